@@ -1,0 +1,63 @@
+/* Compact numbers and strings, for what is stored in the cache. */
+#pragma once
+
+#include <glib.h>
+
+#define TL_VARINT_MAX 10
+
+/* Writes up to TL_VARINT_MAX bytes. Returns: the byte after them. */
+static inline guint8 *
+tl_varint_put (guint8 *out, guint64 number)
+{
+  for (; number >= 0x80; number >>= 7)
+    *out++ = number | 0x80;
+  *out++ = number;
+  return out;
+}
+
+/* Reads without bounds, from bytes that tl_varint_put() is known to have written. */
+static inline guint64
+tl_varint_take (const guint8 **in)
+{
+  const guint8 *byte = *in;
+  guint64 number = *byte & 0x7f;
+
+  for (guint shift = 7; *byte++ & 0x80; shift += 7)
+    number |= (guint64) (*byte & 0x7f) << shift;
+  *in = byte;
+  return number;
+}
+
+void tl_bytes_put_uint (GByteArray *out, guint64 number);
+void tl_bytes_put_int (GByteArray *out, gint64 number);
+void tl_bytes_put_double (GByteArray *out, double number);
+void tl_bytes_put_blob (GByteArray *out, gconstpointer bytes, gsize size);
+void tl_bytes_put_string (GByteArray *out, const char *string);
+/* The elements must hold no pointers. */
+void tl_bytes_put_array (GByteArray *out, GArray *array);
+
+/* Reads within bounds. After a failure it gives zeros and empty strings, so check @failed once, at
+ * the end. */
+typedef struct
+{
+  const guint8 *next;
+  const guint8 *end;
+  gboolean failed;
+} TlByteReader;
+
+static inline TlByteReader
+tl_byte_reader (gconstpointer bytes, gsize size)
+{
+  return (TlByteReader){ bytes, size ? (const guint8 *) bytes + size : bytes, FALSE };
+}
+
+guint64 tl_bytes_take_uint (TlByteReader *reader);
+gint64 tl_bytes_take_int (TlByteReader *reader);
+double tl_bytes_take_double (TlByteReader *reader);
+/* A number of things that follow, which fails if there are not even that many bytes left. */
+guint tl_bytes_take_count (TlByteReader *reader);
+/* These two point into the reader's bytes, at any alignment. */
+gconstpointer tl_bytes_take_blob (TlByteReader *reader, gsize *size);
+const char *tl_bytes_take_string (TlByteReader *reader);
+/* Appends to @array. */
+void tl_bytes_take_array (TlByteReader *reader, GArray *array);

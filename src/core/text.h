@@ -1,0 +1,16 @@
+/* Text from a trace is any bytes. These functions keep it text wherever it goes. */
+#pragma once
+
+#include <glib.h>
+
+/* In all of them, @length is -1 for a terminated string. */
+
+/* Valid UTF-8 on one line: control characters and stray bytes become \t, \n or \xNN. */
+void tl_text_append_printable (GString *out, const char *text, gssize length);
+char *tl_text_to_printable (const char *text, gssize length);
+
+/* A quoted JSON string; stray bytes become the text \xNN. */
+void tl_text_append_json (GString *out, const char *text, gssize length);
+
+/* One CSV cell, which a spreadsheet will not take for a formula. */
+void tl_text_append_csv (GString *out, const char *text, gssize length);

@@ -1,0 +1,24 @@
+/* An append-only store of byte blocks, kept in a file so that it takes no memory of ours.
+ * Thread-safe. When the file cannot be written, as on a full disk, blocks stay in memory. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct _TlBlockFile TlBlockFile;
+
+/* Names a block, also in a later run. Never 0. */
+typedef guint64 TlBlockRef;
+
+#define TL_BLOCK_MAX_SIZE (60 * 1024 * 1024)
+
+/* Takes over @fd, an empty file, or works in memory if it is -1. */
+TlBlockFile *tl_block_file_new (int fd);
+void tl_block_file_free (TlBlockFile *self);
+
+TlBlockRef tl_block_file_append (TlBlockFile *self, gconstpointer bytes, gsize size);
+
+/* Returns: the block, at any alignment and followed by 8 readable bytes, for as long as the store
+ * lasts. The caller remembers its size. */
+const guint8 *tl_block_file_get (TlBlockFile *self, TlBlockRef ref);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlBlockFile, tl_block_file_free)

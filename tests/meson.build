@@ -1,0 +1,42 @@
+# Each folder adds its programs to `test_programs`, as
+#   { 'name': 'FOLDER/TOPIC', 'dependencies': [...] }
+# for tests/FOLDER/test-TOPIC.c, with optional 'sources', 'depends' and 'timeout'.
+test_programs = []
+test_env = environment(
+  {
+    'G_TEST_SRCDIR': meson.current_source_dir(),
+    'G_TEST_BUILDDIR': meson.current_build_dir(),
+    'G_DEBUG': 'gc-friendly',
+    'G_SLICE': 'always-malloc',
+    'GSETTINGS_BACKEND': 'memory',
+    'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  },
+)
+
+subdir('support')
+subdir('core')
+subdir('readers')
+subdir('state')
+subdir('views')
+subdir('control')
+subdir('cli')
+subdir('app')
+
+foreach program : test_programs
+  folder = program['name'].split('/')[0]
+  topic = program['name'].split('/')[1]
+  test(
+    topic,
+    executable(
+      'test-@0@-@1@'.format(folder, topic),
+      folder / 'test-@0@.c'.format(topic),
+      program.get('sources', []),
+      dependencies: [support_dep, program['dependencies']],
+    ),
+    suite: folder,
+    protocol: 'tap',
+    env: test_env,
+    depends: program.get('depends', []),
+    timeout: program.get('timeout', 180),
+  )
+endforeach
