@@ -1,4 +1,5 @@
 views_sources = files(
+  'timeline/axis.c',
 )
 
 views_deps = [state_dep, gtk_dep]
