@@ -1,5 +1,10 @@
 core_sources = files(
+  'digits.c',
   'errors.c',
+  'output.c',
+  'table-writer.c',
+  'text.c',
+  'time-format.c',
 )
 
 core_deps = [declare_dependency(include_directories: src_include), gio_dep, math_dep]

@@ -14,3 +14,9 @@ void tl_text_append_json (GString *out, const char *text, gssize length);
 
 /* One CSV cell, which a spreadsheet will not take for a formula. */
 void tl_text_append_csv (GString *out, const char *text, gssize length);
+
+/* Printable text in double quotes, with its own quotes and backslashes escaped. */
+void tl_text_append_quoted (GString *out, const char *text, gssize length);
+
+/* How many cells of a terminal printable text takes. */
+guint tl_text_get_width (const char *text, gssize length);
