@@ -1,0 +1,17 @@
+/* A page that says why there is nothing to show, and the command that would record it. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#define TL_TYPE_EMPTY_PAGE (tl_empty_page_get_type ())
+G_DECLARE_FINAL_TYPE (TlEmptyPage, tl_empty_page, TL, EMPTY_PAGE, GtkScrolledWindow)
+
+/* Beside a command, it offers to record @events, unless that is NULL. */
+GtkWidget *tl_empty_page_new (const char *events);
+
+/* @explanation and @command can be NULL. */
+void tl_empty_page_set (TlEmptyPage *self, const char *title, const char *explanation,
+                        const char *command);
+
+/* While it waits, it says only that the trace is still being read. */
+void tl_empty_page_set_waiting (TlEmptyPage *self, gboolean is_waiting);

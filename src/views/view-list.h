@@ -1,0 +1,12 @@
+/* Every view, in the order of their tabs: TL_VIEW_ENTRY (x) stands for tl_x_view_info.
+ * registry.c includes this more than once. */
+
+/* What the threads and CPUs did */
+
+/* What the functions did */
+
+/* Totals */
+
+/* Why */
+
+/* The bottom pane */

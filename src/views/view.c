@@ -1,0 +1,416 @@
+#include "views/view.h"
+
+#include "views/commands.h"
+#include "views/empty-page.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+#define TOOL_SPACING 6
+
+/* Before GTK lays out and draws. */
+#define REFRESH_PRIORITY (GTK_PRIORITY_RESIZE - 1)
+
+typedef struct
+{
+  const TlViewInfo *info;
+  TlDocument *document;
+  GPtrArray *commands;
+  GActionGroup *actions;
+
+  GtkWidget *toolbar;
+  GtkWidget *leading_tools;
+  GtkWidget *trailing_tools;
+  GtkWidget *spinner;
+  GtkWidget *stack;
+  GtkWidget *content;
+  GtkWidget *empty_page;
+
+  TlChanges changes;
+  guint refresh_source;
+  guint n_busy;
+} TlViewPrivate;
+
+enum
+{
+  PROP_INFO = 1,
+  PROP_DOCUMENT,
+};
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (TlView, tl_view, GTK_TYPE_BOX)
+
+static TlViewPrivate *
+get_private (TlView *self)
+{
+  return tl_view_get_instance_private (self);
+}
+
+static void
+refresh_now (TlView *self)
+{
+  TlViewPrivate *priv = get_private (self);
+  TlChanges changes = priv->changes;
+
+  g_clear_handle_id (&priv->refresh_source, g_source_remove);
+  priv->changes = 0;
+
+  if (changes & TL_CHANGE_MODEL)
+    tl_empty_page_set_waiting (TL_EMPTY_PAGE (priv->empty_page),
+                               tl_document_is_loading (priv->document));
+  if (changes != 0 && TL_VIEW_GET_CLASS (self)->refresh != NULL)
+    TL_VIEW_GET_CLASS (self)->refresh (self, changes);
+}
+
+static void
+note_changes (TlView *self, TlChanges changes)
+{
+  TlViewPrivate *priv = get_private (self);
+
+  priv->changes |= changes;
+  if (priv->refresh_source != 0 || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+
+  priv->refresh_source = g_idle_add_once ((GSourceOnceFunc) refresh_now, self);
+  g_source_set_priority (g_main_context_find_source_by_id (NULL, priv->refresh_source),
+                         REFRESH_PRIORITY);
+}
+
+/* The closure's marshal data is the change that its signal stands for. */
+static void
+marshal_change (GClosure *closure, GValue *result, guint n_parameters, const GValue *parameters,
+                gpointer hint, gpointer change)
+{
+  note_changes (closure->data, GPOINTER_TO_UINT (change));
+}
+
+static void
+watch (TlView *self, gpointer source, const char *signal, TlChanges change)
+{
+  GClosure *closure = g_closure_new_object (sizeof (GClosure), G_OBJECT (self));
+
+  g_closure_set_meta_marshal (closure, GUINT_TO_POINTER (change), marshal_change);
+  g_signal_connect_closure (source, signal, closure, FALSE);
+}
+
+static void
+watch_document (TlView *self, TlDocument *document)
+{
+  TlAxis *axis = tl_document_get_axis (document);
+
+  watch (self, document, "grown", TL_CHANGE_MODEL);
+  watch (self, document, "thread-selected", TL_CHANGE_THREAD);
+  watch (self, document, "cpu-selected", TL_CHANGE_CPU);
+  watch (self, document, "filter-changed", TL_CHANGE_FILTER);
+  watch (self, document, "bookmarks-changed", TL_CHANGE_BOOKMARKS);
+  watch (self, document, "details-changed", TL_CHANGE_DETAILS);
+  watch (self, axis, "visible-changed", TL_CHANGE_RANGE);
+  watch (self, axis, "selection-changed", TL_CHANGE_SELECTION);
+  watch (self, axis, "style-changed", TL_CHANGE_TIME_STYLE);
+}
+
+static GtkWidget *
+create_menu_button (TlViewPrivate *priv)
+{
+  g_autoptr (GMenuModel) menu = tl_commands_create_menu (priv->commands);
+  g_autofree char *name = g_strdup_printf (_ ("%s Commands"), _ (priv->info->title));
+  GtkWidget *icon = gtk_image_new_from_icon_name ("view-more-symbolic", GTK_ICON_SIZE_BUTTON);
+  GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "image", icon, "relief", GTK_RELIEF_NONE,
+                                    "use-popover", FALSE, "focus-on-click", FALSE, NULL);
+
+  gtk_menu_button_set_menu_model (GTK_MENU_BUTTON (button), menu);
+  gtk_widget_set_halign (GTK_WIDGET (gtk_menu_button_get_popup (GTK_MENU_BUTTON (button))),
+                         GTK_ALIGN_END);
+  tl_widget_describe (button, name);
+  return button;
+}
+
+/* In a narrow window the tools slide under the menu button, whose menu has every command. */
+static void
+build_toolbar (TlViewPrivate *priv)
+{
+  GtkWidget *tools = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, TOOL_SPACING);
+  GtkWidget *slider = gtk_scrolled_window_new (NULL, NULL);
+
+  priv->leading_tools = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, TOOL_SPACING);
+  priv->trailing_tools = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, TOOL_SPACING);
+  priv->spinner = gtk_spinner_new ();
+  gtk_container_add (GTK_CONTAINER (tools), priv->leading_tools);
+  gtk_container_add (GTK_CONTAINER (tools), tl_commands_create_buttons (priv->commands));
+  gtk_container_add (GTK_CONTAINER (tools), priv->spinner);
+  gtk_box_pack_end (GTK_BOX (tools), priv->trailing_tools, FALSE, TRUE, 0);
+
+  gtk_scrolled_window_set_policy (GTK_SCROLLED_WINDOW (slider), GTK_POLICY_EXTERNAL,
+                                  GTK_POLICY_NEVER);
+  gtk_container_add (GTK_CONTAINER (slider), tools);
+
+  priv->toolbar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, TOOL_SPACING);
+  tl_widget_add_class (priv->toolbar, "view-toolbar");
+  gtk_box_pack_start (GTK_BOX (priv->toolbar), slider, TRUE, TRUE, 0);
+  if (priv->commands->len > 0)
+    gtk_container_add (GTK_CONTAINER (priv->toolbar), create_menu_button (priv));
+
+  gtk_widget_show_all (priv->toolbar);
+  gtk_widget_set_no_show_all (priv->toolbar, TRUE);
+  gtk_widget_set_visible (priv->toolbar, priv->commands->len > 0);
+}
+
+static void
+tl_view_constructed (GObject *object)
+{
+  TlView *self = TL_VIEW (object);
+  TlViewPrivate *priv = get_private (self);
+
+  G_OBJECT_CLASS (tl_view_parent_class)->constructed (object);
+
+  priv->commands = tl_commands_list (priv->info);
+  priv->actions = tl_commands_create_actions (priv->commands, self);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "view", priv->actions);
+
+  build_toolbar (priv);
+  priv->empty_page = tl_empty_page_new (priv->info->events);
+  priv->stack = g_object_new (GTK_TYPE_STACK, "visible", TRUE, "homogeneous", FALSE, NULL);
+  gtk_container_add (GTK_CONTAINER (priv->stack), priv->empty_page);
+  gtk_box_pack_start (GTK_BOX (self), priv->toolbar, FALSE, FALSE, 0);
+  gtk_box_pack_start (GTK_BOX (self), priv->stack, TRUE, TRUE, 0);
+
+  watch_document (self, priv->document);
+  gtk_widget_show (GTK_WIDGET (self));
+}
+
+static void
+tl_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  TlViewPrivate *priv = get_private (TL_VIEW (object));
+
+  if (id == PROP_INFO)
+    priv->info = g_value_get_pointer (value);
+  else
+    priv->document = g_value_dup_object (value);
+}
+
+static void
+tl_view_finalize (GObject *object)
+{
+  TlViewPrivate *priv = get_private (TL_VIEW (object));
+
+  g_object_unref (priv->document);
+  g_object_unref (priv->actions);
+  g_ptr_array_unref (priv->commands);
+  G_OBJECT_CLASS (tl_view_parent_class)->finalize (object);
+}
+
+static void
+tl_view_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (tl_view_parent_class)->map (widget);
+  note_changes (TL_VIEW (widget), 0);
+}
+
+static void
+tl_view_unmap (GtkWidget *widget)
+{
+  g_clear_handle_id (&get_private (TL_VIEW (widget))->refresh_source, g_source_remove);
+  GTK_WIDGET_CLASS (tl_view_parent_class)->unmap (widget);
+}
+
+static void
+tl_view_grab_focus (GtkWidget *widget)
+{
+  GtkWidget *stack = get_private (TL_VIEW (widget))->stack;
+
+  if (gtk_container_get_focus_child (GTK_CONTAINER (stack)) == NULL)
+    gtk_widget_child_focus (stack, GTK_DIR_TAB_FORWARD);
+}
+
+/* Only the keys that the focused widget has let pass come here. */
+static gboolean
+tl_view_key_press_event (GtkWidget *widget, GdkEventKey *event)
+{
+  return tl_view_activate_key (TL_VIEW (widget), event);
+}
+
+static void
+tl_view_class_init (TlViewClass *klass)
+{
+  const GParamFlags flags = G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->constructed = tl_view_constructed;
+  object_class->set_property = tl_view_set_property;
+  object_class->finalize = tl_view_finalize;
+  widget_class->map = tl_view_map;
+  widget_class->unmap = tl_view_unmap;
+  widget_class->grab_focus = tl_view_grab_focus;
+  widget_class->key_press_event = tl_view_key_press_event;
+
+  g_object_class_install_property (object_class, PROP_INFO,
+                                   g_param_spec_pointer ("info", NULL, NULL, flags));
+  g_object_class_install_property (
+      object_class, PROP_DOCUMENT,
+      g_param_spec_object ("document", NULL, NULL, TL_TYPE_DOCUMENT, flags));
+}
+
+static void
+tl_view_init (TlView *self)
+{
+  get_private (self)->changes = TL_CHANGE_ALL;
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+}
+
+TlView *
+tl_view_new (const TlViewInfo *info, TlDocument *document)
+{
+  return g_object_new (info->get_type (), "info", info, "document", document, NULL);
+}
+
+const TlViewInfo *
+tl_view_get_info (TlView *self)
+{
+  return get_private (self)->info;
+}
+
+TlDocument *
+tl_view_get_document (TlView *self)
+{
+  return get_private (self)->document;
+}
+
+TlModel *
+tl_view_get_model (TlView *self)
+{
+  return tl_document_get_model (tl_view_get_document (self));
+}
+
+TlAxis *
+tl_view_get_axis (TlView *self)
+{
+  return tl_document_get_axis (tl_view_get_document (self));
+}
+
+void
+tl_view_reveal (TlView *self, const TlTarget *target)
+{
+  refresh_now (self);
+  if (TL_VIEW_GET_CLASS (self)->reveal != NULL)
+    TL_VIEW_GET_CLASS (self)->reveal (self, target);
+}
+
+gboolean
+tl_view_activate_key (TlView *self, const GdkEventKey *event)
+{
+  TlViewPrivate *priv = get_private (self);
+  const TlCommand *command = tl_commands_find_key (priv->commands, event);
+
+  if (command == NULL || !g_action_group_get_action_enabled (priv->actions, command->name))
+    return FALSE;
+
+  refresh_now (self);
+  g_action_group_activate_action (priv->actions, command->name, NULL);
+  return TRUE;
+}
+
+void
+tl_view_set_content (TlView *self, GtkWidget *content)
+{
+  TlViewPrivate *priv = get_private (self);
+
+  g_return_if_fail (priv->content == NULL);
+
+  priv->content = content;
+  gtk_widget_show_all (content);
+  gtk_container_add (GTK_CONTAINER (priv->stack), content);
+  tl_view_show_content (self);
+}
+
+void
+tl_view_add_tool (TlView *self, GtkWidget *widget, const char *name, GtkPackType side)
+{
+  TlViewPrivate *priv = get_private (self);
+
+  tl_widget_describe (widget, name);
+  gtk_widget_set_valign (widget, GTK_ALIGN_CENTER);
+  gtk_container_add (
+      GTK_CONTAINER (side == GTK_PACK_START ? priv->leading_tools : priv->trailing_tools), widget);
+  gtk_widget_show_all (widget);
+  gtk_widget_show (priv->toolbar);
+}
+
+static GAction *
+find_action (TlView *self, const char *name)
+{
+  return g_action_map_lookup_action (G_ACTION_MAP (get_private (self)->actions), name);
+}
+
+void
+tl_view_set_command_enabled (TlView *self, const char *name, gboolean is_enabled)
+{
+  g_simple_action_set_enabled (G_SIMPLE_ACTION (find_action (self, name)), is_enabled);
+}
+
+gboolean
+tl_view_get_toggle (TlView *self, const char *name)
+{
+  g_autoptr (GVariant) state = g_action_get_state (find_action (self, name));
+
+  return g_variant_get_boolean (state);
+}
+
+void
+tl_view_set_toggle (TlView *self, const char *name, gboolean is_on)
+{
+  if (tl_view_get_toggle (self, name) != !!is_on)
+    g_action_change_state (find_action (self, name), g_variant_new_boolean (is_on));
+}
+
+void
+tl_view_show_empty (TlView *self, const char *title, const char *explanation, const char *command)
+{
+  TlViewPrivate *priv = get_private (self);
+
+  tl_empty_page_set (TL_EMPTY_PAGE (priv->empty_page), title, explanation, command);
+  gtk_stack_set_visible_child (GTK_STACK (priv->stack), priv->empty_page);
+}
+
+void
+tl_view_show_content (TlView *self)
+{
+  TlViewPrivate *priv = get_private (self);
+
+  gtk_stack_set_visible_child (GTK_STACK (priv->stack), priv->content);
+}
+
+void
+tl_view_hold_busy (TlView *self)
+{
+  TlViewPrivate *priv = get_private (self);
+
+  if (priv->n_busy++ == 0)
+    gtk_spinner_start (GTK_SPINNER (priv->spinner));
+}
+
+void
+tl_view_release_busy (TlView *self)
+{
+  TlViewPrivate *priv = get_private (self);
+
+  if (--priv->n_busy == 0)
+    gtk_spinner_stop (GTK_SPINNER (priv->spinner));
+}
+
+gboolean
+tl_view_is_busy (TlView *self)
+{
+  TlViewPrivate *priv = get_private (self);
+
+  return priv->n_busy > 0 || priv->refresh_source != 0;
+}
+
+TlRange
+tl_view_get_scope (TlView *self)
+{
+  TlRange range = TL_RANGE_ALL;
+
+  tl_axis_get_selected_range (tl_view_get_axis (self), &range);
+  return range;
+}

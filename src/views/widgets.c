@@ -1,0 +1,91 @@
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+#define CHOSEN_KEY "tl-chosen"
+
+void
+tl_widget_set_accessible_name (GtkWidget *widget, const char *name)
+{
+  atk_object_set_name (gtk_widget_get_accessible (widget), name);
+}
+
+void
+tl_widget_add_class (GtkWidget *widget, const char *style_class)
+{
+  gtk_style_context_add_class (gtk_widget_get_style_context (widget), style_class);
+}
+
+void
+tl_widget_describe (GtkWidget *widget, const char *name)
+{
+  tl_widget_set_accessible_name (widget, name);
+  gtk_widget_set_tooltip_text (widget, name);
+}
+
+GtkWidget *
+tl_icon_button_new (const char *icon, const char *name, const char *action)
+{
+  GtkWidget *button = gtk_button_new_from_icon_name (icon, GTK_ICON_SIZE_BUTTON);
+
+  g_object_set (button, "relief", GTK_RELIEF_NONE, "focus-on-click", FALSE, "action-name", action,
+                NULL);
+  tl_widget_describe (button, name);
+  return button;
+}
+
+GtkWidget *
+tl_label_new (const char *text, const char *style_class)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, NULL);
+
+  if (style_class != NULL)
+    tl_widget_add_class (label, style_class);
+  return label;
+}
+
+gboolean
+tl_widget_is_dark (GtkWidget *widget)
+{
+  GtkStyleContext *style = gtk_widget_get_style_context (widget);
+  GdkRGBA text;
+
+  gtk_style_context_get_color (style, gtk_style_context_get_state (style), &text);
+  return (text.red + text.green + text.blue) / 3 > 0.5;
+}
+
+void
+tl_widget_copy_text (GtkWidget *widget, const char *text)
+{
+  gtk_clipboard_set_text (gtk_widget_get_clipboard (widget, GDK_SELECTION_CLIPBOARD), text, -1);
+}
+
+static void
+on_save_response (GtkWidget *dialog, int response, GtkWidget *widget)
+{
+  TlFileChosenFunc chosen = g_object_get_data (G_OBJECT (dialog), CHOSEN_KEY);
+  g_autofree char *path = gtk_file_chooser_get_filename (GTK_FILE_CHOOSER (dialog));
+
+  gtk_widget_destroy (dialog);
+  if (response == GTK_RESPONSE_ACCEPT && path != NULL)
+    chosen (widget, path);
+}
+
+void
+tl_choose_file_to_save (GtkWidget *widget, const char *title, const char *suggested_name,
+                        TlFileChosenFunc chosen)
+{
+  GtkWidget *dialog = gtk_file_chooser_dialog_new (
+      title, GTK_WINDOW (gtk_widget_get_toplevel (widget)), GTK_FILE_CHOOSER_ACTION_SAVE,
+      _ ("_Cancel"), GTK_RESPONSE_CANCEL, _ ("_Save"), GTK_RESPONSE_ACCEPT, NULL);
+
+  g_object_set (dialog, "modal", TRUE, "do-overwrite-confirmation", TRUE, NULL);
+  gtk_dialog_set_default_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), suggested_name);
+
+  g_object_set_data (G_OBJECT (dialog), CHOSEN_KEY, chosen);
+  g_signal_connect (dialog, "response", G_CALLBACK (on_save_response), widget);
+  g_signal_connect_object (widget, "destroy", G_CALLBACK (gtk_widget_destroy), dialog,
+                           G_CONNECT_SWAPPED);
+  gtk_widget_show (dialog);
+}
