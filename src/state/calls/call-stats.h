@@ -1,0 +1,66 @@
+/* The figures of a set of calls. All zeros is the empty set. */
+#pragma once
+
+#include "core/timestamp.h"
+
+typedef struct
+{
+  guint64 count;
+  TlTime sum;
+  TlTime minimum;
+  TlTime maximum;
+  double squares;
+} TlMoments;
+
+/* Where to find a call. */
+typedef struct
+{
+  TlTime begin;
+  guint32 task; /* A TlTaskId. */
+} TlCallPlace;
+
+typedef struct
+{
+  /* Of the calls that count: not those abandoned. @cpu has those whose CPU time is known. */
+  TlMoments duration;
+  TlMoments self;
+  TlMoments cpu;
+  TlCallPlace shortest;
+  TlCallPlace longest;
+  TlTime total_ns; /* As @duration's sum, less the calls within a call of the same function. */
+
+  /* Of all. */
+  guint64 n_entries; /* Calls that a forked process inherits do not count again. */
+  TlTime width_ns;   /* Time on the stack, of which: */
+  TlTime running_ns; /* These three are 0 unless the trace tells what the thread did. */
+  TlTime syscall_ns;
+  TlTime waiting_ns;
+  guint64
+      n_samples; /* Whole sampling periods, counted call by call, if the profile has a period. */
+} TlCallStats;
+
+/* Sums of durations stop at the largest, since a damaged trace can hold any time. */
+static inline TlTime
+tl_duration_add (TlTime a, TlTime b)
+{
+  TlTime sum;
+
+  return __builtin_add_overflow (a, b, &sum) ? TL_TIME_MAX : sum;
+}
+
+static inline void
+tl_moments_add (TlMoments *self, TlTime value)
+{
+  if (self->count++ == 0)
+    self->minimum = self->maximum = value;
+  self->minimum = MIN (self->minimum, value);
+  self->maximum = MAX (self->maximum, value);
+  self->sum = tl_duration_add (self->sum, value);
+  self->squares += (double) value * (double) value;
+}
+
+TlTime tl_moments_get_mean (const TlMoments *self);
+/* The sample's standard deviation; 0 for a single value. */
+TlTime tl_moments_get_deviation (const TlMoments *self);
+
+void tl_call_stats_merge (TlCallStats *self, const TlCallStats *other);
