@@ -45,3 +45,14 @@ tl_range_intersect (TlRange a, TlRange b)
 {
   return (TlRange){ MAX (a.begin, b.begin), MIN (a.end, b.end) };
 }
+
+/* @time + @offset, kept strictly between TL_TIME_MIN and TL_TIME_MAX, which stand for no time. */
+static inline TlTime
+tl_time_shift (TlTime time, TlTime offset)
+{
+  TlTime sum;
+
+  if (__builtin_add_overflow (time, offset, &sum))
+    sum = offset < 0 ? TL_TIME_MIN : TL_TIME_MAX;
+  return CLAMP (sum, TL_TIME_MIN + 1, TL_TIME_MAX - 1);
+}

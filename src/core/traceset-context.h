@@ -91,6 +91,9 @@ TlHookId tl_traceset_context_add_drain_hook (TlTracesetContext *self, int priori
 
 void tl_traceset_context_remove_hook (TlTracesetContext *self, TlHookId id);
 
+/* While set, only class hooks and the event, loss and drain hooks at TL_PRIORITY_STATE run. */
+void tl_traceset_context_set_state_only (TlTracesetContext *self, gboolean state_only);
+
 /* Processing: begin, any number of middles and seeks, end. A middle after the end of a growing
  * traceset reads what has come since. */
 

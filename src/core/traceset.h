@@ -29,7 +29,7 @@ TlTracefile *tl_traceset_get_tracefile (TlTraceset *self, guint index);
 TlRange tl_traceset_get_bounds (TlTraceset *self);
 
 /* Readers declare each file that their events come from. The fingerprint changes when one of them
- * is changed, grown or replaced, or a time offset or a format differs. */
+ * is changed, grown or replaced, or a time offset or a format differs. It is NULL without files. */
 void tl_traceset_add_source (TlTraceset *self, const char *path, const struct stat *status);
 char *tl_traceset_dup_fingerprint (TlTraceset *self);
 

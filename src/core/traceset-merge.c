@@ -1,0 +1,289 @@
+/* Moves a context through the events: merging, calling the event hooks, and seeking. */
+#include "core/traceset-context-private.h"
+
+static void
+refill (TlTracesetContext *self, TlCursor *cursor)
+{
+  TlTracesetContextClass *klass = TL_TRACESET_CONTEXT_GET_CLASS (self);
+
+  if (klass->before_read != NULL)
+    klass->before_read (self);
+  tl_cursor_refill (cursor);
+  if (klass->after_read != NULL)
+    klass->after_read (self);
+}
+
+/* Brings the heap up to date. Returns: the time up to which the merge is sure to be in order. */
+static TlTime
+prepare_merge (TlTracesetContext *self, TlTracesetContextPrivate *priv)
+{
+  TlTime horizon = TL_TIME_MAX;
+  gboolean is_growing = FALSE;
+
+  /* Before looking for more, so that whatever precedes the horizon is found. */
+  for (guint i = 0; i < tl_traceset_get_n_traces (priv->traceset); i++)
+    {
+      TlTrace *trace = tl_traceset_get_trace (priv->traceset, i);
+      TlTime own = tl_trace_get_horizon (trace);
+
+      is_growing |= own != TL_TIME_MAX || tl_trace_is_growing (trace);
+      if (own != TL_TIME_MAX)
+        horizon = MIN (horizon, tl_time_shift (own, tl_trace_get_time_offset (trace)));
+    }
+
+  tl_traceset_context_adopt_new (self);
+  if (!priv->needs_merge)
+    return horizon;
+
+  for (guint i = 0; i < priv->traces->len; i++)
+    g_array_index (priv->traces, TlTraceSlot, i).n_unfinished = 0;
+
+  priv->heap.length = 0;
+  for (guint i = 0; i < priv->streams->len; i++)
+    {
+      TlStream *stream = tl_traceset_context_get_stream (priv, i);
+      TlCursor *cursor = &stream->cursor;
+
+      if (!stream->is_skipped && !tl_cursor_has_record (cursor))
+        refill (self, cursor);
+      if (!stream->is_skipped && tl_cursor_has_record (cursor))
+        {
+          priv->heap.keys[priv->heap.length++] = (TlMergeKey){ cursor->head->time, i };
+          tl_traceset_context_get_slot (priv, cursor->tracefile->trace)->n_unfinished++;
+        }
+    }
+
+  tl_merge_heap_order (&priv->heap);
+  priv->needs_merge = is_growing;
+  return horizon;
+}
+
+/* The next hook of @kind that is not muted. */
+static const TlHook *
+next_hook (TlTracesetContextPrivate *priv, TlHookKind kind, const TlHook *hook)
+{
+  do
+    hook = tl_hook_table_next (priv->hooks, kind, hook);
+  while (hook != NULL && priv->state_only && hook->priority != TL_PRIORITY_STATE);
+
+  return hook;
+}
+
+static void
+dispatch_loss (TlTracesetContextPrivate *priv, const TlBatch *batch)
+{
+  for (const TlHook *hook = NULL; (hook = next_hook (priv, TL_HOOK_KIND_LOSS, hook));)
+    hook->func.loss (batch->tracefile, &batch->loss, hook->data);
+}
+
+static inline gboolean
+passes_checks (const TlChain *chain, const TlEvent *event)
+{
+  for (const TlCall *call = chain->calls; G_UNLIKELY (call < chain->first_hook); call++)
+    if (call->func (event, call->data) == TL_HOOK_STOP)
+      return FALSE;
+
+  return TRUE;
+}
+
+static inline TlHookResult
+dispatch_event (TlTracesetContextPrivate *priv, const TlChainIndex *index, const TlEvent *event)
+{
+  guint id = event->klass->id;
+  const TlChain *chain = G_LIKELY (id < index->length) ? index->chains[id] : NULL;
+  TlHookResult result = TL_HOOK_CONTINUE;
+
+  if (G_UNLIKELY (chain == NULL))
+    chain = tl_hook_table_compile (priv->hooks, event->klass);
+
+  gboolean is_shown = !priv->state_only && passes_checks (chain, event);
+  const TlCall *end = is_shown ? chain->end : chain->end_state;
+
+  for (const TlCall *call = is_shown ? chain->first_hook : chain->first_state; call < end; call++)
+    result |= call->func (event, call->data);
+
+  return result;
+}
+
+/* For the first tracefile of the heap, whose batch is used up. */
+static void
+advance_batch (TlTracesetContext *self, TlTracesetContextPrivate *priv, TlCursor *cursor)
+{
+  TlTrace *trace = cursor->tracefile->trace;
+
+  refill (self, cursor);
+  if (tl_cursor_has_record (cursor))
+    {
+      tl_merge_heap_replace (&priv->heap, 0,
+                             (TlMergeKey){ cursor->head->time, cursor->tracefile->index });
+      return;
+    }
+
+  tl_merge_heap_remove_first (&priv->heap);
+
+  /* A merge that began while a trace was growing may have missed its last records. */
+  if (--tl_traceset_context_get_slot (priv, trace)->n_unfinished == 0 && !priv->needs_merge)
+    for (const TlHook *hook = NULL; (hook = next_hook (priv, TL_HOOK_KIND_DRAIN, hook));)
+      hook->func.drain (trace, hook->data);
+}
+
+static gboolean
+has_reached (TlTracesetContextPrivate *priv, const TlPosition *position)
+{
+  TlMergeKey next = priv->heap.keys[0];
+  const TlCursor *cursor = &tl_traceset_context_get_stream (priv, next.tracefile)->cursor;
+
+  if (next.time != position->time || next.tracefile != position->head)
+    return !tl_merge_key_precedes (next, (TlMergeKey){ position->time, position->head });
+
+  return tl_place_compare (tl_cursor_get_place (cursor),
+                           tl_position_get_place (position, next.tracefile)) >= 0;
+}
+
+static TlStopReason
+merge (TlTracesetContext *self, TlTracesetContextPrivate *priv, TlLimit limit, TlTime horizon)
+{
+  /* Before this time, no limit but the count needs a look. */
+  TlTime free_until =
+      MIN (MIN (limit.time, horizon), limit.position ? limit.position->time : TL_TIME_MAX);
+  TlStream *streams = (TlStream *) priv->streams->data;
+
+  for (guint64 n_left = limit.n_events; priv->heap.length > 0;)
+    {
+      TlMergeKey key = priv->heap.keys[0];
+      TlStream *stream = &streams[key.tracefile];
+      const TlEvent *record = stream->cursor.head;
+      TlHookResult result = TL_HOOK_CONTINUE;
+
+      if (G_UNLIKELY (n_left == 0))
+        return TL_STOPPED_AT_COUNT;
+      if (G_UNLIKELY (key.time >= free_until))
+        {
+          if (key.time >= limit.time)
+            return TL_STOPPED_AT_TIME;
+          if (key.time >= horizon)
+            return TL_STOPPED_AT_END;
+          if (has_reached (priv, limit.position))
+            return TL_STOPPED_AT_POSITION;
+        }
+
+      if (G_LIKELY (record->klass != NULL))
+        {
+          result = dispatch_event (priv, stream->chains, record);
+          priv->n_events++;
+          n_left--;
+        }
+      else
+        {
+          dispatch_loss (priv, record->batch);
+        }
+
+      stream->cursor.head = ++record;
+      if (G_LIKELY (record != stream->cursor.end))
+        tl_merge_heap_replace (&priv->heap, 0, (TlMergeKey){ record->time, key.tracefile });
+      else
+        advance_batch (self, priv, &stream->cursor);
+
+      if (G_UNLIKELY (result == TL_HOOK_STOP))
+        return TL_STOPPED_BY_HOOK;
+    }
+
+  return TL_STOPPED_AT_END;
+}
+
+TlStopReason
+tl_traceset_context_middle (TlTracesetContext *self, TlLimit limit)
+{
+  TlTracesetContextPrivate *priv = tl_traceset_context_get_private (self);
+
+  g_return_val_if_fail (priv->is_begun && !priv->is_in_hook, TL_STOPPED_AT_END);
+
+  TlTime horizon = prepare_merge (self, priv);
+
+  priv->is_in_hook = TRUE;
+  TlStopReason reason = merge (self, priv, limit, horizon);
+  priv->is_in_hook = FALSE;
+
+  tl_hook_table_collect (priv->hooks);
+  return reason;
+}
+
+guint64
+tl_traceset_context_get_ordinal (TlTracesetContext *self)
+{
+  TlTracesetContextPrivate *priv = tl_traceset_context_get_private (self);
+
+  return priv->knows_ordinal ? priv->n_events : TL_ORDINAL_UNKNOWN;
+}
+
+TlTime
+tl_traceset_context_get_next_time (TlTracesetContext *self)
+{
+  TlTracesetContextPrivate *priv = tl_traceset_context_get_private (self);
+
+  g_return_val_if_fail (!priv->is_in_hook, TL_TIME_MAX);
+
+  TlTime horizon = prepare_merge (self, priv);
+
+  return priv->heap.length > 0 && priv->heap.keys[0].time < horizon ? priv->heap.keys[0].time
+                                                                    : TL_TIME_MAX;
+}
+
+void
+tl_traceset_context_seek_trace_time (TlTracesetContext *self, TlTrace *trace, TlTime time)
+{
+  TlTracesetContextPrivate *priv = tl_traceset_context_get_private (self);
+
+  g_return_if_fail (!priv->is_in_hook);
+
+  tl_traceset_context_adopt_new (self);
+  for (guint i = 0; i < priv->streams->len; i++)
+    {
+      TlCursor *cursor = &tl_traceset_context_get_stream (priv, i)->cursor;
+
+      if (trace == NULL || cursor->tracefile->trace == trace)
+        tl_cursor_seek_time (cursor, time);
+    }
+
+  priv->knows_ordinal = FALSE;
+  priv->needs_merge = TRUE;
+}
+
+void
+tl_traceset_context_seek_time (TlTracesetContext *self, TlTime time)
+{
+  tl_traceset_context_seek_trace_time (self, NULL, time);
+}
+
+TlPosition *
+tl_traceset_context_save_position (TlTracesetContext *self)
+{
+  TlTracesetContextPrivate *priv = tl_traceset_context_get_private (self);
+  TlTime time = tl_traceset_context_get_next_time (self);
+  TlPosition *position = tl_position_new (priv->streams->len);
+
+  position->time = time;
+  position->ordinal = tl_traceset_context_get_ordinal (self);
+  position->head = priv->heap.length > 0 ? priv->heap.keys[0].tracefile : 0;
+  for (guint i = 0; i < position->n_places; i++)
+    position->places[i] = tl_cursor_get_place (&tl_traceset_context_get_stream (priv, i)->cursor);
+
+  return position;
+}
+
+void
+tl_traceset_context_seek_position (TlTracesetContext *self, const TlPosition *position)
+{
+  TlTracesetContextPrivate *priv = tl_traceset_context_get_private (self);
+
+  g_return_if_fail (!priv->is_in_hook);
+
+  tl_traceset_context_adopt_new (self);
+  for (guint i = 0; i < priv->streams->len; i++)
+    tl_cursor_seek_place (&tl_traceset_context_get_stream (priv, i)->cursor,
+                          tl_position_get_place (position, i));
+
+  priv->knows_ordinal = position->ordinal != TL_ORDINAL_UNKNOWN;
+  priv->n_events = priv->knows_ordinal ? position->ordinal : 0;
+  priv->needs_merge = TRUE;
+}
