@@ -19,6 +19,7 @@ core_sources = files(
   'traceset-context.c',
   'traceset-merge.c',
   'traceset.c',
+  'value-format.c',
   'value.c',
 )
 

@@ -1,5 +1,6 @@
 support_lib = static_library(
   'tl-test-support',
+  'cli.c',
   'paths.c',
   include_directories: '..',
   dependencies: core_deps,

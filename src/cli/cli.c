@@ -1,0 +1,287 @@
+#include "cli/cli.h"
+
+#include "cli/monitor.h"
+#include "cli/options.h"
+#include "core/text.h"
+#include "readers/open.h"
+#include "state/scan.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define MAX_PRINTED_WARNINGS 20
+
+typedef struct
+{
+  TlModel *model;
+  TlRange range;
+} Subject;
+
+struct _TlCli
+{
+  TlCliOptions options;
+  GCancellable *cancellable;
+  TlMonitor *monitor;
+  TlOutput *output;
+  GArray *subjects;
+};
+
+/* Messages */
+
+void
+tl_cli_warn (const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_autofree char *printable = tl_text_to_printable (message, -1);
+
+  fprintf (stderr, TL_CLI_PROGRAM ": warning: %s\n", printable);
+}
+
+gboolean
+tl_cli_usage_error (GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (error, g_error_new_valist (TL_ERROR, TL_ERROR_USAGE, format, arguments));
+  va_end (arguments);
+  return FALSE;
+}
+
+int
+tl_cli_choose (const char *option, const char *value, const char *const *choices, GError **error)
+{
+  for (int i = 0; choices[i]; i++)
+    if (value == NULL || g_str_equal (value, choices[i]))
+      return i;
+
+  g_autofree char *list = g_strjoinv (", ", (char **) choices);
+
+  tl_cli_usage_error (error, "%s cannot be “%s”. Choose from: %s", option, value, list);
+  return -1;
+}
+
+static void
+print_warnings (TlModel *model)
+{
+  g_autoptr (GPtrArray) warnings = tl_traceset_list_warnings (tl_model_get_traceset (model));
+
+  for (guint i = 0; i < MIN (warnings->len, MAX_PRINTED_WARNINGS); i++)
+    {
+      g_autofree char *text = tl_warning_to_string (g_ptr_array_index (warnings, i));
+
+      tl_cli_warn ("%s", text);
+    }
+  if (warnings->len > MAX_PRINTED_WARNINGS)
+    tl_cli_warn ("%u more; “" TL_CLI_PROGRAM " info” lists them all",
+                 warnings->len - MAX_PRINTED_WARNINGS);
+}
+
+/* Options and output */
+
+const char *const *
+tl_cli_get_arguments (TlCli *self)
+{
+  return (const char *const *) self->options.arguments;
+}
+
+TlFormat
+tl_cli_get_format (TlCli *self)
+{
+  return self->options.format;
+}
+
+const char *const *
+tl_cli_get_sysroots (TlCli *self)
+{
+  return (const char *const *) self->options.sysroots;
+}
+
+GCancellable *
+tl_cli_get_cancellable (TlCli *self)
+{
+  return self->cancellable;
+}
+
+TlOutput *
+tl_cli_get_output (TlCli *self)
+{
+  if (self->output == NULL)
+    self->output = tl_output_new_for_stdout ();
+  return self->output;
+}
+
+TlTableWriter *
+tl_cli_new_table (TlCli *self, const TlColumn *columns, guint n_columns)
+{
+  return tl_table_writer_new (tl_cli_get_output (self), self->options.format, columns, n_columns);
+}
+
+const char *
+tl_cli_get_output_path (TlCli *self)
+{
+  return self->options.output;
+}
+
+static gboolean
+writes_to_stdout (TlCli *self)
+{
+  const char *path = self->options.output;
+
+  return path == NULL || g_str_equal (path, "-") || g_str_equal (path, "/dev/stdout");
+}
+
+gboolean
+tl_cli_open_output (TlCli *self, GError **error)
+{
+  g_return_val_if_fail (self->output == NULL, FALSE);
+
+  self->output = writes_to_stdout (self) ? tl_output_new_for_stdout ()
+                                         : tl_output_new_for_file (self->options.output, error);
+  return self->output != NULL;
+}
+
+/* Traces */
+
+gboolean
+tl_cli_has_range (TlCli *self)
+{
+  return self->options.begin || self->options.end;
+}
+
+TlRange
+tl_cli_get_range (TlCli *self, TlModel *model)
+{
+  for (guint i = 0; i < self->subjects->len; i++)
+    if (g_array_index (self->subjects, Subject, i).model == model)
+      return g_array_index (self->subjects, Subject, i).range;
+  g_return_val_if_reached (TL_RANGE_ALL);
+}
+
+static TlModel *
+open_paths (TlCli *self, const char *const *paths, GError **error)
+{
+  TlOpenOptions options = { .reader = self->options.reader };
+  Subject subject = { .range = TL_RANGE_ALL };
+
+  tl_monitor_begin (self->monitor, "Opening", NULL, NULL);
+  g_autoptr (TlTraceset) traceset = tl_open_traceset (paths, &options, self->cancellable, error);
+  tl_monitor_end (self->monitor);
+  if (traceset == NULL)
+    return NULL;
+
+  subject.model =
+      tl_model_new (traceset, self->options.no_cache ? TL_MODEL_NO_CACHE : TL_MODEL_DEFAULT);
+
+  gboolean has_range =
+      !tl_cli_has_range (self) ||
+      tl_cli_options_resolve_range (&self->options, tl_scan_find_origin (subject.model),
+                                    &subject.range, error);
+
+  g_array_append_val (self->subjects, subject);
+  return has_range ? subject.model : NULL;
+}
+
+TlModel *
+tl_cli_open_model (TlCli *self, GError **error)
+{
+  return open_paths (self, tl_cli_get_arguments (self), error);
+}
+
+static double
+get_load_progress (gpointer model)
+{
+  return tl_model_get_progress (model);
+}
+
+TlModel *
+tl_cli_load_paths (TlCli *self, const char *const *paths, GError **error)
+{
+  TlModel *model = open_paths (self, paths, error);
+
+  if (model == NULL)
+    return NULL;
+
+  tl_monitor_begin (self->monitor, "Indexing", get_load_progress, model);
+  gboolean is_loaded = tl_model_load (model, self->cancellable, error);
+  tl_monitor_end (self->monitor);
+  return is_loaded ? model : NULL;
+}
+
+TlModel *
+tl_cli_load_model (TlCli *self, GError **error)
+{
+  return tl_cli_load_paths (self, tl_cli_get_arguments (self), error);
+}
+
+static double
+get_scan_progress (gpointer scan)
+{
+  return tl_scan_get_progress (scan);
+}
+
+gboolean
+tl_cli_replay (TlCli *self, TlModel *model, TlReplay *replay, GError **error)
+{
+  gboolean fills_terminal = writes_to_stdout (self) && isatty (STDOUT_FILENO);
+  TlScan scan = {
+    .range = tl_cli_get_range (self, model),
+    .output = tl_cli_get_output (self),
+    .cancellable = self->cancellable,
+  };
+
+  if (!fills_terminal)
+    tl_monitor_begin (self->monitor, "Reading", get_scan_progress, &scan);
+  gboolean is_done = tl_scan_run (&scan, replay, error);
+  tl_monitor_end (self->monitor);
+  return is_done;
+}
+
+/* The run */
+
+static gboolean
+run_parsed (TlCli *self, GError **error)
+{
+  const TlCliCommand *command = self->options.command;
+
+  if (!(command->flags & TL_CLI_OWNS_OUTPUT) && !tl_cli_open_output (self, error))
+    return FALSE;
+
+  gboolean is_done =
+      command->run (self, error) && (!self->output || tl_output_close (self->output, error));
+
+  for (guint i = 0; i < self->subjects->len; i++)
+    print_warnings (g_array_index (self->subjects, Subject, i).model);
+  return is_done;
+}
+
+static void
+clear_subject (gpointer subject)
+{
+  g_object_unref (((Subject *) subject)->model);
+}
+
+gboolean
+tl_cli_run (const TlCliCommand *command, char **arguments, GError **error)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GArray) subjects = g_array_new (FALSE, FALSE, sizeof (Subject));
+  TlCli cli = { .cancellable = cancellable, .subjects = subjects };
+  gboolean is_done = FALSE;
+
+  g_array_set_clear_func (subjects, clear_subject);
+  if (tl_cli_options_parse (&cli.options, command, arguments, error))
+    {
+      cli.monitor = tl_monitor_new (cancellable);
+      is_done = run_parsed (&cli, error);
+      g_clear_pointer (&cli.output, tl_output_free);
+      tl_monitor_free (cli.monitor);
+    }
+  tl_cli_options_clear (&cli.options);
+  return is_done;
+}

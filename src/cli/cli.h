@@ -1,0 +1,62 @@
+/* One run of a command: its common options, its traces and its output.
+ *
+ * When the command returns, the warnings of its traces are printed and the output is closed, or
+ * discarded if the command failed. */
+#pragma once
+
+#include "cli/command.h"
+#include "core/errors.h"
+#include "core/table-writer.h"
+#include "state/replay.h"
+
+#define TL_CLI_PROGRAM "tracelight-cli"
+
+/* Parses the arguments that follow the command's name, which is the first, and runs it. */
+gboolean tl_cli_run (const TlCliCommand *command, char **arguments, GError **error);
+
+/* For commands */
+
+/* What is left after the options: at least one. */
+const char *const *tl_cli_get_arguments (TlCli *self);
+TlFormat tl_cli_get_format (TlCli *self);
+/* Returns: (nullable): each --sysroot, in order. */
+const char *const *tl_cli_get_sysroots (TlCli *self);
+/* Ctrl+C cancels it. A command that then fails with G_IO_ERROR_CANCELLED ends without a message. */
+GCancellable *tl_cli_get_cancellable (TlCli *self);
+
+/* Standard output, or the file of --output. */
+TlOutput *tl_cli_get_output (TlCli *self);
+TlTableWriter *tl_cli_new_table (TlCli *self, const TlColumn *columns, guint n_columns);
+
+/* With TL_CLI_OWNS_OUTPUT: the nullable value of --output, and a way to send the output there. */
+const char *tl_cli_get_output_path (TlCli *self);
+gboolean tl_cli_open_output (TlCli *self, GError **error);
+
+/* These return a model that the run owns, or NULL. */
+
+/* Opens the arguments as one traceset and loads it, showing progress. */
+TlModel *tl_cli_load_model (TlCli *self, GError **error);
+/* The same for other paths, as when two tracesets are compared. */
+TlModel *tl_cli_load_paths (TlCli *self, const char *const *paths, GError **error);
+/* Opens the arguments without loading, for a command that only replays. */
+TlModel *tl_cli_open_model (TlCli *self, GError **error);
+
+/* What --begin and --end select in one of those models. A missing one leaves its end as in
+ * TL_RANGE_ALL. */
+TlRange tl_cli_get_range (TlCli *self, TlModel *model);
+gboolean tl_cli_has_range (TlCli *self);
+
+/* Runs the hooks of a new @replay of @model over that range, showing progress. It ends early when a
+ * hook stops it or the output fails, and fails on Ctrl+C. */
+gboolean tl_cli_replay (TlCli *self, TlModel *model, TlReplay *replay, GError **error);
+
+/* Prints a line on standard error. */
+void tl_cli_warn (const char *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* Sets a TL_ERROR_USAGE. Returns: FALSE. */
+gboolean tl_cli_usage_error (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Returns: the index of @value in @choices, which end with NULL; 0 if @value is NULL; or else -1,
+ * with a usage error that names @option and lists them. */
+int tl_cli_choose (const char *option, const char *value, const char *const *choices,
+                   GError **error);

@@ -1,0 +1,34 @@
+/* A command of tracelight-cli. To add one, define `const TlCliCommand tl_NAME_command` in
+ * commands/NAME.c, and name it in command-list.h. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct _TlCli TlCli;
+
+typedef enum
+{
+  /* Its arguments are not traces, so it lacks the options for reading them, and --format. */
+  TL_CLI_READS_NO_TRACE = 1 << 0,
+  /* It gives --output a meaning of its own: see tl_cli_get_output_path(). */
+  TL_CLI_OWNS_OUTPUT = 1 << 1,
+} TlCliFlags;
+
+typedef struct
+{
+  const char *name;
+  const char *summary;   /* One line, for the list of commands. */
+  const char *arguments; /* For the usage line; "TRACE…" if NULL. */
+  const char *details;   /* Nullable. It ends the command's --help. */
+
+  /* Nullable. They fill static variables, whose strings are freed after the run. */
+  const GOptionEntry *options;
+  TlCliFlags flags;
+
+  /* Failing with TL_ERROR_USAGE exits with 2, and with any other error with 1. */
+  gboolean (*run) (TlCli *cli, GError **error);
+} TlCliCommand;
+
+#define TL_CLI_COMMAND(name) extern const TlCliCommand tl_##name##_command;
+#include "cli/command-list.h"
+#undef TL_CLI_COMMAND

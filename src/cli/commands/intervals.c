@@ -1,0 +1,162 @@
+/* The command that prints a row of a timeline. */
+#include "cli/cli.h"
+#include "state/kernel/timelines.h"
+
+#define UNSET G_MININT
+
+static int wanted_tid = UNSET;
+static int wanted_cpu = UNSET;
+
+typedef struct
+{
+  TlModel *model;
+  TlKernelTimelines *timelines;
+  TlRange range;
+  TlTableWriter *table;
+  TlOutput *output;
+  GCancellable *cancellable;
+
+  /* Whose row is being printed. */
+  const TlThreadInfo *thread;
+  guint host;
+} Printer;
+
+/* The system call or interrupt that it is in, or why it waits for a CPU. */
+static const char *
+get_detail (Printer *printer, TlPayload payload)
+{
+  if (printer->thread && payload.state == TL_THREAD_WAIT_CPU)
+    return tl_wake_cause_to_string (TL_WAKER_CAUSE (payload.link));
+  return tl_string_table_get (tl_model_get_strings (printer->model), payload.detail);
+}
+
+static void
+add_cpu (Printer *printer, TlPayload payload)
+{
+  if (printer->thread == NULL)
+    tl_table_writer_add_int (printer->table, wanted_cpu);
+  else if (payload.cpu < tl_kernel_timelines_get_n_cpus (printer->timelines))
+    tl_table_writer_add_int (printer->table,
+                             tl_kernel_timelines_get_cpu (printer->timelines, payload.cpu)->number);
+  else
+    tl_table_writer_add_none (printer->table);
+}
+
+static gboolean
+print_interval (const TlInterval *interval, gpointer data)
+{
+  Printer *printer = data;
+  TlTableWriter *table = printer->table;
+  TlPayload payload = interval->payload;
+  TlRange range = tl_range_intersect (interval->range, printer->range);
+
+  if (payload.state == TL_STATE_NONE || tl_range_is_empty (range))
+    return TRUE;
+
+  tl_table_writer_add_int (table, range.begin);
+  tl_table_writer_add_int (table, range.end);
+  tl_table_writer_add_int (table, tl_range_length (range));
+  tl_table_writer_add_text (table, printer->thread ? tl_thread_status_to_string (payload.state)
+                                                   : tl_cpu_status_to_string (payload.state));
+  tl_table_writer_add_text (table, get_detail (printer, payload));
+  add_cpu (printer, payload);
+  tl_table_writer_add_text (table,
+                            tl_kernel_timelines_get_host_name (printer->timelines, printer->host));
+  return tl_output_drain (printer->output) && !g_cancellable_is_cancelled (printer->cancellable);
+}
+
+static void
+print_row (Printer *printer, TlRowId row, guint host)
+{
+  printer->host = host;
+  tl_history_foreach (tl_model_get_history (printer->model), row, printer->range, 0, print_interval,
+                      printer);
+}
+
+static gboolean
+print_threads (Printer *printer, GError **error)
+{
+  for (TlThreadId id = 1; id <= tl_kernel_timelines_get_n_threads (printer->timelines); id++)
+    {
+      const TlThreadInfo *thread = tl_kernel_timelines_get_thread (printer->timelines, id);
+
+      if (thread->identity.tid == wanted_tid)
+        {
+          printer->thread = thread;
+          print_row (printer, thread->row, thread->identity.host);
+        }
+    }
+  return printer->thread ||
+         tl_cli_usage_error (error, "No thread has the TID %d; “" TL_CLI_PROGRAM " threads” lists them",
+                             wanted_tid);
+}
+
+static gboolean
+print_cpus (Printer *printer, GError **error)
+{
+  gboolean is_found = FALSE;
+
+  for (guint id = 0; id < tl_kernel_timelines_get_n_cpus (printer->timelines); id++)
+    {
+      const TlCpuInfo *cpu = tl_kernel_timelines_get_cpu (printer->timelines, id);
+
+      if (cpu->number == wanted_cpu)
+        {
+          is_found = TRUE;
+          print_row (printer, cpu->row, cpu->host);
+        }
+    }
+  return is_found || tl_cli_usage_error (error, "No kernel trace has a CPU %d", wanted_cpu);
+}
+
+static gboolean
+run_intervals (TlCli *cli, GError **error)
+{
+  if ((wanted_tid == UNSET) == (wanted_cpu == UNSET))
+    return tl_cli_usage_error (error, "intervals needs either --thread TID or --cpu N");
+  if (wanted_tid == 0)
+    return tl_cli_usage_error (error, "Each CPU has an idle thread with TID 0; use --cpu N");
+
+  TlModel *model = tl_cli_load_model (cli, error);
+
+  if (model == NULL)
+    return FALSE;
+
+  TlKernelTimelines *timelines = tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
+  const TlColumn columns[] = {
+    { "start_ns", "Start", TL_COLUMN_TIME },
+    { "end_ns", "End", TL_COLUMN_TIME },
+    { "duration_ns", "Duration", TL_COLUMN_DURATION },
+    { "state", "State", TL_COLUMN_TEXT },
+    { "detail", "Detail", TL_COLUMN_TEXT },
+    { "cpu", wanted_cpu == UNSET ? "CPU" : NULL, TL_COLUMN_INTEGER },
+    { "host", tl_kernel_timelines_get_n_hosts (timelines) > 1 ? "Host" : NULL, TL_COLUMN_TEXT },
+  };
+  g_autoptr (TlTableWriter) table = tl_cli_new_table (cli, columns, G_N_ELEMENTS (columns));
+  Printer printer = {
+    .model = model,
+    .timelines = timelines,
+    .range = tl_cli_get_range (cli, model),
+    .table = table,
+    .output = tl_cli_get_output (cli),
+    .cancellable = tl_cli_get_cancellable (cli),
+  };
+
+  return (wanted_tid != UNSET ? print_threads (&printer, error) : print_cpus (&printer, error)) &&
+         !g_cancellable_set_error_if_cancelled (printer.cancellable, error);
+}
+
+static const GOptionEntry options[] = {
+  { "thread", 0, 0, G_OPTION_ARG_INT, &wanted_tid, "The threads that had this TID", "TID" },
+  { "cpu", 0, 0, G_OPTION_ARG_INT, &wanted_cpu, "This CPU", "N" },
+  G_OPTION_ENTRY_NULL,
+};
+
+const TlCliCommand tl_intervals_command = {
+  .name = "intervals",
+  .summary = "Print the states of one thread or CPU over time",
+  .details = "An interval's end is exclusive. Its detail is the system call or the interrupt that\n"
+             "it is in, or what woke a thread that waits for a CPU.",
+  .options = options,
+  .run = run_intervals,
+};

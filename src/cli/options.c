@@ -1,0 +1,147 @@
+#include "cli/options.h"
+
+#include "cli/cli.h"
+#include "core/time-format.h"
+
+static const char *const format_names[] = {
+  [TL_FORMAT_TEXT] = "text",
+  [TL_FORMAT_CSV] = "csv",
+  [TL_FORMAT_JSON] = "json",
+  NULL,
+};
+
+static const char time_help[] =
+    "A TRACE is a folder at any level above the traces, a file or an archive.\n"
+    "A time T is nanoseconds, seconds with a point, a time of day such as 11:43:29.5,\n"
+    "or a time from the first event such as +1.5s.\n";
+
+static void
+add_common_entries (TlCliOptions *self, GOptionContext *context)
+{
+  const GOptionEntry reading[] = {
+    { "format", 0, 0, G_OPTION_ARG_STRING, &self->format_name, "text (the default), csv or json",
+      "FORMAT" },
+    { "begin", 0, 0, G_OPTION_ARG_FILENAME, &self->begin, "Leave out what comes before T", "T" },
+    { "end", 0, 0, G_OPTION_ARG_FILENAME, &self->end, "Leave out T and what comes after it", "T" },
+    { "no-cache", 0, 0, G_OPTION_ARG_NONE, &self->no_cache, "Neither use nor write the cache" },
+    { "reader", 0, 0, G_OPTION_ARG_STRING, &self->reader,
+      "Read with this reader, such as babeltrace", "NAME" },
+    { "sysroot", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->sysroots,
+      "Look for the traced programs under DIR; repeatable", "DIR" },
+    G_OPTION_ENTRY_NULL,
+  };
+  gboolean is_own = self->command->flags & TL_CLI_OWNS_OUTPUT;
+  const GOptionEntry general[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
+      is_own ? "Where to write the result" : "Write to FILE instead of standard output",
+      is_own ? "PATH" : "FILE" },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->arguments },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, general, NULL);
+  if (!(self->command->flags & TL_CLI_READS_NO_TRACE))
+    g_option_context_add_main_entries (context, reading, NULL);
+}
+
+static const char *
+describe_arguments (const TlCliCommand *command)
+{
+  return command->arguments ? command->arguments : "TRACE…";
+}
+
+static GOptionContext *
+create_context (TlCliOptions *self)
+{
+  const TlCliCommand *command = self->command;
+  GOptionContext *context = g_option_context_new (describe_arguments (command));
+  g_autoptr (GString) description = g_string_new (NULL);
+
+  if (command->details)
+    g_string_append_printf (description, "%s\n\n", command->details);
+  if (!(command->flags & TL_CLI_READS_NO_TRACE))
+    g_string_append (description, time_help);
+
+  g_option_context_set_summary (context, command->summary);
+  g_option_context_set_description (context, g_strchomp (description->str));
+  if (command->options)
+    g_option_context_add_main_entries (context, command->options, NULL);
+  add_common_entries (self, context);
+  return context;
+}
+
+static gboolean
+parse_bound (const char *option, const char *text, TlTime origin, TlTime *time, GError **error)
+{
+  if (text == NULL || tl_time_parse (text, TL_TIME_STYLE_LOCAL, origin, time, error))
+    return TRUE;
+
+  g_prefix_error (error, "%s: ", option);
+  return FALSE;
+}
+
+static gboolean
+parse_bounds (const TlCliOptions *self, TlTime origin, TlRange *range, GError **error)
+{
+  *range = TL_RANGE_ALL;
+  return parse_bound ("--begin", self->begin, origin, &range->begin, error) &&
+         parse_bound ("--end", self->end, origin, &range->end, error);
+}
+
+gboolean
+tl_cli_options_resolve_range (const TlCliOptions *self, TlTime origin, TlRange *range,
+                              GError **error)
+{
+  if (!parse_bounds (self, origin, range, error))
+    return FALSE;
+  if (range->end < range->begin)
+    return tl_cli_usage_error (error, "--end %s is before --begin %s", self->end, self->begin);
+  return TRUE;
+}
+
+gboolean
+tl_cli_options_parse (TlCliOptions *self, const TlCliCommand *command, char **arguments,
+                      GError **error)
+{
+  self->command = command;
+
+  g_autoptr (GOptionContext) context = create_context (self);
+  g_auto (GStrv) copy = g_strdupv (arguments);
+  g_autoptr (GError) parse_error = NULL;
+  TlRange range;
+
+  if (!g_option_context_parse_strv (context, &copy, &parse_error))
+    return tl_cli_usage_error (error, "%s", parse_error->message);
+  if (self->arguments == NULL)
+    return tl_cli_usage_error (error, "%s needs %s", command->name,
+                               command->arguments ? command->arguments : "a trace");
+
+  int format = tl_cli_choose ("--format", self->format_name, format_names, error);
+
+  self->format = MAX (format, 0);
+  /* A mistyped time is reported now, not after a long load. */
+  return format >= 0 && parse_bounds (self, 0, &range, error);
+}
+
+static void
+clear_command_options (const GOptionEntry *entry)
+{
+  for (; entry && entry->long_name; entry++)
+    if (entry->arg == G_OPTION_ARG_STRING || entry->arg == G_OPTION_ARG_FILENAME)
+      g_clear_pointer ((char **) entry->arg_data, g_free);
+    else if (entry->arg == G_OPTION_ARG_STRING_ARRAY || entry->arg == G_OPTION_ARG_FILENAME_ARRAY)
+      g_clear_pointer ((GStrv *) entry->arg_data, g_strfreev);
+}
+
+void
+tl_cli_options_clear (TlCliOptions *self)
+{
+  clear_command_options (self->command->options);
+  g_strfreev (self->arguments);
+  g_free (self->format_name);
+  g_free (self->begin);
+  g_free (self->end);
+  g_free (self->output);
+  g_free (self->reader);
+  g_strfreev (self->sysroots);
+}

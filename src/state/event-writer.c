@@ -1,0 +1,151 @@
+#include "state/event-writer.h"
+
+#include "core/digits.h"
+#include "core/text.h"
+#include "core/value-format.h"
+
+/* "[CPU] NAME:TID", so that the names of events line up. */
+#define PLACE_WIDTH 26
+
+struct _TlEventWriter
+{
+  TlOutput *output;
+  TlFormat format;
+  TlKernelState *state;
+  GString *out;
+  GString *cell;
+};
+
+typedef struct
+{
+  gint32 tid;
+  const char *name; /* NULL if unknown. */
+} Thread;
+
+TlEventWriter *
+tl_event_writer_new (TlOutput *output, TlFormat format, TlKernelState *state)
+{
+  TlEventWriter *self = g_new (TlEventWriter, 1);
+
+  *self = (TlEventWriter){ output, format, state, tl_output_get_buffer (output),
+                           g_string_new (NULL) };
+  if (format == TL_FORMAT_CSV)
+    tl_string_append (self->out, "time_ns,trace,cpu,name,tid,comm,fields,context\n");
+  return self;
+}
+
+void
+tl_event_writer_free (TlEventWriter *self)
+{
+  g_string_free (self->cell, TRUE);
+  g_free (self);
+}
+
+/* For a CPU or a TID, which is negative if unknown. */
+static void
+append_number (GString *out, gint32 number, const char *unknown)
+{
+  if (number >= 0)
+    tl_string_append_uint (out, number);
+  else
+    tl_string_append (out, unknown);
+}
+
+static void
+append_text (GString *out, const TlEvent *event, Thread thread)
+{
+  tl_string_append_seconds (out, event->time);
+
+  gsize place_end = out->len + PLACE_WIDTH;
+
+  tl_string_append (out, " [");
+  append_number (out, event->cpu, "-");
+  tl_string_append (out, "] ");
+  if (thread.name)
+    {
+      tl_text_append_printable (out, thread.name, -1);
+      g_string_append_c (out, ':');
+    }
+  append_number (out, thread.tid, "-");
+  tl_string_append_spaces (out, MAX (place_end, out->len) + 1 - out->len);
+
+  tl_text_append_printable (out, event->klass->name, -1);
+  if (event->klass->fields->len > 0)
+    {
+      tl_string_append (out, ": ");
+      tl_event_append_content (out, event);
+    }
+}
+
+static void
+append_csv_fields (TlEventWriter *self, const TlEvent *event, TlScope scope)
+{
+  g_string_truncate (self->cell, 0);
+  tl_event_append_fields_text (self->cell, event, scope);
+  g_string_append_c (self->out, ',');
+  tl_text_append_csv (self->out, self->cell->str, self->cell->len);
+}
+
+static void
+append_csv (TlEventWriter *self, const TlEvent *event, Thread thread)
+{
+  GString *out = self->out;
+
+  tl_string_append_int (out, event->time);
+  g_string_append_c (out, ',');
+  tl_text_append_csv (out, tl_trace_get_name (event->klass->trace), -1);
+  g_string_append_c (out, ',');
+  append_number (out, event->cpu, "");
+  g_string_append_c (out, ',');
+  tl_text_append_csv (out, event->klass->name, -1);
+  g_string_append_c (out, ',');
+  append_number (out, thread.tid, "");
+  g_string_append_c (out, ',');
+  tl_text_append_csv (out, thread.name ? thread.name : "", -1);
+  append_csv_fields (self, event, TL_SCOPE_PAYLOAD);
+  append_csv_fields (self, event, TL_SCOPE_CONTEXT);
+}
+
+static void
+append_json (GString *out, const TlEvent *event, Thread thread)
+{
+  tl_string_append (out, "{\"time_ns\":");
+  tl_string_append_int (out, event->time);
+  tl_string_append (out, ",\"trace\":");
+  tl_text_append_json (out, tl_trace_get_name (event->klass->trace), -1);
+  tl_string_append (out, ",\"cpu\":");
+  append_number (out, event->cpu, "null");
+  tl_string_append (out, ",\"name\":");
+  tl_text_append_json (out, event->klass->name, -1);
+  tl_string_append (out, ",\"tid\":");
+  append_number (out, thread.tid, "null");
+  tl_string_append (out, ",\"comm\":");
+  if (thread.name)
+    tl_text_append_json (out, thread.name, -1);
+  else
+    tl_string_append (out, "null");
+  tl_string_append (out, ",\"context\":");
+  tl_event_append_fields_json (out, event, TL_SCOPE_CONTEXT);
+  tl_string_append (out, ",\"fields\":");
+  tl_event_append_fields_json (out, event, TL_SCOPE_PAYLOAD);
+  g_string_append_c (out, '}');
+}
+
+gboolean
+tl_event_writer_add (TlEventWriter *self, const TlEvent *event)
+{
+  const TlThread *current = tl_kernel_state_get_event_thread (self->state, event);
+  Thread thread = {
+    current ? current->identity.tid : tl_kernel_state_get_event_tid (self->state, event),
+    current && *current->identity.name ? current->identity.name : NULL,
+  };
+
+  if (self->format == TL_FORMAT_TEXT)
+    append_text (self->out, event, thread);
+  else if (self->format == TL_FORMAT_CSV)
+    append_csv (self, event, thread);
+  else
+    append_json (self->out, event, thread);
+  g_string_append_c (self->out, '\n');
+  return tl_output_drain (self->output);
+}
