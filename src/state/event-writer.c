@@ -27,8 +27,8 @@ tl_event_writer_new (TlOutput *output, TlFormat format, TlKernelState *state)
 {
   TlEventWriter *self = g_new (TlEventWriter, 1);
 
-  *self = (TlEventWriter){ output, format, state, tl_output_get_buffer (output),
-                           g_string_new (NULL) };
+  *self =
+      (TlEventWriter){ output, format, state, tl_output_get_buffer (output), g_string_new (NULL) };
   if (format == TL_FORMAT_CSV)
     tl_string_append (self->out, "time_ns,trace,cpu,name,tid,comm,fields,context\n");
   return self;

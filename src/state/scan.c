@@ -9,8 +9,8 @@ update_progress (TlScan *self, TlTracesetContext *context, TlRange span)
   TlTime now = MIN (tl_traceset_context_get_next_time (context), span.end);
 
   if (!tl_range_is_empty (span))
-    g_atomic_int_set (&self->permille,
- (int) (1000 * ((double) now - span.begin) / ((double) span.end - span.begin)));
+    g_atomic_int_set (&self->permille, (int) (1000 * ((double) now - span.begin) /
+                                              ((double) span.end - span.begin)));
 }
 
 gboolean

@@ -49,8 +49,9 @@ count_events (TlCli *cli, TlModel *model, Summary *summary, GError **error)
   summary->first = tl_model_get_range (model).begin;
   summary->last = tl_model_get_range (model).end;
   for (guint i = 0; i < tl_traceset_get_n_traces (summary->traceset); i++)
-    summary->n_events_by_trace[i] = tl_census_count_trace (
-        tl_model_get_analysis (model, TL_TYPE_CENSUS), tl_traceset_get_trace (summary->traceset, i));
+    summary->n_events_by_trace[i] =
+        tl_census_count_trace (tl_model_get_analysis (model, TL_TYPE_CENSUS),
+                               tl_traceset_get_trace (summary->traceset, i));
   return TRUE;
 }
 

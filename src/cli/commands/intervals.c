@@ -87,7 +87,8 @@ print_threads (Printer *printer, GError **error)
         }
     }
   return printer->thread ||
-         tl_cli_usage_error (error, "No thread has the TID %d; “" TL_CLI_PROGRAM " threads” lists them",
+         tl_cli_usage_error (error,
+                             "No thread has the TID %d; “" TL_CLI_PROGRAM " threads” lists them",
                              wanted_tid);
 }
 

@@ -104,7 +104,8 @@ run_threads (TlCli *cli, GError **error)
     { "host", has_hosts ? "Host" : NULL, TL_COLUMN_TEXT },
   };
   TlRange range = tl_cli_get_range (cli, model);
-  g_autofree Usage *usages = tl_cli_has_range (cli) ? measure_range (model, timelines, range) : NULL;
+  g_autofree Usage *usages =
+      tl_cli_has_range (cli) ? measure_range (model, timelines, range) : NULL;
   g_autoptr (TlTableWriter) table = tl_cli_new_table (cli, columns, G_N_ELEMENTS (columns));
 
   for (TlThreadId id = 1; id <= tl_kernel_timelines_get_n_threads (timelines); id++)
@@ -112,7 +113,8 @@ run_threads (TlCli *cli, GError **error)
       const TlThreadInfo *thread = tl_kernel_timelines_get_thread (timelines, id);
 
       if (lives_in (thread, range))
-        add_thread (table, thread, usages ? usages[id] : (Usage){ thread->switches, thread->cpu_ns },
+        add_thread (table, thread,
+                    usages ? usages[id] : (Usage){ thread->switches, thread->cpu_ns },
                     tl_kernel_timelines_get_host_name (timelines, thread->identity.host));
     }
 

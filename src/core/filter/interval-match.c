@@ -1,0 +1,133 @@
+#include "core/filter/interval-match.h"
+
+#include "core/filter/judge.h"
+
+struct _TlIntervalMatcher
+{
+  const TlNode *root;
+  TlJudge *judge; /* It keeps the filter alive. */
+};
+
+typedef enum
+{
+  FAILS,
+  HOLDS,
+  LEFT_OUT,
+} Verdict;
+
+TlIntervalMatcher *
+tl_interval_matcher_new (TlFilter *filter)
+{
+  TlIntervalMatcher *self = g_new (TlIntervalMatcher, 1);
+
+  *self = (TlIntervalMatcher){ filter->root, tl_judge_new (filter) };
+  return self;
+}
+
+void
+tl_interval_matcher_free (TlIntervalMatcher *self)
+{
+  tl_judge_free (self->judge);
+  g_free (self);
+}
+
+static TlValue
+look_up (const TlFilterInterval *interval, TlFilterVariable variable)
+{
+  switch (variable)
+    {
+    case TL_FILTER_TIME:
+      return (TlValue){ .type = TL_VALUE_SIGNED, .i = interval->range.begin };
+    case TL_FILTER_DURATION:
+      return (TlValue){ .type = TL_VALUE_SIGNED, .i = tl_range_length (interval->range) };
+    case TL_FILTER_CPU:
+      return tl_filter_id_value (interval->cpu);
+    case TL_FILTER_TID:
+      return tl_filter_id_value (interval->tid);
+    case TL_FILTER_PID:
+      return tl_filter_id_value (interval->pid);
+    case TL_FILTER_PPID:
+      return tl_filter_id_value (interval->ppid);
+    case TL_FILTER_COMM:
+      return tl_filter_text_value (interval->comm);
+    case TL_FILTER_MODE:
+      return tl_filter_text_value (interval->mode);
+    case TL_FILTER_SUBMODE:
+      return tl_filter_text_value (interval->submode);
+    case TL_FILTER_STATUS:
+      return tl_filter_text_value (interval->status);
+    default:
+      return tl_filter_text_value (interval->name);
+    }
+}
+
+static gboolean
+is_for_events (const TlOperand *operand, const TlFilterInterval *interval)
+{
+  TlFilterVariable variable = operand->variable;
+
+  return !operand->is_literal &&
+         (tl_filter_variable_is_field (variable) || variable == TL_FILTER_TRACE ||
+          variable == TL_FILTER_CHANNEL || (variable == TL_FILTER_NAME && !interval->name));
+}
+
+static Verdict
+decide_comparison (TlIntervalMatcher *self, const TlNode *node, const TlFilterInterval *interval)
+{
+  if (is_for_events (&node->left, interval) || is_for_events (&node->right, interval))
+    return LEFT_OUT;
+
+  TlValue left = look_up (interval, node->left.variable);
+  TlValue right = look_up (interval, node->right.variable);
+
+  return tl_judge_compare (self->judge, node, &left, node->right.is_literal ? NULL : &right)
+             ? HOLDS
+             : FAILS;
+}
+
+static Verdict
+decide_word (TlIntervalMatcher *self, const TlNode *node, const TlFilterInterval *interval)
+{
+  static const TlFilterVariable searched[] = {
+    TL_FILTER_COMM, TL_FILTER_SUBMODE, TL_FILTER_STATUS, TL_FILTER_NAME, TL_FILTER_TID,
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (searched); i++)
+    {
+      TlValue value = look_up (interval, searched[i]);
+
+      if (tl_judge_search (self->judge, node, &value))
+        return HOLDS;
+    }
+  return FAILS;
+}
+
+static Verdict
+decide (TlIntervalMatcher *self, const TlNode *node, const TlFilterInterval *interval)
+{
+  if (node->kind == TL_NODE_COMPARISON || node->kind == TL_NODE_PRESENCE)
+    return decide_comparison (self, node, interval);
+  if (node->kind == TL_NODE_WORD)
+    return decide_word (self, node, interval);
+
+  Verdict decisive = node->kind == TL_NODE_ANY ? HOLDS : FAILS;
+  Verdict verdict = LEFT_OUT;
+
+  for (guint i = 0; i < node->children->len && verdict != decisive; i++)
+    {
+      Verdict child = decide (self, g_ptr_array_index (node->children, i), interval);
+
+      if (child != LEFT_OUT)
+        verdict = child;
+    }
+
+  if (node->kind == TL_NODE_NOT && verdict != LEFT_OUT)
+    return verdict == HOLDS ? FAILS : HOLDS;
+  return verdict;
+}
+
+gboolean
+tl_interval_matcher_test (TlIntervalMatcher *self, const TlFilterInterval *interval)
+{
+  return decide (self, self->root, interval) != FAILS;
+}

@@ -1,0 +1,38 @@
+/* Applies a filter to the intervals of a timeline.
+ *
+ * One filter serves events and timelines, so a condition that only events can answer, such as one
+ * on a field, is left out here rather than failed. */
+#pragma once
+
+#include "core/filter/filter.h"
+
+/* Make one with tl_filter_interval(), then set what is known. A condition on the rest fails. */
+typedef struct
+{
+  TlRange range; /* Its start is `time`, and its length `duration`. */
+  gint32 cpu;    /* The kernel's number. This and the next three are negative if unknown. */
+  gint32 tid;
+  gint32 pid;
+  gint32 ppid;
+  const char *comm;
+  const char *mode;
+  const char *submode; /* The system call or the interrupt. */
+  const char *status;
+  const char *name; /* A function's. Where there is none, `name` is an event's, and left out. */
+} TlFilterInterval;
+
+static inline TlFilterInterval
+tl_filter_interval (TlRange range)
+{
+  return (TlFilterInterval){ .range = range, .cpu = -1, .tid = -1, .pid = -1, .ppid = -1 };
+}
+
+/* It belongs to one thread. Keep it, since it remembers what regular expressions have answered. */
+typedef struct _TlIntervalMatcher TlIntervalMatcher;
+
+TlIntervalMatcher *tl_interval_matcher_new (TlFilter *filter);
+void tl_interval_matcher_free (TlIntervalMatcher *self);
+
+gboolean tl_interval_matcher_test (TlIntervalMatcher *self, const TlFilterInterval *interval);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlIntervalMatcher, tl_interval_matcher_free)

@@ -1,0 +1,400 @@
+/* any        = all { "||" all }
+ * all        = unary { "&&" unary }
+ * unary      = "!" unary | "(" any ")" | comparison | field | word { word }
+ * comparison = operand relation operand
+ */
+#include "core/errors.h"
+#include "core/filter/lexer.h"
+#include "core/text.h"
+
+#include <errno.h>
+
+#define MAX_DEPTH 64
+
+typedef struct
+{
+  TlFilter *filter;
+  TlTimeStyle style;
+  TlTime origin;
+  TlToken token; /* The next one. */
+  guint depth;
+
+  TlFilterSpan mistake;
+  GError *error;
+} Parser;
+
+static TlNode *parse_any (Parser *parser);
+
+/* Returns: FALSE */
+G_GNUC_PRINTF (3, 4)
+static gboolean
+fail (Parser *parser, TlFilterSpan span, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_autofree char *printable = tl_text_to_printable (message, -1);
+
+  parser->mistake = span;
+  g_set_error_literal (&parser->error, TL_ERROR, TL_ERROR_USAGE, printable);
+  return FALSE;
+}
+
+static gboolean
+fail_expecting (Parser *parser, const char *expected)
+{
+  TlToken token = parser->token;
+  const char *start = parser->filter->text + token.span.start;
+
+  if (token.kind == TL_TOKEN_OPEN_STRING)
+    return fail (parser, token.span, "The closing quote is missing");
+  if (token.kind == TL_TOKEN_HALF_OPERATOR)
+    return fail (parser, token.span, "Write %c%c, not %c", *start, *start, *start);
+  if (token.kind == TL_TOKEN_END)
+    return fail (parser, token.span, "Expected %s at the end", expected);
+  return fail (parser, token.span, "Expected %s, not “%.*s”", expected, (int) token.span.length,
+               start);
+}
+
+static TlToken
+peek (Parser *parser)
+{
+  return tl_token_read (parser->filter->text, tl_token_get_end (parser->token));
+}
+
+static gboolean
+accept (Parser *parser, TlTokenKind kind)
+{
+  if (parser->token.kind != kind)
+    return FALSE;
+
+  parser->token = peek (parser);
+  return TRUE;
+}
+
+static gboolean
+is_operand (TlToken token)
+{
+  return token.kind == TL_TOKEN_WORD || token.kind == TL_TOKEN_STRING;
+}
+
+/* Operands */
+
+/* Returns: TL_VALUE_NONE unless all of @word is a number, a duration, true or false. */
+static TlValue
+read_number (const char *word)
+{
+  const char *digits = word + (*word == '-' || *word == '+');
+  guint base = g_ascii_strncasecmp (digits, "0x", 2) == 0 ? 16 : 10;
+  TlValue number = { .type = *word == '-' ? TL_VALUE_SIGNED : TL_VALUE_UNSIGNED };
+  char *end;
+
+  if (g_str_equal (word, "true") || g_str_equal (word, "false"))
+    return (TlValue){ .type = TL_VALUE_BOOLEAN, .u = *word == 't' };
+  if (!g_ascii_isdigit (digits[*digits == '.']))
+    return (TlValue){ .type = TL_VALUE_NONE };
+
+  errno = 0;
+  number.u = *word == '-' ? (guint64) g_ascii_strtoll (word, &end, base)
+                          : g_ascii_strtoull (word, &end, base);
+  if (*end == '\0' && errno == 0)
+    return number;
+
+  number.type = TL_VALUE_SIGNED;
+  if (tl_duration_parse (word, &number.i, NULL))
+    return number;
+
+  number.f = g_ascii_strtod (word, &end);
+  number.type = *end == '\0' ? TL_VALUE_FLOAT : TL_VALUE_NONE;
+  return number;
+}
+
+static void
+set_literal (TlOperand *operand, GString *content)
+{
+  operand->is_literal = TRUE;
+  operand->text = (TlValue){ .type = TL_VALUE_STRING, .length = content->len };
+  operand->text.bytes = g_string_free (content, FALSE);
+}
+
+static gboolean
+parse_operand (Parser *parser, TlOperand *operand)
+{
+  TlToken token = parser->token;
+
+  if (!is_operand (token))
+    return fail_expecting (parser, "a value");
+
+  g_autoptr (GString) content = tl_token_get_content (parser->filter->text, token);
+
+  accept (parser, token.kind);
+  operand->span = token.span;
+  if (token.kind == TL_TOKEN_STRING || !tl_filter_variable_find (content->str, &operand->variable))
+    {
+      if (token.kind == TL_TOKEN_WORD)
+        operand->number = read_number (content->str);
+      set_literal (operand, g_steal_pointer (&content));
+    }
+  else if (tl_filter_variable_is_field (operand->variable))
+    {
+      operand->path = g_strdup (strchr (content->str, '.') + 1);
+      if (*operand->path == '\0')
+        return fail (parser, token.span, "Expected a field's name after “%s”", content->str);
+    }
+  return TRUE;
+}
+
+/* Comparisons */
+
+/* A time with a unit counts from the start: nobody means 1.5 s after the epoch. */
+static gboolean
+read_time (Parser *parser, TlOperand *literal, gboolean is_duration)
+{
+  const char *text = literal->text.bytes;
+  gboolean has_unit = g_str_has_suffix (text, "s") || g_str_has_suffix (text, "min");
+  g_autofree char *time = g_strconcat (has_unit && *text != '+' ? "+" : "", text, NULL);
+  g_autoptr (GError) error = NULL;
+
+  literal->number.type = TL_VALUE_SIGNED;
+  if (is_duration ? tl_duration_parse (text, &literal->number.i, &error)
+                  : tl_time_parse (time, parser->style, parser->origin, &literal->number.i, &error))
+    return TRUE;
+  return fail (parser, literal->span, "%s", error->message);
+}
+
+static gboolean
+compile_regex (Parser *parser, TlNode *node)
+{
+  g_autoptr (GError) error = NULL;
+  TlFilterSpan span = node->right.span;
+
+  if (tl_filter_variable_is_number (node->left.variable))
+    return fail (parser, node->left.span, "“%s” is a number, and ~ is for text",
+                 tl_filter_variable_get_name (node->left.variable));
+  if (!node->right.is_literal)
+    return fail (parser, span, "Expected a regular expression in quotes");
+
+  /* Raw, since text from a trace need not be UTF-8. */
+  node->regex = g_regex_new (node->right.text.bytes, G_REGEX_RAW, 0, &error);
+  return node->regex || fail (parser, span, "%s", error->message);
+}
+
+static gboolean
+check_right_operand (Parser *parser, TlNode *node)
+{
+  TlFilterVariable variable = node->left.variable;
+  TlOperand *right = &node->right;
+
+  if (node->relation == TL_RELATION_LIKE || node->relation == TL_RELATION_UNLIKE)
+    return compile_regex (parser, node);
+  if (!right->is_literal)
+    return TRUE;
+  if (variable == TL_FILTER_TIME || variable == TL_FILTER_DURATION)
+    return read_time (parser, right, variable == TL_FILTER_DURATION);
+  if (tl_filter_variable_is_number (variable) && right->number.type == TL_VALUE_NONE)
+    return fail (parser, right->span, "Expected a number, since “%s” is one",
+                 tl_filter_variable_get_name (variable));
+  return TRUE;
+}
+
+/* Turns `3 < cpu` into `cpu > 3`. */
+static gboolean
+put_variable_first (Parser *parser, TlNode *node)
+{
+  static const TlRelation mirrors[] = {
+    [TL_RELATION_EQUAL] = TL_RELATION_EQUAL,  [TL_RELATION_UNEQUAL] = TL_RELATION_UNEQUAL,
+    [TL_RELATION_LESS] = TL_RELATION_GREATER, [TL_RELATION_AT_MOST] = TL_RELATION_AT_LEAST,
+    [TL_RELATION_GREATER] = TL_RELATION_LESS, [TL_RELATION_AT_LEAST] = TL_RELATION_AT_MOST,
+  };
+  TlOperand left = node->left;
+
+  if (!left.is_literal)
+    return TRUE;
+  if (node->right.is_literal || node->relation >= G_N_ELEMENTS (mirrors))
+    return fail (parser, left.span, "“%s” is not a variable. For a field, write fields.%s",
+                 left.text.bytes, left.text.bytes);
+
+  node->left = node->right;
+  node->right = left;
+  node->relation = mirrors[node->relation];
+  return TRUE;
+}
+
+static TlNode *
+parse_comparison (Parser *parser)
+{
+  TlNode *node = tl_filter_add_node (parser->filter, TL_NODE_COMPARISON);
+
+  if (!parse_operand (parser, &node->left))
+    return NULL;
+
+  node->relation = parser->token.relation;
+  if (!accept (parser, TL_TOKEN_RELATION))
+    {
+      node->kind = TL_NODE_PRESENCE;
+      return node;
+    }
+
+  gboolean is_valid = parse_operand (parser, &node->right) && put_variable_first (parser, node) &&
+                      check_right_operand (parser, node);
+
+  return is_valid ? node : NULL;
+}
+
+/* Words */
+
+static gboolean
+names_variable (Parser *parser, TlToken token, TlFilterVariable *variable)
+{
+  g_autoptr (GString) word = tl_token_get_content (parser->filter->text, token);
+
+  return token.kind == TL_TOKEN_WORD && tl_filter_variable_find (word->str, variable);
+}
+
+static gboolean
+is_at_word (Parser *parser)
+{
+  TlFilterVariable variable;
+
+  return is_operand (parser->token) && peek (parser).kind != TL_TOKEN_RELATION &&
+         !(names_variable (parser, parser->token, &variable) &&
+           tl_filter_variable_is_field (variable));
+}
+
+/* A field as events show it, fd=3 or comm="sh", is one word. But cpu=3 is a slip for cpu == 3. */
+static TlToken
+take_word (Parser *parser)
+{
+  const char *text = parser->filter->text;
+  TlToken word = parser->token;
+  TlToken value = tl_token_read (text, tl_token_get_end (peek (parser)));
+  guint end = tl_token_get_end (word);
+  TlFilterVariable variable;
+
+  if (word.kind == TL_TOKEN_WORD && text[end] == '=' && value.span.start == end + 1 &&
+      is_operand (value) && !names_variable (parser, word, &variable))
+    word.span.length = tl_token_get_end (value) - word.span.start;
+
+  parser->token = tl_token_read (text, tl_token_get_end (word));
+  return word;
+}
+
+static TlNode *
+parse_words (Parser *parser)
+{
+  TlNode *all = tl_filter_add_node (parser->filter, TL_NODE_ALL);
+
+  while (is_at_word (parser))
+    {
+      TlNode *node = tl_filter_add_node (parser->filter, TL_NODE_WORD);
+      TlToken word = take_word (parser);
+
+      node->right.span = word.span;
+      set_literal (&node->right,
+                   g_string_ascii_down (tl_token_get_content (parser->filter->text, word)));
+      g_ptr_array_add (all->children, node);
+    }
+  return all;
+}
+
+/* Logic */
+
+static TlNode *
+parse_brackets (Parser *parser, TlFilterSpan opening)
+{
+  TlNode *node = parse_any (parser);
+
+  if (node == NULL || accept (parser, TL_TOKEN_CLOSE))
+    return node;
+
+  if (parser->token.kind == TL_TOKEN_END)
+    fail (parser, opening, "This bracket is never closed");
+  else
+    fail_expecting (parser, "&&, || or )");
+  return NULL;
+}
+
+static TlNode *
+negate (Parser *parser, TlNode *child)
+{
+  if (child == NULL)
+    return NULL;
+
+  TlNode *node = tl_filter_add_node (parser->filter, TL_NODE_NOT);
+
+  g_ptr_array_add (node->children, child);
+  return node;
+}
+
+static TlNode *
+parse_unary (Parser *parser)
+{
+  TlFilterSpan span = parser->token.span;
+  TlNode *node = NULL;
+
+  if (++parser->depth > MAX_DEPTH)
+    fail (parser, span, "The filter is nested more than %d deep", MAX_DEPTH);
+  else if (accept (parser, TL_TOKEN_NOT))
+    node = negate (parser, parse_unary (parser));
+  else if (accept (parser, TL_TOKEN_OPEN))
+    node = parse_brackets (parser, span);
+  else if (is_at_word (parser))
+    node = parse_words (parser);
+  else if (is_operand (parser->token))
+    node = parse_comparison (parser);
+  else
+    fail_expecting (parser, "a condition or a word");
+  parser->depth--;
+  return node;
+}
+
+static TlNode *
+parse_list (Parser *parser, TlNodeKind kind, TlTokenKind separator,
+            TlNode *(*parse_item) (Parser *parser))
+{
+  TlNode *list = tl_filter_add_node (parser->filter, kind);
+
+  do
+    {
+      TlNode *item = parse_item (parser);
+
+      if (item == NULL)
+        return NULL;
+      g_ptr_array_add (list->children, item);
+    }
+  while (accept (parser, separator));
+  return list->children->len == 1 ? g_ptr_array_index (list->children, 0) : list;
+}
+
+static TlNode *
+parse_all (Parser *parser)
+{
+  return parse_list (parser, TL_NODE_ALL, TL_TOKEN_AND, parse_unary);
+}
+
+static TlNode *
+parse_any (Parser *parser)
+{
+  return parse_list (parser, TL_NODE_ANY, TL_TOKEN_OR, parse_all);
+}
+
+TlFilter *
+tl_filter_parse (const char *text, TlTimeStyle style, TlTime origin, TlFilterSpan *mistake,
+                 GError **error)
+{
+  g_autoptr (TlFilter) filter = tl_filter_new (text);
+  Parser parser = { filter, style, origin, tl_token_read (text, 0) };
+
+  filter->root = parser.token.kind == TL_TOKEN_END ? tl_filter_add_node (filter, TL_NODE_ALL)
+                                                   : parse_any (&parser);
+  if (filter->root && (parser.token.kind == TL_TOKEN_END || fail_expecting (&parser, "&& or ||")))
+    return g_steal_pointer (&filter);
+
+  if (mistake)
+    *mistake = parser.mistake;
+  g_propagate_error (error, parser.error);
+  return NULL;
+}

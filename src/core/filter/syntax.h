@@ -1,0 +1,90 @@
+/* The tree that a filter is parsed into. Private to this folder. */
+#pragma once
+
+#include "core/filter/filter.h"
+#include "core/value.h"
+
+#include <string.h>
+
+typedef enum
+{
+  TL_RELATION_EQUAL,
+  TL_RELATION_UNEQUAL,
+  TL_RELATION_LESS,
+  TL_RELATION_AT_MOST,
+  TL_RELATION_GREATER,
+  TL_RELATION_AT_LEAST,
+  TL_RELATION_LIKE,
+  TL_RELATION_UNLIKE,
+} TlRelation;
+
+typedef struct
+{
+  TlFilterSpan span;
+  gboolean is_literal;
+
+  TlFilterVariable variable;
+  char *path; /* What follows "fields." or "context.". */
+
+  /* A literal is text, and may be a number too: the value that it meets decides. */
+  TlValue text;
+  TlValue number; /* TL_VALUE_NONE if it is none. */
+} TlOperand;
+
+typedef enum
+{
+  TL_NODE_ALL,
+  TL_NODE_ANY,
+  TL_NODE_NOT,
+  TL_NODE_COMPARISON, /* Its left is a variable. */
+  TL_NODE_PRESENCE,   /* Of the field at its left. */
+  TL_NODE_WORD,       /* A search for the literal at its right, in lower case. */
+} TlNodeKind;
+
+typedef struct
+{
+  TlNodeKind kind;
+  guint index; /* In the filter's nodes. */
+  GPtrArray *children;
+  TlOperand left;
+  TlRelation relation;
+  TlOperand right;
+  GRegex *regex;
+} TlNode;
+
+struct _TlFilter
+{
+  char *text;
+  GPtrArray *nodes; /* It owns them. Those without children are in the order of the text. */
+  TlNode *root;
+};
+
+TlFilter *tl_filter_new (const char *text);
+TlNode *tl_filter_add_node (TlFilter *self, TlNodeKind kind);
+
+/* "cpu", or "fields." for a family of them. */
+const char *tl_filter_variable_get_name (TlFilterVariable variable);
+gboolean tl_filter_variable_is_number (TlFilterVariable variable);
+gboolean tl_filter_variable_find (const char *word, TlFilterVariable *variable);
+
+static inline gboolean
+tl_filter_variable_is_field (TlFilterVariable variable)
+{
+  return variable == TL_FILTER_FIELDS || variable == TL_FILTER_CONTEXT;
+}
+
+/* These are TL_VALUE_NONE for NULL or empty text, and for a negative identifier. */
+
+static inline TlValue
+tl_filter_text_value (const char *text)
+{
+  return text && *text
+             ? (TlValue){ .type = TL_VALUE_STRING, .bytes = text, .length = strlen (text) }
+             : (TlValue){ .type = TL_VALUE_NONE };
+}
+
+static inline TlValue
+tl_filter_id_value (gint32 id)
+{
+  return (TlValue){ .type = id < 0 ? TL_VALUE_NONE : TL_VALUE_SIGNED, .i = id };
+}
