@@ -1,0 +1,41 @@
+/* One system call, wait for a CPU, handler or disk request, seen from its start to its end. */
+#pragma once
+
+#include "state/kernel/entities.h"
+
+typedef enum
+{
+  TL_LATENCY_SYSCALL = 1 << 0, /* From entry to exit. */
+  TL_LATENCY_SCHED = 1 << 1,   /* From wake-up to switch-in. */
+  TL_LATENCY_IRQ = 1 << 2,     /* Also a vector. */
+  TL_LATENCY_SOFTIRQ = 1 << 3,
+  TL_LATENCY_DISK = 1 << 4, /* From issue to completion. */
+
+  TL_LATENCY_HANDLERS = TL_LATENCY_IRQ | TL_LATENCY_SOFTIRQ,
+} TlLatencyKind;
+
+typedef struct
+{
+  TlRange range;
+  gint64 result;     /* A call's return value, a wait's TlWaker, or a request's error. */
+  TlStringId name;   /* Of the call, the thread that waits, the handler, or as in "vda write". */
+  TlThreadId thread; /* Who called, waited, was interrupted or issued; can be TL_THREAD_NONE. */
+  TlCpuId cpu;       /* Where it ended. */
+  guint8 kind;       /* One TlLatencyKind. */
+} TlLatencyCase;
+
+typedef void (*TlLatencyFunc) (const TlLatencyCase *latency, gpointer data);
+
+#define TL_MAX_ERRNO 4095
+
+static inline gboolean
+tl_latency_case_has_failed (const TlLatencyCase *self)
+{
+  return self->result < 0 && self->result >= -TL_MAX_ERRNO;
+}
+
+/* Returns: (nullable): the name of the error that it failed with, such as "EAGAIN". */
+const char *tl_latency_case_get_error (const TlLatencyCase *self);
+
+/* The word that the command line uses for one kind, such as "sched". */
+const char *tl_latency_kind_to_string (TlLatencyKind kind);

@@ -1,0 +1,346 @@
+#include "state/statistics/leaves.h"
+
+#include "state/summaries/record-table.h"
+
+#define NO_LEAF G_MAXUINT
+
+typedef union
+{
+  TlRecordKey key;
+  struct
+  {
+    guint32 thread; /* A TlThreadId, or a TID if @is_tid. */
+    TlStringId submode;
+    gint32 cpu;
+    guint16 host;
+    guint8 mode;
+    guint8 is_tid;
+  };
+} Place;
+
+G_STATIC_ASSERT (sizeof (Place) == sizeof (TlRecordKey));
+
+typedef struct
+{
+  Place place;
+  TlTime cpu_ns;
+  TlTime cumulative_ns;
+  TlTime elapsed_ns;
+  TlStringId process_name;
+  guint n_counts;
+  guint last_count; /* The counts are linked backwards, only when they are written. */
+} Leaf;
+
+typedef struct
+{
+  TlRecordKey key; /* The leaf's index, and the EventType's key. */
+  guint64 n_events;
+  guint previous;
+} Count;
+
+/* Where a CPU's time is going. */
+typedef struct
+{
+  guint leaf;
+  TlTime since;
+} Meter;
+
+typedef struct
+{
+  TlKernelState *state;
+  TlRecordTable leaves;
+  TlRecordTable counts;
+  GArray *meters; /* By TlCpuId. */
+} Collector;
+
+typedef struct
+{
+  Collector *collector;
+  guint64 key; /* The trace's index in the high half, and the name in the low. */
+  guint16 host;
+  const TlField *procname; /* Nullable. */
+} EventType;
+
+static inline Leaf *
+get_leaf (Collector *self, guint index)
+{
+  return (Leaf *) self->leaves.records + index;
+}
+
+static inline Meter *
+get_meter (Collector *self, TlCpuId cpu)
+{
+  return &g_array_index (self->meters, Meter, cpu);
+}
+
+static inline guint
+obtain_leaf (Collector *self, const TlCpu *cpu, guint mode, TlStringId submode)
+{
+  Place place = {
+    .thread = cpu->current ? cpu->current->identity.id : TL_THREAD_NONE,
+    .submode = submode,
+    .cpu = cpu->number,
+    .host = cpu->host,
+    .mode = mode,
+  };
+
+  return tl_record_table_obtain (&self->leaves, place.key);
+}
+
+static inline void
+start_meter (Collector *self, const TlCpu *cpu, TlTime now)
+{
+  guint mode = cpu->status == TL_CPU_IDLE ? TL_STAT_MODE_IDLE : tl_cpu_get_mode (cpu);
+
+  *get_meter (self, cpu->id) = (Meter){ obtain_leaf (self, cpu, mode, tl_cpu_get_submode (cpu)), now };
+}
+
+static inline void
+stop_meter (Collector *self, const Meter *meter, TlTime now)
+{
+  if (meter->leaf != NO_LEAF)
+    get_leaf (self, meter->leaf)->cpu_ns += now - meter->since;
+}
+
+static void
+add_meters (Collector *self, guint n_cpus)
+{
+  const Meter unused = { NO_LEAF, 0 };
+
+  while (self->meters->len < n_cpus)
+    g_array_append_val (self->meters, unused);
+}
+
+static void
+on_cpu_changed (gpointer data, const TlCpu *cpu, TlTime now)
+{
+  Collector *self = data;
+
+  if (G_UNLIKELY (cpu->id >= self->meters->len))
+    add_meters (self, cpu->id + 1);
+
+  stop_meter (self, get_meter (self, cpu->id), now);
+  start_meter (self, cpu, now);
+}
+
+static void
+on_syscall_ended (gpointer data, const TlCpu *cpu, gint64 result, TlTime now)
+{
+  Collector *self = data;
+  const TlThread *thread = cpu->current;
+  guint index = G_LIKELY (cpu->depth == 0)
+                    ? get_meter (self, cpu->id)->leaf
+                    : obtain_leaf (self, cpu, TL_MODE_SYSCALL, thread->syscall);
+  Leaf *leaf = get_leaf (self, index);
+
+  leaf->cumulative_ns += tl_thread_get_cpu_ns (thread, now) - thread->syscall_cpu_ns;
+  leaf->elapsed_ns += now - thread->syscall_since;
+}
+
+static void
+on_handler_ended (gpointer data, const TlCpu *cpu, const TlHandler *handler, TlTime now)
+{
+  Collector *self = data;
+  guint mode = handler->kind == TL_HANDLER_SOFTIRQ ? TL_MODE_SOFTIRQ : TL_MODE_IRQ;
+  Leaf *leaf = get_leaf (self, obtain_leaf (self, cpu, mode, handler->name));
+
+  leaf->cumulative_ns += now - handler->since;
+  leaf->elapsed_ns += now - handler->since;
+}
+
+/* For an event that no kernel trace explains: all that is known is what it says itself. */
+G_GNUC_NO_INLINE static guint
+obtain_leaf_from_event (const EventType *type, const TlEvent *event)
+{
+  Collector *self = type->collector;
+  gint32 tid = tl_kernel_state_get_event_tid (self->state, event);
+  Place place = {
+    .thread = tid == TL_TID_NONE ? TL_THREAD_NONE : tid,
+    .is_tid = tid != TL_TID_NONE,
+    .cpu = event->cpu,
+    .host = type->host,
+    .mode = TL_MODE_UNKNOWN,
+  };
+  guint index = tl_record_table_obtain (&self->leaves, place.key);
+  Leaf *leaf = get_leaf (self, index);
+
+  if (place.is_tid && leaf->process_name == 0 && type->procname != NULL)
+    {
+      gsize length;
+      const char *name = tl_event_get_text (event, type->procname, &length);
+
+      leaf->process_name = tl_string_table_intern (tl_kernel_state_get_strings (self->state), name, length);
+    }
+
+  return index;
+}
+
+static TlHookResult
+on_event (const TlEvent *event, gpointer data)
+{
+  const EventType *type = data;
+  Collector *self = type->collector;
+  const TlCpu *cpu = tl_kernel_state_get_event_cpu (self->state, event);
+  guint leaf = G_LIKELY (cpu != NULL) ? get_meter (self, cpu->id)->leaf
+                                      : obtain_leaf_from_event (type, event);
+  Count *count = tl_record_table_lookup (&self->counts, (TlRecordKey){ leaf, type->key });
+
+  count->n_events++;
+  return TL_HOOK_CONTINUE;
+}
+
+static void
+on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
+{
+  Collector *self = data;
+  EventType *type = g_new (EventType, 1);
+  TlStringId name = tl_string_table_intern (tl_kernel_state_get_strings (self->state), klass->name, -1);
+
+  *type = (EventType){
+    .collector = self,
+    .key = (guint64) tl_trace_get_index (klass->trace) << 32 | name,
+    .host = tl_kernel_state_get_trace_host (self->state, klass->trace),
+    .procname = tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "procname"),
+  };
+  tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_AFTER_STATE, on_event, type, g_free);
+}
+
+static gpointer
+collector_create (TlTracesetContext *context, TlKernelState *state)
+{
+  static const TlKernelObserver observer = {
+    .cpu_changed = on_cpu_changed,
+    .syscall_ended = on_syscall_ended,
+    .handler_ended = on_handler_ended,
+  };
+  Collector *self = g_new0 (Collector, 1);
+
+  self->state = state;
+  self->meters = g_array_new (FALSE, FALSE, sizeof (Meter));
+  tl_record_table_init (&self->leaves, sizeof (Leaf));
+  tl_record_table_init (&self->counts, sizeof (Count));
+  tl_kernel_state_add_observer (state, &observer, self);
+  tl_traceset_context_add_class_hook (context, on_class, self, NULL);
+  return self;
+}
+
+static void
+collector_resume (gpointer collector, TlTime begin)
+{
+  Collector *self = collector;
+  guint n_cpus = tl_kernel_state_get_n_cpus (self->state);
+
+  tl_record_table_reset (&self->leaves);
+  tl_record_table_reset (&self->counts);
+  add_meters (self, n_cpus);
+  for (guint id = 0; id < n_cpus; id++)
+    start_meter (self, tl_kernel_state_get_cpu (self->state, id), begin);
+}
+
+static void
+link_counts (Collector *self)
+{
+  for (guint i = 0; i < self->counts.n_records; i++)
+    {
+      Count *count = tl_record_table_get (&self->counts, i);
+      Leaf *leaf = get_leaf (self, count->key.high);
+
+      count->previous = leaf->last_count;
+      leaf->last_count = i;
+      leaf->n_counts++;
+    }
+}
+
+static void
+put_leaf (Collector *self, const Leaf *leaf, GByteArray *out)
+{
+  const Place *place = &leaf->place;
+  gboolean is_unknown = place->thread == TL_THREAD_NONE && place->mode == TL_MODE_UNKNOWN;
+  TlTime cpu_ns = is_unknown ? 0 : leaf->cpu_ns;
+
+  if (leaf->n_counts == 0 && cpu_ns == 0 && leaf->elapsed_ns == 0)
+    return;
+
+  tl_bytes_put_uint (out, place->host);
+  tl_bytes_put_int (out, place->cpu);
+  tl_bytes_put_uint (out, place->is_tid ? TL_STAT_ON_HOST (place->host, place->thread) : place->thread);
+  tl_bytes_put_uint (out, place->mode);
+  tl_bytes_put_uint (out, place->submode);
+  tl_bytes_put_uint (out, leaf->process_name);
+  tl_bytes_put_uint (out, cpu_ns);
+  tl_bytes_put_uint (out, leaf->cumulative_ns);
+  tl_bytes_put_uint (out, leaf->elapsed_ns);
+  tl_bytes_put_uint (out, leaf->n_counts);
+
+  for (guint i = 0, index = leaf->last_count; i < leaf->n_counts; i++)
+    {
+      const Count *count = tl_record_table_get (&self->counts, index);
+
+      tl_bytes_put_uint (out, count->key.low >> 32);
+      tl_bytes_put_uint (out, (TlStringId) count->key.low);
+      tl_bytes_put_uint (out, count->n_events);
+      index = count->previous;
+    }
+}
+
+gboolean
+tl_leaf_take (TlByteReader *reader, TlLeaf *leaf)
+{
+  *leaf = (TlLeaf){ 0 };
+  leaf->host = tl_bytes_take_uint (reader);
+  leaf->cpu = tl_bytes_take_int (reader);
+  leaf->process = tl_bytes_take_uint (reader);
+  leaf->mode = tl_bytes_take_uint (reader);
+  leaf->submode = tl_bytes_take_uint (reader);
+  leaf->process_name = tl_bytes_take_uint (reader);
+  leaf->times.cpu_ns = tl_bytes_take_uint (reader);
+  leaf->times.cumulative_ns = tl_bytes_take_uint (reader);
+  leaf->times.elapsed_ns = tl_bytes_take_uint (reader);
+  leaf->times.idle_ns = leaf->mode == TL_STAT_MODE_IDLE ? leaf->times.cpu_ns : 0;
+  leaf->n_counts = tl_bytes_take_count (reader);
+  return !reader->failed;
+}
+
+TlLeafCount
+tl_leaf_take_count (TlByteReader *reader)
+{
+  TlLeafCount count;
+
+  count.trace = tl_bytes_take_uint (reader);
+  count.name = tl_bytes_take_uint (reader);
+  count.n_events = tl_bytes_take_uint (reader);
+  return count;
+}
+
+static void
+collector_flush (gpointer collector, TlTime end, GByteArray *out)
+{
+  Collector *self = collector;
+
+  for (guint id = 0; id < self->meters->len; id++)
+    stop_meter (self, get_meter (self, id), end);
+
+  link_counts (self);
+  for (guint i = 0; i < self->leaves.n_records; i++)
+    put_leaf (self, get_leaf (self, i), out);
+
+  collector_resume (self, end);
+}
+
+static void
+collector_free (gpointer collector)
+{
+  Collector *self = collector;
+
+  tl_record_table_clear (&self->leaves);
+  tl_record_table_clear (&self->counts);
+  g_array_unref (self->meters);
+  g_free (self);
+}
+
+const TlCollectorFuncs tl_leaf_collector = {
+  .create = collector_create,
+  .resume = collector_resume,
+  .flush = collector_flush,
+  .free = collector_free,
+};

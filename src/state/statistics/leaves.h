@@ -1,0 +1,30 @@
+/* The summaries behind the statistics. A leaf is a thread on a CPU in a mode and submode; it has
+ * times, and a count for each type of event. */
+#pragma once
+
+#include "state/statistics/statistics.h"
+
+extern const TlCollectorFuncs tl_leaf_collector;
+
+typedef struct
+{
+  guint host;
+  gint32 cpu;
+  guint64 process; /* As in TL_STAT_PROCESS. */
+  guint mode;      /* As in TL_STAT_MODE. */
+  TlStringId submode;
+  TlStringId process_name; /* Of a thread that no kernel trace explains, if its events tell. */
+  TlMeasures times;
+  guint n_counts;
+} TlLeaf;
+
+typedef struct
+{
+  guint trace;
+  TlStringId name;
+  guint64 n_events;
+} TlLeafCount;
+
+/* A summary is a run of leaves, each followed by its counts. Returns: FALSE at the end. */
+gboolean tl_leaf_take (TlByteReader *reader, TlLeaf *leaf);
+TlLeafCount tl_leaf_take_count (TlByteReader *reader);

@@ -1,0 +1,79 @@
+/* A hash table for hot paths: records of one size in a flat array, found by a key of two words.
+ * Records are numbered in the order of their creation, and are never removed one by one. */
+#pragma once
+
+#include <glib.h>
+
+/* The first member of every record. */
+typedef struct
+{
+  guint64 high;
+  guint64 low;
+} TlRecordKey;
+
+typedef struct
+{
+  guint8 *records;
+  gsize record_size;
+  guint n_records;
+
+  /*< private >*/
+  guint32 *slots; /* A record's number plus 1, or 0. At most half are in use. */
+  guint slot_bits;
+} TlRecordTable;
+
+void tl_record_table_init (TlRecordTable *self, gsize record_size);
+void tl_record_table_clear (TlRecordTable *self);
+
+/* Forgets the records, and keeps their memory. */
+void tl_record_table_reset (TlRecordTable *self);
+
+/* The slow path of tl_record_table_obtain(). */
+guint tl_record_table_append (TlRecordTable *self, TlRecordKey key);
+
+/* The result moves when a record is created. */
+static inline gpointer
+tl_record_table_get (const TlRecordTable *self, guint index)
+{
+  return self->records + index * self->record_size;
+}
+
+/* The slot that holds @key, or the empty one where it belongs. */
+static inline guint32 *
+tl_record_table_probe (const TlRecordTable *self, TlRecordKey key)
+{
+  guint64 hash = key.high * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) +
+                 key.low * G_GUINT64_CONSTANT (0xc2b2ae3d27d4eb4f);
+  guint mask = (1u << self->slot_bits) - 1;
+
+  for (guint slot = hash >> (64 - self->slot_bits);; slot = (slot + 1) & mask)
+    {
+      if (self->slots[slot] == 0)
+        return &self->slots[slot];
+
+      const TlRecordKey *held = tl_record_table_get (self, self->slots[slot] - 1);
+
+      if (held->high == key.high && held->low == key.low)
+        return &self->slots[slot];
+    }
+}
+
+/* Returns: the number of the record with @key. A new one is all zeros after its key. */
+static inline guint
+tl_record_table_obtain (TlRecordTable *self, TlRecordKey key)
+{
+  guint32 held = *tl_record_table_probe (self, key);
+
+  return G_LIKELY (held != 0) ? held - 1 : tl_record_table_append (self, key);
+}
+
+/* Returns: the record with @key, created if need be. */
+static inline gpointer
+tl_record_table_lookup (TlRecordTable *self, TlRecordKey key)
+{
+  guint index = tl_record_table_obtain (self, key);
+
+  return tl_record_table_get (self, index);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TlRecordTable, tl_record_table_clear)

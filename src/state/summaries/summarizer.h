@@ -1,0 +1,50 @@
+/* The base of analyses that answer for any range of time without reading all its events.
+ *
+ * A subtype supplies a collector, which turns a stretch of events into a summary. The loading pass
+ * stores one summary for every few segments. A range is then covered by the stored summaries inside
+ * it, and by two more that the same collector makes from a replay of its ends. */
+#pragma once
+
+#include "state/replay.h"
+
+typedef struct
+{
+  /* Adds its hooks and observers. Neither is run again once the collector is freed. */
+  gpointer (*create) (TlTracesetContext *context, TlKernelState *state);
+  /* Optional. The context has moved to @begin without running the collector's hooks. */
+  void (*resume) (gpointer collector, TlTime begin);
+  /* Appends the summary of all up to @end, and starts the next. */
+  void (*flush) (gpointer collector, TlTime end, GByteArray *out);
+  GDestroyNotify free;
+} TlCollectorFuncs;
+
+#define TL_TYPE_SUMMARIZER (tl_summarizer_get_type ())
+G_DECLARE_DERIVABLE_TYPE (TlSummarizer, tl_summarizer, TL, SUMMARIZER, TlAnalysis)
+
+struct _TlSummarizerClass
+{
+  TlAnalysisClass parent_class;
+
+  const TlCollectorFuncs *collector;
+};
+
+/* The summary of one stretch. */
+typedef struct
+{
+  TlRange range;
+  GBytes *bytes;
+} TlDigest;
+
+/* Returns: an empty array of TlDigest, which owns their bytes. */
+GArray *tl_digests_new (void);
+TlByteReader tl_digest_read (const TlDigest *digest);
+
+/* Returns: (transfer full) (nullable): the TlDigests that tile as much of @range as is loaded, in
+ * order; NULL if cancelled. They last no longer than the model. It reads events, so keep it off the
+ * main loop. */
+GArray *tl_summarizer_cover (TlSummarizer *self, TlRange range, GCancellable *cancellable,
+                             GError **error);
+
+/* Runs @replay from where it is up to @end. Returns: FALSE if cancelled. */
+gboolean tl_replay_run_until (TlReplay *replay, TlTime end, GCancellable *cancellable,
+                              GError **error);
