@@ -2,6 +2,7 @@ core_sources = files(
   'batch-queue.c',
   'batch.c',
   'bytes.c',
+  'count-format.c',
   'cursor.c',
   'digits.c',
   'errors.c',

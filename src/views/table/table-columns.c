@@ -1,0 +1,190 @@
+/* How a TlTable's headers and cells look. */
+#include "core/count-format.h"
+#include "core/time-format.h"
+#include "views/table/bar-renderer.h"
+#include "views/table/table-private.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+#define INDEX_KEY "tl-column-index"
+#define CELL_PADDING 6
+#define SORT_ARROW_WIDTH 30
+#define HEADING_ALPHA 0.65
+
+static guint
+get_index (GtkTreeViewColumn *column)
+{
+  return GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (column), INDEX_KEY));
+}
+
+static char *
+format_cell (TlTable *self, const TlTableColumn *column, const TlCell *cell)
+{
+  if (cell->text != NULL || !cell->has_number)
+    return g_strdup (cell->text);
+
+  switch (column->type)
+    {
+    case TL_COLUMN_TIME:
+      return tl_axis_format_time (tl_view_get_axis (self->view), cell->number);
+    case TL_COLUMN_DURATION:
+      return tl_duration_format (cell->number);
+    case TL_COLUMN_PERCENT:
+      return g_strdup_printf ("%.1f%%", 100.0 * cell->share);
+    default:
+      return column->is_id ? g_strdup_printf ("%" G_GINT64_FORMAT, cell->number) : tl_count_format (cell->number);
+    }
+}
+
+static void
+fill_cell (GtkTreeViewColumn *column, GtkCellRenderer *renderer, GtkTreeModel *model, GtkTreeIter *iter, gpointer data)
+{
+  TlTable *self = data;
+  guint index = get_index (column);
+  const TlTableRow *row;
+  g_autofree char *text = NULL;
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  gtk_tree_model_get (model, iter, 0, &row, -1);
+  if (row != NULL)
+    text = format_cell (self, &self->columns[index], &row->cells[index]);
+  else if (index == 0)
+    text = g_strdup (gtk_tree_model_iter_previous (model, &(GtkTreeIter){ iter->stamp, iter->user_data })
+                         ? _ ("More rows: sort, filter or export to see them")
+                         : "…");
+
+  pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum"));
+  if (row == NULL || (row->flags & TL_ROW_HEADING))
+    pango_attr_list_insert (attributes, pango_attr_foreground_alpha_new (HEADING_ALPHA * G_MAXUINT16));
+
+  g_object_set (renderer, "text", text, "attributes", attributes, NULL);
+  tl_bar_renderer_set_share (TL_BAR_RENDERER (renderer), row ? row->cells[index].share : TL_NO_SHARE);
+}
+
+/* The whole text of a cell, with every digit and its share. */
+static char *
+describe_cell (TlTable *self, const TlTableColumn *column, const TlCell *cell)
+{
+  gboolean is_duration = column->type == TL_COLUMN_DURATION && cell->has_number && !cell->text;
+  g_autofree char *text = is_duration ? tl_duration_format_exact (cell->number) : format_cell (self, column, cell);
+
+  if (cell->share >= 0 && column->type != TL_COLUMN_PERCENT)
+    return g_strdup_printf ("%s (%.1f%%)", text, 100.0 * cell->share);
+  return g_steal_pointer (&text);
+}
+
+static gboolean
+on_query_tooltip (GtkTreeView *tree, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip, TlTable *self)
+{
+  g_autoptr (GtkTreePath) path = NULL;
+  GtkTreeViewColumn *column;
+
+  gtk_tree_view_convert_widget_to_bin_window_coords (tree, x, y, &x, &y);
+  if (by_keyboard || !gtk_tree_view_get_path_at_pos (tree, x, y, &path, &column, NULL, NULL))
+    return FALSE;
+
+  const TlTableRow *row = tl_table_get_row_at (self, path);
+  guint index = get_index (column);
+  g_autofree char *text = row ? describe_cell (self, &self->columns[index], &row->cells[index]) : NULL;
+
+  gtk_tooltip_set_text (tooltip, text);
+  gtk_tree_view_set_tooltip_cell (tree, tooltip, path, column, NULL);
+  return text != NULL;
+}
+
+static void
+on_header_clicked (GtkTreeViewColumn *column, TlTable *self)
+{
+  guint index = get_index (column);
+  const TlTableColumn *info = &self->columns[index];
+  gboolean descends = info->type != TL_COLUMN_TEXT && info->type != TL_COLUMN_TIME && !info->is_id;
+
+  if (index == self->sort_column)
+    descends = self->sort_order == GTK_SORT_ASCENDING;
+
+  tl_table_sort (self, index, descends ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+  g_signal_emit_by_name (self, "sorted", NULL);
+}
+
+static const char *
+get_sample (const TlTableColumn *column, guint index)
+{
+  switch (column->type)
+    {
+    case TL_COLUMN_TEXT:
+      return index == 0 ? "kworker/u8:0-events" : "kworker/u8:0";
+    case TL_COLUMN_TIME:
+      return "00:00:00.000 000 000";
+    case TL_COLUMN_INTEGER:
+      return column->is_id ? "000000" : "00,000,000";
+    default:
+      return "00.0 ms";
+    }
+}
+
+static int
+measure_text (TlTable *self, const char *text)
+{
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
+  int width;
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  return width;
+}
+
+static GtkWidget *
+create_header (const TlTableColumn *column)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "visible", TRUE, "justify",
+                                   column->type == TL_COLUMN_TEXT ? GTK_JUSTIFY_LEFT : GTK_JUSTIFY_RIGHT, NULL);
+  g_autofree char *markup =
+      column->group ? g_markup_printf_escaped ("<span size='small' weight='normal'>%s</span>\n%s", _ (column->group), _ (column->title))
+                    : g_markup_escape_text (_ (column->title), -1);
+
+  gtk_label_set_markup (GTK_LABEL (label), markup);
+  return label;
+}
+
+static void
+add_column (TlTable *self, guint index)
+{
+  const TlTableColumn *info = &self->columns[index];
+  gboolean is_text = info->type == TL_COLUMN_TEXT;
+  GtkCellRenderer *renderer = tl_bar_renderer_new ();
+  GtkTreeViewColumn *column = gtk_tree_view_column_new ();
+  int width = MAX (measure_text (self, get_sample (info, index)) + 3 * CELL_PADDING,
+                   measure_text (self, _ (info->title)) + SORT_ARROW_WIDTH);
+
+  g_object_set (renderer, "xalign", is_text ? 0.0 : 1.0, "xpad", CELL_PADDING, "ellipsize",
+                is_text ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_START, NULL);
+  g_object_set (column, "title", _ (info->title), "widget", create_header (info), "sizing",
+                GTK_TREE_VIEW_COLUMN_FIXED, "fixed-width", width, "expand", index == 0, "resizable",
+                TRUE, "clickable", TRUE, "alignment", is_text ? 0.0 : 1.0, NULL);
+  g_object_set_data (G_OBJECT (column), INDEX_KEY, GUINT_TO_POINTER (index));
+  gtk_tree_view_column_pack_start (column, renderer, TRUE);
+  gtk_tree_view_column_set_cell_data_func (column, renderer, fill_cell, self, NULL);
+  gtk_tree_view_append_column (self->tree, column);
+  g_signal_connect (column, "clicked", G_CALLBACK (on_header_clicked), self);
+
+  if (info->tooltip != NULL)
+    gtk_widget_set_tooltip_text (gtk_tree_view_column_get_button (column), _ (info->tooltip));
+}
+
+void
+tl_table_add_columns (TlTable *self)
+{
+  for (guint i = 0; i < self->n_columns; i++)
+    add_column (self, i);
+
+  g_object_set (self->tree, "fixed-height-mode", TRUE, "has-tooltip", TRUE, NULL);
+  g_signal_connect (self->tree, "query-tooltip", G_CALLBACK (on_query_tooltip), self);
+  g_signal_connect_object (tl_view_get_axis (self->view), "style-changed",
+                           G_CALLBACK (gtk_widget_queue_draw), self->tree, G_CONNECT_SWAPPED);
+}
+
+void
+tl_table_show_column (TlTable *self, guint column, gboolean is_shown)
+{
+  gtk_tree_view_column_set_visible (gtk_tree_view_get_column (self->tree, column), is_shown);
+}

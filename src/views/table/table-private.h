@@ -1,0 +1,37 @@
+/* What the files of TlTable share. */
+#pragma once
+
+#include "views/table/table.h"
+
+struct _TlTable
+{
+  GtkScrolledWindow parent_instance;
+
+  TlView *view;
+  GtkTreeView *tree; /* Its store has one column: the TlTableRow, or NULL for a placeholder. */
+  const TlTableColumn *columns;
+  guint n_columns;
+
+  TlTableRow *root;
+  GHashTable *expansions; /* By a row's key: whether the user left it expanded. */
+  char *filter;           /* Folded, or NULL. */
+  GHashTable *leads;      /* With a filter: the rows that have a match beneath them. */
+  guint sort_column;
+  GtkSortType sort_order;
+  gboolean is_updating;
+};
+
+/* Returns: (transfer container): the children of @parent that pass the filter, in order. */
+GPtrArray *tl_table_list_children (TlTable *self, const TlTableRow *parent);
+
+/* Returns: (nullable) */
+const TlTableRow *tl_table_get_row_at (TlTable *self, GtkTreePath *path);
+
+/* Builds the tree view's columns. */
+void tl_table_add_columns (TlTable *self);
+
+/* Makes it the table that the view's tl_table_commands act on, if it is the first or is focused. */
+void tl_table_offer_commands (TlTable *self);
+
+/* Pops the view's commands up at the pointer, or at the table if @event is NULL. */
+void tl_table_show_menu (TlTable *self, const GdkEvent *event);

@@ -1,0 +1,55 @@
+/* A list or tree of figures, with percentage bars, sorting, a row filter, copy and CSV export.
+ *
+ * Signals, which pass a nullable TlTableRow:
+ *   row-selected      The user moved to it. New rows that keep the selection do not emit it.
+ *   row-activated     A double click, or Enter.
+ *   row-clicked       A single click.
+ *   children-wanted   A TL_ROW_LAZY was expanded: set new rows in which it has its children.
+ *   sorted            Without a row: the user chose another order. */
+#pragma once
+
+#include "core/table-writer.h"
+#include "views/table/table-row.h"
+#include "views/view.h"
+
+#define TL_TYPE_TABLE (tl_table_get_type ())
+G_DECLARE_FINAL_TYPE (TlTable, tl_table, TL, TABLE, GtkScrolledWindow)
+
+/* The first column takes the spare width. Mark the strings but @key with N_(). */
+typedef struct
+{
+  const char *key; /* In CSV. */
+  const char *title;
+  TlColumnType type;   /* Any but TL_COLUMN_NUMBER. */
+  const char *tooltip; /* Nullable, as is the next. */
+  const char *group;   /* A small line above the title. */
+  gboolean is_id;      /* An integer that names, such as a TID: not grouped, and filtered on. */
+} TlTableColumn;
+
+/* Copy and Export, for a TlViewInfo. They act on the view's table that last had the focus. */
+extern const TlCommand tl_table_commands[];
+
+/* @name is for screen readers, and @columns must be static. */
+TlTable *tl_table_new (TlView *view, const char *name, const TlTableColumn *columns, guint n_columns);
+
+/* Takes @root over. The order, the filter, the selection and what is expanded stay. */
+void tl_table_set_rows (TlTable *self, TlTableRow *root);
+/* Returns: (transfer none) */
+const TlTableRow *tl_table_get_rows (TlTable *self);
+
+/* The row with the cursor, if it is selected. Returns: (nullable) */
+const TlTableRow *tl_table_get_selected (TlTable *self);
+/* Expands its ancestors and scrolls to it, or with NULL selects nothing. It emits no signal. */
+void tl_table_select (TlTable *self, const TlTableRow *row);
+
+void tl_table_sort (TlTable *self, guint column, GtkSortType order);
+guint tl_table_get_sort_column (TlTable *self);
+void tl_table_show_column (TlTable *self, guint column, gboolean is_shown);
+
+/* Keeps the rows with a text that contains @text, their ancestors and their descendants. */
+void tl_table_set_filter (TlTable *self, const char *text);
+/* Adds an entry for that to the view's toolbar. */
+void tl_table_add_filter_entry (TlTable *self, const char *placeholder);
+
+/* The rows that pass the filter, or only the selected ones, with the shown columns. */
+char *tl_table_to_csv (TlTable *self, gboolean only_selected);
