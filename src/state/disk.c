@@ -133,7 +133,8 @@ identify_request (const Fields *fields, const TlEvent *event, TlDiskOperation op
 
   *key = (Issue){
     .device = obtain_device (fields, event),
-    .sector = operation == TL_DISK_FLUSH ? FLUSH_SECTOR : (guint64) tl_event_get_int (event, fields->sector),
+    .sector = operation == TL_DISK_FLUSH ? FLUSH_SECTOR
+                                         : (guint64) tl_event_get_int (event, fields->sector),
   };
   return TRUE;
 }
@@ -210,7 +211,9 @@ on_complete (const TlEvent *event, gpointer data)
   gboolean moves_data = operation == TL_DISK_READ || operation == TL_DISK_WRITE;
   TlDiskRequest request = {
     .range = { issue ? issue->time : TL_TIME_NONE, event->time },
-    .bytes = moves_data ? (guint64) (guint32) tl_event_get_int (event, fields->nr_sector) * SECTOR_BYTES : 0,
+    .bytes = moves_data
+                 ? (guint64) (guint32) tl_event_get_int (event, fields->nr_sector) * SECTOR_BYTES
+                 : 0,
     .error = fields->error ? tl_event_get_int (event, fields->error) : 0,
     .device = key.device,
     .operation = operation,
@@ -314,7 +317,8 @@ tl_disk_end_segment (TlAnalysis *analysis, guint index, TlTime end)
   if (page.size == 0)
     return;
 
-  page.block = tl_block_file_append (tl_model_get_blocks (get_model (self)), self->open_page->data, page.size);
+  page.block = tl_block_file_append (tl_model_get_blocks (get_model (self)), self->open_page->data,
+                                     page.size);
   g_array_append_val (self->pages, page);
   g_byte_array_set_size (self->open_page, 0);
 }
@@ -391,7 +395,8 @@ tl_disk_dup_device_name (TlDisk *self, guint device)
   if (info->name != 0)
     g_string_append (name, tl_string_table_get (tl_model_get_strings (model), info->name));
   else
-    g_string_append_printf (name, "%u,%u", info->number >> MINOR_BITS, info->number % (1u << MINOR_BITS));
+    g_string_append_printf (name, "%u,%u", info->number >> MINOR_BITS,
+                            info->number % (1u << MINOR_BITS));
 
   return g_string_free (name, FALSE);
 }

@@ -48,8 +48,9 @@ list_thread_names (TlLatencies *self)
 
   g_array_set_size (self->thread_names, tl_kernel_timelines_get_n_threads (timelines) + 1);
   for (TlThreadId id = 1; id < self->thread_names->len; id++)
-    g_array_index (self->thread_names, TlStringId, id) = tl_string_table_intern (
-        tl_model_get_strings (self->model), tl_kernel_timelines_get_thread (timelines, id)->identity.name, -1);
+    g_array_index (self->thread_names, TlStringId, id) =
+        tl_string_table_intern (tl_model_get_strings (self->model),
+                                tl_kernel_timelines_get_thread (timelines, id)->identity.name, -1);
 }
 
 static void
@@ -78,7 +79,8 @@ tl_latencies_new (TlModel *model, TlLatencyKind kinds, TlRange range, GCancellab
   if (kinds == TL_LATENCY_DISK)
     summarize_disk (self, range);
   else
-    self->digests = tl_summarizer_cover (tl_model_get_analysis (model, TL_TYPE_LATENCY), range, cancellable, error);
+    self->digests = tl_summarizer_cover (tl_model_get_analysis (model, TL_TYPE_LATENCY), range,
+                                         cancellable, error);
 
   if (self->digests == NULL)
     return NULL;
@@ -332,7 +334,8 @@ tl_latencies_group (TlLatencies *self, const TlLatencyFilter *filter, TlLatencyG
     }
 
   g_array_sort (groups, compare_groups);
-  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&groups);
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL
+                                                                   : g_steal_pointer (&groups);
 }
 
 /* The longest cases */
@@ -362,7 +365,8 @@ trim_ranking (Ranking *self)
     return;
 
   g_array_set_size (self->cases, self->limit);
-  self->threshold = tl_range_length (g_array_index (self->cases, TlLatencyCase, self->limit - 1).range);
+  self->threshold =
+      tl_range_length (g_array_index (self->cases, TlLatencyCase, self->limit - 1).range);
 }
 
 static void
@@ -461,7 +465,8 @@ keep_first_match (const TlLatencyCase *latency, gpointer data)
 }
 
 static gboolean
-may_have_durations (TlLatencies *self, const TlLatencyFilter *filter, guint digest, TlRange durations)
+may_have_durations (TlLatencies *self, const TlLatencyFilter *filter, guint digest,
+                    TlRange durations)
 {
   g_auto (TlHistogram) histogram = { 0 };
 
@@ -484,7 +489,8 @@ tl_latencies_find_next (TlLatencies *self, const TlLatencyFilter *filter, TlRang
 
   *found = (TlLatencyCase){ 0 };
   for (guint i = 0; i < self->digests->len && found->kind == 0; i++)
-    if (get_digest (self, i)->range.end > after && may_have_durations (self, filter, i, durations) &&
+    if (get_digest (self, i)->range.end > after &&
+        may_have_durations (self, filter, i, durations) &&
         !run_scan (&scan, i, i, cancellable, error))
       return FALSE;
 

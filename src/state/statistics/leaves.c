@@ -92,7 +92,8 @@ start_meter (Collector *self, const TlCpu *cpu, TlTime now)
 {
   guint mode = cpu->status == TL_CPU_IDLE ? TL_STAT_MODE_IDLE : tl_cpu_get_mode (cpu);
 
-  *get_meter (self, cpu->id) = (Meter){ obtain_leaf (self, cpu, mode, tl_cpu_get_submode (cpu)), now };
+  *get_meter (self, cpu->id) =
+      (Meter){ obtain_leaf (self, cpu, mode, tl_cpu_get_submode (cpu)), now };
 }
 
 static inline void
@@ -169,7 +170,8 @@ obtain_leaf_from_event (const EventType *type, const TlEvent *event)
       gsize length;
       const char *name = tl_event_get_text (event, type->procname, &length);
 
-      leaf->process_name = tl_string_table_intern (tl_kernel_state_get_strings (self->state), name, length);
+      leaf->process_name =
+          tl_string_table_intern (tl_kernel_state_get_strings (self->state), name, length);
     }
 
   return index;
@@ -194,7 +196,8 @@ on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
 {
   Collector *self = data;
   EventType *type = g_new (EventType, 1);
-  TlStringId name = tl_string_table_intern (tl_kernel_state_get_strings (self->state), klass->name, -1);
+  TlStringId name =
+      tl_string_table_intern (tl_kernel_state_get_strings (self->state), klass->name, -1);
 
   *type = (EventType){
     .collector = self,
@@ -202,7 +205,8 @@ on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
     .host = tl_kernel_state_get_trace_host (self->state, klass->trace),
     .procname = tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "procname"),
   };
-  tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_AFTER_STATE, on_event, type, g_free);
+  tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_AFTER_STATE, on_event, type,
+                                      g_free);
 }
 
 static gpointer
@@ -263,7 +267,8 @@ put_leaf (Collector *self, const Leaf *leaf, GByteArray *out)
 
   tl_bytes_put_uint (out, place->host);
   tl_bytes_put_int (out, place->cpu);
-  tl_bytes_put_uint (out, place->is_tid ? TL_STAT_ON_HOST (place->host, place->thread) : place->thread);
+  tl_bytes_put_uint (out,
+                     place->is_tid ? TL_STAT_ON_HOST (place->host, place->thread) : place->thread);
   tl_bytes_put_uint (out, place->mode);
   tl_bytes_put_uint (out, place->submode);
   tl_bytes_put_uint (out, leaf->process_name);

@@ -26,8 +26,8 @@ struct _TlTally
 {
   TlModel *model;
   GArray *digests;
-  GArray *host_traces;   /* By host: the index of the trace that its time belongs to. */
-  TlRecordTable cpus;    /* CpuGap, for the CPUs of kernel traces. */
+  GArray *host_traces;     /* By host: the index of the trace that its time belongs to. */
+  TlRecordTable cpus;      /* CpuGap, for the CPUs of kernel traces. */
   TlRecordTable strangers; /* Stranger */
 };
 
@@ -119,7 +119,8 @@ survey_digest (TlTally *self, const TlDigest *digest)
 
       if (leaf.process_name != 0)
         {
-          Stranger *stranger = tl_record_table_lookup (&self->strangers, (TlRecordKey){ leaf.process });
+          Stranger *stranger =
+              tl_record_table_lookup (&self->strangers, (TlRecordKey){ leaf.process });
 
           stranger->name = leaf.process_name;
         }
@@ -151,7 +152,8 @@ tl_tally_new (TlModel *model, TlRange range, GCancellable *cancellable, GError *
   tl_record_table_init (&self->cpus, sizeof (CpuGap));
   tl_record_table_init (&self->strangers, sizeof (Stranger));
 
-  list_hosts_and_cpus (self, tl_range_length (tl_range_intersect (covered, tl_model_get_range (model))));
+  list_hosts_and_cpus (self,
+                       tl_range_length (tl_range_intersect (covered, tl_model_get_range (model))));
   for (guint i = 0; i < digests->len; i++)
     survey_digest (self, &g_array_index (digests, TlDigest, i));
 
@@ -246,7 +248,8 @@ get_leaf_path (TlTally *self, const TlLeaf *leaf)
   TlStatPath path = { 0 };
   gboolean has_trace = leaf->host < self->host_traces->len;
 
-  tl_stat_path_set (&path, TL_STAT_TRACE, has_trace ? g_array_index (self->host_traces, guint, leaf->host) : 0);
+  tl_stat_path_set (&path, TL_STAT_TRACE,
+                    has_trace ? g_array_index (self->host_traces, guint, leaf->host) : 0);
   tl_stat_path_set (&path, TL_STAT_CPU, TL_STAT_ON_HOST (leaf->host, leaf->cpu));
   tl_stat_path_set (&path, TL_STAT_PROCESS, leaf->process);
   tl_stat_path_set (&path, TL_STAT_MODE, leaf->mode);
@@ -307,7 +310,8 @@ tl_tally_group (TlTally *self, const TlStatPath *scope, const TlStatLevel *level
   group_gaps (&grouping);
 
   tl_record_table_clear (&grouping.index);
-  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&nodes);
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL
+                                                                   : g_steal_pointer (&nodes);
 }
 
 /* Names */
@@ -338,7 +342,8 @@ tl_tally_identify (TlTally *self, guint64 process, TlThreadIdentity *identity)
 
       identity->host = get_host (process);
       identity->tid = (gint32) process;
-      g_strlcpy (identity->name, get_string (self, stranger ? stranger->name : 0), sizeof identity->name);
+      g_strlcpy (identity->name, get_string (self, stranger ? stranger->name : 0),
+                 sizeof identity->name);
     }
   else if (process != TL_THREAD_NONE)
     {
@@ -368,7 +373,8 @@ dup_cpu_name (TlTally *self, guint64 cpu)
 
   if (self->host_traces->len <= 1)
     return g_steal_pointer (&name);
-  return g_strdup_printf ("%s %s", tl_kernel_timelines_get_host_name (get_timelines (self), get_host (cpu)), name);
+  return g_strdup_printf (
+      "%s %s", tl_kernel_timelines_get_host_name (get_timelines (self), get_host (cpu)), name);
 }
 
 static const char *
@@ -383,7 +389,8 @@ tl_tally_dup_name (TlTally *self, TlStatLevel level, guint64 value)
   switch (level)
     {
     case TL_STAT_TRACE:
-      return g_strdup (tl_trace_get_name (tl_traceset_get_trace (tl_model_get_traceset (self->model), value)));
+      return g_strdup (
+          tl_trace_get_name (tl_traceset_get_trace (tl_model_get_traceset (self->model), value)));
     case TL_STAT_CPU:
       return dup_cpu_name (self, value);
     case TL_STAT_PROCESS:

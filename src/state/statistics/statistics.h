@@ -22,7 +22,8 @@ typedef enum
 
 /* Functions come from the call stacks, which know no other levels. A grouping that has
  * TL_STAT_FUNCTION adds up calls alone, cut at the ends of the range. */
-#define TL_STAT_FUNCTION_LEVELS (1u << TL_STAT_TRACE | 1u << TL_STAT_PROCESS | 1u << TL_STAT_FUNCTION)
+#define TL_STAT_FUNCTION_LEVELS                                                                    \
+  (1u << TL_STAT_TRACE | 1u << TL_STAT_PROCESS | 1u << TL_STAT_FUNCTION)
 
 #define TL_STAT_MODE_IDLE (TL_MODE_SOFTIRQ + 1)
 #define TL_STAT_ON_HOST(host, number) (((guint64) (host) + 1) << 32 | (guint32) (number))

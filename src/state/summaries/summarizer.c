@@ -48,7 +48,8 @@ store_summary (TlAnalysis *self, TlTime end, TlTime last_event)
   StoredSummary summary = { .range = { tl_model_get_range (model).begin, end } };
 
   if (priv->stored->len > 0)
-    summary.range.begin = g_array_index (priv->stored, StoredSummary, priv->stored->len - 1).range.end;
+    summary.range.begin =
+        g_array_index (priv->stored, StoredSummary, priv->stored->len - 1).range.end;
 
   flush (self, priv->collector, end, last_event, bytes);
   summary.size = bytes->len;
@@ -69,7 +70,8 @@ tl_summarizer_subscribe (TlAnalysis *self, TlTracesetContext *context, TlKernelS
 static void
 tl_summarizer_end_segment (TlAnalysis *self, guint index, TlTime end)
 {
-  gboolean may_be_last = tl_traceset_context_get_next_time (get_private (self)->context) == TL_TIME_MAX;
+  gboolean may_be_last =
+      tl_traceset_context_get_next_time (get_private (self)->context) == TL_TIME_MAX;
 
   if ((index + 1) % SEGMENTS_PER_SUMMARY == 0 && !may_be_last)
     store_summary (self, end, TL_TIME_MAX);

@@ -45,7 +45,8 @@ tl_bar_renderer_render (GtkCellRenderer *cell, cairo_t *cr, GtkWidget *widget,
       fill_bar (cr, area, self->share, accent, BAR_ALPHA);
     }
 
-  GTK_CELL_RENDERER_CLASS (tl_bar_renderer_parent_class)->render (cell, cr, widget, background, area, state);
+  GTK_CELL_RENDERER_CLASS (tl_bar_renderer_parent_class)
+      ->render (cell, cr, widget, background, area, state);
 }
 
 static void

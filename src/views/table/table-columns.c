@@ -33,12 +33,14 @@ format_cell (TlTable *self, const TlTableColumn *column, const TlCell *cell)
     case TL_COLUMN_PERCENT:
       return g_strdup_printf ("%.1f%%", 100.0 * cell->share);
     default:
-      return column->is_id ? g_strdup_printf ("%" G_GINT64_FORMAT, cell->number) : tl_count_format (cell->number);
+      return column->is_id ? g_strdup_printf ("%" G_GINT64_FORMAT, cell->number)
+                           : tl_count_format (cell->number);
     }
 }
 
 static void
-fill_cell (GtkTreeViewColumn *column, GtkCellRenderer *renderer, GtkTreeModel *model, GtkTreeIter *iter, gpointer data)
+fill_cell (GtkTreeViewColumn *column, GtkCellRenderer *renderer, GtkTreeModel *model,
+           GtkTreeIter *iter, gpointer data)
 {
   TlTable *self = data;
   guint index = get_index (column);
@@ -50,16 +52,19 @@ fill_cell (GtkTreeViewColumn *column, GtkCellRenderer *renderer, GtkTreeModel *m
   if (row != NULL)
     text = format_cell (self, &self->columns[index], &row->cells[index]);
   else if (index == 0)
-    text = g_strdup (gtk_tree_model_iter_previous (model, &(GtkTreeIter){ iter->stamp, iter->user_data })
-                         ? _ ("More rows: sort, filter or export to see them")
-                         : "…");
+    text = g_strdup (
+        gtk_tree_model_iter_previous (model, &(GtkTreeIter){ iter->stamp, iter->user_data })
+            ? _ ("More rows: sort, filter or export to see them")
+            : "…");
 
   pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum"));
   if (row == NULL || (row->flags & TL_ROW_HEADING))
-    pango_attr_list_insert (attributes, pango_attr_foreground_alpha_new (HEADING_ALPHA * G_MAXUINT16));
+    pango_attr_list_insert (attributes,
+                            pango_attr_foreground_alpha_new (HEADING_ALPHA * G_MAXUINT16));
 
   g_object_set (renderer, "text", text, "attributes", attributes, NULL);
-  tl_bar_renderer_set_share (TL_BAR_RENDERER (renderer), row ? row->cells[index].share : TL_NO_SHARE);
+  tl_bar_renderer_set_share (TL_BAR_RENDERER (renderer),
+                             row ? row->cells[index].share : TL_NO_SHARE);
 }
 
 /* The whole text of a cell, with every digit and its share. */
@@ -67,7 +72,8 @@ static char *
 describe_cell (TlTable *self, const TlTableColumn *column, const TlCell *cell)
 {
   gboolean is_duration = column->type == TL_COLUMN_DURATION && cell->has_number && !cell->text;
-  g_autofree char *text = is_duration ? tl_duration_format_exact (cell->number) : format_cell (self, column, cell);
+  g_autofree char *text =
+      is_duration ? tl_duration_format_exact (cell->number) : format_cell (self, column, cell);
 
   if (cell->share >= 0 && column->type != TL_COLUMN_PERCENT)
     return g_strdup_printf ("%s (%.1f%%)", text, 100.0 * cell->share);
@@ -75,7 +81,8 @@ describe_cell (TlTable *self, const TlTableColumn *column, const TlCell *cell)
 }
 
 static gboolean
-on_query_tooltip (GtkTreeView *tree, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip, TlTable *self)
+on_query_tooltip (GtkTreeView *tree, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip,
+                  TlTable *self)
 {
   g_autoptr (GtkTreePath) path = NULL;
   GtkTreeViewColumn *column;
@@ -86,7 +93,8 @@ on_query_tooltip (GtkTreeView *tree, int x, int y, gboolean by_keyboard, GtkTool
 
   const TlTableRow *row = tl_table_get_row_at (self, path);
   guint index = get_index (column);
-  g_autofree char *text = row ? describe_cell (self, &self->columns[index], &row->cells[index]) : NULL;
+  g_autofree char *text =
+      row ? describe_cell (self, &self->columns[index], &row->cells[index]) : NULL;
 
   gtk_tooltip_set_text (tooltip, text);
   gtk_tree_view_set_tooltip_cell (tree, tooltip, path, column, NULL);
@@ -136,10 +144,12 @@ measure_text (TlTable *self, const char *text)
 static GtkWidget *
 create_header (const TlTableColumn *column)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "visible", TRUE, "justify",
-                                   column->type == TL_COLUMN_TEXT ? GTK_JUSTIFY_LEFT : GTK_JUSTIFY_RIGHT, NULL);
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "visible", TRUE, "justify",
+                    column->type == TL_COLUMN_TEXT ? GTK_JUSTIFY_LEFT : GTK_JUSTIFY_RIGHT, NULL);
   g_autofree char *markup =
-      column->group ? g_markup_printf_escaped ("<span size='small' weight='normal'>%s</span>\n%s", _ (column->group), _ (column->title))
+      column->group ? g_markup_printf_escaped ("<span size='small' weight='normal'>%s</span>\n%s",
+                                               _ (column->group), _ (column->title))
                     : g_markup_escape_text (_ (column->title), -1);
 
   gtk_label_set_markup (GTK_LABEL (label), markup);

@@ -101,11 +101,14 @@ tl_table_to_csv (TlTable *self, gboolean only_selected)
     g_array_append_vals (columns, &(TlColumn){ "path", NULL, TL_COLUMN_TEXT }, 1);
   for (guint i = 0; i < self->n_columns; i++)
     if (is_shown (self, i))
-      g_array_append_vals (columns, &(TlColumn){ self->columns[i].key, NULL, self->columns[i].type }, 1);
+      g_array_append_vals (columns,
+                           &(TlColumn){ self->columns[i].key, NULL, self->columns[i].type }, 1);
 
-  export.writer = tl_table_writer_new (output, TL_FORMAT_CSV, (const TlColumn *) columns->data, columns->len);
+  export.writer =
+      tl_table_writer_new (output, TL_FORMAT_CSV, (const TlColumn *) columns->data, columns->len);
   if (only_selected)
-    gtk_tree_selection_selected_foreach (gtk_tree_view_get_selection (self->tree), write_selected_row, &export);
+    gtk_tree_selection_selected_foreach (gtk_tree_view_get_selection (self->tree),
+                                         write_selected_row, &export);
   else
     write_all_rows (&export);
   tl_table_writer_finish (export.writer);
@@ -130,7 +133,8 @@ static void
 copy_rows (TlView *view)
 {
   TlTable *self = get_active_table (view);
-  int n_selected = gtk_tree_selection_count_selected_rows (gtk_tree_view_get_selection (self->tree));
+  int n_selected =
+      gtk_tree_selection_count_selected_rows (gtk_tree_view_get_selection (self->tree));
   g_autofree char *csv = tl_table_to_csv (self, n_selected > 0);
 
   tl_widget_copy_text (GTK_WIDGET (self), csv);
@@ -159,7 +163,8 @@ export_to (GtkWidget *table, const char *path)
   g_autoptr (GBytes) bytes = g_bytes_new_take (csv, strlen (csv));
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
-  g_file_replace_contents_bytes_async (file, bytes, NULL, FALSE, G_FILE_CREATE_NONE, NULL, on_exported,
+  g_file_replace_contents_bytes_async (file, bytes, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
+                                       on_exported,
                                        g_object_ref (tl_view_get_document (self->view)));
 }
 
@@ -168,13 +173,16 @@ export_rows (TlView *view)
 {
   g_autofree char *name = g_strconcat (tl_view_get_info (view)->id, ".csv", NULL);
 
-  tl_choose_file_to_save (GTK_WIDGET (get_active_table (view)), _ ("Export Table as CSV"), name, export_to);
+  tl_choose_file_to_save (GTK_WIDGET (get_active_table (view)), _ ("Export Table as CSV"), name,
+                          export_to);
 }
 
 const TlCommand tl_table_commands[] = {
-  { "copy", "edit-copy-symbolic", N_ ("Copy Rows"), N_ ("Copy the selected rows, or all of them, as CSV"),
-    "<Control>c", copy_rows, NULL, TL_COMMAND_STARTS_GROUP },
-  { "export-csv", "document-save-symbolic", N_ ("Export as CSV…"), NULL, "<Control><Shift>e", export_rows },
+  { "copy", "edit-copy-symbolic", N_ ("Copy Rows"),
+    N_ ("Copy the selected rows, or all of them, as CSV"), "<Control>c", copy_rows, NULL,
+    TL_COMMAND_STARTS_GROUP },
+  { "export-csv", "document-save-symbolic", N_ ("Export as CSV…"), NULL, "<Control><Shift>e",
+    export_rows },
   { NULL },
 };
 
@@ -192,5 +200,6 @@ tl_table_show_menu (TlTable *self, const GdkEvent *event)
   if (event != NULL)
     gtk_menu_popup_at_pointer (menu, event);
   else
-    gtk_menu_popup_at_widget (menu, GTK_WIDGET (self), GDK_GRAVITY_CENTER, GDK_GRAVITY_NORTH_WEST, NULL);
+    gtk_menu_popup_at_widget (menu, GTK_WIDGET (self), GDK_GRAVITY_CENTER, GDK_GRAVITY_NORTH_WEST,
+                              NULL);
 }

@@ -81,7 +81,8 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
   if ((first->flags | second->flags) & TL_ROW_HEADING)
     return !!(first->flags & TL_ROW_HEADING) - !!(second->flags & TL_ROW_HEADING);
 
-  int order = tl_table_cell_compare (&first->cells[self->sort_column], &second->cells[self->sort_column]);
+  int order =
+      tl_table_cell_compare (&first->cells[self->sort_column], &second->cells[self->sort_column]);
 
   return self->sort_order == GTK_SORT_ASCENDING ? order : -order;
 }
@@ -90,7 +91,8 @@ GPtrArray *
 tl_table_list_children (TlTable *self, const TlTableRow *parent)
 {
   GPtrArray *children = g_ptr_array_new ();
-  gboolean is_filtered = self->filter != NULL && (parent == self->root || g_hash_table_contains (self->leads, parent));
+  gboolean is_filtered =
+      self->filter != NULL && (parent == self->root || g_hash_table_contains (self->leads, parent));
 
   for (guint i = 0; i < tl_table_row_count_children (parent); i++)
     {
@@ -126,7 +128,8 @@ is_expanded (TlTable *self, const TlTableRow *row)
 
 /* A row that can expand gets a placeholder, and its children only when it does. */
 static void
-insert_children (TlTable *self, GtkTreeStore *store, GtkTreeIter *parent_iter, const TlTableRow *parent)
+insert_children (TlTable *self, GtkTreeStore *store, GtkTreeIter *parent_iter,
+                 const TlTableRow *parent)
 {
   g_autoptr (GPtrArray) children = tl_table_list_children (self, parent);
   GtkTreeIter iter, placeholder;
@@ -168,7 +171,8 @@ static void
 remember_expansion (TlTable *self, const TlTableRow *row, gboolean is_open)
 {
   if (!g_hash_table_contains (self->leads, row))
-    g_hash_table_insert (self->expansions, g_memdup2 (&row->key, sizeof row->key), GINT_TO_POINTER (is_open));
+    g_hash_table_insert (self->expansions, g_memdup2 (&row->key, sizeof row->key),
+                         GINT_TO_POINTER (is_open));
 }
 
 static void
@@ -185,7 +189,8 @@ on_row_expanded (TlTable *self, GtkTreeIter *iter)
       return;
     }
 
-  if (gtk_tree_model_iter_children (get_model (self), &first, iter) && get_row (self, &first) == NULL)
+  if (gtk_tree_model_iter_children (get_model (self), &first, iter) &&
+      get_row (self, &first) == NULL)
     {
       insert_children (self, store, iter, row);
       gtk_tree_store_remove (store, &first);
@@ -294,7 +299,8 @@ on_button_press (TlTable *self, GdkEventButton *event)
 
   g_autoptr (GtkTreePath) path = find_clicked_path (self, event);
 
-  if (path != NULL && !gtk_tree_selection_path_is_selected (gtk_tree_view_get_selection (self->tree), path))
+  if (path != NULL &&
+      !gtk_tree_selection_path_is_selected (gtk_tree_view_get_selection (self->tree), path))
     gtk_tree_view_set_cursor (self->tree, path, NULL, FALSE);
   gtk_widget_grab_focus (GTK_WIDGET (self->tree));
   tl_table_show_menu (self, (GdkEvent *) event);
@@ -307,7 +313,8 @@ on_button_release (TlTable *self, GdkEventButton *event)
   g_autoptr (GtkTreePath) path = find_clicked_path (self, event);
   const TlTableRow *row = path ? tl_table_get_row_at (self, path) : NULL;
 
-  if (row != NULL && event->button == GDK_BUTTON_PRIMARY && !(event->state & (GDK_SHIFT_MASK | GDK_CONTROL_MASK)))
+  if (row != NULL && event->button == GDK_BUTTON_PRIMARY &&
+      !(event->state & (GDK_SHIFT_MASK | GDK_CONTROL_MASK)))
     g_signal_emit_by_name (self, "row-clicked", row);
   return GDK_EVENT_PROPAGATE;
 }
@@ -356,7 +363,8 @@ tl_table_class_init (TlTableClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = tl_table_finalize;
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
-    g_signal_new (signals[i], TL_TYPE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+    g_signal_new (signals[i], TL_TYPE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                  G_TYPE_POINTER);
 }
 
 static void
@@ -364,20 +372,20 @@ tl_table_init (TlTable *self)
 {
   self->expansions = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   self->leads = g_hash_table_new (NULL, NULL);
-  self->tree = g_object_new (GTK_TYPE_TREE_VIEW, "visible", TRUE, "enable-search", FALSE, "show-expanders", FALSE, NULL);
+  self->tree = g_object_new (GTK_TYPE_TREE_VIEW, "visible", TRUE, "enable-search", FALSE,
+                             "show-expanders", FALSE, NULL);
 
   GtkTreeSelection *selection = gtk_tree_view_get_selection (self->tree);
 
   gtk_tree_selection_set_mode (selection, GTK_SELECTION_MULTIPLE);
   g_signal_connect_swapped (selection, "changed", G_CALLBACK (on_selection_changed), self);
-  g_object_connect (self->tree, "swapped-signal::row-expanded", on_row_expanded, self,
-                    "swapped-signal::row-collapsed", on_row_collapsed, self,
-                    "swapped-signal::row-activated", on_row_activated, self,
-                    "swapped-signal::button-press-event", on_button_press, self,
-                    "swapped-signal::button-release-event", on_button_release, self,
-                    "swapped-signal::key-press-event", on_key_press, self,
-                    "swapped-signal::popup-menu", on_popup_menu, self,
-                    "swapped-signal::notify::is-focus", tl_table_offer_commands, self, NULL);
+  g_object_connect (
+      self->tree, "swapped-signal::row-expanded", on_row_expanded, self,
+      "swapped-signal::row-collapsed", on_row_collapsed, self, "swapped-signal::row-activated",
+      on_row_activated, self, "swapped-signal::button-press-event", on_button_press, self,
+      "swapped-signal::button-release-event", on_button_release, self,
+      "swapped-signal::key-press-event", on_key_press, self, "swapped-signal::popup-menu",
+      on_popup_menu, self, "swapped-signal::notify::is-focus", tl_table_offer_commands, self, NULL);
 }
 
 TlTable *
@@ -416,7 +424,8 @@ tl_table_get_selected (TlTable *self)
   g_autoptr (GtkTreePath) path = NULL;
 
   gtk_tree_view_get_cursor (self->tree, &path, NULL);
-  if (path == NULL || !gtk_tree_selection_path_is_selected (gtk_tree_view_get_selection (self->tree), path))
+  if (path == NULL ||
+      !gtk_tree_selection_path_is_selected (gtk_tree_view_get_selection (self->tree), path))
     return NULL;
   return tl_table_get_row_at (self, path);
 }
@@ -447,7 +456,8 @@ tl_table_sort (TlTable *self, guint column, GtkSortType order)
   self->sort_column = column;
   self->sort_order = order;
   for (guint i = 0; i < self->n_columns; i++)
-    g_object_set (gtk_tree_view_get_column (self->tree, i), "sort-indicator", i == column, "sort-order", order, NULL);
+    g_object_set (gtk_tree_view_get_column (self->tree, i), "sort-indicator", i == column,
+                  "sort-order", order, NULL);
   rebuild (self, self->root);
 }
 
@@ -480,7 +490,8 @@ clear_entry (GtkEntry *entry)
 void
 tl_table_add_filter_entry (TlTable *self, const char *placeholder)
 {
-  GtkWidget *entry = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", placeholder, "width-chars", FILTER_WIDTH_CHARS, NULL);
+  GtkWidget *entry = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", placeholder,
+                                   "width-chars", FILTER_WIDTH_CHARS, NULL);
 
   g_signal_connect_object (entry, "search-changed", G_CALLBACK (on_filter_changed), self, 0);
   g_signal_connect (entry, "stop-search", G_CALLBACK (clear_entry), NULL);

@@ -30,7 +30,8 @@ typedef struct
 extern const TlCommand tl_table_commands[];
 
 /* @name is for screen readers, and @columns must be static. */
-TlTable *tl_table_new (TlView *view, const char *name, const TlTableColumn *columns, guint n_columns);
+TlTable *tl_table_new (TlView *view, const char *name, const TlTableColumn *columns,
+                       guint n_columns);
 
 /* Takes @root over. The order, the filter, the selection and what is expanded stay. */
 void tl_table_set_rows (TlTable *self, TlTableRow *root);
