@@ -58,7 +58,7 @@ fill_cell (GtkTreeViewColumn *column, GtkCellRenderer *renderer, GtkTreeModel *m
             : "…");
 
   pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum"));
-  if (row == NULL || (row->flags & TL_ROW_HEADING))
+  if (row == NULL || (row->flags & TL_TABLE_ROW_HEADING))
     pango_attr_list_insert (attributes,
                             pango_attr_foreground_alpha_new (HEADING_ALPHA * G_MAXUINT16));
 

@@ -73,7 +73,7 @@ write_all_rows (const Export *export)
       const TlTableRow *row = g_ptr_array_steal_index (pending, pending->len - 1);
       g_autoptr (GPtrArray) children = tl_table_list_children (export->table, row);
 
-      if (row->parent != NULL && !(row->flags & TL_ROW_HEADING))
+      if (row->parent != NULL && !(row->flags & TL_TABLE_ROW_HEADING))
         write_row (export, row);
       for (guint i = children->len; i-- > 0;)
         g_ptr_array_add (pending, children->pdata[i]);

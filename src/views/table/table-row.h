@@ -17,11 +17,11 @@ typedef struct
 typedef enum
 {
   /* Its children are not there yet: the table asks for them when it is expanded. */
-  TL_ROW_LAZY = 1 << 0,
-  TL_ROW_EXPANDED = 1 << 1, /* Until the user says otherwise. */
+  TL_TABLE_ROW_LAZY = 1 << 0,
+  TL_TABLE_ROW_EXPANDED = 1 << 1, /* Until the user says otherwise. */
   /* It only gathers its children: it is dimmed, stays in its place, and matches no filter. */
-  TL_ROW_HEADING = 1 << 2,
-} TlRowFlags;
+  TL_TABLE_ROW_HEADING = 1 << 2,
+} TlTableRowFlags;
 
 typedef struct _TlTableRow TlTableRow;
 
@@ -30,7 +30,7 @@ struct _TlTableRow
   TlTableRow *parent;
   GPtrArray *children; /* NULL without any. */
   guint64 key;         /* Stands for its id and its ancestors' ids. */
-  TlRowFlags flags;
+  TlTableRowFlags flags;
   gpointer data; /* The caller's, freed with g_free(). */
   guint n_cells;
   TlCell cells[];

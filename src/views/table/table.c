@@ -35,7 +35,7 @@ tl_table_get_row_at (TlTable *self, GtkTreePath *path)
 static gboolean
 matches (TlTable *self, const TlTableRow *row)
 {
-  if (row->flags & TL_ROW_HEADING)
+  if (row->flags & TL_TABLE_ROW_HEADING)
     return FALSE;
 
   for (guint i = 0; i < self->n_columns; i++)
@@ -78,8 +78,8 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
   const TlTableRow *first = *(const TlTableRow *const *) a;
   const TlTableRow *second = *(const TlTableRow *const *) b;
 
-  if ((first->flags | second->flags) & TL_ROW_HEADING)
-    return !!(first->flags & TL_ROW_HEADING) - !!(second->flags & TL_ROW_HEADING);
+  if ((first->flags | second->flags) & TL_TABLE_ROW_HEADING)
+    return !!(first->flags & TL_TABLE_ROW_HEADING) - !!(second->flags & TL_TABLE_ROW_HEADING);
 
   int order =
       tl_table_cell_compare (&first->cells[self->sort_column], &second->cells[self->sort_column]);
@@ -111,7 +111,7 @@ tl_table_list_children (TlTable *self, const TlTableRow *parent)
 static gboolean
 can_expand (const TlTableRow *row)
 {
-  return row->children != NULL || (row->flags & TL_ROW_LAZY);
+  return row->children != NULL || (row->flags & TL_TABLE_ROW_LAZY);
 }
 
 static gboolean
@@ -123,7 +123,7 @@ is_expanded (TlTable *self, const TlTableRow *row)
     return TRUE;
   if (g_hash_table_lookup_extended (self->expansions, &row->key, NULL, &choice))
     return GPOINTER_TO_INT (choice);
-  return (row->flags & TL_ROW_EXPANDED) != 0;
+  return (row->flags & TL_TABLE_ROW_EXPANDED) != 0;
 }
 
 /* A row that can expand gets a placeholder, and its children only when it does. */
@@ -274,7 +274,7 @@ on_row_activated (TlTable *self, GtkTreePath *path)
 {
   const TlTableRow *row = tl_table_get_row_at (self, path);
 
-  if (row != NULL && !(row->flags & TL_ROW_HEADING))
+  if (row != NULL && !(row->flags & TL_TABLE_ROW_HEADING))
     g_signal_emit_by_name (self, "row-activated", row);
   else if (!gtk_tree_view_collapse_row (self->tree, path))
     gtk_tree_view_expand_row (self->tree, path, FALSE);

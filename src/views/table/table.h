@@ -4,7 +4,7 @@
  *   row-selected      The user moved to it. New rows that keep the selection do not emit it.
  *   row-activated     A double click, or Enter.
  *   row-clicked       A single click.
- *   children-wanted   A TL_ROW_LAZY was expanded: set new rows in which it has its children.
+ *   children-wanted   A TL_TABLE_ROW_LAZY was expanded: set new rows in which it has its children.
  *   sorted            Without a row: the user chose another order. */
 #pragma once
 
