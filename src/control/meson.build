@@ -1,6 +1,24 @@
 control_sources = files(
+  'client.c',
+  'command-log.c',
+  'errors.c',
+  'hosts.c',
+  'listing.c',
+  'node.c',
+  'operations.c',
+  'params.c',
+  'parse.c',
+  'presets.c',
+  'process.c',
+  'program.c',
+  'recipe.c',
+  'recorder.c',
+  'recordings.c',
+  'shell.c',
+  'ssh.c',
+  'xml.c',
 )
 
-control_deps = [core_dep]
+control_deps = [core_dep, dependency('libxml-2.0', include_type: 'system')]
 control_lib = static_library('tl-control', control_sources, dependencies: control_deps)
 control_dep = declare_dependency(link_whole: control_lib, dependencies: control_deps)

@@ -16,6 +16,7 @@ core_sources = files(
   'filter/plan-compile.c',
   'filter/plan-test.c',
   'filter/vocabulary.c',
+  'files.c',
   'hook-table.c',
   'output.c',
   'position.c',

@@ -1,0 +1,29 @@
+/* The ready-made choices of what to record. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum
+{
+  TL_NEED_NOT,
+  TL_NEED_IF_POSSIBLE,
+  TL_NEED_ALWAYS,
+} TlNeed;
+
+typedef struct
+{
+  const char *name;
+  const char *title, *summary; /* Untranslated. */
+  TlNeed kernel;               /* Scheduling, interrupts, disks and system calls. */
+  TlNeed functions;            /* Of the program, if it was built with -finstrument-functions. */
+  gboolean flight;             /* Keeps only the last moments, in memory until the end. */
+} TlPreset;
+
+/* Ends with an entry that has no name. */
+extern const TlPreset tl_presets[];
+
+/* Returns: (nullable) */
+const TlPreset *tl_preset_find (const char *name);
+
+/* The kernel's tracepoints that the views use, as wildcards. */
+extern const char *const tl_preset_kernel_events[];
