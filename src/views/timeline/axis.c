@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#define DEFAULT_GUTTER 370
 #define MAX_STEPS 200
 /* Of a fitted selection's length, on each side. */
 #define FIT_MARGIN 0.05
@@ -32,6 +33,7 @@ struct _TlAxis
   gboolean has_durations;
   TlTimeStyle style;
   TlTime origin;
+  int gutter;
 };
 
 enum
@@ -41,6 +43,7 @@ enum
   SELECTION_CHANGED,
   POINTER_CHANGED,
   STYLE_CHANGED,
+  GUTTER_CHANGED,
   N_SIGNALS,
 };
 
@@ -62,7 +65,8 @@ static void
 tl_axis_class_init (TlAxisClass *klass)
 {
   static const char *const names[N_SIGNALS] = {
-    "bounds-changed", "visible-changed", "selection-changed", "pointer-changed", "style-changed",
+    "bounds-changed",  "visible-changed", "selection-changed",
+    "pointer-changed", "style-changed",   "gutter-changed",
   };
 
   G_OBJECT_CLASS (klass)->finalize = tl_axis_finalize;
@@ -76,6 +80,7 @@ tl_axis_init (TlAxis *self)
 {
   self->bounds = self->visible = (TlRange){ 0, 1 };
   self->wanted = TL_RANGE_ALL;
+  self->gutter = DEFAULT_GUTTER;
   self->earlier = g_array_new (FALSE, FALSE, sizeof (TlRange));
   self->later = g_array_new (FALSE, FALSE, sizeof (TlRange));
   self->t1 = self->t2 = self->pointer = self->origin = TL_TIME_NONE;
@@ -429,4 +434,17 @@ tl_axis_format_time (TlAxis *self, TlTime time)
   if (self->has_durations)
     return tl_duration_format_exact (time - tl_axis_get_origin (self));
   return tl_time_format (time, self->style, tl_axis_get_origin (self));
+}
+
+int
+tl_axis_get_gutter (TlAxis *self)
+{
+  return self->gutter;
+}
+
+void
+tl_axis_set_gutter (TlAxis *self, int gutter)
+{
+  self->gutter = gutter;
+  g_signal_emit (self, signals[GUTTER_CHANGED], 0);
 }

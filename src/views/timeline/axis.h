@@ -1,7 +1,8 @@
 /* The time axis that views share: its bounds, the visible range, the selection and how times read.
  *
  * Signals, all without arguments: "bounds-changed", "visible-changed" (also when going back or
- * forward becomes possible), "selection-changed", "pointer-changed" and "style-changed". */
+ * forward becomes possible), "selection-changed", "pointer-changed", "style-changed" and
+ * "gutter-changed". */
 #pragma once
 
 #include "core/time-format.h"
@@ -68,3 +69,9 @@ void tl_axis_set_origin (TlAxis *self, TlTime origin);
 
 /* @time in the axis's style. */
 char *tl_axis_format_time (TlAxis *self, TlTime time);
+
+/* Timelines on one axis line up: in each, time runs from this many pixels after its left edge,
+ * where the names end, to TL_AXIS_END_MARGIN pixels before its right edge. */
+#define TL_AXIS_END_MARGIN 14
+int tl_axis_get_gutter (TlAxis *self);
+void tl_axis_set_gutter (TlAxis *self, int gutter);

@@ -1,0 +1,424 @@
+/* The commands that every timeline view has. */
+#include "views/timeline/export.h"
+#include "views/timeline/legend.h"
+#include "views/timeline/timeline-view-private.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+#define BUTTON_ZOOM 1.5
+#define KEY_ZOOM 1.25
+#define KEY_PAN 0.1
+
+static TlTimeline *
+get_timeline (TlView *view)
+{
+  return tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (view));
+}
+
+static TlScene *
+get_scene (TlView *view)
+{
+  return tl_timeline_view_get_scene (TL_TIMELINE_VIEW (view));
+}
+
+static TlAxis *
+get_axis (TlView *view)
+{
+  return get_scene (view)->axis;
+}
+
+static TlRowTree *
+get_tree (TlView *view)
+{
+  return tl_timeline_view_get_tree (TL_TIMELINE_VIEW (view));
+}
+
+/* Time */
+
+static void
+show_all (TlView *view)
+{
+  tl_axis_show_all (get_axis (view));
+}
+
+static void
+zoom_in (TlView *view)
+{
+  tl_axis_zoom_on_selection (get_axis (view), 1 / BUTTON_ZOOM);
+}
+
+static void
+zoom_out (TlView *view)
+{
+  tl_axis_zoom_on_selection (get_axis (view), BUTTON_ZOOM);
+}
+
+static void
+zoom_at_pointer (TlAxis *axis, double factor)
+{
+  if (tl_axis_get_pointer (axis) != TL_TIME_NONE)
+    tl_axis_zoom (axis, factor, tl_axis_get_pointer (axis));
+  else
+    tl_axis_zoom_on_selection (axis, factor);
+}
+
+static void
+zoom_in_at_pointer (TlView *view)
+{
+  zoom_at_pointer (get_axis (view), 1 / KEY_ZOOM);
+}
+
+static void
+zoom_out_at_pointer (TlView *view)
+{
+  zoom_at_pointer (get_axis (view), KEY_ZOOM);
+}
+
+/* The mouse stays where it is while time moves under it. */
+static void
+pan (TlAxis *axis, double fraction)
+{
+  TlTime begin = tl_axis_get_visible (axis).begin;
+
+  tl_axis_pan (axis, fraction);
+  if (tl_axis_get_pointer (axis) != TL_TIME_NONE)
+    tl_axis_set_pointer (
+        axis, tl_time_shift (tl_axis_get_pointer (axis), tl_axis_get_visible (axis).begin - begin));
+}
+
+static void
+pan_left (TlView *view)
+{
+  pan (get_axis (view), -KEY_PAN);
+}
+
+static void
+pan_right (TlView *view)
+{
+  pan (get_axis (view), KEY_PAN);
+}
+
+static void
+fit_selection (TlView *view)
+{
+  tl_axis_fit_selection (get_axis (view));
+}
+
+static void
+clear_selection (TlView *view)
+{
+  tl_axis_clear_selection (get_axis (view));
+  tl_timeline_select (get_timeline (view), TL_ROW_INDEX_NONE);
+  tl_document_select_thread (tl_view_get_document (view), TL_THREAD_NONE);
+}
+
+static void
+go_back (TlView *view)
+{
+  tl_axis_go_back (get_axis (view));
+}
+
+static void
+go_forward (TlView *view)
+{
+  tl_axis_go_forward (get_axis (view));
+}
+
+/* States */
+
+static void
+step_state (TlView *view, int direction, gboolean extends)
+{
+  TlTimelineView *self = TL_TIMELINE_VIEW (view);
+  TlAxis *axis = get_axis (view);
+  TlTime t1 = tl_axis_get_t1 (axis);
+  TlRow row;
+
+  if (!tl_timeline_view_require_row (self, &row))
+    return;
+
+  TlTime time = tl_row_find_change (&row, tl_timeline_view_get_cursor (self, direction), direction);
+
+  if (time == TL_TIME_NONE)
+    {
+      tl_document_inform (tl_view_get_document (view), "%s",
+                          direction > 0 ? _ ("No later state") : _ ("No earlier state"));
+      return;
+    }
+  tl_timeline_view_go_to (self, time);
+  if (extends && t1 != TL_TIME_NONE)
+    tl_axis_select (axis, t1, time);
+}
+
+static void
+previous_state (TlView *view)
+{
+  step_state (view, -1, FALSE);
+}
+
+static void
+next_state (TlView *view)
+{
+  step_state (view, 1, FALSE);
+}
+
+static void
+extend_backward (TlView *view)
+{
+  step_state (view, -1, TRUE);
+}
+
+static void
+extend_forward (TlView *view)
+{
+  step_state (view, 1, TRUE);
+}
+
+static void
+activate (TlView *view)
+{
+  TlAxis *axis = get_axis (view);
+
+  tl_timeline_view_activate (TL_TIMELINE_VIEW (view),
+                             MIN (tl_axis_get_t1 (axis), tl_axis_get_t2 (axis)));
+}
+
+/* Rows */
+
+static void
+step_row (TlView *view, int distance)
+{
+  TlScene *scene = get_scene (view);
+  int n_rows = tl_rows_get_count (scene->rows);
+  int index = tl_timeline_get_selected (get_timeline (view), NULL);
+
+  if (n_rows == 0)
+    return;
+  if (index == TL_ROW_INDEX_NONE && ABS (distance) == 1)
+    index = tl_scene_get_row_at (scene, tl_scene_get_ruler_height (scene));
+  else
+    index += distance;
+  tl_timeline_pick (get_timeline (view), CLAMP (index, 0, n_rows - 1), TL_TIME_NONE);
+}
+
+static int
+count_rows_in_page (TlView *view)
+{
+  TlScene *scene = get_scene (view);
+
+  return MAX (1,
+              (int) tl_scene_get_scrolling_area (scene).height / tl_scene_get_row_height (scene));
+}
+
+static void
+previous_row (TlView *view)
+{
+  step_row (view, -1);
+}
+
+static void
+next_row (TlView *view)
+{
+  step_row (view, 1);
+}
+
+static void
+previous_page (TlView *view)
+{
+  step_row (view, -count_rows_in_page (view));
+}
+
+static void
+next_page (TlView *view)
+{
+  step_row (view, count_rows_in_page (view));
+}
+
+static void
+first_row (TlView *view)
+{
+  step_row (view, -G_MAXINT / 2);
+}
+
+static void
+last_row (TlView *view)
+{
+  step_row (view, G_MAXINT / 2);
+}
+
+static void
+toggle_fold (TlView *view)
+{
+  TlRow row;
+
+  if (tl_timeline_view_require_row (TL_TIMELINE_VIEW (view), &row))
+    tl_rows_set_folded (get_scene (view)->rows, row.key, !(row.flags & TL_ROW_IS_FOLDED));
+}
+
+static void
+fold_all (TlView *view)
+{
+  tl_row_tree_fold_all (get_tree (view), TRUE);
+}
+
+static void
+unfold_all (TlView *view)
+{
+  tl_row_tree_fold_all (get_tree (view), FALSE);
+}
+
+static void
+toggle_pin (TlView *view)
+{
+  TlRow row;
+
+  if (!tl_timeline_view_require_row (TL_TIMELINE_VIEW (view), &row))
+    return;
+  tl_row_tree_set_pinned (get_tree (view), row.key, !(row.flags & TL_ROW_IS_PINNED));
+  tl_timeline_view_save_pins (TL_TIMELINE_VIEW (view));
+}
+
+static void
+search_rows (TlView *view)
+{
+  gtk_widget_grab_focus (tl_timeline_view_get_search (TL_TIMELINE_VIEW (view)));
+}
+
+/* The whole picture */
+
+static void
+show_legend (TlView *view)
+{
+  GtkWidget *timeline = GTK_WIDGET (get_timeline (view));
+  GtkWidget *popover = g_object_get_data (G_OBJECT (timeline), "tl-legend");
+  GdkRectangle corner = { tl_scene_get_time_area (get_scene (view)).x, 0, 1, 1 };
+
+  if (!gtk_widget_get_mapped (timeline))
+    return;
+  if (popover == NULL)
+    {
+      popover = gtk_popover_new (timeline);
+      gtk_popover_set_position (GTK_POPOVER (popover), GTK_POS_BOTTOM);
+      gtk_container_add (GTK_CONTAINER (popover),
+                         tl_legend_new (TL_TIMELINE_VIEW_GET_CLASS (view)->legend));
+      tl_widget_set_accessible_name (popover, _ ("Legend"));
+      g_object_set_data (G_OBJECT (timeline), "tl-legend", popover);
+    }
+  gtk_popover_set_pointing_to (GTK_POPOVER (popover), &corner);
+  gtk_popover_popup (GTK_POPOVER (popover));
+}
+
+static void
+on_picture_saved (GObject *file, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (TlDocument) document = data;
+  g_autofree char *name = g_file_get_parse_name (G_FILE (file));
+  g_autoptr (GError) error = NULL;
+
+  if (g_file_replace_contents_finish (G_FILE (file), result, NULL, &error))
+    tl_document_inform (document, _ ("Saved %s"), name);
+  else
+    tl_document_report_error (document, error);
+}
+
+static void
+save_picture (TlView *view, const char *path, TlPictureFormat format)
+{
+  g_autoptr (GBytes) picture = tl_export_picture (get_scene (view), format);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  g_file_replace_contents_bytes_async (file, picture, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
+                                       on_picture_saved,
+                                       g_object_ref (tl_view_get_document (view)));
+}
+
+static void
+save_png (GtkWidget *view, const char *path)
+{
+  save_picture (TL_VIEW (view), path, TL_PICTURE_PNG);
+}
+
+static void
+save_svg (GtkWidget *view, const char *path)
+{
+  save_picture (TL_VIEW (view), path, TL_PICTURE_SVG);
+}
+
+static void
+choose_picture (TlView *view, const char *extension, TlFileChosenFunc save)
+{
+  g_autofree char *name = g_strconcat (tl_view_get_info (view)->id, extension, NULL);
+
+  if (gtk_widget_get_mapped (GTK_WIDGET (get_timeline (view))))
+    tl_choose_file_to_save (GTK_WIDGET (view), _ ("Export Timeline"), name, save);
+  else
+    tl_document_inform (tl_view_get_document (view), "%s", _ ("This view has nothing to export"));
+}
+
+static void
+export_png (TlView *view)
+{
+  choose_picture (view, ".png", save_png);
+}
+
+static void
+export_svg (TlView *view)
+{
+  choose_picture (view, ".svg", save_svg);
+}
+
+#define GROUP TL_COMMAND_STARTS_GROUP
+#define MENU TL_COMMAND_IN_MENU
+
+const TlCommand tl_timeline_commands[] = {
+  { "legend", "tl-legend-symbolic", N_ ("Legend"), NULL, "l", show_legend },
+  { "reset", "zoom-fit-best-symbolic", N_ ("Reset Time Scale"), NULL, "0 Home", show_all, NULL,
+    GROUP },
+  { "zoom-in", "zoom-in-symbolic", N_ ("Zoom In"), N_ ("Zoom In on the Selection"),
+    "plus equal KP_Add", zoom_in },
+  { "zoom-out", "zoom-out-symbolic", N_ ("Zoom Out"), N_ ("Zoom Out from the Selection"),
+    "minus KP_Subtract", zoom_out },
+  { "back", "edit-undo-symbolic", N_ ("Back"), N_ ("Back to the Earlier Range"), "<Alt>Left",
+    go_back },
+  { "forward", "edit-redo-symbolic", N_ ("Forward"), N_ ("Forward to the Later Range"),
+    "<Alt>Right", go_forward },
+  { "previous-state", "tl-previous-state-symbolic", N_ ("Previous State"), NULL, "Left comma",
+    previous_state, NULL, GROUP },
+  { "next-state", "tl-next-state-symbolic", N_ ("Next State"), NULL, "Right period", next_state },
+  { "previous-row", "go-up-symbolic", N_ ("Previous Row"), NULL, "Up", previous_row },
+  { "next-row", "go-down-symbolic", N_ ("Next Row"), NULL, "Down", next_row },
+  { NULL },
+};
+
+const TlCommand tl_timeline_more_commands[] = {
+  { "fit-selection", NULL, N_ ("Zoom to Selection"), NULL, "z f", fit_selection, NULL,
+    MENU | GROUP },
+  { "zoom-in-at-pointer", NULL, N_ ("Zoom In at Pointer"), NULL, "w", zoom_in_at_pointer, NULL,
+    MENU },
+  { "zoom-out-at-pointer", NULL, N_ ("Zoom Out at Pointer"), NULL, "s", zoom_out_at_pointer, NULL,
+    MENU },
+  { "pan-left", NULL, N_ ("Pan Left"), NULL, "a", pan_left, NULL, MENU },
+  { "pan-right", NULL, N_ ("Pan Right"), NULL, "d", pan_right, NULL, MENU },
+
+  { "activate", NULL, N_ ("Open Interval"), NULL, "Return", activate, NULL, MENU | GROUP },
+  { "extend-backward", NULL, N_ ("Select to Previous State"), NULL, "<Shift>Left", extend_backward,
+    NULL, MENU },
+  { "extend-forward", NULL, N_ ("Select to Next State"), NULL, "<Shift>Right", extend_forward, NULL,
+    MENU },
+  { "clear-selection", NULL, N_ ("Clear Selection"), NULL, "Escape", clear_selection, NULL, MENU },
+
+  { "search-rows", NULL, N_ ("Filter Rows"), NULL, "slash", search_rows, NULL, MENU | GROUP },
+  { "pin", NULL, N_ ("Pin or Unpin Row"), NULL, "p", toggle_pin, NULL, MENU },
+  { "fold", NULL, N_ ("Fold or Unfold Row"), NULL, "space", toggle_fold, NULL, MENU },
+  { "fold-all", NULL, N_ ("Fold All"), NULL, NULL, fold_all, NULL, MENU },
+  { "unfold-all", NULL, N_ ("Unfold All"), NULL, "asterisk", unfold_all, NULL, MENU },
+  { "previous-page", NULL, N_ ("Page Up"), NULL, "Page_Up", previous_page, NULL, MENU },
+  { "next-page", NULL, N_ ("Page Down"), NULL, "Page_Down", next_page, NULL, MENU },
+  { "first-row", NULL, N_ ("First Row"), NULL, "<Control>Home", first_row, NULL, MENU },
+  { "last-row", NULL, N_ ("Last Row"), NULL, "<Control>End", last_row, NULL, MENU },
+
+  { "export-png", NULL, N_ ("Export as PNG…"), NULL, NULL, export_png, NULL, MENU | GROUP },
+  { "export-svg", NULL, N_ ("Export as SVG…"), NULL, NULL, export_svg, NULL, MENU },
+  { NULL },
+};

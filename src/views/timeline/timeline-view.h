@@ -1,0 +1,55 @@
+/* The base of a view that is one timeline over a tree of rows.
+ *
+ * It brings the toolbar and its keys, the row search, pins that the document keeps, the legend,
+ * export, bookmarks, lost events, the selected thread, and the selected interval in Details. A
+ * subtype sets the class's members, lists tl_timeline_commands and tl_timeline_more_commands in its
+ * TlViewInfo, and chains up if it has a refresh() of its own. */
+#pragma once
+
+#include "views/timeline/row-tree.h"
+#include "views/timeline/timeline.h"
+#include "views/view.h"
+
+#define TL_TYPE_TIMELINE_VIEW (tl_timeline_view_get_type ())
+G_DECLARE_DERIVABLE_TYPE (TlTimelineView, tl_timeline_view, TL, TIMELINE_VIEW, TlView)
+
+struct _TlTimelineViewClass
+{
+  TlViewClass parent_class;
+
+  const TlColumn *columns;         /* Up to an empty entry. NULL gives one, "Name". */
+  const TlRowStyle *const *legend; /* Up to a NULL. */
+  gboolean has_own_axis;           /* Of durations, whose bounds the subtype sets. */
+
+  /* Adds the rows to an empty tree, whenever the model has grown. The model is not locked. Without
+   * any, it calls tl_view_show_empty(). */
+  void (*fill) (TlTimelineView *self, TlRowTree *tree);
+
+  /* Optional. The user has selected the row; @interval is NULL if none is at the selected time. */
+  void (*pick) (TlTimelineView *self, const TlRow *row, const TlInterval *interval);
+  /* The same for a double click or Enter. By default, it zooms to the interval. */
+  void (*activate) (TlTimelineView *self, const TlRow *row, const TlInterval *interval);
+};
+
+extern const TlCommand tl_timeline_commands[];      /* The toolbar's buttons. */
+extern const TlCommand tl_timeline_more_commands[]; /* Its menu. */
+
+TlTimeline *tl_timeline_view_get_timeline (TlTimelineView *self);
+TlScene *tl_timeline_view_get_scene (TlTimelineView *self);
+TlRowTree *tl_timeline_view_get_tree (TlTimelineView *self);
+
+/* Makes the rows again, at once. */
+void tl_timeline_view_refill (TlTimelineView *self);
+
+/* Selects the row and scrolls to it, through folds and past the search.
+ * Returns: FALSE if it is hidden or not there. */
+gboolean tl_timeline_view_show_row (TlTimelineView *self, guint64 key);
+
+/* Gets the selected row, or else asks the user to select one. */
+gboolean tl_timeline_view_require_row (TlTimelineView *self, TlRow *row);
+
+/* Selects @time, brings it into sight, and shows the selected row's interval there in Details. */
+void tl_timeline_view_go_to (TlTimelineView *self, TlTime time);
+
+/* Where a step in @direction starts: at T2, or else at an edge of the visible range. */
+TlTime tl_timeline_view_get_cursor (TlTimelineView *self, int direction);
