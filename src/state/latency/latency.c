@@ -48,9 +48,12 @@ list_thread_names (TlLatencies *self)
 
   g_array_set_size (self->thread_names, tl_kernel_timelines_get_n_threads (timelines) + 1);
   for (TlThreadId id = 1; id < self->thread_names->len; id++)
-    g_array_index (self->thread_names, TlStringId, id) =
-        tl_string_table_intern (tl_model_get_strings (self->model),
-                                tl_kernel_timelines_get_thread (timelines, id)->identity.name, -1);
+    {
+      const char *name = tl_kernel_timelines_get_thread (timelines, id)->identity.name;
+
+      g_array_index (self->thread_names, TlStringId, id) = tl_string_table_intern (
+          tl_model_get_strings (self->model), name[0] != '\0' ? name : "(unnamed)", -1);
+    }
 }
 
 static void
@@ -131,9 +134,12 @@ admit (TlLatencies *self, const TlLatencyFilter *filter, TlLatencyCase *latency)
   if (latency->kind == TL_LATENCY_SCHED && latency->thread < self->thread_names->len)
     latency->name = g_array_index (self->thread_names, TlStringId, latency->thread);
 
+  TlThreadId thread =
+      latency->thread != TL_THREAD_NONE ? latency->thread : TL_LATENCY_UNKNOWN_THREAD;
+
   return filter == NULL || ((filter->kinds == 0 || (filter->kinds & latency->kind)) &&
                             (filter->name == 0 || filter->name == latency->name) &&
-                            (filter->thread == 0 || filter->thread == latency->thread));
+                            (filter->thread == 0 || filter->thread == thread));
 }
 
 typedef struct

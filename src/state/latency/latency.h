@@ -26,8 +26,10 @@ typedef struct
 {
   TlLatencyKind kinds;
   TlStringId name;
-  TlThreadId thread;
+  TlThreadId thread; /* TL_LATENCY_UNKNOWN_THREAD for the cases that have none. */
 } TlLatencyFilter;
+
+#define TL_LATENCY_UNKNOWN_THREAD G_MAXUINT32
 
 typedef enum
 {

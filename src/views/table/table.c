@@ -84,7 +84,14 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
   int order =
       tl_table_cell_compare (&first->cells[self->sort_column], &second->cells[self->sort_column]);
 
-  return self->sort_order == GTK_SORT_ASCENDING ? order : -order;
+  if (order != 0)
+    return self->sort_order == GTK_SORT_ASCENDING ? order : -order;
+
+  /* Ties go by the other bars, the largest first. */
+  for (guint i = 0; i < self->n_columns && order == 0; i++)
+    if (first->cells[i].share >= 0 || second->cells[i].share >= 0)
+      order = tl_table_cell_compare (&second->cells[i], &first->cells[i]);
+  return order;
 }
 
 GPtrArray *

@@ -1,0 +1,102 @@
+#include "views/latency/case-link.h"
+
+#include "state/kernel/timelines.h"
+
+#include <glib/gi18n.h>
+
+/* A case that takes less of the visible range than this is zoomed in on. */
+#define LEGIBLE_FRACTION 0.05
+
+char *
+tl_latency_case_format_result (const TlLatencyCase *self)
+{
+  const char *error = tl_latency_case_get_error (self);
+
+  if (error != NULL)
+    return g_strdup_printf ("%" G_GINT64_FORMAT " (%s)", self->result, error);
+  if (self->kind != TL_LATENCY_SYSCALL)
+    return NULL;
+
+  /* So large a result is an address, as from mmap(). */
+  if (self->result > G_MAXUINT32 || self->result < G_MININT32)
+    return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", self->result);
+  return g_strdup_printf ("%" G_GINT64_FORMAT, self->result);
+}
+
+static const char *
+get_kind_title (TlLatencyKind kind)
+{
+  switch (kind)
+    {
+    case TL_LATENCY_SYSCALL:
+      return _ ("System call");
+    case TL_LATENCY_SCHED:
+      return _ ("Wait for a CPU");
+    case TL_LATENCY_IRQ:
+      return _ ("IRQ handler");
+    case TL_LATENCY_SOFTIRQ:
+      return _ ("Softirq handler");
+    default:
+      return _ ("Disk request");
+    }
+}
+
+static void
+add_thread (TlDetails *details, const char *key, const TlThreadInfo *thread)
+{
+  if (thread == NULL)
+    return;
+
+  g_autofree char *name = g_strdup_printf ("%s (%d)", thread->identity.name, thread->identity.tid);
+  TlTarget link = tl_target ("control-flow");
+
+  link.thread = thread->identity.id;
+  if (thread->row != TL_ROW_NONE)
+    tl_details_add_link (details, key, name, &link);
+  else
+    tl_details_add (details, key, "%s", name);
+}
+
+TlDetails *
+tl_latency_case_describe (const TlLatencyCase *self, TlModel *model)
+{
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  TlKernelTimelines *timelines = tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
+  g_autofree char *title =
+      g_strdup_printf ("%s: %s", get_kind_title (self->kind),
+                       tl_string_table_get (tl_model_get_strings (model), self->name));
+  g_autofree char *result = tl_latency_case_format_result (self);
+  TlDetails *details = tl_details_new (title);
+
+  add_thread (details, _ ("Thread"), tl_kernel_timelines_get_thread (timelines, self->thread));
+  if (self->kind == TL_LATENCY_SCHED)
+    add_thread (details, _ ("Woken by"),
+                tl_kernel_timelines_get_thread (timelines, TL_WAKER_THREAD (self->result)));
+  if (self->cpu != TL_CPU_ID_NONE)
+    tl_details_add (details, _ ("CPU"), "%d",
+                    tl_kernel_timelines_get_cpu (timelines, self->cpu)->number);
+  if (result != NULL)
+    tl_details_add (details, _ ("Result"), "%s", result);
+  tl_details_add_range (details, self->range);
+  return details;
+}
+
+void
+tl_latency_case_reveal (const TlLatencyCase *self, TlDocument *document)
+{
+  TlAxis *axis = tl_document_get_axis (document);
+  gboolean is_of_cpu = (self->kind & TL_LATENCY_HANDLERS) || self->thread == TL_THREAD_NONE;
+  TlTarget target = tl_target (is_of_cpu ? "resources" : "control-flow");
+  TlTime length = MAX (tl_range_length (self->range), 1);
+
+  if (length < LEGIBLE_FRACTION * tl_range_length (tl_axis_get_visible (axis)))
+    tl_axis_set_visible (axis, (TlRange){ tl_time_shift (self->range.begin, -length),
+                                          tl_time_shift (self->range.end, length) });
+
+  target.range = self->range;
+  target.cpu = self->cpu;
+  target.thread = is_of_cpu ? TL_THREAD_NONE : self->thread;
+  tl_document_reveal (document, &target);
+  tl_document_set_details (document,
+                           tl_latency_case_describe (self, tl_document_get_model (document)));
+}

@@ -1,0 +1,113 @@
+#include "views/statistics/stat-links.h"
+
+#include "state/kernel/timelines.h"
+
+TlThreadId
+tl_stat_path_get_thread (const TlStatPath *path, TlTally *tally)
+{
+  TlThreadIdentity identity;
+
+  if (!tl_stat_path_has (path, TL_STAT_PROCESS))
+    return TL_THREAD_NONE;
+
+  tl_tally_identify (tally, path->values[TL_STAT_PROCESS], &identity);
+  return identity.tid != 0 ? identity.id : TL_THREAD_NONE;
+}
+
+TlCpuId
+tl_stat_path_get_cpu (const TlStatPath *path, TlModel *model)
+{
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  TlKernelTimelines *timelines = tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
+
+  for (guint id = 0;
+       tl_stat_path_has (path, TL_STAT_CPU) && id < tl_kernel_timelines_get_n_cpus (timelines);
+       id++)
+    {
+      const TlCpuInfo *cpu = tl_kernel_timelines_get_cpu (timelines, id);
+
+      if (TL_STAT_ON_HOST (cpu->host, cpu->number) == path->values[TL_STAT_CPU])
+        return id;
+    }
+
+  return TL_CPU_ID_NONE;
+}
+
+G_GNUC_PRINTF (2, 3)
+static void
+require (GPtrArray *terms, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_ptr_array_add (terms, g_strdup_vprintf (format, arguments));
+  va_end (arguments);
+}
+
+static void
+require_name (GPtrArray *terms, const char *variable, TlTally *tally, const TlStatPath *path,
+              TlStatLevel level)
+{
+  g_autofree char *name = tl_tally_dup_name (tally, level, path->values[level]);
+  g_autoptr (GString) quoted = g_string_new (name);
+
+  g_string_replace (quoted, "\\", "\\\\", 0);
+  g_string_replace (quoted, "\"", "\\\"", 0);
+  require (terms, "%s == \"%s\"", variable, quoted->str);
+}
+
+/* A TID can have had other threads before and after this one, and every CPU has a thread 0. */
+static void
+require_process (GPtrArray *terms, TlTally *tally, TlModel *model, guint64 process)
+{
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  TlKernelTimelines *timelines = tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
+  TlThreadIdentity identity;
+
+  tl_tally_identify (tally, process, &identity);
+  if (identity.tid == TL_TID_NONE)
+    require (terms, "!(tid >= 0)");
+  else
+    require (terms, "tid == %d", identity.tid);
+
+  const TlThreadInfo *thread = tl_kernel_timelines_get_thread (timelines, identity.id);
+
+  if (identity.tid == 0 && thread != NULL)
+    require_name (terms, "comm", tally, &(TlStatPath){ .values[TL_STAT_PROCESS] = process },
+                  TL_STAT_PROCESS);
+  if (identity.birth != TL_TIME_NONE)
+    require (terms, "time >= %" G_GINT64_FORMAT, identity.birth);
+  if (thread != NULL && thread->death != TL_TIME_NONE)
+    require (terms, "time <= %" G_GINT64_FORMAT, thread->death);
+}
+
+static void
+require_mode (GPtrArray *terms, guint mode)
+{
+  require (terms, "mode == \"%s\"",
+           tl_mode_to_string (mode == TL_STAT_MODE_IDLE ? TL_MODE_UNKNOWN : mode));
+  if (mode == TL_STAT_MODE_IDLE || mode == TL_MODE_UNKNOWN)
+    require (terms, mode == TL_STAT_MODE_IDLE ? "tid == 0" : "!(tid == 0)");
+}
+
+char *
+tl_stat_path_to_filter (const TlStatPath *path, TlTally *tally, TlModel *model)
+{
+  g_autoptr (GPtrArray) terms = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+
+  if (tl_stat_path_has (path, TL_STAT_TRACE) &&
+      tl_traceset_get_n_traces (tl_model_get_traceset (model)) > 1)
+    require_name (terms, "trace", tally, path, TL_STAT_TRACE);
+  if (tl_stat_path_has (path, TL_STAT_CPU) && (gint32) path->values[TL_STAT_CPU] != TL_CPU_NONE)
+    require (terms, "cpu == %d", (gint32) path->values[TL_STAT_CPU]);
+  if (tl_stat_path_has (path, TL_STAT_PROCESS))
+    require_process (terms, tally, model, path->values[TL_STAT_PROCESS]);
+  if (tl_stat_path_has (path, TL_STAT_MODE))
+    require_mode (terms, path->values[TL_STAT_MODE]);
+  if (tl_stat_path_has (path, TL_STAT_SUBMODE) && (TlStringId) path->values[TL_STAT_SUBMODE] != 0)
+    require_name (terms, "submode", tally, path, TL_STAT_SUBMODE);
+  if (tl_stat_path_has (path, TL_STAT_EVENT))
+    require_name (terms, "name", tally, path, TL_STAT_EVENT);
+
+  return g_strjoinv (" && ", (char **) terms->pdata);
+}

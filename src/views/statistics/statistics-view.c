@@ -1,0 +1,397 @@
+/* The Statistics view: a tree of totals for the whole trace and the selection, side by side. */
+#include "state/calls/calls.h"
+#include "views/query.h"
+#include "views/statistics/share-chart.h"
+#include "views/statistics/stat-links.h"
+#include "views/statistics/stat-tree.h"
+
+#include <glib/gi18n.h>
+
+#define TL_TYPE_STATISTICS_VIEW (tl_statistics_view_get_type ())
+G_DECLARE_FINAL_TYPE (TlStatisticsView, tl_statistics_view, TL, STATISTICS_VIEW, TlView)
+
+/* A request, which its worker completes. The tallies that it comes with are still good. */
+typedef struct
+{
+  TlStatSources sources;
+  TlRange selected; /* Empty without a selection. */
+  guint generation;
+  TlTableRow *rows;
+} Job;
+
+struct _TlStatisticsView
+{
+  TlView parent_instance;
+
+  TlTable *table;
+  TlShareChart *chart;
+  TlQuery *query;
+  GHashTable *opened;
+
+  Job *shown;       /* Nullable. Its rows have gone to the table. */
+  guint generation; /* Counts the changes of the model. */
+};
+
+G_DEFINE_FINAL_TYPE (TlStatisticsView, tl_statistics_view, TL_TYPE_VIEW)
+
+#define MEASURE_COLUMNS(prefix, group)                                                             \
+  { prefix "events", N_ ("Events"), TL_COLUMN_INTEGER, NULL, group },                              \
+      { prefix "cpu_ns", N_ ("CPU time"), TL_COLUMN_DURATION,                                      \
+        N_ ("Time spent running, with nothing nested on top"), group },                            \
+      { prefix "cumulative_ns", N_ ("Cumulative"), TL_COLUMN_DURATION,                             \
+        N_ ("The CPU time of finished calls and handlers, with all that is nested in them"),       \
+        group },                                                                                   \
+  {                                                                                                \
+    prefix "elapsed_ns", N_ ("Elapsed"), TL_COLUMN_DURATION,                                       \
+        N_ ("Finished calls and handlers from entry to exit, waits included"), group               \
+  }
+
+static const TlTableColumn columns[TL_STAT_N_COLUMNS] = {
+  { "name", N_ ("Name"), TL_COLUMN_TEXT },
+  { "tid", N_ ("TID"), TL_COLUMN_INTEGER, .is_id = TRUE },
+  MEASURE_COLUMNS ("", N_ ("Whole trace")),
+  MEASURE_COLUMNS ("selection_", N_ ("Selection")),
+};
+
+/* The chart */
+
+/* The list that is open when the view is new. */
+static const TlTableRow *
+find_default_list (const TlTableRow *row)
+{
+  for (guint i = 0; i < tl_table_row_count_children (row); i++)
+    if (((TlTableRow *) row->children->pdata[i])->flags & TL_TABLE_ROW_EXPANDED)
+      return find_default_list (row->children->pdata[i]);
+
+  return row;
+}
+
+static const TlTableRow *
+choose_list (TlStatisticsView *self)
+{
+  const TlTableRow *root = tl_table_get_rows (self->table);
+  const TlTableRow *row = tl_table_get_selected (self->table);
+
+  if (row == NULL)
+    return find_default_list (root);
+  return row->parent == root || (row->flags & TL_TABLE_ROW_HEADING) ? row : row->parent;
+}
+
+/* That of the sorted column, if the list has any of it. */
+static TlStatMeasure
+choose_measure (TlStatisticsView *self, const TlTableRow *list)
+{
+  guint sorted = tl_table_get_sort_column (self->table);
+  TlStatMeasure measure = sorted < TL_STAT_COLUMN_WHOLE
+                              ? TL_STAT_MEASURE_CPU
+                              : (sorted - TL_STAT_COLUMN_WHOLE) % TL_STAT_N_MEASURES;
+
+  for (guint i = 0; i < tl_table_row_count_children (list); i++)
+    if (((TlTableRow *) list->children->pdata[i])->cells[TL_STAT_COLUMN_WHOLE + measure].number > 0)
+      return measure;
+
+  return TL_STAT_MEASURE_EVENTS;
+}
+
+static void
+update_chart (TlStatisticsView *self)
+{
+  if (self->shown == NULL)
+    return;
+
+  const TlTableRow *list = choose_list (self);
+  TlStatMeasure measure = choose_measure (self, list);
+  const TlShareBar bars[TL_SHARE_CHART_MAX_BARS] = {
+    { _ ("Whole trace"), TL_STAT_COLUMN_WHOLE + measure },
+    { _ ("Selection"), TL_STAT_COLUMN_SELECTION + measure },
+  };
+  g_autofree char *title = g_strdup_printf ("%s · %s", list->cells[TL_STAT_COLUMN_NAME].text,
+                                            _ (columns[bars[0].column].title));
+
+  tl_share_chart_show (self->chart, title, list, bars, self->shown->sources.selection ? 2 : 1);
+}
+
+/* Where rows lead */
+
+static const TlStatPlace *
+get_selected_place (TlStatisticsView *self)
+{
+  static const TlStatPlace everywhere = { 0 };
+  const TlTableRow *row = tl_table_get_selected (self->table);
+
+  return row ? row->data : &everywhere;
+}
+
+static TlThreadId
+get_selected_thread (TlStatisticsView *self)
+{
+  return self->shown ? tl_stat_path_get_thread (&get_selected_place (self)->path,
+                                                self->shown->sources.whole)
+                     : TL_THREAD_NONE;
+}
+
+static TlCpuId
+get_selected_cpu (TlStatisticsView *self)
+{
+  return tl_stat_path_get_cpu (&get_selected_place (self)->path,
+                               tl_view_get_model (TL_VIEW (self)));
+}
+
+static void
+show_thread (TlView *view)
+{
+  TlTarget target = tl_target ("control-flow");
+
+  target.thread = get_selected_thread (TL_STATISTICS_VIEW (view));
+  tl_document_reveal (tl_view_get_document (view), &target);
+}
+
+static void
+show_cpu (TlView *view)
+{
+  TlTarget target = tl_target ("resources");
+
+  target.cpu = get_selected_cpu (TL_STATISTICS_VIEW (view));
+  tl_document_reveal (tl_view_get_document (view), &target);
+}
+
+static void
+show_events (TlView *view)
+{
+  TlStatisticsView *self = TL_STATISTICS_VIEW (view);
+  g_autofree char *filter = tl_stat_path_to_filter (
+      &get_selected_place (self)->path, self->shown->sources.whole, tl_view_get_model (view));
+  TlTarget target = tl_target ("events");
+
+  target.text = filter;
+  tl_document_reveal (tl_view_get_document (view), &target);
+}
+
+static void
+on_row_activated (TlStatisticsView *self)
+{
+  TlStatLevel level = get_selected_place (self)->level;
+
+  if ((level == TL_STAT_PROCESS || level == TL_STAT_FUNCTION) &&
+      get_selected_thread (self) != TL_THREAD_NONE)
+    show_thread (TL_VIEW (self));
+  else if (level == TL_STAT_CPU && get_selected_cpu (self) != TL_CPU_ID_NONE)
+    show_cpu (TL_VIEW (self));
+  else
+    show_events (TL_VIEW (self));
+}
+
+static void
+update_commands (TlStatisticsView *self)
+{
+  TlView *view = TL_VIEW (self);
+
+  tl_view_set_command_enabled (view, "show-thread", get_selected_thread (self) != TL_THREAD_NONE);
+  tl_view_set_command_enabled (view, "show-cpu", get_selected_cpu (self) != TL_CPU_ID_NONE);
+  tl_view_set_command_enabled (view, "show-events", tl_table_get_selected (self->table) != NULL);
+}
+
+static void
+on_row_selected (TlStatisticsView *self)
+{
+  TlThreadId thread = get_selected_thread (self);
+
+  if (thread != TL_THREAD_NONE)
+    tl_document_select_thread (tl_view_get_document (TL_VIEW (self)), thread);
+  update_commands (self);
+  update_chart (self);
+}
+
+/* Computing the rows */
+
+static GHashTable *
+copy_keys (GHashTable *keys)
+{
+  GHashTable *copy = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  GHashTableIter iter;
+  gpointer key;
+
+  for (g_hash_table_iter_init (&iter, keys); g_hash_table_iter_next (&iter, &key, NULL);)
+    g_hash_table_add (copy, g_memdup2 (key, sizeof (guint64)));
+  return copy;
+}
+
+static void
+clear_job (gpointer data)
+{
+  Job *job = data;
+
+  g_clear_pointer (&job->sources.whole, tl_tally_unref);
+  g_clear_pointer (&job->sources.selection, tl_tally_unref);
+  g_clear_pointer (&job->rows, tl_table_row_free);
+  g_hash_table_unref (job->sources.opened);
+}
+
+static void
+release_job (gpointer job)
+{
+  g_atomic_rc_box_release_full (job, clear_job);
+}
+
+static gboolean
+has_functions (TlModel *model)
+{
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+
+  return tl_calls_get_catalog (tl_model_get_analysis (model, TL_TYPE_CALLS))->functions->len > 0;
+}
+
+static gpointer
+run_job (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
+{
+  Job *job = request;
+  TlStatSources *sources = &job->sources;
+
+  if (sources->whole == NULL &&
+      (sources->whole = tl_tally_new (model, TL_RANGE_ALL, cancellable, error)) == NULL)
+    return NULL;
+  if (sources->selection == NULL && !tl_range_is_empty (job->selected) &&
+      (sources->selection = tl_tally_new (model, job->selected, cancellable, error)) == NULL)
+    return NULL;
+
+  sources->has_functions = has_functions (model);
+  job->rows = tl_stat_tree_build (sources, cancellable, error);
+  return g_atomic_rc_box_acquire (job);
+}
+
+static void
+show_job (TlView *view, gpointer result)
+{
+  TlStatisticsView *self = TL_STATISTICS_VIEW (view);
+
+  g_clear_pointer (&self->shown, release_job);
+  self->shown = result;
+  for (guint i = 0; i < TL_STAT_N_MEASURES; i++)
+    tl_table_show_column (self->table, TL_STAT_COLUMN_SELECTION + i,
+                          self->shown->sources.selection != NULL);
+
+  tl_table_set_rows (self->table, g_steal_pointer (&self->shown->rows));
+  update_commands (self);
+  update_chart (self);
+}
+
+static void
+start_job (TlStatisticsView *self)
+{
+  Job *job = g_atomic_rc_box_new0 (Job);
+  const Job *shown = self->shown;
+
+  tl_axis_get_selected_range (tl_view_get_axis (TL_VIEW (self)), &job->selected);
+  job->generation = self->generation;
+  job->sources.opened = copy_keys (self->opened);
+
+  if (shown != NULL && shown->generation == job->generation)
+    {
+      job->sources.whole = tl_tally_ref (shown->sources.whole);
+      if (shown->sources.selection != NULL &&
+          memcmp (&shown->selected, &job->selected, sizeof (TlRange)) == 0)
+        job->sources.selection = tl_tally_ref (shown->sources.selection);
+    }
+
+  tl_query_start (self->query, job);
+}
+
+static void
+on_children_wanted (TlStatisticsView *self, const TlTableRow *row)
+{
+  if (g_hash_table_add (self->opened, g_memdup2 (&row->key, sizeof row->key)))
+    start_job (self);
+}
+
+static void
+tl_statistics_view_refresh (TlView *view, TlChanges changes)
+{
+  TlStatisticsView *self = TL_STATISTICS_VIEW (view);
+
+  if (tl_model_get_n_events (tl_view_get_model (view)) == 0)
+    {
+      tl_view_show_empty (view, _ ("No Events"), _ ("The trace holds no event to count."), NULL);
+      return;
+    }
+
+  tl_view_show_content (view);
+  self->generation += (changes & TL_CHANGE_MODEL) != 0;
+  if (changes & (TL_CHANGE_MODEL | TL_CHANGE_SELECTION))
+    start_job (self);
+}
+
+static void
+tl_statistics_view_constructed (GObject *object)
+{
+  static const TlQueryFuncs funcs = { run_job, show_job, release_job, release_job };
+  TlStatisticsView *self = TL_STATISTICS_VIEW (object);
+  TlView *view = TL_VIEW (object);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
+  G_OBJECT_CLASS (tl_statistics_view_parent_class)->constructed (object);
+
+  self->query = tl_query_new (view, &funcs);
+  self->table = tl_table_new (view, _ ("Statistics"), columns, G_N_ELEMENTS (columns));
+  self->chart = tl_share_chart_new (self->table);
+  tl_table_sort (self->table, TL_STAT_COLUMN_WHOLE + TL_STAT_MEASURE_CPU, GTK_SORT_DESCENDING);
+  tl_table_add_filter_entry (self->table, _ ("Filter rows"));
+  g_object_connect (self->table, "swapped-signal::row-selected", on_row_selected, self,
+                    "swapped-signal::row-activated", on_row_activated, self,
+                    "swapped-signal::children-wanted", on_children_wanted, self,
+                    "swapped-signal::sorted", update_chart, self, NULL);
+
+  gtk_container_add (GTK_CONTAINER (box), GTK_WIDGET (self->chart));
+  gtk_container_add (GTK_CONTAINER (box), gtk_separator_new (GTK_ORIENTATION_HORIZONTAL));
+  gtk_box_pack_start (GTK_BOX (box), GTK_WIDGET (self->table), TRUE, TRUE, 0);
+  tl_view_set_content (view, box);
+  update_commands (self);
+}
+
+static void
+tl_statistics_view_finalize (GObject *object)
+{
+  TlStatisticsView *self = TL_STATISTICS_VIEW (object);
+
+  g_clear_pointer (&self->shown, release_job);
+  g_hash_table_unref (self->opened);
+  G_OBJECT_CLASS (tl_statistics_view_parent_class)->finalize (object);
+}
+
+static void
+tl_statistics_view_class_init (TlStatisticsViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->constructed = tl_statistics_view_constructed;
+  G_OBJECT_CLASS (klass)->finalize = tl_statistics_view_finalize;
+  TL_VIEW_CLASS (klass)->refresh = tl_statistics_view_refresh;
+}
+
+static void
+tl_statistics_view_init (TlStatisticsView *self)
+{
+  self->opened = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+}
+
+static void
+toggle_chart (TlView *view, gboolean is_on)
+{
+  gtk_widget_set_visible (GTK_WIDGET (TL_STATISTICS_VIEW (view)->chart), is_on);
+}
+
+static const TlCommand commands[] = {
+  { "show-thread", NULL, N_ ("Thread"), N_ ("Show the row’s thread in Control Flow"), "t",
+    show_thread },
+  { "show-cpu", NULL, N_ ("CPU"), N_ ("Show the row’s CPU in Resources"), "c", show_cpu },
+  { "show-events", NULL, N_ ("Events"), N_ ("List the row’s events"), "e", show_events },
+  { "chart", NULL, N_ ("Chart of the Largest Shares"), NULL, NULL, NULL, toggle_chart,
+    TL_COMMAND_STARTS_GROUP | TL_COMMAND_IN_MENU | TL_COMMAND_STARTS_ON },
+  { NULL },
+};
+
+const TlViewInfo tl_statistics_view_info = {
+  .id = "statistics",
+  .title = N_ ("Statistics"),
+  .summary = N_ ("Events and time by CPU, process, mode and event type"),
+  .kind = TL_VIEW_ANALYSIS,
+  .get_type = tl_statistics_view_get_type,
+  .commands = { commands, tl_table_commands },
+};
