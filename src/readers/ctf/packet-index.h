@@ -1,0 +1,11 @@
+/* LTTng's index files, which spare a seek for each packet of a stream file. */
+#pragma once
+
+#include "readers/ctf/packet-list.h"
+
+char *tl_ctf_index_dup_path (TlPooledFile *file);
+
+/* Returns: (nullable): the TlCtfPackets that the index at @path lists, if they cover @file exactly.
+ * Without @error, there is no index, or it lacks sequence numbers that @roles has. */
+GArray *tl_ctf_index_read (const char *path, TlPooledFile *file, const TlCtfRoles *roles,
+                           GError **error);

@@ -1,0 +1,27 @@
+/* Puts the packets of a stream, from any number of files, in order and on the time axis, and works
+ * out what was lost between them. */
+#pragma once
+
+#include "readers/ctf/packet-list.h"
+
+/* A packet's bounds are hints: tracers write some that overlap, are zero, or miss an event. */
+typedef struct
+{
+  TlCtfPacket packet;
+  TlTime begin; /* TL_TIME_NONE if it is unknown. */
+  TlTime end;   /* Inclusive; likewise. */
+  TlTime limit; /* An event after it has a damaged timestamp. */
+
+  gboolean has_loss;
+  TlLoss loss; /* Before the packet, or in it. Either bound can be TL_TIME_NONE. */
+} TlCtfEntry;
+
+/* @lists are the TlCtfPacketLists of one stream. Returns: (transfer full): TlCtfEntry items. */
+GArray *tl_ctf_schedule_new (GArray *lists, TlTraceset *traceset);
+
+/* Whether packets say when they begin, in a field wide enough not to wrap. */
+static inline gboolean
+tl_ctf_has_full_time (const TlCtfRoles *roles, TlCtfRole role)
+{
+  return tl_ctf_roles_have (roles, role) && roles->sizes[role] == 64;
+}

@@ -1,0 +1,15 @@
+/* Makes one trace of the folders that share some metadata: its chunks or its snapshots. */
+#pragma once
+
+#include "readers/ctf/layout.h"
+
+#include "core/traceset.h"
+
+#include <gio/gio.h>
+
+/* Returns: (nullable): the paths of what could be stream files in @folder, in order. */
+GPtrArray *tl_ctf_list_stream_files (const char *folder, GError **error);
+
+/* Takes @layout over. A file that cannot be read is a warning, unless none can. */
+gboolean tl_ctf_add_trace (TlTraceset *traceset, TlCtfLayout *layout, GPtrArray *folders,
+                           GCancellable *cancellable, GError **error);

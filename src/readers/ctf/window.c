@@ -1,0 +1,212 @@
+#include "readers/ctf/window.h"
+
+#include "readers/ctf/scalars.h"
+
+/* Bytes. An event that begins with that many zeros, timestamp included, is a hole in the file. */
+#define HOLE_SIZE 64
+#define MIN_HOLE_SIZE 16
+/* Bits. A narrower timestamp is too often zero by chance. */
+#define MIN_TELLING_TIMESTAMP 24
+
+/* Moves past what follows an event's header. Returns: its payload, or NULL on a fault. */
+static inline const guint8 *
+skip_body (TlCtfCursor *cursor, const TlCtfEventLayout *event)
+{
+  const TlCtfStep *common_context = event->stream->common_context;
+
+  cursor->n_empty_elements = 0;
+  if ((common_context != NULL && !tl_ctf_cursor_skip (cursor, common_context)) ||
+      (event->specific_context != NULL && !tl_ctf_cursor_skip (cursor, event->specific_context)))
+    return NULL;
+
+  guint64 payload = tl_ctf_align (cursor->position, event->payload ? event->payload->alignment : 1);
+
+  return tl_ctf_cursor_skip (cursor, event->payload) ? tl_ctf_cursor_peek (cursor, payload) : NULL;
+}
+
+/* Takes events for as long as they have the short header and nothing is unusual about them. */
+static void
+read_ordinary_events (TlCtfWindow *self, TlBatch *batch)
+{
+  /* Copies, which the compiler can keep in registers while records are written. */
+  const TlCtfStreamLayout *stream = self->preamble.stream;
+  const TlCtfShortHeader header = stream->short_header;
+  const TlCtfEventLayout *const *by_id = stream->by_id;
+  const TlCtfClock clock = *stream->clock;
+  TlCtfCursor *cursor = &self->cursor;
+  const guint8 *bytes = cursor->bytes;
+  const guint64 start = cursor->start;
+  const guint64 end = cursor->end;
+  guint64 position = cursor->position;
+  guint64 cycles = cursor->clock;
+  TlTime floor = self->floor;
+
+  while (TRUE)
+    {
+      guint64 body = tl_ctf_align (position, header.alignment) + 8 * header.size;
+
+      if (G_UNLIKELY (body > end))
+        break;
+
+      const guint8 *payload = bytes + (body - start) / 8;
+      guint64 word = tl_ctf_read_bits (payload - header.size, 0, 64, FALSE);
+      guint64 id = word & header.id_mask;
+      guint64 timestamp = (word >> header.time_shift) & header.time_mask;
+      guint64 now = tl_ctf_clock_advance (cycles, timestamp, header.time_mask);
+      TlTime time = tl_ctf_clock_to_time (&clock, now);
+
+      if (G_UNLIKELY (id >= header.n_ids || by_id[id] == NULL || timestamp == 0 || time < floor ||
+                      time > self->limit))
+        break;
+
+      const TlCtfEventLayout *event = by_id[id];
+      guint64 next = body + 8 * (guint64) event->size;
+
+      if (G_LIKELY (event->is_fixed && next <= end))
+        payload += event->payload_offset;
+      else
+        {
+          cursor->position = body;
+          if ((payload = skip_body (cursor, event)) == NULL)
+            break;
+          next = cursor->position;
+        }
+
+      *tl_batch_append (batch) =
+          (TlEvent){ time, event->klass, payload, batch, body - start, self->cpu };
+      position = next;
+      cycles = now;
+      floor = time;
+    }
+
+  cursor->position = position;
+  cursor->clock = cycles;
+  self->floor = floor;
+}
+
+static gboolean
+stop_at (TlCtfStop *stop, TlCtfStop reason)
+{
+  *stop = reason;
+  return FALSE;
+}
+
+static gboolean
+stop_at_fault (const TlCtfWindow *self, TlCtfStop *stop)
+{
+  gboolean needs_more =
+      self->cursor.fault == TL_CTF_FAULT_SHORT && self->cursor.end < self->content_end;
+
+  return stop_at (stop, needs_more ? TL_CTF_STOP_SHORT : TL_CTF_STOP_FAULT);
+}
+
+/* Zeros would decode as events of the first class, at times that wrap for ever. */
+static gboolean
+check_for_hole (const TlCtfWindow *self, TlCtfStop *stop)
+{
+  static const guint8 zeros[HOLE_SIZE];
+  const TlCtfCursor *cursor = &self->cursor;
+  gsize size = MIN ((cursor->end - cursor->position) / 8, HOLE_SIZE);
+
+  if (self->preamble.stream->timestamp_size < MIN_TELLING_TIMESTAMP || cursor->clock == 0 ||
+      memcmp (tl_ctf_cursor_peek (cursor, cursor->position), zeros, size) != 0)
+    return TRUE;
+
+  if (size < HOLE_SIZE && cursor->end < self->content_end)
+    return stop_at (stop, TL_CTF_STOP_SHORT);
+  return size < MIN_HOLE_SIZE || stop_at (stop, TL_CTF_STOP_ZEROS);
+}
+
+static const TlCtfEventLayout *
+find_event (TlCtfWindow *self)
+{
+  const TlCtfStreamLayout *stream = self->preamble.stream;
+  guint64 sole_id = stream->n_events == 1 ? stream->events->declaration->id : 0;
+
+  self->unknown_id = tl_ctf_roles_get (&self->cursor.roles, TL_CTF_ROLE_EVENT_CLASS, sole_id);
+  return tl_ctf_layout_find_event (stream, self->unknown_id);
+}
+
+/* Takes one event of any kind. Returns: FALSE with the reason in @stop. */
+static gboolean
+read_event (TlCtfWindow *self, TlBatch *batch, TlCtfStop *stop)
+{
+  const TlCtfStreamLayout *stream = self->preamble.stream;
+  TlCtfCursor *cursor = &self->cursor;
+  guint64 position = cursor->position;
+
+  if (position >= self->content_end)
+    return stop_at (stop, TL_CTF_STOP_END);
+  if (position >= cursor->end)
+    return stop_at (stop, TL_CTF_STOP_SHORT);
+  if (!check_for_hole (self, stop))
+    return FALSE;
+
+  cursor->roles.seen = 0;
+  cursor->n_empty_elements = 0;
+  if (!tl_ctf_cursor_skip (cursor, stream->event_header))
+    return stop_at_fault (self, stop);
+
+  guint64 locator = (stream->header_is_referred_to ? position : cursor->position) - cursor->start;
+  const TlCtfEventLayout *event = find_event (self);
+
+  if (event == NULL)
+    return stop_at (stop, TL_CTF_STOP_UNKNOWN_ID);
+
+  const guint8 *payload = skip_body (cursor, event);
+
+  if (payload == NULL)
+    return stop_at_fault (self, stop);
+  if (cursor->position == position)
+    return stop_at (stop, TL_CTF_STOP_EMPTY_EVENT);
+
+  TlTime time = stream->clock != NULL ? tl_ctf_clock_to_time (stream->clock, cursor->clock)
+                                      : (TlTime) cursor->clock++;
+
+  if (time > self->limit)
+    return stop_at (stop, TL_CTF_STOP_BAD_TIME);
+
+  self->time_went_back |= time < self->floor;
+  self->floor = MAX (self->floor, time);
+  *tl_batch_append (batch) =
+      (TlEvent){ self->floor, event->klass, payload, batch, locator, self->cpu };
+  return TRUE;
+}
+
+static void
+apply_cpu_fields (TlBatch *batch)
+{
+  for (guint i = 0; i < batch->n_records; i++)
+    {
+      TlEvent *event = &batch->records[i];
+      const TlCtfEventLayout *layout = event->klass->layout;
+
+      if (layout->cpu_field != NULL)
+        event->cpu = tl_ctf_to_cpu (tl_event_get_int (event, layout->cpu_field));
+    }
+}
+
+TlCtfStop
+tl_ctf_window_read (TlCtfWindow *self, TlBatch *batch)
+{
+  const TlCtfStreamLayout *stream = self->preamble.stream;
+  TlCtfCursor *cursor = &self->cursor;
+  TlCtfStop stop;
+  guint64 position;
+  guint64 cycles;
+
+  do
+    {
+      if (stream->short_header.size > 0)
+        read_ordinary_events (self, batch);
+      position = cursor->position;
+      cycles = cursor->clock;
+    }
+  while (read_event (self, batch, &stop));
+
+  cursor->position = position;
+  cursor->clock = cycles;
+  if (stream->has_cpu_fields)
+    apply_cpu_fields (batch);
+  return stop;
+}

@@ -1,0 +1,29 @@
+/* Finds what is a trace under a path, and for which reader. */
+#pragma once
+
+#include "core/reader.h"
+
+typedef struct
+{
+  const TlReader *reader;
+  char *path;
+  guint root; /* The number of the search that found it. */
+} TlFinding;
+
+typedef struct _TlDiscovery TlDiscovery;
+
+/* A path goes to the first of @readers, which end with NULL, that recognizes it. Folders that
+ * cannot be searched are warnings of @traceset. */
+TlDiscovery *tl_discovery_new (const TlReader *const *readers, TlTraceset *traceset,
+                               GCancellable *cancellable);
+void tl_discovery_free (TlDiscovery *self);
+
+/* Adds the traces at or below @path, or the one that the file @path is a part of. A trace that is
+ * reached twice counts once. Fails with TL_ERROR_NO_TRACE if there is none. */
+gboolean tl_discovery_search (TlDiscovery *self, const char *path, guint root, GError **error);
+
+/* Returns: (transfer none): the TlFindings, in the order of the searches and then of their paths.
+ */
+GArray *tl_discovery_get_findings (TlDiscovery *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlDiscovery, tl_discovery_free)

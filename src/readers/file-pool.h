@@ -1,0 +1,26 @@
+/* Files that are read at any offset, from any thread, through a bounded pool of descriptors.
+ *
+ * A traceset can have more files than a process may keep open, so idle ones are closed and opened
+ * again on demand. Nothing is mapped: a mapped file that shrinks would kill the program. */
+#pragma once
+
+#include <glib.h>
+#include <sys/stat.h>
+
+typedef struct _TlPooledFile TlPooledFile;
+
+/* Opens a regular file. Errors here and below give the cause alone, in the G_FILE_ERROR domain. */
+TlPooledFile *tl_pooled_file_open (const char *path, GError **error);
+void tl_pooled_file_free (TlPooledFile *self);
+
+const char *tl_pooled_file_get_path (const TlPooledFile *self);
+
+/* Both as they were on opening. */
+const struct stat *tl_pooled_file_get_status (const TlPooledFile *self);
+guint64 tl_pooled_file_get_size (const TlPooledFile *self);
+
+/* Returns: how many bytes it read, fewer than @size only at the end of the file; or -1. */
+gssize tl_pooled_file_read (TlPooledFile *self, gpointer buffer, gsize size, guint64 offset,
+                            GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlPooledFile, tl_pooled_file_free)

@@ -1,0 +1,164 @@
+#include "readers/open.h"
+
+#include "core/errors.h"
+#include "readers/ctf/reader.h"
+#include "readers/discovery.h"
+#include "readers/trace-names.h"
+
+/* A path goes to the first reader that recognizes it. */
+static const TlReader *const readers[] = {
+  &tl_ctf_reader,
+  NULL,
+};
+
+typedef struct
+{
+  TlTraceset *traceset;
+  GCancellable *cancellable;
+  const TlTime *time_offsets;
+  GPtrArray *roots;       /* The paths to open, made absolute. */
+  GPtrArray *trace_roots; /* For each trace, the one that led to it. */
+  GError *failure;        /* The first. */
+} Opening;
+
+static const TlReader *
+find_reader (const char *name, GError **error)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (const TlReader *const *reader = readers; *reader != NULL; reader++)
+    {
+      if (g_str_equal ((*reader)->name, name))
+        return *reader;
+      g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "", (*reader)->name);
+    }
+  g_set_error (error, TL_ERROR, TL_ERROR_USAGE, "There is no reader “%s”. The readers are: %s.",
+               name, names->str);
+  return NULL;
+}
+
+static TlTime
+get_time_offset (const Opening *self, const TlFinding *finding)
+{
+  return self->time_offsets != NULL ? self->time_offsets[finding->root] : 0;
+}
+
+/* Notes where the new traces came from. @group holds the TlFindings that were opened. */
+static void
+claim_traces (Opening *self, GPtrArray *group)
+{
+  while (self->trace_roots->len < tl_traceset_get_n_traces (self->traceset))
+    {
+      TlTrace *trace = tl_traceset_get_trace (self->traceset, self->trace_roots->len);
+      const TlFinding *finding = g_ptr_array_index (group, 0);
+
+      for (guint i = 1; i < group->len && !g_str_equal (finding->path, tl_trace_get_path (trace));
+           i++)
+        finding = g_ptr_array_index (group, i);
+
+      tl_trace_set_time_offset (trace, get_time_offset (self, finding));
+      g_ptr_array_add (self->trace_roots, g_ptr_array_index (self->roots, finding->root));
+    }
+}
+
+static void
+open_group (Opening *self, GPtrArray *group)
+{
+  const TlFinding *first = g_ptr_array_index (group, 0);
+  g_autofree const char **paths = g_new0 (const char *, group->len + 1);
+  g_autoptr (GError) error = NULL;
+
+  for (guint i = 0; i < group->len; i++)
+    paths[i] = ((const TlFinding *) g_ptr_array_index (group, i))->path;
+
+  if (!first->reader->open (self->traceset, paths, self->cancellable, &error))
+    {
+      tl_traceset_warn (self->traceset, first->path, TL_OFFSET_NONE, "left out. %s",
+                        error->message);
+      if (self->failure == NULL)
+        self->failure = g_steal_pointer (&error);
+    }
+  claim_traces (self, group);
+}
+
+/* Paths that share a reader and a time offset are opened together: they may be one trace. */
+static void
+open_findings (Opening *self, GArray *findings)
+{
+  g_autofree gboolean *is_taken = g_new0 (gboolean, findings->len);
+
+  for (guint i = 0; i < findings->len && !g_cancellable_is_cancelled (self->cancellable); i++)
+    {
+      if (is_taken[i])
+        continue;
+
+      g_autoptr (GPtrArray) group = g_ptr_array_new ();
+      const TlFinding *first = &g_array_index (findings, TlFinding, i);
+
+      for (guint j = i; j < findings->len; j++)
+        {
+          TlFinding *other = &g_array_index (findings, TlFinding, j);
+
+          if (other->reader == first->reader &&
+              get_time_offset (self, other) == get_time_offset (self, first))
+            {
+              is_taken[j] = TRUE;
+              g_ptr_array_add (group, other);
+            }
+        }
+      open_group (self, group);
+    }
+}
+
+static gboolean
+open_paths (Opening *self, const char *const *paths, const TlReader *const *candidates,
+            GError **error)
+{
+  g_autoptr (TlDiscovery) discovery =
+      tl_discovery_new (candidates, self->traceset, self->cancellable);
+
+  for (guint i = 0; paths[i] != NULL; i++)
+    {
+      char *root = g_canonicalize_filename (paths[i], NULL);
+
+      g_ptr_array_add (self->roots, root);
+      if (!tl_discovery_search (discovery, root, i, error))
+        return FALSE;
+    }
+  open_findings (self, tl_discovery_get_findings (discovery));
+
+  g_autoptr (GError) failure = g_steal_pointer (&self->failure);
+
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return FALSE;
+  if (failure != NULL && self->trace_roots->len == 0)
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+  tl_name_traces (self->traceset, self->trace_roots);
+  return TRUE;
+}
+
+TlTraceset *
+tl_open_traceset (const char *const *paths, const TlOpenOptions *options, GCancellable *cancellable,
+                  GError **error)
+{
+  g_return_val_if_fail (paths != NULL && *paths != NULL, NULL);
+
+  const TlReader *chosen[] = { NULL, NULL };
+
+  if (options != NULL && options->reader != NULL &&
+      (chosen[0] = find_reader (options->reader, error)) == NULL)
+    return NULL;
+
+  g_autoptr (TlTraceset) traceset = tl_traceset_new ();
+  g_autoptr (GPtrArray) roots = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) trace_roots = g_ptr_array_new ();
+  Opening self = { traceset, cancellable, options != NULL ? options->time_offsets : NULL, roots,
+                   trace_roots };
+
+  return open_paths (&self, paths, chosen[0] != NULL ? chosen : readers, error)
+             ? g_steal_pointer (&traceset)
+             : NULL;
+}
