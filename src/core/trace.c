@@ -2,8 +2,6 @@
 
 #include "core/traceset-private.h"
 
-#include <stdatomic.h>
-
 struct _TlTrace
 {
   GObject parent_instance;
@@ -17,9 +15,6 @@ struct _TlTrace
   TlTime time_offset;
   GHashTable *env;
   GPtrArray *env_keys;
-
-  atomic_bool growing;
-  _Atomic TlTime horizon;
 
   GMutex mutex; /* For the two arrays. */
   GPtrArray *classes;
@@ -58,7 +53,6 @@ tl_trace_init (TlTrace *self)
   self->env_keys = g_ptr_array_new_with_free_func (g_free);
   self->classes = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_event_class_free);
   self->tracefiles = g_ptr_array_new_with_free_func (g_object_unref);
-  self->horizon = TL_TIME_MAX;
 }
 
 TlTrace *
@@ -130,30 +124,6 @@ void
 tl_trace_set_time_offset (TlTrace *self, TlTime offset)
 {
   self->time_offset = MAX (offset, -TL_TIME_MAX);
-}
-
-gboolean
-tl_trace_is_growing (TlTrace *self)
-{
-  return self->growing;
-}
-
-void
-tl_trace_set_growing (TlTrace *self, gboolean growing)
-{
-  self->growing = growing;
-}
-
-TlTime
-tl_trace_get_horizon (TlTrace *self)
-{
-  return self->growing ? self->horizon : TL_TIME_MAX;
-}
-
-void
-tl_trace_set_horizon (TlTrace *self, TlTime horizon)
-{
-  self->horizon = horizon;
 }
 
 void

@@ -33,15 +33,6 @@ void tl_trace_set_name (TlTrace *self, const char *name);
 TlTime tl_trace_get_time_offset (TlTrace *self);
 void tl_trace_set_time_offset (TlTrace *self, TlTime offset);
 
-/* Whether more events may still come, as in a live session. */
-gboolean tl_trace_is_growing (TlTrace *self);
-void tl_trace_set_growing (TlTrace *self, gboolean growing);
-
-/* While it grows: every event before this time can be read already. Contexts go no further, so
- * that they merge in order. The reader moves it after making those events visible. */
-TlTime tl_trace_get_horizon (TlTrace *self);
-void tl_trace_set_horizon (TlTrace *self, TlTime horizon);
-
 /* The environment uses LTTng's keys where they apply: hostname, domain, tracer_name, tracer_major,
  * tracer_minor, tracer_patchlevel, kernel_release. */
 void tl_trace_set_env (TlTrace *self, const char *key, const char *value);

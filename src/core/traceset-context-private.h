@@ -30,6 +30,7 @@ typedef struct
   GArray *traces;  /* TlTraceSlot, by the trace's index. */
   GArray *streams; /* TlStream, by the tracefile's index. */
   TlMergeHeap heap;
+  TlTime time;
   guint64 n_events; /* Since the start, or since the last seek in time. */
 
   gboolean knows_ordinal;

@@ -105,6 +105,9 @@ void tl_traceset_context_end (TlTracesetContext *self);
  * TL_ORDINAL_UNKNOWN after a seek in time. */
 guint64 tl_traceset_context_get_ordinal (TlTracesetContext *self);
 
+/* The time of the latest event that was processed, or TL_TIME_NONE. */
+TlTime tl_traceset_context_get_time (TlTracesetContext *self);
+
 /* The time of the next event or loss, or TL_TIME_MAX at the end. Not for use in a hook. */
 TlTime tl_traceset_context_get_next_time (TlTracesetContext *self);
 

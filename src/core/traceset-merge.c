@@ -17,19 +17,8 @@ refill (TlTracesetContext *self, TlCursor *cursor)
 static TlTime
 prepare_merge (TlTracesetContext *self, TlTracesetContextPrivate *priv)
 {
-  TlTime horizon = TL_TIME_MAX;
-  gboolean is_growing = FALSE;
-
   /* Before looking for more, so that whatever precedes the horizon is found. */
-  for (guint i = 0; i < tl_traceset_get_n_traces (priv->traceset); i++)
-    {
-      TlTrace *trace = tl_traceset_get_trace (priv->traceset, i);
-      TlTime own = tl_trace_get_horizon (trace);
-
-      is_growing |= own != TL_TIME_MAX || tl_trace_is_growing (trace);
-      if (own != TL_TIME_MAX)
-        horizon = MIN (horizon, tl_time_shift (own, tl_trace_get_time_offset (trace)));
-    }
+  TlTime horizon = tl_traceset_get_horizon (priv->traceset);
 
   tl_traceset_context_adopt_new (self);
   if (!priv->needs_merge)
@@ -54,7 +43,7 @@ prepare_merge (TlTracesetContext *self, TlTracesetContextPrivate *priv)
     }
 
   tl_merge_heap_order (&priv->heap);
-  priv->needs_merge = is_growing;
+  priv->needs_merge = horizon != TL_TIME_MAX;
   return horizon;
 }
 
@@ -121,7 +110,7 @@ advance_batch (TlTracesetContext *self, TlTracesetContextPrivate *priv, TlCursor
 
   tl_merge_heap_remove_first (&priv->heap);
 
-  /* A merge that began while a trace was growing may have missed its last records. */
+  /* A merge that began while the traceset was growing may have missed its last records. */
   if (--tl_traceset_context_get_slot (priv, trace)->n_unfinished == 0 && !priv->needs_merge)
     for (const TlHook *hook = NULL; (hook = next_hook (priv, TL_HOOK_KIND_DRAIN, hook));)
       hook->func.drain (trace, hook->data);
@@ -169,6 +158,7 @@ merge (TlTracesetContext *self, TlTracesetContextPrivate *priv, TlLimit limit, T
 
       if (G_LIKELY (record->klass != NULL))
         {
+          priv->time = key.time;
           result = dispatch_event (priv, stream->chains, record);
           priv->n_events++;
           n_left--;
@@ -214,6 +204,12 @@ tl_traceset_context_get_ordinal (TlTracesetContext *self)
   TlTracesetContextPrivate *priv = tl_traceset_context_get_private (self);
 
   return priv->knows_ordinal ? priv->n_events : TL_ORDINAL_UNKNOWN;
+}
+
+TlTime
+tl_traceset_context_get_time (TlTracesetContext *self)
+{
+  return tl_traceset_context_get_private (self)->time;
 }
 
 TlTime

@@ -2,12 +2,18 @@
 
 #include "core/bytes.h"
 
+#include <stdatomic.h>
+
 /* A file of noise would otherwise give a warning for each of its packets. */
 #define MAX_WARNINGS 10000
 
 struct _TlTraceset
 {
   GObject parent_instance;
+
+  atomic_bool is_growing;
+  atomic_bool is_live;
+  _Atomic TlTime horizon;
 
   GMutex mutex;
   GPtrArray *traces;
@@ -63,6 +69,7 @@ tl_traceset_class_init (TlTracesetClass *klass)
 static void
 tl_traceset_init (TlTraceset *self)
 {
+  self->horizon = TL_TIME_MIN;
   g_mutex_init (&self->mutex);
   self->traces = g_ptr_array_new_with_free_func (g_object_unref);
   self->tracefiles = g_ptr_array_new ();
@@ -148,6 +155,38 @@ tl_traceset_get_bounds (TlTraceset *self)
   return tl_range_is_empty (bounds) ? (TlRange){ 0, 0 } : bounds;
 }
 
+gboolean
+tl_traceset_is_growing (TlTraceset *self)
+{
+  return self->is_growing;
+}
+
+void
+tl_traceset_set_growing (TlTraceset *self, gboolean growing)
+{
+  if (growing)
+    self->is_live = TRUE;
+  self->is_growing = growing;
+}
+
+gboolean
+tl_traceset_is_live (TlTraceset *self)
+{
+  return self->is_live;
+}
+
+TlTime
+tl_traceset_get_horizon (TlTraceset *self)
+{
+  return self->is_growing ? MIN (self->horizon, TL_TIME_MAX - 1) : TL_TIME_MAX;
+}
+
+void
+tl_traceset_set_horizon (TlTraceset *self, TlTime horizon)
+{
+  self->horizon = horizon;
+}
+
 void
 tl_traceset_add_source (TlTraceset *self, const char *path, const struct stat *status)
 {
@@ -170,7 +209,7 @@ tl_traceset_dup_fingerprint (TlTraceset *self)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   g_autoptr (GByteArray) facts = g_byte_array_new ();
 
-  if (self->sources->len == 0)
+  if (self->sources->len == 0 || self->is_live)
     return NULL;
 
   tl_bytes_put_blob (facts, self->sources->data, self->sources->len);

@@ -28,6 +28,18 @@ TlTracefile *tl_traceset_get_tracefile (TlTraceset *self, guint index);
 /* The union of the tracefiles' bounds, with their time offsets; empty if none has any. */
 TlRange tl_traceset_get_bounds (TlTraceset *self);
 
+/* Whether more events, tracefiles or traces may still come, as in a live session. */
+gboolean tl_traceset_is_growing (TlTraceset *self);
+void tl_traceset_set_growing (TlTraceset *self, gboolean growing);
+/* Whether it has ever been growing. */
+gboolean tl_traceset_is_live (TlTraceset *self);
+
+/* Every event before the horizon can be read already. Contexts go no further, so that they merge in
+ * order. It is TL_TIME_MAX unless the traceset is growing; then it starts at TL_TIME_MIN, and the
+ * reader moves it after making events visible. */
+TlTime tl_traceset_get_horizon (TlTraceset *self);
+void tl_traceset_set_horizon (TlTraceset *self, TlTime horizon);
+
 /* Readers declare each file that their events come from. The fingerprint changes when one of them
  * is changed, grown or replaced, or a time offset or a format differs. It is NULL without files. */
 void tl_traceset_add_source (TlTraceset *self, const char *path, const struct stat *status);

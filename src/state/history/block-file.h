@@ -21,4 +21,11 @@ TlBlockRef tl_block_file_append (TlBlockFile *self, gconstpointer bytes, gsize s
  * lasts. The caller remembers its size. */
 const guint8 *tl_block_file_get (TlBlockFile *self, TlBlockRef ref);
 
+/* Ends the file with @trailer and a checksum, so that it can be opened again. Later blocks stay in
+ * memory. Returns: FALSE, with the reason in errno, if the file does not hold everything. */
+gboolean tl_block_file_seal (TlBlockFile *self, GBytes *trailer);
+
+/* Takes over @fd, a sealed file. Returns: NULL unless it is whole and unchanged. */
+TlBlockFile *tl_block_file_open (int fd, GBytes **trailer);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlBlockFile, tl_block_file_free)

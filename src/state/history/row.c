@@ -1,0 +1,172 @@
+#include "state/history/row.h"
+
+#include <string.h>
+
+#define MAX_CHANGES (TL_LEAF_LENGTH + 1)
+
+/* Fewer changes take less memory as they are than as a root. */
+#define MIN_CHANGES_TO_RETIRE 4
+
+void
+tl_row_clear (TlRow *row)
+{
+  g_free (row->changes);
+  g_free (row->roots);
+}
+
+/* Replaces the roots from @offset on with one. */
+static void
+put_root (TlRow *row, gsize offset, guint level, TlBlockRef block, const TlSummary *summary)
+{
+  guint8 entry[TL_ENTRY_MAX_BYTES];
+  gsize size = tl_entry_put (entry, level, block, summary, row->is_counter) - entry;
+
+  if (offset + size > row->roots_capacity)
+    {
+      row->roots_capacity = offset + size;
+      row->roots = g_realloc (row->roots, row->roots_capacity);
+    }
+  memcpy (row->roots + offset, entry, size);
+  row->roots_size = offset + size;
+}
+
+static void
+merge_last_roots (TlRow *row, TlBlockFile *blocks, guint level)
+{
+  const guint8 *end = row->roots + row->roots_size;
+  const guint8 *first = row->roots;
+  TlSummary total = { 0 };
+
+  while (tl_entry_at (first).level > level)
+    first = tl_entry_skip (first);
+
+  for (const guint8 *bytes = first; bytes < end; bytes = tl_entry_skip (bytes))
+    {
+      TlEntry entry = tl_entry_at (bytes);
+      TlSummary summary;
+
+      tl_entry_get_summary (&entry, row->is_counter, &summary);
+      tl_summary_merge (&total, &summary);
+    }
+
+  put_root (row, first - row->roots, level + 1, tl_block_file_append (blocks, first, end - first),
+            &total);
+}
+
+/* Stores all but the open interval. */
+static void
+store_leaf (TlRow *row, TlBlockFile *blocks)
+{
+  guint8 leaf[TL_LEAF_MAX_BYTES + sizeof (guint64)];
+  TlSummary summary = { 0 };
+  gsize size =
+      tl_leaf_put (leaf, row->changes, row->n_changes - 1, row->is_counter, &summary) - leaf;
+
+  put_root (row, row->roots_size, 0, tl_block_file_append (blocks, leaf, size), &summary);
+  row->changes[0] = row->changes[row->n_changes - 1];
+  row->n_changes = 1;
+
+  guint level = 0;
+
+  for (guint32 count = ++row->n_leaves; count % TL_FANOUT == 0; count /= TL_FANOUT)
+    merge_last_roots (row, blocks, level++);
+}
+
+static void
+set_capacity (TlRow *row, guint capacity)
+{
+  row->capacity = capacity;
+  row->changes = g_renew (TlChange, row->changes, capacity);
+}
+
+void
+tl_row_make_room (TlRow *row, TlBlockFile *blocks, TlTime time)
+{
+  if (row->n_changes == 0)
+    row->begin = time;
+
+  if (row->capacity == MAX_CHANGES)
+    store_leaf (row, blocks);
+  else
+    set_capacity (row, MIN (2 * row->capacity + 1, MAX_CHANGES));
+}
+
+void
+tl_row_retire (TlRow *row, TlBlockFile *blocks)
+{
+  if (row->n_changes >= MIN_CHANGES_TO_RETIRE)
+    store_leaf (row, blocks);
+  set_capacity (row, row->n_changes);
+}
+
+void
+tl_row_write (const TlRow *row, GByteArray *out)
+{
+  tl_bytes_put_uint (out, row->is_counter);
+  tl_bytes_put_uint (out, row->n_leaves);
+  tl_bytes_put_int (out, row->begin);
+  tl_bytes_put_blob (out, row->roots, row->roots_size);
+  tl_bytes_put_uint (out, row->n_changes);
+
+  for (const TlChange *change = row->changes; change != row->changes + row->n_changes; change++)
+    {
+      tl_bytes_put_uint (out, change->time - row->begin);
+      tl_bytes_put_uint (out, change->payload.bits);
+      tl_bytes_put_uint (out, change->payload.cpu * TL_N_STATES + change->payload.state);
+    }
+}
+
+void
+tl_row_read (TlRow *row, TlByteReader *reader)
+{
+  gsize roots_size;
+
+  *row = (TlRow){ .is_counter = tl_bytes_take_uint (reader) != 0 };
+  row->n_leaves = tl_bytes_take_uint (reader);
+  row->begin = tl_bytes_take_int (reader);
+
+  gconstpointer roots = tl_bytes_take_blob (reader, &roots_size);
+  guint n_changes = tl_bytes_take_count (reader);
+
+  if (roots_size > TL_ROOTS_MAX_BYTES || n_changes > MAX_CHANGES)
+    {
+      reader->failed = TRUE;
+      return;
+    }
+
+  row->roots = g_memdup2 (roots, roots_size);
+  row->roots_size = row->roots_capacity = roots_size;
+  set_capacity (row, n_changes);
+
+  for (; row->n_changes < n_changes; row->n_changes++)
+    {
+      TlChange *change = &row->changes[row->n_changes];
+
+      change->time = (guint64) row->begin + tl_bytes_take_uint (reader);
+      change->payload.bits = tl_bytes_take_uint (reader);
+
+      guint64 cpu_and_state = tl_bytes_take_uint (reader);
+
+      change->payload.cpu = cpu_and_state / TL_N_STATES;
+      change->payload.state = cpu_and_state % TL_N_STATES;
+    }
+}
+
+void
+tl_row_copy (const TlRow *row, TlBlockFile *blocks, TlTime end, TlRowCopy *copy)
+{
+  gboolean is_empty = row == NULL || row->n_changes == 0;
+
+  copy->blocks = blocks;
+  copy->is_counter = !is_empty && row->is_counter;
+  copy->n_changes = is_empty ? 0 : row->n_changes;
+  copy->roots_size = is_empty ? 0 : row->roots_size;
+  copy->range = (TlRange){ 0, 0 };
+  if (is_empty)
+    return;
+
+  copy->range = (TlRange){ row->begin, MAX (end, row->changes[row->n_changes - 1].time) };
+  memcpy (copy->changes, row->changes, row->n_changes * sizeof (TlChange));
+  if (row->roots_size > 0)
+    memcpy (copy->roots, row->roots, row->roots_size);
+}

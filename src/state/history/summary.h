@@ -1,0 +1,69 @@
+/* Adding up summaries, and their stored form as the entries of a row's tree. */
+#pragma once
+
+#include "state/history/block-file.h"
+#include "state/history/payload.h"
+
+/* A leaf or a node, as its parent knows it. Entries follow one another in time. */
+typedef struct
+{
+  guint level; /* 0 for a leaf. */
+  TlTime duration;
+  TlBlockRef block;
+  const guint8 *summary; /* Still encoded, since most walks skip it. */
+  const guint8 *next;
+} TlEntry;
+
+#define TL_ENTRY_MAX_BYTES (3 + TL_PAYLOAD_MAX_BYTES + (7 + TL_N_STATES) * TL_VARINT_MAX)
+
+static inline void
+tl_summary_add_number (TlSummary *summary, double minimum, double maximum, double area)
+{
+  gboolean is_first = summary->count == 0;
+
+  summary->minimum = is_first ? minimum : MIN (summary->minimum, minimum);
+  summary->maximum = is_first ? maximum : MAX (summary->maximum, maximum);
+  summary->area += area;
+}
+
+static inline void
+tl_summary_add (TlSummary *summary, TlTime duration, const TlPayload *payload, gboolean is_counter)
+{
+  summary->time[payload->state] += duration;
+  if (payload->state == TL_STATE_NONE)
+    return;
+
+  if (is_counter)
+    tl_summary_add_number (summary, payload->number, payload->number, payload->number * duration);
+  summary->count++;
+  if (duration > summary->longest)
+    {
+      summary->longest = duration;
+      summary->longest_payload = *payload;
+    }
+}
+
+void tl_summary_merge (TlSummary *summary, const TlSummary *other);
+
+/* Writes up to TL_ENTRY_MAX_BYTES. Returns: the byte after them. */
+guint8 *tl_entry_put (guint8 *out, guint level, TlBlockRef block, const TlSummary *summary,
+                      gboolean is_counter);
+
+static inline const guint8 *
+tl_entry_skip (const guint8 *bytes)
+{
+  return bytes + bytes[0];
+}
+
+static inline TlEntry
+tl_entry_at (const guint8 *bytes)
+{
+  TlEntry entry = { .level = bytes[1], .summary = bytes + 2, .next = tl_entry_skip (bytes) };
+
+  entry.duration = tl_varint_take (&entry.summary);
+  entry.block = tl_varint_take (&entry.summary);
+  return entry;
+}
+
+TlTime tl_entry_get_longest (const TlEntry *entry);
+void tl_entry_get_summary (const TlEntry *entry, gboolean is_counter, TlSummary *summary);
