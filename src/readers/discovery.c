@@ -12,6 +12,7 @@
 struct _TlDiscovery
 {
   const TlReader *const *readers;
+  const TlReader *last_resort;
   TlTraceset *traceset;
   GCancellable *cancellable;
   GArray *findings;
@@ -31,12 +32,13 @@ clear_finding (gpointer data)
 }
 
 TlDiscovery *
-tl_discovery_new (const TlReader *const *readers, TlTraceset *traceset, GCancellable *cancellable)
+tl_discovery_new (const TlReader *const *readers, const TlReader *last_resort, TlTraceset *traceset, GCancellable *cancellable)
 {
   TlDiscovery *self = g_new (TlDiscovery, 1);
 
   *self = (TlDiscovery){
     .readers = readers,
+    .last_resort = last_resort,
     .traceset = traceset,
     .cancellable = cancellable,
     .findings = g_array_new (FALSE, FALSE, sizeof (TlFinding)),
@@ -72,17 +74,23 @@ remember (GHashTable *identities, const struct stat *status)
 }
 
 static gboolean
+offer (TlDiscovery *self, const TlReader *reader, const char *path, const struct stat *status)
+{
+  if (!reader->recognizes (path))
+    return FALSE;
+
+  if (remember (self->found, status))
+    g_array_append_vals (self->findings, &(TlFinding){ reader, g_strdup (path), self->root }, 1);
+  self->n_recognized++;
+  return TRUE;
+}
+
+static gboolean
 offer_to_readers (TlDiscovery *self, const char *path, const struct stat *status)
 {
   for (const TlReader *const *reader = self->readers; *reader != NULL; reader++)
-    if ((*reader)->recognizes (path))
-      {
-        if (remember (self->found, status))
-          g_array_append_vals (self->findings, &(TlFinding){ *reader, g_strdup (path), self->root },
-                               1);
-        self->n_recognized++;
-        return TRUE;
-      }
+    if (offer (self, *reader, path, status))
+      return TRUE;
 
   return FALSE;
 }
@@ -182,6 +190,8 @@ tl_discovery_search (TlDiscovery *self, const char *path, guint root, GError **e
 
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return FALSE;
+  if (self->n_recognized == 0 && self->last_resort != NULL)
+    offer (self, self->last_resort, path, &status);
   if (self->n_recognized == 0)
     explain_absence (self, path, &status, error);
   return self->n_recognized > 0;

@@ -1,15 +1,25 @@
 #include "readers/open.h"
 
 #include "core/errors.h"
+#include "readers/archive/archive.h"
+#include "readers/babeltrace/babeltrace-reader.h"
+#include "readers/babeltrace/live.h"
+#include "readers/chrome/chrome-reader.h"
 #include "readers/ctf/reader.h"
 #include "readers/discovery.h"
+#include "readers/ftrace/ftrace-reader.h"
 #include "readers/trace-names.h"
 
 /* A path goes to the first reader that recognizes it. */
 static const TlReader *const readers[] = {
   &tl_ctf_reader,
+  &tl_chrome_reader,
+  &tl_ftrace_reader,
   NULL,
 };
+
+/* It is asked only about a path where those find nothing, since it has to load plug-ins. */
+static const TlReader *const last_resort = &tl_babeltrace_reader;
 
 typedef struct
 {
@@ -30,8 +40,12 @@ find_reader (const char *name, GError **error)
     {
       if (g_str_equal ((*reader)->name, name))
         return *reader;
-      g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "", (*reader)->name);
+      g_string_append_printf (names, "%s, ", (*reader)->name);
     }
+  if (g_str_equal (last_resort->name, name))
+    return last_resort;
+
+  g_string_append (names, last_resort->name);
   g_set_error (error, TL_ERROR, TL_ERROR_USAGE, "There is no reader “%s”. The readers are: %s.",
                name, names->str);
   return NULL;
@@ -110,19 +124,43 @@ open_findings (Opening *self, GArray *findings)
     }
 }
 
+/* Returns: (nullable): where to search for the traces of @path. */
+static char *
+get_root (Opening *self, const char *path, GError **error)
+{
+  g_autofree char *absolute = g_canonicalize_filename (path, NULL);
+
+  if (tl_archive_recognizes (absolute))
+    return tl_archive_unpack (absolute, self->traceset, self->cancellable, error);
+  return g_steal_pointer (&absolute);
+}
+
+/* They come last, because they go on adding traces. */
+static gboolean
+open_live_sessions (Opening *self, const char *const *paths, GError **error)
+{
+  for (guint i = 0; paths[i] != NULL; i++)
+    if (tl_live_is_url (paths[i]) &&
+        !tl_live_open (self->traceset, paths[i], self->time_offsets ? self->time_offsets[i] : 0,
+                       self->cancellable, error))
+      return FALSE;
+  return TRUE;
+}
+
 static gboolean
 open_paths (Opening *self, const char *const *paths, const TlReader *const *candidates,
             GError **error)
 {
   g_autoptr (TlDiscovery) discovery =
-      tl_discovery_new (candidates, self->traceset, self->cancellable);
+      tl_discovery_new (candidates, candidates == readers ? last_resort : NULL, self->traceset, self->cancellable);
 
   for (guint i = 0; paths[i] != NULL; i++)
     {
-      char *root = g_canonicalize_filename (paths[i], NULL);
+      gboolean is_live = tl_live_is_url (paths[i]);
+      char *root = is_live ? g_strdup (paths[i]) : get_root (self, paths[i], error);
 
       g_ptr_array_add (self->roots, root);
-      if (!tl_discovery_search (discovery, root, i, error))
+      if (root == NULL || (!is_live && !tl_discovery_search (discovery, root, i, error)))
         return FALSE;
     }
   open_findings (self, tl_discovery_get_findings (discovery));
@@ -137,7 +175,7 @@ open_paths (Opening *self, const char *const *paths, const TlReader *const *cand
       return FALSE;
     }
   tl_name_traces (self->traceset, self->trace_roots);
-  return TRUE;
+  return open_live_sessions (self, paths, error);
 }
 
 TlTraceset *

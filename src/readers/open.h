@@ -11,7 +11,7 @@ typedef struct
   const TlTime *time_offsets; /* One for each path, or NULL. */
 } TlOpenOptions;
 
-/* A path is a folder at any level above the traces, a file or an archive. @options can be NULL.
- * It blocks. Returns: (transfer full) (nullable) */
+/* A path is a folder at any level above the traces, a file, an archive or the URL of a live
+ * session. @options can be NULL. It blocks. Returns: (transfer full) (nullable) */
 TlTraceset *tl_open_traceset (const char *const *paths, const TlOpenOptions *options,
                               GCancellable *cancellable, GError **error);

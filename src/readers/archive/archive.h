@@ -1,0 +1,15 @@
+/* Unpacks archives under $XDG_CACHE_HOME/tracelight/archives, once for each version of a file.
+ * Only folders and plain files are created, so nothing in an archive can lead out of there. */
+#pragma once
+
+#include "core/traceset.h"
+
+#include <gio/gio.h>
+
+/* Whether @path is a zip, 7-Zip or tar archive, compressed or not. */
+gboolean tl_archive_recognizes (const char *path);
+
+/* Returns: (nullable): a folder with the archive's content, or the decompressed copy of a file that
+ * is only compressed. What comes before any damage is kept, with a warning in @traceset. */
+char *tl_archive_unpack (const char *path, TlTraceset *traceset, GCancellable *cancellable,
+                         GError **error);

@@ -1,0 +1,11 @@
+/* Writes out the content of an archive, or of a compressed file. */
+#pragma once
+
+#include <gio/gio.h>
+
+#define TL_ARCHIVE_MAX_ENTRIES 1000000
+
+/* Creates @target, a folder or a file, of at most @limit bytes. What could not be read, or was left
+ * out, is described in @notes, a line each. */
+gboolean tl_archive_extract (const char *path, const char *target, guint64 limit, GString *notes,
+                             GCancellable *cancellable, GError **error);

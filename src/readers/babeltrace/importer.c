@@ -1,0 +1,394 @@
+#include "readers/babeltrace/importer.h"
+
+#include "readers/babeltrace/fields.h"
+#include "readers/spool/stream.h"
+
+typedef struct
+{
+  TlTrace *trace;
+  GHashTable *classes; /* By bt_event_class, which lasts as long as the bt_trace. */
+} Trace;
+
+typedef struct
+{
+  Trace *trace;
+  TlSpoolStream *spooled;
+  gboolean has_clock;
+  gint32 cpu;
+  guint64 n_events;
+
+  /* A stream's CPU is known with its first packet, but losses can be reported before that. */
+  TlLoss loss;
+  gboolean has_loss;
+} Stream;
+
+struct _TlBtImporter
+{
+  TlTraceset *traceset;
+  char *path;
+  char *format;
+  TlTrace *session;
+
+  TlSpool *spool;
+  TlBtFields *fields;
+  GHashTable *traces;  /* By bt_trace. */
+  GHashTable *streams; /* By bt_stream. */
+  TlTime latest;
+};
+
+static void
+trace_free (gpointer data)
+{
+  Trace *trace = data;
+
+  g_hash_table_unref (trace->classes);
+  g_free (trace);
+}
+
+TlBtImporter *
+tl_bt_importer_new (TlTraceset *traceset, const char *path, const char *format, TlTrace *session)
+{
+  TlBtImporter *self = g_new0 (TlBtImporter, 1);
+
+  self->traceset = traceset;
+  self->path = g_strdup (path);
+  self->format = g_strdup (format);
+  self->session = session;
+  self->spool = tl_spool_new ();
+  self->fields = tl_bt_fields_new (self->spool);
+  self->traces = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) bt_trace_put_ref, trace_free);
+  self->streams = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) bt_stream_put_ref, g_free);
+  self->latest = TL_TIME_MIN;
+  return self;
+}
+
+void
+tl_bt_importer_free (TlBtImporter *self)
+{
+  tl_bt_fields_free (self->fields);
+  g_hash_table_unref (self->streams);
+  g_hash_table_unref (self->traces);
+  tl_spool_unref (self->spool);
+  g_free (self->format);
+  g_free (self->path);
+  g_free (self);
+}
+
+/* Traces and streams */
+
+static void
+copy_environment (const bt_trace *theirs, TlTrace *trace)
+{
+  for (guint64 i = 0; i < bt_trace_get_environment_entry_count (theirs); i++)
+    {
+      const char *key;
+      const bt_value *value;
+
+      bt_trace_borrow_environment_entry_by_index_const (theirs, i, &key, &value);
+
+      g_autofree char *text =
+          bt_value_is_string (value)
+              ? g_strdup (bt_value_string_get (value))
+              : g_strdup_printf ("%" G_GINT64_FORMAT, bt_value_integer_signed_get (value));
+
+      tl_trace_set_env (trace, key, text);
+    }
+}
+
+static void
+join_session (TlTrace *trace, TlTrace *session)
+{
+  g_autofree char *name =
+      g_strjoin ("/", tl_trace_get_name (session), tl_trace_get_env (trace, "domain"), NULL);
+
+  tl_trace_set_name (trace, name);
+  tl_trace_set_time_offset (trace, tl_trace_get_time_offset (session));
+  tl_trace_set_growing (trace, TRUE);
+}
+
+static Trace *
+get_trace (TlBtImporter *self, const bt_trace *theirs, const bt_clock_class *clock)
+{
+  Trace *trace = g_hash_table_lookup (self->traces, theirs);
+
+  if (trace != NULL)
+    return trace;
+
+  TlClockKind kind = clock == NULL                                  ? TL_CLOCK_NONE
+                     : bt_clock_class_origin_is_unix_epoch (clock) ? TL_CLOCK_EPOCH
+                                                                    : TL_CLOCK_RELATIVE;
+
+  trace = g_new0 (Trace, 1);
+  trace->trace = tl_trace_new (self->traceset, self->path, self->format, kind);
+  trace->classes = g_hash_table_new (NULL, NULL);
+  copy_environment (theirs, trace->trace);
+  if (self->session != NULL)
+    join_session (trace->trace, self->session);
+
+  bt_trace_get_ref (theirs);
+  g_hash_table_insert (self->traces, (gpointer) theirs, trace);
+  return trace;
+}
+
+static Stream *
+get_stream (TlBtImporter *self, const bt_stream *theirs)
+{
+  Stream *stream = g_hash_table_lookup (self->streams, theirs);
+
+  if (stream != NULL)
+    return stream;
+
+  const bt_clock_class *clock =
+      bt_stream_class_borrow_default_clock_class_const (bt_stream_borrow_class_const (theirs));
+
+  stream = g_new0 (Stream, 1);
+  stream->trace = get_trace (self, bt_stream_borrow_trace_const (theirs), clock);
+  stream->has_clock = clock != NULL;
+  stream->cpu = TL_CPU_NONE;
+
+  bt_stream_get_ref (theirs);
+  g_hash_table_insert (self->streams, (gpointer) theirs, stream);
+  return stream;
+}
+
+/* Gives @stream its tracefile if it has none yet, and the loss that was waiting for it. */
+static void
+settle_stream (TlBtImporter *self, Stream *stream, const bt_stream *theirs)
+{
+  if (stream->spooled == NULL)
+    {
+      const char *path = bt_stream_get_name (theirs);
+      g_autofree char *name = g_path_get_basename (path ? path : "stream");
+      g_autofree char *channel = g_strdup (name);
+      char *cpu_suffix = strrchr (channel, '_');
+
+      if (cpu_suffix != NULL && stream->cpu != TL_CPU_NONE)
+        *cpu_suffix = '\0';
+      stream->spooled = tl_spool_stream_new (
+          self->spool, stream->trace->trace, name, channel,
+          bt_stream_class_get_id (bt_stream_borrow_class_const (theirs)), stream->cpu);
+    }
+
+  if (stream->has_loss)
+    tl_spool_stream_add_loss (stream->spooled, stream->loss);
+  stream->has_loss = FALSE;
+}
+
+/* Messages */
+
+/* The library's own conversion goes through doubles unless the clock counts nanoseconds. */
+static TlTime
+get_time (const bt_clock_snapshot *snapshot)
+{
+  const bt_clock_class *clock = bt_clock_snapshot_borrow_clock_class_const (snapshot);
+  gint64 seconds;
+  guint64 cycles;
+
+  bt_clock_class_get_offset (clock, &seconds, &cycles);
+
+  __int128 time = (__int128) seconds * TL_SECOND +
+                  ((__int128) cycles + bt_clock_snapshot_get_value (snapshot)) * TL_SECOND /
+                      bt_clock_class_get_frequency (clock);
+
+  return CLAMP (time, TL_TIME_MIN + 1, TL_TIME_MAX - 1);
+}
+
+static void
+import_event (TlBtImporter *self, const bt_message *message)
+{
+  const bt_event *event = bt_message_event_borrow_event_const (message);
+  const bt_event_class *event_class = bt_event_borrow_class_const (event);
+  Stream *stream = get_stream (self, bt_event_borrow_stream_const (event));
+  const TlEventClass *klass = g_hash_table_lookup (stream->trace->classes, event_class);
+
+  if (klass == NULL)
+    {
+      klass = tl_bt_fields_add_class (self->fields, stream->trace->trace, event_class);
+      g_hash_table_insert (stream->trace->classes, (gpointer) event_class, (gpointer) klass);
+    }
+
+  self->latest = stream->has_clock
+                     ? get_time (bt_message_event_borrow_default_clock_snapshot_const (message))
+                     : (TlTime) stream->n_events++;
+  settle_stream (self, stream, bt_event_borrow_stream_const (event));
+  tl_spool_stream_add_event (stream->spooled, klass, self->latest, stream->cpu,
+                             tl_bt_fields_convert (self->fields, event));
+}
+
+static void
+import_packet (TlBtImporter *self, const bt_packet *packet)
+{
+  Stream *stream = get_stream (self, bt_packet_borrow_stream_const (packet));
+  const bt_field *context = bt_packet_borrow_context_field_const (packet);
+  const bt_field *cpu =
+      context ? bt_field_structure_borrow_member_field_by_name_const (context, TL_BT_CPU_FIELD)
+              : NULL;
+
+  if (cpu != NULL &&
+      bt_field_class_type_is (bt_field_get_class_type (cpu), BT_FIELD_CLASS_TYPE_UNSIGNED_INTEGER))
+    stream->cpu = MIN (bt_field_integer_unsigned_get_value (cpu), G_MAXINT32);
+  settle_stream (self, stream, bt_packet_borrow_stream_const (packet));
+}
+
+/* The snapshots are NULL if the loss has no times. */
+static void
+import_loss (TlBtImporter *self, const bt_stream *theirs, TlLoss loss,
+             const bt_clock_snapshot *begin, const bt_clock_snapshot *end)
+{
+  Stream *stream = get_stream (self, theirs);
+
+  if (begin != NULL)
+    loss.range = (TlRange){ get_time (begin), get_time (end) };
+
+  stream->loss = stream->has_loss ? tl_loss_merge (&stream->loss, &loss) : loss;
+  stream->has_loss = TRUE;
+}
+
+static void
+import_discarded_events (TlBtImporter *self, const bt_message *message)
+{
+  const bt_stream *stream = bt_message_discarded_events_borrow_stream_const (message);
+  TlLoss loss = { 0 };
+
+  if (!bt_message_discarded_events_get_count (message, &loss.n_events))
+    loss.n_events = 0;
+
+  if (bt_stream_class_discarded_events_have_default_clock_snapshots (
+          bt_stream_borrow_class_const (stream)))
+    import_loss (self, stream, loss,
+                 bt_message_discarded_events_borrow_beginning_default_clock_snapshot_const (message),
+                 bt_message_discarded_events_borrow_end_default_clock_snapshot_const (message));
+  else
+    import_loss (self, stream, loss, NULL, NULL);
+}
+
+static void
+import_discarded_packets (TlBtImporter *self, const bt_message *message)
+{
+  const bt_stream *stream = bt_message_discarded_packets_borrow_stream_const (message);
+  TlLoss loss = { 0 };
+
+  if (!bt_message_discarded_packets_get_count (message, &loss.n_packets))
+    loss.n_packets = 1;
+
+  if (bt_stream_class_discarded_packets_have_default_clock_snapshots (
+          bt_stream_borrow_class_const (stream)))
+    import_loss (self, stream, loss,
+                 bt_message_discarded_packets_borrow_beginning_default_clock_snapshot_const (message),
+                 bt_message_discarded_packets_borrow_end_default_clock_snapshot_const (message));
+  else
+    import_loss (self, stream, loss, NULL, NULL);
+}
+
+static void
+import_message (TlBtImporter *self, const bt_message *message)
+{
+  switch (bt_message_get_type (message))
+    {
+    case BT_MESSAGE_TYPE_EVENT:
+      import_event (self, message);
+      break;
+
+    case BT_MESSAGE_TYPE_PACKET_BEGINNING:
+      import_packet (self, bt_message_packet_beginning_borrow_packet_const (message));
+      break;
+
+    case BT_MESSAGE_TYPE_DISCARDED_EVENTS:
+      import_discarded_events (self, message);
+      break;
+
+    case BT_MESSAGE_TYPE_DISCARDED_PACKETS:
+      import_discarded_packets (self, message);
+      break;
+
+    case BT_MESSAGE_TYPE_MESSAGE_ITERATOR_INACTIVITY:
+      self->latest =
+          get_time (bt_message_message_iterator_inactivity_borrow_clock_snapshot_const (message));
+      break;
+
+    default:
+      break;
+    }
+}
+
+/* The two kinds of status have the same numbers for the same meanings. */
+static bt_graph_simple_sink_component_consume_func_status
+consume (bt_message_iterator *iterator, void *self)
+{
+  bt_message_array_const messages;
+  guint64 n_messages;
+  int status = bt_message_iterator_next (iterator, &messages, &n_messages);
+
+  for (guint64 i = 0; status == BT_MESSAGE_ITERATOR_NEXT_STATUS_OK && i < n_messages; i++)
+    {
+      import_message (self, messages[i]);
+      bt_message_put_ref (messages[i]);
+    }
+  return status;
+}
+
+/* Each port gets a sink of its own. A muxer would do our contexts' work, and aborts on packets
+ * whose bounds overlap. */
+bt_graph *
+tl_bt_importer_new_graph (TlBtImporter *self, const bt_component_class_source *source,
+                          const bt_value *parameters, GError **error)
+{
+  g_autoptr (bt_graph) graph = bt_graph_create (0);
+  const bt_component_source *component;
+  gboolean is_built = bt_graph_add_source_component (graph, source, "source", parameters,
+                                                     BT_LOGGING_LEVEL_NONE, &component) == 0;
+
+  for (guint i = 0; is_built && i < bt_component_source_get_output_port_count (component); i++)
+    {
+      g_autofree char *name = g_strdup_printf ("sink-%u", i);
+      const bt_component_sink *sink;
+
+      is_built =
+          bt_graph_add_simple_sink_component (graph, name, NULL, consume, NULL, self, &sink) == 0 &&
+          bt_graph_connect_ports (graph,
+                                  bt_component_source_borrow_output_port_by_index_const (component, i),
+                                  bt_component_sink_borrow_input_port_by_index_const (sink, 0),
+                                  NULL) == 0;
+    }
+
+  if (is_built)
+    return g_steal_pointer (&graph);
+  tl_bt_fail (error);
+  return NULL;
+}
+
+TlTime
+tl_bt_importer_flush (TlBtImporter *self)
+{
+  GHashTableIter iter;
+  Stream *stream;
+
+  g_hash_table_iter_init (&iter, self->streams);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &stream))
+    if (stream->spooled != NULL)
+      tl_spool_stream_flush (stream->spooled);
+  return self->latest;
+}
+
+void
+tl_bt_importer_finish (TlBtImporter *self)
+{
+  GHashTableIter iter;
+  gpointer theirs;
+  Stream *stream;
+  Trace *trace;
+
+  g_hash_table_iter_init (&iter, self->streams);
+  while (g_hash_table_iter_next (&iter, &theirs, (gpointer *) &stream))
+    {
+      settle_stream (self, stream, theirs);
+      if (self->session != NULL)
+        tl_spool_stream_flush (stream->spooled);
+      else
+        tl_spool_stream_finish (stream->spooled);
+    }
+
+  g_hash_table_iter_init (&iter, self->traces);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &trace))
+    tl_trace_set_growing (trace->trace, FALSE);
+}

@@ -1,0 +1,25 @@
+/* Writes what a libbabeltrace2 source produces into a spool, as traces of a traceset. */
+#pragma once
+
+#include "core/traceset.h"
+#include "readers/babeltrace/library.h"
+
+typedef struct _TlBtImporter TlBtImporter;
+
+/* It holds no reference to @traceset, which must be alive for every call but the last. Its traces
+ * get @path and @format, and are growing parts of @session unless that is NULL. */
+TlBtImporter *tl_bt_importer_new (TlTraceset *traceset, const char *path, const char *format,
+                                  TlTrace *session);
+void tl_bt_importer_free (TlBtImporter *self);
+
+/* Returns: (nullable): a graph that feeds the importer from a new component of @source. */
+bt_graph *tl_bt_importer_new_graph (TlBtImporter *self, const bt_component_class_source *source,
+                                    const bt_value *parameters, GError **error);
+
+/* Makes all that has come readable. Returns: the time of the latest message, or TL_TIME_MIN. */
+TlTime tl_bt_importer_flush (TlBtImporter *self);
+
+/* Completes the traces. */
+void tl_bt_importer_finish (TlBtImporter *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlBtImporter, tl_bt_importer_free)

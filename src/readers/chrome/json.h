@@ -1,0 +1,17 @@
+/* Parses the JSON object of one event into values, with yajl. */
+#pragma once
+
+#include "core/value.h"
+
+#define TL_CHROME_MAX_NESTING 64
+
+typedef struct _TlChromeJson TlChromeJson;
+
+TlChromeJson *tl_chrome_json_new (void);
+void tl_chrome_json_free (TlChromeJson *self);
+
+/* Strings are terminated. The object's own numbers come as their text, which keeps times exact.
+ * Returns: (nullable): the object, which lasts until the next call. */
+const TlValue *tl_chrome_json_parse (TlChromeJson *self, const GString *text);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlChromeJson, tl_chrome_json_free)

@@ -1,0 +1,50 @@
+/* The stacks of open spans: one for each thread, and beside it as many tracks as it needs at once
+ * for the spans that do not nest with its calls. */
+#pragma once
+
+#include "core/timestamp.h"
+
+typedef struct _TlChromeTracks TlChromeTracks;
+
+typedef struct
+{
+  TlTime end;   /* TL_TIME_MAX until an event ends it. */
+  TlTime limit; /* The earliest end of it and of those around it. */
+  gsize name;   /* An offset into the track's names. */
+  gboolean awaits_end_event;
+  gboolean is_cut; /* It was ended with the span around it, and only waits for its end event. */
+  GSequenceIter *deadline;
+} TlChromeSpan;
+
+typedef struct
+{
+  gint64 pid;
+  gint64 tid;
+  guint number; /* 0 for the thread itself. */
+  GArray *spans;
+  GString *names;
+
+  /*< private >*/
+  GPtrArray *pool;
+  char *key;
+} TlChromeTrack;
+
+TlChromeTracks *tl_chrome_tracks_new (void);
+void tl_chrome_tracks_free (TlChromeTracks *self);
+
+TlChromeTrack *tl_chrome_tracks_get_thread (TlChromeTracks *self, gint64 pid, gint64 tid);
+
+/* Returns: an empty track beside @thread, among those called @name. Until it is released, it can be
+ * found by @key, unless that is NULL. */
+TlChromeTrack *tl_chrome_tracks_acquire (TlChromeTracks *self, const TlChromeTrack *thread,
+                                         const char *name, const char *key, gboolean *is_new);
+/* Returns: (nullable) */
+TlChromeTrack *tl_chrome_tracks_find (TlChromeTracks *self, const char *key);
+/* Does nothing for a thread, or a track that has spans. */
+void tl_chrome_tracks_release (TlChromeTracks *self, TlChromeTrack *track);
+
+static inline TlChromeSpan *
+tl_chrome_track_get_span (const TlChromeTrack *track, guint depth)
+{
+  return &g_array_index (track->spans, TlChromeSpan, depth);
+}

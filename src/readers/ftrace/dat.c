@@ -1,0 +1,173 @@
+#include "readers/ftrace/dat.h"
+
+#include "core/errors.h"
+#include "readers/archive/archive.h"
+#include "readers/archive/input.h"
+#include "readers/ftrace/dat-events.h"
+#include "readers/rehearsal.h"
+
+#include <trace-cmd.h>
+
+#define MAGIC "\x17\x08\x44tracing"
+
+/* The CPU time after which libtracecmd is taken to be in a loop. */
+#define PATIENCE_SECONDS 10
+#define PATIENCE_BYTES_PER_SECOND (1024 * 1024)
+
+/* Exported by most builds of the library, but missing from its header. */
+extern const char *tracecmd_get_uname (struct tracecmd_input *input) __attribute__ ((weak));
+
+typedef struct tracecmd_input Input;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Input, tracecmd_close)
+
+typedef struct
+{
+  TlFtraceBuilder *builder;
+  TlFtraceEvents *events;
+  guint64 n_skipped;
+} Conversion;
+
+/* The parser of libtraceevent works on global variables. */
+G_LOCK_DEFINE_STATIC (library);
+
+gboolean
+tl_ftrace_dat_recognizes (const GString *head)
+{
+  return g_str_has_prefix (head->str, MAGIC);
+}
+
+static void
+convert_record (Conversion *self, guint cpu, struct tep_record *record)
+{
+  if (record->missed_events != 0)
+    tl_ftrace_builder_lose_events (self->builder, cpu, MAX (record->missed_events, 0));
+
+  const TlEventClass *klass = tl_ftrace_events_decode (self->events, record);
+
+  if (klass != NULL && record->ts < TL_TIME_MAX)
+    tl_ftrace_builder_end_event (self->builder, klass, record->ts, cpu);
+  else
+    {
+      tl_ftrace_builder_lose_events (self->builder, cpu, 1);
+      self->n_skipped++;
+    }
+}
+
+/* Without a @conversion, it only goes through the records. */
+static void
+read_buffer (Input *input, Conversion *conversion, GCancellable *cancellable)
+{
+  int n_cpus = MIN (tep_get_cpus (tracecmd_get_tep (input)), TL_FTRACE_MAX_CPUS);
+  struct tep_record *record;
+
+  for (int cpu = 0; cpu < n_cpus; cpu++)
+    while (!g_cancellable_is_cancelled (cancellable) &&
+           (record = tracecmd_read_data (input, cpu)) != NULL)
+      {
+        if (conversion != NULL)
+          convert_record (conversion, cpu, record);
+        tracecmd_free_record (record);
+      }
+}
+
+static void
+read_buffers (Input *input, Conversion *conversion, GCancellable *cancellable)
+{
+  read_buffer (input, conversion, cancellable);
+
+  for (int i = 0; i < tracecmd_buffer_instances (input); i++)
+    {
+      g_autoptr (Input) instance = tracecmd_buffer_instance_handle (input, i);
+
+      if (instance == NULL)
+        continue;
+      if (conversion != NULL)
+        tl_ftrace_builder_begin_buffer (conversion->builder,
+                                        tracecmd_buffer_instance_name (input, i));
+      read_buffer (instance, conversion, cancellable);
+    }
+}
+
+static Input *
+open_input (const char *path)
+{
+  tracecmd_set_loglevel (TEP_LOG_NONE);
+  return tracecmd_open (path, TRACECMD_FL_LOAD_NO_PLUGINS);
+}
+
+static void
+rehearse_reading (gconstpointer path)
+{
+  g_autoptr (Input) input = open_input (path);
+
+  if (input != NULL)
+    read_buffers (input, NULL, NULL);
+}
+
+static void
+describe_host (Input *input, TlTrace *trace)
+{
+  static const char *const keys[] = { "sysname", "hostname", "kernel_release", "machine" };
+  const char *uname = tracecmd_get_uname ? tracecmd_get_uname (input) : NULL;
+  g_auto (GStrv) words = g_strsplit (uname ? uname : "", " ", G_N_ELEMENTS (keys));
+
+  for (guint i = 0; words[i] != NULL; i++)
+    tl_trace_set_env (trace, keys[i], words[i]);
+}
+
+static void
+convert (Input *input, TlTraceset *traceset, const char *path, GCancellable *cancellable)
+{
+  g_autoptr (TlFtraceBuilder) builder = tl_ftrace_builder_new (traceset, path, "trace.dat");
+  g_autoptr (TlFtraceEvents) events = tl_ftrace_events_new (tracecmd_get_tep (input), builder);
+  Conversion self = { builder, events };
+
+  describe_host (input, builder->trace);
+  read_buffers (input, &self, cancellable);
+  if (self.n_skipped > 0)
+    tl_traceset_warn (traceset, path, TL_OFFSET_NONE,
+                      "damaged records, or records of an undeclared type, were skipped: "
+                      "%" G_GUINT64_FORMAT,
+                      self.n_skipped);
+}
+
+/* Returns: (nullable): a file that libtracecmd can seek in. */
+static char *
+get_plain_path (TlTraceset *traceset, const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TlInput) input = tl_input_open (path, traceset, error);
+
+  if (input == NULL)
+    return NULL;
+  return tl_input_is_compressed (input) ? tl_archive_unpack (path, traceset, cancellable, error)
+                                        : g_strdup (path);
+}
+
+gboolean
+tl_ftrace_dat_read (TlTraceset *traceset, const char *path, GCancellable *cancellable,
+                    GError **error)
+{
+  g_autofree char *plain_path = get_plain_path (traceset, path, cancellable, error);
+  struct stat status = { 0 };
+
+  if (plain_path == NULL)
+    return FALSE;
+  stat (plain_path, &status);
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&G_LOCK_NAME (library));
+  guint patience = PATIENCE_SECONDS + status.st_size / PATIENCE_BYTES_PER_SECOND;
+  gboolean is_safe = tl_rehearse (rehearse_reading, plain_path, patience, cancellable);
+  g_autoptr (Input) input = is_safe ? open_input (plain_path) : NULL;
+
+  if (input != NULL)
+    convert (input, traceset, path, cancellable);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
+
+  if (input == NULL)
+    g_set_error (error, TL_ERROR, TL_ERROR_DAMAGED,
+                 "Cannot read %s: it is damaged, cut short, or of a kind that libtracecmd does not "
+                 "know. If `trace-cmd report` reads it, open what that prints",
+                 path);
+  return input != NULL;
+}

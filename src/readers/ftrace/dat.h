@@ -1,0 +1,12 @@
+/* Reads trace-cmd's trace.dat, through libtracecmd. */
+#pragma once
+
+#include "core/traceset.h"
+
+#include <gio/gio.h>
+
+/* @head is the beginning of a file. */
+gboolean tl_ftrace_dat_recognizes (const GString *head);
+
+gboolean tl_ftrace_dat_read (TlTraceset *traceset, const char *path, GCancellable *cancellable,
+                             GError **error);

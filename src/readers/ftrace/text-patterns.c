@@ -1,0 +1,173 @@
+#include "readers/ftrace/text-patterns.h"
+
+#include "readers/ftrace/scan.h"
+#include "readers/ftrace/task-state.h"
+#include "readers/spool/values.h"
+
+#define MAX_FIELDS 8
+#define MAX_SHORT_TEXT 64
+#define MINOR_BITS 20
+
+/* In a format, each of these takes the next field's name. Everything else matches itself.
+ *   %d decimal     %r hexadecimal     %X a list of those
+ *   %c short text  %s any text        %t a task's state     %v a device's MAJOR,MINOR
+ * A field without a name is dropped. */
+typedef struct
+{
+  const char *events; /* A name, or its beginning and a star. */
+  const char *format;
+  const char *fields[MAX_FIELDS];
+} Pattern;
+
+#define SWITCH_FIELDS                                                                              \
+  "prev_comm", "prev_pid", "prev_prio", "prev_state", "next_comm", "next_pid", "next_prio"
+
+static const Pattern patterns[] = {
+  { "sched_switch",
+    "prev_comm=%c prev_pid=%d prev_prio=%d prev_state=%t ==> next_comm=%c next_pid=%d next_prio=%d",
+    { SWITCH_FIELDS } },
+  { "sched_wak*", "comm=%c pid=%d prio=%d target_cpu=%d", { "comm", "pid", "prio", "target_cpu" } },
+  { "sys_enter", "NR %d (%X)", { "id", "args" } },
+  { "sys_exit", "NR %d = %d", { "id", "ret" } },
+  { "sys_exit_*", "%r", { "ret" } },
+  { "irq_handler_entry", "irq=%d name=%s", { "irq", "name" } },
+  { "sched_process_exec", "filename=%s pid=%d old_pid=%d", { "filename", "pid", "old_pid" } },
+  { "sched_process_fork",
+    "comm=%c pid=%d child_comm=%c child_pid=%d",
+    { "comm", "pid", "child_comm", "child_pid" } },
+  { "block_rq_*",
+    "%v %c %d (%c) %d + %d%c [%c]",
+    { "dev", "rwbs", "bytes", "cmd", "sector", "nr_sector", NULL, "comm" } },
+  { "block_rq_*",
+    "%v %c (%c) %d + %d%c [%d]",
+    { "dev", "rwbs", "cmd", "sector", "nr_sector", NULL, "error" } },
+  { "function", "%s <-%c", { "ip", "parent_ip" } },
+  { "tracing_mark_write", "%s", { "buf" } },
+  { "print", "%c: %s", { "ip", "buf" } },
+
+  /* As trace-cmd prints them with its plug-ins. */
+  { "sched_switch", "%c:%d [%d] %t ==> %c:%d [%d]", { SWITCH_FIELDS } },
+  { "sched_wak*", "%c:%d [%d]%c CPU:%d", { "comm", "pid", "prio", NULL, "target_cpu" } },
+};
+
+static gboolean
+scan_hex_list (const char **text, const char *name, TlValueList *values)
+{
+  guint index = values->length;
+  guint64 number;
+
+  tl_value_list_append (values, name, TL_VALUE_ARRAY);
+  do
+    {
+      if (!tl_scan_hex (text, &number))
+        return FALSE;
+      tl_values_add_hex (values, NULL, number);
+    }
+  while (tl_scan_literal (text, ", "));
+
+  tl_value_list_close (values, index, values->length - index - 1);
+  return TRUE;
+}
+
+static gboolean
+scan_number (const char **text, char kind, const char *name, TlValueList *values)
+{
+  if (kind == 'X')
+    return scan_hex_list (text, name, values);
+
+  TlValue *value = tl_values_add_int (values, name, 0);
+  guint64 major, minor;
+
+  switch (kind)
+    {
+    case 'r':
+      return tl_scan_hex (text, &value->u);
+
+    case 't':
+      value->labels = &tl_ftrace_task_states;
+      return tl_ftrace_scan_task_state (text, &value->i);
+
+    case 'v':
+      if (!tl_scan_digits (text, 10, &major) || !tl_scan_literal (text, ",") ||
+          !tl_scan_digits (text, 10, &minor))
+        return FALSE;
+      value->u = major << MINOR_BITS | minor;
+      return TRUE;
+
+    default:
+      return tl_scan_int (text, &value->i);
+    }
+}
+
+static gboolean match (const char *format, const char *const *fields, const char *text,
+                       TlValueList *values);
+
+/* Tries ever longer text, until the rest of the format matches too. */
+static gboolean
+match_text (const char *format, const char *const *fields, const char *text, gsize max_length,
+            TlValueList *values)
+{
+  guint n_values = values->length;
+
+  for (gsize length = 0; length <= max_length; length++)
+    {
+      if (text[length] != *format)
+        continue;
+
+      values->length = n_values;
+      if (*fields != NULL)
+        tl_values_add_text (values, *fields, text, length);
+      if (match (format, fields + 1, text + length, values))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+match (const char *format, const char *const *fields, const char *text, TlValueList *values)
+{
+  while (*format != '\0')
+    {
+      if (*format != '%')
+        {
+          if (*text++ != *format++)
+            return FALSE;
+          continue;
+        }
+
+      char kind = format[1];
+
+      format += 2;
+      if (kind == 'c' || kind == 's')
+        return match_text (format, fields, text,
+                           kind == 'c' ? strnlen (text, MAX_SHORT_TEXT) : strlen (text), values);
+      if (!scan_number (&text, kind, *fields++, values))
+        return FALSE;
+    }
+  return *text == '\0';
+}
+
+static gboolean
+is_for_event (const Pattern *pattern, const char *name)
+{
+  const char *glob = pattern->events;
+
+  while (*glob != '\0' && *glob == *name)
+    glob++, name++;
+  return *glob == '*' || *glob == *name;
+}
+
+gboolean
+tl_ftrace_match_pattern (const char *name, const char *text, TlValueList *values)
+{
+  guint n_values = values->length;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (patterns); i++)
+    {
+      if (is_for_event (&patterns[i], name) &&
+          match (patterns[i].format, patterns[i].fields, text, values))
+        return TRUE;
+      values->length = n_values;
+    }
+  return FALSE;
+}

@@ -1,0 +1,240 @@
+#include "readers/spool/stream.h"
+
+#include "core/traceset.h"
+#include "readers/spool/record.h"
+
+#include <errno.h>
+
+/* The records of one batch. A mark's packet is an index into the chunks. */
+typedef struct
+{
+  TlSpoolExtent extent;
+  TlTime last_time; /* With the losses so far, so that a search finds those that it falls in. */
+  gboolean ends_in_loss;
+  TlLoss loss;
+} Chunk;
+
+struct _TlSpoolStream
+{
+  TlTracefile parent_instance;
+
+  TlSpool *spool;
+  GMutex lock;
+  GArray *chunks; /* Under the lock. */
+
+  /* The writer's own. */
+  GByteArray *pending;
+  TlTime first_time;
+  TlTime last_time;
+  TlTime loss_end;
+  guint64 size;
+  gboolean has_jumped_back;
+};
+
+G_DEFINE_FINAL_TYPE (TlSpoolStream, tl_spool_stream, TL_TYPE_TRACEFILE)
+
+/* Reading */
+
+static gboolean
+get_chunk (TlSpoolStream *self, guint64 index, Chunk *chunk)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  if (index >= self->chunks->len)
+    return FALSE;
+  *chunk = g_array_index (self->chunks, Chunk, index);
+  return TRUE;
+}
+
+static void
+append_records (TlBatch *batch, const guint8 *bytes, gsize size)
+{
+  for (gsize offset = 0; offset < size;)
+    {
+      TlSpoolHeader header = tl_spool_record_get_header (bytes + offset);
+      TlEvent *event = tl_batch_append (batch);
+
+      event->time = header.time;
+      event->klass = header.klass;
+      event->payload = bytes + offset + sizeof header;
+      event->locator = 0;
+      event->cpu = header.cpu;
+      offset += header.size;
+    }
+}
+
+static gboolean
+tl_spool_stream_read (TlTracefile *tracefile, TlBatch *batch)
+{
+  TlSpoolStream *self = TL_SPOOL_STREAM (tracefile);
+  Chunk chunk;
+
+  if (!get_chunk (self, batch->mark.packet, &chunk))
+    return FALSE;
+
+  guint8 *bytes = tl_batch_reserve (batch, chunk.extent.size);
+
+  if (tl_spool_store_load (tl_spool_get_store (self->spool), &chunk.extent, bytes))
+    append_records (batch, bytes, chunk.extent.size);
+  else
+    tl_trace_warn (tracefile->trace, g_get_user_cache_dir (), TL_OFFSET_NONE,
+                   "events are missing, since their copy in the cache cannot be read: %s",
+                   g_strerror (errno));
+
+  if (chunk.ends_in_loss)
+    tl_batch_append_loss (batch, &chunk.loss);
+  batch->next = (TlMark){ .packet = batch->mark.packet + 1 };
+  return TRUE;
+}
+
+static TlMark
+tl_spool_stream_find (TlTracefile *tracefile, TlTime time)
+{
+  TlSpoolStream *self = TL_SPOOL_STREAM (tracefile);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  guint low = 0, high = self->chunks->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (g_array_index (self->chunks, Chunk, middle).last_time < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return (TlMark){ .packet = low };
+}
+
+/* Writing */
+
+static void
+end_chunk (TlSpoolStream *self, const TlLoss *loss)
+{
+  Chunk chunk = {
+    .extent = tl_spool_store_append (tl_spool_get_store (self->spool), self->pending->data,
+                                     self->pending->len),
+    .last_time = MAX (self->last_time, self->loss_end),
+    .ends_in_loss = loss != NULL,
+  };
+
+  if (loss != NULL)
+    chunk.loss = *loss;
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  g_array_append_val (self->chunks, chunk);
+  self->size += self->pending->len;
+  g_byte_array_set_size (self->pending, 0);
+}
+
+static void
+advance (TlSpoolStream *self, TlTime time)
+{
+  self->last_time = MAX (self->last_time, time);
+  if (self->first_time == TL_TIME_NONE)
+    self->first_time = self->last_time;
+}
+
+void
+tl_spool_stream_add_event (TlSpoolStream *self, const TlEventClass *klass, TlTime time, gint32 cpu,
+                           const TlValueList *values)
+{
+  if (G_UNLIKELY (time < self->last_time && !self->has_jumped_back))
+    {
+      TlTracefile *tracefile = TL_TRACEFILE (self);
+
+      tl_trace_warn (tracefile->trace, tl_trace_get_path (tracefile->trace), TL_OFFSET_NONE,
+                     "time jumps back in %s; such events get the time of the one before",
+                     tracefile->name);
+      self->has_jumped_back = TRUE;
+    }
+
+  advance (self, time);
+  tl_spool_record_encode (self->pending, klass, self->last_time, cpu, values);
+  if (self->pending->len >= TL_BATCH_BYTES)
+    end_chunk (self, NULL);
+}
+
+void
+tl_spool_stream_add_loss (TlSpoolStream *self, TlLoss loss)
+{
+  advance (self, loss.range.begin);
+  loss.range = (TlRange){ self->last_time, MAX (self->last_time, loss.range.end) };
+  self->loss_end = MAX (self->loss_end, loss.range.end);
+  end_chunk (self, &loss);
+}
+
+TlTime
+tl_spool_stream_get_last_time (TlSpoolStream *self)
+{
+  return self->last_time;
+}
+
+void
+tl_spool_stream_flush (TlSpoolStream *self)
+{
+  if (self->pending->len > 0)
+    end_chunk (self, NULL);
+}
+
+void
+tl_spool_stream_finish (TlSpoolStream *self)
+{
+  TlTracefile *tracefile = TL_TRACEFILE (self);
+
+  tl_spool_stream_flush (self);
+  g_byte_array_unref (self->pending);
+  self->pending = g_byte_array_new ();
+
+  tracefile->size = self->size;
+  if (self->first_time != TL_TIME_NONE)
+    tracefile->bounds = (TlRange){ self->first_time, MIN (self->last_time, TL_TIME_MAX - 1) + 1 };
+}
+
+/* The type */
+
+static void
+tl_spool_stream_finalize (GObject *object)
+{
+  TlSpoolStream *self = TL_SPOOL_STREAM (object);
+
+  g_byte_array_unref (self->pending);
+  g_array_unref (self->chunks);
+  g_mutex_clear (&self->lock);
+  tl_spool_unref (self->spool);
+  G_OBJECT_CLASS (tl_spool_stream_parent_class)->finalize (object);
+}
+
+static void
+tl_spool_stream_class_init (TlSpoolStreamClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = tl_spool_stream_finalize;
+  TL_TRACEFILE_CLASS (klass)->read = tl_spool_stream_read;
+  TL_TRACEFILE_CLASS (klass)->find = tl_spool_stream_find;
+}
+
+static void
+tl_spool_stream_init (TlSpoolStream *self)
+{
+  g_mutex_init (&self->lock);
+  self->chunks = g_array_new (FALSE, FALSE, sizeof (Chunk));
+  self->pending = g_byte_array_new ();
+  self->first_time = self->last_time = self->loss_end = TL_TIME_NONE;
+}
+
+TlSpoolStream *
+tl_spool_stream_new (TlSpool *spool, TlTrace *trace, const char *name, const char *channel_name,
+                     guint64 channel, gint32 cpu)
+{
+  TlSpoolStream *self = g_object_new (TL_TYPE_SPOOL_STREAM, NULL);
+  TlTracefile *tracefile = TL_TRACEFILE (self);
+
+  self->spool = tl_spool_ref (spool);
+  tracefile->name = g_strdup (name);
+  tracefile->channel_name = g_strdup (channel_name);
+  tracefile->channel = channel;
+  tracefile->cpu = cpu;
+  tl_trace_add_tracefile (trace, tracefile);
+  return self;
+}

@@ -1,0 +1,27 @@
+/* A tracefile whose events are in a spool. Readers see what was written up to the last flush, and
+ * perhaps more. */
+#pragma once
+
+#include "readers/spool/spool.h"
+
+#define TL_TYPE_SPOOL_STREAM (tl_spool_stream_get_type ())
+G_DECLARE_FINAL_TYPE (TlSpoolStream, tl_spool_stream, TL, SPOOL_STREAM, TlTracefile)
+
+/* Adds a stream to @trace, which owns it. */
+TlSpoolStream *tl_spool_stream_new (TlSpool *spool, TlTrace *trace, const char *name,
+                                    const char *channel_name, guint64 channel, gint32 cpu);
+
+/* @values holds one value for each field of @klass. If time jumps back, the event gets the time of
+ * the one before, with a warning. */
+void tl_spool_stream_add_event (TlSpoolStream *self, const TlEventClass *klass, TlTime time,
+                                gint32 cpu, const TlValueList *values);
+
+void tl_spool_stream_add_loss (TlSpoolStream *self, TlLoss loss);
+
+/* The time of the last event or loss, or TL_TIME_NONE. */
+TlTime tl_spool_stream_get_last_time (TlSpoolStream *self);
+
+void tl_spool_stream_flush (TlSpoolStream *self);
+
+/* Flushes, and sets the tracefile's size and bounds. Call it before anyone reads. */
+void tl_spool_stream_finish (TlSpoolStream *self);
