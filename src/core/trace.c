@@ -1,5 +1,6 @@
 #include "core/trace.h"
 
+#include "core/trace-draft.h"
 #include "core/traceset-private.h"
 
 struct _TlTrace
@@ -56,7 +57,7 @@ tl_trace_init (TlTrace *self)
 }
 
 TlTrace *
-tl_trace_new (TlTraceset *traceset, const char *path, const char *format, TlClockKind clock)
+tl_trace_new_draft (TlTraceset *traceset, const char *path, const char *format, TlClockKind clock)
 {
   TlTrace *self = g_object_new (TL_TYPE_TRACE, NULL);
 
@@ -65,7 +66,22 @@ tl_trace_new (TlTraceset *traceset, const char *path, const char *format, TlCloc
   self->name = g_path_get_basename (path);
   self->format = g_strdup (format);
   self->clock = clock;
-  self->index = tl_traceset_adopt_trace (traceset, self);
+  return self;
+}
+
+void
+tl_trace_publish (TlTrace *self)
+{
+  self->index = tl_traceset_get_n_traces (self->traceset);
+  tl_traceset_adopt_trace (self->traceset, self);
+}
+
+TlTrace *
+tl_trace_new (TlTraceset *traceset, const char *path, const char *format, TlClockKind clock)
+{
+  TlTrace *self = tl_trace_new_draft (traceset, path, format, clock);
+
+  tl_trace_publish (self);
   return self;
 }
 

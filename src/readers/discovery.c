@@ -32,7 +32,8 @@ clear_finding (gpointer data)
 }
 
 TlDiscovery *
-tl_discovery_new (const TlReader *const *readers, const TlReader *last_resort, TlTraceset *traceset, GCancellable *cancellable)
+tl_discovery_new (const TlReader *const *readers, const TlReader *last_resort, TlTraceset *traceset,
+                  GCancellable *cancellable)
 {
   TlDiscovery *self = g_new (TlDiscovery, 1);
 

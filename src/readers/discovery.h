@@ -13,9 +13,10 @@ typedef struct
 typedef struct _TlDiscovery TlDiscovery;
 
 /* A path goes to the first of @readers, which end with NULL, that recognizes it. Where they find
- * nothing, @last_resort, if any, is asked about the path alone. Folders that cannot be searched are warnings of @traceset. */
-TlDiscovery *tl_discovery_new (const TlReader *const *readers, const TlReader *last_resort, TlTraceset *traceset,
-                               GCancellable *cancellable);
+ * nothing, @last_resort, if any, is asked about the path alone. Folders that cannot be searched are
+ * warnings of @traceset. */
+TlDiscovery *tl_discovery_new (const TlReader *const *readers, const TlReader *last_resort,
+                               TlTraceset *traceset, GCancellable *cancellable);
 void tl_discovery_free (TlDiscovery *self);
 
 /* Adds the traces at or below @path, or the one that the file @path is a part of. A trace that is

@@ -151,8 +151,8 @@ static gboolean
 open_paths (Opening *self, const char *const *paths, const TlReader *const *candidates,
             GError **error)
 {
-  g_autoptr (TlDiscovery) discovery =
-      tl_discovery_new (candidates, candidates == readers ? last_resort : NULL, self->traceset, self->cancellable);
+  g_autoptr (TlDiscovery) discovery = tl_discovery_new (
+      candidates, candidates == readers ? last_resort : NULL, self->traceset, self->cancellable);
 
   for (guint i = 0; paths[i] != NULL; i++)
     {

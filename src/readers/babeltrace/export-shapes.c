@@ -19,10 +19,8 @@ tl_bt_shapes_new (bt_trace_class *trace_class)
   TlBtShapes *self = g_new0 (TlBtShapes, 1);
 
   self->trace_class = trace_class;
-  self->classes =
-      g_hash_table_new_full ((GHashFunc) g_string_hash, (GEqualFunc) g_string_equal,
-                             free_signature,
-                             (GDestroyNotify) bt_event_class_put_ref);
+  self->classes = g_hash_table_new_full ((GHashFunc) g_string_hash, (GEqualFunc) g_string_equal,
+                                         free_signature, (GDestroyNotify) bt_event_class_put_ref);
   self->signature = g_string_new (NULL);
   return self;
 }
@@ -105,7 +103,8 @@ add_label (bt_field_class *enumeration, const TlLabels *labels, guint first, gbo
   bt_integer_range_set_signed *signed_set = bt_integer_range_set_signed_create ();
   bt_integer_range_set_unsigned *unsigned_set = bt_integer_range_set_unsigned_create ();
 
-  for (const TlLabel *label = labels->items + first; label < labels->items + labels->n_items; label++)
+  for (const TlLabel *label = labels->items + first; label < labels->items + labels->n_items;
+       label++)
     if (g_str_equal (label->name, name) && is_signed)
       bt_integer_range_set_signed_add_range (signed_set, label->low, label->high);
     else if (g_str_equal (label->name, name))
@@ -122,9 +121,9 @@ add_label (bt_field_class *enumeration, const TlLabels *labels, guint first, gbo
 static bt_field_class *
 describe_enumeration (TlBtShapes *self, const TlLabels *labels, gboolean is_signed)
 {
-  bt_field_class *enumeration = is_signed
-                                    ? bt_field_class_enumeration_signed_create (self->trace_class)
-                                    : bt_field_class_enumeration_unsigned_create (self->trace_class);
+  bt_field_class *enumeration =
+      is_signed ? bt_field_class_enumeration_signed_create (self->trace_class)
+                : bt_field_class_enumeration_unsigned_create (self->trace_class);
   g_autoptr (GHashTable) added = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (guint i = 0; i < labels->n_items; i++)
@@ -299,8 +298,8 @@ fill_field (bt_field *field, const TlValue *value)
 
     case TL_VALUE_BLOB:
       for (guint i = 0; i < value->length; i++)
-        bt_field_integer_unsigned_set_value (bt_field_array_borrow_element_field_by_index (field, i),
-                                             (guint8) value->bytes[i]);
+        bt_field_integer_unsigned_set_value (
+            bt_field_array_borrow_element_field_by_index (field, i), (guint8) value->bytes[i]);
       break;
 
     default:
@@ -323,7 +322,8 @@ tl_bt_fill_event (bt_event *out, const TlEvent *event)
     {
       TlScope scope = tl_event_class_get_field (event->klass, i)->scope;
 
-      fill_field (bt_field_structure_borrow_member_field_by_index (scopes[scope], n_filled[scope]++),
-                  value);
+      fill_field (
+          bt_field_structure_borrow_member_field_by_index (scopes[scope], n_filled[scope]++),
+          value);
     }
 }

@@ -100,8 +100,8 @@ initialize_source (bt_self_component_source *component,
   Source *self = g_new0 (Source, 1);
 
   self->streams = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_bt_stream_free);
-  self->channels =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) bt_stream_class_put_ref);
+  self->channels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
+                                          (GDestroyNotify) bt_stream_class_put_ref);
   self->trace_class = bt_trace_class_create (base);
   self->shapes = tl_bt_shapes_new (self->trace_class);
   self->clock = bt_clock_class_create (base);
@@ -132,7 +132,8 @@ initialize_source (bt_self_component_source *component,
 static void
 finalize_source (bt_self_component_source *component)
 {
-  Source *self = bt_self_component_get_data (bt_self_component_source_as_self_component (component));
+  Source *self =
+      bt_self_component_get_data (bt_self_component_source_as_self_component (component));
 
   g_ptr_array_unref (self->streams);
   g_hash_table_unref (self->channels);
@@ -147,8 +148,8 @@ static bt_message_iterator_class_next_method_status
 next_messages (bt_self_message_iterator *iterator, bt_message_array_const messages,
                uint64_t capacity, uint64_t *count)
 {
-  TlBtStream *stream = bt_self_component_port_get_data (
-      bt_self_component_port_output_as_self_component_port (
+  TlBtStream *stream =
+      bt_self_component_port_get_data (bt_self_component_port_output_as_self_component_port (
           bt_self_message_iterator_borrow_port (iterator)));
 
   for (*count = 0; *count < capacity; ++*count)
@@ -163,7 +164,8 @@ const bt_component_source *
 tl_bt_add_export_source (bt_graph *graph, TlTrace *trace, TlRange range)
 {
   bt_message_iterator_class *iterator_class = bt_message_iterator_class_create (next_messages);
-  bt_component_class_source *source = bt_component_class_source_create ("tracelight", iterator_class);
+  bt_component_class_source *source =
+      bt_component_class_source_create ("tracelight", iterator_class);
   const bt_component_source *component = NULL;
 
   bt_component_class_source_set_initialize_method (source, initialize_source);

@@ -126,9 +126,9 @@ begin_packet (TlBtStream *self, TlTime time)
   self->n_events = 0;
   self->now = time;
   if (cpu != TL_CPU_NONE)
-    bt_field_integer_unsigned_set_value (
-        bt_field_structure_borrow_member_field_by_index (bt_packet_borrow_context_field (self->packet), 0),
-        cpu);
+    bt_field_integer_unsigned_set_value (bt_field_structure_borrow_member_field_by_index (
+                                             bt_packet_borrow_context_field (self->packet), 0),
+                                         cpu);
   push (self, bt_message_packet_beginning_create_with_default_clock_snapshot (
                   self->iterator, self->packet, to_cycles (self, time)));
 }
@@ -174,9 +174,9 @@ write_loss (TlBtStream *self, TlTime next_time)
     {
       end_packet (self, begin);
       bt_message_discarded_events_set_count (
-          push (self, bt_message_discarded_events_create_with_default_clock_snapshots (
-                          self->iterator, self->stream, to_cycles (self, begin),
-                          to_cycles (self, end))),
+          push (self,
+                bt_message_discarded_events_create_with_default_clock_snapshots (
+                    self->iterator, self->stream, to_cycles (self, begin), to_cycles (self, end))),
           self->loss.n_events);
       begin_packet (self, begin);
       self->packet_end = end;

@@ -30,9 +30,9 @@ add_muxer_and_sink (bt_graph *graph, const bt_component_source *source, const ch
       bt_graph_add_sink_component (graph,
                                    bt_plugin_borrow_sink_component_class_by_name_const (ctf, "fs"),
                                    "sink", parameters, BT_LOGGING_LEVEL_NONE, &sink) != 0 ||
-      bt_graph_connect_ports (graph, bt_component_filter_borrow_output_port_by_index_const (muxer, 0),
-                              bt_component_sink_borrow_input_port_by_index_const (sink, 0),
-                              NULL) != 0)
+      bt_graph_connect_ports (
+          graph, bt_component_filter_borrow_output_port_by_index_const (muxer, 0),
+          bt_component_sink_borrow_input_port_by_index_const (sink, 0), NULL) != 0)
     return tl_bt_fail (error);
 
   /* The muxer grows an input with each connection. */

@@ -49,8 +49,8 @@ append_unsigned_labels (GArray *labels, const bt_field_class *field_class, guint
   TlLabel label = { bt_field_class_enumeration_mapping_get_label (
       bt_field_class_enumeration_unsigned_mapping_as_mapping_const (mapping)) };
 
-  for (guint64 i = 0;
-       i < bt_integer_range_set_get_range_count (bt_integer_range_set_unsigned_as_range_set_const (set));
+  for (guint64 i = 0; i < bt_integer_range_set_get_range_count (
+                              bt_integer_range_set_unsigned_as_range_set_const (set));
        i++)
     {
       const bt_integer_range_unsigned *range =
@@ -72,8 +72,8 @@ append_signed_labels (GArray *labels, const bt_field_class *field_class, guint64
   TlLabel label = { bt_field_class_enumeration_mapping_get_label (
       bt_field_class_enumeration_signed_mapping_as_mapping_const (mapping)) };
 
-  for (guint64 i = 0;
-       i < bt_integer_range_set_get_range_count (bt_integer_range_set_signed_as_range_set_const (set));
+  for (guint64 i = 0; i < bt_integer_range_set_get_range_count (
+                              bt_integer_range_set_signed_as_range_set_const (set));
        i++)
     {
       const bt_integer_range_signed *range =
@@ -177,7 +177,8 @@ tl_bt_fields_add_class (TlBtFields *self, TlTrace *trace, const bt_event_class *
 
   describe_scope (self, bt_stream_class_borrow_packet_context_field_class_const (stream_class),
                   TL_SCOPE_CONTEXT, TL_BT_CPU_FIELD, fields);
-  describe_scope (self, bt_stream_class_borrow_event_common_context_field_class_const (stream_class),
+  describe_scope (self,
+                  bt_stream_class_borrow_event_common_context_field_class_const (stream_class),
                   TL_SCOPE_CONTEXT, NULL, fields);
   describe_scope (self, bt_event_class_borrow_specific_context_field_class_const (event_class),
                   TL_SCOPE_CONTEXT, NULL, fields);

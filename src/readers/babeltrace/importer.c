@@ -1,5 +1,6 @@
 #include "readers/babeltrace/importer.h"
 
+#include "core/trace-draft.h"
 #include "readers/babeltrace/fields.h"
 #include "readers/spool/stream.h"
 
@@ -114,16 +115,17 @@ get_trace (TlBtImporter *self, const bt_trace *theirs, const bt_clock_class *clo
   if (trace != NULL)
     return trace;
 
-  TlClockKind kind = clock == NULL                                  ? TL_CLOCK_NONE
+  TlClockKind kind = clock == NULL                                 ? TL_CLOCK_NONE
                      : bt_clock_class_origin_is_unix_epoch (clock) ? TL_CLOCK_EPOCH
-                                                                    : TL_CLOCK_RELATIVE;
+                                                                   : TL_CLOCK_RELATIVE;
 
   trace = g_new0 (Trace, 1);
-  trace->trace = tl_trace_new (self->traceset, self->path, self->format, kind);
+  trace->trace = tl_trace_new_draft (self->traceset, self->path, self->format, kind);
   trace->classes = g_hash_table_new (NULL, NULL);
   copy_environment (theirs, trace->trace);
   if (self->session != NULL)
     join_session (trace->trace, self->session);
+  tl_trace_publish (trace->trace);
 
   bt_trace_get_ref (theirs);
   g_hash_table_insert (self->traces, (gpointer) theirs, trace);
@@ -255,9 +257,10 @@ import_discarded_events (TlBtImporter *self, const bt_message *message)
 
   if (bt_stream_class_discarded_events_have_default_clock_snapshots (
           bt_stream_borrow_class_const (stream)))
-    import_loss (self, stream, loss,
-                 bt_message_discarded_events_borrow_beginning_default_clock_snapshot_const (message),
-                 bt_message_discarded_events_borrow_end_default_clock_snapshot_const (message));
+    import_loss (
+        self, stream, loss,
+        bt_message_discarded_events_borrow_beginning_default_clock_snapshot_const (message),
+        bt_message_discarded_events_borrow_end_default_clock_snapshot_const (message));
   else
     import_loss (self, stream, loss, NULL, NULL);
 }
@@ -273,9 +276,10 @@ import_discarded_packets (TlBtImporter *self, const bt_message *message)
 
   if (bt_stream_class_discarded_packets_have_default_clock_snapshots (
           bt_stream_borrow_class_const (stream)))
-    import_loss (self, stream, loss,
-                 bt_message_discarded_packets_borrow_beginning_default_clock_snapshot_const (message),
-                 bt_message_discarded_packets_borrow_end_default_clock_snapshot_const (message));
+    import_loss (
+        self, stream, loss,
+        bt_message_discarded_packets_borrow_beginning_default_clock_snapshot_const (message),
+        bt_message_discarded_packets_borrow_end_default_clock_snapshot_const (message));
   else
     import_loss (self, stream, loss, NULL, NULL);
 }
@@ -345,10 +349,9 @@ tl_bt_importer_new_graph (TlBtImporter *self, const bt_component_class_source *s
 
       is_built =
           bt_graph_add_simple_sink_component (graph, name, NULL, consume, NULL, self, &sink) == 0 &&
-          bt_graph_connect_ports (graph,
-                                  bt_component_source_borrow_output_port_by_index_const (component, i),
-                                  bt_component_sink_borrow_input_port_by_index_const (sink, 0),
-                                  NULL) == 0;
+          bt_graph_connect_ports (
+              graph, bt_component_source_borrow_output_port_by_index_const (component, i),
+              bt_component_sink_borrow_input_port_by_index_const (sink, 0), NULL) == 0;
     }
 
   if (is_built)

@@ -18,7 +18,8 @@ static inline TlLoss
 tl_loss_merge (const TlLoss *a, const TlLoss *b)
 {
   return (TlLoss){ { MIN (a->range.begin, b->range.begin), MAX (a->range.end, b->range.end) },
-                   a->n_events + b->n_events, a->n_packets + b->n_packets };
+                   a->n_events + b->n_events,
+                   a->n_packets + b->n_packets };
 }
 
 /* Returns: (transfer none) (nullable) */

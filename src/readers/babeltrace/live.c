@@ -1,6 +1,7 @@
 #include "readers/babeltrace/live.h"
 
 #include "core/errors.h"
+#include "core/trace-draft.h"
 #include "readers/babeltrace/importer.h"
 
 #define URL_PATTERN "^net4?://([^/]+)/host/([^/]+)/([^/]+)$"
@@ -121,14 +122,17 @@ reach_relay (const char *relay, GCancellable *cancellable, GError **error)
 }
 
 static TlTrace *
-add_session_trace (TlTraceset *traceset, const char *url, const char *hostname)
+add_session_trace (TlTraceset *traceset, const char *url, const char *hostname, TlTime time_offset)
 {
-  TlTrace *session = tl_trace_new (traceset, url, FORMAT, TL_CLOCK_EPOCH);
+  g_autoptr (GMutexLocker) locker = tl_bt_lock (); /* Other sessions add their traces under it. */
+  TlTrace *session = tl_trace_new_draft (traceset, url, FORMAT, TL_CLOCK_EPOCH);
   struct stat status = { 0 };
 
   tl_trace_set_env (session, "hostname", hostname);
   tl_trace_set_horizon (session, TL_TIME_MIN + 1);
   tl_trace_set_growing (session, TRUE);
+  tl_trace_set_time_offset (session, time_offset);
+  tl_trace_publish (session);
 
   /* No two attachments see the same events, so none may match another's cache. */
   clock_gettime (CLOCK_REALTIME, &status.st_mtim);
@@ -157,7 +161,8 @@ attach (Feeder *self, TlTraceset *traceset, const char *url, GError **error)
 }
 
 gboolean
-tl_live_open (TlTraceset *traceset, const char *url, TlTime time_offset, GCancellable *cancellable, GError **error)
+tl_live_open (TlTraceset *traceset, const char *url, TlTime time_offset, GCancellable *cancellable,
+              GError **error)
 {
   g_auto (GStrv) parts = g_regex_split_simple (URL_PATTERN, url, G_REGEX_RAW, 0);
   g_autoptr (Feeder) self = g_new0 (Feeder, 1);
@@ -171,8 +176,7 @@ tl_live_open (TlTraceset *traceset, const char *url, TlTime time_offset, GCancel
     }
 
   g_weak_ref_init (&self->traceset, traceset);
-  self->session = add_session_trace (traceset, url, parts[URL_HOSTNAME]);
-  tl_trace_set_time_offset (self->session, time_offset);
+  self->session = add_session_trace (traceset, url, parts[URL_HOSTNAME], time_offset);
 
   if (!reach_relay (parts[URL_RELAY], cancellable, &failure) ||
       !attach (self, traceset, url, &failure))

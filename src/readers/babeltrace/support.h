@@ -6,9 +6,9 @@
 typedef struct
 {
   const bt_component_class_source *source;
-  char *format;      /* For people. */
-  char *group;       /* Nullable. The paths of a group are parts of one trace. */
-  GPtrArray *paths;  /* Ends with NULL. */
+  char *format;     /* For people. */
+  char *group;      /* Nullable. The paths of a group are parts of one trace. */
+  GPtrArray *paths; /* Ends with NULL. */
 } TlBtInput;
 
 /* Returns: (nullable) */
