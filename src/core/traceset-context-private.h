@@ -30,8 +30,9 @@ typedef struct
   GArray *traces;  /* TlTraceSlot, by the trace's index. */
   GArray *streams; /* TlStream, by the tracefile's index. */
   TlMergeHeap heap;
-  TlTime time;
-  guint64 n_events; /* Since the start, or since the last seek in time. */
+  TlTime time;        /* Of the latest event. */
+  TlTime passed_time; /* Of the latest loss, or of where the latest seek led. */
+  guint64 n_events;   /* Since the start, or since the last seek in time. */
 
   gboolean knows_ordinal;
   gboolean needs_merge; /* A cursor moved, or may have more: the heap is to be built anew. */

@@ -84,7 +84,7 @@ tl_traceset_context_init (TlTracesetContext *self)
   g_array_set_clear_func (priv->traces, trace_slot_clear);
   priv->streams = g_array_new (FALSE, TRUE, sizeof (TlStream));
   g_array_set_clear_func (priv->streams, stream_clear);
-  priv->time = TL_TIME_NONE;
+  priv->time = priv->passed_time = TL_TIME_NONE;
   priv->knows_ordinal = TRUE;
   priv->needs_merge = TRUE;
 }

@@ -105,8 +105,11 @@ void tl_traceset_context_end (TlTracesetContext *self);
  * TL_ORDINAL_UNKNOWN after a seek in time. */
 guint64 tl_traceset_context_get_ordinal (TlTracesetContext *self);
 
-/* The time of the latest event that was processed, or TL_TIME_NONE. */
+/* The time of the latest event that was processed since any seek, or TL_TIME_NONE. */
 TlTime tl_traceset_context_get_time (TlTracesetContext *self);
+
+/* No event or loss that lies behind the context is later than this. */
+TlTime tl_traceset_context_get_passed_time (TlTracesetContext *self);
 
 /* The time of the next event or loss, or TL_TIME_MAX at the end. Not for use in a hook. */
 TlTime tl_traceset_context_get_next_time (TlTracesetContext *self);
@@ -114,6 +117,7 @@ TlTime tl_traceset_context_get_next_time (TlTracesetContext *self);
 /* Seeking moves the streams alone, and is not for use in a hook. A TlReplay brings the kernel
  * state along. */
 
+void tl_traceset_context_rewind (TlTracesetContext *self);
 void tl_traceset_context_seek_time (TlTracesetContext *self, TlTime time);
 void tl_traceset_context_seek_trace_time (TlTracesetContext *self, TlTrace *trace, TlTime time);
 TlPosition *tl_traceset_context_save_position (TlTracesetContext *self);

@@ -165,6 +165,7 @@ merge (TlTracesetContext *self, TlTracesetContextPrivate *priv, TlLimit limit, T
         }
       else
         {
+          priv->passed_time = key.time;
           dispatch_loss (priv, record->batch);
         }
 
@@ -213,6 +214,14 @@ tl_traceset_context_get_time (TlTracesetContext *self)
 }
 
 TlTime
+tl_traceset_context_get_passed_time (TlTracesetContext *self)
+{
+  TlTracesetContextPrivate *priv = tl_traceset_context_get_private (self);
+
+  return MAX (priv->time, priv->passed_time);
+}
+
+TlTime
 tl_traceset_context_get_next_time (TlTracesetContext *self)
 {
   TlTracesetContextPrivate *priv = tl_traceset_context_get_private (self);
@@ -241,6 +250,8 @@ tl_traceset_context_seek_trace_time (TlTracesetContext *self, TlTrace *trace, Tl
         tl_cursor_seek_time (cursor, time);
     }
 
+  priv->passed_time = trace ? MAX (tl_traceset_context_get_passed_time (self), time) : time;
+  priv->time = TL_TIME_NONE;
   priv->knows_ordinal = FALSE;
   priv->needs_merge = TRUE;
 }
@@ -279,7 +290,15 @@ tl_traceset_context_seek_position (TlTracesetContext *self, const TlPosition *po
     tl_cursor_seek_place (&tl_traceset_context_get_stream (priv, i)->cursor,
                           tl_position_get_place (position, i));
 
+  priv->passed_time = position->time;
+  priv->time = TL_TIME_NONE;
   priv->knows_ordinal = position->ordinal != TL_ORDINAL_UNKNOWN;
   priv->n_events = priv->knows_ordinal ? position->ordinal : 0;
   priv->needs_merge = TRUE;
+}
+
+void
+tl_traceset_context_rewind (TlTracesetContext *self)
+{
+  tl_traceset_context_seek_position (self, &(TlPosition){ .time = TL_TIME_MIN });
 }

@@ -1,8 +1,8 @@
 /* The base of everything that is computed in the loading pass and kept in the cache.
  *
  * An analysis is either subscribed and fed, or read back from the cache, never both. Its hooks and
- * all the methods below run on the loading thread with the model locked for writing, so it needs no
- * lock of its own. To add one, add its type to analyses.c. */
+ * methods run on the loading thread, with the model locked for writing unless they only read, so it
+ * needs no lock of its own. To add one, add its type to analyses.c. */
 #pragma once
 
 #include "state/kernel/kernel-state.h"
@@ -27,10 +27,18 @@ struct _TlAnalysisClass
   /* Optional. No event is left; the last was at @end. It follows the last end_segment(). */
   void (*finish) (TlAnalysis *self, TlTime end);
 
-  /* What it needs to answer queries in a later run. Keep bulk in the history or the block file. */
+  /* What it needs to answer queries in a later run. Keep bulk in the history or the block file.
+   * Writing changes nothing: queries run meanwhile, and the strings and rows are written already.
+   */
   void (*write) (TlAnalysis *self, GByteArray *out);
   void (*read) (TlAnalysis *self, TlByteReader *reader);
 };
 
 /* Returns: (transfer none): the model that owns it. */
 TlModel *tl_analysis_get_model (TlAnalysis *self);
+
+/* For the model. */
+TlAnalysis *tl_analysis_new (GType type, TlModel *model);
+
+/* Returns: (transfer full): one of each, in the order that they subscribe. */
+GPtrArray *tl_analyses_new (TlModel *model);

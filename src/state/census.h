@@ -20,7 +20,7 @@ guint64 tl_census_count_trace (TlCensus *self, TlTrace *trace);
 /* Whether any event was read whose name matches the glob @pattern, such as "*sched_switch". */
 gboolean tl_census_has_events (TlCensus *self, const char *pattern);
 
-/* A counter of events per second, averaged over runs of a few dozen events. */
+/* A counter of events per second, averaged over runs of up to a hundred or so events. */
 TlRowId tl_census_get_density_row (TlCensus *self);
 
 guint64 tl_census_count_lost_events (TlCensus *self);

@@ -1,4 +1,10 @@
 state_sources = files(
+  'analyses.c',
+  'analysis.c',
+  'cache/cache-entry.c',
+  'cache/cache.c',
+  'census.c',
+  'checkpoints.c',
   'history/block-file.c',
   'history/history.c',
   'history/leaf.c',
@@ -7,6 +13,30 @@ state_sources = files(
   'history/sample.c',
   'history/summary.c',
   'history/walk.c',
+  'kernel/dialect.c',
+  'kernel/entities.c',
+  'kernel/gaps.c',
+  'kernel/handler-rows.c',
+  'kernel/hosts.c',
+  'kernel/interrupts.c',
+  'kernel/kernel-state.c',
+  'kernel/machine.c',
+  'kernel/processes.c',
+  'kernel/rules.c',
+  'kernel/scheduler.c',
+  'kernel/snapshot.c',
+  'kernel/syscalls.c',
+  'kernel/threads.c',
+  'kernel/timelines.c',
+  'loader.c',
+  'model.c',
+  'replay.c',
+)
+
+state_sources += custom_target(
+  output: 'source-digest.h',
+  command: [find_program('cache/source-digest'), '@OUTPUT@', meson.project_source_root() / 'src'],
+  build_always_stale: true,
 )
 
 state_deps = [core_dep, dependency('libxxhash'), dependency('libseccomp')]

@@ -27,6 +27,9 @@ TlModel *tl_model_new (TlTraceset *traceset, TlModelFlags flags);
  * traceset is when it stops growing. It fails only by being cancelled; what it had read stays. */
 gboolean tl_model_load (TlModel *self, GCancellable *cancellable, GError **error);
 
+/* Before loading: how many events to put in a segment, at the least. */
+void tl_model_set_segment_length (TlModel *self, guint64 n_events);
+
 gboolean tl_model_is_loaded (TlModel *self);
 gboolean tl_model_is_from_cache (TlModel *self);
 double tl_model_get_progress (TlModel *self);

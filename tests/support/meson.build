@@ -2,6 +2,7 @@ support_lib = static_library(
   'tl-test-support',
   'cli.c',
   'paths.c',
+  'script.c',
   include_directories: '..',
   dependencies: core_deps,
 )

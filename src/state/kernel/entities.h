@@ -122,7 +122,8 @@ typedef struct
 
   /*< private >*/
   TlWaker pending_waker;
-  guint32 epoch;
+  guint32 epoch; /* Of the checkpoint that will hold its latest change. */
+  guint32 slot;  /* In its host's list of threads. */
   guint8 has_pending_wake;
   guint8 is_exiting;
 } TlThread;

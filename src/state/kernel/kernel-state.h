@@ -11,7 +11,8 @@ typedef struct _TlKernelState TlKernelState;
 /* Each member is optional, and is called after the change. @now never decreases. */
 typedef struct
 {
-  /* The thread is new, or its identity or its priority changed. */
+  /* The thread is new, its identity or its priority changed, or it was switched in amid lost
+   * events, which changes nothing but its count. */
   void (*thread_described) (gpointer data, const TlThread *thread, TlTime now);
   /* Its status, system call or CPU changed. */
   void (*thread_changed) (gpointer data, const TlThread *thread, TlTime now);
@@ -48,7 +49,8 @@ guint tl_kernel_state_get_n_hosts (TlKernelState *self);
 const char *tl_kernel_state_get_host_name (TlKernelState *self, guint host);
 guint tl_kernel_state_get_trace_host (TlKernelState *self, TlTrace *trace);
 
-/* A CPU is there from the first event of its host's kernel trace. Its address never changes. */
+/* A CPU is there from the first event of its host's kernel trace. It keeps its address, unless a
+ * replay goes back to before then. */
 guint tl_kernel_state_get_n_cpus (TlKernelState *self);
 const TlCpu *tl_kernel_state_get_cpu (TlKernelState *self, TlCpuId id);
 
@@ -63,6 +65,12 @@ const TlThread *tl_kernel_state_get_event_thread (TlKernelState *self, const TlE
 
 /* That thread's TID, or else the event's own tid or vtid context, or else TL_TID_NONE. */
 gint32 tl_kernel_state_get_event_tid (TlKernelState *self, const TlEvent *event);
+
+/* The CPU that a loss in @tracefile makes unknown. Returns: (nullable) */
+const TlCpu *tl_kernel_state_get_losing_cpu (TlKernelState *self, TlTracefile *tracefile);
+
+/* While muted, it tells its observers nothing. */
+void tl_kernel_state_set_muted (TlKernelState *self, gboolean muted);
 
 /* How many events disagreed with the state, such as a switch from a thread that was not running. */
 guint64 tl_kernel_state_get_n_contradictions (TlKernelState *self);

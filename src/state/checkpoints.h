@@ -1,0 +1,36 @@
+/* Places from which a replay can start: a position and the kernel state there. Thread-safe. */
+#pragma once
+
+#include "state/history/block-file.h"
+#include "state/kernel/kernel-state.h"
+
+typedef struct _TlCheckpoints TlCheckpoints;
+
+typedef struct
+{
+  TlTime time; /* Every event before it, and no other, precedes the checkpoint. */
+  guint64 ordinal;
+
+  /*< private >*/
+  TlBlockRef block;
+  guint32 size;
+  guint32 base; /* The latest checkpoint, this one included, whose snapshot is whole. */
+} TlCheckpoint;
+
+TlCheckpoints *tl_checkpoints_new (TlBlockFile *blocks);
+void tl_checkpoints_free (TlCheckpoints *self);
+
+void tl_checkpoints_add (TlCheckpoints *self, TlTime time, TlTracesetContext *context,
+                         TlKernelState *state);
+
+guint tl_checkpoints_get_length (TlCheckpoints *self);
+TlCheckpoint tl_checkpoints_get (TlCheckpoints *self, guint index);
+
+/* How many are at or before both @time and @ordinal. */
+guint tl_checkpoints_count_until (TlCheckpoints *self, TlTime time, guint64 ordinal);
+
+void tl_checkpoints_restore (TlCheckpoints *self, guint index, TlTracesetContext *context,
+                             TlKernelState *state);
+
+void tl_checkpoints_write (TlCheckpoints *self, GByteArray *out);
+void tl_checkpoints_read (TlCheckpoints *self, TlByteReader *reader);

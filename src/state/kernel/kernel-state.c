@@ -1,0 +1,165 @@
+#include "state/kernel/machine.h"
+
+static void
+cpu_free (gpointer data)
+{
+  TlCpu *cpu = data;
+
+  g_free (cpu->idle);
+  g_free (cpu);
+}
+
+static void
+assign_hosts (TlKernelState *self)
+{
+  TlTraceset *traceset = tl_traceset_context_get_traceset (self->context);
+  guint n_traces = tl_traceset_get_n_traces (traceset);
+
+  if (n_traces > 0)
+    tl_machine_get_trace_host (self, tl_traceset_get_trace (traceset, n_traces - 1));
+}
+
+TlKernelState *
+tl_kernel_state_new (TlTracesetContext *context, TlStringTable *strings)
+{
+  TlKernelState *self = g_new0 (TlKernelState, 1);
+
+  self->now = TL_TIME_MIN;
+  self->hosts = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_host_free);
+  self->cpus = g_ptr_array_new_with_free_func (cpu_free);
+  self->changed_tids = g_array_new (FALSE, FALSE, sizeof (TlChangedTid));
+  self->context = context;
+  self->strings = strings;
+  self->trace_hosts = g_ptr_array_new ();
+  self->tid_fields = g_hash_table_new (NULL, NULL);
+
+  assign_hosts (self);
+  tl_traceset_context_add_class_hook (context, tl_machine_bind_class, self, NULL);
+  tl_machine_watch_gaps (self);
+  return self;
+}
+
+void
+tl_kernel_state_free (TlKernelState *self)
+{
+  g_hash_table_unref (self->tid_fields);
+  g_ptr_array_unref (self->trace_hosts);
+  g_array_unref (self->changed_tids);
+  g_ptr_array_unref (self->cpus);
+  g_ptr_array_unref (self->hosts);
+  g_free (self);
+}
+
+void
+tl_kernel_state_add_observer (TlKernelState *self, const TlKernelObserver *observer, gpointer data)
+{
+  GCallback members[TL_N_NOTICES];
+
+  memcpy (members, observer, sizeof members);
+  for (guint notice = 0; notice < TL_N_NOTICES; notice++)
+    if (members[notice] != NULL)
+      {
+        TlObserverList *list = &self->observers[notice];
+
+        g_return_if_fail (list->length < TL_MAX_OBSERVERS);
+        list->items[list->length].observer = *observer;
+        list->items[list->length++].data = data;
+      }
+}
+
+void
+tl_kernel_state_set_muted (TlKernelState *self, gboolean muted)
+{
+  self->is_muted = muted;
+}
+
+TlStringTable *
+tl_kernel_state_get_strings (TlKernelState *self)
+{
+  return self->strings;
+}
+
+guint
+tl_kernel_state_get_n_hosts (TlKernelState *self)
+{
+  assign_hosts (self);
+  return self->hosts->len;
+}
+
+const char *
+tl_kernel_state_get_host_name (TlKernelState *self, guint host)
+{
+  return tl_machine_get_host (self, host)->name;
+}
+
+guint
+tl_kernel_state_get_trace_host (TlKernelState *self, TlTrace *trace)
+{
+  return tl_machine_get_trace_host (self, trace)->index;
+}
+
+guint
+tl_kernel_state_get_n_cpus (TlKernelState *self)
+{
+  return self->cpus->len;
+}
+
+const TlCpu *
+tl_kernel_state_get_cpu (TlKernelState *self, TlCpuId id)
+{
+  return g_ptr_array_index (self->cpus, id);
+}
+
+const TlThread *
+tl_kernel_state_find_thread (TlKernelState *self, guint host, gint32 tid)
+{
+  return tl_host_find_thread (tl_machine_get_host (self, host), tid);
+}
+
+const TlCpu *
+tl_kernel_state_get_event_cpu (TlKernelState *self, const TlEvent *event)
+{
+  return tl_host_find_cpu (tl_machine_get_trace_host (self, event->klass->trace), event->cpu);
+}
+
+const TlThread *
+tl_kernel_state_get_event_thread (TlKernelState *self, const TlEvent *event)
+{
+  const TlCpu *cpu = tl_kernel_state_get_event_cpu (self, event);
+
+  return cpu ? cpu->current : NULL;
+}
+
+static const TlField *
+get_tid_field (TlKernelState *self, const TlEventClass *klass)
+{
+  const TlField *field;
+
+  if (g_hash_table_lookup_extended (self->tid_fields, klass, NULL, (gpointer *) &field))
+    return field;
+
+  field = tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "tid");
+  field = field ? field : tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "vtid");
+  field = field ? field : tl_event_class_find_field (klass, TL_SCOPE_PAYLOAD, "perf_tid");
+  g_hash_table_insert (self->tid_fields, (gpointer) klass, (gpointer) field);
+  return field;
+}
+
+gint32
+tl_kernel_state_get_event_tid (TlKernelState *self, const TlEvent *event)
+{
+  const TlThread *thread = tl_kernel_state_get_event_thread (self, event);
+
+  if (thread != NULL)
+    return thread->identity.tid;
+
+  const TlField *field = get_tid_field (self, event->klass);
+
+  return field ? tl_event_get_int (event, field) : TL_TID_NONE;
+}
+
+guint64
+tl_kernel_state_get_n_contradictions (TlKernelState *self)
+{
+  return self->n_contradictions;
+}

@@ -1,0 +1,200 @@
+/* The inside of the kernel state, and the steps that all its transitions are made of. */
+#pragma once
+
+#include "state/kernel/kernel-state.h"
+
+/* The kernel's own limits. Events that name more are contradictions. */
+#define TL_TID_LIMIT (4 * 1024 * 1024)
+#define TL_CPU_LIMIT 8192
+
+#define TL_TID_PAGE_LENGTH 1024
+#define TL_N_SOFTIRQS 32
+#define TL_MAX_OBSERVERS 16
+
+typedef struct
+{
+  guint16 index;
+  char *name;
+  TlTrace *scheduler_trace; /* The trace that has its switches; nullable. */
+  TlTime next_start;        /* When another CPU's recording begins; TL_TIME_MIN before any has. */
+  TlTime lost_until;        /* Up to then, a thread that is off the CPUs may be running unseen. */
+
+  GPtrArray *cpus;    /* By number, with gaps. */
+  GPtrArray *threads; /* The living, idle ones apart. */
+  TlThread **tid_pages[TL_TID_LIMIT / TL_TID_PAGE_LENGTH];
+} TlHost;
+
+/* A TID whose thread changed or died since the last checkpoint. */
+typedef struct
+{
+  guint32 host;
+  gint32 tid;
+} TlChangedTid;
+
+typedef struct
+{
+  guint length;
+  struct
+  {
+    TlKernelObserver observer;
+    gpointer data;
+  } items[TL_MAX_OBSERVERS];
+} TlObserverList;
+
+/* Each kind of notice has its own list, with only the observers that want it. */
+#define TL_NOTICE(member) (G_STRUCT_OFFSET (TlKernelObserver, member) / sizeof (GCallback))
+#define TL_N_NOTICES (sizeof (TlKernelObserver) / sizeof (GCallback))
+
+struct _TlKernelState
+{
+  TlTime now;
+  TlThreadId last_thread;
+  guint64 n_contradictions;
+  GPtrArray *hosts;
+  GPtrArray *cpus; /* By id. */
+
+  guint32 epoch;        /* 0 unless checkpoints are being made. */
+  GArray *changed_tids; /* TlChangedTid */
+
+  TlTracesetContext *context;
+  TlStringTable *strings;
+  GPtrArray *trace_hosts; /* By the trace's index. */
+  GHashTable *tid_fields; /* From a class to its tid or vtid context. */
+  TlHookId start_hook;
+  TlStringId softirq_names[TL_N_SOFTIRQS];
+
+  gboolean is_muted;
+  TlObserverList observers[TL_N_NOTICES];
+};
+
+#define TL_NOTIFY(state, member, ...)                                                              \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    const TlObserverList *list_ = &(state)->observers[TL_NOTICE (member)];                         \
+    for (guint i_ = 0, n_ = (state)->is_muted ? 0 : list_->length; i_ < n_; i_++)                  \
+      list_->items[i_].observer.member (list_->items[i_].data, __VA_ARGS__, (state)->now);         \
+  }                                                                                                \
+  G_STMT_END
+
+/* hosts.c */
+
+TlHost *tl_machine_get_trace_host (TlKernelState *state, TlTrace *trace);
+void tl_host_free (TlHost *host);
+gboolean tl_trace_is_from_kernel (TlTrace *trace);
+
+/* Returns: NULL for an impossible number. */
+TlCpu *tl_machine_add_cpu (TlKernelState *state, TlHost *host, gint32 number);
+
+static inline TlHost *
+tl_machine_get_host (TlKernelState *state, guint index)
+{
+  return g_ptr_array_index (state->hosts, index);
+}
+
+static inline TlCpu *
+tl_host_find_cpu (const TlHost *host, gint32 number)
+{
+  return (guint) number < host->cpus->len ? g_ptr_array_index (host->cpus, number) : NULL;
+}
+
+static inline TlCpu *
+tl_machine_ensure_cpu (TlKernelState *state, TlHost *host, gint32 number)
+{
+  TlCpu *cpu = tl_host_find_cpu (host, number);
+
+  return G_LIKELY (cpu != NULL) ? cpu : tl_machine_add_cpu (state, host, number);
+}
+
+/* threads.c */
+
+static inline TlThread *
+tl_host_find_thread (const TlHost *host, gint64 tid)
+{
+  TlThread **page = (guint64) tid < TL_TID_LIMIT ? host->tid_pages[tid / TL_TID_PAGE_LENGTH] : NULL;
+
+  return page ? page[tid % TL_TID_PAGE_LENGTH] : NULL;
+}
+
+/* These two only file it, and tell no observer. The host owns what it holds. */
+void tl_host_insert_thread (TlHost *host, TlThread *thread);
+void tl_host_remove_thread (TlHost *host, TlThread *thread);
+
+/* A thread of which nothing is known, not yet announced. TID 0 makes an idle thread. */
+TlThread *tl_machine_new_thread (TlKernelState *state, TlHost *host, gint32 tid);
+void tl_machine_announce_thread (TlKernelState *state, TlThread *thread);
+void tl_machine_kill_thread (TlKernelState *state, TlThread *thread);
+
+/* Returns: whether the name changed. */
+gboolean tl_thread_set_name (TlThread *thread, const char *name, gsize length);
+
+static inline gboolean
+tl_tid_is_valid (gint64 tid)
+{
+  return tid > 0 && tid < TL_TID_LIMIT;
+}
+
+void tl_machine_mark_changed (TlKernelState *state, TlThread *thread);
+
+/* Anything that changes a thread off the CPUs calls this, so that the next checkpoint has it. */
+static inline void
+tl_machine_touch (TlKernelState *state, TlThread *thread)
+{
+  if (G_UNLIKELY (thread->epoch != state->epoch))
+    tl_machine_mark_changed (state, thread);
+}
+
+/* The thread with @tid, which appears with @name if it is new. Both can be NULL. */
+TlThread *tl_machine_add_thread (TlKernelState *state, TlHost *host, gint64 tid,
+                                 const TlEvent *event, const TlField *name);
+
+static inline TlThread *
+tl_machine_ensure_thread (TlKernelState *state, TlHost *host, gint64 tid, const TlEvent *event,
+                          const TlField *name)
+{
+  TlThread *thread = tl_host_find_thread (host, tid);
+
+  if (G_UNLIKELY (thread == NULL))
+    return tl_machine_add_thread (state, host, tid, event, name);
+
+  tl_machine_touch (state, thread);
+  return thread;
+}
+
+/* machine.c */
+
+static inline gboolean
+tl_thread_is_on_cpu (const TlThread *thread)
+{
+  return thread->running_since != TL_TIME_NONE;
+}
+
+/* Whether the CPU's events are too patchy to follow. */
+static inline gboolean
+tl_machine_is_losing (const TlKernelState *state, const TlCpu *cpu)
+{
+  return state->now < cpu->lost_until;
+}
+
+/* Derives the status of the CPU and of its thread from the rest, and tells the observers. */
+void tl_machine_update_cpu (TlKernelState *state, TlCpu *cpu);
+
+/* These two leave tl_machine_update_cpu() and the thread's next status to the caller. */
+void tl_machine_put_on_cpu (TlKernelState *state, TlThread *thread, TlCpu *cpu);
+TlThread *tl_machine_take_off_cpu (TlKernelState *state, TlCpu *cpu);
+
+/* Gives a thread that is off the CPUs its status, and its place in a run queue. */
+void tl_machine_park (TlKernelState *state, TlThread *thread, TlThreadStatus status, TlCpuId cpu);
+
+/* Ends handlers whose exits will never come, down to @depth. */
+void tl_machine_drop_handlers (TlKernelState *state, TlCpu *cpu, guint depth);
+
+TlHandler tl_machine_describe_softirq (TlKernelState *state, guint number);
+
+/* gaps.c: the start, lost events and the end. */
+
+void tl_machine_watch_gaps (TlKernelState *state);
+void tl_machine_await_start (TlKernelState *state);
+
+/* rules.c */
+
+void tl_machine_bind_class (TlTracesetContext *context, const TlEventClass *klass, gpointer state);

@@ -1,0 +1,108 @@
+#include "state/kernel/rules.h"
+
+static const TlRule *const rule_tables[] = {
+  tl_scheduler_rules,
+  tl_process_rules,
+  tl_interrupt_rules,
+  tl_syscall_rules,
+};
+
+/* Returns: (nullable): what the "*" matched, or "" for a pattern without one. */
+static char *
+match (const char *patterns, const char *name)
+{
+  g_auto (GStrv) alternatives = g_strsplit (patterns, "|", -1);
+
+  for (char **pattern = alternatives; *pattern != NULL; pattern++)
+    if (g_pattern_match_simple (*pattern, name))
+      {
+        const char *star = strchr (*pattern, '*');
+
+        return star ? g_strndup (name + (star - *pattern), strlen (name) - (strlen (*pattern) - 1))
+                    : g_strdup ("");
+      }
+
+  return NULL;
+}
+
+static gboolean
+find_fields (const TlRule *rule, const TlEventClass *klass, const TlField **fields)
+{
+  for (guint i = 0; i < TL_RULE_MAX_FIELDS; i++)
+    {
+      const char *spellings = rule->fields[i];
+      gboolean is_optional = spellings == NULL || *spellings == '?';
+
+      fields[i] = spellings ? tl_dialect_find_field (klass, spellings + is_optional) : NULL;
+      if (fields[i] == NULL && !is_optional)
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+static const TlRule *
+find_rule (const TlEventClass *klass, const TlField **fields, char **matched)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (rule_tables); i++)
+    for (const TlRule *rule = rule_tables[i]; rule->patterns != NULL; rule++)
+      {
+        *matched = match (rule->patterns, tl_dialect_get_name (klass));
+        if (*matched != NULL && find_fields (rule, klass, fields))
+          return rule;
+        g_clear_pointer (matched, g_free);
+      }
+
+  return NULL;
+}
+
+gboolean
+tl_rules_apply_to (TlTracefile *tracefile)
+{
+  if (!tl_trace_is_from_kernel (tracefile->trace))
+    return FALSE;
+
+  for (guint id = 0; id < tl_trace_get_n_event_classes (tracefile->trace); id++)
+    {
+      const TlEventClass *klass = tl_trace_get_event_class (tracefile->trace, id);
+      const TlField *fields[TL_RULE_MAX_FIELDS];
+      g_autofree char *matched = NULL;
+
+      if (klass->channel == tracefile->channel && find_rule (klass, fields, &matched) != NULL)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+static void
+binding_free (gpointer data)
+{
+  TlBinding *binding = data;
+
+  g_hash_table_unref (binding->names);
+  g_free (binding);
+}
+
+void
+tl_machine_bind_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
+{
+  TlKernelState *state = data;
+  TlBinding binding = { state, tl_machine_get_trace_host (state, klass->trace) };
+  g_autofree char *matched = NULL;
+  const TlRule *rule =
+      tl_trace_is_from_kernel (klass->trace) ? find_rule (klass, binding.fields, &matched) : NULL;
+
+  if (rule == NULL)
+    return;
+
+  binding.name = tl_string_table_intern (state->strings, matched, -1);
+  binding.priority_offset = tl_dialect_get_priority_offset (klass);
+  binding.encoding = tl_dialect_get_state_encoding (klass->trace);
+  binding.has_waking = tl_dialect_find_class (klass->trace, "sched_waking") != NULL;
+  binding.has_wakeup = tl_dialect_find_class (klass->trace, "sched_wakeup") != NULL;
+  binding.names = g_hash_table_new (NULL, NULL);
+
+  tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_STATE, rule->hook,
+                                      g_memdup2 (&binding, sizeof binding), binding_free);
+}

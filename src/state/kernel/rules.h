@@ -1,0 +1,81 @@
+/* Rules say which events drive the kernel state. Each is bound once to each class that it matches.
+ */
+#pragma once
+
+#include "state/kernel/dialect.h"
+#include "state/kernel/machine.h"
+
+#define TL_RULE_MAX_FIELDS 8
+
+/* What a rule's hook gets as its data. */
+typedef struct
+{
+  TlKernelState *state;
+  TlHost *host;
+  const TlField *fields[TL_RULE_MAX_FIELDS]; /* As the rule lists them. */
+  TlStringId name;                           /* What the pattern's "*" matched. */
+  int priority_offset;
+  TlStateEncoding encoding;
+  gboolean has_waking; /* Whether the trace records sched_waking... */
+  gboolean has_wakeup; /* ...and sched_wakeup. */
+  GHashTable *names;   /* From a number to a TlStringId, for the hook's own use. */
+} TlBinding;
+
+typedef struct
+{
+  const char *patterns; /* Separated by "|"; each can have one "*". */
+  TlEventHook hook;
+  /* Spellings, as for tl_dialect_find_field(). Those that begin with "?" can be absent. */
+  const char *fields[TL_RULE_MAX_FIELDS];
+} TlRule;
+
+/* Each ends with an empty rule. The first rule that matches a name and its fields wins. */
+extern const TlRule tl_scheduler_rules[];
+extern const TlRule tl_process_rules[];
+extern const TlRule tl_interrupt_rules[];
+extern const TlRule tl_syscall_rules[];
+
+/* Whether any event of the tracefile's channel can drive the state. */
+gboolean tl_rules_apply_to (TlTracefile *tracefile);
+
+/* Every hook begins with this. Returns: the event's CPU, or NULL if it has none. */
+static inline TlCpu *
+tl_binding_begin (const TlBinding *binding, const TlEvent *event)
+{
+  binding->state->now = MAX (binding->state->now, event->time);
+  return tl_machine_ensure_cpu (binding->state, binding->host, event->cpu);
+}
+
+static inline gint64
+tl_binding_get_int (const TlBinding *binding, const TlEvent *event, guint field)
+{
+  return tl_event_get_int (event, binding->fields[field]);
+}
+
+static inline gint64
+tl_binding_get_optional_int (const TlBinding *binding, const TlEvent *event, guint field,
+                             gint64 fallback)
+{
+  return binding->fields[field] ? tl_binding_get_int (binding, event, field) : fallback;
+}
+
+/* Returns: whether the name changed. */
+static inline gboolean
+tl_binding_rename (const TlBinding *binding, const TlEvent *event, guint field, TlThread *thread)
+{
+  const TlField *name = binding->fields[field];
+  gsize length;
+
+  if (name == NULL ||
+      (name->access == TL_ACCESS_TEXT && name->size == TL_COMM_SIZE &&
+       memcmp (event->payload + name->offset, thread->identity.name, TL_COMM_SIZE) == 0))
+    return FALSE;
+
+  const char *text = tl_event_get_text (event, name, &length);
+
+  return tl_thread_set_name (thread, text, length);
+}
+
+/* processes.c: @thread called exec from a thread, and so takes the TID of its process.
+ * Returns: the thread that it goes on as. */
+TlThread *tl_machine_take_over_process (TlKernelState *state, TlThread *thread, gint32 tid);

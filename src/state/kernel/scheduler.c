@@ -1,0 +1,322 @@
+/* Switches, wake-ups, migrations and priorities. */
+#include "state/kernel/rules.h"
+
+/* The fields that describe a thread, in this order in every rule below. */
+enum
+{
+  TID,
+  COMM,
+  PRIORITY,
+  N_THREAD_FIELDS,
+
+  TARGET_CPU = N_THREAD_FIELDS,
+  PREV = 0,
+  NEXT = N_THREAD_FIELDS,
+  PREV_STATE = 2 * N_THREAD_FIELDS,
+};
+
+static inline void
+refresh (const TlBinding *binding, const TlEvent *event, guint first_field, TlThread *thread)
+{
+  gboolean has_changed = tl_binding_rename (binding, event, first_field + COMM, thread);
+
+  if (binding->fields[first_field + PRIORITY] != NULL)
+    {
+      gint16 priority = (gint16) tl_binding_get_int (binding, event, first_field + PRIORITY) +
+                        binding->priority_offset;
+
+      has_changed |= priority != thread->priority;
+      thread->priority = priority;
+    }
+
+  if (G_UNLIKELY (has_changed))
+    TL_NOTIFY (binding->state, thread_described, thread);
+}
+
+static inline TlThread *
+get_thread (const TlBinding *binding, const TlEvent *event, guint first_field)
+{
+  return tl_machine_ensure_thread (binding->state, binding->host,
+                                   tl_binding_get_int (binding, event, first_field + TID), event,
+                                   binding->fields[first_field + COMM]);
+}
+
+static inline TlThread *
+get_thread_or_idle (const TlBinding *binding, const TlEvent *event, guint first_field, TlCpu *cpu)
+{
+  return tl_binding_get_int (binding, event, first_field + TID) == 0
+             ? cpu->idle
+             : get_thread (binding, event, first_field);
+}
+
+/* For a switch from a thread that was not known to be on this CPU. Returns: that thread. */
+static TlThread *
+resynchronize (const TlBinding *binding, const TlEvent *event, TlCpu *cpu)
+{
+  TlKernelState *state = binding->state;
+  TlThread *current = cpu->current;
+  gint64 tid = tl_binding_get_int (binding, event, PREV + TID);
+
+  /* Exec from a thread swaps the TIDs well before its event. */
+  if (current != NULL && tl_tid_is_valid (tid) && tid == current->identity.pid &&
+      current->mode != TL_MODE_USER)
+    {
+      tl_machine_take_over_process (state, current, tid);
+      return tl_machine_take_off_cpu (state, cpu);
+    }
+
+  if (current != NULL)
+    {
+      state->n_contradictions++;
+      tl_machine_park (state, tl_machine_take_off_cpu (state, cpu), TL_THREAD_UNKNOWN, cpu->id);
+    }
+
+  TlThread *prev = get_thread_or_idle (binding, event, PREV, cpu);
+
+  if (prev == NULL)
+    return NULL;
+
+  /* This takes it from any queue or other CPU. What it did while it ran unseen is not known. */
+  tl_machine_put_on_cpu (state, prev, cpu);
+  prev->status = TL_THREAD_RUNNING;
+  prev->mode = TL_MODE_UNKNOWN;
+  prev->syscall = 0;
+  prev->syscall_since = TL_TIME_NONE;
+  return tl_machine_take_off_cpu (state, cpu);
+}
+
+static inline void
+switch_out (const TlBinding *binding, const TlEvent *event, TlCpu *cpu, TlThread *prev,
+            const TlThread *next)
+{
+  TlKernelState *state = binding->state;
+  TlLeaving leaving = tl_dialect_decode_state (
+      binding->encoding, tl_binding_get_int (binding, event, PREV_STATE), prev->is_exiting);
+
+  refresh (binding, event, PREV, prev);
+
+  if (leaving == TL_LEAVES_RUNNABLE || prev == cpu->idle || prev == next)
+    {
+      prev->waker = TL_WAKER (TL_WAKE_PREEMPTED, next ? next->identity.id : TL_THREAD_NONE);
+      tl_machine_park (state, prev, TL_THREAD_WAIT_CPU, cpu->id);
+    }
+  else if (leaving == TL_LEAVES_DEAD)
+    {
+      tl_machine_kill_thread (state, prev);
+    }
+  else if (prev->has_pending_wake && !binding->has_wakeup)
+    {
+      /* It was woken on its way out, and no sched_wakeup will say so. */
+      prev->waker = prev->pending_waker;
+      prev->woken_at = state->now;
+      tl_machine_park (state, prev, TL_THREAD_WAIT_CPU, cpu->id);
+    }
+  else
+    {
+      tl_machine_park (state, prev, TL_THREAD_BLOCKED, cpu->id);
+    }
+}
+
+static inline void
+switch_in (const TlBinding *binding, const TlEvent *event, TlCpu *cpu, TlThread *next)
+{
+  TlKernelState *state = binding->state;
+
+  refresh (binding, event, NEXT, next);
+  next->switches++;
+
+  if (G_UNLIKELY (tl_machine_is_losing (state, cpu)))
+    {
+      TL_NOTIFY (state, thread_described, next);
+      return;
+    }
+
+  if (next->woken_at != TL_TIME_NONE)
+    TL_NOTIFY (state, wait_ended, cpu, next);
+  tl_machine_put_on_cpu (state, next, cpu);
+}
+
+static TlHookResult
+on_switch (const TlEvent *event, gpointer data)
+{
+  const TlBinding *binding = data;
+  TlKernelState *state = binding->state;
+  TlCpu *cpu = tl_binding_begin (binding, event);
+
+  if (cpu == NULL)
+    return TL_HOOK_CONTINUE;
+
+  /* A real-time kernel can switch within a softirq. What is left of that one is not followed. */
+  if (G_UNLIKELY (cpu->depth > 0))
+    tl_machine_drop_handlers (state, cpu, 0);
+  cpu->timer_depth = 0;
+  cpu->has_started = TRUE;
+
+  gboolean is_expected =
+      cpu->current != NULL &&
+      cpu->current->identity.tid == tl_binding_get_int (binding, event, PREV + TID);
+  TlThread *prev = G_LIKELY (is_expected) ? tl_machine_take_off_cpu (state, cpu)
+                                          : resynchronize (binding, event, cpu);
+  TlThread *next = get_thread_or_idle (binding, event, NEXT, cpu);
+
+  if (prev != NULL)
+    switch_out (binding, event, cpu, prev, next);
+  if (next != NULL)
+    switch_in (binding, event, cpu, next);
+
+  tl_machine_update_cpu (state, cpu);
+  return TL_HOOK_CONTINUE;
+}
+
+/* Who is behind a wake-up on @cpu. It is never a thread that was interrupted. */
+static TlWaker
+find_waker (const TlKernelState *state, const TlCpu *cpu)
+{
+  if (cpu == NULL || tl_machine_is_losing (state, cpu))
+    return TL_WAKE_UNKNOWN;
+  if (cpu->timer_depth > 0)
+    return TL_WAKE_TIMER;
+  if (cpu->depth > 0)
+    return cpu->handlers[cpu->depth - 1].cause;
+  if (cpu->current == NULL)
+    return TL_WAKE_UNKNOWN;
+
+  /* The idle thread wakes nobody: that was an interrupt which the trace does not record. */
+  return cpu->current == cpu->idle ? TL_WAKE_INTERRUPT
+                                   : TL_WAKER (TL_WAKE_THREAD, cpu->current->identity.id);
+}
+
+static TlCpuId
+get_target_cpu (const TlBinding *binding, const TlEvent *event, const TlThread *thread)
+{
+  const TlCpu *target = tl_host_find_cpu (
+      binding->host, tl_binding_get_optional_int (binding, event, TARGET_CPU, TL_CPU_NONE));
+
+  return target ? target->id : thread->cpu;
+}
+
+static void
+wake (const TlBinding *binding, const TlEvent *event, TlThread *thread, TlWaker waker)
+{
+  TlCpuId target = get_target_cpu (binding, event, thread);
+  gboolean is_newborn =
+      TL_WAKER_CAUSE (thread->waker) == TL_WAKE_FORK && thread->woken_at == TL_TIME_NONE;
+
+  thread->has_pending_wake = FALSE;
+  if (tl_thread_is_on_cpu (thread))
+    return;
+
+  if (thread->status != TL_THREAD_WAIT_CPU)
+    thread->waker = waker;
+  else if (!is_newborn && target == thread->cpu)
+    return;
+
+  if (thread->status != TL_THREAD_WAIT_CPU || is_newborn)
+    thread->woken_at = binding->state->now;
+  tl_machine_park (binding->state, thread, TL_THREAD_WAIT_CPU, target);
+}
+
+/* This runs in the waker's context, which sched_wakeup need not. */
+static TlHookResult
+on_waking (const TlEvent *event, gpointer data)
+{
+  const TlBinding *binding = data;
+  const TlCpu *cpu = tl_binding_begin (binding, event);
+  TlThread *thread = get_thread (binding, event, 0);
+
+  if (thread == NULL)
+    return TL_HOOK_CONTINUE;
+
+  thread->pending_waker = find_waker (binding->state, cpu);
+  thread->has_pending_wake = TRUE;
+  if (!binding->has_wakeup && !tl_thread_is_on_cpu (thread))
+    wake (binding, event, thread, thread->pending_waker);
+
+  return TL_HOOK_CONTINUE;
+}
+
+static TlHookResult
+on_wakeup (const TlEvent *event, gpointer data)
+{
+  const TlBinding *binding = data;
+  const TlCpu *cpu = tl_binding_begin (binding, event);
+  TlThread *thread = get_thread (binding, event, 0);
+
+  if (thread == NULL)
+    return TL_HOOK_CONTINUE;
+
+  refresh (binding, event, 0, thread);
+  if (thread->has_pending_wake)
+    wake (binding, event, thread, thread->pending_waker);
+  else
+    wake (binding, event, thread,
+          binding->has_waking ? TL_WAKE_UNKNOWN : find_waker (binding->state, cpu));
+
+  return TL_HOOK_CONTINUE;
+}
+
+static TlHookResult
+on_wakeup_new (const TlEvent *event, gpointer data)
+{
+  const TlBinding *binding = data;
+  TlWaker parent = find_waker (binding->state, tl_binding_begin (binding, event));
+  TlThread *thread = get_thread (binding, event, 0);
+
+  if (thread != NULL)
+    {
+      refresh (binding, event, 0, thread);
+      wake (binding, event, thread, TL_WAKER (TL_WAKE_FORK, TL_WAKER_THREAD (parent)));
+    }
+
+  return TL_HOOK_CONTINUE;
+}
+
+static TlHookResult
+on_migrate (const TlEvent *event, gpointer data)
+{
+  const TlBinding *binding = data;
+
+  tl_binding_begin (binding, event);
+
+  TlThread *thread = get_thread (binding, event, 0);
+
+  if (thread == NULL || tl_thread_is_on_cpu (thread))
+    return TL_HOOK_CONTINUE;
+
+  TlCpuId target = get_target_cpu (binding, event, thread);
+
+  /* A thread that is being woken moves before it is runnable, which is no change to its wait. */
+  if (thread->status != TL_THREAD_WAIT_CPU)
+    thread->cpu = target;
+  else if (target != thread->cpu)
+    tl_machine_park (binding->state, thread, TL_THREAD_WAIT_CPU, target);
+
+  return TL_HOOK_CONTINUE;
+}
+
+static TlHookResult
+on_set_priority (const TlEvent *event, gpointer data)
+{
+  const TlBinding *binding = data;
+
+  tl_binding_begin (binding, event);
+
+  TlThread *thread = get_thread (binding, event, 0);
+
+  if (thread != NULL)
+    refresh (binding, event, 0, thread);
+  return TL_HOOK_CONTINUE;
+}
+
+const TlRule tl_scheduler_rules[] = {
+  { "sched_switch",
+    on_switch,
+    { "prev_tid|prev_pid", "?prev_comm", "?prev_prio", "next_tid|next_pid", "?next_comm",
+      "?next_prio", "prev_state" } },
+  { "sched_waking", on_waking, { "tid|pid", "?comm", NULL, "?target_cpu" } },
+  { "sched_wakeup", on_wakeup, { "tid|pid", "?comm", "?prio", "?target_cpu" } },
+  { "sched_wakeup_new", on_wakeup_new, { "tid|pid", "?comm", "?prio", "?target_cpu" } },
+  { "sched_migrate_task", on_migrate, { "tid|pid", "?comm", NULL, "dest_cpu" } },
+  { "sched_pi_setprio", on_set_priority, { "tid|pid", "?comm", "newprio" } },
+  { NULL },
+};

@@ -1,0 +1,207 @@
+#include "state/kernel/snapshot.h"
+
+#include "state/kernel/machine.h"
+
+guint
+tl_kernel_state_count_threads (TlKernelState *self, gboolean whole)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < self->hosts->len; i++)
+    count += tl_machine_get_host (self, i)->threads->len;
+
+  return whole ? count : self->changed_tids->len;
+}
+
+/* Threads and handlers hold no pointers, and the cache is only read by the build that wrote it. */
+static void
+write_thread (const TlThread *thread, GByteArray *out)
+{
+  tl_bytes_put_blob (out, thread, thread ? sizeof *thread : 0);
+}
+
+static void
+write_tid (guint host, gint32 tid, const TlThread *thread, GByteArray *out)
+{
+  tl_bytes_put_uint (out, host);
+  tl_bytes_put_uint (out, tid);
+  write_thread (thread, out);
+}
+
+static void
+write_cpu (const TlCpu *cpu, GByteArray *out)
+{
+  tl_bytes_put_uint (out, cpu->host);
+  tl_bytes_put_uint (out, cpu->number);
+  write_thread (cpu->idle, out);
+  tl_bytes_put_int (out, cpu->current ? cpu->current->identity.tid : TL_TID_NONE);
+  tl_bytes_put_uint (out, cpu->status);
+  tl_bytes_put_uint (out, cpu->n_waiting);
+  tl_bytes_put_uint (out, cpu->raised);
+  tl_bytes_put_uint (out, cpu->frequency);
+  tl_bytes_put_int (out, cpu->lost_until);
+  tl_bytes_put_uint (out, cpu->timer_depth);
+  tl_bytes_put_uint (out, cpu->has_started);
+  tl_bytes_put_blob (out, cpu->handlers, cpu->depth * sizeof (TlHandler));
+}
+
+void
+tl_kernel_state_write_snapshot (TlKernelState *self, gboolean whole, GByteArray *out)
+{
+  /* Running threads change without being touched. */
+  for (guint id = 0; id < self->cpus->len; id++)
+    if (tl_kernel_state_get_cpu (self, id)->current != NULL)
+      tl_machine_touch (self, tl_kernel_state_get_cpu (self, id)->current);
+
+  tl_bytes_put_uint (out, whole);
+  tl_bytes_put_uint (out, self->hosts->len);
+  for (guint i = 0; i < self->hosts->len; i++)
+    {
+      tl_bytes_put_int (out, tl_machine_get_host (self, i)->next_start);
+      tl_bytes_put_int (out, tl_machine_get_host (self, i)->lost_until);
+    }
+
+  tl_bytes_put_uint (out, tl_kernel_state_count_threads (self, whole));
+  for (guint i = 0; whole && i < self->hosts->len; i++)
+    {
+      GPtrArray *threads = tl_machine_get_host (self, i)->threads;
+
+      for (guint slot = 0; slot < threads->len; slot++)
+        write_tid (i, ((TlThread *) threads->pdata[slot])->identity.tid, threads->pdata[slot], out);
+    }
+  for (guint i = 0; !whole && i < self->changed_tids->len; i++)
+    {
+      TlChangedTid changed = g_array_index (self->changed_tids, TlChangedTid, i);
+
+      write_tid (changed.host, changed.tid,
+                 tl_kernel_state_find_thread (self, changed.host, changed.tid), out);
+    }
+
+  tl_bytes_put_uint (out, self->cpus->len);
+  for (guint id = 0; id < self->cpus->len; id++)
+    write_cpu (tl_kernel_state_get_cpu (self, id), out);
+
+  tl_bytes_put_int (out, self->now);
+  tl_bytes_put_uint (out, self->last_thread);
+  tl_bytes_put_uint (out, self->n_contradictions);
+
+  g_array_set_size (self->changed_tids, 0);
+  self->epoch++;
+}
+
+static void
+read_tid (TlKernelState *self, TlByteReader *reader)
+{
+  TlHost *host = tl_machine_get_host (self, tl_bytes_take_uint (reader));
+  TlThread *thread = tl_host_find_thread (host, tl_bytes_take_uint (reader));
+  gsize size;
+  gconstpointer saved = tl_bytes_take_blob (reader, &size);
+
+  if (thread != NULL && size > 0)
+    {
+      guint32 slot = thread->slot;
+
+      memcpy (thread, saved, size);
+      thread->slot = slot;
+    }
+  else if (thread != NULL)
+    {
+      tl_host_remove_thread (host, thread);
+    }
+  else if (size > 0)
+    {
+      tl_host_insert_thread (host, g_memdup2 (saved, size));
+    }
+}
+
+static void
+read_cpu (TlKernelState *self, TlByteReader *reader)
+{
+  TlHost *host = tl_machine_get_host (self, tl_bytes_take_uint (reader));
+  TlCpu *cpu = tl_machine_ensure_cpu (self, host, tl_bytes_take_uint (reader));
+  gsize size;
+  gconstpointer saved = tl_bytes_take_blob (reader, &size);
+
+  memcpy (cpu->idle, saved, size);
+
+  gint64 tid = tl_bytes_take_int (reader);
+
+  cpu->current = tid == 0 ? cpu->idle : tl_host_find_thread (host, tid);
+  cpu->status = tl_bytes_take_uint (reader);
+  cpu->n_waiting = tl_bytes_take_uint (reader);
+  cpu->raised = tl_bytes_take_uint (reader);
+  cpu->frequency = tl_bytes_take_uint (reader);
+  cpu->lost_until = tl_bytes_take_int (reader);
+  cpu->timer_depth = tl_bytes_take_uint (reader);
+  cpu->has_started = tl_bytes_take_uint (reader);
+  saved = tl_bytes_take_blob (reader, &size);
+  memcpy (cpu->handlers, saved, size);
+  cpu->depth = size / sizeof (TlHandler);
+}
+
+/* CPUs that the snapshot has too keep their addresses. */
+static void
+remove_later_cpus (TlKernelState *self, guint n_cpus)
+{
+  while (self->cpus->len > n_cpus)
+    {
+      const TlCpu *cpu = tl_kernel_state_get_cpu (self, self->cpus->len - 1);
+      GPtrArray *by_number = tl_machine_get_host (self, cpu->host)->cpus;
+
+      by_number->pdata[cpu->number] = NULL;
+      while (by_number->len > 0 && by_number->pdata[by_number->len - 1] == NULL)
+        g_ptr_array_set_size (by_number, by_number->len - 1);
+      g_ptr_array_set_size (self->cpus, self->cpus->len - 1);
+    }
+}
+
+void
+tl_kernel_state_read_snapshot (TlKernelState *self, TlByteReader *reader)
+{
+  gboolean was_muted = self->is_muted;
+  gboolean whole = tl_bytes_take_uint (reader);
+  guint n_saved_hosts = tl_bytes_take_uint (reader);
+
+  self->is_muted = TRUE;
+
+  /* A live traceset may have gained hosts since. */
+  for (guint i = 0; i < tl_kernel_state_get_n_hosts (self); i++)
+    {
+      TlHost *host = tl_machine_get_host (self, i);
+
+      host->next_start = i < n_saved_hosts ? tl_bytes_take_int (reader) : TL_TIME_MAX;
+      host->lost_until = i < n_saved_hosts ? tl_bytes_take_int (reader) : TL_TIME_MIN;
+      while (whole && host->threads->len > 0)
+        tl_host_remove_thread (host, g_ptr_array_index (host->threads, host->threads->len - 1));
+    }
+
+  for (guint n_tids = tl_bytes_take_count (reader); n_tids > 0; n_tids--)
+    read_tid (self, reader);
+
+  guint n_cpus = tl_bytes_take_count (reader);
+
+  remove_later_cpus (self, n_cpus);
+  for (guint id = 0; id < n_cpus; id++)
+    read_cpu (self, reader);
+
+  self->now = tl_bytes_take_int (reader);
+  self->last_thread = tl_bytes_take_uint (reader);
+  self->n_contradictions = tl_bytes_take_uint (reader);
+  self->is_muted = was_muted;
+  tl_machine_await_start (self);
+}
+
+void
+tl_kernel_state_reset (TlKernelState *self)
+{
+  g_autoptr (TlTracesetContext) context =
+      tl_traceset_context_new (tl_traceset_context_get_traceset (self->context));
+  g_autoptr (TlKernelState) fresh = tl_kernel_state_new (context, self->strings);
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+
+  tl_kernel_state_write_snapshot (fresh, TRUE, bytes);
+
+  TlByteReader reader = tl_byte_reader (bytes->data, bytes->len);
+
+  tl_kernel_state_read_snapshot (self, &reader);
+}
