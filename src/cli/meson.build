@@ -4,7 +4,15 @@ cli_sources = files(
   'commands/info.c',
   'commands/intervals.c',
   'commands/threads.c',
+  'filter-option.c',
   'main.c',
   'monitor.c',
   'options.c',
+)
+
+cli_program = executable(
+  'tracelight-cli',
+  cli_sources,
+  dependencies: [readers_dep, state_dep, control_dep],
+  install: true,
 )

@@ -5,6 +5,10 @@ state_sources = files(
   'cache/cache.c',
   'census.c',
   'checkpoints.c',
+  'event-filter.c',
+  'event-find.c',
+  'event-list.c',
+  'event-writer.c',
   'history/block-file.c',
   'history/history.c',
   'history/leaf.c',
@@ -31,6 +35,7 @@ state_sources = files(
   'loader.c',
   'model.c',
   'replay.c',
+  'scan.c',
 )
 
 state_sources += custom_target(

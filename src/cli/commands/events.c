@@ -1,7 +1,10 @@
 /* The command that prints events. */
 #include "cli/cli.h"
+#include "cli/filter-option.h"
+#include "state/event-filter.h"
 #include "state/event-writer.h"
 
+static char *filter_text;
 static gint64 limit = G_MAXINT64;
 
 typedef struct
@@ -25,22 +28,27 @@ run_events (TlCli *cli, GError **error)
   if (limit < 0)
     return tl_cli_usage_error (error, "--limit cannot be negative");
 
-  TlModel *model = tl_cli_open_model (cli, error);
+  TlModel *model = tl_cli_check_filter (filter_text, error) ? tl_cli_open_model (cli, error) : NULL;
+  g_autoptr (TlFilter) filter = model ? tl_cli_bind_filter (filter_text, model, error) : NULL;
+  TlFilterSpan span;
 
-  if (model == NULL)
+  if (filter == NULL)
     return FALSE;
+  if (tl_filter_uses (filter, TL_FILTER_DURATION, &span))
+    return tl_cli_reject_filter (filter_text, span, "Events have no duration; intervals do", error);
 
   g_autoptr (TlReplay) replay = tl_replay_new (model);
   g_autoptr (TlEventWriter) writer = tl_event_writer_new (
       tl_cli_get_output (cli), tl_cli_get_format (cli), tl_replay_get_state (replay));
   Printer printer = { writer, limit };
 
-  tl_traceset_context_add_event_hook (tl_replay_get_context (replay), NULL,
-                                      TL_PRIORITY_BEFORE_STATE, print_event, &printer, NULL);
+  tl_replay_add_filtered_hook (replay, filter, print_event, &printer);
   return limit == 0 || tl_cli_replay (cli, model, replay, error);
 }
 
 static const GOptionEntry options[] = {
+  { "filter", 0, 0, G_OPTION_ARG_FILENAME, &filter_text, "Print only the events that match",
+    "EXPR" },
   { "limit", 0, 0, G_OPTION_ARG_INT64, &limit, "Stop after N events", "N" },
   G_OPTION_ENTRY_NULL,
 };
@@ -48,7 +56,11 @@ static const GOptionEntry options[] = {
 const TlCliCommand tl_events_command = {
   .name = "events",
   .summary = "Print the events, or those that match a filter",
-  .details = "With --format json, each line is one object.",
+  .details =
+      "With --format json, each line is one object. A filter is plain words, or conditions:\n"
+      "  name == \"sched_switch\" && fields.next_comm ~ \"^worker-\"\n"
+      "on name, time, cpu, trace, channel, tid, pid, ppid, comm, mode, submode, status,\n"
+      "fields.X and context.X, with == != < <= > >= ~ !~ && || ! and brackets.",
   .options = options,
   .run = run_events,
 };

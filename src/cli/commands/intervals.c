@@ -1,17 +1,21 @@
 /* The command that prints a row of a timeline. */
 #include "cli/cli.h"
+#include "cli/filter-option.h"
+#include "core/filter/interval-match.h"
 #include "state/kernel/timelines.h"
 
 #define UNSET G_MININT
 
 static int wanted_tid = UNSET;
 static int wanted_cpu = UNSET;
+static char *filter_text;
 
 typedef struct
 {
   TlModel *model;
   TlKernelTimelines *timelines;
   TlRange range;
+  TlIntervalMatcher *matcher;
   TlTableWriter *table;
   TlOutput *output;
   GCancellable *cancellable;
@@ -21,25 +25,29 @@ typedef struct
   guint host;
 } Printer;
 
-/* The system call or interrupt that it is in, or why it waits for a CPU. */
-static const char *
-get_detail (Printer *printer, TlPayload payload)
+static TlFilterInterval
+describe (Printer *printer, const TlInterval *interval)
 {
-  if (printer->thread && payload.state == TL_THREAD_WAIT_CPU)
-    return tl_wake_cause_to_string (TL_WAKER_CAUSE (payload.link));
-  return tl_string_table_get (tl_model_get_strings (printer->model), payload.detail);
-}
+  TlFilterInterval facts = tl_filter_interval (interval->range);
+  TlPayload payload = interval->payload;
+  const TlThreadInfo *thread = printer->thread;
 
-static void
-add_cpu (Printer *printer, TlPayload payload)
-{
-  if (printer->thread == NULL)
-    tl_table_writer_add_int (printer->table, wanted_cpu);
-  else if (payload.cpu < tl_kernel_timelines_get_n_cpus (printer->timelines))
-    tl_table_writer_add_int (printer->table,
-                             tl_kernel_timelines_get_cpu (printer->timelines, payload.cpu)->number);
-  else
-    tl_table_writer_add_none (printer->table);
+  facts.submode = tl_string_table_get (tl_model_get_strings (printer->model), payload.detail);
+  facts.status =
+      thread ? tl_thread_status_to_string (payload.state) : tl_cpu_status_to_string (payload.state);
+  if (thread == NULL)
+    {
+      facts.cpu = wanted_cpu;
+      return facts;
+    }
+
+  facts.tid = thread->identity.tid;
+  facts.pid = thread->identity.pid;
+  facts.ppid = thread->identity.ptid;
+  facts.comm = thread->identity.name;
+  if (payload.cpu < tl_kernel_timelines_get_n_cpus (printer->timelines))
+    facts.cpu = tl_kernel_timelines_get_cpu (printer->timelines, payload.cpu)->number;
+  return facts;
 }
 
 static gboolean
@@ -49,17 +57,23 @@ print_interval (const TlInterval *interval, gpointer data)
   TlTableWriter *table = printer->table;
   TlPayload payload = interval->payload;
   TlRange range = tl_range_intersect (interval->range, printer->range);
+  TlFilterInterval facts = describe (printer, interval);
+  gboolean is_woken = printer->thread && payload.state == TL_THREAD_WAIT_CPU;
 
-  if (payload.state == TL_STATE_NONE || tl_range_is_empty (range))
+  if (payload.state == TL_STATE_NONE || tl_range_is_empty (range) ||
+      !tl_interval_matcher_test (printer->matcher, &facts))
     return TRUE;
 
   tl_table_writer_add_int (table, range.begin);
   tl_table_writer_add_int (table, range.end);
   tl_table_writer_add_int (table, tl_range_length (range));
-  tl_table_writer_add_text (table, printer->thread ? tl_thread_status_to_string (payload.state)
-                                                   : tl_cpu_status_to_string (payload.state));
-  tl_table_writer_add_text (table, get_detail (printer, payload));
-  add_cpu (printer, payload);
+  tl_table_writer_add_text (table, facts.status);
+  tl_table_writer_add_text (
+      table, is_woken ? tl_wake_cause_to_string (TL_WAKER_CAUSE (payload.link)) : facts.submode);
+  if (facts.cpu >= 0)
+    tl_table_writer_add_int (table, facts.cpu);
+  else
+    tl_table_writer_add_none (table);
   tl_table_writer_add_text (table,
                             tl_kernel_timelines_get_host_name (printer->timelines, printer->host));
   return tl_output_drain (printer->output) && !g_cancellable_is_cancelled (printer->cancellable);
@@ -118,9 +132,10 @@ run_intervals (TlCli *cli, GError **error)
   if (wanted_tid == 0)
     return tl_cli_usage_error (error, "Each CPU has an idle thread with TID 0; use --cpu N");
 
-  TlModel *model = tl_cli_load_model (cli, error);
+  TlModel *model = tl_cli_check_filter (filter_text, error) ? tl_cli_load_model (cli, error) : NULL;
+  g_autoptr (TlFilter) filter = model ? tl_cli_bind_filter (filter_text, model, error) : NULL;
 
-  if (model == NULL)
+  if (filter == NULL)
     return FALSE;
 
   TlKernelTimelines *timelines = tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
@@ -134,10 +149,12 @@ run_intervals (TlCli *cli, GError **error)
     { "host", tl_kernel_timelines_get_n_hosts (timelines) > 1 ? "Host" : NULL, TL_COLUMN_TEXT },
   };
   g_autoptr (TlTableWriter) table = tl_cli_new_table (cli, columns, G_N_ELEMENTS (columns));
+  g_autoptr (TlIntervalMatcher) matcher = tl_interval_matcher_new (filter);
   Printer printer = {
     .model = model,
     .timelines = timelines,
     .range = tl_cli_get_range (cli, model),
+    .matcher = matcher,
     .table = table,
     .output = tl_cli_get_output (cli),
     .cancellable = tl_cli_get_cancellable (cli),
@@ -150,6 +167,8 @@ run_intervals (TlCli *cli, GError **error)
 static const GOptionEntry options[] = {
   { "thread", 0, 0, G_OPTION_ARG_INT, &wanted_tid, "The threads that had this TID", "TID" },
   { "cpu", 0, 0, G_OPTION_ARG_INT, &wanted_cpu, "This CPU", "N" },
+  { "filter", 0, 0, G_OPTION_ARG_FILENAME, &filter_text,
+    "Print only those that match, as in \"duration > 10ms\"", "EXPR" },
   G_OPTION_ENTRY_NULL,
 };
 

@@ -1,0 +1,50 @@
+#include "cli/filter-option.h"
+
+#include "cli/cli.h"
+#include "state/event-filter.h"
+#include "state/scan.h"
+
+gboolean
+tl_cli_reject_filter (const char *text, TlFilterSpan span, const char *message, GError **error)
+{
+  g_autofree char *pointer = tl_filter_point_at (text, span);
+
+  return tl_cli_usage_error (error, "--filter, column %u: %s\n%s",
+                             tl_filter_get_column (text, span), message, pointer);
+}
+
+static TlFilter *
+parse (const char *text, TlTime origin, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  TlFilterSpan span;
+  TlFilter *filter = tl_filter_parse (text ? text : "", TL_TIME_STYLE_LOCAL, origin, &span, &cause);
+
+  if (filter == NULL)
+    tl_cli_reject_filter (text, span, cause->message, error);
+  return filter;
+}
+
+gboolean
+tl_cli_check_filter (const char *text, GError **error)
+{
+  g_autoptr (TlFilter) filter = parse (text, 0, error);
+
+  return filter != NULL;
+}
+
+TlFilter *
+tl_cli_bind_filter (const char *text, TlModel *model, GError **error)
+{
+  if (text == NULL)
+    return parse (NULL, 0, error);
+
+  TlFilter *filter = parse (text, tl_scan_find_origin (model), error);
+  g_autoptr (TlVocabulary) vocabulary = tl_model_build_vocabulary (model);
+  TlFilterSpan span;
+  g_autofree char *slip = filter ? tl_vocabulary_find_slip (vocabulary, filter, &span) : NULL;
+
+  if (slip)
+    tl_cli_warn ("--filter, column %u: %s", tl_filter_get_column (text, span), slip);
+  return filter;
+}

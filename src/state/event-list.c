@@ -1,0 +1,243 @@
+#include "state/event-list.h"
+
+#include "state/event-filter.h"
+
+/* The most events that a run spans, and so the most that are replayed in vain to reach a row. */
+#define RUN_EVENTS 8192
+#define EXTENSION_MICROSECONDS (100 * G_TIME_SPAN_MILLISECOND)
+
+/* Matches that lie close together. */
+typedef struct
+{
+  guint64 first_row;
+  guint64 first_ordinal;
+  guint32 n_rows;
+  guint32 n_events; /* From its first match to its last. */
+} Run;
+
+struct _TlEventList
+{
+  TlModel *model;
+  TlFilter *filter;
+
+  GMutex mutex; /* For the rest. */
+  GArray *runs;
+  guint64 n_matches;
+  guint64 n_searched;
+};
+
+TlEventList *
+tl_event_list_new (TlModel *model, TlFilter *filter)
+{
+  TlEventList *self = g_atomic_rc_box_new0 (TlEventList);
+
+  self->model = g_object_ref (model);
+  self->filter = filter ? tl_filter_ref (filter) : NULL;
+  self->runs = g_array_new (FALSE, FALSE, sizeof (Run));
+  g_mutex_init (&self->mutex);
+  return self;
+}
+
+static void
+clear_list (gpointer data)
+{
+  TlEventList *self = data;
+
+  g_object_unref (self->model);
+  g_clear_pointer (&self->filter, tl_filter_unref);
+  g_array_unref (self->runs);
+  g_mutex_clear (&self->mutex);
+}
+
+TlEventList *
+tl_event_list_ref (TlEventList *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+tl_event_list_unref (TlEventList *self)
+{
+  g_atomic_rc_box_release_full (self, clear_list);
+}
+
+TlFilter *
+tl_event_list_get_filter (TlEventList *self)
+{
+  return self->filter;
+}
+
+guint64
+tl_event_list_get_n_rows (TlEventList *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  return self->filter ? self->n_matches : tl_model_get_n_events (self->model);
+}
+
+guint64
+tl_event_list_get_n_searched (TlEventList *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  return self->filter ? self->n_searched : tl_model_get_n_events (self->model);
+}
+
+gboolean
+tl_event_list_is_complete (TlEventList *self)
+{
+  return !self->filter ||
+         tl_event_list_get_n_searched (self) >= tl_model_get_n_events (self->model);
+}
+
+/* Searching */
+
+typedef struct
+{
+  TlTracesetContext *context;
+  Run run;
+} Gathering;
+
+static TlHookResult
+gather_match (const TlEvent *event, gpointer data)
+{
+  Gathering *gathering = data;
+  Run *run = &gathering->run;
+  guint64 ordinal = tl_traceset_context_get_ordinal (gathering->context);
+
+  if (run->n_rows++ == 0)
+    run->first_ordinal = ordinal;
+  run->n_events = ordinal - run->first_ordinal + 1;
+  return TL_HOOK_CONTINUE;
+}
+
+static void
+add_run (TlEventList *self, Run run, guint64 n_searched)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  run.first_row = self->n_matches;
+  if (run.n_rows > 0)
+    g_array_append_val (self->runs, run);
+  self->n_matches += run.n_rows;
+  self->n_searched = n_searched;
+}
+
+void
+tl_event_list_extend (TlEventList *self, GCancellable *cancellable)
+{
+  guint64 next = tl_event_list_get_n_searched (self);
+  guint64 end = tl_model_get_n_events (self->model);
+  g_autoptr (TlReplay) replay = tl_replay_new (self->model);
+  Gathering gathering = { tl_replay_get_context (replay) };
+
+  tl_replay_seek_ordinal (replay, next);
+  tl_replay_add_filtered_hook (replay, self->filter, gather_match, &gathering);
+  tl_traceset_context_set_read_ahead (gathering.context, TRUE);
+
+  gint64 deadline = g_get_monotonic_time () + EXTENSION_MICROSECONDS;
+
+  while (self->filter && next < end && g_get_monotonic_time () < deadline &&
+         !g_cancellable_is_cancelled (cancellable))
+    {
+      guint64 n_events = MIN (end - next, RUN_EVENTS);
+
+      gathering.run = (Run){ 0 };
+      tl_traceset_context_middle (gathering.context, TL_LIMIT_COUNT (n_events));
+      next += n_events;
+      add_run (self, gathering.run, next);
+    }
+}
+
+/* Reading */
+
+/* Returns: the last run whose member at @offset is at most @key; an empty one if there is none. */
+static Run
+find_run (TlEventList *self, gsize offset, guint64 key)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  guint low = 0;
+
+  for (guint high = self->runs->len; low < high;)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (G_STRUCT_MEMBER (guint64, &g_array_index (self->runs, Run, middle), offset) <= key)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low > 0 ? g_array_index (self->runs, Run, low - 1) : (Run){ 0 };
+}
+
+typedef struct
+{
+  guint64 row; /* Of the next match. */
+  guint64 first_row;
+  guint64 end_row;
+  TlEventHook hook;
+  gpointer data;
+} Walk;
+
+static TlHookResult
+walk_row (const TlEvent *event, gpointer data)
+{
+  Walk *walk = data;
+
+  if (walk->row >= walk->first_row)
+    walk->hook (event, walk->data);
+  return ++walk->row < walk->end_row ? TL_HOOK_CONTINUE : TL_HOOK_STOP;
+}
+
+void
+tl_event_list_walk (TlEventList *self, TlReplay *replay, guint64 first_row, guint64 n_rows,
+                    TlEventHook hook, gpointer data, GCancellable *cancellable)
+{
+  guint64 end_row = MIN (first_row + n_rows, tl_event_list_get_n_rows (self));
+  Walk walk = { first_row, first_row, end_row, hook, data };
+
+  tl_replay_add_filtered_hook (replay, self->filter, walk_row, &walk);
+  for (guint64 row = first_row; row < end_row && !g_cancellable_is_cancelled (cancellable);)
+    {
+      Run run = self->filter ? find_run (self, G_STRUCT_OFFSET (Run, first_row), row)
+                             : (Run){ row, row, RUN_EVENTS, RUN_EVENTS };
+
+      walk.row = run.first_row;
+      tl_replay_seek_ordinal (replay, run.first_ordinal);
+      tl_traceset_context_middle (tl_replay_get_context (replay), TL_LIMIT_COUNT (run.n_events));
+      row = run.first_row + run.n_rows;
+    }
+}
+
+guint64
+tl_event_list_get_ordinal (TlEventList *self, guint64 row, GCancellable *cancellable)
+{
+  if (self->filter == NULL)
+    return row < tl_event_list_get_n_rows (self) ? row : TL_ORDINAL_UNKNOWN;
+
+  g_autoptr (TlReplay) replay = tl_replay_new (self->model);
+  Gathering gathering = { tl_replay_get_context (replay), { .first_ordinal = TL_ORDINAL_UNKNOWN } };
+
+  tl_event_list_walk (self, replay, row, 1, gather_match, &gathering, cancellable);
+  return gathering.run.first_ordinal;
+}
+
+guint64
+tl_event_list_count_before (TlEventList *self, guint64 ordinal, GCancellable *cancellable)
+{
+  if (self->filter == NULL)
+    return MIN (ordinal, tl_event_list_get_n_rows (self));
+
+  Run run = find_run (self, G_STRUCT_OFFSET (Run, first_ordinal), ordinal);
+
+  if (ordinal >= run.first_ordinal + run.n_events || g_cancellable_is_cancelled (cancellable))
+    return run.first_row + run.n_rows;
+
+  g_autoptr (TlReplay) replay = tl_replay_new (self->model);
+  Gathering gathering = { tl_replay_get_context (replay) };
+
+  tl_replay_seek_ordinal (replay, run.first_ordinal);
+  tl_replay_add_filtered_hook (replay, self->filter, gather_match, &gathering);
+  tl_traceset_context_middle (gathering.context, TL_LIMIT_COUNT (ordinal - run.first_ordinal));
+  return run.first_row + gathering.run.n_rows;
+}

@@ -1,0 +1,132 @@
+#include "views/events/columns.h"
+
+#include "core/text.h"
+
+#include <glib/gi18n.h>
+
+#define CELL_PADDING 4
+#define CELL_MARGINS (2 * CELL_PADDING + 6)
+
+enum
+{
+  COLUMN_TIME,
+  COLUMN_TRACE,
+  COLUMN_CPU,
+  COLUMN_TYPE,
+  COLUMN_THREAD,
+  COLUMN_FIELDS,
+  COLUMN_IS_MARKED,
+};
+
+/* See-through, so that it suits light and dark themes. */
+static const GdkRGBA mark_color = { 0.94, 0.78, 0.1, 0.3 };
+
+static const struct
+{
+  const char *title;
+  const char *sample; /* It makes the column's first width. */
+  float alignment;
+  PangoEllipsizeMode ellipsize;
+} columns[] = {
+  [COLUMN_TIME] = { N_ ("Time"), "", 1, PANGO_ELLIPSIZE_START },
+  [COLUMN_TRACE] = { N_ ("Trace"), "kernel-0", 0, PANGO_ELLIPSIZE_START },
+  [COLUMN_CPU] = { N_ ("CPU"), "0000", 1, PANGO_ELLIPSIZE_NONE },
+  [COLUMN_TYPE] = { N_ ("Type"), "syscall_entry_epoll_wait", 0, PANGO_ELLIPSIZE_MIDDLE },
+  [COLUMN_THREAD] = { N_ ("Thread"), "kworker/0:1 (0000)", 0, PANGO_ELLIPSIZE_MIDDLE },
+  [COLUMN_FIELDS] = { N_ ("Fields"), "Fields", 0, PANGO_ELLIPSIZE_END },
+};
+
+GtkListStore *
+tl_event_columns_create_store (void)
+{
+  return gtk_list_store_new (COLUMN_IS_MARKED + 1, G_TYPE_STRING, G_TYPE_STRING, G_TYPE_STRING,
+                             G_TYPE_STRING, G_TYPE_STRING, G_TYPE_STRING, G_TYPE_BOOLEAN);
+}
+
+static void
+fit_column (GtkTreeView *tree, guint column, const char *sample)
+{
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (tree), sample);
+  int width;
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  gtk_tree_view_column_set_fixed_width (gtk_tree_view_get_column (tree, column),
+                                        width + CELL_MARGINS);
+}
+
+static gboolean
+on_query_tooltip (GtkTreeView *tree, int x, int y, gboolean is_keyboard, GtkTooltip *tooltip)
+{
+  g_autofree char *type = NULL;
+  g_autofree char *fields = NULL;
+  g_autoptr (GtkTreePath) path = NULL;
+  GtkTreeModel *model;
+  GtkTreeIter iter;
+
+  if (!gtk_tree_view_get_tooltip_context (tree, &x, &y, is_keyboard, &model, &path, &iter))
+    return FALSE;
+
+  gtk_tree_model_get (model, &iter, COLUMN_TYPE, &type, COLUMN_FIELDS, &fields, -1);
+
+  g_autofree char *text = g_strjoin (*fields ? "\n" : "", type, fields, NULL);
+
+  gtk_tooltip_set_text (tooltip, text);
+  gtk_tree_view_set_tooltip_row (tree, tooltip, path);
+  return TRUE;
+}
+
+void
+tl_event_columns_add (GtkTreeView *tree)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
+    {
+      GtkCellRenderer *cell = g_object_new (
+          GTK_TYPE_CELL_RENDERER_TEXT, "xalign", columns[i].alignment, "xpad", CELL_PADDING, "ypad",
+          0, "ellipsize", columns[i].ellipsize, "cell-background-rgba", &mark_color, NULL);
+      GtkTreeViewColumn *column = gtk_tree_view_column_new_with_attributes (
+          _ (columns[i].title), cell, "text", i, "cell-background-set", COLUMN_IS_MARKED, NULL);
+
+      g_object_set (column, "sizing", GTK_TREE_VIEW_COLUMN_FIXED, "resizable", i != COLUMN_FIELDS,
+                    "expand", i == COLUMN_FIELDS, NULL);
+      gtk_tree_view_append_column (tree, column);
+      fit_column (tree, i, columns[i].sample);
+    }
+
+  gtk_widget_set_has_tooltip (GTK_WIDGET (tree), TRUE);
+  g_signal_connect (tree, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
+}
+
+void
+tl_event_columns_fit (GtkTreeView *tree, TlDocument *document)
+{
+  TlRange bounds = tl_axis_get_bounds (tl_document_get_axis (document));
+  g_autofree char *latest = tl_document_format_time (document, bounds.end);
+  TlTraceset *traceset = tl_model_get_traceset (tl_document_get_model (document));
+
+  fit_column (tree, COLUMN_TIME, g_strdelimit (latest, "123456789", '0'));
+  gtk_tree_view_column_set_visible (gtk_tree_view_get_column (tree, COLUMN_TRACE),
+                                    tl_traceset_get_n_traces (traceset) > 1);
+}
+
+void
+tl_event_columns_fill (GtkListStore *store, GtkTreeIter *iter, const TlEventRow *row,
+                       TlDocument *document)
+{
+  if (row == NULL)
+    {
+      gtk_list_store_set (store, iter, COLUMN_TIME, "", COLUMN_TRACE, "", COLUMN_CPU, "",
+                          COLUMN_TYPE, "", COLUMN_THREAD, "", COLUMN_FIELDS,
+                          _ ("The trace has changed on disk. Reload it."), COLUMN_IS_MARKED, FALSE,
+                          -1);
+      return;
+    }
+
+  g_autofree char *time = tl_document_format_time (document, row->time);
+  g_autofree char *trace = tl_text_to_printable (tl_trace_get_name (row->klass->trace), -1);
+  g_autofree char *type = tl_text_to_printable (row->klass->name, -1);
+  g_autofree char *cpu = row->cpu == TL_CPU_NONE ? NULL : g_strdup_printf ("%d", row->cpu);
+
+  gtk_list_store_set (store, iter, COLUMN_TIME, time, COLUMN_TRACE, trace, COLUMN_CPU, cpu,
+                      COLUMN_TYPE, type, COLUMN_THREAD, row->thread, COLUMN_FIELDS, row->content,
+                      COLUMN_IS_MARKED, row->is_marked, -1);
+}

@@ -1,0 +1,503 @@
+/* The Events view: a table of all events or of the filter's matches, which follows T1 and sets it.
+ */
+#include "core/text.h"
+#include "views/commands.h"
+#include "views/events/columns.h"
+#include "views/events/cursor.h"
+#include "views/events/export.h"
+#include "views/events/locate.h"
+#include "views/events/search.h"
+#include "views/query.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+#define TL_TYPE_EVENTS_VIEW (tl_events_view_get_type ())
+G_DECLARE_FINAL_TYPE (TlEventsView, tl_events_view, TL, EVENTS_VIEW, TlView)
+
+struct _TlEventsView
+{
+  TlView parent_instance;
+
+  TlVirtualTable *table;
+  GtkWidget *count_label;
+  TlEventSearch *search;
+  TlEventCursor *cursor;
+  TlEventExporter *exporter;
+  TlQuery *paging;
+  TlQuery *locating;
+
+  TlEventList *all;
+  TlEventList *list; /* What the table shows: @all or the matches. */
+  TlFilter *marks;
+  TlEventPage *page;
+  gboolean must_locate; /* The table has not caught up with the cursor or T1. */
+};
+
+G_DEFINE_FINAL_TYPE (TlEventsView, tl_events_view, TL_TYPE_VIEW)
+
+/* Showing rows */
+
+static void
+fill_row (GtkListStore *store, GtkTreeIter *iter, guint64 row, gpointer data)
+{
+  TlEventsView *self = data;
+
+  tl_event_columns_fill (store, iter, tl_event_page_get_row (self->page, row),
+                         tl_view_get_document (TL_VIEW (self)));
+}
+
+/* A page that is being read is left to finish, or a long drag would show nothing until it ends. */
+static void
+show_visible_rows (TlEventsView *self)
+{
+  TlRows visible = tl_virtual_table_get_visible (self->table);
+
+  if (visible.count == 0 || (self->page && tl_event_page_covers (self->page, visible)))
+    tl_virtual_table_show_rows (self->table, visible, fill_row, self);
+  else if (!tl_query_is_running (self->paging))
+    {
+      guint64 first = visible.first - MIN (visible.first, visible.count);
+      guint64 end = MIN (visible.first + 2 * visible.count, tl_event_list_get_n_rows (self->list));
+
+      tl_query_start (self->paging,
+                      tl_event_page_new (self->list, self->marks, (TlRows){ first, end - first }));
+    }
+}
+
+static gpointer
+read_page (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
+{
+  return tl_event_page_read (request, model, cancellable);
+}
+
+static void
+take_page (TlView *view, gpointer page)
+{
+  TlEventsView *self = TL_EVENTS_VIEW (view);
+
+  g_clear_pointer (&self->page, tl_event_page_free);
+  self->page = page;
+
+  /* The scrollbar may have moved on; these rows are still nearer than those that are shown. */
+  TlRows nearest = tl_virtual_table_get_visible (self->table);
+  TlRows read = self->page->rows;
+
+  nearest.count = MIN (nearest.count, read.count);
+  nearest.first = CLAMP (nearest.first, read.first, read.first + read.count - nearest.count);
+  tl_virtual_table_show_rows (self->table, nearest, fill_row, self);
+  show_visible_rows (self);
+}
+
+static const TlQueryFuncs paging_funcs = { read_page, take_page,
+                                           (GDestroyNotify) tl_event_page_free,
+                                           (GDestroyNotify) tl_event_page_free };
+
+static const TlEventRow *
+get_focused_row (TlEventsView *self)
+{
+  return self->page ? tl_event_page_get_row (self->page, tl_virtual_table_get_focus (self->table))
+                    : NULL;
+}
+
+static void
+enable_commands (TlEventsView *self)
+{
+  static const char *const on_selection[] = {
+    "copy",      "export-selection-csv", "export-selection-text", "only-type",
+    "hide-type", "only-thread",          "show-thread",
+  };
+  TlView *view = TL_VIEW (self);
+  gboolean has_filter = tl_event_search_get_matches (self->search) != NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (on_selection); i++)
+    tl_view_set_command_enabled (view, on_selection[i],
+                                 tl_virtual_table_get_selection (self->table).count > 0);
+  tl_view_set_command_enabled (view, "only-matches", has_filter);
+}
+
+/* Following the cursor and T1 */
+
+static void
+take_location (TlView *view, gpointer result)
+{
+  TlEventsView *self = TL_EVENTS_VIEW (view);
+  g_autofree TlEventLocation *location = result;
+
+  self->must_locate = !location->is_final;
+  tl_virtual_table_set_n_rows (self->table, tl_event_list_get_n_rows (self->list));
+  if (location->is_final)
+    tl_virtual_table_select (self->table, location->rows);
+  enable_commands (self);
+}
+
+static const TlQueryFuncs locating_funcs = { tl_event_locate, take_location,
+                                             (GDestroyNotify) tl_event_question_free, g_free };
+
+static void
+locate (TlEventsView *self)
+{
+  TlAxis *axis = tl_view_get_axis (TL_VIEW (self));
+
+  if (!self->must_locate || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+
+  self->must_locate = FALSE;
+  tl_query_start (
+      self->locating,
+      tl_event_question_new (self->list, tl_event_cursor_get_ordinal (self->cursor), axis));
+}
+
+static void
+on_cursor_moved (TlEventsView *self)
+{
+  self->must_locate = !tl_event_cursor_is_from_rows (self->cursor);
+  if (tl_axis_get_t1 (tl_view_get_axis (TL_VIEW (self))) == TL_TIME_NONE)
+    {
+      self->must_locate = FALSE;
+      tl_query_cancel (self->locating);
+      tl_virtual_table_unselect (self->table);
+      enable_commands (self);
+    }
+  locate (self);
+}
+
+static void
+on_rows_selected (TlEventsView *self)
+{
+  self->must_locate = FALSE;
+  tl_query_cancel (self->locating);
+  tl_event_cursor_select_rows (self->cursor, self->list, tl_virtual_table_get_anchor (self->table),
+                               tl_virtual_table_get_focus (self->table));
+  enable_commands (self);
+}
+
+/* Following the search */
+
+static void
+show_count (TlEventsView *self, TlEventList *matches)
+{
+  unsigned long n_events = tl_event_list_get_n_rows (self->all);
+  g_autofree char *text = NULL;
+
+  if (matches == NULL)
+    text = g_strdup_printf (ngettext ("%'lu event", "%'lu events", n_events), n_events);
+  else
+    text = g_strdup_printf (tl_event_list_is_complete (matches)
+                                ? _ ("%'lu of %'lu events match")
+                                : _ ("%'lu of the first %'lu events match"),
+                            (unsigned long) tl_event_list_get_n_rows (matches),
+                            (unsigned long) tl_event_list_get_n_searched (matches));
+  gtk_label_set_text (GTK_LABEL (self->count_label), text);
+}
+
+static void
+show_table_or_why_not (TlEventsView *self)
+{
+  TlView *view = TL_VIEW (self);
+
+  if (tl_event_list_get_n_rows (self->list) > 0 || tl_event_search_is_running (self->search))
+    tl_view_show_content (view);
+  else if (tl_event_list_get_n_rows (self->all) == 0)
+    tl_view_show_empty (view, _ ("No events"), _ ("Nothing was recorded in this trace."),
+                        "lttng enable-event --kernel --all");
+  else if (tl_event_search_is_stopped (self->search))
+    tl_view_show_empty (view, _ ("The search was stopped"),
+                        _ ("Press Enter in the search box to go on."), NULL);
+  else
+    tl_view_show_empty (view, _ ("No event matches"), _ ("Change the search, or clear it."), NULL);
+}
+
+static void
+set_list (TlEventsView *self, TlEventList *list, TlFilter *marks)
+{
+  if (list == self->list && marks == self->marks)
+    return;
+
+  g_clear_pointer (&self->list, tl_event_list_unref);
+  g_clear_pointer (&self->marks, tl_filter_unref);
+  g_clear_pointer (&self->page, tl_event_page_free);
+  self->list = tl_event_list_ref (list);
+  self->marks = marks ? tl_filter_ref (marks) : NULL;
+  self->must_locate = TRUE;
+
+  tl_query_cancel (self->paging);
+  tl_query_cancel (self->locating);
+  tl_virtual_table_set_n_rows (self->table, 0);
+}
+
+static void
+update_rows (TlEventsView *self)
+{
+  TlEventList *matches = tl_event_search_get_matches (self->search);
+
+  if (matches && tl_view_get_toggle (TL_VIEW (self), "only-matches"))
+    set_list (self, matches, NULL);
+  else
+    set_list (self, self->all, matches ? tl_event_list_get_filter (matches) : NULL);
+
+  tl_virtual_table_set_n_rows (self->table, tl_event_list_get_n_rows (self->list));
+  show_count (self, matches);
+  show_table_or_why_not (self);
+  enable_commands (self);
+  locate (self);
+}
+
+/* Commands */
+
+static void
+toggle_only_matches (TlView *view, gboolean is_on)
+{
+  update_rows (TL_EVENTS_VIEW (view));
+}
+
+static void
+copy_selection (TlView *view)
+{
+  TlEventsView *self = TL_EVENTS_VIEW (view);
+
+  tl_event_exporter_copy (self->exporter, self->list, tl_virtual_table_get_selection (self->table));
+}
+
+static void
+export_selection (TlView *view, TlFormat format)
+{
+  TlEventsView *self = TL_EVENTS_VIEW (view);
+
+  tl_event_exporter_save (self->exporter, self->list, tl_virtual_table_get_selection (self->table),
+                          format);
+}
+
+static void
+export_matches (TlView *view, TlFormat format)
+{
+  TlEventsView *self = TL_EVENTS_VIEW (view);
+  TlEventList *matches = tl_event_search_get_matches (self->search);
+
+  tl_event_exporter_save (self->exporter, matches ? matches : self->all, TL_ROWS_ALL, format);
+}
+
+static void
+export_selection_csv (TlView *view)
+{
+  export_selection (view, TL_FORMAT_CSV);
+}
+
+static void
+export_selection_text (TlView *view)
+{
+  export_selection (view, TL_FORMAT_TEXT);
+}
+
+static void
+export_matches_csv (TlView *view)
+{
+  export_matches (view, TL_FORMAT_CSV);
+}
+
+static void
+export_matches_text (TlView *view)
+{
+  export_matches (view, TL_FORMAT_TEXT);
+}
+
+/* Adds @condition to the document's filter. */
+static void
+narrow (TlView *view, const char *condition)
+{
+  TlDocument *document = tl_view_get_document (view);
+  const char *filter = tl_document_get_filter (document);
+  g_autofree char *narrower =
+      *filter
+          ? g_strdup_printf (strstr (filter, "||") ? "(%s) && %s" : "%s && %s", filter, condition)
+          : g_strdup (condition);
+
+  tl_document_set_filter (document, narrower);
+}
+
+/* Returns: (nullable) */
+static const TlEventRow *
+require_focused_row (TlView *view)
+{
+  const TlEventRow *row = get_focused_row (TL_EVENTS_VIEW (view));
+
+  if (row == NULL)
+    tl_document_inform (tl_view_get_document (view), "%s", _ ("Select an event that is in sight"));
+  return row;
+}
+
+static void
+narrow_by_type (TlView *view, const char *start)
+{
+  const TlEventRow *row = require_focused_row (view);
+  g_autoptr (GString) condition = g_string_new (start);
+
+  if (row)
+    {
+      tl_text_append_quoted (condition, row->klass->name, -1);
+      narrow (view, condition->str);
+    }
+}
+
+static void
+keep_type (TlView *view)
+{
+  narrow_by_type (view, "name == ");
+}
+
+static void
+hide_type (TlView *view)
+{
+  narrow_by_type (view, "name != ");
+}
+
+static void
+keep_thread (TlView *view)
+{
+  const TlEventRow *row = require_focused_row (view);
+  g_autofree char *condition = row ? g_strdup_printf ("tid == %d", row->tid) : NULL;
+
+  if (row && row->tid == TL_TID_NONE)
+    tl_document_inform (tl_view_get_document (view), "%s", _ ("The event's thread is unknown"));
+  else if (row)
+    narrow (view, condition);
+}
+
+static void
+show_thread (TlView *view)
+{
+  const TlEventRow *row = require_focused_row (view);
+  TlTarget target = tl_target ("control-flow");
+
+  target.thread = row ? row->thread_id : TL_THREAD_NONE;
+  if (target.thread != TL_THREAD_NONE)
+    tl_document_reveal (tl_view_get_document (view), &target);
+  else if (row)
+    tl_document_inform (tl_view_get_document (view), "%s", _ ("The event's thread has no row"));
+}
+
+static const TlCommand commands[] = {
+  { "only-matches", "tl-filter-symbolic", N_ ("Only Matches"),
+    N_ ("Show only the events that match the search"), "m", NULL, toggle_only_matches,
+    TL_COMMAND_STARTS_ON },
+  { "copy", "edit-copy-symbolic", N_ ("Copy"), N_ ("Copy the selected events"), "<Control>c",
+    copy_selection },
+  { "only-type", NULL, N_ ("Keep Only This Type"), NULL, NULL, keep_type, NULL,
+    TL_COMMAND_IN_MENU | TL_COMMAND_STARTS_GROUP },
+  { "hide-type", NULL, N_ ("Leave Out This Type"), NULL, NULL, hide_type, NULL,
+    TL_COMMAND_IN_MENU },
+  { "only-thread", NULL, N_ ("Keep Only This Thread"), NULL, NULL, keep_thread, NULL,
+    TL_COMMAND_IN_MENU },
+  { "show-thread", NULL, N_ ("Show the Thread in Control Flow"), NULL, NULL, show_thread, NULL,
+    TL_COMMAND_IN_MENU },
+  { "export-selection-csv", NULL, N_ ("Export the Selection as CSV…"), NULL, NULL,
+    export_selection_csv, NULL, TL_COMMAND_IN_MENU | TL_COMMAND_STARTS_GROUP },
+  { "export-selection-text", NULL, N_ ("Export the Selection as Text…"), NULL, NULL,
+    export_selection_text, NULL, TL_COMMAND_IN_MENU },
+  { "export-matches-csv", NULL, N_ ("Export All Matches as CSV…"), NULL, NULL, export_matches_csv,
+    NULL, TL_COMMAND_IN_MENU },
+  { "export-matches-text", NULL, N_ ("Export All Matches as Text…"), NULL, NULL,
+    export_matches_text, NULL, TL_COMMAND_IN_MENU },
+  { NULL },
+};
+
+/* The view */
+
+static void
+tl_events_view_refresh (TlView *view, TlChanges changes)
+{
+  TlEventsView *self = TL_EVENTS_VIEW (view);
+
+  if (changes & (TL_CHANGE_MODEL | TL_CHANGE_TIME_STYLE))
+    tl_event_columns_fit (tl_virtual_table_get_tree (self->table), tl_view_get_document (view));
+  if (changes & (TL_CHANGE_MODEL | TL_CHANGE_TIME_STYLE | TL_CHANGE_FILTER))
+    update_rows (self);
+  locate (self);
+}
+
+static void
+tl_events_view_reveal (TlView *view, const TlTarget *target)
+{
+  if (target->text)
+    {
+      tl_document_set_filter (tl_view_get_document (view), target->text);
+      tl_view_set_toggle (view, "only-matches", TRUE);
+    }
+}
+
+static void
+build_table (TlEventsView *self)
+{
+  g_autoptr (GPtrArray) all_commands = tl_commands_list (tl_view_get_info (TL_VIEW (self)));
+
+  self->table = tl_virtual_table_new (tl_event_columns_create_store (),
+                                      tl_commands_create_menu (all_commands));
+  tl_view_set_content (TL_VIEW (self), GTK_WIDGET (self->table));
+  tl_event_columns_add (tl_virtual_table_get_tree (self->table));
+  tl_widget_set_accessible_name (GTK_WIDGET (tl_virtual_table_get_tree (self->table)),
+                                 _ ("Event table"));
+
+  g_signal_connect_swapped (self->table, "scrolled", G_CALLBACK (show_visible_rows), self);
+  g_signal_connect_swapped (self->table, "selected", G_CALLBACK (on_rows_selected), self);
+  g_signal_connect_swapped (self->table, "activated", G_CALLBACK (show_thread), self);
+}
+
+static void
+tl_events_view_constructed (GObject *object)
+{
+  TlEventsView *self = TL_EVENTS_VIEW (object);
+  TlView *view = TL_VIEW (object);
+
+  G_OBJECT_CLASS (tl_events_view_parent_class)->constructed (object);
+
+  self->search = tl_event_search_get (tl_view_get_document (view));
+  self->cursor = tl_event_cursor_get (tl_view_get_document (view));
+  self->all = tl_event_list_new (tl_view_get_model (view), NULL);
+  self->paging = tl_query_new (view, &paging_funcs);
+  self->locating = tl_query_new (view, &locating_funcs);
+  self->exporter = tl_event_exporter_new (view);
+  self->count_label = tl_label_new ("", "dim-label");
+  tl_view_add_tool (view, self->count_label, _ ("Number of events"), GTK_PACK_END);
+  build_table (self);
+  set_list (self, self->all, NULL);
+
+  g_signal_connect_object (self->search, "changed", G_CALLBACK (update_rows), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->cursor, "moved", G_CALLBACK (on_cursor_moved), self,
+                           G_CONNECT_SWAPPED);
+}
+
+static void
+tl_events_view_finalize (GObject *object)
+{
+  TlEventsView *self = TL_EVENTS_VIEW (object);
+
+  tl_event_list_unref (self->all);
+  tl_event_list_unref (self->list);
+  g_clear_pointer (&self->marks, tl_filter_unref);
+  g_clear_pointer (&self->page, tl_event_page_free);
+  G_OBJECT_CLASS (tl_events_view_parent_class)->finalize (object);
+}
+
+static void
+tl_events_view_class_init (TlEventsViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->constructed = tl_events_view_constructed;
+  G_OBJECT_CLASS (klass)->finalize = tl_events_view_finalize;
+  TL_VIEW_CLASS (klass)->refresh = tl_events_view_refresh;
+  TL_VIEW_CLASS (klass)->reveal = tl_events_view_reveal;
+}
+
+static void
+tl_events_view_init (TlEventsView *self)
+{
+}
+
+const TlViewInfo tl_events_view_info = {
+  .id = "events",
+  .title = N_ ("Events"),
+  .summary = N_ ("Every event, with its thread and its fields"),
+  .kind = TL_VIEW_BOTTOM,
+  .get_type = tl_events_view_get_type,
+  .commands = { commands },
+};

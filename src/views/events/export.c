@@ -1,0 +1,228 @@
+#include "views/events/export.h"
+
+#include "state/event-filter.h"
+#include "state/event-writer.h"
+#include "state/scan.h"
+#include "views/query.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+#define EXPORTER_KEY "tl-event-exporter"
+#define MAX_COPIED_ROWS 100000
+#define PROGRESS_MILLISECONDS 100
+#define BAR_SPACING 6
+
+/* Counted, so that the main loop can watch its progress. */
+typedef struct
+{
+  TlEventList *list;
+  TlRows rows;
+  TlFormat format;
+  char *path; /* NULL for the clipboard. */
+
+  TlScan scan;
+  TlEventWriter *writer;
+  guint64 n_written;
+  char *text;
+} Job;
+
+struct _TlEventExporter
+{
+  TlView *view;
+  TlQuery *copying;
+  TlQuery *saving;
+  Job *asking; /* While the user chooses its file. */
+  Job *watched;
+  GtkWidget *bar;
+  GtkWidget *progress;
+  guint progress_source;
+};
+
+static Job *
+create_job (TlEventList *list, TlRows rows, TlFormat format)
+{
+  Job *job = g_atomic_rc_box_new0 (Job);
+
+  job->list = tl_event_list_ref (list);
+  job->rows = rows;
+  job->format = format;
+  return job;
+}
+
+static void
+clear_job (gpointer data)
+{
+  Job *job = data;
+
+  tl_event_list_unref (job->list);
+  g_free (job->path);
+  g_free (job->text);
+}
+
+static void
+release_job (gpointer job)
+{
+  g_atomic_rc_box_release_full (job, clear_job);
+}
+
+static TlHookResult
+write_event (const TlEvent *event, gpointer data)
+{
+  Job *job = data;
+
+  return tl_event_writer_add (job->writer, event) && ++job->n_written < job->rows.count
+             ? TL_HOOK_CONTINUE
+             : TL_HOOK_STOP;
+}
+
+static gpointer
+run_job (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
+{
+  Job *job = request;
+  g_autoptr (TlOutput) output =
+      job->path ? tl_output_new_for_file (job->path, error) : tl_output_new_in_memory ();
+
+  if (output == NULL)
+    return NULL;
+
+  g_autoptr (TlReplay) replay = tl_replay_new (model);
+  g_autoptr (TlEventWriter) writer =
+      tl_event_writer_new (output, job->format, tl_replay_get_state (replay));
+
+  job->writer = writer;
+  job->scan.range = (TlRange){ TL_TIME_MIN, tl_time_shift (tl_model_get_range (model).end, 1) };
+  job->scan.cancellable = cancellable;
+  job->scan.output = output;
+  if (job->rows.first > 0)
+    tl_replay_seek_ordinal (replay,
+                            tl_event_list_get_ordinal (job->list, job->rows.first, cancellable));
+  tl_replay_add_filtered_hook (replay, tl_event_list_get_filter (job->list), write_event, job);
+  if (!tl_scan_run (&job->scan, replay, error) || !tl_output_close (output, error))
+    return NULL;
+
+  job->text = g_strdup (tl_output_get_buffer (output)->str);
+  return g_atomic_rc_box_acquire (job);
+}
+
+static void
+finish_job (TlView *view, gpointer result)
+{
+  Job *job = result;
+  TlDocument *document = tl_view_get_document (view);
+  unsigned long count = job->n_written;
+
+  if (job->path)
+    {
+      g_autofree char *name = g_filename_display_basename (job->path);
+
+      tl_document_inform (document,
+                          ngettext ("Wrote %'lu event to %s", "Wrote %'lu events to %s", count),
+                          count, name);
+    }
+  else
+    {
+      tl_widget_copy_text (GTK_WIDGET (view), job->text);
+      tl_document_inform (document, ngettext ("Copied %'lu event", "Copied %'lu events", count),
+                          count);
+    }
+  release_job (job);
+}
+
+static const TlQueryFuncs job_funcs = { run_job, finish_job, release_job, release_job };
+
+static gboolean
+show_progress (gpointer data)
+{
+  TlEventExporter *self = data;
+  gboolean is_running = tl_query_is_running (self->saving);
+
+  gtk_widget_set_visible (self->bar, is_running);
+  gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (self->progress),
+                                 tl_scan_get_progress (&self->watched->scan));
+  if (!is_running)
+    self->progress_source = 0;
+  return is_running;
+}
+
+static void
+on_file_chosen (GtkWidget *view, const char *path)
+{
+  TlEventExporter *self = g_object_get_data (G_OBJECT (view), EXPORTER_KEY);
+
+  if (self->asking == NULL)
+    return;
+
+  g_clear_pointer (&self->watched, release_job);
+  self->watched = g_steal_pointer (&self->asking);
+  self->watched->path = g_strdup (path);
+  tl_query_start (self->saving, g_atomic_rc_box_acquire (self->watched));
+  if (self->progress_source == 0)
+    self->progress_source = g_timeout_add (PROGRESS_MILLISECONDS, show_progress, self);
+}
+
+void
+tl_event_exporter_save (TlEventExporter *self, TlEventList *list, TlRows rows, TlFormat format)
+{
+  if (tl_query_is_running (self->saving))
+    {
+      tl_document_inform (tl_view_get_document (self->view), "%s",
+                          _ ("Another export is still being written"));
+      return;
+    }
+
+  g_clear_pointer (&self->asking, release_job);
+  self->asking = create_job (list, rows, format);
+  tl_choose_file_to_save (GTK_WIDGET (self->view), _ ("Export Events"),
+                          format == TL_FORMAT_CSV ? "events.csv" : "events.txt", on_file_chosen);
+}
+
+void
+tl_event_exporter_copy (TlEventExporter *self, TlEventList *list, TlRows rows)
+{
+  if (rows.count <= MAX_COPIED_ROWS)
+    tl_query_start (self->copying, create_job (list, rows, TL_FORMAT_TEXT));
+  else
+    tl_document_inform (tl_view_get_document (self->view),
+                        _ ("The clipboard takes up to %'d events. Export the selection instead."),
+                        MAX_COPIED_ROWS);
+}
+
+static void
+on_view_destroyed (TlEventExporter *self)
+{
+  g_clear_handle_id (&self->progress_source, g_source_remove);
+  g_clear_pointer (&self->asking, release_job);
+  g_clear_pointer (&self->watched, release_job);
+}
+
+static void
+build_bar (TlEventExporter *self)
+{
+  GtkWidget *cancel = tl_icon_button_new ("process-stop-symbolic", _ ("Cancel the export"), NULL);
+
+  self->bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, BAR_SPACING);
+  self->progress = g_object_new (GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER, NULL);
+  gtk_container_add (GTK_CONTAINER (self->bar), gtk_label_new (_ ("Exporting")));
+  gtk_container_add (GTK_CONTAINER (self->bar), self->progress);
+  gtk_container_add (GTK_CONTAINER (self->bar), cancel);
+  g_signal_connect_swapped (cancel, "clicked", G_CALLBACK (tl_query_cancel), self->saving);
+
+  tl_view_add_tool (self->view, self->bar, _ ("Progress of the export"), GTK_PACK_END);
+  gtk_widget_set_no_show_all (self->bar, TRUE);
+  gtk_widget_hide (self->bar);
+}
+
+TlEventExporter *
+tl_event_exporter_new (TlView *view)
+{
+  TlEventExporter *self = g_new0 (TlEventExporter, 1);
+
+  self->view = view;
+  self->copying = tl_query_new (view, &job_funcs);
+  self->saving = tl_query_new (view, &job_funcs);
+  build_bar (self);
+  g_signal_connect_swapped (view, "destroy", G_CALLBACK (on_view_destroyed), self);
+  g_object_set_data_full (G_OBJECT (view), EXPORTER_KEY, self, g_free);
+  return self;
+}

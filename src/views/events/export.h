@@ -1,0 +1,21 @@
+/* Writes rows of the event table to a file or to the clipboard, in the background. */
+#pragma once
+
+#include "core/table-writer.h"
+#include "state/event-list.h"
+#include "views/events/virtual-table.h"
+#include "views/view.h"
+
+/* Also the matches that the search has not reached yet. */
+#define TL_ROWS_ALL ((TlRows){ 0, G_MAXUINT64 })
+
+typedef struct _TlEventExporter TlEventExporter;
+
+/* Returns: (transfer none): one that @view owns. Its bar, with progress and Cancel, goes into the
+ * view's toolbar, and shows while a file is being written. */
+TlEventExporter *tl_event_exporter_new (TlView *view);
+
+void tl_event_exporter_copy (TlEventExporter *self, TlEventList *list, TlRows rows);
+/* Asks for the file first. */
+void tl_event_exporter_save (TlEventExporter *self, TlEventList *list, TlRows rows,
+                             TlFormat format);

@@ -1,0 +1,23 @@
+/* Finds the rows of the event table that stand for the current event or the selected time. */
+#pragma once
+
+#include "state/event-list.h"
+#include "views/events/virtual-table.h"
+#include "views/timeline/axis.h"
+
+typedef struct _TlEventQuestion TlEventQuestion;
+
+typedef struct
+{
+  TlRows rows;       /* Even if they are none, where they would be. */
+  gboolean is_final; /* FALSE if the list does not reach that far yet. */
+} TlEventLocation;
+
+/* It asks for the selected range; or else for the event @ordinal, unless that is unknown; or else
+ * for the first event from T1 on; or else for where the visible range begins. */
+TlEventQuestion *tl_event_question_new (TlEventList *list, guint64 ordinal, TlAxis *axis);
+void tl_event_question_free (TlEventQuestion *self);
+
+/* For a TlQuery. Returns: a TlEventLocation, to be freed with g_free(). */
+gpointer tl_event_locate (TlModel *model, gpointer question, GCancellable *cancellable,
+                          GError **error);

@@ -1,0 +1,37 @@
+/* Some consecutive rows of the event table, read on a thread. */
+#pragma once
+
+#include "state/event-list.h"
+#include "views/events/virtual-table.h"
+
+typedef struct
+{
+  guint64 ordinal;
+  TlTime time;
+  const TlEventClass *klass;
+  gint32 cpu;
+  gint32 tid;
+  TlThreadId thread_id;
+  char *thread; /* This and @content are printable. */
+  char *content;
+  gboolean is_marked;
+} TlEventRow;
+
+typedef struct
+{
+  TlEventList *list;
+  TlFilter *marks; /* Nullable: the rows that match it are marked. */
+  TlRows rows;
+  GArray *events; /* TlEventRow. Fewer than the rows if the files have changed since loading. */
+} TlEventPage;
+
+TlEventPage *tl_event_page_new (TlEventList *list, TlFilter *marks, TlRows rows);
+void tl_event_page_free (TlEventPage *self);
+
+/* Returns: a page like @request, with its events. It blocks. */
+TlEventPage *tl_event_page_read (const TlEventPage *request, TlModel *model,
+                                 GCancellable *cancellable);
+
+gboolean tl_event_page_covers (const TlEventPage *self, TlRows rows);
+/* Returns: (nullable) */
+const TlEventRow *tl_event_page_get_row (const TlEventPage *self, guint64 row);

@@ -1,0 +1,355 @@
+#include "views/events/search-box.h"
+
+#include "state/event-filter.h"
+#include "views/events/completion.h"
+#include "views/events/cursor.h"
+#include "views/events/search.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+#define MIN_WIDTH_CHARACTERS 18
+#define WIDTH_CHARACTERS 44
+#define NOTICE_CHARACTERS 56
+#define NOTICE_MARGIN 8
+
+struct _TlSearchBox
+{
+  GtkBox parent_instance;
+
+  GSimpleActionGroup *actions;
+  GtkEntry *entry;
+  GtkWidget *stop_button;
+  GtkWidget *notice; /* A popover that points at a mistake. */
+  GtkWidget *notice_label;
+
+  TlDocument *document;
+  TlVocabulary *vocabulary; /* NULL until it is needed. */
+};
+
+G_DEFINE_FINAL_TYPE (TlSearchBox, tl_search_box, GTK_TYPE_BOX)
+
+static TlVocabulary *
+get_vocabulary (gpointer data)
+{
+  TlSearchBox *self = data;
+
+  if (self->vocabulary == NULL && self->document)
+    self->vocabulary = tl_model_build_vocabulary (tl_document_get_model (self->document));
+  return self->vocabulary;
+}
+
+static void
+forget_vocabulary (TlSearchBox *self)
+{
+  g_clear_pointer (&self->vocabulary, tl_vocabulary_free);
+}
+
+/* Mistakes */
+
+static void
+hide_notice (TlSearchBox *self)
+{
+  GtkStyleContext *style = gtk_widget_get_style_context (GTK_WIDGET (self->entry));
+
+  gtk_widget_hide (self->notice);
+  gtk_style_context_remove_class (style, GTK_STYLE_CLASS_ERROR);
+  gtk_style_context_remove_class (style, GTK_STYLE_CLASS_WARNING);
+  gtk_entry_set_attributes (self->entry, NULL);
+}
+
+static void
+underline (TlSearchBox *self, TlFilterSpan span)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  PangoAttribute *attribute = pango_attr_underline_new (PANGO_UNDERLINE_ERROR);
+
+  attribute->start_index = span.start;
+  attribute->end_index = span.start + span.length;
+  pango_attr_list_insert (attributes, attribute);
+  gtk_entry_set_attributes (self->entry, attributes);
+}
+
+static void
+show_notice (TlSearchBox *self, const char *style_class, TlFilterSpan span, const char *message)
+{
+  guint column = tl_filter_get_column (gtk_entry_get_text (self->entry), span);
+  g_autofree char *text = g_strdup_printf (_ ("Column %u: %s"), column, message);
+
+  tl_widget_add_class (GTK_WIDGET (self->entry), style_class);
+  underline (self, span);
+  gtk_editable_set_position (GTK_EDITABLE (self->entry), (int) column - 1);
+  gtk_label_set_text (GTK_LABEL (self->notice_label), text);
+  gtk_widget_show (self->notice);
+}
+
+/* Searching */
+
+static void
+enable (TlSearchBox *self, const char *name, gboolean is_enabled)
+{
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), name)),
+      is_enabled);
+}
+
+static void
+show_search (TlSearchBox *self)
+{
+  TlEventSearch *search = self->document ? tl_event_search_get (self->document) : NULL;
+  gboolean has_matches = search && tl_event_search_get_matches (search);
+  gboolean is_running = search && tl_event_search_is_running (search);
+
+  enable (self, "focus", search != NULL);
+  enable (self, "clear", search && *tl_document_get_filter (self->document));
+  enable (self, "next", has_matches);
+  enable (self, "previous", has_matches);
+  enable (self, "stop", is_running);
+  gtk_widget_set_visible (self->stop_button, is_running);
+  gtk_entry_set_progress_fraction (self->entry,
+                                   is_running ? tl_event_search_get_progress (search) : 0);
+}
+
+static void
+show_filter (TlSearchBox *self)
+{
+  gtk_entry_set_text (self->entry, self->document ? tl_document_get_filter (self->document) : "");
+}
+
+/* Returns: FALSE, after pointing at the mistake, if the text is no filter. */
+static gboolean
+apply_text (TlSearchBox *self)
+{
+  g_autofree char *text = g_strdup (gtk_entry_get_text (self->entry));
+  g_autoptr (GError) error = NULL;
+  TlFilterSpan span;
+  g_autoptr (TlFilter) filter = tl_document_parse_filter (self->document, text, &span, &error);
+
+  if (filter == NULL)
+    {
+      show_notice (self, GTK_STYLE_CLASS_ERROR, span, error->message);
+      return FALSE;
+    }
+
+  g_autofree char *slip = tl_vocabulary_find_slip (get_vocabulary (self), filter, &span);
+
+  tl_document_set_filter (self->document, text);
+  if (slip)
+    show_notice (self, GTK_STYLE_CLASS_WARNING, span, slip);
+  return TRUE;
+}
+
+static void
+step (TlSearchBox *self, TlDirection direction)
+{
+  if (apply_text (self) && tl_event_search_get_matches (tl_event_search_get (self->document)))
+    tl_event_cursor_step_match (tl_event_cursor_get (self->document), direction);
+}
+
+/* The first Enter applies the filter, and leaves the selection alone. The next ones step. */
+static void
+on_activate (TlSearchBox *self)
+{
+  if (g_str_equal (gtk_entry_get_text (self->entry), tl_document_get_filter (self->document)))
+    step (self, TL_FORWARD);
+  else
+    apply_text (self);
+}
+
+static gboolean
+on_key_press (TlSearchBox *self, GdkEventKey *event)
+{
+  if (!(event->state & GDK_SHIFT_MASK) ||
+      (event->keyval != GDK_KEY_Return && event->keyval != GDK_KEY_KP_Enter))
+    return GDK_EVENT_PROPAGATE;
+
+  step (self, TL_BACKWARD);
+  return GDK_EVENT_STOP;
+}
+
+/* Not "changed", which also comes with no text in the middle of replacing it. */
+static void
+on_text_changed (TlSearchBox *self)
+{
+  hide_notice (self);
+  if (self->document && gtk_entry_get_text_length (self->entry) == 0)
+    tl_document_set_filter (self->document, "");
+}
+
+static void
+on_escape (TlSearchBox *self)
+{
+  TlEventSearch *search = tl_event_search_get (self->document);
+
+  if (tl_event_search_is_running (search))
+    tl_event_search_stop (search);
+  else
+    gtk_entry_set_text (self->entry, "");
+}
+
+static gboolean
+on_focus_out (TlSearchBox *self)
+{
+  gtk_widget_hide (self->notice);
+  return GDK_EVENT_PROPAGATE;
+}
+
+static void
+activate_focus (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (TL_SEARCH_BOX (self)->entry));
+}
+
+static void
+activate_next (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  step (self, TL_FORWARD);
+}
+
+static void
+activate_previous (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  step (self, TL_BACKWARD);
+}
+
+static void
+activate_stop (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  tl_event_search_stop (tl_event_search_get (TL_SEARCH_BOX (self)->document));
+}
+
+static void
+activate_clear (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  tl_document_set_filter (TL_SEARCH_BOX (self)->document, "");
+}
+
+static const GActionEntry action_entries[] = {
+  { "focus", activate_focus }, { "next", activate_next },   { "previous", activate_previous },
+  { "stop", activate_stop },   { "clear", activate_clear },
+};
+
+/* The widget */
+
+static void
+release_document (TlSearchBox *self)
+{
+  forget_vocabulary (self);
+  if (self->document == NULL)
+    return;
+
+  g_signal_handlers_disconnect_by_data (self->document, self);
+  g_signal_handlers_disconnect_by_data (tl_event_search_get (self->document), self);
+  g_clear_object (&self->document);
+}
+
+void
+tl_search_box_set_document (TlSearchBox *self, TlDocument *document)
+{
+  if (document == self->document)
+    return;
+
+  release_document (self);
+  if (document)
+    {
+      self->document = g_object_ref (document);
+      g_signal_connect_swapped (document, "filter-changed", G_CALLBACK (show_filter), self);
+      g_signal_connect_swapped (document, "grown", G_CALLBACK (forget_vocabulary), self);
+      g_signal_connect_swapped (tl_event_search_get (document), "changed", G_CALLBACK (show_search),
+                                self);
+    }
+  show_filter (self);
+  show_search (self);
+  gtk_widget_set_visible (GTK_WIDGET (self), document != NULL);
+}
+
+static void
+tl_search_box_destroy (GtkWidget *widget)
+{
+  TlSearchBox *self = TL_SEARCH_BOX (widget);
+
+  release_document (self);
+  g_clear_object (&self->actions);
+  GTK_WIDGET_CLASS (tl_search_box_parent_class)->destroy (widget);
+}
+
+static void
+tl_search_box_class_init (TlSearchBoxClass *klass)
+{
+  GTK_WIDGET_CLASS (klass)->destroy = tl_search_box_destroy;
+}
+
+static void
+build_entry (TlSearchBox *self)
+{
+  self->entry = g_object_new (GTK_TYPE_SEARCH_ENTRY, "visible", TRUE, "width-chars",
+                              MIN_WIDTH_CHARACTERS, "max-width-chars", WIDTH_CHARACTERS,
+                              "placeholder-text", _ ("Search or filter"), NULL);
+  tl_widget_set_accessible_name (GTK_WIDGET (self->entry), _ ("Search"));
+  gtk_widget_set_tooltip_text (
+      GTK_WIDGET (self->entry),
+      _ ("Search (Ctrl+F). Type words or a filter, and press Enter:\n"
+         "    worker futex\n"
+         "    name == \"sched_switch\" && fields.next_comm ~ \"^worker-\"\n"
+         "    status == \"blocked\" && duration > 10ms"));
+  tl_entry_complete_filters (self->entry, get_vocabulary, self);
+  gtk_box_pack_start (GTK_BOX (self), GTK_WIDGET (self->entry), TRUE, TRUE, 0);
+
+  g_signal_connect_swapped (self->entry, "activate", G_CALLBACK (on_activate), self);
+  g_signal_connect_swapped (self->entry, "key-press-event", G_CALLBACK (on_key_press), self);
+  g_signal_connect_swapped (self->entry, "notify::text", G_CALLBACK (on_text_changed), self);
+  g_signal_connect_swapped (self->entry, "stop-search", G_CALLBACK (on_escape), self);
+  g_signal_connect_swapped (self->entry, "focus-out-event", G_CALLBACK (on_focus_out), self);
+}
+
+static void
+build_notice (TlSearchBox *self)
+{
+  self->notice_label = g_object_new (GTK_TYPE_LABEL, "visible", TRUE, "wrap", TRUE, "wrap-mode",
+                                     PANGO_WRAP_WORD_CHAR, "max-width-chars", NOTICE_CHARACTERS,
+                                     "margin", NOTICE_MARGIN, NULL);
+  self->notice = g_object_new (GTK_TYPE_POPOVER, "relative-to", self->entry, "modal", FALSE,
+                               "position", GTK_POS_BOTTOM, "child", self->notice_label, NULL);
+  atk_object_set_role (gtk_widget_get_accessible (self->notice), ATK_ROLE_ALERT);
+}
+
+static GtkWidget *
+add_button (TlSearchBox *self, const char *icon, const char *name, const char *action)
+{
+  GtkWidget *button = tl_icon_button_new (icon, name, action);
+
+  gtk_button_set_relief (GTK_BUTTON (button), GTK_RELIEF_NORMAL);
+  gtk_container_add (GTK_CONTAINER (self), button);
+  gtk_widget_show_all (button);
+  return button;
+}
+
+static void
+tl_search_box_init (TlSearchBox *self)
+{
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), action_entries,
+                                   G_N_ELEMENTS (action_entries), self);
+
+  tl_widget_add_class (GTK_WIDGET (self), GTK_STYLE_CLASS_LINKED);
+  gtk_widget_set_no_show_all (GTK_WIDGET (self), TRUE);
+  build_entry (self);
+  build_notice (self);
+  self->stop_button =
+      add_button (self, "process-stop-symbolic", _ ("Stop searching"), "search.stop");
+  add_button (self, "go-up-symbolic", _ ("Previous match"), "search.previous");
+  add_button (self, "go-down-symbolic", _ ("Next match"), "search.next");
+  show_search (self);
+}
+
+TlSearchBox *
+tl_search_box_new (void)
+{
+  return g_object_new (TL_TYPE_SEARCH_BOX, NULL);
+}
+
+GActionGroup *
+tl_search_box_get_actions (TlSearchBox *self)
+{
+  return G_ACTION_GROUP (self->actions);
+}

@@ -1,0 +1,178 @@
+#include "views/events/search.h"
+
+#include "core/filter/event-match.h"
+#include "views/events/companion.h"
+
+struct _TlEventSearch
+{
+  GObject parent_instance;
+
+  TlDocument *document;
+  TlEventList *matches;
+  TlTime origin;         /* What the filter's times were read against. */
+  GCancellable *running; /* NULL unless the list is being extended. */
+  gboolean is_stopped;
+};
+
+G_DEFINE_FINAL_TYPE (TlEventSearch, tl_event_search, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void carry_on (TlEventSearch *self);
+
+TlFilter *
+tl_document_parse_filter (TlDocument *document, const char *text, TlFilterSpan *mistake,
+                          GError **error)
+{
+  TlAxis *axis = tl_document_get_axis (document);
+
+  return tl_filter_parse (text, tl_axis_get_time_style (axis), tl_axis_get_origin (axis), mistake,
+                          error);
+}
+
+static void
+extend_in_thread (GTask *task, gpointer source, gpointer matches, GCancellable *cancellable)
+{
+  tl_event_list_extend (matches, cancellable);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+on_extended (GObject *source, GAsyncResult *result, gpointer data)
+{
+  TlEventSearch *self = TL_EVENT_SEARCH (source);
+
+  g_clear_object (&self->running);
+  carry_on (self);
+}
+
+static void
+carry_on (TlEventSearch *self)
+{
+  if (self->running == NULL && tl_event_search_is_running (self))
+    {
+      self->running = g_cancellable_new ();
+
+      g_autoptr (GTask) task = g_task_new (self, self->running, on_extended, NULL);
+
+      g_task_set_task_data (task, tl_event_list_ref (self->matches),
+                            (GDestroyNotify) tl_event_list_unref);
+      g_task_run_in_thread (task, extend_in_thread);
+    }
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+restart (TlEventSearch *self)
+{
+  g_autoptr (TlFilter) filter = tl_document_parse_filter (
+      self->document, tl_document_get_filter (self->document), NULL, NULL);
+
+  g_cancellable_cancel (self->running);
+  g_clear_pointer (&self->matches, tl_event_list_unref);
+  if (filter && tl_filter_concerns_events (filter))
+    self->matches = tl_event_list_new (tl_document_get_model (self->document), filter);
+  self->origin = tl_axis_get_origin (tl_document_get_axis (self->document));
+  tl_event_search_resume (self);
+}
+
+static void
+on_times_changed (TlEventSearch *self)
+{
+  if (self->matches &&
+      tl_filter_uses (tl_event_list_get_filter (self->matches), TL_FILTER_TIME, NULL))
+    restart (self);
+}
+
+static void
+on_grown (TlEventSearch *self)
+{
+  if (self->origin != tl_axis_get_origin (tl_document_get_axis (self->document)))
+    on_times_changed (self);
+  carry_on (self);
+}
+
+static void
+tl_event_search_dispose (GObject *object)
+{
+  TlEventSearch *self = TL_EVENT_SEARCH (object);
+
+  g_cancellable_cancel (self->running);
+  g_clear_pointer (&self->matches, tl_event_list_unref);
+  G_OBJECT_CLASS (tl_event_search_parent_class)->dispose (object);
+}
+
+static void
+tl_event_search_class_init (TlEventSearchClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = tl_event_search_dispose;
+  changed_signal = g_signal_new ("changed", TL_TYPE_EVENT_SEARCH, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
+}
+
+static void
+tl_event_search_init (TlEventSearch *self)
+{
+}
+
+static void
+attach (gpointer companion, TlDocument *document)
+{
+  TlEventSearch *self = companion;
+
+  self->document = document;
+  g_signal_connect_object (document, "filter-changed", G_CALLBACK (restart), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "grown", G_CALLBACK (on_grown), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (tl_document_get_axis (document), "style-changed",
+                           G_CALLBACK (on_times_changed), self, G_CONNECT_SWAPPED);
+  restart (self);
+}
+
+TlEventSearch *
+tl_event_search_get (TlDocument *document)
+{
+  return tl_document_get_companion (document, TL_TYPE_EVENT_SEARCH, attach);
+}
+
+TlEventList *
+tl_event_search_get_matches (TlEventSearch *self)
+{
+  return self->matches;
+}
+
+gboolean
+tl_event_search_is_running (TlEventSearch *self)
+{
+  return self->matches && !self->is_stopped && !tl_event_list_is_complete (self->matches);
+}
+
+gboolean
+tl_event_search_is_stopped (TlEventSearch *self)
+{
+  return self->matches && self->is_stopped && !tl_event_list_is_complete (self->matches);
+}
+
+double
+tl_event_search_get_progress (TlEventSearch *self)
+{
+  if (self->matches == NULL || tl_event_list_is_complete (self->matches))
+    return 1;
+  return (double) tl_event_list_get_n_searched (self->matches) /
+         (double) tl_model_get_n_events (tl_document_get_model (self->document));
+}
+
+void
+tl_event_search_stop (TlEventSearch *self)
+{
+  self->is_stopped = tl_event_search_is_running (self) || self->is_stopped;
+  g_cancellable_cancel (self->running);
+  carry_on (self);
+}
+
+void
+tl_event_search_resume (TlEventSearch *self)
+{
+  self->is_stopped = FALSE;
+  carry_on (self);
+}
