@@ -163,12 +163,20 @@ tl_cli_get_range (TlCli *self, TlModel *model)
   g_return_val_if_reached (TL_RANGE_ALL);
 }
 
+/* An unfinished file must be removed; standard output leaves nothing to do. */
+static void
+begin_printing (TlCli *self)
+{
+  tl_monitor_set_printing (self->monitor, writes_to_stdout (self));
+}
+
 static TlModel *
 open_paths (TlCli *self, const char *const *paths, GError **error)
 {
   TlOpenOptions options = { .reader = self->options.reader };
   Subject subject = { .range = TL_RANGE_ALL };
 
+  tl_monitor_set_printing (self->monitor, FALSE);
   tl_monitor_begin (self->monitor, "Opening", NULL, NULL);
   g_autoptr (TlTraceset) traceset = tl_open_traceset (paths, &options, self->cancellable, error);
   tl_monitor_end (self->monitor);
@@ -190,7 +198,10 @@ open_paths (TlCli *self, const char *const *paths, GError **error)
 TlModel *
 tl_cli_open_model (TlCli *self, GError **error)
 {
-  return open_paths (self, tl_cli_get_arguments (self), error);
+  TlModel *model = open_paths (self, tl_cli_get_arguments (self), error);
+
+  begin_printing (self);
+  return model;
 }
 
 static double
@@ -210,6 +221,7 @@ tl_cli_load_paths (TlCli *self, const char *const *paths, GError **error)
   tl_monitor_begin (self->monitor, "Indexing", get_load_progress, model);
   gboolean is_loaded = tl_model_load (model, self->cancellable, error);
   tl_monitor_end (self->monitor);
+  begin_printing (self);
   return is_loaded ? model : NULL;
 }
 

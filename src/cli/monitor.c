@@ -23,6 +23,7 @@ struct _TlMonitor
   GMainContext *context;
   GThread *thread;
   int is_ending;
+  int is_printing;
   SignalWatch watches[G_N_ELEMENTS (signal_numbers)];
 
   GMutex mutex;      /* For the rest. */
@@ -40,6 +41,11 @@ on_signal (gpointer data)
 
   g_atomic_int_set (&caught_signal, watch->number);
   g_cancellable_cancel (watch->monitor->cancellable);
+  if (g_atomic_int_get (&watch->monitor->is_printing))
+    {
+      tl_monitor_end (watch->monitor);
+      tl_monitor_raise_signal ();
+    }
   return G_SOURCE_REMOVE;
 }
 
@@ -148,6 +154,12 @@ tl_monitor_end (TlMonitor *self)
     fputs (ERASE_LINE, stderr);
   self->label = NULL;
   self->is_drawn = FALSE;
+}
+
+void
+tl_monitor_set_printing (TlMonitor *self, gboolean is_printing)
+{
+  g_atomic_int_set (&self->is_printing, is_printing);
 }
 
 void

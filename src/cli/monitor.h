@@ -18,5 +18,9 @@ void tl_monitor_begin (TlMonitor *self, const char *label, TlProgressFunc progre
 /* Erases the progress, and calls its function no more. */
 void tl_monitor_end (TlMonitor *self);
 
+/* While a command only prints, a signal kills at once: a write to a full pipe would never notice a
+ * cancellation. */
+void tl_monitor_set_printing (TlMonitor *self, gboolean is_printing);
+
 /* If a signal came, dies of it, so that a calling shell knows to stop too. */
 void tl_monitor_raise_signal (void);
