@@ -104,7 +104,6 @@ join_session (TlTrace *trace, TlTrace *session)
 
   tl_trace_set_name (trace, name);
   tl_trace_set_time_offset (trace, tl_trace_get_time_offset (session));
-  tl_trace_set_growing (trace, TRUE);
 }
 
 static Trace *
@@ -379,7 +378,6 @@ tl_bt_importer_finish (TlBtImporter *self)
   GHashTableIter iter;
   gpointer theirs;
   Stream *stream;
-  Trace *trace;
 
   g_hash_table_iter_init (&iter, self->streams);
   while (g_hash_table_iter_next (&iter, &theirs, (gpointer *) &stream))
@@ -390,8 +388,4 @@ tl_bt_importer_finish (TlBtImporter *self)
       else
         tl_spool_stream_finish (stream->spooled);
     }
-
-  g_hash_table_iter_init (&iter, self->traces);
-  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &trace))
-    tl_trace_set_growing (trace->trace, FALSE);
 }

@@ -50,8 +50,8 @@ static void
 end_session (Feeder *self)
 {
   tl_bt_importer_finish (self->importer);
-  tl_trace_set_horizon (self->session, TL_TIME_MAX);
-  tl_trace_set_growing (self->session, FALSE);
+  tl_traceset_set_horizon (tl_trace_get_traceset (self->session), TL_TIME_MAX);
+  tl_traceset_set_growing (tl_trace_get_traceset (self->session), FALSE);
 }
 
 /* Imports for a period at most, and publishes. */
@@ -70,8 +70,8 @@ feed (Feeder *self)
   /* The source merges the session's streams, so nothing can come that is before its latest. */
   if (status == BT_GRAPH_RUN_ONCE_STATUS_OK || status == BT_GRAPH_RUN_ONCE_STATUS_AGAIN)
     {
-      tl_trace_set_horizon (self->session,
-                            MAX (tl_bt_importer_flush (self->importer), TL_TIME_MIN + 1));
+      tl_traceset_set_horizon (tl_trace_get_traceset (self->session),
+                               MAX (tl_bt_importer_flush (self->importer), TL_TIME_MIN + 1));
       return status;
     }
 
@@ -129,8 +129,8 @@ add_session_trace (TlTraceset *traceset, const char *url, const char *hostname, 
   struct stat status = { 0 };
 
   tl_trace_set_env (session, "hostname", hostname);
-  tl_trace_set_horizon (session, TL_TIME_MIN + 1);
-  tl_trace_set_growing (session, TRUE);
+  tl_traceset_set_horizon (traceset, TL_TIME_MIN + 1);
+  tl_traceset_set_growing (traceset, TRUE);
   tl_trace_set_time_offset (session, time_offset);
   tl_trace_publish (session);
 
