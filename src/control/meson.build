@@ -20,5 +20,6 @@ control_sources = files(
 )
 
 control_deps = [core_dep, dependency('libxml-2.0', include_type: 'system')]
-control_lib = static_library('tl-control', control_sources, dependencies: control_deps)
+control_headers = declare_dependency(dependencies: control_deps).partial_dependency(kwargs: headers_only)
+control_lib = static_library('tl-control', control_sources, dependencies: control_headers)
 control_dep = declare_dependency(link_whole: control_lib, dependencies: control_deps)

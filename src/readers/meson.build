@@ -74,5 +74,6 @@ readers_deps = [
   dependency('yajl', include_type: 'system'),
   dependency('zlib', include_type: 'system'),
 ]
-readers_lib = static_library('tl-readers', readers_sources, dependencies: readers_deps)
+readers_headers = declare_dependency(dependencies: readers_deps).partial_dependency(kwargs: headers_only)
+readers_lib = static_library('tl-readers', readers_sources, dependencies: readers_headers)
 readers_dep = declare_dependency(link_whole: readers_lib, dependencies: readers_deps)

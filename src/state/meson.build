@@ -45,5 +45,6 @@ state_sources += custom_target(
 )
 
 state_deps = [core_dep, dependency('libxxhash'), dependency('libseccomp')]
-state_lib = static_library('tl-state', state_sources, dependencies: state_deps)
+state_headers = declare_dependency(dependencies: state_deps).partial_dependency(kwargs: headers_only)
+state_lib = static_library('tl-state', state_sources, dependencies: state_headers)
 state_dep = declare_dependency(link_whole: state_lib, dependencies: state_deps)

@@ -3,5 +3,6 @@ views_sources = files(
 )
 
 views_deps = [state_dep, gtk_dep]
-views_lib = static_library('tl-views', views_sources, dependencies: views_deps)
+views_headers = declare_dependency(dependencies: views_deps).partial_dependency(kwargs: headers_only)
+views_lib = static_library('tl-views', views_sources, dependencies: views_headers)
 views_dep = declare_dependency(link_whole: views_lib, dependencies: views_deps)
