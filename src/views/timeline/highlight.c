@@ -12,6 +12,8 @@ typedef struct
   const TlMatcher *funcs;
   gpointer data;
   guint serial;
+  TlIntervalMatcher *in_frame;
+  TlIntervalMatcher *in_job;
 } Judge;
 
 /* Which columns of one row are lit. */
@@ -54,6 +56,8 @@ clear_judge (gpointer data)
   Judge *judge = data;
 
   judge->funcs->free (judge->data);
+  tl_interval_matcher_free (judge->in_frame);
+  tl_interval_matcher_free (judge->in_job);
 }
 
 static void
@@ -94,18 +98,30 @@ tl_highlight_new (void)
   return g_object_new (TL_TYPE_HIGHLIGHT, NULL);
 }
 
-void
-tl_highlight_set_matcher (TlHighlight *self, const TlMatcher *matcher, gpointer data)
+static void
+replace_judge (TlHighlight *self, Judge *judge)
 {
   g_clear_pointer (&self->judge, release_judge);
+  self->judge = judge;
   if (self->job != NULL)
     g_cancellable_cancel (self->job->cancellable);
-
-  if (matcher != NULL)
-    self->judge = g_rc_box_dup (sizeof (Judge), &(Judge){ matcher, data, ++self->serial });
-  else
-    g_hash_table_remove_all (self->masks);
   g_signal_emit (self, changed_signal, 0);
+}
+
+void
+tl_highlight_set (TlHighlight *self, TlFilter *filter, const TlMatcher *matcher, gpointer data)
+{
+  Judge judge = { matcher, data, ++self->serial, tl_interval_matcher_new (filter),
+                  tl_interval_matcher_new (filter) };
+
+  replace_judge (self, g_rc_box_dup (sizeof judge, &judge));
+}
+
+void
+tl_highlight_clear (TlHighlight *self)
+{
+  g_hash_table_remove_all (self->masks);
+  replace_judge (self, NULL);
 }
 
 void
@@ -126,15 +142,26 @@ tl_highlight_applies (TlHighlight *self, const TlRow *row)
   return self->judge != NULL && self->judge->funcs->applies (row, self->judge->data);
 }
 
+static gboolean
+matches (const Judge *judge, TlIntervalMatcher *filter, const TlRow *row,
+         const TlInterval *interval)
+{
+  TlFilterInterval subject = tl_filter_interval (interval->range);
+
+  return judge->funcs->describe (row, interval, &subject, judge->data) &&
+         tl_interval_matcher_test (filter, &subject);
+}
+
 gboolean
 tl_highlight_matches (TlHighlight *self, const TlRow *row, const TlInterval *interval)
 {
-  return self->judge->funcs->matches (row, interval, self->judge->data);
+  return matches (self->judge, self->judge->in_frame, row, interval);
 }
 
 typedef struct
 {
   const Judge *judge;
+  TlIntervalMatcher *filter;
   Mask *mask;
   GCancellable *cancellable;
   double columns_per_ns;
@@ -155,16 +182,16 @@ light_interval (const TlInterval *interval, gpointer data)
   end = CLAMP (end, first + 1, mask->n_columns);
   if (!(mask->columns[first] && mask->columns[end - 1]) &&
       interval->payload.state != TL_STATE_NONE &&
-      scan->judge->funcs->matches (&mask->row, interval, scan->judge->data))
+      matches (scan->judge, scan->filter, &mask->row, interval))
     memset (mask->columns + first, TRUE, end - first);
 
   return ++scan->n_seen % cancel_period != 0 || !g_cancellable_is_cancelled (scan->cancellable);
 }
 
 static void
-fill_mask (const Judge *judge, Mask *mask, GCancellable *cancellable)
+fill_mask (const Judge *judge, TlIntervalMatcher *filter, Mask *mask, GCancellable *cancellable)
 {
-  Scan scan = { judge, mask, cancellable,
+  Scan scan = { judge, filter, mask, cancellable,
                 (double) mask->n_columns / tl_range_length (mask->range) };
 
   tl_history_foreach (mask->row.history, mask->row.id, mask->range, 0, light_interval, &scan);
@@ -177,7 +204,7 @@ run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
   Job *job = data;
 
   for (guint i = 0; i < job->masks->len && !g_cancellable_is_cancelled (cancellable); i++)
-    fill_mask (job->judge, job->masks->pdata[i], cancellable);
+    fill_mask (job->judge, job->judge->in_job, job->masks->pdata[i], cancellable);
   g_task_return_boolean (task, TRUE);
 }
 
@@ -238,7 +265,7 @@ tl_highlight_get_columns (TlHighlight *self, const TlRow *row, TlRange range, gu
     {
       if (self->is_patient || n_intervals <= MAX_IMMEDIATE_INTERVALS)
         {
-          fill_mask (self->judge, mask, NULL);
+          fill_mask (self->judge, self->judge->in_frame, mask, NULL);
           known = g_steal_pointer (&mask);
           keep_mask (self, known);
         }

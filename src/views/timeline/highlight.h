@@ -4,25 +4,31 @@
  * reading millions, so it is done on a thread, and the signal "changed" asks for another frame. */
 #pragma once
 
+#include "core/filter/interval-match.h"
 #include "views/timeline/row.h"
 
 #define TL_TYPE_HIGHLIGHT (tl_highlight_get_type ())
 G_DECLARE_FINAL_TYPE (TlHighlight, tl_highlight, TL, HIGHLIGHT, GObject)
 
+/* How a view's intervals are put to the filter. */
 typedef struct
 {
   /* Whether anything in the row can be dimmed. Counters never are. */
   gboolean (*applies) (const TlRow *row, gpointer data);
-  /* Runs on two threads at once, and must not use the row's name or data. */
-  gboolean (*matches) (const TlRow *row, const TlInterval *interval, gpointer data);
-  /* The matcher's data keeps the rows' histories alive. It is freed on the main thread. */
+  /* Adds what it knows to @subject, or returns FALSE to dim the interval whatever the filter says.
+   * It runs on two threads at once, and must not use the row's name or data. */
+  gboolean (*describe) (const TlRow *row, const TlInterval *interval, TlFilterInterval *subject,
+                        gpointer data);
+  /* The data keeps the rows' histories alive. It is freed on the main thread. */
   GDestroyNotify free;
 } TlMatcher;
 
 TlHighlight *tl_highlight_new (void);
 
-/* With a NULL @matcher, nothing is dimmed. */
-void tl_highlight_set_matcher (TlHighlight *self, const TlMatcher *matcher, gpointer data);
+/* An empty @filter leaves it all to the matcher. */
+void tl_highlight_set (TlHighlight *self, TlFilter *filter, const TlMatcher *matcher,
+                       gpointer data);
+void tl_highlight_clear (TlHighlight *self);
 
 /* Makes every frame exact, however long that takes: for export. */
 void tl_highlight_set_patient (TlHighlight *self, gboolean is_patient);

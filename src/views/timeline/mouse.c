@@ -93,8 +93,14 @@ pick_row (Mouse *self, TlPoint point)
 {
   int index = tl_scene_get_row_at (self->scene, point.y);
 
-  if (index != TL_ROW_INDEX_NONE)
-    tl_timeline_pick (self->timeline, index, get_time_at (self, point.x));
+  if (index == TL_ROW_INDEX_NONE)
+    return;
+
+  TlRow row = tl_rows_get (self->scene->rows, index);
+
+  tl_timeline_pick (self->timeline, index, get_time_at (self, point.x));
+  if (row.style != NULL && row.style->click != NULL && is_over_time (self, point.x))
+    row.style->click (&row, self->scene, tl_scene_get_row_box (self->scene, index), point);
 }
 
 /* A click folds on the arrow, and a double click anywhere else. Returns: whether it did. */

@@ -4,7 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#define BAR_MARGIN 2
 #define SELECTED_TINT 0.16
 #define HEADING_TINT 0.045
 
@@ -38,7 +37,7 @@ paint_band (TlPainter *self, int index)
     tl_canvas_fill (self->canvas, band, backdrop);
   if (row.key != TL_ROW_KEY_NONE && row.key == self->scene->selected_key && self->scene->has_focus)
     tl_canvas_fill (self->canvas, (TlBox){ 0, band.y, 3, band.height }, self->palette->accent);
-  if (row.flags & TL_ROW_IS_HEADING || self->scene->row_lines > 1)
+  if (row.flags & TL_ROW_IS_HEADING || self->scene->row_lines != 1)
     tl_canvas_fill (self->canvas, (TlBox){ 0, band.y, band.width, 1 }, self->palette->faint_line);
   tl_paint_row_names (self, &row, band);
 }
@@ -48,13 +47,15 @@ paint_content (TlPainter *self, int index)
 {
   TlRow row = tl_rows_get (self->scene->rows, index);
   TlBox band = get_band (self, index);
-  TlBox box = { self->area.x, band.y + BAR_MARGIN, self->area.width, band.height - 2 * BAR_MARGIN };
+  TlBox box = tl_scene_get_row_box (self->scene, index);
 
-  if (row.style == NULL || row.id == TL_ROW_NONE)
+  if (row.style == NULL)
     return;
 
   self->backdrop = get_backdrop (self, &row);
-  tl_history_sample (row.history, row.id, self->visible, self->n_columns, self->slices);
+  g_array_set_size (self->slices, 0);
+  if (row.id != TL_ROW_NONE)
+    tl_history_sample (row.history, row.id, self->visible, self->n_columns, self->slices);
   if (row.style->kind == TL_ROW_COUNTER)
     tl_paint_plot (self, &row, box);
   else

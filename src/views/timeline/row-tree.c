@@ -5,10 +5,10 @@
 /* The links are apart from the rows, so that a walk over 100,000 of them stays in the cache. */
 typedef struct
 {
-  TlNode parent;
-  TlNode first_child;
-  TlNode next_sibling;
-  TlNode shown_parent; /* The nearest ancestor that has a line. */
+  TlRowNode parent;
+  TlRowNode first_child;
+  TlRowNode next_sibling;
+  TlRowNode shown_parent; /* The nearest ancestor that has a line. */
   int index;
   guint depth;
   guint8 flags; /* TlRowFlags */
@@ -19,7 +19,7 @@ typedef struct
 
 typedef struct
 {
-  TlNode node;
+  TlRowNode node;
   guint depth;
 } Line;
 
@@ -29,7 +29,7 @@ struct _TlRowTree
 
   GArray *rows;  /* TlRow, by node. */
   GArray *links; /* Links, by node. */
-  GArray *order; /* TlNode: each before its children. */
+  GArray *order; /* TlRowNode: each before its children. */
   GArray *lines; /* Line: what is shown. */
   GStringChunk *names;
   int n_pinned_lines;
@@ -41,7 +41,7 @@ struct _TlRowTree
 
 #define ROW(node) (&g_array_index (self->rows, TlRow, node))
 #define LINKS(node) (&g_array_index (self->links, Links, node))
-#define ORDER(i) (g_array_index (self->order, TlNode, i))
+#define ORDER(i) (g_array_index (self->order, TlRowNode, i))
 
 static void rows_iface_init (TlRowsInterface *iface);
 
@@ -75,7 +75,7 @@ tl_row_tree_init (TlRowTree *self)
 {
   self->rows = g_array_new (FALSE, TRUE, sizeof (TlRow));
   self->links = g_array_new (FALSE, TRUE, sizeof (Links));
-  self->order = g_array_new (FALSE, FALSE, sizeof (TlNode));
+  self->order = g_array_new (FALSE, FALSE, sizeof (TlRowNode));
   self->lines = g_array_new (FALSE, FALSE, sizeof (Line));
   self->names = g_string_chunk_new (NAME_CHUNK_SIZE);
   self->folds = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
@@ -97,14 +97,14 @@ tl_row_tree_clear (TlRowTree *self)
   g_array_set_size (self->order, 0);
   g_array_set_size (self->lines, 0);
   g_string_chunk_clear (self->names);
-  *LINKS (TL_NODE_ROOT) = (Links){ .index = TL_ROW_INDEX_NONE };
+  *LINKS (TL_ROW_ROOT) = (Links){ .index = TL_ROW_INDEX_NONE };
   self->n_pinned_lines = 0;
 }
 
-TlNode
-tl_row_tree_add (TlRowTree *self, TlNode parent, const TlRow *row)
+TlRowNode
+tl_row_tree_add (TlRowTree *self, TlRowNode parent, const TlRow *row)
 {
-  TlNode node = self->rows->len;
+  TlRowNode node = self->rows->len;
   Links links = { .parent = parent, .flags = row->flags };
 
   g_array_append_vals (self->rows, row, 1);
@@ -114,7 +114,7 @@ tl_row_tree_add (TlRowTree *self, TlNode parent, const TlRow *row)
 }
 
 void
-tl_row_tree_set_parent (TlRowTree *self, TlNode node, TlNode parent)
+tl_row_tree_set_parent (TlRowTree *self, TlRowNode node, TlRowNode parent)
 {
   LINKS (node)->parent = parent;
 }
@@ -126,32 +126,32 @@ tl_row_tree_get_n_nodes (TlRowTree *self)
 }
 
 int
-tl_row_tree_get_index (TlRowTree *self, TlNode node)
+tl_row_tree_get_index (TlRowTree *self, TlRowNode node)
 {
   return node < self->links->len ? LINKS (node)->index : TL_ROW_INDEX_NONE;
 }
 
-static TlNode
+static TlRowNode
 find_node (TlRowTree *self, guint64 key)
 {
-  for (TlNode node = 1; node < self->rows->len; node++)
+  for (TlRowNode node = 1; node < self->rows->len; node++)
     if (ROW (node)->key == key)
       return node;
-  return TL_NODE_ROOT;
+  return TL_ROW_ROOT;
 }
 
 /* Without recursion, since a chain of forks can be as long as the trace. */
 static void
 order_nodes (TlRowTree *self)
 {
-  TlNode node = LINKS (TL_NODE_ROOT)->first_child;
+  TlRowNode node = LINKS (TL_ROW_ROOT)->first_child;
 
-  while (node != TL_NODE_ROOT)
+  while (node != TL_ROW_ROOT)
     {
-      TlNode next = LINKS (node)->first_child;
+      TlRowNode next = LINKS (node)->first_child;
 
       g_array_append_val (self->order, node);
-      for (; next == TL_NODE_ROOT && node != TL_NODE_ROOT; node = LINKS (node)->parent)
+      for (; next == TL_ROW_ROOT && node != TL_ROW_ROOT; node = LINKS (node)->parent)
         next = LINKS (node)->next_sibling;
       node = next;
     }
@@ -161,16 +161,16 @@ order_nodes (TlRowTree *self)
 static void
 break_cycles (TlRowTree *self)
 {
-  g_autofree TlNode *reached_from = g_new0 (TlNode, self->links->len);
+  g_autofree TlRowNode *reached_from = g_new0 (TlRowNode, self->links->len);
 
-  for (TlNode start = 1; start < self->links->len; start++)
+  for (TlRowNode start = 1; start < self->links->len; start++)
     {
-      TlNode node = start;
+      TlRowNode node = start;
 
-      for (; node != TL_NODE_ROOT && reached_from[node] == 0; node = LINKS (node)->parent)
+      for (; node != TL_ROW_ROOT && reached_from[node] == 0; node = LINKS (node)->parent)
         reached_from[node] = start;
       if (reached_from[node] == start)
-        LINKS (node)->parent = TL_NODE_ROOT;
+        LINKS (node)->parent = TL_ROW_ROOT;
     }
 }
 
@@ -217,7 +217,7 @@ apply_search (TlRowTree *self)
 }
 
 static gboolean
-is_left_folded (TlRowTree *self, TlNode node)
+is_left_folded (TlRowTree *self, TlRowNode node)
 {
   gpointer is_folded;
 
@@ -227,7 +227,7 @@ is_left_folded (TlRowTree *self, TlNode node)
 }
 
 static void
-add_line (TlRowTree *self, TlNode node, guint depth)
+add_line (TlRowTree *self, TlRowNode node, guint depth)
 {
   Line line = { node, depth };
 
@@ -241,15 +241,15 @@ add_pinned_lines (TlRowTree *self)
 {
   for (guint i = 0; i < self->pins->len; i++)
     {
-      TlNode node = find_node (self, g_array_index (self->pins, guint64, i));
+      TlRowNode node = find_node (self, g_array_index (self->pins, guint64, i));
 
-      if (node == TL_NODE_ROOT)
+      if (node == TL_ROW_ROOT)
         continue;
 
       LINKS (node)->flags |= TL_ROW_IS_PINNED;
       add_line (self, node, 0);
-      for (TlNode child = LINKS (node)->first_child; child; child = LINKS (child)->next_sibling)
-        if (LINKS (child)->flags & TL_ROW_IS_PART)
+      for (TlRowNode child = LINKS (node)->first_child; child; child = LINKS (child)->next_sibling)
+        if (LINKS (child)->flags & TL_ROW_IS_PART && ROW (child)->style != NULL)
           add_line (self, child, 1);
     }
   self->n_pinned_lines = self->lines->len;
@@ -262,7 +262,7 @@ is_listed (const Links *links)
 }
 
 static void
-add_tree_line (TlRowTree *self, TlNode node)
+add_tree_line (TlRowTree *self, TlRowNode node)
 {
   Links *links = LINKS (node);
   Links *parent = LINKS (links->parent);
@@ -272,7 +272,7 @@ add_tree_line (TlRowTree *self, TlNode node)
     return;
 
   Links *above = LINKS (links->shown_parent);
-  gboolean is_top = links->shown_parent == TL_NODE_ROOT;
+  gboolean is_top = links->shown_parent == TL_ROW_ROOT;
 
   if (!is_top && !(above->flags & TL_ROW_CAN_FOLD))
     {
@@ -289,7 +289,7 @@ add_tree_line (TlRowTree *self, TlNode node)
 static void
 lay_out (TlRowTree *self)
 {
-  for (TlNode node = 1; node < self->links->len; node++)
+  for (TlRowNode node = 1; node < self->links->len; node++)
     {
       LINKS (node)->index = TL_ROW_INDEX_NONE;
       LINKS (node)->flags &= ~(TL_ROW_CAN_FOLD | TL_ROW_IS_FOLDED | TL_ROW_IS_PINNED);
@@ -305,7 +305,7 @@ void
 tl_row_tree_commit (TlRowTree *self)
 {
   break_cycles (self);
-  for (TlNode node = self->links->len - 1; node > 0; node--)
+  for (TlRowNode node = self->links->len - 1; node > 0; node--)
     {
       Links *parent = LINKS (LINKS (node)->parent);
 
@@ -355,8 +355,8 @@ tl_row_tree_search (TlRowTree *self, const char *text)
 void
 tl_row_tree_fold_all (TlRowTree *self, gboolean is_folded)
 {
-  for (TlNode node = 1; node < self->links->len; node++)
-    if (LINKS (node)->first_child != TL_NODE_ROOT)
+  for (TlRowNode node = 1; node < self->links->len; node++)
+    if (LINKS (node)->first_child != TL_ROW_ROOT)
       remember_fold (self, ROW (node)->key, is_folded);
   lay_out (self);
 }
@@ -364,11 +364,11 @@ tl_row_tree_fold_all (TlRowTree *self, gboolean is_folded)
 void
 tl_row_tree_expose (TlRowTree *self, guint64 key)
 {
-  TlNode node = find_node (self, key);
+  TlRowNode node = find_node (self, key);
 
   if (!LINKS (node)->is_covered)
     return;
-  while ((node = LINKS (node)->parent) != TL_NODE_ROOT)
+  while ((node = LINKS (node)->parent) != TL_ROW_ROOT)
     remember_fold (self, ROW (node)->key, FALSE);
   lay_out (self);
 }

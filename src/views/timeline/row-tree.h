@@ -2,7 +2,7 @@
  *
  * To change it, make it again: clear, add, commit. Folds, pins and the search outlast that.
  *
- *   TlNode cpu = tl_row_tree_add (tree, TL_NODE_ROOT, &(TlRow){ .key = 1, .name = "CPU 0" });
+ *   TlRowNode cpu = tl_row_tree_add (tree, TL_ROW_ROOT, &(TlRow){ .key = 1, .name = "CPU 0" });
  *   tl_row_tree_add (tree, cpu, &(TlRow){ 2, "State", &style, history, id });
  */
 #pragma once
@@ -13,22 +13,22 @@
 G_DECLARE_FINAL_TYPE (TlRowTree, tl_row_tree, TL, ROW_TREE, GObject)
 
 /* Counts from 1 in the order of adding. */
-typedef guint TlNode;
-#define TL_NODE_ROOT 0
+typedef guint TlRowNode;
+#define TL_ROW_ROOT 0
 
 TlRowTree *tl_row_tree_new (void);
 
 void tl_row_tree_clear (TlRowTree *self);
 /* Copies @row and its name, after the other children of @parent. */
-TlNode tl_row_tree_add (TlRowTree *self, TlNode parent, const TlRow *row);
+TlRowNode tl_row_tree_add (TlRowTree *self, TlRowNode parent, const TlRow *row);
 /* For a parent that was added after its child. */
-void tl_row_tree_set_parent (TlRowTree *self, TlNode node, TlNode parent);
+void tl_row_tree_set_parent (TlRowTree *self, TlRowNode node, TlRowNode parent);
 void tl_row_tree_commit (TlRowTree *self);
 
 /* How many rows were added, shown or not. */
 guint tl_row_tree_get_n_nodes (TlRowTree *self);
 /* Where the node is shown, pinned if it is, or TL_ROW_INDEX_NONE. */
-int tl_row_tree_get_index (TlRowTree *self, TlNode node);
+int tl_row_tree_get_index (TlRowTree *self, TlRowNode node);
 
 /* Keeps the rows whose name holds @text, in either case, or whose number begins with it, and their
  * ancestors. Commas separate alternatives. */

@@ -53,8 +53,11 @@ typedef struct
   void (*describe) (const TlRow *row, const TlInterval *interval, TlDetails *details);
   /* The text in a column after the name, which is column 0. */
   void (*cell) (const TlRow *row, guint column, TlScene *scene, GString *text);
-  /* Draws over the row's bars, which are in @box. */
+  /* Draws over the row's bars, which are in @box. A row without a history can be all decoration. */
   void (*decorate) (const TlRow *row, TlScene *scene, TlCanvas *canvas, TlBox box);
+  /* For such a row: the tooltip at @point, or NULL, and what a click there does. */
+  TlDetails *(*describe_point) (const TlRow *row, TlScene *scene, TlBox box, TlPoint point);
+  void (*click) (const TlRow *row, TlScene *scene, TlBox box, TlPoint point);
 } TlRowStyle;
 
 typedef enum
@@ -86,8 +89,9 @@ struct _TlRow
   TlThreadId thread; /* Whose it is: selecting the row selects the thread. */
   gint32 number;     /* If above 0, searching for it finds the row: a TID, say. */
   TlCpuId cpu;       /* For TL_LOSSES_OF_ROW_CPU. */
+  guint32 subject;   /* For the style's functions, as is @data. */
   guint depth;       /* A TlRows sets it. */
-  gpointer data;     /* For the style's functions. */
+  gpointer data;
 };
 
 static inline TlColour

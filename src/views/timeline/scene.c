@@ -5,6 +5,7 @@
 
 #define DEFAULT_FONT "Sans 12px"
 #define ROW_PADDING 7
+#define BAR_MARGIN 2
 #define RULER_LINE_PADDING 5
 #define MIN_NAME_WIDTH 130
 #define INDENT 11
@@ -23,9 +24,9 @@ clear_bookmark (gpointer bookmark)
 }
 
 TlScene *
-tl_scene_new (TlAxis *axis, TlRows *rows, const TlColumn *columns)
+tl_scene_new (TlAxis *axis, TlRows *rows, const TlGutterColumn *columns)
 {
-  static const TlColumn only_names[] = { { N_ ("Name") }, { NULL } };
+  static const TlGutterColumn only_names[] = { { N_ ("Name") }, { NULL } };
   g_autoptr (PangoFontDescription) font = pango_font_description_from_string (DEFAULT_FONT);
   TlScene *self = g_new (TlScene, 1);
 
@@ -50,7 +51,7 @@ tl_scene_new (TlAxis *axis, TlRows *rows, const TlColumn *columns)
 void
 tl_scene_free (TlScene *self)
 {
-  tl_highlight_set_matcher (self->highlight, NULL, NULL);
+  tl_highlight_clear (self->highlight);
   g_object_unref (self->highlight);
   g_object_unref (self->axis);
   g_object_unref (self->rows);
@@ -101,7 +102,12 @@ tl_scene_get_ruler_height (const TlScene *self)
 int
 tl_scene_get_row_height (const TlScene *self)
 {
-  return (int) (tl_font_get_height (self->font) * self->row_lines) + ROW_PADDING;
+  int line = tl_font_get_height (self->font);
+
+  if (self->row_lines > 0)
+    return (int) (line * self->row_lines) + ROW_PADDING;
+  return MAX (line + ROW_PADDING,
+              (int) tl_scene_get_time_area (self).height / MAX (1, tl_rows_get_count (self->rows)));
 }
 
 /* The names never take most of a narrow timeline. */
@@ -167,6 +173,15 @@ tl_scene_get_row_y (const TlScene *self, int index)
   double y = tl_scene_get_ruler_height (self) + (double) index * tl_scene_get_row_height (self);
 
   return index < tl_scene_count_fixed_rows (self) ? y : y - self->scroll;
+}
+
+TlBox
+tl_scene_get_row_box (const TlScene *self, int index)
+{
+  TlBox area = tl_scene_get_time_area (self);
+
+  return (TlBox){ area.x, tl_scene_get_row_y (self, index) + BAR_MARGIN, area.width,
+                  tl_scene_get_row_height (self) - 2 * BAR_MARGIN };
 }
 
 gboolean

@@ -11,7 +11,7 @@ typedef struct
 {
   const char *title;  /* Marked with N_(). */
   const char *sample; /* As wide as its widest cell. */
-} TlColumn;
+} TlGutterColumn;
 
 #define TL_COLUMN_NONE (-1)
 #define TL_TEXT_PADDING 6
@@ -24,14 +24,14 @@ struct _TlScene
   TlAxis *axis;
   TlRows *rows;
   TlHighlight *highlight;
-  const TlColumn *columns; /* Up to an empty entry. */
-  int sorted_column;       /* TL_COLUMN_NONE if the rows cannot be sorted. */
+  const TlGutterColumn *columns; /* Up to an empty entry. */
+  int sorted_column;             /* TL_COLUMN_NONE if the rows cannot be sorted. */
   gboolean is_descending;
 
   TlFont *font;
   TlPalette palette;
   int width, height;
-  double row_lines; /* The height of a row, in lines of text. */
+  double row_lines; /* The height of a row, in lines of text; 0 shares the scene's among all. */
   int scroll;       /* Pixels. */
 
   guint64 selected_key;
@@ -48,7 +48,7 @@ struct _TlScene
 };
 
 /* @columns is nullable, and must outlive the scene. */
-TlScene *tl_scene_new (TlAxis *axis, TlRows *rows, const TlColumn *columns);
+TlScene *tl_scene_new (TlAxis *axis, TlRows *rows, const TlGutterColumn *columns);
 void tl_scene_free (TlScene *self);
 
 void tl_scene_add_overlay (TlScene *self, TlOverlayFunc func, gpointer data);
@@ -75,6 +75,8 @@ int tl_scene_count_fixed_rows (const TlScene *self);
 TlBox tl_scene_get_scrolling_area (const TlScene *self);
 /* The top of a row, which can be scrolled out of sight. */
 double tl_scene_get_row_y (const TlScene *self, int index);
+/* Where its bars are. */
+TlBox tl_scene_get_row_box (const TlScene *self, int index);
 /* Where an arrow meets a row: its middle, or just outside the time area if it is out of sight.
  * Returns: whether it is in sight. */
 gboolean tl_scene_get_row_anchor (const TlScene *self, int index, double *y);

@@ -344,3 +344,15 @@ tl_timeline_view_require_row (TlTimelineView *self, TlRow *row)
   tl_document_inform (get_document (self), "%s", _ ("Select a row first"));
   return FALSE;
 }
+
+TlFilter *
+tl_timeline_view_parse_filter (TlTimelineView *self)
+{
+  TlAxis *axis = tl_view_get_axis (TL_VIEW (self));
+  TlTimeStyle style = tl_axis_get_time_style (axis);
+  TlTime origin = tl_axis_get_origin (axis);
+  TlFilter *filter =
+      tl_filter_parse (tl_document_get_filter (get_document (self)), style, origin, NULL, NULL);
+
+  return filter ? filter : tl_filter_parse ("", style, origin, NULL, NULL);
+}

@@ -2,10 +2,11 @@
  *
  * It brings the toolbar and its keys, the row search, pins that the document keeps, the legend,
  * export, bookmarks, lost events, the selected thread, and the selected interval in Details. A
- * subtype sets the class's members, lists tl_timeline_commands and tl_timeline_more_commands in its
+ * subtype sets the class's members, lists tl_axis_commands and tl_timeline_commands in its
  * TlViewInfo, and chains up if it has a refresh() of its own. */
 #pragma once
 
+#include "views/timeline/axis-commands.h"
 #include "views/timeline/row-tree.h"
 #include "views/timeline/timeline.h"
 #include "views/view.h"
@@ -17,7 +18,7 @@ struct _TlTimelineViewClass
 {
   TlViewClass parent_class;
 
-  const TlColumn *columns;         /* Up to an empty entry. NULL gives one, "Name". */
+  const TlGutterColumn *columns;   /* Up to an empty entry. NULL gives one, "Name". */
   const TlRowStyle *const *legend; /* Up to a NULL. */
   gboolean has_own_axis;           /* Of durations, whose bounds the subtype sets. */
 
@@ -31,8 +32,7 @@ struct _TlTimelineViewClass
   void (*activate) (TlTimelineView *self, const TlRow *row, const TlInterval *interval);
 };
 
-extern const TlCommand tl_timeline_commands[];      /* The toolbar's buttons. */
-extern const TlCommand tl_timeline_more_commands[]; /* Its menu. */
+extern const TlCommand tl_timeline_commands[];
 
 TlTimeline *tl_timeline_view_get_timeline (TlTimelineView *self);
 TlScene *tl_timeline_view_get_scene (TlTimelineView *self);
@@ -44,6 +44,9 @@ void tl_timeline_view_refill (TlTimelineView *self);
 /* Selects the row and scrolls to it, through folds and past the search.
  * Returns: FALSE if it is hidden or not there. */
 gboolean tl_timeline_view_show_row (TlTimelineView *self, guint64 key);
+
+/* The document's filter, which is empty if there is none. For tl_highlight_set(). */
+TlFilter *tl_timeline_view_parse_filter (TlTimelineView *self);
 
 /* Gets the selected row, or else asks the user to select one. */
 gboolean tl_timeline_view_require_row (TlTimelineView *self, TlRow *row);

@@ -325,7 +325,7 @@ watch (TlTimeline *self, gpointer source, const char *signal, gpointer handler)
 }
 
 GtkWidget *
-tl_timeline_new (TlAxis *axis, TlRows *rows, const TlColumn *columns, const char *name)
+tl_timeline_new (TlAxis *axis, TlRows *rows, const TlGutterColumn *columns, const char *name)
 {
   TlTimeline *self = g_object_new (TL_TYPE_TIMELINE, NULL);
 

@@ -13,7 +13,8 @@
 G_DECLARE_FINAL_TYPE (TlTimeline, tl_timeline, TL, TIMELINE, GtkOverlay)
 
 /* @columns is nullable, and must be static. @name is for screen readers. */
-GtkWidget *tl_timeline_new (TlAxis *axis, TlRows *rows, const TlColumn *columns, const char *name);
+GtkWidget *tl_timeline_new (TlAxis *axis, TlRows *rows, const TlGutterColumn *columns,
+                            const char *name);
 
 /* The scene is in the widget's coordinates. Redraw after changing it, or what an overlay shows. */
 TlScene *tl_timeline_get_scene (TlTimeline *self);

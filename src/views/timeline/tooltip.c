@@ -148,6 +148,8 @@ describe (TlScene *scene, TlPoint point)
 
   if (point.x < area.x)
     return describe_name (scene, &row);
+  if (row.style != NULL && row.style->describe_point != NULL)
+    return row.style->describe_point (&row, scene, tl_scene_get_row_box (scene, index), point);
 
   TlRange pixel = { tl_scene_x_to_time (scene, point.x), tl_scene_x_to_time (scene, point.x + 1) };
 

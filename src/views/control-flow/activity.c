@@ -1,0 +1,30 @@
+#include "views/control-flow/activity.h"
+
+static gboolean
+is_active (TlHistory *history, TlRowId row, TlRange range)
+{
+  TlSummary summary;
+
+  tl_history_summarize (history, row, range, &summary);
+  return summary.time[TL_THREAD_USER] > 0 || summary.time[TL_THREAD_SYSCALL] > 0 ||
+         summary.time[TL_THREAD_RUNNING] > 0 || summary.time[TL_THREAD_INTERRUPTED] > 0 ||
+         summary.time[TL_THREAD_WAIT_CPU] > 0;
+}
+
+GBytes *
+tl_find_dull_threads (const TlCatalog *catalog, TlRange range, TlDullness dullness,
+                      GCancellable *cancellable)
+{
+  guint8 *is_dull = g_malloc0 (catalog->n_threads + 1);
+
+  for (TlThreadId id = 1; id <= catalog->n_threads && !g_cancellable_is_cancelled (cancellable);
+       id++)
+    {
+      TlRowId row = catalog->threads[id].row;
+      TlRange alive = tl_range_intersect (tl_history_get_extent (catalog->history, row), range);
+
+      is_dull[id] = tl_range_is_empty (alive) ||
+                    (dullness == TL_DULL_IF_INACTIVE && !is_active (catalog->history, row, alive));
+    }
+  return g_bytes_new_take (is_dull, catalog->n_threads + 1);
+}

@@ -1,0 +1,16 @@
+/* A CPU's way from thread to thread, and a thread's from CPU to CPU. */
+#pragma once
+
+#include "views/control-flow/thread-rows.h"
+
+/* The nearest stay of a thread on @cpu that begins after @time, or before it if @direction is
+ * negative. Its payload's detail is the thread. */
+gboolean tl_find_next_stay (const TlCatalog *catalog, TlCpuId cpu, TlTime time, int direction,
+                            TlInterval *stay);
+
+/* Draws an arrow for each switch, skipping over idle. Where there are too many to tell apart, it
+ * keeps those at the ends of the stays that are wide enough to see. */
+void tl_draw_switches (TlScene *scene, TlCanvas *canvas, TlThreadRows *rows);
+
+/* Draws a mark above each thread in sight where it changes CPU. */
+void tl_draw_migrations (TlScene *scene, TlCanvas *canvas, const TlCatalog *catalog);

@@ -1,0 +1,244 @@
+#include "views/control-flow/thread-chooser.h"
+
+#include "core/text.h"
+#include "views/control-flow/thread-rows.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+#define DIALOG_WIDTH 560
+#define DIALOG_HEIGHT 520
+#define NUMBER_WIDTH 84
+#define CHECK_WIDTH 56
+#define SPACING 6
+
+typedef enum
+{
+  COLUMN_SHOWN,
+  COLUMN_NAME,
+  COLUMN_TID,
+  COLUMN_PID,
+  COLUMN_CPU_TIME,
+} Column;
+
+/* The list holds only thread ids, and its cells are made as they are drawn. */
+typedef struct
+{
+  TlView *view;
+  TlCatalog *catalog;
+  TlThreadsChosenFunc chosen;
+  guint8 *unchosen;
+  GArray *listed; /* TlThreadId: those that the search finds. */
+  GtkWidget *search;
+  GtkTreeView *list;
+} Chooser;
+
+static void
+free_chooser (gpointer data)
+{
+  Chooser *self = data;
+
+  tl_catalog_unref (self->catalog);
+  g_free (self->unchosen);
+  g_array_unref (self->listed);
+  g_free (self);
+}
+
+static char *
+format_cell (const TlThreadInfo *thread, Column column)
+{
+  gint32 number = column == COLUMN_TID ? thread->identity.tid : thread->identity.pid;
+
+  if (column == COLUMN_NAME)
+    return tl_text_to_printable (thread->identity.name, -1);
+  if (column == COLUMN_CPU_TIME)
+    return thread->cpu_ns > 0 ? tl_duration_format (thread->cpu_ns) : NULL;
+  return number == TL_TID_NONE ? NULL : g_strdup_printf ("%d", number);
+}
+
+static void
+fill_cell (GtkTreeViewColumn *view_column, GtkCellRenderer *cell, GtkTreeModel *model,
+           GtkTreeIter *iter, gpointer data)
+{
+  const Chooser *self = data;
+  Column column = GPOINTER_TO_INT (g_object_get_data (G_OBJECT (cell), "tl-column"));
+  TlThreadId id;
+
+  gtk_tree_model_get (model, iter, 0, &id, -1);
+  if (column == COLUMN_SHOWN)
+    {
+      g_object_set (cell, "active", !self->unchosen[id], NULL);
+      return;
+    }
+
+  g_autofree char *text = format_cell (&self->catalog->threads[id], column);
+
+  g_object_set (cell, "text", text, NULL);
+}
+
+static void
+add_column (Chooser *self, Column column, const char *title)
+{
+  GtkCellRenderer *cell =
+      column == COLUMN_SHOWN ? gtk_cell_renderer_toggle_new () : gtk_cell_renderer_text_new ();
+  GtkTreeViewColumn *view_column = gtk_tree_view_column_new_with_attributes (title, cell, NULL);
+
+  g_object_set_data (G_OBJECT (cell), "tl-column", GINT_TO_POINTER (column));
+  gtk_tree_view_column_set_cell_data_func (view_column, cell, fill_cell, self, NULL);
+  g_object_set (view_column, "sizing", GTK_TREE_VIEW_COLUMN_FIXED, "expand", column == COLUMN_NAME,
+                "fixed-width", column == COLUMN_SHOWN ? CHECK_WIDTH : NUMBER_WIDTH, NULL);
+  if (column > COLUMN_NAME)
+    {
+      gtk_cell_renderer_set_alignment (cell, 1, 0.5f);
+      gtk_tree_view_column_set_alignment (view_column, 1);
+    }
+  gtk_tree_view_append_column (self->list, view_column);
+}
+
+static void
+list_threads (Chooser *self)
+{
+  const char *text = gtk_entry_get_text (GTK_ENTRY (self->search));
+  g_autoptr (GtkListStore) store = gtk_list_store_new (1, G_TYPE_UINT);
+  gint64 number = g_ascii_strtoll (text, NULL, 10);
+
+  g_array_set_size (self->listed, 0);
+  for (TlThreadId id = 1; id <= self->catalog->n_threads; id++)
+    {
+      const TlThreadInfo *thread = &self->catalog->threads[id];
+
+      if (thread->row != TL_ROW_NONE &&
+          (strcasestr (thread->identity.name, text) != NULL ||
+           (number > 0 && (thread->identity.tid == number || thread->identity.pid == number))))
+        {
+          g_array_append_val (self->listed, id);
+          gtk_list_store_insert_with_values (store, NULL, -1, 0, id, -1);
+        }
+    }
+  gtk_tree_view_set_model (self->list, GTK_TREE_MODEL (store));
+}
+
+static void
+on_row_activated (Chooser *self, GtkTreePath *path)
+{
+  TlThreadId id = g_array_index (self->listed, TlThreadId, gtk_tree_path_get_indices (path)[0]);
+
+  self->unchosen[id] = !self->unchosen[id];
+  gtk_widget_queue_draw (GTK_WIDGET (self->list));
+}
+
+/* Checks the listed threads that have run for at least @least_cpu_ns, and unchecks the others. */
+static void
+check_listed (Chooser *self, TlTime least_cpu_ns)
+{
+  for (guint i = 0; i < self->listed->len; i++)
+    {
+      TlThreadId id = g_array_index (self->listed, TlThreadId, i);
+
+      self->unchosen[id] = self->catalog->threads[id].cpu_ns < least_cpu_ns;
+    }
+  gtk_widget_queue_draw (GTK_WIDGET (self->list));
+}
+
+static void
+check_all (Chooser *self)
+{
+  check_listed (self, 0);
+}
+
+static void
+check_none (Chooser *self)
+{
+  check_listed (self, TL_TIME_MAX);
+}
+
+static void
+check_active (Chooser *self)
+{
+  check_listed (self, 1);
+}
+
+static void
+add_button (Chooser *self, GtkWidget *box, const char *label, const char *tooltip,
+            void (*clicked) (Chooser *))
+{
+  GtkWidget *button = gtk_button_new_with_mnemonic (label);
+
+  gtk_widget_set_tooltip_text (button, tooltip);
+  g_signal_connect_swapped (button, "clicked", G_CALLBACK (clicked), self);
+  gtk_container_add (GTK_CONTAINER (box), button);
+}
+
+static GtkWidget *
+create_tools (Chooser *self)
+{
+  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "spacing", SPACING, "margin", SPACING, NULL);
+
+  self->search = g_object_new (GTK_TYPE_SEARCH_ENTRY, "hexpand", TRUE, "activates-default", TRUE,
+                               "placeholder-text", _ ("Name, TID or PID"), NULL);
+  tl_widget_describe (self->search, _ ("Find Threads"));
+  g_signal_connect_swapped (self->search, "changed", G_CALLBACK (list_threads), self);
+  gtk_container_add (GTK_CONTAINER (box), self->search);
+  add_button (self, box, _ ("A_ll"), _ ("Check every listed thread"), check_all);
+  add_button (self, box, _ ("_None"), _ ("Uncheck every listed thread"), check_none);
+  add_button (self, box, _ ("Ac_tive"), _ ("Check only the listed threads that ran"), check_active);
+  return box;
+}
+
+static GtkWidget *
+create_list (Chooser *self)
+{
+  GtkWidget *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "vexpand", TRUE, NULL);
+
+  self->list = g_object_new (GTK_TYPE_TREE_VIEW, "fixed-height-mode", TRUE, "enable-search", FALSE,
+                             "activate-on-single-click", TRUE, NULL);
+  add_column (self, COLUMN_SHOWN, _ ("Show"));
+  add_column (self, COLUMN_NAME, _ ("Thread"));
+  add_column (self, COLUMN_TID, _ ("TID"));
+  add_column (self, COLUMN_PID, _ ("PID"));
+  add_column (self, COLUMN_CPU_TIME, _ ("CPU Time"));
+  tl_widget_set_accessible_name (GTK_WIDGET (self->list), _ ("Threads"));
+  g_signal_connect_swapped (self->list, "row-activated", G_CALLBACK (on_row_activated), self);
+  gtk_container_add (GTK_CONTAINER (scroller), GTK_WIDGET (self->list));
+  return scroller;
+}
+
+static void
+on_response (GtkWidget *dialog, int response, Chooser *self)
+{
+  if (response == GTK_RESPONSE_APPLY)
+    {
+      g_autoptr (GBytes) unchosen = g_bytes_new (self->unchosen, self->catalog->n_threads + 1);
+
+      self->chosen (self->view, unchosen);
+    }
+  gtk_widget_destroy (dialog);
+}
+
+void
+tl_choose_threads (TlView *view, TlCatalog *catalog, GBytes *unchosen, TlThreadsChosenFunc chosen)
+{
+  GtkWidget *dialog = gtk_dialog_new_with_buttons (
+      _ ("Choose Threads"), GTK_WINDOW (gtk_widget_get_toplevel (GTK_WIDGET (view))),
+      GTK_DIALOG_MODAL | GTK_DIALOG_USE_HEADER_BAR, _ ("_Cancel"), GTK_RESPONSE_CANCEL,
+      _ ("_Apply"), GTK_RESPONSE_APPLY, NULL);
+  GtkContainer *content = GTK_CONTAINER (gtk_dialog_get_content_area (GTK_DIALOG (dialog)));
+  Chooser *self = g_new (Chooser, 1);
+
+  *self = (Chooser){ view, tl_catalog_ref (catalog), chosen, g_malloc (catalog->n_threads + 1),
+                     g_array_new (FALSE, FALSE, sizeof (TlThreadId)) };
+  for (TlThreadId id = 0; id <= catalog->n_threads; id++)
+    self->unchosen[id] = tl_thread_set_has (unchosen, id);
+  g_object_set_data_full (G_OBJECT (dialog), "tl-chooser", self, free_chooser);
+
+  gtk_container_add (content, create_tools (self));
+  gtk_container_add (content, create_list (self));
+  list_threads (self);
+
+  g_signal_connect (dialog, "response", G_CALLBACK (on_response), self);
+  g_signal_connect_object (view, "destroy", G_CALLBACK (gtk_widget_destroy), dialog,
+                           G_CONNECT_SWAPPED);
+  gtk_dialog_set_default_response (GTK_DIALOG (dialog), GTK_RESPONSE_APPLY);
+  gtk_window_set_default_size (GTK_WINDOW (dialog), DIALOG_WIDTH, DIALOG_HEIGHT);
+  gtk_widget_show_all (dialog);
+}

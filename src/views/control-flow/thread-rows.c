@@ -1,0 +1,204 @@
+#include "views/control-flow/thread-rows.h"
+
+#include <glib/gi18n.h>
+
+#define PRIORITY_KEY(thread) (G_GUINT64_CONSTANT (1) << 32 | (thread))
+#define HOST_KEY(host) (G_GUINT64_CONSTANT (2) << 32 | (host))
+
+struct _TlThreadRows
+{
+  TlCatalog *catalog;
+  TlRowTree *tree;
+  TlThreadId *leaders; /* By thread: the first thread of its process, if it is not that itself. */
+  TlRowNode *nodes;    /* By thread. */
+  GArray *order;       /* TlThreadId, ascending by @sorted_column. */
+  int sorted_column;
+};
+
+static gpointer
+get_process_key (guint host, gint32 pid)
+{
+  /* Linux keeps PIDs below 2^22. */
+  return GUINT_TO_POINTER (host << 22 ^ (guint) pid);
+}
+
+/* A PID can be reused, so a thread belongs to the latest process that had it; but a state dump can
+ * list a thread before its process, so it is the first until then. */
+static void
+find_leaders (TlThreadRows *self)
+{
+  const TlCatalog *catalog = self->catalog;
+  g_autoptr (GHashTable) processes = g_hash_table_new (NULL, NULL);
+
+  for (TlThreadId id = catalog->n_threads; id > 0; id--)
+    {
+      const TlThreadIdentity *thread = &catalog->threads[id].identity;
+
+      if (thread->tid == thread->pid)
+        g_hash_table_insert (processes, get_process_key (thread->host, thread->pid),
+                             GUINT_TO_POINTER (id));
+    }
+
+  for (TlThreadId id = 1; id <= catalog->n_threads; id++)
+    {
+      const TlThreadIdentity *thread = &catalog->threads[id].identity;
+      gpointer key = get_process_key (thread->host, thread->pid);
+
+      if (thread->tid == thread->pid)
+        g_hash_table_insert (processes, key, GUINT_TO_POINTER (id));
+      else if (thread->pid != TL_TID_NONE)
+        self->leaders[id] = GPOINTER_TO_UINT (g_hash_table_lookup (processes, key));
+    }
+}
+
+TlThreadRows *
+tl_thread_rows_new (TlCatalog *catalog)
+{
+  TlThreadRows *self = g_new0 (TlThreadRows, 1);
+
+  self->catalog = tl_catalog_ref (catalog);
+  self->leaders = g_new0 (TlThreadId, catalog->n_threads + 1);
+  self->nodes = g_new0 (TlRowNode, catalog->n_threads + 1);
+  self->order = g_array_sized_new (FALSE, FALSE, sizeof (TlThreadId), catalog->n_threads);
+  self->sorted_column = TL_COLUMN_NONE;
+
+  for (TlThreadId id = 1; id <= catalog->n_threads; id++)
+    if (catalog->threads[id].row != TL_ROW_NONE)
+      g_array_append_val (self->order, id);
+  find_leaders (self);
+  return self;
+}
+
+void
+tl_thread_rows_free (TlThreadRows *self)
+{
+  tl_catalog_unref (self->catalog);
+  g_free (self->leaders);
+  g_free (self->nodes);
+  g_array_unref (self->order);
+  g_free (self);
+}
+
+TlCatalog *
+tl_thread_rows_get_catalog (TlThreadRows *self)
+{
+  return self->catalog;
+}
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int
+compare_threads (gconstpointer first, gconstpointer second, gpointer data)
+{
+  const TlThreadRows *self = data;
+  const TlThreadIdentity *a = &self->catalog->threads[*(const TlThreadId *) first].identity;
+  const TlThreadIdentity *b = &self->catalog->threads[*(const TlThreadId *) second].identity;
+  int order = 0;
+
+  if (self->sorted_column == TL_THREAD_COLUMN_NAME)
+    order = g_ascii_strcasecmp (a->name, b->name);
+  else if (self->sorted_column == TL_THREAD_COLUMN_PTID)
+    order = COMPARE (a->ptid, b->ptid);
+  else if (self->sorted_column == TL_THREAD_COLUMN_BIRTH)
+    order = COMPARE (a->birth, b->birth);
+
+  if (order == 0)
+    order = COMPARE (a->tid, b->tid);
+  return order != 0 ? order : COMPARE (a->id, b->id);
+}
+
+static TlRow
+make_row (TlThreadRows *self, TlThreadId id, const TlThreadLayout *layout)
+{
+  const TlThreadInfo *thread = &self->catalog->threads[id];
+  gboolean is_hidden =
+      tl_thread_set_has (layout->unchosen, id) || tl_thread_set_has (layout->out_of_range, id);
+
+  return (TlRow){
+    .key = id,
+    .name = *thread->identity.name ? thread->identity.name : _ ("(unnamed)"),
+    .style = &tl_thread_style,
+    .history = self->catalog->history,
+    .id = thread->row,
+    .flags = is_hidden ? TL_ROW_IS_HIDDEN : 0,
+    .thread = id,
+    .number = thread->identity.tid,
+    .data = self->catalog,
+  };
+}
+
+/* They are added first, to come before a thread's children. Their nodes follow the order. */
+static void
+add_priorities (TlThreadRows *self)
+{
+  TlRow row = { .name = _ ("Priority"),
+                .style = &tl_priority_style,
+                .history = self->catalog->history,
+                .flags = TL_ROW_IS_PART,
+                .data = self->catalog };
+
+  for (guint i = 0; i < self->order->len; i++)
+    {
+      row.thread = g_array_index (self->order, TlThreadId, i);
+      row.key = PRIORITY_KEY (row.thread);
+      row.id = self->catalog->threads[row.thread].priority_row;
+      tl_row_tree_add (self->tree, TL_ROW_ROOT, &row);
+    }
+}
+
+static TlRowNode
+get_host_node (TlThreadRows *self, TlRowNode *hosts, guint host)
+{
+  if (self->catalog->has_several_hosts && hosts[host] == TL_ROW_ROOT)
+    hosts[host] = tl_row_tree_add (
+        self->tree, TL_ROW_ROOT,
+        &(TlRow){ HOST_KEY (host), self->catalog->hosts[host], .flags = TL_ROW_IS_HEADING });
+  return hosts[host];
+}
+
+void
+tl_thread_rows_fill (TlThreadRows *self, TlRowTree *tree, const TlThreadLayout *layout)
+{
+  g_autofree TlRowNode *hosts = g_new0 (TlRowNode, g_strv_length (self->catalog->hosts));
+  guint n_rows = self->order->len;
+
+  self->tree = tree;
+  if (self->sorted_column != (int) layout->sorted_column)
+    {
+      self->sorted_column = layout->sorted_column;
+      g_array_sort_with_data (self->order, compare_threads, self);
+    }
+
+  if (layout->has_priorities)
+    add_priorities (self);
+  for (guint i = 0; i < n_rows; i++)
+    {
+      guint position = layout->is_descending ? n_rows - 1 - i : i;
+      TlThreadId id = g_array_index (self->order, TlThreadId, position);
+      TlRow row = make_row (self, id, layout);
+      TlRowNode host = get_host_node (self, hosts, self->catalog->threads[id].identity.host);
+
+      self->nodes[id] = tl_row_tree_add (tree, host, &row);
+      if (layout->has_priorities)
+        tl_row_tree_set_parent (tree, position + 1, self->nodes[id]);
+    }
+
+  for (TlThreadId id = 1; id <= self->catalog->n_threads; id++)
+    {
+      TlThreadId parent = self->leaders[id];
+
+      if (parent == TL_THREAD_NONE && !layout->is_flat)
+        parent = self->catalog->threads[id].identity.parent;
+      if (self->nodes[id] != TL_ROW_ROOT && parent <= self->catalog->n_threads &&
+          self->nodes[parent] != TL_ROW_ROOT)
+        tl_row_tree_set_parent (tree, self->nodes[id], self->nodes[parent]);
+    }
+}
+
+int
+tl_thread_rows_get_index (TlThreadRows *self, TlThreadId thread)
+{
+  if (self->tree == NULL || thread > self->catalog->n_threads)
+    return TL_ROW_INDEX_NONE;
+  return tl_row_tree_get_index (self->tree, self->nodes[thread]);
+}

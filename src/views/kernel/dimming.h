@@ -1,0 +1,10 @@
+/* Puts the intervals of the kernel's rows to a filter. */
+#pragma once
+
+#include "views/kernel/catalog.h"
+#include "views/timeline/highlight.h"
+
+/* Dims what fails @filter and, on the rows of running threads, all but @thread unless that is
+ * TL_THREAD_NONE. */
+void tl_dim_kernel_rows (TlHighlight *highlight, TlCatalog *catalog, TlFilter *filter,
+                         TlThreadId thread);

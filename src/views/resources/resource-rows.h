@@ -1,0 +1,11 @@
+/* The rows of Resources: each CPU with its thread, run queue and interrupts, then the interrupts of
+ * all CPUs together. */
+#pragma once
+
+#include "views/kernel/catalog.h"
+#include "views/timeline/row-tree.h"
+
+/* The catalog must outlive the rows. */
+void tl_resource_rows_fill (TlCatalog *catalog, TlRowTree *tree);
+
+guint64 tl_resource_rows_get_cpu_key (TlCpuId cpu);
