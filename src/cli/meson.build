@@ -3,6 +3,8 @@ cli_sources = files(
   'commands/events.c',
   'commands/info.c',
   'commands/intervals.c',
+  'commands/latency.c',
+  'commands/stats.c',
   'commands/threads.c',
   'filter-option.c',
   'main.c',

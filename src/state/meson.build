@@ -5,6 +5,8 @@ state_sources = files(
   'cache/cache.c',
   'census.c',
   'checkpoints.c',
+  'cpu-usage.c',
+  'disk.c',
   'event-filter.c',
   'event-find.c',
   'event-list.c',
@@ -32,10 +34,19 @@ state_sources = files(
   'kernel/syscalls.c',
   'kernel/threads.c',
   'kernel/timelines.c',
+  'latency/case.c',
+  'latency/cells.c',
+  'latency/histogram.c',
+  'latency/latency.c',
   'loader.c',
   'model.c',
   'replay.c',
   'scan.c',
+  'statistics/leaves.c',
+  'statistics/statistics.c',
+  'summaries/bins.c',
+  'summaries/record-table.c',
+  'summaries/summarizer.c',
 )
 
 state_sources += custom_target(

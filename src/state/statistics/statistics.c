@@ -290,7 +290,7 @@ group_gaps (Grouping *self)
       TlLeaf leaf = { .host = gap->key.high, .cpu = gap->key.low, .mode = TL_MODE_UNKNOWN };
       TlStatPath path = get_leaf_path (self->tally, &leaf);
 
-      if (gap->unknown_ns != 0)
+      if (gap->unknown_ns > 0)
         contribute (self, &path, &(TlMeasures){ .unknown_ns = gap->unknown_ns });
     }
 }
