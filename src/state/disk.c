@@ -19,7 +19,8 @@ enum
 
 typedef struct
 {
-  guint32 host;
+  guint64 n_requests;
+  guint64 host;
   guint32 number;
   TlStringId name;
 } Device;
@@ -84,7 +85,7 @@ static guint
 obtain_device (const Fields *fields, const TlEvent *event)
 {
   GArray *devices = fields->disk->devices;
-  Device device = { fields->host, tl_event_get_int (event, fields->dev) };
+  Device device = { .host = fields->host, .number = tl_event_get_int (event, fields->dev) };
 
   for (guint i = 0; i < devices->len; i++)
     if (g_array_index (devices, Device, i).host == device.host &&
@@ -222,6 +223,7 @@ on_complete (const TlEvent *event, gpointer data)
   };
 
   put_request (self, &request);
+  g_array_index (self->devices, Device, key.device).n_requests++;
   g_hash_table_remove (self->in_flight, &key);
   return TL_HOOK_CONTINUE;
 }
@@ -380,6 +382,14 @@ tl_disk_get_n_devices (TlDisk *self)
   return self->devices->len;
 }
 
+guint64
+tl_disk_count_requests (TlDisk *self, guint device)
+{
+  g_autoptr (TlModelLock) lock = tl_model_lock (get_model (self));
+
+  return g_array_index (self->devices, Device, device).n_requests;
+}
+
 char *
 tl_disk_dup_device_name (TlDisk *self, guint device)
 {
@@ -450,6 +460,7 @@ tl_disk_foreach (TlDisk *self, TlRange range, TlDiskFunc func, gpointer data)
 typedef struct
 {
   TlDisk *disk;
+  guint device;
   GArray *cases;
   GArray *names; /* TlStringId, by device and operation; 0 until it is needed. */
 } CaseList;
@@ -460,7 +471,8 @@ append_case (const TlDiskRequest *request, gpointer data)
   CaseList *list = data;
   guint index = request->device * TL_DISK_N_OPERATIONS + request->operation;
 
-  if (request->range.begin == TL_TIME_NONE)
+  if (request->range.begin == TL_TIME_NONE ||
+      (list->device != TL_DISK_ALL_DEVICES && list->device != request->device))
     return;
 
   g_array_set_size (list->names, MAX (list->names->len, index + 1));
@@ -478,10 +490,10 @@ append_case (const TlDiskRequest *request, gpointer data)
 }
 
 GArray *
-tl_disk_list_cases (TlDisk *self, TlRange range)
+tl_disk_list_cases (TlDisk *self, guint device, TlRange range)
 {
   g_autoptr (GArray) names = g_array_new (FALSE, TRUE, sizeof (TlStringId));
-  CaseList list = { self, g_array_new (FALSE, FALSE, sizeof (TlLatencyCase)), names };
+  CaseList list = { self, device, g_array_new (FALSE, FALSE, sizeof (TlLatencyCase)), names };
 
   tl_disk_foreach (self, range, append_case, &list);
   return list.cases;

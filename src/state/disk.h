@@ -28,7 +28,11 @@ typedef struct
   TlCpuId cpu;       /* Where it completed. */
 } TlDiskRequest;
 
+#define TL_DISK_ALL_DEVICES G_MAXUINT
+
+/* They include those that only the state dump names, which have no requests. */
 guint tl_disk_get_n_devices (TlDisk *self);
+guint64 tl_disk_count_requests (TlDisk *self, guint device);
 
 /* Returns: (transfer full): "vda", or "254,0" if the trace has no state dump. */
 char *tl_disk_dup_device_name (TlDisk *self, guint device);
@@ -42,4 +46,4 @@ typedef void (*TlDiskFunc) (const TlDiskRequest *request, gpointer data);
 void tl_disk_foreach (TlDisk *self, TlRange range, TlDiskFunc func, gpointer data);
 
 /* Returns: (transfer full): as TlLatencyCases, those of them whose issue was seen. */
-GArray *tl_disk_list_cases (TlDisk *self, TlRange range);
+GArray *tl_disk_list_cases (TlDisk *self, guint device, TlRange range);

@@ -56,35 +56,45 @@ list_thread_names (TlLatencies *self)
     }
 }
 
-static void
-summarize_disk (TlLatencies *self, TlRange range)
+static TlLatencies *
+latencies_alloc (TlModel *model, TlLatencyKind kinds)
 {
-  self->disk_cases = tl_disk_list_cases (tl_model_get_analysis (self->model, TL_TYPE_DISK), range);
+  TlLatencies *self = g_atomic_rc_box_new0 (TlLatencies);
+
+  self->model = g_object_ref (model);
+  self->kinds = kinds;
+  self->thread_names = g_array_new (FALSE, TRUE, sizeof (TlStringId));
+  return self;
+}
+
+TlLatencies *
+tl_latencies_new_for_disk (TlModel *model, guint device, TlRange range)
+{
+  TlLatencies *self = latencies_alloc (model, TL_LATENCY_DISK);
+
+  self->disk_cases =
+      tl_disk_list_cases (tl_model_get_analysis (model, TL_TYPE_DISK), device, range);
   self->digests = tl_digests_new ();
 
   TlDigest digest = { range, tl_latency_cells_from_cases (self->disk_cases) };
 
   g_array_append_val (self->digests, digest);
+  return self;
 }
 
 TlLatencies *
 tl_latencies_new (TlModel *model, TlLatencyKind kinds, TlRange range, GCancellable *cancellable,
                   GError **error)
 {
-  g_return_val_if_fail (kinds == TL_LATENCY_DISK || !(kinds & TL_LATENCY_DISK), NULL);
-
-  g_autoptr (TlLatencies) self = g_atomic_rc_box_new0 (TlLatencies);
-
-  self->model = g_object_ref (model);
-  self->kinds = kinds;
-  self->thread_names = g_array_new (FALSE, TRUE, sizeof (TlStringId));
-
   if (kinds == TL_LATENCY_DISK)
-    summarize_disk (self, range);
-  else
-    self->digests = tl_summarizer_cover (tl_model_get_analysis (model, TL_TYPE_LATENCY), range,
-                                         cancellable, error);
+    return tl_latencies_new_for_disk (model, TL_DISK_ALL_DEVICES, range);
 
+  g_return_val_if_fail (!(kinds & TL_LATENCY_DISK), NULL);
+
+  g_autoptr (TlLatencies) self = latencies_alloc (model, kinds);
+
+  self->digests = tl_summarizer_cover (tl_model_get_analysis (model, TL_TYPE_LATENCY), range,
+                                       cancellable, error);
   if (self->digests == NULL)
     return NULL;
 

@@ -18,6 +18,7 @@ typedef struct _TlLatencies TlLatencies;
 /* @kinds is TL_LATENCY_DISK alone, or any of the others together. */
 TlLatencies *tl_latencies_new (TlModel *model, TlLatencyKind kinds, TlRange range,
                                GCancellable *cancellable, GError **error);
+TlLatencies *tl_latencies_new_for_disk (TlModel *model, guint device, TlRange range);
 TlLatencies *tl_latencies_ref (TlLatencies *self);
 void tl_latencies_unref (TlLatencies *self);
 

@@ -337,8 +337,7 @@ tl_tally_identify (TlTally *self, guint64 process, TlThreadIdentity *identity)
 
   if (process > G_MAXUINT32)
     {
-      guint32 slot = *tl_record_table_probe (&self->strangers, (TlRecordKey){ process });
-      const Stranger *stranger = slot ? tl_record_table_get (&self->strangers, slot - 1) : NULL;
+      const Stranger *stranger = tl_record_table_find (&self->strangers, (TlRecordKey){ process });
 
       identity->host = get_host (process);
       identity->tid = (gint32) process;

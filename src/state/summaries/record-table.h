@@ -76,4 +76,13 @@ tl_record_table_lookup (TlRecordTable *self, TlRecordKey key)
   return tl_record_table_get (self, index);
 }
 
+/* Returns: (nullable) */
+static inline gpointer
+tl_record_table_find (const TlRecordTable *self, TlRecordKey key)
+{
+  guint32 held = *tl_record_table_probe (self, key);
+
+  return held != 0 ? tl_record_table_get (self, held - 1) : NULL;
+}
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TlRecordTable, tl_record_table_clear)

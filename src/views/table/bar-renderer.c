@@ -70,5 +70,5 @@ tl_bar_renderer_new (void)
 void
 tl_bar_renderer_set_share (TlBarRenderer *self, double share)
 {
-  self->share = share;
+  self->share = MIN (share, 1);
 }

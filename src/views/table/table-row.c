@@ -66,7 +66,19 @@ void
 tl_table_row_set_part (TlTableRow *self, guint column, gint64 number, gint64 whole)
 {
   tl_table_row_set_number (self, column, number);
-  self->cells[column].share = whole > 0 ? CLAMP ((double) number / whole, 0, 1) : 0;
+  self->cells[column].share = whole > 0 ? MAX ((double) number / whole, 0) : 0;
+}
+
+void
+tl_table_row_share_out (TlTableRow *self, guint column)
+{
+  TlTableRow **children = self->children ? (TlTableRow **) self->children->pdata : NULL;
+  gint64 sum = 0;
+
+  for (guint i = 0; i < tl_table_row_count_children (self); i++)
+    sum += children[i]->cells[column].number;
+  for (guint i = 0; i < tl_table_row_count_children (self); i++)
+    tl_table_row_set_part (children[i], column, children[i]->cells[column].number, sum);
 }
 
 gboolean

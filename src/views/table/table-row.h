@@ -10,7 +10,7 @@ typedef struct
 {
   char *text;
   gint64 number;
-  float share; /* From 0 to 1, for its bar; or TL_NO_SHARE. */
+  float share; /* For its bar, which is full from 1 on; or TL_NO_SHARE. */
   gboolean has_number;
 } TlCell;
 
@@ -56,6 +56,9 @@ void tl_table_row_set_text (TlTableRow *self, guint column, const char *text);
 void tl_table_row_set_number (TlTableRow *self, guint column, gint64 number);
 /* The same, with a bar for its share of @whole. A TL_COLUMN_PERCENT shows that share. */
 void tl_table_row_set_part (TlTableRow *self, guint column, gint64 number, gint64 whole);
+
+/* Gives each of its children a bar for its share of their sum in @column. */
+void tl_table_row_share_out (TlTableRow *self, guint column);
 
 /* Whether its text contains @folded, which is from g_utf8_casefold(). */
 gboolean tl_table_cell_contains (const TlCell *cell, const char *folded);
