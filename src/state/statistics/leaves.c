@@ -289,9 +289,9 @@ put_leaf (Collector *self, const Leaf *leaf, GByteArray *out)
 }
 
 gboolean
-tl_leaf_take (TlByteReader *reader, TlLeaf *leaf)
+tl_stat_leaf_take (TlByteReader *reader, TlStatLeaf *leaf)
 {
-  *leaf = (TlLeaf){ 0 };
+  *leaf = (TlStatLeaf){ 0 };
   leaf->host = tl_bytes_take_uint (reader);
   leaf->cpu = tl_bytes_take_int (reader);
   leaf->process = tl_bytes_take_uint (reader);
@@ -306,10 +306,10 @@ tl_leaf_take (TlByteReader *reader, TlLeaf *leaf)
   return !reader->failed;
 }
 
-TlLeafCount
-tl_leaf_take_count (TlByteReader *reader)
+TlStatLeafCount
+tl_stat_leaf_take_count (TlByteReader *reader)
 {
-  TlLeafCount count;
+  TlStatLeafCount count;
 
   count.trace = tl_bytes_take_uint (reader);
   count.name = tl_bytes_take_uint (reader);
@@ -343,7 +343,7 @@ collector_free (gpointer collector)
   g_free (self);
 }
 
-const TlCollectorFuncs tl_leaf_collector = {
+const TlCollectorFuncs tl_stat_leaf_collector = {
   .create = collector_create,
   .resume = collector_resume,
   .flush = collector_flush,

@@ -4,7 +4,7 @@
 
 #include "state/statistics/statistics.h"
 
-extern const TlCollectorFuncs tl_leaf_collector;
+extern const TlCollectorFuncs tl_stat_leaf_collector;
 
 typedef struct
 {
@@ -16,15 +16,15 @@ typedef struct
   TlStringId process_name; /* Of a thread that no kernel trace explains, if its events tell. */
   TlMeasures times;
   guint n_counts;
-} TlLeaf;
+} TlStatLeaf;
 
 typedef struct
 {
   guint trace;
   TlStringId name;
   guint64 n_events;
-} TlLeafCount;
+} TlStatLeafCount;
 
 /* A summary is a run of leaves, each followed by its counts. Returns: FALSE at the end. */
-gboolean tl_leaf_take (TlByteReader *reader, TlLeaf *leaf);
-TlLeafCount tl_leaf_take_count (TlByteReader *reader);
+gboolean tl_stat_leaf_take (TlByteReader *reader, TlStatLeaf *leaf);
+TlStatLeafCount tl_stat_leaf_take_count (TlByteReader *reader);

@@ -14,7 +14,7 @@ G_DEFINE_FINAL_TYPE (TlStatistics, tl_statistics, TL_TYPE_SUMMARIZER)
 static void
 tl_statistics_class_init (TlStatisticsClass *klass)
 {
-  TL_SUMMARIZER_CLASS (klass)->collector = &tl_leaf_collector;
+  TL_SUMMARIZER_CLASS (klass)->collector = &tl_stat_leaf_collector;
 }
 
 static void
@@ -106,9 +106,9 @@ static void
 survey_digest (TlTally *self, const TlDigest *digest)
 {
   TlByteReader reader = tl_digest_read (digest);
-  TlLeaf leaf;
+  TlStatLeaf leaf;
 
-  while (tl_leaf_take (&reader, &leaf))
+  while (tl_stat_leaf_take (&reader, &leaf))
     {
       if (leaf.times.cpu_ns != 0)
         {
@@ -126,7 +126,7 @@ survey_digest (TlTally *self, const TlDigest *digest)
         }
 
       for (guint i = 0; i < leaf.n_counts; i++)
-        tl_leaf_take_count (&reader);
+        tl_stat_leaf_take_count (&reader);
     }
 }
 
@@ -243,7 +243,7 @@ contribute (Grouping *self, const TlStatPath *path, const TlMeasures *measures)
 }
 
 static TlStatPath
-get_leaf_path (TlTally *self, const TlLeaf *leaf)
+get_leaf_path (TlTally *self, const TlStatLeaf *leaf)
 {
   TlStatPath path = { 0 };
   gboolean has_trace = leaf->host < self->host_traces->len;
@@ -261,9 +261,9 @@ static void
 group_digest (Grouping *self, const TlDigest *digest)
 {
   TlByteReader reader = tl_digest_read (digest);
-  TlLeaf leaf;
+  TlStatLeaf leaf;
 
-  while (tl_leaf_take (&reader, &leaf))
+  while (tl_stat_leaf_take (&reader, &leaf))
     {
       TlStatPath path = get_leaf_path (self->tally, &leaf);
 
@@ -272,7 +272,7 @@ group_digest (Grouping *self, const TlDigest *digest)
 
       for (guint i = 0; i < leaf.n_counts; i++)
         {
-          TlLeafCount count = tl_leaf_take_count (&reader);
+          TlStatLeafCount count = tl_stat_leaf_take_count (&reader);
 
           tl_stat_path_set (&path, TL_STAT_TRACE, count.trace);
           tl_stat_path_set (&path, TL_STAT_EVENT, count.name);
@@ -287,7 +287,7 @@ group_gaps (Grouping *self)
   for (guint i = 0; i < self->tally->cpus.n_records; i++)
     {
       const CpuGap *gap = tl_record_table_get (&self->tally->cpus, i);
-      TlLeaf leaf = { .host = gap->key.high, .cpu = gap->key.low, .mode = TL_MODE_UNKNOWN };
+      TlStatLeaf leaf = { .host = gap->key.high, .cpu = gap->key.low, .mode = TL_MODE_UNKNOWN };
       TlStatPath path = get_leaf_path (self->tally, &leaf);
 
       if (gap->unknown_ns > 0)
