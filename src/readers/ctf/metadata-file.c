@@ -1,6 +1,7 @@
 #include "readers/ctf/metadata-file.h"
 
 #include "core/errors.h"
+#include "readers/ctf/json.h"
 #include "readers/ctf/tsdl.h"
 
 #include <string.h>
@@ -73,7 +74,8 @@ parse_text (const char *text, gsize length, GError **error)
       g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED, "it is empty");
       return NULL;
     }
-  if (tl_tsdl_parse (self, text, length, &fault))
+  if (*text == TL_CTF_RECORD_SEPARATOR ? tl_ctf_json_parse (self, text, length, &fault)
+                                       : tl_tsdl_parse (self, text, length, &fault))
     return g_steal_pointer (&self);
 
   if (fault->code == TL_ERROR_LIMIT || self->major == 0 || self->event_classes->len == 0)

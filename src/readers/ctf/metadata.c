@@ -46,6 +46,14 @@ tl_ctf_metadata_get_env (const TlCtfMetadata *self, const char *key)
   return NULL;
 }
 
+gboolean
+tl_ctf_metadata_is_lttng (const TlCtfMetadata *self)
+{
+  const char *tracer = tl_ctf_metadata_get_env (self, "tracer_name");
+
+  return tracer != NULL && g_str_has_prefix (tracer, "lttng");
+}
+
 static gpointer
 allocate (TlCtfMetadata *self, gsize size)
 {
@@ -76,6 +84,13 @@ tl_ctf_metadata_copy_text (TlCtfMetadata *self, const char *text, gsize length)
 
   copy[length] = '\0';
   return copy;
+}
+
+void
+tl_ctf_metadata_add_clock (TlCtfMetadata *self, const TlCtfClock *clock)
+{
+  g_hash_table_insert (self->clocks, (gpointer) clock->name,
+                       tl_ctf_metadata_copy (self, clock, sizeof *clock));
 }
 
 const TlCtfType *

@@ -60,9 +60,13 @@ void tl_ctf_metadata_free (TlCtfMetadata *self);
 /* Returns: (nullable) */
 const char *tl_ctf_metadata_get_env (const TlCtfMetadata *self, const char *key);
 
+gboolean tl_ctf_metadata_is_lttng (const TlCtfMetadata *self);
+
 /* For the parsers: memory that lasts as long as the metadata. */
 gpointer tl_ctf_metadata_copy (TlCtfMetadata *self, gconstpointer bytes, gsize size);
 const char *tl_ctf_metadata_copy_text (TlCtfMetadata *self, const char *text, gsize length);
+
+void tl_ctf_metadata_add_clock (TlCtfMetadata *self, const TlCtfClock *clock);
 
 /* Keeps a copy of @type, with the depth and the alignment that its members imply.
  * Returns: NULL if it is past a limit, or its alignment is no power of two. */

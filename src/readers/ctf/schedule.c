@@ -3,6 +3,10 @@
 /* Far more than the tracers' known errors in the end of a packet. */
 #define END_TOLERANCE TL_SECOND
 
+/* A packet with less room than this fraction, or than these bytes, may have refused an event. */
+#define CRAMPED_FRACTION 8
+#define CRAMPED_BYTES (8 * TL_KIB)
+
 typedef struct
 {
   guint64 key; /* The latest beginning so far in its file, so that a file keeps its order. */
@@ -173,13 +177,33 @@ find_loss (const TlCtfRoles *roles, const TlCtfEntry *previous, TlCtfEntry *entr
     }
 }
 
+/* LTTng discards an event when it fits neither in the open packet nor in a free one. So it does
+ * that at the cramped end of a packet, or while none is open, after one was flushed or filled. */
+static void
+narrow_loss (const TlCtfEntry *previous, TlCtfEntry *entry)
+{
+  const TlCtfPacket *packet = &entry->packet;
+  guint64 cramped = 8 * (packet->size - MIN (packet->size / CRAMPED_FRACTION, CRAMPED_BYTES));
+  gboolean was_full = packet->content_end > cramped;
+
+  if (entry->loss.n_events == 0 || entry->loss.n_packets > 0 || previous->end == TL_TIME_NONE ||
+      entry->begin == TL_TIME_NONE)
+    return;
+
+  if (previous->end == entry->begin && was_full)
+    entry->loss_position = cramped;
+  else if (previous->end < entry->begin && !was_full)
+    entry->loss.range.end = entry->begin;
+}
+
 GArray *
-tl_ctf_schedule_new (GArray *lists, TlTraceset *traceset)
+tl_ctf_schedule_new (const TlCtfMetadata *metadata, GArray *lists, TlTraceset *traceset)
 {
   const TlCtfPacketList *list = &g_array_index (lists, TlCtfPacketList, 0);
   GArray *schedule = merge_packets (lists);
   TlCtfEntry *entries = &g_array_index (schedule, TlCtfEntry, 0);
   const TlCtfPacket *doubtful = NULL;
+  gboolean is_lttng = tl_ctf_metadata_is_lttng (metadata);
   guint last = schedule->len - 1;
 
   for (guint i = 0; i <= last; i++)
@@ -190,6 +214,8 @@ tl_ctf_schedule_new (GArray *lists, TlTraceset *traceset)
     {
       find_limit (&entries[i], i < last ? &entries[i + 1] : NULL);
       find_loss (&list->roles, i > 0 ? &entries[i - 1] : NULL, &entries[i]);
+      if (i > 0 && is_lttng)
+        narrow_loss (&entries[i - 1], &entries[i]);
     }
 
   if (doubtful != NULL)

@@ -13,11 +13,12 @@ typedef struct
   TlTime limit; /* An event after it has a damaged timestamp. */
 
   gboolean has_loss;
-  TlLoss loss; /* Before the packet, or in it. Either bound can be TL_TIME_NONE. */
+  TlLoss loss;           /* Before the packet, or in it. Either bound can be TL_TIME_NONE. */
+  guint64 loss_position; /* Bits. Nothing was lost among the events that end before it. */
 } TlCtfEntry;
 
 /* @lists are the TlCtfPacketLists of one stream. Returns: (transfer full): TlCtfEntry items. */
-GArray *tl_ctf_schedule_new (GArray *lists, TlTraceset *traceset);
+GArray *tl_ctf_schedule_new (const TlCtfMetadata *metadata, GArray *lists, TlTraceset *traceset);
 
 /* Whether packets say when they begin, in a field wide enough not to wrap. */
 static inline gboolean

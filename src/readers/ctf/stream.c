@@ -12,6 +12,9 @@ enum
   RESUME_FLOOR, /* The time of the previous record, counted from the earliest possible. */
 };
 
+/* Set in the position once the packet's loss has had its record. */
+#define LOSS_IS_TOLD ((guint64) 1 << 63)
+
 struct _TlCtfStream
 {
   TlTracefile parent_instance;
@@ -52,7 +55,8 @@ resume (TlCtfStream *self, TlBatch *batch)
       tl_ctf_preamble_init (&window->preamble, self->layout);
       window->cursor.slots = window->preamble.cursor.slots;
     }
-  window->cursor.position = batch->mark.resume[RESUME_POSITION];
+  window->cursor.position = batch->mark.resume[RESUME_POSITION] & ~LOSS_IS_TOLD;
+  window->loss_is_told = (batch->mark.resume[RESUME_POSITION] & LOSS_IS_TOLD) != 0;
   window->cursor.clock = batch->mark.resume[RESUME_CLOCK];
   window->floor = batch->mark.resume[RESUME_FLOOR] - TL_CTF_TIME_LIMIT;
   window->time_went_back = FALSE;
@@ -62,11 +66,13 @@ resume (TlCtfStream *self, TlBatch *batch)
 static void
 set_next_mark (TlBatch *batch, const TlCtfWindow *window, gboolean ends_packet)
 {
+  guint64 position = window->cursor.position | (window->loss_is_told ? LOSS_IS_TOLD : 0);
+
   batch->next = (TlMark){
     .packet = batch->mark.packet + ends_packet,
     .record = ends_packet ? 0 : batch->mark.record + batch->n_records,
     .resume = {
-      [RESUME_POSITION] = ends_packet ? 0 : window->cursor.position,
+      [RESUME_POSITION] = ends_packet ? 0 : position,
       [RESUME_CLOCK] = window->cursor.clock,
       [RESUME_FLOOR] = (guint64) window->floor + TL_CTF_TIME_LIMIT,
     },
@@ -84,6 +90,7 @@ append_loss (TlCtfStream *self, TlBatch *batch, TlCtfWindow *window, TlLoss loss
 
   window->floor = MAX (window->floor, MIN (loss.range.begin, TL_CTF_TIME_LIMIT));
   loss.range = (TlRange){ window->floor, MAX (window->floor, loss.range.end) };
+  window->loss_is_told = TRUE;
   tl_batch_append_loss (batch, &loss);
 }
 
@@ -144,42 +151,44 @@ describe_stop (const TlCtfWindow *window, TlCtfStop stop, GError **error)
                                                    : causes[stop]);
 }
 
-/* Reads up to @size bytes of the packet, from the cursor on. Returns: how many, or -1. */
+/* Reads up to @size bytes of the packet, from the cursor to the bit @end. Returns: how many, or -1.
+ */
 static gssize
 fill_window (TlCtfWindow *window, TlBatch *batch, const TlCtfPacket *packet, gsize size,
-             GError **error)
+             guint64 end, GError **error)
 {
   TlCtfCursor *cursor = &window->cursor;
   guint64 first_byte = cursor->position / 8;
-  gsize wanted = MIN (size, (window->content_end + 7) / 8 - first_byte);
+  gsize wanted = MIN (size, (end + 7) / 8 - first_byte);
   guint8 *bytes = tl_batch_reserve (batch, wanted);
   gssize count =
       tl_pooled_file_read (packet->file, bytes, wanted, packet->offset + first_byte, error);
 
   cursor->bytes = bytes;
   cursor->start = 8 * first_byte;
-  cursor->end = MIN (window->content_end, cursor->start + 8 * MAX (count, 0));
+  cursor->end = MIN (end, cursor->start + 8 * MAX (count, 0));
   return count;
 }
 
-/* Appends at least one event, unless the packet has ended. Damage after an event is left for the
- * next batch to meet. */
+/* Appends at least one event, unless none is left before the bit @end. Damage after an event is
+ * left for the next batch to meet. */
 static gboolean
-read_events (TlCtfWindow *window, TlBatch *batch, const TlCtfPacket *packet, GError **error)
+read_events (TlCtfWindow *window, TlBatch *batch, const TlCtfPacket *packet, guint64 end,
+             GError **error)
 {
-  if (window->cursor.position >= window->content_end)
+  if (window->cursor.position >= end)
     return TRUE;
 
   for (gsize size = TL_BATCH_BYTES; size <= TL_CTF_MAX_EVENT_MIB * TL_MIB; size *= 2)
     {
-      gssize count = fill_window (window, batch, packet, size, error);
+      gssize count = fill_window (window, batch, packet, size, end, error);
 
       if (count < 0)
         return FALSE;
 
       TlCtfStop stop = tl_ctf_window_read (window, batch);
 
-      if (batch->n_records > 0)
+      if (batch->n_records > 0 || (stop == TL_CTF_STOP_SHORT && window->cursor.end == end))
         return TRUE;
       if (stop != TL_CTF_STOP_SHORT)
         {
@@ -209,16 +218,22 @@ read_packet (TlCtfStream *self, TlBatch *batch, TlCtfWindow *window, GError **er
 
   if (window->cursor.position == 0)
     begin_packet (window, entry);
-  if (entry->has_loss && batch->mark.record == 0)
-    append_loss (self, batch, window, entry->loss);
-  else if (!read_events (window, batch, packet, error))
+
+  gboolean owes_loss = entry->has_loss && !window->loss_is_told;
+  guint64 end = MIN (window->content_end, owes_loss ? entry->loss_position : G_MAXUINT64);
+
+  if (!read_events (window, batch, packet, end, error))
     return FALSE;
+  if (owes_loss && batch->n_records == 0)
+    append_loss (self, batch, window, entry->loss);
 
   if (window->time_went_back)
     tl_trace_warn (batch->tracefile->trace, tl_pooled_file_get_path (packet->file), packet->offset,
                    "time goes back in this packet; such events are placed at the latest time "
                    "before them");
-  set_next_mark (batch, window, window->cursor.position >= window->content_end);
+  set_next_mark (batch, window,
+                 window->cursor.position >= window->content_end &&
+                     window->loss_is_told == entry->has_loss);
   return TRUE;
 }
 
@@ -230,7 +245,7 @@ give_up_packet (TlCtfStream *self, TlBatch *batch, TlCtfWindow *window, const GE
   TlTrace *trace = batch->tracefile->trace;
   TlLoss loss = { { entry->begin, entry->end }, .n_packets = 1 };
 
-  if (entry->has_loss && batch->mark.record == 0)
+  if (entry->has_loss && !window->loss_is_told)
     {
       loss.range.begin = entry->loss.range.begin;
       loss.n_events = entry->loss.n_events;
@@ -359,7 +374,7 @@ tl_ctf_stream_new (const TlCtfLayout *layout, GArray *lists, TlTraceset *tracese
 
   self->layout = layout;
   self->stream = first->stream;
-  self->schedule = tl_ctf_schedule_new (lists, traceset);
+  self->schedule = tl_ctf_schedule_new (layout->metadata, lists, traceset);
   tracefile->channel = first->stream->id;
   tracefile->cpu = first->stream->has_cpu_fields ? TL_CPU_NONE : first->cpu;
   choose_names (tracefile, tl_pooled_file_get_path (get_entry (self, 0)->packet.file), first->cpu);

@@ -125,8 +125,7 @@ add_folder (Builder *self, const char *folder, GError **error)
 static TlClockKind
 get_clock_kind (const TlCtfLayout *layout)
 {
-  const char *tracer = tl_ctf_metadata_get_env (layout->metadata, "tracer_name");
-  gboolean is_lttng = tracer != NULL && g_str_has_prefix (tracer, "lttng");
+  gboolean is_lttng = tl_ctf_metadata_is_lttng (layout->metadata);
 
   for (guint i = 0; i < layout->n_streams; i++)
     {

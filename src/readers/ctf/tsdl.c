@@ -173,8 +173,7 @@ parse_clock (TlTsdlParser *self)
   if (clock.frequency == 0)
     tl_lexer_fail (&self->lexer, TL_ERROR_DAMAGED, "a clock has a frequency of 0");
   else
-    g_hash_table_insert (self->metadata->clocks, (gpointer) clock.name,
-                         tl_ctf_metadata_copy (self->metadata, &clock, sizeof clock));
+    tl_ctf_metadata_add_clock (self->metadata, &clock);
 }
 
 static void

@@ -33,8 +33,8 @@ typedef enum
   TL_CTF_ROLE_END_TIME,
   TL_CTF_ROLE_DISCARDED,
   TL_CTF_ROLE_SEQUENCE,
-  TL_CTF_ROLE_CPU,
   TL_CTF_ROLE_EVENT_CLASS,
+  TL_CTF_ROLE_CPU, /* Ours, and not CTF's: a packet's `cpu_id`. */
   TL_CTF_N_ROLES,
 } TlCtfRole;
 

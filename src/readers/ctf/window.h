@@ -23,6 +23,7 @@ typedef struct
 
   TlCtfCursor cursor; /* Over the batch's buffer. */
   guint64 content_end;
+  gboolean loss_is_told; /* That of the packet. */
   gint32 cpu;
   TlTime floor;            /* The latest time so far. Earlier events are moved to it... */
   gboolean time_went_back; /* ...and set this. */
