@@ -28,6 +28,9 @@
 /* One of the process's counters changes: name, value (an integer or a float). */
 #define TL_EVENT_COUNTER "function:counter"
 
+/* How the names of the remaining classes begin. */
+#define TL_EVENT_TASK_PREFIX "task:"
+
 /* The thread or track is named: name, [exec] (not 0 if it is because it ran another program). */
 #define TL_EVENT_TASK_NAME "task:name"
 /* The process is named: name. */

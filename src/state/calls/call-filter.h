@@ -1,8 +1,5 @@
-/* Which calls to show. The options mean what they do in uftrace.
- *
- * A pattern with any of the characters .?*+-^$|()[]{} is an unanchored regular expression, unless
- * it is an operator's name; any other is a whole name. Functions that parse fail with
- * TL_ERROR_USAGE. */
+/* Which calls to show. The options mean what they do in uftrace, and their patterns are those of
+ * core/name-pattern.h. Functions that parse fail with TL_ERROR_USAGE. */
 #pragma once
 
 #include "core/timestamp.h"

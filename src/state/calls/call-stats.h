@@ -28,6 +28,7 @@ typedef struct
   TlCallPlace shortest;
   TlCallPlace longest;
   TlTime total_ns; /* As @duration's sum, less the calls within a call of the same function. */
+  TlTime total_cpu_ns; /* The same, of @cpu. */
 
   /* Of all. */
   guint64 n_entries; /* Calls that a forked process inherits do not count again. */

@@ -59,8 +59,17 @@ gint64 tl_call_tree_get_group_number (TlCallTree *self, TlCallNodeId group);
 /* The node after @id in depth-first order, staying beneath @top; 0 when none is left. */
 TlCallNodeId tl_call_tree_next (TlCallTree *self, TlCallNodeId id, TlCallNodeId top);
 
-/* The backtraces of @name: its nodes beneath @top that are not beneath another of them.
+/* The part of a node's width that none of its children takes. */
+TlTime tl_call_tree_get_own_width (TlCallTree *self, TlCallNodeId id);
+
+typedef gboolean (*TlNameFunc) (const char *name, gpointer data);
+
+/* The nodes beneath @top whose name @matches, and that are not beneath another of them.
  * Returns: (transfer full): TlCallNodeIds. */
+GArray *tl_call_tree_find_matches (TlCallTree *self, TlCallNodeId top, TlNameFunc matches,
+                                   gpointer data);
+
+/* The backtraces of @name: the same, for that name alone. */
 GArray *tl_call_tree_find_outermost (TlCallTree *self, TlCallNodeId top, const char *name);
 
 /* For a differential flame graph: the node of @base that has each node's path, or 0. Groups match

@@ -10,6 +10,13 @@ typedef guint32 TlFunctionId;
 typedef guint32 TlTaskId;
 typedef guint32 TlProgramId;
 
+typedef enum
+{
+  TL_ROLE_PLAIN,
+  TL_ROLE_FORK,   /* It returns in a second process too. */
+  TL_ROLE_SETJMP, /* It can return again. */
+} TlFunctionRole;
+
 /* A function as the trace knows it. Several can have one name: see tl_symbols_name_function(). */
 typedef struct
 {
@@ -19,7 +26,7 @@ typedef struct
   gint32 pid;
   guint16 host;
   guint8 kind; /* TlFunctionKind */
-  guint8 forks;
+  guint8 role; /* TlFunctionRole */
 } TlFunction;
 
 /* What has a call stack: a thread, or a track of asynchronous spans beside one. */

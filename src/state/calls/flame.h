@@ -45,7 +45,6 @@ const TlFlameGroup *tl_flame_get_group (TlFlame *self, guint index);
 TlRange tl_flame_get_box (TlFlame *self, TlCallNodeId node);
 
 /* The share of all groups' width that is in a box whose name @matches, from 0 to 1. */
-typedef gboolean (*TlNameFunc) (const char *name, gpointer data);
 double tl_flame_get_share (TlFlame *self, TlNameFunc matches, gpointer data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlFlame, tl_flame_free)

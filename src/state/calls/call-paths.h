@@ -1,0 +1,34 @@
+/* Gathers the figures of each call path of each task, as the calls go by. */
+#pragma once
+
+#include "state/calls/call-stats.h"
+#include "state/calls/call.h"
+
+#define TL_PATH_NONE G_MAXUINT32
+
+/* It holds no pointer, and comes after its parent. */
+typedef struct
+{
+  guint32 parent; /* TL_PATH_NONE for an outermost call. */
+  TlFunctionId function;
+  TlTaskId task;
+  TlProgramId program;
+  TlCallStats stats;
+} TlCallPath;
+
+typedef struct _TlPathGatherer TlPathGatherer;
+
+/* It appends TlCallPaths to @paths, which must outlive it. @sample_ns can be 0. */
+TlPathGatherer *tl_path_gatherer_new (GArray *paths, TlTime sample_ns);
+void tl_path_gatherer_free (TlPathGatherer *self);
+
+/* The hooks of a TlCallObserver, whose data is the gatherer. */
+void tl_path_gatherer_enter (gpointer data, const TlTask *task, const TlCall *call,
+                          const TlEvent *event);
+void tl_path_gatherer_leave (gpointer data, const TlTask *task, const TlCall *call,
+                          const TlEvent *event);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlPathGatherer, tl_path_gatherer_free)
+
+/* Zeroes the totals of each path whose function is also one of its ancestors'. */
+void tl_call_paths_discount_recursion (GArray *paths, guint n_functions);

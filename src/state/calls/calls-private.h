@@ -1,0 +1,10 @@
+/* What profiles take from the analysis, and trees from profiles. */
+#pragma once
+
+#include "state/calls/call-paths.h"
+#include "state/calls/call-profile.h"
+#include "state/calls/calls.h"
+
+/* Both return: (transfer none): TlCallPaths. */
+GArray *tl_calls_get_paths (TlCalls *self);
+GArray *tl_call_profile_get_paths (TlCallProfile *self);

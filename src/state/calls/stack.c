@@ -1,0 +1,283 @@
+/* The call stack of one task, and how it recovers from jumps, forks and missing records. */
+
+#include "state/calls/call-stats.h"
+#include "state/calls/tracker-private.h"
+
+/* How far down the stack an exit looks for its call, so that stray exits cost little. */
+#define MAX_SEARCH 1024
+/* How many stacks wait for a child to claim them. Failed forks leave theirs for ever. */
+#define MAX_FORKS 64
+#define INITIAL_CAPACITY 8
+
+/* The time from @begin to @end, whatever a damaged trace makes of them. */
+static inline TlTime
+measure (TlTime begin, TlTime end)
+{
+  TlTime length;
+
+  return __builtin_sub_overflow (end, begin, &length) ? TL_TIME_MAX : MAX (length, 0);
+}
+
+static inline TlTime
+get_spent (const TlStack *stack, TlDoing doing, TlTime now)
+{
+  if (stack->doing != doing)
+    return stack->spent[doing];
+  return tl_duration_add (stack->spent[doing], measure (stack->doing_since, now));
+}
+
+void
+tl_stack_set_doing (TlStack *stack, TlDoing doing, TlTime now)
+{
+  stack->spent[stack->doing] = get_spent (stack, stack->doing, now);
+  stack->doing = doing;
+  stack->doing_since = now;
+}
+
+static inline void
+start_frame (const TlStack *stack, TlFrame *frame, TlTime now)
+{
+  frame->call.range.begin = now;
+  frame->call.syscall_ns = get_spent (stack, TL_DOING_SYSCALL, now);
+  frame->call.waiting_ns = get_spent (stack, TL_DOING_WAITING, now);
+  frame->children_ns = 0;
+}
+
+void
+tl_stack_clip (TlStack *stack, TlTime time)
+{
+  for (guint i = 0; i < stack->depth; i++)
+    {
+      start_frame (stack, &stack->frames[i], time);
+      stack->frames[i].call.flags |= TL_CALL_CLIPPED;
+    }
+}
+
+static inline void
+push (TlCallTracker *self, TlStack *stack, TlFunctionId id, gint32 level, TlTime now,
+      TlCallFlags flags, const TlEvent *event)
+{
+  const TlFunction *function = tl_call_catalog_get_function (self->catalog, id);
+  TlTask *task = tl_tracker_get_task (self, stack);
+
+  if (G_UNLIKELY (stack->depth == stack->capacity))
+    {
+      stack->capacity = MAX (2 * stack->capacity, INITIAL_CAPACITY);
+      stack->frames = g_renew (TlFrame, stack->frames, stack->capacity);
+    }
+
+  TlFrame *frame = &stack->frames[stack->depth];
+
+  frame->call.function = id;
+  frame->call.depth = stack->depth++;
+  frame->call.flags = flags;
+  frame->call.ordinal = self->n_calls++;
+  frame->address = function->address;
+  frame->kind = function->kind;
+  frame->level = level;
+  start_frame (stack, frame, now);
+  task->n_levels = MAX (task->n_levels, stack->depth);
+
+  if (self->observer.entered)
+    self->observer.entered (self->data, task, &frame->call, event);
+}
+
+/* Completes the call of @frame, which is no longer on the stack. */
+static inline void
+close_frame (TlCallTracker *self, TlStack *stack, TlFrame *frame, TlTime end, const TlEvent *event)
+{
+  TlCall *call = &frame->call;
+  TlTime duration = measure (call->range.begin, end);
+
+  call->range.end = call->range.begin + duration;
+  call->self_ns = measure (frame->children_ns, duration);
+  call->syscall_ns = measure (call->syscall_ns, get_spent (stack, TL_DOING_SYSCALL, end));
+  call->waiting_ns = measure (call->waiting_ns, get_spent (stack, TL_DOING_WAITING, end));
+
+  /* An abandoned call does not count, but those that it completed do. */
+  if (stack->depth > 0)
+    {
+      TlFrame *caller = &stack->frames[stack->depth - 1];
+      TlTime counted = call->flags & TL_CALL_ABANDONED ? frame->children_ns : duration;
+
+      caller->children_ns = tl_duration_add (caller->children_ns, counted);
+    }
+
+  if (self->observer.left)
+    self->observer.left (self->data, tl_tracker_get_task (self, stack), call, event);
+}
+
+void
+tl_stack_pop (TlCallTracker *self, TlStack *stack, TlTime end, TlCallFlags flags,
+              const TlEvent *event)
+{
+  TlFrame *frame = &stack->frames[--stack->depth];
+
+  frame->call.flags |= flags;
+  close_frame (self, stack, frame, end, event);
+}
+
+void
+tl_stack_unwind (TlCallTracker *self, TlStack *stack, guint depth, TlTime end, TlCallFlags flags)
+{
+  while (stack->depth > depth)
+    tl_stack_pop (self, stack, end, flags, NULL);
+}
+
+/* Ends the kernel's calls and the stretch off the CPUs, of which the thread has come out. Returns:
+ * the level of the innermost call that is left. */
+static inline gint32
+return_to_user (TlCallTracker *self, TlStack *stack, TlTime now)
+{
+  while (stack->depth > 0 && stack->frames[stack->depth - 1].kind >= TL_FUNCTION_KERNEL)
+    tl_stack_pop (self, stack, now, TL_CALL_CUT, NULL);
+
+  return stack->depth > 0 ? stack->frames[stack->depth - 1].level : TL_LEVEL_NONE;
+}
+
+/* The deepest level that is @recorded modulo TL_DEPTH_MODULUS, and if possible not past @expected.
+ */
+static inline gint32
+unwrap_level (gint32 recorded, gint32 expected)
+{
+  gint32 level = expected - (gint32) ((guint32) (expected - recorded) % TL_DEPTH_MODULUS);
+
+  return level >= 0 ? level : recorded;
+}
+
+/* How many calls are open above @level. */
+static guint
+count_shallower (const TlStack *stack, gint32 level)
+{
+  guint depth = stack->depth;
+
+  while (depth > 0 && stack->frames[depth - 1].level >= level)
+    depth--;
+  return depth;
+}
+
+void
+tl_stack_enter (TlCallTracker *self, TlStack *stack, TlFunctionId function, gint32 level,
+                const TlEvent *event)
+{
+  if (level != TL_LEVEL_NONE)
+    {
+      gint32 expected = return_to_user (self, stack, event->time) + 1;
+
+      level = unwrap_level (level, expected);
+      if (G_UNLIKELY (level < expected))
+        tl_stack_unwind (self, stack, count_shallower (stack, level), stack->last, TL_CALL_CUT);
+    }
+  else if (stack->depth > 0 && stack->frames[stack->depth - 1].kind == TL_FUNCTION_SCHEDULE)
+    tl_stack_pop (self, stack, event->time, TL_CALL_CUT, NULL);
+
+  push (self, stack, function, level, event->time, 0, event);
+
+  if (G_UNLIKELY (tl_call_catalog_get_function (self->catalog, function)->role == TL_ROLE_FORK))
+    tl_stack_bequeath (stack);
+}
+
+void
+tl_stack_leave (TlCallTracker *self, TlStack *stack, TlFunctionId function, const TlEvent *event)
+{
+  guint64 address = tl_call_catalog_get_function (self->catalog, function)->address;
+
+  for (guint depth = stack->depth; depth > 0 && stack->depth - depth < MAX_SEARCH; depth--)
+    {
+      const TlFrame *frame = &stack->frames[depth - 1];
+
+      if (frame->call.function == function || (address != 0 && frame->address == address))
+        {
+          tl_stack_unwind (self, stack, depth, event->time, TL_CALL_CUT);
+          tl_stack_pop (self, stack, event->time, 0, event);
+          return;
+        }
+    }
+}
+
+/* A longjmp() has landed in the caller of the frame at @depth. */
+static void
+resume (TlCallTracker *self, TlStack *stack, guint depth, TlFunctionId setjmp_function,
+        const TlEvent *event)
+{
+  tl_stack_unwind (self, stack, depth + 1, event->time, TL_CALL_ABANDONED);
+
+  TlFrame resumed = stack->frames[depth];
+
+  /* What it completed is counted once, in the call that takes its place. */
+  stack->frames[depth].children_ns = 0;
+  tl_stack_pop (self, stack, event->time, TL_CALL_ABANDONED, NULL);
+
+  resumed.call.function = setjmp_function;
+  resumed.call.flags = TL_CALL_RESUMED;
+  close_frame (self, stack, &resumed, event->time, event);
+}
+
+void
+tl_stack_leave_level (TlCallTracker *self, TlStack *stack, TlFunctionId id, gint32 level,
+                      const TlEvent *event)
+{
+  const TlFunction *function = tl_call_catalog_get_function (self->catalog, id);
+
+  level = unwrap_level (level, return_to_user (self, stack, event->time));
+
+  guint depth = count_shallower (stack, level);
+
+  if (depth == stack->depth)
+    return;
+
+  const TlFrame *frame = &stack->frames[depth];
+
+  if (frame->level == level && frame->address == function->address)
+    {
+      tl_stack_unwind (self, stack, depth + 1, stack->last, TL_CALL_CUT);
+      tl_stack_pop (self, stack, event->time, 0, event);
+    }
+  else if (function->role == TL_ROLE_SETJMP)
+    resume (self, stack, depth, id, event);
+  else
+    tl_stack_unwind (self, stack, depth, stack->last, TL_CALL_CUT);
+}
+
+void
+tl_stack_bequeath (TlStack *stack)
+{
+  GPtrArray *forks = stack->process->forks;
+  GArray *copy = g_array_new (FALSE, FALSE, sizeof (TlFrame));
+
+  for (guint i = 0; i < stack->depth && stack->frames[i].level != TL_LEVEL_NONE; i++)
+    g_array_append_val (copy, stack->frames[i]);
+
+  if (forks->len == MAX_FORKS)
+    g_ptr_array_remove_index (forks, 0);
+  g_ptr_array_add (forks, copy);
+}
+
+static gboolean
+has_length (gconstpointer frames, gconstpointer length)
+{
+  return ((const GArray *) frames)->len == GPOINTER_TO_UINT (length);
+}
+
+void
+tl_stack_inherit (TlCallTracker *self, TlStack *stack, guint n_frames, TlTime now)
+{
+  GPtrArray *forks = g_steal_pointer (&stack->process->parent)->forks;
+  guint index = 0;
+
+  if (forks->len == 0 || stack->depth > 0)
+    return;
+
+  /* Children tend to start in the order of their forks. */
+  if (!g_ptr_array_find_with_equal_func (forks, GUINT_TO_POINTER (n_frames), has_length, &index))
+    index = forks->len - 1;
+
+  g_autoptr (GArray) frames = g_ptr_array_steal_index (forks, index);
+
+  for (guint i = 0; i < frames->len && i < n_frames; i++)
+    {
+      const TlFrame *frame = &g_array_index (frames, TlFrame, i);
+
+      push (self, stack, frame->call.function, frame->level, now, TL_CALL_INHERITED, NULL);
+    }
+}
