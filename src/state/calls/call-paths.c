@@ -89,8 +89,8 @@ count_call (TlCallStats *stats, const TlTask *task, const TlCall *call, TlTime d
   /* As in uftrace, the time that a forked process inherits adds only to its outermost function. */
   if (!(call->flags & TL_CALL_INHERITED) || call->depth == 0)
     {
-      stats->total_ns = tl_duration_add (stats->total_ns, duration);
-      stats->total_cpu_ns = tl_duration_add (stats->total_cpu_ns, cpu_ns);
+      stats->total_ns = tl_time_shift (stats->total_ns, duration);
+      stats->total_cpu_ns = tl_time_shift (stats->total_cpu_ns, cpu_ns);
     }
 }
 
@@ -98,17 +98,17 @@ static inline void
 count_width (TlPathGatherer *self, TlCallStats *stats, const TlTask *task, const TlCall *call,
              TlTime duration)
 {
-  stats->width_ns = tl_duration_add (stats->width_ns, duration);
+  stats->width_ns = tl_time_shift (stats->width_ns, duration);
   if (self->sample_ns > 0)
     stats->n_samples += duration / self->sample_ns;
 
   if (task->has_cpu_time)
     {
-      TlTime elsewhere = tl_duration_add (call->syscall_ns, call->waiting_ns);
+      TlTime elsewhere = tl_time_shift (call->syscall_ns, call->waiting_ns);
 
-      stats->running_ns = tl_duration_add (stats->running_ns, MAX (duration - elsewhere, 0));
-      stats->syscall_ns = tl_duration_add (stats->syscall_ns, call->syscall_ns);
-      stats->waiting_ns = tl_duration_add (stats->waiting_ns, call->waiting_ns);
+      stats->running_ns = tl_time_shift (stats->running_ns, MAX (duration - elsewhere, 0));
+      stats->syscall_ns = tl_time_shift (stats->syscall_ns, call->syscall_ns);
+      stats->waiting_ns = tl_time_shift (stats->waiting_ns, call->waiting_ns);
     }
 }
 

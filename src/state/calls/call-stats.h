@@ -40,15 +40,6 @@ typedef struct
       n_samples; /* Whole sampling periods, counted call by call, if the profile has a period. */
 } TlCallStats;
 
-/* Sums of durations stop at the largest, since a damaged trace can hold any time. */
-static inline TlTime
-tl_duration_add (TlTime a, TlTime b)
-{
-  TlTime sum;
-
-  return __builtin_add_overflow (a, b, &sum) ? TL_TIME_MAX : sum;
-}
-
 static inline void
 tl_moments_add (TlMoments *self, TlTime value)
 {
@@ -56,7 +47,7 @@ tl_moments_add (TlMoments *self, TlTime value)
     self->minimum = self->maximum = value;
   self->minimum = MIN (self->minimum, value);
   self->maximum = MAX (self->maximum, value);
-  self->sum = tl_duration_add (self->sum, value);
+  self->sum = tl_time_shift (self->sum, value);
   self->squares += (double) value * (double) value;
 }
 

@@ -1,6 +1,5 @@
 #include "state/calls/call-walk.h"
 
-#include "state/calls/call-stats.h"
 #include "state/calls/tracker.h"
 #include "state/replay.h"
 #include "state/symbols/symbols.h"
@@ -299,14 +298,14 @@ on_left (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *e
   lane->n_told = call->depth;
 
   if (verdict->is_dropped && !(call->flags & TL_CALL_ABANDONED))
-    verdict[-1].dropped_ns = tl_duration_add (verdict[-1].dropped_ns, tl_range_length (call->range));
+    verdict[-1].dropped_ns = tl_time_shift (verdict[-1].dropped_ns, tl_range_length (call->range));
   if (!verdict->is_shown || self->observer->left == NULL)
     return;
 
   TlCall shown = *call;
 
   shown.depth = verdict->n_shown - 1;
-  shown.self_ns = tl_duration_add (shown.self_ns, verdict->dropped_ns);
+  shown.self_ns = tl_time_shift (shown.self_ns, verdict->dropped_ns);
   shown.flags |= self->is_off ? TL_CALL_MUTED : 0;
   self->observer->left (self->data, task, &shown, event);
 }

@@ -251,7 +251,7 @@ tl_flame_get_box (TlFlame *self, TlCallNodeId node)
 {
   TlTime width = tl_call_tree_get_node (self->tree, node)->stats.width_ns;
 
-  return (TlRange){ self->starts[node], tl_duration_add (self->starts[node], width) };
+  return (TlRange){ self->starts[node], tl_time_shift (self->starts[node], width) };
 }
 
 double

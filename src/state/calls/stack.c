@@ -1,6 +1,5 @@
 /* The call stack of one task, and how it recovers from jumps, forks and missing records. */
 
-#include "state/calls/call-stats.h"
 #include "state/calls/tracker-private.h"
 
 /* How far down the stack an exit looks for its call, so that stray exits cost little. */
@@ -23,7 +22,7 @@ get_spent (const TlStack *stack, TlDoing doing, TlTime now)
 {
   if (stack->doing != doing)
     return stack->spent[doing];
-  return tl_duration_add (stack->spent[doing], measure (stack->doing_since, now));
+  return tl_time_shift (stack->spent[doing], measure (stack->doing_since, now));
 }
 
 void
@@ -100,7 +99,7 @@ close_frame (TlCallTracker *self, TlStack *stack, TlFrame *frame, TlTime end, co
       TlFrame *caller = &stack->frames[stack->depth - 1];
       TlTime counted = call->flags & TL_CALL_ABANDONED ? frame->children_ns : duration;
 
-      caller->children_ns = tl_duration_add (caller->children_ns, counted);
+      caller->children_ns = tl_time_shift (caller->children_ns, counted);
     }
 
   if (self->observer.left)

@@ -1,0 +1,180 @@
+#include "readers/uftrace/folder.h"
+
+#include "core/errors.h"
+#include "readers/file-pool.h"
+
+#include <sys/wait.h>
+
+#define MAGIC "Ftrace!"
+#define MAX_TEXT_SIZE (1024 * 1024 * 1024)
+
+enum
+{
+  VERSION_OFFSET = 8,
+  BYTE_ORDER_OFFSET = 14,
+  WORD_SIZE_OFFSET = 15,
+  FEATURES_OFFSET = 16,
+  HEADER_SIZE = 40,
+};
+
+#define OLDEST_VERSION 3
+#define NEWEST_VERSION 4
+#define ORDER_BIG_ENDIAN 2
+#define CLASS_32_BIT 1
+#define FEATURE_RELATIVE_SYMBOLS (1 << 5)
+
+static const struct
+{
+  const char *prefix;
+  const char *key;
+} environment[] = {
+  { "osinfo:hostname=", "hostname" },
+  { "osinfo:kernel=Linux ", "kernel_release" },
+  { "osinfo:distro=", "distribution" },
+  { "uftrace_version:", "tracer_version" },
+  { "record_date:", "recorded_on" },
+  { "utc_offset:", "utc_offset" },
+  { "cmdline:", "command_line" },
+  { "cpuinfo:desc=", "cpu" },
+  { "cpuinfo:nr_cpus=", "cpus" },
+  { "meminfo:", "memory" },
+  { "loadinfo:", "load_average" },
+  { "exename:", "program" },
+  { "build_id:", "build_id" },
+  { "taskinfo:tids=", "threads" },
+  { "elapsed_time:", "elapsed_time" },
+  { "usageinfo:usrtime=", "user_seconds" },
+  { "usageinfo:systime=", "system_seconds" },
+  { "usageinfo:ctxsw=", "context_switches" },
+  { "usageinfo:maxrss=", "max_rss_kb" },
+  { "usageinfo:pagefault=", "page_faults" },
+  { "usageinfo:iops=", "disk_operations" },
+};
+
+static TlPooledFile *
+open_file (const char *folder, const char *name)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+
+  return tl_pooled_file_open (path, NULL);
+}
+
+gboolean
+tl_uftrace_folder_recognize (const char *path)
+{
+  g_autoptr (TlPooledFile) file = open_file (path, "info");
+  char magic[sizeof MAGIC];
+
+  return file != NULL && tl_pooled_file_read (file, magic, sizeof magic, 0, NULL) == sizeof magic &&
+         memcmp (magic, MAGIC, sizeof magic) == 0;
+}
+
+char *
+tl_uftrace_folder_read (const TlUftraceFolder *self, const char *name, gsize *size)
+{
+  g_autoptr (TlPooledFile) file = open_file (self->path, name);
+
+  if (file == NULL || tl_pooled_file_get_size (file) > MAX_TEXT_SIZE)
+    return NULL;
+
+  g_autofree char *text = g_malloc (tl_pooled_file_get_size (file) + 1);
+  gssize length = tl_pooled_file_read (file, text, tl_pooled_file_get_size (file), 0, NULL);
+
+  if (length < 0)
+    return NULL;
+
+  text[length] = '\0';
+  if (size != NULL)
+    *size = length;
+  return g_steal_pointer (&text);
+}
+
+GStrv
+tl_uftrace_folder_read_lines (const TlUftraceFolder *self, const char *name)
+{
+  g_autofree char *text = tl_uftrace_folder_read (self, name, NULL);
+
+  return g_strsplit (text ? text : "", "\n", -1);
+}
+
+TlUftraceFolder *
+tl_uftrace_folder_open (const char *path, GError **error)
+{
+  g_autoptr (TlUftraceFolder) self = g_new0 (TlUftraceFolder, 1);
+  gsize size = 0;
+
+  self->path = g_strdup (path);
+
+  g_autofree char *text = tl_uftrace_folder_read (self, "info", &size);
+  const guint8 *header = (const guint8 *) text;
+
+  if (text == NULL || size < HEADER_SIZE)
+    {
+      g_set_error (error, TL_ERROR, TL_ERROR_DAMAGED,
+                   "%s/info is cut short. Copy the folder again, or record anew.", path);
+      return NULL;
+    }
+
+  self->is_big_endian = header[BYTE_ORDER_OFFSET] == ORDER_BIG_ENDIAN;
+  self->word_size = header[WORD_SIZE_OFFSET] == CLASS_32_BIT ? 4 : 8;
+  self->has_relative_symbols =
+      (tl_uftrace_get_uint (self, header + FEATURES_OFFSET, 8) & FEATURE_RELATIVE_SYMBOLS) != 0;
+  self->info = g_strsplit (text + HEADER_SIZE, "\n", -1);
+
+  guint version = tl_uftrace_get_uint (self, header + VERSION_OFFSET, 4);
+
+  if (version < OLDEST_VERSION || version > NEWEST_VERSION)
+    {
+      g_set_error (error, TL_ERROR, TL_ERROR_UNSUPPORTED,
+                   "%s is in version %u of uftrace’s format, and only %d and %d can be read. "
+                   "Convert it with “uftrace dump --chrome”.",
+                   path, version, OLDEST_VERSION, NEWEST_VERSION);
+      return NULL;
+    }
+  return g_steal_pointer (&self);
+}
+
+void
+tl_uftrace_folder_free (TlUftraceFolder *self)
+{
+  g_strfreev (self->info);
+  g_free (self->path);
+  g_free (self);
+}
+
+const char *
+tl_uftrace_folder_get_info (const TlUftraceFolder *self, const char *prefix)
+{
+  for (char **line = self->info; *line != NULL; line++)
+    if (g_str_has_prefix (*line, prefix) && !g_str_has_prefix (*line + strlen (prefix), "lines="))
+      return *line + strlen (prefix);
+  return NULL;
+}
+
+static char *
+describe_exit (int status)
+{
+  if (WIFEXITED (status))
+    return g_strdup_printf ("exited with code %d", WEXITSTATUS (status));
+  if (WIFSIGNALED (status))
+    return g_strdup_printf ("ended by signal %d", WTERMSIG (status));
+  return g_strdup ("unknown");
+}
+
+void
+tl_uftrace_folder_describe (const TlUftraceFolder *self, TlTrace *trace)
+{
+  const char *value;
+
+  tl_trace_set_env (trace, "tracer_name", "uftrace");
+  for (gsize i = 0; i < G_N_ELEMENTS (environment); i++)
+    if ((value = tl_uftrace_folder_get_info (self, environment[i].prefix)) != NULL)
+      tl_trace_set_env (trace, environment[i].key, value);
+
+  if ((value = tl_uftrace_folder_get_info (self, "exit_status:")) != NULL)
+    {
+      g_autofree char *text = describe_exit ((int) g_ascii_strtoll (value, NULL, 10));
+
+      tl_trace_set_env (trace, "exit_status", text);
+    }
+}

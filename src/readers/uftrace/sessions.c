@@ -1,0 +1,348 @@
+#include "readers/uftrace/sessions.h"
+
+#include "core/errors.h"
+
+#define HEX_DIGITS "0123456789abcdef"
+#define BUILD_ID_MARK " build-id:"
+
+/* Forks in a row that are followed to find a process's program; more means a loop. */
+#define MAX_ANCESTORS 4096
+
+typedef struct
+{
+  char *name;
+  char *file;
+  TlSymbolTable *symbols; /* Read when first needed. */
+} Module;
+
+typedef struct
+{
+  guint64 start;
+  guint64 end;  /* G_MAXUINT64 for a library loaded later, whose size is not recorded. */
+  TlTime since; /* TL_TIME_MIN for the others. */
+  Module *module;
+} Region;
+
+struct _TlUftraceSessions
+{
+  const TlUftraceFolder *folder;
+  GArray *changes;
+  GHashTable *pids;     /* By TID. */
+  GHashTable *lives;    /* PID → its execs and forks: an array of TlUftraceChange pointers. */
+  GHashTable *sessions; /* ID → array of Region, those loaded later last. */
+  GHashTable *modules;  /* By name. */
+  Module *kernel;
+};
+
+static Module *
+new_module (const char *name, const char *suffix)
+{
+  Module *module = g_new0 (Module, 1);
+
+  module->name = g_strdup (name);
+  module->file = g_strconcat (name, suffix, NULL);
+  return module;
+}
+
+static void
+free_module (gpointer data)
+{
+  Module *module = data;
+
+  g_clear_pointer (&module->symbols, tl_symbol_table_free);
+  g_free (module->name);
+  g_free (module->file);
+  g_free (module);
+}
+
+static Module *
+ensure_module (TlUftraceSessions *self, const char *path, const char *build_id)
+{
+  g_autofree char *plain = g_path_get_basename (path);
+  /* When two modules have one name, the later's files get the start of its build id. */
+  g_autofree char *marked = g_strdup_printf ("%s-%.4s", plain, build_id);
+  g_autofree char *marked_path = g_strdup_printf ("%s/%s.sym", self->folder->path, marked);
+  const char *name = g_file_test (marked_path, G_FILE_TEST_EXISTS) ? marked : plain;
+  Module *module = g_hash_table_lookup (self->modules, name);
+
+  if (module == NULL)
+    {
+      module = new_module (name, ".sym");
+      g_hash_table_insert (self->modules, module->name, module);
+    }
+  return module;
+}
+
+/* "START-END PERMISSIONS OFFSET DEVICE INODE PATH[ build-id:HEX]" */
+static void
+add_region (TlUftraceSessions *self, GArray *regions, char *line)
+{
+  Region region = { .since = TL_TIME_MIN };
+  char *mark = g_strrstr (line, BUILD_ID_MARK);
+  char *rest;
+
+  if (mark != NULL)
+    *mark = '\0';
+
+  region.start = g_ascii_strtoull (line, &rest, 16);
+  if (*rest != '-' || strchr (rest, '/') == NULL)
+    return;
+
+  region.end = g_ascii_strtoull (rest + 1, NULL, 16);
+  region.module = ensure_module (self, strchr (rest, '/'), mark ? mark + strlen (BUILD_ID_MARK) : "");
+  g_array_append_val (regions, region);
+}
+
+static GArray *
+ensure_session (TlUftraceSessions *self, const char *id)
+{
+  GArray *regions = g_hash_table_lookup (self->sessions, id);
+
+  if (regions != NULL)
+    return regions;
+
+  g_autofree char *file = g_strdup_printf ("sid-%.*s.map", (int) strspn (id, HEX_DIGITS), id);
+  g_auto (GStrv) lines = tl_uftrace_folder_read_lines (self->folder, file);
+
+  regions = g_array_new (FALSE, FALSE, sizeof (Region));
+  for (char **line = lines; *line != NULL; line++)
+    add_region (self, regions, *line);
+  g_hash_table_insert (self->sessions, g_strdup (id), regions);
+  return regions;
+}
+
+/* What follows @key in a line of task.txt, or "". */
+static const char *
+find_value (const char *line, const char *key)
+{
+  const char *found = strstr (line, key);
+
+  return found ? found + strlen (key) : "";
+}
+
+static gint32
+find_number (const char *line, const char *key)
+{
+  return (gint32) g_ascii_strtoll (find_value (line, key), NULL, 10);
+}
+
+static TlTime
+find_time (const char *line)
+{
+  char *rest;
+  guint64 seconds = g_ascii_strtoull (find_value (line, " timestamp="), &rest, 10);
+  guint64 fraction = *rest == '.' ? g_ascii_strtoull (rest + 1, NULL, 10) : 0;
+
+  return MIN (seconds * TL_SECOND + fraction, (guint64) TL_TIME_MAX - 1);
+}
+
+static void
+add_change (TlUftraceSessions *self, const char *line, TlUftraceChangeKind kind)
+{
+  const char *session = find_value (line, " sid=");
+  const char *path = find_value (line, "name=\"");
+  const char *quote = strrchr (path, '"');
+  TlUftraceChange change = {
+    .time = find_time (line),
+    .kind = kind,
+    .tid = find_number (line, kind == TL_UFTRACE_LOAD ? " tid=" : " pid="),
+    .parent = find_number (line, " ppid="),
+    .session = g_strndup (session, strcspn (session, " ")),
+    .path = g_strndup (path, quote ? quote - path : 0),
+  };
+
+  if (kind == TL_UFTRACE_LOAD)
+    {
+      Region region = { g_ascii_strtoull (find_value (line, " base="), NULL, 16), G_MAXUINT64,
+                        change.time, ensure_module (self, change.path, "") };
+
+      g_array_append_val (ensure_session (self, change.session), region);
+    }
+  else
+    g_hash_table_insert (self->pids, GINT_TO_POINTER (change.tid), GINT_TO_POINTER (change.tid));
+
+  if (kind == TL_UFTRACE_EXEC)
+    ensure_session (self, change.session);
+  g_array_append_val (self->changes, change);
+}
+
+static void
+read_line (TlUftraceSessions *self, const char *line)
+{
+  if (g_str_has_prefix (line, "SESS "))
+    add_change (self, line, TL_UFTRACE_EXEC);
+  else if (g_str_has_prefix (line, "FORK "))
+    add_change (self, line, TL_UFTRACE_FORK);
+  else if (g_str_has_prefix (line, "DLOP "))
+    add_change (self, line, TL_UFTRACE_LOAD);
+  else if (g_str_has_prefix (line, "TASK "))
+    g_hash_table_insert (self->pids, GINT_TO_POINTER (find_number (line, " tid=")),
+                         GINT_TO_POINTER (find_number (line, " pid=")));
+}
+
+static int
+compare_changes (gconstpointer a, gconstpointer b)
+{
+  TlTime a_time = ((const TlUftraceChange *) a)->time;
+  TlTime b_time = ((const TlUftraceChange *) b)->time;
+
+  return (a_time > b_time) - (a_time < b_time);
+}
+
+static void
+clear_change (gpointer data)
+{
+  TlUftraceChange *change = data;
+
+  g_free (change->session);
+  g_free (change->path);
+}
+
+static void
+index_changes (TlUftraceSessions *self)
+{
+  g_array_sort (self->changes, compare_changes);
+  for (guint i = 0; i < self->changes->len; i++)
+    {
+      TlUftraceChange *change = &g_array_index (self->changes, TlUftraceChange, i);
+
+      change->pid = tl_uftrace_sessions_get_pid (self, change->tid);
+      if (change->kind == TL_UFTRACE_LOAD)
+        continue;
+
+      GPtrArray *life = g_hash_table_lookup (self->lives, GINT_TO_POINTER (change->pid));
+
+      if (life == NULL)
+        g_hash_table_insert (self->lives, GINT_TO_POINTER (change->pid), life = g_ptr_array_new ());
+      g_ptr_array_add (life, change);
+    }
+}
+
+TlUftraceSessions *
+tl_uftrace_sessions_read (const TlUftraceFolder *folder, GError **error)
+{
+  g_auto (GStrv) lines = tl_uftrace_folder_read_lines (folder, "task.txt");
+
+  if (lines[0] == NULL)
+    {
+      g_set_error (error, TL_ERROR, TL_ERROR_DAMAGED,
+                   "%s/task.txt is missing or empty, so its records cannot be told apart. Copy the "
+                   "whole folder, or check that the program was built with -pg.",
+                   folder->path);
+      return NULL;
+    }
+
+  TlUftraceSessions *self = g_new0 (TlUftraceSessions, 1);
+
+  self->folder = folder;
+  self->changes = g_array_new (FALSE, FALSE, sizeof (TlUftraceChange));
+  self->pids = g_hash_table_new (NULL, NULL);
+  self->lives = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
+  self->sessions =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
+  self->modules = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_module);
+  self->kernel = new_module ("kallsyms", "");
+  g_array_set_clear_func (self->changes, clear_change);
+
+  for (char **line = lines; *line != NULL; line++)
+    read_line (self, *line);
+  index_changes (self);
+  return self;
+}
+
+void
+tl_uftrace_sessions_free (TlUftraceSessions *self)
+{
+  g_array_unref (self->changes);
+  g_hash_table_unref (self->pids);
+  g_hash_table_unref (self->lives);
+  g_hash_table_unref (self->sessions);
+  g_hash_table_unref (self->modules);
+  free_module (self->kernel);
+  g_free (self);
+}
+
+GArray *
+tl_uftrace_sessions_get_changes (TlUftraceSessions *self)
+{
+  return self->changes;
+}
+
+gint32
+tl_uftrace_sessions_get_pid (TlUftraceSessions *self, gint32 tid)
+{
+  return GPOINTER_TO_INT (g_hash_table_lookup (self->pids, GINT_TO_POINTER (tid)));
+}
+
+/* The regions of the program that the process ran at @time. Returns: (nullable) */
+static GArray *
+find_regions (TlUftraceSessions *self, gint32 pid, TlTime time)
+{
+  for (guint n = 0; n < MAX_ANCESTORS; n++)
+    {
+      GPtrArray *life = g_hash_table_lookup (self->lives, GINT_TO_POINTER (pid));
+
+      if (life == NULL)
+        return NULL;
+
+      guint index = life->len - 1;
+
+      while (index > 0 && ((TlUftraceChange *) life->pdata[index])->time > time)
+        index--;
+
+      const TlUftraceChange *change = life->pdata[index];
+
+      if (change->kind == TL_UFTRACE_EXEC)
+        return g_hash_table_lookup (self->sessions, change->session);
+      pid = change->parent;
+      time = change->time;
+    }
+  return NULL;
+}
+
+static const TlSymbolEntry *
+find_in_module (TlUftraceSessions *self, Module *module, guint64 address)
+{
+  if (g_once_init_enter (&module->symbols))
+    {
+      g_autofree char *text = tl_uftrace_folder_read (self->folder, module->file, NULL);
+      TlSymbolTable *symbols = tl_symbol_table_new ();
+
+      tl_symbol_table_add_listing (symbols, text ? text : "");
+      tl_symbol_table_sort (symbols);
+      g_once_init_leave (&module->symbols, symbols);
+    }
+  return tl_symbol_table_find (module->symbols, address);
+}
+
+TlUftraceSymbol
+tl_uftrace_sessions_find_symbol (TlUftraceSessions *self, gint32 pid, TlTime time, guint64 address)
+{
+  GArray *regions = find_regions (self, pid, time);
+  TlUftraceSymbol symbol = { NULL, NULL };
+
+  /* Unloading is not recorded, so the last library to be loaded over an address has it. */
+  for (guint i = 0; regions != NULL && i < regions->len; i++)
+    {
+      const Region *region = &g_array_index (regions, Region, i);
+      gboolean is_late = region->since != TL_TIME_MIN;
+
+      if (address < region->start || address >= region->end || region->since > time)
+        continue;
+
+      guint64 origin = is_late || self->folder->has_relative_symbols ? region->start : 0;
+      const TlSymbolEntry *entry = find_in_module (self, region->module, address - origin);
+
+      if (entry != NULL)
+        symbol = (TlUftraceSymbol){ entry, region->module->name };
+      if (!is_late)
+        break;
+    }
+  return symbol;
+}
+
+const TlSymbolEntry *
+tl_uftrace_sessions_find_kernel_symbol (TlUftraceSessions *self, guint64 address)
+{
+  return find_in_module (self, self->kernel, address);
+}

@@ -1,0 +1,172 @@
+#include "readers/uftrace/stream.h"
+
+/* A mark's packet is its offset in the file, and this is the time of the record before it. */
+#define PREVIOUS_TIME(mark) ((mark).resume[0])
+
+G_DEFINE_FINAL_TYPE (TlUftraceStream, tl_uftrace_stream, TL_TYPE_TRACEFILE)
+
+static void
+warn (TlUftraceStream *self, guint64 offset, const char *cause)
+{
+  tl_trace_warn (self->parent_instance.trace, tl_pooled_file_get_path (self->file), offset, "%s",
+                 cause);
+}
+
+void
+tl_uftrace_chunk_add_loss (TlUftraceChunk *chunk, guint64 n_events)
+{
+  TlLoss loss = { { chunk->time, chunk->time }, n_events, n_events == 0 };
+
+  /* Before the first record there is no time to put it at. */
+  if (chunk->time > 0)
+    tl_batch_append_loss (chunk->batch, &loss);
+}
+
+void
+tl_uftrace_chunk_add_damage (TlUftraceChunk *chunk, gsize position, const char *cause)
+{
+  warn (chunk->stream, chunk->offset + position, cause);
+  tl_uftrace_chunk_add_loss (chunk, 0);
+}
+
+/* Each change is a batch of its own. */
+static gboolean
+read_change (TlUftraceChunk *chunk)
+{
+  GArray *changes = tl_uftrace_sessions_get_changes (chunk->recording->sessions);
+
+  if (chunk->offset >= changes->len)
+    return FALSE;
+
+  const TlUftraceChange *change = &g_array_index (changes, TlUftraceChange, chunk->offset);
+  gsize path_size = strlen (change->path) + 1;
+  guint8 *payload =
+      tl_batch_reserve (chunk->batch, TL_UFTRACE_TEXT + TL_UFTRACE_SESSION_SIZE + path_size);
+  char *text = (char *) payload + TL_UFTRACE_TEXT;
+  static const TlUftraceClass classes[] = {
+    [TL_UFTRACE_EXEC] = TL_UFTRACE_CLASS_EXEC,
+    [TL_UFTRACE_FORK] = TL_UFTRACE_CLASS_FORK,
+    [TL_UFTRACE_LOAD] = TL_UFTRACE_CLASS_LOAD,
+  };
+
+  tl_uftrace_put_uint (payload + TL_UFTRACE_NUMBER, change->parent, 8);
+  g_strlcpy (text, change->session, TL_UFTRACE_SESSION_SIZE);
+  memcpy (text + TL_UFTRACE_SESSION_SIZE, change->path, path_size);
+  tl_uftrace_chunk_add (chunk, chunk->recording->classes[classes[change->kind]], change->time,
+                        payload, change->pid, change->tid);
+  chunk->offset++;
+  return TRUE;
+}
+
+static gboolean
+read_file (TlUftraceChunk *chunk)
+{
+  TlUftraceStream *self = chunk->stream;
+  guint64 file_size = tl_pooled_file_get_size (self->file);
+  g_autoptr (GError) error = NULL;
+
+  if (chunk->offset >= file_size)
+    return FALSE;
+
+  gsize wanted = MIN (MAX (TL_BATCH_BYTES, self->kernel.page_size), file_size - chunk->offset);
+
+  chunk->bytes = tl_batch_reserve (chunk->batch, wanted);
+
+  gssize size = tl_pooled_file_read (self->file, chunk->bytes, wanted, chunk->offset, &error);
+
+  chunk->size = MAX (size, 0);
+  chunk->is_last = chunk->offset + chunk->size == file_size || chunk->size < wanted;
+
+  gsize used = self->parse (chunk);
+
+  if (used == 0)
+    tl_uftrace_chunk_add_damage (
+        chunk, 0, error ? error->message : "The file ends within a record, which is left out.");
+  chunk->offset = used > 0 ? chunk->offset + used : file_size;
+  return TRUE;
+}
+
+static void
+remember (TlUftraceStream *self, TlMark mark)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  if (g_array_index (self->marks, TlMark, self->marks->len - 1).packet < mark.packet)
+    g_array_append_val (self->marks, mark);
+}
+
+static gboolean
+tl_uftrace_stream_read (TlTracefile *tracefile, TlBatch *batch)
+{
+  TlUftraceStream *self = TL_UFTRACE_STREAM (tracefile);
+  TlUftraceChunk chunk = {
+    .stream = self,
+    .recording = self->recording,
+    .batch = batch,
+    .offset = batch->mark.packet,
+    .time = PREVIOUS_TIME (batch->mark),
+  };
+
+  if (!(self->file ? read_file (&chunk) : read_change (&chunk)))
+    return FALSE;
+
+  batch->next = (TlMark){ .packet = chunk.offset };
+  PREVIOUS_TIME (batch->next) = chunk.time;
+  remember (self, batch->next);
+  return TRUE;
+}
+
+/* Records have no fixed size, so only a place that has been read is known to begin one. */
+static TlMark
+tl_uftrace_stream_find (TlTracefile *tracefile, TlTime time)
+{
+  TlUftraceStream *self = TL_UFTRACE_STREAM (tracefile);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  guint index = self->marks->len - 1;
+
+  while (index > 0 && (TlTime) PREVIOUS_TIME (g_array_index (self->marks, TlMark, index)) >= time)
+    index--;
+  return g_array_index (self->marks, TlMark, index);
+}
+
+static void
+tl_uftrace_stream_finalize (GObject *object)
+{
+  TlUftraceStream *self = TL_UFTRACE_STREAM (object);
+
+  g_clear_pointer (&self->file, tl_pooled_file_free);
+  tl_uftrace_recording_unref (self->recording);
+  g_array_unref (self->marks);
+  g_mutex_clear (&self->lock);
+  G_OBJECT_CLASS (tl_uftrace_stream_parent_class)->finalize (object);
+}
+
+static void
+tl_uftrace_stream_class_init (TlUftraceStreamClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = tl_uftrace_stream_finalize;
+  TL_TRACEFILE_CLASS (klass)->read = tl_uftrace_stream_read;
+  TL_TRACEFILE_CLASS (klass)->find = tl_uftrace_stream_find;
+}
+
+static void
+tl_uftrace_stream_init (TlUftraceStream *self)
+{
+  g_mutex_init (&self->lock);
+  self->marks = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (TlMark)), 1);
+}
+
+TlUftraceStream *
+tl_uftrace_stream_new (TlUftraceRecording *recording, const char *name, TlPooledFile *file,
+                       TlUftraceParseFunc parse)
+{
+  TlUftraceStream *self = g_object_new (TL_TYPE_UFTRACE_STREAM, NULL);
+
+  self->parent_instance.name = g_strdup (name);
+  self->parent_instance.channel_name = g_strdup ("uftrace");
+  self->parent_instance.size = file ? tl_pooled_file_get_size (file) : 0;
+  self->recording = tl_uftrace_recording_ref (recording);
+  self->file = file;
+  self->parse = parse;
+  return self;
+}

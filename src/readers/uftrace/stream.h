@@ -1,0 +1,84 @@
+/* The tracefiles of a uftrace recording. Each kind of file has its own way to fill a batch. */
+#pragma once
+
+#include "readers/file-pool.h"
+#include "readers/uftrace/recording.h"
+
+#define TL_TYPE_UFTRACE_STREAM (tl_uftrace_stream_get_type ())
+G_DECLARE_FINAL_TYPE (TlUftraceStream, tl_uftrace_stream, TL, UFTRACE_STREAM, TlTracefile)
+
+/* A stretch of a stream, on its way into a batch. */
+typedef struct
+{
+  TlUftraceStream *stream;
+  TlUftraceRecording *recording;
+  TlBatch *batch;
+  guint8 *bytes; /* @size of them, and TL_EVENT_PADDING more. */
+  gsize size;
+  guint64 offset;   /* Of @bytes in the file. */
+  gboolean is_last; /* The file ends with it. */
+  TlTime time;      /* Of the latest record. */
+} TlUftraceChunk;
+
+/* Adds the chunk's first records to its batch. Returns: how many bytes it used, which is 0 only if
+ * the first record is not whole. */
+typedef gsize (*TlUftraceParseFunc) (TlUftraceChunk *chunk);
+
+/* How a file of the kernel's ring buffer is laid out. */
+typedef struct
+{
+  guint page_size;
+  guint long_size;
+  guint ids[2]; /* Of entries, then exits. */
+  guint address_offsets[2];
+} TlUftraceKernelFormat;
+
+struct _TlUftraceStream
+{
+  TlTracefile parent_instance;
+
+  TlUftraceRecording *recording;
+  TlPooledFile *file; /* NULL for the changes of task.txt. */
+  TlUftraceParseFunc parse;
+  gint32 pid; /* These two are for a thread's file. */
+  gint32 tid;
+  TlUftraceKernelFormat kernel;
+
+  GMutex lock;
+  GArray *marks; /* Of the batches read so far, in order. */
+};
+
+/* Takes over @file. */
+TlUftraceStream *tl_uftrace_stream_new (TlUftraceRecording *recording, const char *name,
+                                        TlPooledFile *file, TlUftraceParseFunc parse);
+
+/* Times never go back, and stay within what a TlTime holds. */
+static inline void
+tl_uftrace_chunk_add (TlUftraceChunk *chunk, const TlEventClass *klass, guint64 time,
+                      guint8 *payload, gint32 pid, gint32 tid)
+{
+  TlEvent *event = tl_batch_append (chunk->batch);
+
+  chunk->time = CLAMP ((TlTime) time, chunk->time, TL_TIME_MAX - 1);
+  event->time = chunk->time;
+  event->klass = klass;
+  event->payload = payload;
+  event->cpu = chunk->stream->parent_instance.cpu;
+  tl_uftrace_put_uint (payload + TL_UFTRACE_PID, (guint32) pid | (guint64) tid << 32, 8);
+}
+
+/* Either must be the chunk's last. @n_events is 0 if it is not known. */
+void tl_uftrace_chunk_add_loss (TlUftraceChunk *chunk, guint64 n_events);
+void tl_uftrace_chunk_add_damage (TlUftraceChunk *chunk, gsize position, const char *cause);
+
+/* TID.dat */
+gsize tl_uftrace_parse_thread (TlUftraceChunk *chunk);
+
+/* perf-cpuN.dat */
+gsize tl_uftrace_parse_perf (TlUftraceChunk *chunk);
+gboolean tl_uftrace_perf_has_switches (TlUftraceStream *stream);
+
+/* kernel-cpuN.dat */
+gsize tl_uftrace_parse_kernel (TlUftraceChunk *chunk);
+gboolean tl_uftrace_kernel_read_format (const TlUftraceFolder *folder,
+                                        TlUftraceKernelFormat *format);

@@ -1,0 +1,140 @@
+#include "readers/uftrace/uftrace-reader.h"
+
+#include "core/errors.h"
+#include "readers/each-file.h"
+#include "readers/uftrace/stream.h"
+
+/* Whether @name is "PREFIXNUMBER.dat". */
+static gboolean
+parse_name (const char *name, const char *prefix, gint32 *number)
+{
+  if (!g_str_has_prefix (name, prefix) || !g_ascii_isdigit (name[strlen (prefix)]))
+    return FALSE;
+
+  char *rest;
+  guint64 digits = g_ascii_strtoull (name + strlen (prefix), &rest, 10);
+
+  *number = (gint32) digits;
+  return digits <= G_MAXINT32 && g_str_equal (rest, ".dat");
+}
+
+/* Returns: (nullable): NULL for a file that has no events, or with an @error. */
+static TlUftraceStream *
+open_stream (TlUftraceRecording *recording, const char *name, const char *path, GError **error)
+{
+  TlUftraceKernelFormat kernel = { 0 };
+  TlUftraceParseFunc parse;
+  gint32 number;
+
+  if (parse_name (name, "", &number))
+    parse = tl_uftrace_parse_thread;
+  else if (parse_name (name, "perf-cpu", &number))
+    parse = tl_uftrace_parse_perf;
+  else if (!parse_name (name, "kernel-cpu", &number))
+    return NULL;
+  else if (tl_uftrace_kernel_read_format (recording->folder, &kernel))
+    parse = tl_uftrace_parse_kernel;
+  else
+    {
+      g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED,
+                           "The kernel_header beside it is missing or damaged");
+      return NULL;
+    }
+
+  TlPooledFile *file = tl_pooled_file_open (path, error);
+
+  if (file == NULL)
+    return NULL;
+
+  TlUftraceStream *stream = tl_uftrace_stream_new (recording, name, file, parse);
+  gint32 pid = tl_uftrace_sessions_get_pid (recording->sessions, number);
+
+  stream->kernel = kernel;
+  stream->tid = number;
+  stream->pid = pid != 0 ? pid : number;
+  if (parse != tl_uftrace_parse_thread)
+    stream->parent_instance.cpu = number;
+  return stream;
+}
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  return strverscmp (*(char *const *) a, *(char *const *) b);
+}
+
+static GPtrArray *
+list_files (const char *path, GError **error)
+{
+  g_autoptr (GDir) dir = g_dir_open (path, 0, error);
+
+  if (dir == NULL)
+    return NULL;
+
+  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
+
+  for (const char *name; (name = g_dir_read_name (dir)) != NULL;)
+    g_ptr_array_add (names, g_strdup (name));
+  g_ptr_array_sort (names, compare_names);
+  return names;
+}
+
+/* Returns: whether any of them records switches. */
+static gboolean
+add_files (TlUftraceRecording *recording, TlTrace *trace, GPtrArray *names)
+{
+  gboolean has_switches = FALSE;
+
+  for (guint i = 0; i < names->len; i++)
+    {
+      g_autofree char *path = g_build_filename (recording->folder->path, names->pdata[i], NULL);
+      g_autoptr (GError) error = NULL;
+      TlUftraceStream *stream = open_stream (recording, names->pdata[i], path, &error);
+      struct stat status;
+
+      /* The symbols count too: names end up in the cache. */
+      if (stat (path, &status) == 0)
+        tl_traceset_add_source (tl_trace_get_traceset (trace), path, &status);
+      if (error != NULL)
+        tl_trace_warn (trace, path, TL_OFFSET_NONE, "%s, so its events are left out.", error->message);
+      if (stream == NULL)
+        continue;
+
+      has_switches = has_switches ||
+                     (stream->parse == tl_uftrace_parse_perf && tl_uftrace_perf_has_switches (stream));
+      tl_trace_add_tracefile (trace, TL_TRACEFILE (stream));
+    }
+  return has_switches;
+}
+
+static gboolean
+open_folder (TlTraceset *traceset, const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TlUftraceRecording) recording = tl_uftrace_recording_open (path, error);
+  g_autoptr (GPtrArray) names = recording ? list_files (path, error) : NULL;
+
+  if (names == NULL)
+    return FALSE;
+
+  TlTrace *trace = tl_trace_new (traceset, path, "uftrace", TL_CLOCK_RELATIVE);
+
+  tl_uftrace_folder_describe (recording->folder, trace);
+  /* First, so that a program starts before any call of the same time. */
+  tl_trace_add_tracefile (trace,
+                          TL_TRACEFILE (tl_uftrace_stream_new (recording, "task.txt", NULL, NULL)));
+  tl_uftrace_recording_add_classes (recording, trace, add_files (recording, trace, names));
+  return TRUE;
+}
+
+static gboolean
+open_folders (TlTraceset *traceset, const char *const *paths, GCancellable *cancellable,
+              GError **error)
+{
+  return tl_read_each_file (open_folder, traceset, paths, cancellable, error);
+}
+
+const TlReader tl_uftrace_reader = {
+  .name = "uftrace",
+  .recognizes = tl_uftrace_folder_recognize,
+  .open = open_folders,
+};
