@@ -32,7 +32,8 @@ measure_verbatim (const char *start, const char *at)
     return strlen (ANONYMOUS);
   if (*at == '{') /* A lambda. */
     return skip_brackets (at) - at;
-  if (!g_str_has_prefix (at, OPERATOR) || (at > start && (g_ascii_isalnum (at[-1]) || at[-1] == '_')))
+  if (!g_str_has_prefix (at, OPERATOR) ||
+      (at > start && (g_ascii_isalnum (at[-1]) || at[-1] == '_')))
     return 0;
 
   const char *sign = at + strlen (OPERATOR);

@@ -4,6 +4,7 @@ core_sources = files(
   'bytes.c',
   'count-format.c',
   'cursor.c',
+  'demangle.c',
   'digits.c',
   'errors.c',
   'event.c',
@@ -18,9 +19,11 @@ core_sources = files(
   'filter/vocabulary.c',
   'files.c',
   'hook-table.c',
+  'name-pattern.c',
   'output.c',
   'position.c',
   'string-table.c',
+  'symbol-table.c',
   'table-writer.c',
   'text.c',
   'time-format.c',
@@ -35,5 +38,6 @@ core_sources = files(
 )
 
 core_deps = [declare_dependency(include_directories: src_include), gio_dep, math_dep]
+core_deps += cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
 core_lib = static_library('tl-core', core_sources, dependencies: core_deps)
 core_dep = declare_dependency(link_whole: core_lib, dependencies: core_deps)

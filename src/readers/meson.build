@@ -66,6 +66,16 @@ readers_sources = files(
   'spool/store.c',
   'spool/stream.c',
   'trace-names.c',
+  'uftrace/folder.c',
+  'uftrace/kernel-file.c',
+  'uftrace/perf-file.c',
+  'uftrace/recording.c',
+  'uftrace/sessions.c',
+  'uftrace/specs.c',
+  'uftrace/stream.c',
+  'uftrace/thread-file.c',
+  'uftrace/uftrace-reader.c',
+  'uftrace/values.c',
 )
 
 readers_deps = [

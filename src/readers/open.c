@@ -9,13 +9,11 @@
 #include "readers/discovery.h"
 #include "readers/ftrace/ftrace-reader.h"
 #include "readers/trace-names.h"
+#include "readers/uftrace/uftrace-reader.h"
 
 /* A path goes to the first reader that recognizes it. */
 static const TlReader *const readers[] = {
-  &tl_ctf_reader,
-  &tl_chrome_reader,
-  &tl_ftrace_reader,
-  NULL,
+  &tl_ctf_reader, &tl_uftrace_reader, &tl_chrome_reader, &tl_ftrace_reader, NULL,
 };
 
 /* It is asked only about a path where those find nothing, since it has to load plug-ins. */

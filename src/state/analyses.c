@@ -1,15 +1,18 @@
 /* The list of analyses. */
+#include "state/calls/calls.h"
 #include "state/census.h"
 #include "state/disk.h"
 #include "state/kernel/timelines.h"
 #include "state/latency/latency.h"
 #include "state/statistics/statistics.h"
+#include "state/symbols/mappings.h"
 
 GPtrArray *
 tl_analyses_new (TlModel *model)
 {
   const GType types[] = {
-    TL_TYPE_KERNEL_TIMELINES, TL_TYPE_CENSUS, TL_TYPE_STATISTICS, TL_TYPE_LATENCY, TL_TYPE_DISK,
+    TL_TYPE_KERNEL_TIMELINES, TL_TYPE_CENSUS, TL_TYPE_STATISTICS, TL_TYPE_LATENCY,  TL_TYPE_DISK,
+    TL_TYPE_KERNEL_TIMELINES, TL_TYPE_CENSUS, TL_TYPE_CALLS,      TL_TYPE_MAPPINGS,
   };
   GPtrArray *analyses = g_ptr_array_new_with_free_func (g_object_unref);
 

@@ -3,6 +3,20 @@ state_sources = files(
   'analysis.c',
   'cache/cache-entry.c',
   'cache/cache.c',
+  'calls/call-filter.c',
+  'calls/call-paths.c',
+  'calls/call-profile.c',
+  'calls/call-report.c',
+  'calls/call-stats.c',
+  'calls/call-tree.c',
+  'calls/call-values.c',
+  'calls/call-walk.c',
+  'calls/call.c',
+  'calls/calls.c',
+  'calls/flame.c',
+  'calls/stack.c',
+  'calls/tracker-events.c',
+  'calls/tracker.c',
   'census.c',
   'checkpoints.c',
   'cpu-usage.c',
@@ -11,6 +25,7 @@ state_sources = files(
   'event-find.c',
   'event-list.c',
   'event-writer.c',
+  'event-origin.c',
   'history/block-file.c',
   'history/history.c',
   'history/leaf.c',
@@ -47,6 +62,10 @@ state_sources = files(
   'summaries/bins.c',
   'summaries/record-table.c',
   'summaries/summarizer.c',
+  'symbols/binary-search.c',
+  'symbols/binary.c',
+  'symbols/mappings.c',
+  'symbols/symbols.c',
 )
 
 state_sources += custom_target(
@@ -56,6 +75,7 @@ state_sources += custom_target(
 )
 
 state_deps = [core_dep, dependency('libxxhash'), dependency('libseccomp')]
+state_deps += [dependency('libdw'), dependency('libelf'), dependency('zlib')]
 state_headers = declare_dependency(dependencies: state_deps).partial_dependency(kwargs: headers_only)
 state_lib = static_library('tl-state', state_sources, dependencies: state_headers)
 state_dep = declare_dependency(link_whole: state_lib, dependencies: state_deps)

@@ -1,7 +1,7 @@
 /* A uftrace data folder: its files, and the header that says how to read them. */
 #pragma once
 
-#include "core/trace.h"
+#include "core/traceset.h"
 
 typedef struct
 {
@@ -9,7 +9,7 @@ typedef struct
   gboolean is_big_endian;
   guint word_size;
   gboolean has_relative_symbols; /* They count from the start of their module. */
-  GStrv info;               /* The header's "key:value" lines. */
+  GStrv info;                    /* The header's "key:value" lines. */
 } TlUftraceFolder;
 
 gboolean tl_uftrace_folder_recognize (const char *path);

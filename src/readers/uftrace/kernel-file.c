@@ -71,13 +71,14 @@ add_event (TlUftraceChunk *chunk, guint64 time, guint8 *data, gsize size)
   gint32 tid = tl_uftrace_get_uint (recording->folder, data + EVENT_TID_OFFSET, 4);
   gint32 pid = tl_uftrace_sessions_get_pid (recording->sessions, tid);
 
-  if (id != format->ids[side] || pid == 0 || format->address_offsets[side] > size - format->long_size)
+  if (id != format->ids[side] || pid == 0 ||
+      format->address_offsets[side] > size - format->long_size)
     return;
 
-  tl_uftrace_put_uint (
-      data + TL_UFTRACE_NUMBER,
-      tl_uftrace_get_uint (recording->folder, data + format->address_offsets[side], format->long_size),
-      8);
+  tl_uftrace_put_uint (data + TL_UFTRACE_NUMBER,
+                       tl_uftrace_get_uint (recording->folder, data + format->address_offsets[side],
+                                            format->long_size),
+                       8);
   tl_uftrace_chunk_add (chunk, recording->classes[TL_UFTRACE_CLASS_KERNEL_ENTRY + side], time, data,
                         pid, tid);
 }
@@ -99,7 +100,8 @@ add_items (TlUftraceChunk *chunk, guint64 time, guint8 *item, const guint8 *end)
       if (type == TYPE_PADDING && step == 0)
         break;
 
-      time = (type == TYPE_TIME ? 0 : time) + step + (type >= TYPE_LONG_STEP ? next << STEP_BITS : 0);
+      time =
+          (type == TYPE_TIME ? 0 : time) + step + (type >= TYPE_LONG_STEP ? next << STEP_BITS : 0);
       if (type >= TYPE_LONG_STEP)
         size = WORD_SIZE;
       else if (type == TYPE_LONG_EVENT || type == TYPE_PADDING)

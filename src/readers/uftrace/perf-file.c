@@ -23,7 +23,8 @@ typedef struct
 static Header
 get_header (const TlUftraceFolder *folder, const guint8 *bytes)
 {
-  return (Header){ tl_uftrace_get_uint (folder, bytes, 4), tl_uftrace_get_uint (folder, bytes + 4, 2),
+  return (Header){ tl_uftrace_get_uint (folder, bytes, 4),
+                   tl_uftrace_get_uint (folder, bytes + 4, 2),
                    tl_uftrace_get_uint (folder, bytes + 6, 2) };
 }
 

@@ -11,9 +11,17 @@
 #define FIELD_PREDICT "predict"
 
 #define INTEGER(name, type, offset, size)                                                          \
-  { name, TL_SCOPE_PAYLOAD, type, TL_ACCESS_INTEGER, offset, size }
-#define TEXT(name, offset) { name, TL_SCOPE_PAYLOAD, TL_VALUE_STRING, TL_ACCESS_TEXT, offset, 0 }
-#define DERIVED(name, type) { name, TL_SCOPE_PAYLOAD, type, TL_ACCESS_DECODE }
+  {                                                                                                \
+    name, TL_SCOPE_PAYLOAD, type, TL_ACCESS_INTEGER, offset, size                                  \
+  }
+#define TEXT(name, offset)                                                                         \
+  {                                                                                                \
+    name, TL_SCOPE_PAYLOAD, TL_VALUE_STRING, TL_ACCESS_TEXT, offset, 0                             \
+  }
+#define DERIVED(name, type)                                                                        \
+  {                                                                                                \
+    name, TL_SCOPE_PAYLOAD, type, TL_ACCESS_DECODE                                                 \
+  }
 
 #define NUMBER(name) INTEGER (name, TL_VALUE_UNSIGNED, TL_UFTRACE_NUMBER, 8)
 #define ADDRESS(name) INTEGER (name, TL_VALUE_UNSIGNED, TL_UFTRACE_ADDRESS, TL_UFTRACE_ADDRESS_SIZE)
@@ -141,19 +149,21 @@ find_subject (const TlEvent *event)
       event->klass == self->classes[TL_UFTRACE_CLASS_KERNEL_EXIT])
     {
       subject.address = get_stored (event, TL_UFTRACE_NUMBER, 8);
-      subject.symbol.entry = tl_uftrace_sessions_find_kernel_symbol (self->sessions, subject.address);
+      subject.symbol.entry =
+          tl_uftrace_sessions_find_kernel_symbol (self->sessions, subject.address);
     }
   else
     {
       subject.address = get_stored (event, TL_UFTRACE_ADDRESS, TL_UFTRACE_ADDRESS_SIZE);
-      subject.symbol =
-          tl_uftrace_sessions_find_symbol (self->sessions, subject.place.pid, time, subject.address);
+      subject.symbol = tl_uftrace_sessions_find_symbol (self->sessions, subject.place.pid, time,
+                                                        subject.address);
     }
   return subject;
 }
 
 static void
-decode_call_field (const TlEvent *event, const Subject *subject, TlValueList *values, TlValue *value)
+decode_call_field (const TlEvent *event, const Subject *subject, TlValueList *values,
+                   TlValue *value)
 {
   const TlSymbolEntry *entry = subject->symbol.entry;
 
@@ -184,7 +194,8 @@ decode_call_field (const TlEvent *event, const Subject *subject, TlValueList *va
     }
 }
 
-/* Of the two counts before @value: instructions for each cycle, or the percentage without a miss. */
+/* Of the two counts before @value: instructions for each cycle, or the percentage without a miss.
+ */
 static double
 compute_ratio (const TlValue *value)
 {

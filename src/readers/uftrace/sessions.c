@@ -89,7 +89,8 @@ add_region (TlUftraceSessions *self, GArray *regions, char *line)
     return;
 
   region.end = g_ascii_strtoull (rest + 1, NULL, 16);
-  region.module = ensure_module (self, strchr (rest, '/'), mark ? mark + strlen (BUILD_ID_MARK) : "");
+  region.module =
+      ensure_module (self, strchr (rest, '/'), mark ? mark + strlen (BUILD_ID_MARK) : "");
   g_array_append_val (regions, region);
 }
 

@@ -26,7 +26,8 @@ typedef struct
 TlUftraceSpecs *tl_uftrace_specs_new (const TlUftraceFolder *folder);
 void tl_uftrace_specs_free (TlUftraceSpecs *self);
 
-/* Returns: (transfer none) (nullable): the TlUftraceItems of an entry or an exit, in their order. */
+/* Returns: (transfer none) (nullable): the TlUftraceItems of an entry or an exit, in their order.
+ */
 GArray *tl_uftrace_specs_get_items (TlUftraceSpecs *self, TlUftraceSymbol symbol, gboolean is_exit);
 
 /* Returns: (transfer none) (nullable): TlUftraceEnumerators, by descending value. */

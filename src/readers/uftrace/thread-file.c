@@ -7,7 +7,7 @@
 #define ALIGNMENT 8
 #define LENGTH_SIZE 2
 
-#define TYPE(word) ((word) & 3)
+#define TYPE(word) ((word) &3)
 #define HAS_PAYLOAD(word) ((word) >> 2 & 1)
 #define IS_VALID(word) (((word) >> 3 & 7) == 5)
 #define DEPTH(word) ((word) >> 6 & 0x3ff)
@@ -38,6 +38,11 @@ add_record (TlUftraceChunk *chunk, const TlEventClass *klass, gsize position)
   guint8 *record = chunk->bytes + position;
   guint64 word = get_word (chunk, position + 8);
 
+  if (G_UNLIKELY ((TlTime) get_word (chunk, position) < chunk->time))
+    tl_trace_warn (chunk->stream->parent_instance.trace,
+                   tl_pooled_file_get_path (chunk->stream->file), TL_OFFSET_NONE,
+                   "Its times go backwards, so some calls seem shorter than they were.");
+
   tl_uftrace_chunk_add (chunk, klass, get_word (chunk, position), record, chunk->stream->pid,
                         chunk->stream->tid);
   tl_uftrace_put_uint (record + TL_UFTRACE_DEPTH, ADDRESS (word) << 16 | DEPTH (word), 8);
@@ -62,7 +67,8 @@ measure (const TlUftraceChunk *chunk, gsize position, guint64 word)
       TlTime time = CLAMP ((TlTime) get_word (chunk, position), chunk->time, TL_TIME_MAX - 1);
       TlUftraceSymbol symbol = tl_uftrace_sessions_find_symbol (
           recording->sessions, chunk->stream->pid, time, ADDRESS (word));
-      GArray *items = tl_uftrace_specs_get_items (recording->specs, symbol, TYPE (word) == TYPE_EXIT);
+      GArray *items =
+          tl_uftrace_specs_get_items (recording->specs, symbol, TYPE (word) == TYPE_EXIT);
 
       if (items == NULL)
         return UNKNOWN_SIZE;
@@ -140,7 +146,7 @@ tl_uftrace_parse_thread (TlUftraceChunk *chunk)
           continue;
         }
 
-      if (size == 0 || size > TL_BATCH_BYTES)
+      if (size == 0 || (position == 0 && size > chunk->size && !chunk->is_last))
         {
           tl_uftrace_chunk_add_damage (chunk, position,
                                        "This is not a record. Reading goes on at the next one.");

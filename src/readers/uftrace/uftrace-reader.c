@@ -2,6 +2,7 @@
 
 #include "core/errors.h"
 #include "readers/each-file.h"
+#include "readers/folder.h"
 #include "readers/uftrace/stream.h"
 
 /* Whether @name is "PREFIXNUMBER.dat". */
@@ -57,51 +58,31 @@ open_stream (TlUftraceRecording *recording, const char *name, const char *path, 
   return stream;
 }
 
-static int
-compare_names (gconstpointer a, gconstpointer b)
-{
-  return strverscmp (*(char *const *) a, *(char *const *) b);
-}
-
-static GPtrArray *
-list_files (const char *path, GError **error)
-{
-  g_autoptr (GDir) dir = g_dir_open (path, 0, error);
-
-  if (dir == NULL)
-    return NULL;
-
-  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
-
-  for (const char *name; (name = g_dir_read_name (dir)) != NULL;)
-    g_ptr_array_add (names, g_strdup (name));
-  g_ptr_array_sort (names, compare_names);
-  return names;
-}
-
 /* Returns: whether any of them records switches. */
 static gboolean
-add_files (TlUftraceRecording *recording, TlTrace *trace, GPtrArray *names)
+add_files (TlUftraceRecording *recording, TlTrace *trace, GPtrArray *paths)
 {
   gboolean has_switches = FALSE;
 
-  for (guint i = 0; i < names->len; i++)
+  for (guint i = 0; i < paths->len; i++)
     {
-      g_autofree char *path = g_build_filename (recording->folder->path, names->pdata[i], NULL);
+      const char *path = g_ptr_array_index (paths, i);
+      g_autofree char *name = g_path_get_basename (path);
       g_autoptr (GError) error = NULL;
-      TlUftraceStream *stream = open_stream (recording, names->pdata[i], path, &error);
+      TlUftraceStream *stream = open_stream (recording, name, path, &error);
       struct stat status;
 
       /* The symbols count too: names end up in the cache. */
       if (stat (path, &status) == 0)
         tl_traceset_add_source (tl_trace_get_traceset (trace), path, &status);
       if (error != NULL)
-        tl_trace_warn (trace, path, TL_OFFSET_NONE, "%s, so its events are left out.", error->message);
+        tl_trace_warn (trace, path, TL_OFFSET_NONE, "%s, so its events are left out.",
+                       error->message);
       if (stream == NULL)
         continue;
 
-      has_switches = has_switches ||
-                     (stream->parse == tl_uftrace_parse_perf && tl_uftrace_perf_has_switches (stream));
+      has_switches = has_switches || (stream->parse == tl_uftrace_parse_perf &&
+                                      tl_uftrace_perf_has_switches (stream));
       tl_trace_add_tracefile (trace, TL_TRACEFILE (stream));
     }
   return has_switches;
@@ -111,10 +92,17 @@ static gboolean
 open_folder (TlTraceset *traceset, const char *path, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TlUftraceRecording) recording = tl_uftrace_recording_open (path, error);
-  g_autoptr (GPtrArray) names = recording ? list_files (path, error) : NULL;
 
-  if (names == NULL)
+  if (recording == NULL)
     return FALSE;
+
+  g_autoptr (GPtrArray) files = tl_folder_list (path, error);
+
+  if (files == NULL)
+    {
+      g_prefix_error (error, "%s: ", path);
+      return FALSE;
+    }
 
   TlTrace *trace = tl_trace_new (traceset, path, "uftrace", TL_CLOCK_RELATIVE);
 
@@ -122,7 +110,7 @@ open_folder (TlTraceset *traceset, const char *path, GCancellable *cancellable, 
   /* First, so that a program starts before any call of the same time. */
   tl_trace_add_tracefile (trace,
                           TL_TRACEFILE (tl_uftrace_stream_new (recording, "task.txt", NULL, NULL)));
-  tl_uftrace_recording_add_classes (recording, trace, add_files (recording, trace, names));
+  tl_uftrace_recording_add_classes (recording, trace, add_files (recording, trace, files));
   return TRUE;
 }
 

@@ -24,8 +24,8 @@ is_string (const TlUftraceItem *item)
 static gsize
 measure_item (const TlUftraceFolder *folder, const TlUftraceItem *item, const guint8 *bytes)
 {
-  gsize size =
-      is_string (item) ? LENGTH_SIZE + tl_uftrace_get_uint (folder, bytes, LENGTH_SIZE) : item->size;
+  gsize size = is_string (item) ? LENGTH_SIZE + tl_uftrace_get_uint (folder, bytes, LENGTH_SIZE)
+                                : item->size;
 
   return (size + ITEM_ALIGNMENT - 1) / ITEM_ALIGNMENT * ITEM_ALIGNMENT;
 }
@@ -69,7 +69,8 @@ get_float (const TlUftraceFolder *folder, const guint8 *bytes, guint size)
     {
       int top = (int) tl_uftrace_get_uint (folder, bytes + sizeof (guint64), 2);
 
-      return ldexp ((double) number.wide_bits, (top & ~X87_SIGN) - X87_BIAS) * (top & X87_SIGN ? -1 : 1);
+      return ldexp ((double) number.wide_bits, (top & ~X87_SIGN) - X87_BIAS) *
+             (top & X87_SIGN ? -1 : 1);
     }
   if (size != sizeof (float))
     return number.wide;
@@ -89,8 +90,8 @@ append_hexadecimal (GString *out, guint64 bits)
 static void
 append_pointer (GString *out, const TlUftracePlace *place, guint64 address)
 {
-  TlUftraceSymbol symbol =
-      tl_uftrace_sessions_find_symbol (place->recording->sessions, place->pid, place->time, address);
+  TlUftraceSymbol symbol = tl_uftrace_sessions_find_symbol (place->recording->sessions, place->pid,
+                                                            place->time, address);
 
   if (symbol.entry != NULL)
     g_string_append_printf (out, "&%s", tl_symbol_entry_get_name (symbol.entry));
@@ -191,8 +192,8 @@ tl_uftrace_values_append (GString *out, const TlUftracePlace *place, GArray *ite
       else if (item->format == 't')
         g_string_append_printf (out, "%s{%s}", item->type, item->size > 0 ? "..." : "");
       else if (item->format == 'f')
-        g_string_append (
-            out, g_ascii_formatd (digits, sizeof digits, "%f", get_float (folder, bytes, item->size)));
+        g_string_append (out, g_ascii_formatd (digits, sizeof digits, "%f",
+                                               get_float (folder, bytes, item->size)));
       else
         append_integer (out, place, item, tl_uftrace_get_uint (folder, bytes, item->size));
       bytes += measure_item (folder, item, bytes);

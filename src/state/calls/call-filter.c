@@ -176,10 +176,9 @@ tl_call_filter_add_tids (TlCallFilter *self, const char *tids, GError **error)
 gboolean
 tl_call_filter_is_empty (const TlCallFilter *self)
 {
-  return self == NULL ||
-         (self->rules->len == 0 && self->tids->len == 0 && self->max_depth == 0 &&
-          self->min_duration == 0 && !self->starts_off && !self->without_library_calls &&
-          !self->without_schedule);
+  return self == NULL || (self->rules->len == 0 && self->tids->len == 0 && self->max_depth == 0 &&
+                          self->min_duration == 0 && !self->starts_off &&
+                          !self->without_library_calls && !self->without_schedule);
 }
 
 TlTrigger

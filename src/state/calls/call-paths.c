@@ -6,8 +6,8 @@ struct _TlPathGatherer
 {
   GArray *paths;
   TlTime sample_ns;
-  GArray *current;    /* For each task, one more than the path that it is in. */
-  TlPairMap children; /* (parent, function) → path */
+  GArray *current;        /* For each task, one more than the path that it is in. */
+  TlRecordTable children; /* (parent, function) → path */
 };
 
 TlPathGatherer *
@@ -26,7 +26,7 @@ void
 tl_path_gatherer_free (TlPathGatherer *self)
 {
   g_array_unref (self->current);
-  tl_pair_map_clear (&self->children);
+  tl_record_table_clear (&self->children);
   g_free (self);
 }
 

@@ -24,9 +24,9 @@ void tl_path_gatherer_free (TlPathGatherer *self);
 
 /* The hooks of a TlCallObserver, whose data is the gatherer. */
 void tl_path_gatherer_enter (gpointer data, const TlTask *task, const TlCall *call,
-                          const TlEvent *event);
+                             const TlEvent *event);
 void tl_path_gatherer_leave (gpointer data, const TlTask *task, const TlCall *call,
-                          const TlEvent *event);
+                             const TlEvent *event);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlPathGatherer, tl_path_gatherer_free)
 

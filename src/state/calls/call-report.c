@@ -43,7 +43,8 @@ ensure_row (GArray *rows, GHashTable *indexes, const char *name)
       g_hash_table_insert (indexes, (gpointer) name, GUINT_TO_POINTER (number));
     }
 
-  const char **row = (gpointer) (rows->data + (gsize) (number - 1) * g_array_get_element_size (rows));
+  const char **row =
+      (gpointer) (rows->data + (gsize) (number - 1) * g_array_get_element_size (rows));
 
   *row = name;
   return row;

@@ -18,7 +18,8 @@ tl_moments_get_deviation (const TlMoments *self)
   double variance = (self->squares - sum * sum / self->count) / (self->count - 1);
 
   /* Rounding can take it out of these bounds. */
-  return llround (MIN (sqrt (MAX (variance, 0)), (double) (self->maximum - self->minimum) / G_SQRT2));
+  return llround (
+      MIN (sqrt (MAX (variance, 0)), (double) (self->maximum - self->minimum) / G_SQRT2));
 }
 
 static void

@@ -27,7 +27,7 @@ typedef struct
   TlMoments cpu;
   TlCallPlace shortest;
   TlCallPlace longest;
-  TlTime total_ns; /* As @duration's sum, less the calls within a call of the same function. */
+  TlTime total_ns;     /* As @duration's sum, less the calls within a call of the same function. */
   TlTime total_cpu_ns; /* The same, of @cpu. */
 
   /* Of all. */

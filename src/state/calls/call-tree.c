@@ -12,7 +12,7 @@ struct _TlCallTree
   GArray *nodes;
 
   /* (key, parent) → child. A function's key is the address of its name, which is interned. */
-  TlPairMap children;
+  TlRecordTable children;
 };
 
 static inline TlCallNode *
@@ -126,8 +126,8 @@ find_used_paths (GArray *paths)
     {
       const TlCallPath *path = &g_array_index (paths, TlCallPath, i);
 
-      is_used[i] |= path->stats.n_entries > 0 || path->stats.duration.count > 0 ||
-                    path->stats.width_ns > 0;
+      is_used[i] |=
+          path->stats.n_entries > 0 || path->stats.duration.count > 0 || path->stats.width_ns > 0;
       if (path->parent != TL_PATH_NONE)
         is_used[path->parent] |= is_used[i];
     }
@@ -238,7 +238,7 @@ clear_tree (gpointer data)
 {
   TlCallTree *self = data;
 
-  tl_pair_map_clear (&self->children);
+  tl_record_table_clear (&self->children);
   g_array_unref (self->nodes);
   tl_call_profile_unref (self->profile);
 }

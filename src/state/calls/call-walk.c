@@ -44,8 +44,8 @@ struct _TlCallWalk
   GArray *known; /* By function. */
   GArray *lanes; /* By task. */
 
-  /* Whether a call is long enough, or leads to a match of -C, shows only when it ends. A first pass,
-   * the survey, therefore sets a bit for each call to keep. NULL if all are. */
+  /* Whether a call is long enough, or leads to a match of -C, shows only when it ends. A first
+   * pass, the survey, therefore sets a bit for each call to keep. NULL if all are. */
   GArray *kept;
 
   const TlCallObserver *observer;
@@ -175,7 +175,8 @@ survey_exit (gpointer data, const TlTask *task, const TlCall *call, const TlEven
   TlCallWalk *self = data;
   Verdict *verdict = get_verdict (get_lane (self, task), call->depth);
   TlCallActions actions = get_known (self, call->function)->trigger.actions;
-  gboolean is_candidate = (actions & TL_ACTION_CALLER) == (self->filter->actions & TL_ACTION_CALLER);
+  gboolean is_candidate =
+      (actions & TL_ACTION_CALLER) == (self->filter->actions & TL_ACTION_CALLER);
 
   if (!verdict->is_wanted &&
       !(is_candidate && tl_range_length (call->range) >= verdict->min_duration))

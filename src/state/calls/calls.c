@@ -23,7 +23,7 @@ struct _TlCalls
   TlHistory *history;
   TlCallTracker *tracker;
   TlPathGatherer *gatherer;
-  TlPairMap counter_indexes; /* (process, name) → index */
+  TlRecordTable counter_indexes; /* (process, name) → index */
 };
 
 G_DEFINE_FINAL_TYPE (TlCalls, tl_calls, TL_TYPE_ANALYSIS)
@@ -205,7 +205,7 @@ tl_calls_finalize (GObject *object)
 
   g_clear_pointer (&self->tracker, tl_call_tracker_free);
   g_clear_pointer (&self->gatherer, tl_path_gatherer_free);
-  tl_pair_map_clear (&self->counter_indexes);
+  tl_record_table_clear (&self->counter_indexes);
   tl_call_catalog_free (self->catalog);
   g_ptr_array_unref (self->rows);
   g_array_unref (self->counters);

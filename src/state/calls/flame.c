@@ -87,7 +87,8 @@ place_children (TlFlame *self, TlCallNodeId parent, GArray *level)
 static TlRowId
 write_level (TlFlame *self, GArray *level, TlTime width)
 {
-  const TlCallCatalog *catalog = tl_call_profile_get_catalog (tl_call_tree_get_profile (self->tree));
+  const TlCallCatalog *catalog =
+      tl_call_profile_get_catalog (tl_call_tree_get_profile (self->tree));
   Pen pen = start_row (self);
 
   for (guint i = 0; i < level->len; i++)
@@ -135,7 +136,8 @@ write_statuses (TlFlame *self, GArray *outermost, TlTime width)
       qsort (statuses, G_N_ELEMENTS (statuses), sizeof (Status), compare_statuses);
       for (gsize j = 0; j < G_N_ELEMENTS (statuses); j++)
         {
-          TlRange box = { room.begin, room.begin + MIN (statuses[j].width, tl_range_length (room)) };
+          TlRange box = { room.begin,
+                          room.begin + MIN (statuses[j].width, tl_range_length (room)) };
 
           if (!tl_range_is_empty (box))
             add_box (&pen, box, statuses[j].state, id);

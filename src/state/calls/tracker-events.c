@@ -127,7 +127,7 @@ get_function (Binding *binding, const TlStack *stack, const TlEvent *event, TlFu
   if (binding->address == NULL)
     return add_function (binding, stack, event, kind);
 
-  TlPairMap *known = &binding->tracker->by_address;
+  TlRecordTable *known = &binding->tracker->by_address;
   guint64 address = tl_event_get_int (event, binding->address);
   guint32 space = kind == TL_FUNCTION_KERNEL ? KERNEL_SPACE : stack->process->space;
   TlFunctionId function = tl_pair_map_get (known, address, space);

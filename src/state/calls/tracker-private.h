@@ -76,8 +76,8 @@ struct _TlCallTracker
   GPtrArray *thread_stacks; /* By TlThreadId, with holes. */
   GHashTable *living;       /* TlTaskKey → TlStack */
   GHashTable *processes;    /* TlTaskKey → TlProcess */
-  TlPairMap by_address;     /* (address, space) → function */
-  TlPairMap by_name;        /* (address, name) → function */
+  TlRecordTable by_address; /* (address, space) → function */
+  TlRecordTable by_name;    /* (address, name) → function */
   guint32 n_spaces;
   guint64 n_calls;
 };

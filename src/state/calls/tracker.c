@@ -5,9 +5,8 @@ static const struct
   const char *name;
   TlFunctionRole role;
 } roles[] = {
-  { "fork", TL_ROLE_FORK },        { "vfork", TL_ROLE_FORK },
-  { "_Fork", TL_ROLE_FORK },       { "daemon", TL_ROLE_FORK },
-  { "setjmp", TL_ROLE_SETJMP },    { "_setjmp", TL_ROLE_SETJMP },
+  { "fork", TL_ROLE_FORK },        { "vfork", TL_ROLE_FORK },         { "_Fork", TL_ROLE_FORK },
+  { "daemon", TL_ROLE_FORK },      { "setjmp", TL_ROLE_SETJMP },      { "_setjmp", TL_ROLE_SETJMP },
   { "sigsetjmp", TL_ROLE_SETJMP }, { "__sigsetjmp", TL_ROLE_SETJMP },
 };
 
@@ -75,8 +74,8 @@ tl_call_tracker_free (TlCallTracker *self)
   g_ptr_array_unref (self->thread_stacks);
   g_hash_table_unref (self->living);
   g_hash_table_unref (self->processes);
-  tl_pair_map_clear (&self->by_address);
-  tl_pair_map_clear (&self->by_name);
+  tl_record_table_clear (&self->by_address);
+  tl_record_table_clear (&self->by_name);
   g_free (self);
 }
 

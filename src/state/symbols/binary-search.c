@@ -74,7 +74,8 @@ open_in (const char *place, const char *folder, const char *name, const char *su
 static gboolean
 is_named_after (const char *file, const char *name)
 {
-  return g_str_has_prefix (file, name) && (file[strlen (name)] == '\0' || file[strlen (name)] == '.');
+  return g_str_has_prefix (file, name) &&
+         (file[strlen (name)] == '\0' || file[strlen (name)] == '.');
 }
 
 static gboolean
@@ -135,7 +136,8 @@ search_link (Search *search, const char *place, const char *folder, const char *
     {
       g_autoptr (TlBinary) binary = open_in (place, folders[i], link, "");
 
-      if (binary != NULL && (has_build_id (search, binary) || tl_binary_compute_crc (binary) == crc))
+      if (binary != NULL &&
+          (has_build_id (search, binary) || tl_binary_compute_crc (binary) == crc))
         {
           g_ptr_array_add (search->finds->binaries, g_steal_pointer (&binary));
           return TRUE;

@@ -53,8 +53,8 @@ tl_symbols_init (TlSymbols *self)
   g_mutex_init (&self->search_lock);
   self->search_paths = g_new0 (char *, 1);
   self->problems = g_ptr_array_new ();
-  self->finds =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) tl_binary_finds_free);
+  self->finds = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
+                                       (GDestroyNotify) tl_binary_finds_free);
 }
 
 TlSymbols *
@@ -178,7 +178,8 @@ note_problem (TlSymbols *self, const TlMapping *mapping, const TlBinaryFinds *fi
   /* While the model loads, the binary may be yet to come. */
   if (mapping->size == 0 && !tl_model_is_loaded (self->model))
     return;
-  if (self->generation == self->finds_generation && !g_ptr_array_find (self->problems, problem, NULL))
+  if (self->generation == self->finds_generation &&
+      !g_ptr_array_find (self->problems, problem, NULL))
     g_ptr_array_add (self->problems, (gpointer) problem);
 }
 
@@ -266,7 +267,8 @@ dup_functions (TlModel *model)
 {
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
 
-  return g_array_copy (tl_calls_get_catalog (tl_model_get_analysis (model, TL_TYPE_CALLS))->functions);
+  return g_array_copy (
+      tl_calls_get_catalog (tl_model_get_analysis (model, TL_TYPE_CALLS))->functions);
 }
 
 GPtrArray *
