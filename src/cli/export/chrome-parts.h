@@ -1,0 +1,8 @@
+/* The parts of a Chrome export. Each writes what it has within @range, which can be nothing. */
+#pragma once
+
+#include "cli/export/chrome-writer.h"
+#include "state/model.h"
+
+/* For each CPU, its threads, interrupts and counters; for each thread, its states. */
+void tl_chrome_write_kernel (TlChromeWriter *writer, TlModel *model, TlRange range);
