@@ -91,7 +91,7 @@ read_input (TlTraceset *traceset, const TlBtInput *input, gboolean is_rehearsal,
             GCancellable *cancellable, GError **error)
 {
   const char *path = input->paths->pdata[0];
-  g_autoptr (TlBtImporter) importer = tl_bt_importer_new (traceset, path, input->format, NULL);
+  g_autoptr (TlBtImporter) importer = tl_bt_importer_new (traceset, path, input->format);
   g_autoptr (bt_value) parameters = tl_bt_input_new_parameters (input);
   g_autoptr (bt_graph) graph =
       tl_bt_importer_new_graph (importer, input->source, parameters, error);

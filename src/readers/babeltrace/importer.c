@@ -28,7 +28,8 @@ struct _TlBtImporter
   TlTraceset *traceset;
   char *path;
   char *format;
-  TlTrace *session;
+  gboolean is_live;
+  TlTime time_offset;
 
   TlSpool *spool;
   TlBtFields *fields;
@@ -47,14 +48,13 @@ trace_free (gpointer data)
 }
 
 TlBtImporter *
-tl_bt_importer_new (TlTraceset *traceset, const char *path, const char *format, TlTrace *session)
+tl_bt_importer_new (TlTraceset *traceset, const char *path, const char *format)
 {
   TlBtImporter *self = g_new0 (TlBtImporter, 1);
 
   self->traceset = traceset;
   self->path = g_strdup (path);
   self->format = g_strdup (format);
-  self->session = session;
   self->spool = tl_spool_new ();
   self->fields = tl_bt_fields_new (self->spool);
   self->traces = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) bt_trace_put_ref, trace_free);
@@ -73,6 +73,13 @@ tl_bt_importer_free (TlBtImporter *self)
   g_free (self->format);
   g_free (self->path);
   g_free (self);
+}
+
+void
+tl_bt_importer_set_live (TlBtImporter *self, TlTime time_offset)
+{
+  self->is_live = TRUE;
+  self->time_offset = time_offset;
 }
 
 /* Traces and streams */
@@ -97,13 +104,13 @@ copy_environment (const bt_trace *theirs, TlTrace *trace)
 }
 
 static void
-join_session (TlTrace *trace, TlTrace *session)
+prepare_live_trace (TlBtImporter *self, TlTrace *trace)
 {
   g_autofree char *name =
-      g_strjoin ("/", tl_trace_get_name (session), tl_trace_get_env (trace, "domain"), NULL);
+      g_strjoin ("/", tl_trace_get_name (trace), tl_trace_get_env (trace, "domain"), NULL);
 
   tl_trace_set_name (trace, name);
-  tl_trace_set_time_offset (trace, tl_trace_get_time_offset (session));
+  tl_trace_set_time_offset (trace, self->time_offset);
 }
 
 static Trace *
@@ -122,8 +129,8 @@ get_trace (TlBtImporter *self, const bt_trace *theirs, const bt_clock_class *clo
   trace->trace = tl_trace_new_draft (self->traceset, self->path, self->format, kind);
   trace->classes = g_hash_table_new (NULL, NULL);
   copy_environment (theirs, trace->trace);
-  if (self->session != NULL)
-    join_session (trace->trace, self->session);
+  if (self->is_live)
+    prepare_live_trace (self, trace->trace);
   tl_trace_publish (trace->trace);
 
   bt_trace_get_ref (theirs);
@@ -369,7 +376,8 @@ tl_bt_importer_flush (TlBtImporter *self)
   while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &stream))
     if (stream->spooled != NULL)
       tl_spool_stream_flush (stream->spooled);
-  return self->latest;
+  return self->latest == TL_TIME_MIN ? TL_TIME_MIN
+                                     : tl_time_shift (self->latest, self->time_offset);
 }
 
 void
@@ -383,7 +391,7 @@ tl_bt_importer_finish (TlBtImporter *self)
   while (g_hash_table_iter_next (&iter, &theirs, (gpointer *) &stream))
     {
       settle_stream (self, stream, theirs);
-      if (self->session != NULL)
+      if (self->is_live)
         tl_spool_stream_flush (stream->spooled);
       else
         tl_spool_stream_finish (stream->spooled);

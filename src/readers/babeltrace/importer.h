@@ -7,10 +7,12 @@
 typedef struct _TlBtImporter TlBtImporter;
 
 /* It holds no reference to @traceset, which must be alive for every call but the last. Its traces
- * get @path and @format, and are growing parts of @session unless that is NULL. */
-TlBtImporter *tl_bt_importer_new (TlTraceset *traceset, const char *path, const char *format,
-                                  TlTrace *session);
+ * get @path and @format. */
+TlBtImporter *tl_bt_importer_new (TlTraceset *traceset, const char *path, const char *format);
 void tl_bt_importer_free (TlBtImporter *self);
+
+/* Says that the traces are read as they come. Each gets @time_offset. */
+void tl_bt_importer_set_live (TlBtImporter *self, TlTime time_offset);
 
 /* Returns: (nullable): a graph that feeds the importer from a new component of @source. */
 bt_graph *tl_bt_importer_new_graph (TlBtImporter *self, const bt_component_class_source *source,

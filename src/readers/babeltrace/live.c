@@ -1,10 +1,9 @@
 #include "readers/babeltrace/live.h"
 
 #include "core/errors.h"
-#include "core/trace-draft.h"
 #include "readers/babeltrace/importer.h"
 
-#define URL_PATTERN "^net4?://([^/]+)/host/([^/]+)/([^/]+)$"
+#define URL_PATTERN "^net4?://([^/]+)/host/[^/]+/[^/]+$"
 #define FORMAT "LTTng live"
 #define DEFAULT_PORT 5344
 #define CONNECT_SECONDS 10
@@ -12,17 +11,12 @@
 /* How long to wait when the relay has nothing new, and how often at most to publish otherwise. */
 #define PERIOD (50 * G_TIME_SPAN_MILLISECOND)
 
-enum
-{
-  URL_RELAY = 1,
-  URL_HOSTNAME,
-  URL_SESSION,
-};
+#define URL_RELAY 1 /* The group in URL_PATTERN. */
 
 typedef struct
 {
   GWeakRef traceset;
-  TlTrace *session; /* It and the importer's traces are valid while the traceset is held. */
+  char *url;
   TlBtImporter *importer;
   bt_graph *graph;
 } Feeder;
@@ -40,23 +34,16 @@ feeder_free (Feeder *self)
 
   bt_graph_put_ref (self->graph);
   g_clear_pointer (&self->importer, tl_bt_importer_free);
+  g_free (self->url);
   g_weak_ref_clear (&self->traceset);
   g_free (self);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Feeder, feeder_free)
 
-static void
-end_session (Feeder *self)
-{
-  tl_bt_importer_finish (self->importer);
-  tl_traceset_set_horizon (tl_trace_get_traceset (self->session), TL_TIME_MAX);
-  tl_traceset_set_growing (tl_trace_get_traceset (self->session), FALSE);
-}
-
 /* Imports for a period at most, and publishes. */
 static bt_graph_run_once_status
-feed (Feeder *self)
+feed (Feeder *self, TlTraceset *traceset)
 {
   g_autoptr (GMutexLocker) locker = tl_bt_lock ();
   g_autoptr (GError) error = NULL;
@@ -70,20 +57,20 @@ feed (Feeder *self)
   /* The source merges the session's streams, so nothing can come that is before its latest. */
   if (status == BT_GRAPH_RUN_ONCE_STATUS_OK || status == BT_GRAPH_RUN_ONCE_STATUS_AGAIN)
     {
-      tl_traceset_set_horizon (tl_trace_get_traceset (self->session),
-                               MAX (tl_bt_importer_flush (self->importer), TL_TIME_MIN + 1));
+      tl_traceset_set_horizon (traceset, tl_bt_importer_flush (self->importer));
       return status;
     }
 
   if (status != BT_GRAPH_RUN_ONCE_STATUS_END)
     {
       tl_bt_fail (&error);
-      tl_trace_warn (self->session, tl_trace_get_path (self->session), TL_OFFSET_NONE,
-                     "the session could not be followed to its end; its trace on the relay may "
-                     "have more. %s",
-                     error->message);
+      tl_traceset_warn (traceset, self->url, TL_OFFSET_NONE,
+                        "the session could not be followed to its end; its trace on the relay may "
+                        "have more. %s",
+                        error->message);
     }
-  end_session (self);
+  tl_bt_importer_finish (self->importer);
+  tl_traceset_set_growing (traceset, FALSE);
   return BT_GRAPH_RUN_ONCE_STATUS_END;
 }
 
@@ -97,7 +84,7 @@ feed_in_thread (gpointer data)
   while (status != BT_GRAPH_RUN_ONCE_STATUS_END &&
          (traceset = g_weak_ref_get (&self->traceset)) != NULL)
     {
-      status = feed (self);
+      status = feed (self, traceset);
       g_object_unref (traceset);
       if (status == BT_GRAPH_RUN_ONCE_STATUS_AGAIN)
         g_usleep (PERIOD);
@@ -121,28 +108,9 @@ reach_relay (const char *relay, GCancellable *cancellable, GError **error)
   return connection != NULL;
 }
 
-static TlTrace *
-add_session_trace (TlTraceset *traceset, const char *url, const char *hostname, TlTime time_offset)
-{
-  g_autoptr (GMutexLocker) locker = tl_bt_lock (); /* Other sessions add their traces under it. */
-  TlTrace *session = tl_trace_new_draft (traceset, url, FORMAT, TL_CLOCK_EPOCH);
-  struct stat status = { 0 };
-
-  tl_trace_set_env (session, "hostname", hostname);
-  tl_traceset_set_horizon (traceset, TL_TIME_MIN + 1);
-  tl_traceset_set_growing (traceset, TRUE);
-  tl_trace_set_time_offset (session, time_offset);
-  tl_trace_publish (session);
-
-  /* No two attachments see the same events, so none may match another's cache. */
-  clock_gettime (CLOCK_REALTIME, &status.st_mtim);
-  tl_traceset_add_source (traceset, url, &status);
-  return session;
-}
-
 /* The first step of the graph is what attaches to the session. */
 static gboolean
-attach (Feeder *self, TlTraceset *traceset, const char *url, GError **error)
+attach (Feeder *self, TlTraceset *traceset, const char *url, TlTime time_offset, GError **error)
 {
   g_autoptr (GMutexLocker) locker = tl_bt_lock ();
   g_autoptr (bt_value) parameters = tl_bt_new_inputs ((const char *[]){ url, NULL });
@@ -152,7 +120,8 @@ attach (Feeder *self, TlTraceset *traceset, const char *url, GError **error)
     return FALSE;
 
   bt_value_map_insert_string_entry (parameters, "session-not-found-action", "fail");
-  self->importer = tl_bt_importer_new (traceset, url, FORMAT, self->session);
+  self->importer = tl_bt_importer_new (traceset, url, FORMAT);
+  tl_bt_importer_set_live (self->importer, time_offset);
   self->graph = tl_bt_importer_new_graph (
       self->importer, bt_plugin_borrow_source_component_class_by_name_const (plugin, "lttng-live"),
       parameters, error);
@@ -168,18 +137,26 @@ tl_live_open (TlTraceset *traceset, const char *url, TlTime time_offset, GCancel
   g_autoptr (Feeder) self = g_new0 (Feeder, 1);
   g_autoptr (GError) failure = NULL;
 
-  if (g_strv_length (parts) <= URL_SESSION)
+  if (g_strv_length (parts) <= URL_RELAY)
     {
       g_set_error (error, TL_ERROR, TL_ERROR_USAGE,
                    "Cannot follow %s: write net://RELAY[:PORT]/host/HOSTNAME/SESSION", url);
       return FALSE;
     }
 
+  if (tl_traceset_is_growing (traceset))
+    {
+      g_set_error (error, TL_ERROR, TL_ERROR_USAGE,
+                   "Cannot follow %s together with another live session: open it by itself", url);
+      return FALSE;
+    }
+
   g_weak_ref_init (&self->traceset, traceset);
-  self->session = add_session_trace (traceset, url, parts[URL_HOSTNAME], time_offset);
+  self->url = g_strdup (url);
+  tl_traceset_set_growing (traceset, TRUE);
 
   if (!reach_relay (parts[URL_RELAY], cancellable, &failure) ||
-      !attach (self, traceset, url, &failure))
+      !attach (self, traceset, url, time_offset, &failure))
     {
       if (!g_cancellable_set_error_if_cancelled (cancellable, error))
         g_set_error (error, TL_ERROR, TL_ERROR_FAILED,

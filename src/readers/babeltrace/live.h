@@ -9,7 +9,6 @@
 gboolean tl_live_is_url (const char *path);
 
 /* Attaches to the session. A thread of its own then feeds @traceset, until the session ends or the
- * traceset is released. The first trace has no events: it stands for the session, which can gain
- * traces at any time, and is growing for as long as that lasts. */
+ * traceset is released. Traces can be added at any time meanwhile. */
 gboolean tl_live_open (TlTraceset *traceset, const char *url, TlTime time_offset,
                        GCancellable *cancellable, GError **error);
