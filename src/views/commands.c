@@ -197,3 +197,24 @@ tl_commands_find_key (GPtrArray *commands, const GdkEventKey *event)
     }
   return NULL;
 }
+
+void
+tl_commands_pop_up (TlView *view, GtkWidget *widget, const GdkEvent *event)
+{
+  GList *menus = gtk_menu_get_for_attach_widget (widget);
+  GtkMenu *menu = menus ? menus->data : NULL;
+
+  if (menu == NULL)
+    {
+      g_autoptr (GPtrArray) commands = tl_commands_list (tl_view_get_info (view));
+      g_autoptr (GMenuModel) model = tl_commands_create_menu (commands);
+
+      menu = GTK_MENU (gtk_menu_new_from_model (model));
+      gtk_menu_attach_to_widget (menu, widget, NULL);
+    }
+
+  if (event != NULL)
+    gtk_menu_popup_at_pointer (menu, event);
+  else
+    gtk_menu_popup_at_widget (menu, widget, GDK_GRAVITY_NORTH, GDK_GRAVITY_NORTH, NULL);
+}

@@ -14,3 +14,6 @@ GMenuModel *tl_commands_create_menu (GPtrArray *commands);
 
 /* Returns: (nullable) */
 const TlCommand *tl_commands_find_key (GPtrArray *commands, const GdkEventKey *event);
+
+/* Shows the view's menu at the pointer, or at @widget if @event is NULL. */
+void tl_commands_pop_up (TlView *view, GtkWidget *widget, const GdkEvent *event);

@@ -3,6 +3,7 @@
 #include "state/disk.h"
 #include "state/kernel/timelines.h"
 #include "state/latency/cells.h"
+#include "state/scan.h"
 #include "state/summaries/record-table.h"
 
 #include <math.h>
@@ -208,12 +209,12 @@ run_scan (Scan *scan, guint first, guint last, GCancellable *cancellable, GError
       return TRUE;
     }
 
+  TlRange range = { get_digest (self, first)->range.begin, get_digest (self, last)->range.end };
   TlLatencySink sink = { visit_if_admitted, scan };
   g_autoptr (TlReplay) replay = tl_replay_new (self->model);
 
   tl_latency_sink_attach (&sink, tl_replay_get_state (replay));
-  tl_replay_seek_time (replay, get_digest (self, first)->range.begin);
-  return tl_replay_run_until (replay, get_digest (self, last)->range.end, cancellable, error);
+  return tl_scan_run (&(TlScan){ range, cancellable }, replay, error);
 }
 
 gboolean

@@ -1,8 +1,9 @@
 #include "state/summaries/summarizer.h"
 
+#include "state/scan.h"
+
 /* More would make the summaries smaller, and the ends of a range longer to replay. */
 #define SEGMENTS_PER_SUMMARY 2
-#define EVENTS_BETWEEN_CANCELLATION_CHECKS 20000
 
 typedef struct
 {
@@ -145,18 +146,6 @@ tl_digest_read (const TlDigest *digest)
   return tl_byte_reader (g_bytes_get_data (digest->bytes, NULL), g_bytes_get_size (digest->bytes));
 }
 
-gboolean
-tl_replay_run_until (TlReplay *replay, TlTime end, GCancellable *cancellable, GError **error)
-{
-  TlLimit limit = { end, EVENTS_BETWEEN_CANCELLATION_CHECKS, NULL };
-
-  while (!g_cancellable_set_error_if_cancelled (cancellable, error))
-    if (tl_traceset_context_middle (tl_replay_get_context (replay), limit) != TL_STOPPED_AT_COUNT)
-      return TRUE;
-
-  return FALSE;
-}
-
 static GArray *
 list_stored_within (TlSummarizer *self, TlRange range)
 {
@@ -198,7 +187,7 @@ replay_into (TlSummarizer *self, TlRange range, TlTime last_event, GArray *diges
   if (funcs->resume != NULL)
     funcs->resume (collector, range.begin);
 
-  gboolean is_complete = tl_replay_run_until (replay, range.end, cancellable, error);
+  gboolean is_complete = tl_scan_run (&(TlScan){ range, cancellable }, replay, error);
 
   if (is_complete)
     {

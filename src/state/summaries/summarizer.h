@@ -44,7 +44,3 @@ TlByteReader tl_digest_read (const TlDigest *digest);
  * main loop. */
 GArray *tl_summarizer_cover (TlSummarizer *self, TlRange range, GCancellable *cancellable,
                              GError **error);
-
-/* Runs @replay from where it is up to @end. Returns: FALSE if cancelled. */
-gboolean tl_replay_run_until (TlReplay *replay, TlTime end, GCancellable *cancellable,
-                              GError **error);

@@ -4,9 +4,6 @@
 
 #include <glib/gi18n.h>
 
-/* A case that takes less of the visible range than this is zoomed in on. */
-#define LEGIBLE_FRACTION 0.05
-
 char *
 tl_latency_case_format_result (const TlLatencyCase *self)
 {
@@ -84,14 +81,8 @@ tl_latency_case_describe (const TlLatencyCase *self, TlModel *model)
 void
 tl_latency_case_reveal (const TlLatencyCase *self, TlDocument *document)
 {
-  TlAxis *axis = tl_document_get_axis (document);
   gboolean is_of_cpu = (self->kind & TL_LATENCY_HANDLERS) || self->thread == TL_THREAD_NONE;
   TlTarget target = tl_target (is_of_cpu ? "resources" : "control-flow");
-  TlTime length = MAX (tl_range_length (self->range), 1);
-
-  if (length < LEGIBLE_FRACTION * tl_range_length (tl_axis_get_visible (axis)))
-    tl_axis_set_visible (axis, (TlRange){ tl_time_shift (self->range.begin, -length),
-                                          tl_time_shift (self->range.end, length) });
 
   target.range = self->range;
   target.cpu = self->cpu;

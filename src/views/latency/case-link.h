@@ -9,5 +9,5 @@ char *tl_latency_case_format_result (const TlLatencyCase *self);
 
 TlDetails *tl_latency_case_describe (const TlLatencyCase *self, TlModel *model);
 
-/* Selects it, zooms until it can be made out, and brings forward the timeline that shows it. */
+/* Selects it, zooms to it, and brings forward the timeline that shows it. */
 void tl_latency_case_reveal (const TlLatencyCase *self, TlDocument *document);

@@ -1,5 +1,4 @@
 /* Copying and exporting a TlTable. */
-#include "views/commands.h"
 #include "views/table/table-private.h"
 #include "views/widgets.h"
 
@@ -185,21 +184,3 @@ const TlCommand tl_table_commands[] = {
     export_rows },
   { NULL },
 };
-
-void
-tl_table_show_menu (TlTable *self, const GdkEvent *event)
-{
-  g_autoptr (GPtrArray) commands = tl_commands_list (tl_view_get_info (self->view));
-  g_autoptr (GMenuModel) model = tl_commands_create_menu (commands);
-  GList *menus = gtk_menu_get_for_attach_widget (GTK_WIDGET (self));
-  GtkMenu *menu = menus ? menus->data : GTK_MENU (gtk_menu_new_from_model (model));
-
-  if (menus == NULL)
-    gtk_menu_attach_to_widget (menu, GTK_WIDGET (self), NULL);
-
-  if (event != NULL)
-    gtk_menu_popup_at_pointer (menu, event);
-  else
-    gtk_menu_popup_at_widget (menu, GTK_WIDGET (self), GDK_GRAVITY_CENTER, GDK_GRAVITY_NORTH_WEST,
-                              NULL);
-}

@@ -32,6 +32,3 @@ void tl_table_add_columns (TlTable *self);
 
 /* Makes it the table that the view's tl_table_commands act on, if it is the first or is focused. */
 void tl_table_offer_commands (TlTable *self);
-
-/* Pops the view's commands up at the pointer, or at the table if @event is NULL. */
-void tl_table_show_menu (TlTable *self, const GdkEvent *event);

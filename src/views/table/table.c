@@ -1,3 +1,4 @@
+#include "views/commands.h"
 #include "views/table/table-private.h"
 #include "views/widgets.h"
 
@@ -310,7 +311,7 @@ on_button_press (TlTable *self, GdkEventButton *event)
       !gtk_tree_selection_path_is_selected (gtk_tree_view_get_selection (self->tree), path))
     gtk_tree_view_set_cursor (self->tree, path, NULL, FALSE);
   gtk_widget_grab_focus (GTK_WIDGET (self->tree));
-  tl_table_show_menu (self, (GdkEvent *) event);
+  tl_commands_pop_up (self->view, GTK_WIDGET (self), (GdkEvent *) event);
   return GDK_EVENT_STOP;
 }
 
@@ -329,7 +330,7 @@ on_button_release (TlTable *self, GdkEventButton *event)
 static gboolean
 on_popup_menu (TlTable *self)
 {
-  tl_table_show_menu (self, NULL);
+  tl_commands_pop_up (self->view, GTK_WIDGET (self), NULL);
   return TRUE;
 }
 

@@ -274,6 +274,7 @@ on_release (Mouse *self, GdkEventButton *event)
 
       tl_axis_select (self->scene->axis, time, time);
       pick_row (self, self->start);
+      g_signal_emit_by_name (self->timeline, "clicked", &self->start);
     }
   else if (drag == DRAG_ZOOM && self->has_moved)
     end_zoom_band (self);

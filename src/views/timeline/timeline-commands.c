@@ -313,3 +313,12 @@ const TlCommand tl_timeline_commands[] = {
   { "export-svg", NULL, N_ ("Export as SVG…"), NULL, NULL, export_svg, NULL, MENU },
   { NULL },
 };
+
+const TlCommand tl_timeline_chart_commands[] = {
+  { "previous-row", NULL, N_ ("Previous Chart"), NULL, "Up", previous_row, NULL, MENU | GROUP },
+  { "next-row", NULL, N_ ("Next Chart"), NULL, "Down", next_row, NULL, MENU },
+  { "clear-selection", NULL, N_ ("Clear Selection"), NULL, "Escape", clear_selection, NULL, MENU },
+  { "export-png", NULL, N_ ("Export as PNG…"), NULL, NULL, export_png, NULL, MENU | GROUP },
+  { "export-svg", NULL, N_ ("Export as SVG…"), NULL, NULL, export_svg, NULL, MENU },
+  { NULL },
+};

@@ -136,21 +136,7 @@ tl_timeline_view_activate (TlTimelineView *self, TlTime time)
 static void
 on_menu (TlTimelineView *self, GdkEvent *event)
 {
-  g_autoptr (GPtrArray) commands = tl_commands_list (tl_view_get_info (TL_VIEW (self)));
-  g_autoptr (GMenuModel) model = tl_commands_create_menu (commands);
-  GtkWidget *timeline = GTK_WIDGET (get_private (self)->timeline);
-  GtkMenu *menu = g_object_get_data (G_OBJECT (timeline), "tl-menu");
-
-  if (menu == NULL)
-    {
-      menu = GTK_MENU (gtk_menu_new_from_model (model));
-      gtk_menu_attach_to_widget (menu, timeline, NULL);
-      g_object_set_data (G_OBJECT (timeline), "tl-menu", menu);
-    }
-  if (event != NULL)
-    gtk_menu_popup_at_pointer (menu, event);
-  else
-    gtk_menu_popup_at_widget (menu, timeline, GDK_GRAVITY_NORTH, GDK_GRAVITY_NORTH, NULL);
+  tl_commands_pop_up (TL_VIEW (self), GTK_WIDGET (get_private (self)->timeline), event);
 }
 
 static void
@@ -215,8 +201,9 @@ tl_timeline_view_constructed (GObject *object)
   g_signal_connect_object (axis, "visible-changed", G_CALLBACK (update_history_commands), self,
                            G_CONNECT_SWAPPED);
 
-  tl_view_set_content (view, timeline);
-  add_search (self);
+  tl_view_set_content (view, klass->wrap ? klass->wrap (self, timeline) : timeline);
+  if (klass->wrap == NULL)
+    add_search (self);
   restore_pins (self);
   update_history_commands (self);
 }

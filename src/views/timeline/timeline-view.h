@@ -26,6 +26,9 @@ struct _TlTimelineViewClass
    * any, it calls tl_view_show_empty(). */
   void (*fill) (TlTimelineView *self, TlRowTree *tree);
 
+  /* Optional. Returns: the view's content, with @timeline in it. Such a view has no row search. */
+  GtkWidget *(*wrap) (TlTimelineView *self, GtkWidget *timeline);
+
   /* Optional. The user has selected the row; @interval is NULL if none is at the selected time. */
   void (*pick) (TlTimelineView *self, const TlRow *row, const TlInterval *interval);
   /* The same for a double click or Enter. By default, it zooms to the interval. */
@@ -33,6 +36,8 @@ struct _TlTimelineViewClass
 };
 
 extern const TlCommand tl_timeline_commands[];
+/* Those of them that suit rows which are charts, and have no states. */
+extern const TlCommand tl_timeline_chart_commands[];
 
 TlTimeline *tl_timeline_view_get_timeline (TlTimelineView *self);
 TlScene *tl_timeline_view_get_scene (TlTimelineView *self);

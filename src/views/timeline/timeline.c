@@ -36,6 +36,7 @@ enum
 {
   PICKED,
   ACTIVATED,
+  CLICKED,
   SORTED,
   MENU,
   N_SIGNALS,
@@ -300,6 +301,7 @@ tl_timeline_class_init (TlTimelineClass *klass)
 
   signals[PICKED] = add_signal ("picked", G_TYPE_INT64);
   signals[ACTIVATED] = add_signal ("activated", G_TYPE_INT64);
+  signals[CLICKED] = add_signal ("clicked", G_TYPE_POINTER);
   signals[SORTED] = add_signal ("sorted", G_TYPE_NONE);
   signals[MENU] = add_signal ("menu", G_TYPE_POINTER);
 }

@@ -3,6 +3,7 @@
  * Signals:
  *   picked (TlTime)     A row was selected by the user, at that time or at TL_TIME_NONE.
  *   activated (TlTime)  The same, by a double click.
+ *   clicked (TlPoint *) Follows "picked" after a click in the time area.
  *   sorted              A column's title was clicked.
  *   menu (GdkEvent *)   The context menu is wanted; the event is NULL from the keyboard. */
 #pragma once

@@ -1,0 +1,249 @@
+#include "views/charts/chart-view.h"
+
+#include "views/charts/scatter-chart.h"
+#include "views/latency/case-link.h"
+#include "views/split.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+#define MIN_ROW_LINES 2.0
+#define LOOK_KEY "tl-look"
+#define LEGEND_SPACING 10
+
+typedef struct
+{
+  GPtrArray *charts;
+  guint width; /* That the charts were last asked for. */
+  TlRange revealed;
+} TlChartViewPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (TlChartView, tl_chart_view, TL_TYPE_TIMELINE_VIEW)
+
+static TlChartViewPrivate *
+get_private (gpointer self)
+{
+  return tl_chart_view_get_instance_private (TL_CHART_VIEW (self));
+}
+
+static TlScene *
+get_scene (TlChartView *self)
+{
+  return tl_timeline_view_get_scene (TL_TIMELINE_VIEW (self));
+}
+
+static gboolean
+has_data (TlChartView *self)
+{
+  TlModel *model = tl_view_get_model (TL_VIEW (self));
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+
+  return tl_view_get_info (TL_VIEW (self))->has_data (model);
+}
+
+static void
+update_charts (TlChartView *self)
+{
+  get_private (self)->width = tl_chart_view_get_width (self);
+  if (has_data (self))
+    TL_CHART_VIEW_GET_CLASS (self)->update_charts (self);
+}
+
+/* The charts share the height, as long as each stays legible. */
+static void
+fit_rows (TlChartView *self)
+{
+  TlScene *scene = get_scene (self);
+  int line = tl_font_get_height (scene->font);
+  int padding = tl_scene_get_row_height (scene) - (int) (line * scene->row_lines);
+  int height =
+      (int) tl_scene_get_time_area (scene).height / MAX (tl_rows_get_count (scene->rows), 1);
+  double lines = MAX ((double) (height - padding) / line, MIN_ROW_LINES);
+
+  if (lines != scene->row_lines)
+    {
+      scene->row_lines = lines;
+      tl_rows_emit_changed (scene->rows);
+    }
+}
+
+static void
+on_timeline_allocated (TlChartView *self)
+{
+  fit_rows (self);
+  if (tl_chart_view_get_width (self) != get_private (self)->width)
+    update_charts (self);
+}
+
+static GtkWidget *
+tl_chart_view_wrap (TlTimelineView *view, GtkWidget *timeline)
+{
+  TlChartView *self = TL_CHART_VIEW (view);
+  TlChartViewClass *klass = TL_CHART_VIEW_GET_CLASS (self);
+
+  g_signal_connect_data (timeline, "size-allocate", G_CALLBACK (on_timeline_allocated), self, NULL,
+                         G_CONNECT_AFTER | G_CONNECT_SWAPPED);
+  g_signal_connect_object (tl_timeline_view_get_tree (view), "changed", G_CALLBACK (fit_rows), self,
+                           G_CONNECT_SWAPPED);
+  return tl_split_new (GTK_ORIENTATION_VERTICAL, timeline, klass->create_pane (self),
+                       klass->chart_fraction);
+}
+
+static void
+tl_chart_view_fill (TlTimelineView *view, TlRowTree *tree)
+{
+  GPtrArray *charts = get_private (view)->charts;
+
+  if (!has_data (TL_CHART_VIEW (view)))
+    {
+      TL_CHART_VIEW_GET_CLASS (view)->show_empty (TL_CHART_VIEW (view));
+      return;
+    }
+
+  for (guint i = 0; i < charts->len; i++)
+    {
+      TlChart *chart = charts->pdata[i];
+
+      tl_row_tree_add (
+          tree, TL_NODE_ROOT,
+          &(TlRow){ chart->key, chart->name, chart->style, .cpu = chart->cpu, .data = chart });
+    }
+
+  /* Until the first charts are ready. */
+  if (charts->len == 0)
+    tl_row_tree_add (tree, TL_NODE_ROOT, &(TlRow){ .key = G_MAXUINT64, .name = "" });
+}
+
+static void
+on_clicked (TlChartView *self, const TlPoint *point)
+{
+  TlScene *scene = get_scene (self);
+  int index = tl_scene_get_row_at (scene, point->y);
+
+  if (index == TL_ROW_INDEX_NONE)
+    return;
+
+  TlRow row = tl_rows_get (scene->rows, index);
+  TlBox box = tl_scene_get_row_box (scene, index);
+  const TlLatencyCase *latency = tl_scatter_chart_find (&row, scene, box, *point);
+
+  if (latency != NULL)
+    tl_chart_view_reveal_case (self, latency);
+  else if (row.style != NULL)
+    tl_document_set_details (tl_view_get_document (TL_VIEW (self)),
+                             row.style->describe_point (&row, scene, box, *point));
+}
+
+static void
+tl_chart_view_refresh (TlView *view, TlChanges changes)
+{
+  TL_VIEW_CLASS (tl_chart_view_parent_class)->refresh (view, changes);
+  if (changes & (TL_CHANGE_MODEL | TL_CHANGE_RANGE))
+    update_charts (TL_CHART_VIEW (view));
+}
+
+static void
+tl_chart_view_constructed (GObject *object)
+{
+  G_OBJECT_CLASS (tl_chart_view_parent_class)->constructed (object);
+  g_signal_connect_swapped (tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (object)), "clicked",
+                            G_CALLBACK (on_clicked), object);
+}
+
+static void
+tl_chart_view_finalize (GObject *object)
+{
+  g_ptr_array_unref (get_private (object)->charts);
+  G_OBJECT_CLASS (tl_chart_view_parent_class)->finalize (object);
+}
+
+static void
+tl_chart_view_class_init (TlChartViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->constructed = tl_chart_view_constructed;
+  G_OBJECT_CLASS (klass)->finalize = tl_chart_view_finalize;
+  TL_VIEW_CLASS (klass)->refresh = tl_chart_view_refresh;
+  TL_TIMELINE_VIEW_CLASS (klass)->wrap = tl_chart_view_wrap;
+  TL_TIMELINE_VIEW_CLASS (klass)->fill = tl_chart_view_fill;
+}
+
+static void
+tl_chart_view_init (TlChartView *self)
+{
+  get_private (self)->charts = tl_charts_new ();
+  get_private (self)->revealed = (TlRange){ TL_TIME_NONE, TL_TIME_NONE };
+}
+
+void
+tl_chart_view_set_charts (TlChartView *self, GPtrArray *charts)
+{
+  g_autoptr (GPtrArray) old_charts = get_private (self)->charts;
+
+  get_private (self)->charts = charts;
+  tl_timeline_view_refill (TL_TIMELINE_VIEW (self));
+}
+
+guint
+tl_chart_view_get_width (TlChartView *self)
+{
+  return MAX (tl_scene_get_time_area (get_scene (self)).width, 1);
+}
+
+TlRange
+tl_chart_view_get_range (TlChartView *self)
+{
+  TlRange range = tl_axis_get_visible (tl_view_get_axis (TL_VIEW (self)));
+
+  range.end += range.end == tl_model_get_range (tl_view_get_model (TL_VIEW (self))).end;
+  return range;
+}
+
+static void
+colour_legend_entry (GtkWidget *label)
+{
+  const TlStateLook *look = g_object_get_data (G_OBJECT (label), LOOK_KEY);
+  g_autofree char *markup =
+      g_markup_printf_escaped ("<small><span foreground='#%06x'>%s</span> %s</small>",
+                               tl_widget_is_dark (label) ? look->dark : look->light,
+                               look->flags & TL_LOOK_DOTTED ? "░" : "■", _ (look->name));
+
+  if (!g_str_equal (markup, gtk_label_get_label (GTK_LABEL (label))))
+    gtk_label_set_markup (GTK_LABEL (label), markup);
+}
+
+void
+tl_chart_view_add_legend (TlChartView *self, const TlStateLook *looks, guint n_looks)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, LEGEND_SPACING);
+
+  for (guint i = 0; i < n_looks; i++)
+    {
+      GtkWidget *label = gtk_label_new (NULL);
+
+      g_object_set_data (G_OBJECT (label), LOOK_KEY, (gpointer) &looks[i]);
+      g_signal_connect_after (label, "style-updated", G_CALLBACK (colour_legend_entry), NULL);
+      colour_legend_entry (label);
+      gtk_container_add (GTK_CONTAINER (box), label);
+    }
+
+  tl_view_add_tool (TL_VIEW (self), box, _ ("Legend"), GTK_PACK_END);
+}
+
+void
+tl_chart_view_reveal_case (TlChartView *self, const TlLatencyCase *latency)
+{
+  TlLatencyCase kept = *latency;
+
+  get_private (self)->revealed = kept.range;
+  tl_latency_case_reveal (&kept, tl_view_get_document (TL_VIEW (self)));
+}
+
+gboolean
+tl_chart_view_has_selected_case (TlChartView *self)
+{
+  TlAxis *axis = tl_view_get_axis (TL_VIEW (self));
+  TlRange revealed = get_private (self)->revealed;
+
+  return revealed.begin != TL_TIME_NONE && tl_axis_get_t1 (axis) == revealed.begin &&
+         tl_axis_get_t2 (axis) == revealed.end;
+}

@@ -1,0 +1,34 @@
+/* The base of a chart over time, which is one row of a TlChartView. Any thread can make one. */
+#pragma once
+
+#include "views/timeline/scene.h"
+
+typedef struct _TlChart TlChart;
+
+struct _TlChart
+{
+  const TlRowStyle *style;
+  void (*clear) (TlChart *self);
+
+  guint64 key; /* Its row's. */
+  char *name;
+  char *summary; /* Nullable: a figure beside the name. */
+  TlCpuId cpu;   /* Whose lost events are hatched; TL_CPU_ID_NONE for those of any. */
+};
+
+/* For subtypes: a zeroed chart of @size bytes. */
+gpointer tl_chart_new (gsize size, const TlRowStyle *style, guint64 key, const char *name);
+void tl_chart_free (TlChart *self);
+
+/* Returns: an empty array that owns its TlCharts. */
+GPtrArray *tl_charts_new (void);
+
+/* A TlRowStyle's cell(). */
+void tl_chart_append_summary (const TlRow *row, guint column, TlScene *scene, GString *text);
+
+/* A grid line across @box, and the value that it stands for. Draw the label after the data. */
+void tl_chart_draw_rule (TlScene *scene, TlCanvas *canvas, TlBox box, double y);
+void tl_chart_draw_label (TlScene *scene, TlCanvas *canvas, TlBox box, double y, const char *text);
+
+/* The label of a logarithmic scale at 10 to the @power nanoseconds: "100 µs". */
+char *tl_format_power_of_ten (int power);

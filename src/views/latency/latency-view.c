@@ -1,0 +1,528 @@
+/* The Latency view: a scatter plot of the visible range, above the figures, the histogram and the
+ * longest cases of the selection or the whole trace. */
+#include "state/census.h"
+#include "views/charts/chart-view.h"
+#include "views/charts/scatter-chart.h"
+#include "views/latency/case-link.h"
+#include "views/latency/histogram-chart.h"
+#include "views/latency/latency-rows.h"
+#include "views/query.h"
+#include "views/split.h"
+#include "views/widgets.h"
+
+#define N_LONGEST 50
+/* With more stretches than this, a replay is slow enough for a preview to be worth showing. */
+#define MAX_STRETCHES_WITHOUT_PREVIEW 8
+#define CHART_FRACTION 0.38
+#define GROUPS_FRACTION 0.62
+#define HISTOGRAM_FRACTION 0.4
+
+#define TL_TYPE_LATENCY_VIEW (tl_latency_view_get_type ())
+G_DECLARE_FINAL_TYPE (TlLatencyView, tl_latency_view, TL, LATENCY_VIEW, TlChartView)
+
+typedef struct
+{
+  const char *id;
+  const char *title;
+  TlLatencyKind kinds;
+  const char *events; /* A pattern for the events that it cannot do without. */
+} Subject;
+
+static const Subject subjects[] = {
+  { "syscall", N_ ("System calls"), TL_LATENCY_SYSCALL, "*sys*_exit*" },
+  { "sched", N_ ("Scheduling"), TL_LATENCY_SCHED, "*sched_wak*" },
+  { "irq", N_ ("IRQs and softirqs"), TL_LATENCY_HANDLERS, "*irq*_exit" },
+  { "disk", N_ ("Disk requests"), TL_LATENCY_DISK, "*block_rq_complete" },
+};
+
+struct _TlLatencyView
+{
+  TlChartView parent_instance;
+
+  GtkComboBox *subject_box;
+  GtkComboBox *grouping_box;
+  GtkLabel *scope_label;
+  TlTable *groups;
+  TlTable *cases;
+  TlHistogramChart *histogram;
+  TlQuery *group_query, *case_query, *scatter_query, *next_query;
+
+  TlRange scope;
+  TlLatencies *latencies; /* Of the groups that are shown; nullable. */
+  TlLatencyFilter filter; /* That of the selected group. */
+  TlTime last_found;      /* Where the search for a bar's next case goes on. */
+};
+
+G_DEFINE_FINAL_TYPE (TlLatencyView, tl_latency_view, TL_TYPE_CHART_VIEW)
+
+/* What any of the view's queries is asked, and answers. */
+typedef struct
+{
+  TlLatencyKind kinds;
+  TlLatencyGrouping grouping;
+  TlScatterSource source; /* Its latencies are owned, and made from @kinds if it has none. */
+  char *title;
+  TlRange durations;
+  TlTime after;
+
+  TlTableRow *rows;
+  GArray *all; /* A TlLatencyGroup, unless there is no case. */
+  GPtrArray *charts;
+  TlLatencyCase found;
+} Job;
+
+static const Subject *
+get_subject (TlLatencyView *self)
+{
+  return &subjects[gtk_combo_box_get_active (self->subject_box)];
+}
+
+static Job *
+job_new (TlLatencyView *self, TlRange range, TlLatencies *latencies)
+{
+  Job *job = g_atomic_rc_box_new0 (Job);
+
+  job->kinds = get_subject (self)->kinds;
+  job->source =
+      (TlScatterSource){ latencies ? tl_latencies_ref (latencies) : NULL, self->filter, range };
+  return job;
+}
+
+static void
+clear_job (gpointer data)
+{
+  Job *job = data;
+
+  g_clear_pointer (&job->source.latencies, tl_latencies_unref);
+  g_clear_pointer (&job->rows, tl_table_row_free);
+  g_clear_pointer (&job->all, g_array_unref);
+  g_clear_pointer (&job->charts, g_ptr_array_unref);
+  g_free (job->title);
+}
+
+static void
+job_unref (Job *job)
+{
+  g_atomic_rc_box_release_full (job, clear_job);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Job, job_unref)
+
+#define JOB_FUNCS(run, done)                                                                       \
+  {                                                                                                \
+    run, done, (GDestroyNotify) job_unref, (GDestroyNotify) job_unref                              \
+  }
+
+static gboolean
+prepare (Job *job, TlModel *model, GCancellable *cancellable, GError **error)
+{
+  if (job->source.latencies == NULL)
+    job->source.latencies =
+        tl_latencies_new (model, job->kinds, job->source.range, cancellable, error);
+  return job->source.latencies != NULL;
+}
+
+static const TlLatencyGroup *
+get_all (const Job *job)
+{
+  return job->all->len > 0 ? &g_array_index (job->all, TlLatencyGroup, 0) : NULL;
+}
+
+/* The scatter plot */
+
+static gpointer
+find_points (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
+{
+  Job *job = request;
+
+  if (!prepare (job, model, cancellable, error))
+    return NULL;
+
+  if (tl_latencies_get_n_stretches (job->source.latencies) <= MAX_STRETCHES_WITHOUT_PREVIEW)
+    job->source.is_preview = FALSE;
+
+  TlChart *chart = tl_scatter_chart_new (1, job->title, model, &job->source, cancellable, error);
+
+  if (chart == NULL)
+    return NULL;
+
+  job->charts = tl_charts_new ();
+  g_ptr_array_add (job->charts, chart);
+  return g_atomic_rc_box_acquire (job);
+}
+
+static void
+show_points (TlView *view, gpointer result)
+{
+  g_autoptr (Job) job = result;
+
+  tl_chart_view_set_charts (TL_CHART_VIEW (view), g_steal_pointer (&job->charts));
+
+  /* While the trace loads, a replay would only slow it down, and be out of date. */
+  if (job->source.is_preview && !tl_document_is_loading (tl_view_get_document (view)))
+    {
+      job->source.is_preview = FALSE;
+      tl_query_start (TL_LATENCY_VIEW (view)->scatter_query, g_steal_pointer (&job));
+    }
+}
+
+static void
+update_points (TlChartView *view)
+{
+  TlLatencyView *self = TL_LATENCY_VIEW (view);
+  const TlTableRow *group = tl_table_get_selected (self->groups);
+  gboolean is_narrowed = self->filter.name != 0 || self->filter.thread != 0;
+  Job *job = job_new (self, tl_chart_view_get_range (view), NULL);
+
+  job->title = g_strdup (group && is_narrowed ? group->cells[TL_GROUP_COLUMN_NAME].text
+                                              : _ (get_subject (self)->title));
+  job->source.width = tl_chart_view_get_width (view);
+  job->source.is_preview = TRUE;
+  tl_query_start (self->scatter_query, job);
+}
+
+/* The histogram and the longest cases */
+
+static gpointer
+find_cases (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
+{
+  Job *job = request;
+  TlScatterSource *source = &job->source;
+
+  job->all = tl_latencies_group (source->latencies, &source->filter, TL_LATENCY_TOGETHER,
+                                 cancellable, error);
+
+  g_autoptr (GArray) cases = job->all
+                                 ? tl_latencies_find_longest (source->latencies, &source->filter,
+                                                              N_LONGEST, cancellable, error)
+                                 : NULL;
+
+  if (cases == NULL)
+    return NULL;
+
+  job->rows = tl_latency_case_rows_new (model, cases);
+  return g_atomic_rc_box_acquire (job);
+}
+
+static void
+show_cases (TlView *view, gpointer result)
+{
+  TlLatencyView *self = TL_LATENCY_VIEW (view);
+  g_autoptr (Job) job = result;
+
+  tl_table_show_column (self->cases, TL_CASE_COLUMN_THREAD, job->kinds != TL_LATENCY_SCHED);
+  tl_table_show_column (self->cases, TL_CASE_COLUMN_RESULT,
+                        job->kinds & (TL_LATENCY_SYSCALL | TL_LATENCY_DISK));
+  tl_table_set_rows (self->cases, g_steal_pointer (&job->rows));
+  tl_histogram_chart_set (self->histogram, get_all (job));
+}
+
+static void
+on_case_selected (TlView *view, const TlTableRow *row)
+{
+  if (row != NULL)
+    tl_document_set_details (tl_view_get_document (view),
+                             tl_latency_case_describe (row->data, tl_view_get_model (view)));
+}
+
+static void
+on_case_activated (TlChartView *view, const TlTableRow *row)
+{
+  tl_chart_view_reveal_case (view, row->data);
+}
+
+static gpointer
+find_next (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
+{
+  Job *job = request;
+  const TlTime starts[] = { job->after, TL_TIME_MIN };
+
+  for (guint i = 0; i < G_N_ELEMENTS (starts) && job->found.kind == 0; i++)
+    if (!tl_latencies_find_next (job->source.latencies, &job->source.filter, job->durations,
+                                 starts[i], &job->found, cancellable, error))
+      return NULL;
+
+  return g_atomic_rc_box_acquire (job);
+}
+
+static void
+show_next (TlView *view, gpointer result)
+{
+  g_autoptr (Job) job = result;
+
+  if (job->found.kind == 0)
+    return;
+
+  TL_LATENCY_VIEW (view)->last_found = job->found.range.end;
+  tl_chart_view_reveal_case (TL_CHART_VIEW (view), &job->found);
+}
+
+static void
+on_bar_activated (TlLatencyView *self, const TlRange *durations)
+{
+  Job *job = job_new (self, self->scope, self->latencies);
+
+  job->durations = *durations;
+  job->after = self->last_found;
+  tl_query_start (self->next_query, job);
+}
+
+/* The groups */
+
+static void
+follow_selected_group (TlLatencyView *self)
+{
+  const TlTableRow *row = tl_table_get_selected (self->groups);
+  TlLatencyFilter filter = row ? ((const TlGroupLink *) row->data)->filter : (TlLatencyFilter){ 0 };
+  gboolean has_changed = memcmp (&filter, &self->filter, sizeof filter) != 0;
+
+  self->filter = filter;
+  self->last_found = TL_TIME_MIN;
+  tl_query_start (self->case_query, job_new (self, self->scope, self->latencies));
+  if (has_changed)
+    update_points (TL_CHART_VIEW (self));
+}
+
+static void
+on_group_activated (TlChartView *view, const TlTableRow *row)
+{
+  tl_chart_view_reveal_case (view, &((const TlGroupLink *) row->data)->longest);
+}
+
+static gpointer
+find_groups (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
+{
+  Job *job = request;
+
+  if (prepare (job, model, cancellable, error))
+    job->all =
+        tl_latencies_group (job->source.latencies, NULL, TL_LATENCY_TOGETHER, cancellable, error);
+
+  g_autoptr (GArray) groups =
+      job->all ? tl_latencies_group (job->source.latencies, NULL, job->grouping, cancellable, error)
+               : NULL;
+
+  if (groups == NULL)
+    return NULL;
+
+  job->rows = tl_latency_group_rows_new (model, get_all (job), groups, job->grouping);
+  return g_atomic_rc_box_acquire (job);
+}
+
+static void
+show_scope (TlLatencyView *self, gboolean has_cases)
+{
+  gboolean is_whole = self->scope.begin == TL_TIME_MIN;
+  g_autofree char *length = is_whole ? NULL : tl_duration_format (tl_range_length (self->scope));
+  g_autofree char *text =
+      is_whole ? g_strdup (has_cases ? _ ("In the whole trace") : _ ("None in the whole trace"))
+               : g_strdup_printf (
+                     has_cases ? _ ("In the selected %s") : _ ("None in the selected %s"), length);
+
+  gtk_label_set_text (self->scope_label, text);
+}
+
+static void
+show_groups (TlView *view, gpointer result)
+{
+  TlLatencyView *self = TL_LATENCY_VIEW (view);
+  g_autoptr (Job) job = result;
+
+  g_clear_pointer (&self->latencies, tl_latencies_unref);
+  self->latencies = tl_latencies_ref (job->source.latencies);
+
+  show_scope (self, get_all (job) != NULL);
+  tl_table_show_column (self->groups, TL_GROUP_COLUMN_TID, job->grouping == TL_LATENCY_BY_THREAD);
+  tl_table_show_column (self->groups, TL_GROUP_COLUMN_ERRORS,
+                        job->kinds & (TL_LATENCY_SYSCALL | TL_LATENCY_DISK));
+  tl_table_set_rows (self->groups, g_steal_pointer (&job->rows));
+  follow_selected_group (self);
+}
+
+static void
+update_groups (TlLatencyView *self)
+{
+  Job *job = job_new (self, self->scope, NULL);
+
+  job->grouping = gtk_combo_box_get_active (self->grouping_box) == 0 ? TL_LATENCY_BY_NAME
+                                                                     : TL_LATENCY_BY_THREAD;
+  tl_query_start (self->group_query, job);
+}
+
+static void
+on_subject_changed (TlLatencyView *self)
+{
+  self->filter = (TlLatencyFilter){ 0 };
+  tl_table_select (self->groups, NULL);
+  update_groups (self);
+  update_points (TL_CHART_VIEW (self));
+}
+
+/* The view */
+
+/* Returns: the first subject that the trace has events for, or -1. */
+static int
+find_subject (TlModel *model)
+{
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+
+  for (guint i = 0; i < G_N_ELEMENTS (subjects); i++)
+    if (tl_census_has_events (tl_model_get_analysis (model, TL_TYPE_CENSUS), subjects[i].events))
+      return i;
+
+  return -1;
+}
+
+static gboolean
+has_data (TlModel *model)
+{
+  return find_subject (model) >= 0;
+}
+
+static void
+show_empty (TlChartView *view)
+{
+  tl_view_show_empty (
+      TL_VIEW (view), _ ("No Latencies"),
+      _ ("This view needs the kernel’s system calls, wake-ups or interrupts."),
+      "lttng enable-event --kernel --syscall --all\nlttng enable-event --kernel 'sched_*,irq_*'");
+}
+
+static void
+tl_latency_view_refresh (TlView *view, TlChanges changes)
+{
+  TlLatencyView *self = TL_LATENCY_VIEW (view);
+  TlRange scope = tl_view_get_scope (view);
+  /* Going to a case selects it, which must not shrink the figures to that one case. */
+  gboolean has_new_scope = memcmp (&scope, &self->scope, sizeof scope) != 0 &&
+                           !tl_chart_view_has_selected_case (TL_CHART_VIEW (view));
+
+  TL_VIEW_CLASS (tl_latency_view_parent_class)->refresh (view, changes);
+  if (has_new_scope)
+    self->scope = scope;
+  if (has_new_scope || (changes & TL_CHANGE_MODEL))
+    update_groups (self);
+}
+
+/* The text of a target is a subject's id, such as "sched". */
+static void
+tl_latency_view_reveal (TlView *view, const TlTarget *target)
+{
+  if (target->text != NULL)
+    gtk_combo_box_set_active_id (TL_LATENCY_VIEW (view)->subject_box, target->text);
+}
+
+static GtkWidget *
+create_pane (TlChartView *chart_view)
+{
+  TlLatencyView *self = TL_LATENCY_VIEW (chart_view);
+  TlView *view = TL_VIEW (self);
+
+  self->groups = tl_table_new (view, _ ("Latencies"), tl_latency_group_columns, TL_N_GROUP_COLUMNS);
+  self->cases =
+      tl_table_new (view, _ ("Longest cases"), tl_latency_case_columns, TL_N_CASE_COLUMNS);
+  self->histogram = tl_histogram_chart_new ();
+  tl_table_sort (self->groups, TL_GROUP_COLUMN_TOTAL, GTK_SORT_DESCENDING);
+  tl_table_sort (self->cases, TL_CASE_COLUMN_DURATION, GTK_SORT_DESCENDING);
+
+  g_object_connect (self->groups, "swapped-signal::row-selected", follow_selected_group, self,
+                    "swapped-signal::row-activated", on_group_activated, self, NULL);
+  g_object_connect (self->cases, "swapped-signal::row-selected", on_case_selected, self,
+                    "swapped-signal::row-clicked", on_case_activated, self,
+                    "swapped-signal::row-activated", on_case_activated, self, NULL);
+  g_signal_connect_swapped (self->histogram, "bar-activated", G_CALLBACK (on_bar_activated), self);
+
+  GtkWidget *details = tl_split_new (GTK_ORIENTATION_VERTICAL, GTK_WIDGET (self->histogram),
+                                     GTK_WIDGET (self->cases), HISTOGRAM_FRACTION);
+
+  return tl_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->groups), details,
+                       GROUPS_FRACTION);
+}
+
+static void
+add_tools (TlLatencyView *self)
+{
+  TlView *view = TL_VIEW (self);
+  GtkComboBoxText *subject_box = GTK_COMBO_BOX_TEXT (gtk_combo_box_text_new ());
+  GtkComboBoxText *grouping_box = GTK_COMBO_BOX_TEXT (gtk_combo_box_text_new ());
+
+  for (guint i = 0; i < G_N_ELEMENTS (subjects); i++)
+    gtk_combo_box_text_append (subject_box, subjects[i].id, _ (subjects[i].title));
+  gtk_combo_box_text_append (grouping_box, "name", _ ("By name"));
+  gtk_combo_box_text_append (grouping_box, "thread", _ ("By thread"));
+
+  self->subject_box = GTK_COMBO_BOX (subject_box);
+  self->grouping_box = GTK_COMBO_BOX (grouping_box);
+  self->scope_label = GTK_LABEL (tl_label_new (NULL, "dim-label"));
+  gtk_combo_box_set_active (self->subject_box, MAX (find_subject (tl_view_get_model (view)), 0));
+  gtk_combo_box_set_active (self->grouping_box, 0);
+  g_signal_connect_swapped (subject_box, "changed", G_CALLBACK (on_subject_changed), self);
+  g_signal_connect_swapped (grouping_box, "changed", G_CALLBACK (update_groups), self);
+
+  tl_view_add_tool (view, GTK_WIDGET (subject_box), _ ("Kind of Latency"), GTK_PACK_START);
+  tl_view_add_tool (view, GTK_WIDGET (grouping_box), _ ("Grouping"), GTK_PACK_START);
+  tl_table_add_filter_entry (self->groups, _ ("Filter rows"));
+  tl_view_add_tool (view, GTK_WIDGET (self->scope_label),
+                    _ ("What the Tables and the Histogram Cover"), GTK_PACK_END);
+  tl_chart_view_add_legend (TL_CHART_VIEW (self), &tl_scatter_looks[1], 1);
+}
+
+static void
+tl_latency_view_constructed (GObject *object)
+{
+  static const TlQueryFuncs group_funcs = JOB_FUNCS (find_groups, show_groups);
+  static const TlQueryFuncs case_funcs = JOB_FUNCS (find_cases, show_cases);
+  static const TlQueryFuncs scatter_funcs = JOB_FUNCS (find_points, show_points);
+  static const TlQueryFuncs next_funcs = JOB_FUNCS (find_next, show_next);
+  TlLatencyView *self = TL_LATENCY_VIEW (object);
+
+  G_OBJECT_CLASS (tl_latency_view_parent_class)->constructed (object);
+  self->group_query = tl_query_new (TL_VIEW (self), &group_funcs);
+  self->case_query = tl_query_new (TL_VIEW (self), &case_funcs);
+  self->scatter_query = tl_query_new (TL_VIEW (self), &scatter_funcs);
+  self->next_query = tl_query_new (TL_VIEW (self), &next_funcs);
+  add_tools (self);
+}
+
+static void
+tl_latency_view_finalize (GObject *object)
+{
+  g_clear_pointer (&TL_LATENCY_VIEW (object)->latencies, tl_latencies_unref);
+  G_OBJECT_CLASS (tl_latency_view_parent_class)->finalize (object);
+}
+
+static void
+tl_latency_view_class_init (TlLatencyViewClass *klass)
+{
+  static const TlGutterColumn chart_columns[] = { { N_ ("Visible range") },
+                                                  { N_ ("Cases"), "00,000,000" },
+                                                  { NULL } };
+  TlChartViewClass *chart_class = TL_CHART_VIEW_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->constructed = tl_latency_view_constructed;
+  G_OBJECT_CLASS (klass)->finalize = tl_latency_view_finalize;
+  TL_VIEW_CLASS (klass)->refresh = tl_latency_view_refresh;
+  TL_VIEW_CLASS (klass)->reveal = tl_latency_view_reveal;
+  TL_TIMELINE_VIEW_CLASS (klass)->columns = chart_columns;
+  chart_class->chart_fraction = CHART_FRACTION;
+  chart_class->create_pane = create_pane;
+  chart_class->update_charts = update_points;
+  chart_class->show_empty = show_empty;
+}
+
+static void
+tl_latency_view_init (TlLatencyView *self)
+{
+  self->scope = TL_RANGE_ALL;
+}
+
+const TlViewInfo tl_latency_view_info = {
+  .id = "latency",
+  .title = N_ ("Latency"),
+  .summary = N_ ("How long system calls, waits for a CPU and interrupt handlers take"),
+  .kind = TL_VIEW_ANALYSIS,
+  .get_type = tl_latency_view_get_type,
+  .commands = { tl_axis_commands, tl_timeline_chart_commands, tl_table_commands },
+  .events = "syscall_entry_*,sched_switch,sched_wakeup,irq_*",
+  .has_data = has_data,
+};

@@ -1,0 +1,60 @@
+#include "views/split.h"
+
+#include <math.h>
+
+struct _TlSplit
+{
+  GtkPaned parent_instance;
+
+  double fraction;
+  int length;
+  gboolean is_allocating;
+};
+
+G_DEFINE_FINAL_TYPE (TlSplit, tl_split, GTK_TYPE_PANED)
+
+static void
+tl_split_size_allocate (GtkWidget *widget, GtkAllocation *allocation)
+{
+  TlSplit *self = TL_SPLIT (widget);
+  gboolean is_vertical =
+      gtk_orientable_get_orientation (GTK_ORIENTABLE (self)) == GTK_ORIENTATION_VERTICAL;
+  int length = is_vertical ? allocation->height : allocation->width;
+
+  self->is_allocating = TRUE;
+  if (length != self->length)
+    gtk_paned_set_position (GTK_PANED (self), lround (self->fraction * length));
+  self->length = length;
+  GTK_WIDGET_CLASS (tl_split_parent_class)->size_allocate (widget, allocation);
+  self->is_allocating = FALSE;
+}
+
+static void
+on_position_changed (TlSplit *self)
+{
+  if (!self->is_allocating && self->length > 1)
+    self->fraction = (double) gtk_paned_get_position (GTK_PANED (self)) / self->length;
+}
+
+static void
+tl_split_class_init (TlSplitClass *klass)
+{
+  GTK_WIDGET_CLASS (klass)->size_allocate = tl_split_size_allocate;
+}
+
+static void
+tl_split_init (TlSplit *self)
+{
+  g_signal_connect (self, "notify::position", G_CALLBACK (on_position_changed), NULL);
+}
+
+GtkWidget *
+tl_split_new (GtkOrientation orientation, GtkWidget *first, GtkWidget *second, double fraction)
+{
+  TlSplit *self = g_object_new (TL_TYPE_SPLIT, "orientation", orientation, NULL);
+
+  self->fraction = fraction;
+  gtk_paned_pack1 (GTK_PANED (self), first, FALSE, FALSE);
+  gtk_paned_pack2 (GTK_PANED (self), second, TRUE, FALSE);
+  return GTK_WIDGET (self);
+}

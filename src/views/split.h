@@ -1,0 +1,11 @@
+/* Two panes that keep their proportions at any size, with a divider that the user can move. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#define TL_TYPE_SPLIT (tl_split_get_type ())
+G_DECLARE_FINAL_TYPE (TlSplit, tl_split, TL, SPLIT, GtkPaned)
+
+/* @fraction is the share of @first. */
+GtkWidget *tl_split_new (GtkOrientation orientation, GtkWidget *first, GtkWidget *second,
+                         double fraction);
