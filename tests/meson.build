@@ -9,6 +9,9 @@ test_env = environment(
     'G_DEBUG': 'gc-friendly',
     'G_SLICE': 'always-malloc',
     'GSETTINGS_BACKEND': 'memory',
+    'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
+      meson.current_source_dir() / 'support/leaks.supp',
+    ),
     'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   },
 )

@@ -27,7 +27,7 @@ void tl_details_free (TlDetails *self);
 /* Appends words to the sentence. @link can be NULL. */
 void tl_details_say (TlDetails *self, const char *words, const TlTarget *link);
 
-/* The rows that follow go under @heading, beside the earlier ones. */
+/* The rows that follow go under @heading. */
 void tl_details_add_section (TlDetails *self, const char *heading);
 
 void tl_details_add (TlDetails *self, const char *key, const char *format, ...)

@@ -292,15 +292,18 @@ tl_document_get_bookmark (TlDocument *self, guint index)
   return &g_array_index (self->bookmarks, TlBookmark, index);
 }
 
-static int
-compare_bookmarks (gconstpointer first, gconstpointer second)
+int
+tl_bookmark_compare_range (const TlBookmark *bookmark, TlRange range)
 {
-  TlRange a = ((const TlBookmark *) first)->range;
-  TlRange b = ((const TlBookmark *) second)->range;
+  if (bookmark->range.begin != range.begin)
+    return bookmark->range.begin < range.begin ? -1 : 1;
+  return (bookmark->range.end > range.end) - (bookmark->range.end < range.end);
+}
 
-  if (a.begin != b.begin)
-    return a.begin < b.begin ? -1 : 1;
-  return (a.end > b.end) - (a.end < b.end);
+static int
+compare_bookmarks (gconstpointer a, gconstpointer b)
+{
+  return tl_bookmark_compare_range (a, ((const TlBookmark *) b)->range);
 }
 
 void

@@ -28,6 +28,9 @@ typedef struct
   char *note;
 } TlBookmark;
 
+/* -1, 0 or 1, in the order of bookmarks: by their beginnings, then by their ends. */
+int tl_bookmark_compare_range (const TlBookmark *bookmark, TlRange range);
+
 TlDocument *tl_document_new (const char *title, TlModel *model);
 
 const char *tl_document_get_title (TlDocument *self);

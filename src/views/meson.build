@@ -1,5 +1,18 @@
 views_sources = files(
+  'bookmarks-view.c',
+  'commands.c',
+  'details-view.c',
+  'details.c',
+  'document.c',
+  'empty-page.c',
+  'overview-painter.c',
+  'overview.c',
+  'query.c',
+  'registry.c',
   'timeline/axis.c',
+  'trace-summary.c',
+  'view.c',
+  'widgets.c',
 )
 
 views_deps = [state_dep, gtk_dep]

@@ -10,3 +10,7 @@
 /* Why */
 
 /* The bottom pane */
+
+/* Always last in the bottom pane, and beside it */
+TL_VIEW_ENTRY (bookmarks)
+TL_VIEW_ENTRY (details)

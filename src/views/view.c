@@ -113,15 +113,8 @@ create_menu_button (TlViewPrivate *priv)
 {
   g_autoptr (GMenuModel) menu = tl_commands_create_menu (priv->commands);
   g_autofree char *name = g_strdup_printf (_ ("%s Commands"), _ (priv->info->title));
-  GtkWidget *icon = gtk_image_new_from_icon_name ("view-more-symbolic", GTK_ICON_SIZE_BUTTON);
-  GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "image", icon, "relief", GTK_RELIEF_NONE,
-                                    "use-popover", FALSE, "focus-on-click", FALSE, NULL);
 
-  gtk_menu_button_set_menu_model (GTK_MENU_BUTTON (button), menu);
-  gtk_widget_set_halign (GTK_WIDGET (gtk_menu_button_get_popup (GTK_MENU_BUTTON (button))),
-                         GTK_ALIGN_END);
-  tl_widget_describe (button, name);
-  return button;
+  return tl_menu_button_new ("view-more-symbolic", name, menu);
 }
 
 /* In a narrow window the tools slide under the menu button, whose menu has every command. */
@@ -345,7 +338,7 @@ find_action (TlView *self, const char *name)
 void
 tl_view_set_command_enabled (TlView *self, const char *name, gboolean is_enabled)
 {
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (find_action (self, name)), is_enabled);
+  tl_action_set_enabled (get_private (self)->actions, name, is_enabled);
 }
 
 gboolean

@@ -38,6 +38,7 @@ typedef enum
   TL_VIEW_TIMELINE, /* It follows the document's axis, so it can be stacked under another. */
   TL_VIEW_ANALYSIS,
   TL_VIEW_BOTTOM, /* In the pane below the others. */
+  TL_VIEW_SIDE,   /* Beside that pane. */
 } TlViewKind;
 
 #define TL_VIEW_MAX_COMMAND_TABLES 4

@@ -4,6 +4,22 @@
 
 #define CHOSEN_KEY "tl-chosen"
 
+GSimpleActionGroup *
+tl_action_group_new (const GActionEntry *entries, guint n_entries, gpointer data)
+{
+  GSimpleActionGroup *group = g_simple_action_group_new ();
+
+  g_action_map_add_action_entries (G_ACTION_MAP (group), entries, n_entries, data);
+  return group;
+}
+
+void
+tl_action_set_enabled (gpointer map, const char *name, gboolean is_enabled)
+{
+  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (map, name)),
+                               is_enabled);
+}
+
 void
 tl_widget_set_accessible_name (GtkWidget *widget, const char *name)
 {
@@ -35,6 +51,20 @@ tl_icon_button_new (const char *icon, const char *name, const char *action)
 }
 
 GtkWidget *
+tl_menu_button_new (const char *icon, const char *name, GMenuModel *menu)
+{
+  GtkWidget *image = gtk_image_new_from_icon_name (icon, GTK_ICON_SIZE_BUTTON);
+  GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "image", image, "relief", GTK_RELIEF_NONE,
+                                    "use-popover", FALSE, "focus-on-click", FALSE, NULL);
+
+  gtk_menu_button_set_menu_model (GTK_MENU_BUTTON (button), menu);
+  gtk_widget_set_halign (GTK_WIDGET (gtk_menu_button_get_popup (GTK_MENU_BUTTON (button))),
+                         GTK_ALIGN_END);
+  tl_widget_describe (button, name);
+  return button;
+}
+
+GtkWidget *
 tl_label_new (const char *text, const char *style_class)
 {
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, NULL);
@@ -52,6 +82,22 @@ tl_widget_is_dark (GtkWidget *widget)
 
   gtk_style_context_get_color (style, gtk_style_context_get_state (style), &text);
   return (text.red + text.green + text.blue) / 3 > 0.5;
+}
+
+gboolean
+tl_widget_contains_focus (GtkWidget *widget)
+{
+  GtkWidget *window = gtk_widget_get_toplevel (widget);
+  GtkWidget *focus = GTK_IS_WINDOW (window) ? gtk_window_get_focus (GTK_WINDOW (window)) : NULL;
+
+  return focus != NULL && (focus == widget || gtk_widget_is_ancestor (focus, widget));
+}
+
+void
+tl_container_clear (GtkWidget *container)
+{
+  g_list_free_full (gtk_container_get_children (GTK_CONTAINER (container)),
+                    (GDestroyNotify) gtk_widget_destroy);
 }
 
 void

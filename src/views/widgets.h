@@ -3,6 +3,15 @@
 
 #include <gtk/gtk.h>
 
+/* Calls @func with @object first, until @object is disposed of. */
+#define tl_connect_swapped(source, signal, func, object)                                           \
+  g_signal_connect_object (source, signal, G_CALLBACK (func), object, G_CONNECT_SWAPPED)
+
+GSimpleActionGroup *tl_action_group_new (const GActionEntry *entries, guint n_entries,
+                                         gpointer data);
+/* @map is a GActionMap of simple actions. */
+void tl_action_set_enabled (gpointer map, const char *name, gboolean is_enabled);
+
 void tl_widget_set_accessible_name (GtkWidget *widget, const char *name);
 void tl_widget_add_class (GtkWidget *widget, const char *style_class);
 
@@ -12,11 +21,19 @@ void tl_widget_describe (GtkWidget *widget, const char *name);
 /* A flat button, described by @name. @action can be NULL. */
 GtkWidget *tl_icon_button_new (const char *icon, const char *name, const char *action);
 
+/* A flat button whose menu opens towards the left. */
+GtkWidget *tl_menu_button_new (const char *icon, const char *name, GMenuModel *menu);
+
 /* A label that starts at the left. @style_class can be NULL. */
 GtkWidget *tl_label_new (const char *text, const char *style_class);
 
 /* Whether the widget's theme has light text on a dark background. */
 gboolean tl_widget_is_dark (GtkWidget *widget);
+
+/* Whether it, or a widget in it, has its window's focus. */
+gboolean tl_widget_contains_focus (GtkWidget *widget);
+
+void tl_container_clear (GtkWidget *container);
 
 void tl_widget_copy_text (GtkWidget *widget, const char *text);
 

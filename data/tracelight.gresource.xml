@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/tracelight/Tracelight">
+    <file>ui/menus.ui</file>
+    <file>ui/style.css</file>
+    <file>ui/welcome.ui</file>
+    <file>ui/window.ui</file>
+    <file alias="icons/scalable/apps/org.tracelight.Tracelight.svg">icons/org.tracelight.Tracelight.svg</file>
+  </gresource>
+  <gresource prefix="/org/tracelight/Tracelight/icons/scalable">
+    <file alias="actions/tl-arrows-symbolic.svg">icons/actions/tl-arrows-symbolic.svg</file>
+    <file alias="actions/tl-bookmark-symbolic.svg">icons/actions/tl-bookmark-symbolic.svg</file>
+    <file alias="actions/tl-filter-symbolic.svg">icons/actions/tl-filter-symbolic.svg</file>
+    <file alias="actions/tl-follow-backward-symbolic.svg">icons/actions/tl-follow-backward-symbolic.svg</file>
+    <file alias="actions/tl-follow-forward-symbolic.svg">icons/actions/tl-follow-forward-symbolic.svg</file>
+    <file alias="actions/tl-go-to-time-symbolic.svg">icons/actions/tl-go-to-time-symbolic.svg</file>
+    <file alias="actions/tl-legend-symbolic.svg">icons/actions/tl-legend-symbolic.svg</file>
+    <file alias="actions/tl-next-event-symbolic.svg">icons/actions/tl-next-event-symbolic.svg</file>
+    <file alias="actions/tl-next-state-symbolic.svg">icons/actions/tl-next-state-symbolic.svg</file>
+    <file alias="actions/tl-previous-event-symbolic.svg">icons/actions/tl-previous-event-symbolic.svg</file>
+    <file alias="actions/tl-previous-state-symbolic.svg">icons/actions/tl-previous-state-symbolic.svg</file>
+    <file alias="actions/tl-side-by-side-symbolic.svg">icons/actions/tl-side-by-side-symbolic.svg</file>
+    <file alias="actions/tl-stack-symbolic.svg">icons/actions/tl-stack-symbolic.svg</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,17 @@
+/* The keys of the window's own commands. A view's are in its tables of commands. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+typedef struct
+{
+  const char *group; /* This and @label are to be translated. */
+  const char *label;
+  const char *action;
+  const char *keys; /* Separated by spaces. */
+} TlAccelerator;
+
+/* Group by group, up to an empty entry. */
+const TlAccelerator *tl_accelerators_list (void);
+
+void tl_accelerators_install (GtkApplication *application);

@@ -1,0 +1,26 @@
+#include "app/application.h"
+#include "app/installation.h"
+
+#include <glib/gi18n.h>
+#include <locale.h>
+
+int
+main (int argc, char **argv)
+{
+  g_autofree char *locale_folder = tl_installation_dup_locale_folder ();
+  g_autoptr (GError) error = NULL;
+
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, locale_folder);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+
+  g_autoptr (TlApplication) application = tl_application_new (&error);
+
+  if (application == NULL)
+    {
+      g_printerr ("tracelight: %s\n", error->message);
+      return EXIT_FAILURE;
+    }
+  return g_application_run (G_APPLICATION (application), argc, argv);
+}

@@ -1,0 +1,12 @@
+/* The line under a trace's views: T1, T2 and their difference, passing remarks, and the progress
+ * of loading or else the trace's size. */
+#pragma once
+
+#include "views/document.h"
+
+#include <gtk/gtk.h>
+
+#define TL_TYPE_STATUS_LINE (tl_status_line_get_type ())
+G_DECLARE_FINAL_TYPE (TlStatusLine, tl_status_line, TL, STATUS_LINE, GtkBox)
+
+GtkWidget *tl_status_line_new (TlDocument *document);

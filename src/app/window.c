@@ -1,0 +1,428 @@
+#include "app/window.h"
+
+#include "app/deck.h"
+#include "app/installation.h"
+#include "app/message-bar.h"
+#include "app/open-dialog.h"
+#include "app/preferences.h"
+#include "app/recent.h"
+#include "app/shortcuts.h"
+#include "app/trace-list.h"
+#include "app/welcome.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+#define BUTTON_BACK 8
+#define BUTTON_FORWARD 9
+
+struct _TlWindow
+{
+  GtkApplicationWindow parent_instance;
+
+  GtkHeaderBar *header_bar;
+  GtkWidget *open_button;
+  GtkWidget *menu_button;
+  GtkWidget *sidebar;
+  GtkWidget *bars;
+  GtkStack *stack;
+
+  GSettings *settings;
+  GtkWidget *welcome;
+  TlMessageBar *message_bar;
+  TlDeck *deck;
+  TlDocument *document; /* The last that was announced. */
+  GtkGesture *side_buttons;
+};
+
+static guint document_changed_signal;
+
+G_DEFINE_FINAL_TYPE (TlWindow, tl_window, GTK_TYPE_APPLICATION_WINDOW)
+
+/* Each adds its own widgets and actions. */
+static void
+attach_parts (TlWindow *self)
+{
+  tl_window_add_to_sidebar (self, tl_trace_list_new (self->deck));
+}
+
+static void
+open_chosen (GtkWindow *window, const char *const *paths)
+{
+  tl_window_open (TL_WINDOW (window), paths);
+}
+
+static void
+open_folder (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  tl_open_dialog_show (self, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, open_chosen);
+}
+
+static void
+open_file (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  tl_open_dialog_show (self, GTK_FILE_CHOOSER_ACTION_OPEN, open_chosen);
+}
+
+static void
+open_sample (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autofree char *path = tl_installation_dup_sample_path ();
+
+  tl_window_open (self, (const char *[]){ path, NULL });
+}
+
+static void
+open_source (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autoptr (TlSource) source = tl_source_new_from_variant (parameter);
+
+  if (source->paths->len > 0)
+    tl_window_open_source (self, source);
+}
+
+static void
+forget_source (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autoptr (TlSource) source = tl_source_new_from_variant (parameter);
+
+  tl_recent_remove (TL_WINDOW (self)->settings, source);
+}
+
+static void
+show_next_trace (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  tl_deck_step (TL_WINDOW (self)->deck, 1);
+}
+
+static void
+show_previous_trace (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  tl_deck_step (TL_WINDOW (self)->deck, -1);
+}
+
+static void
+set_side_by_side (GSimpleAction *action, GVariant *state, gpointer self)
+{
+  g_simple_action_set_state (action, state);
+  tl_deck_set_side_by_side (TL_WINDOW (self)->deck, g_variant_get_boolean (state));
+}
+
+static void
+show_menu (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_widget_activate (TL_WINDOW (self)->menu_button);
+}
+
+static void
+show_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  tl_shortcuts_show (self);
+}
+
+static void
+show_preferences (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_widget_show (tl_preferences_new (self));
+}
+
+static const GActionEntry actions[] = {
+  { "open-folder", open_folder },
+  { "open-file", open_file },
+  { "open-sample", open_sample },
+  { "open-source", open_source, "a(ayx)" },
+  { "forget-source", forget_source, "a(ayx)" },
+  { "next-trace", show_next_trace },
+  { "previous-trace", show_previous_trace },
+  { "side-by-side", NULL, NULL, "false", set_side_by_side },
+  { "menu", show_menu },
+  { "preferences", show_preferences },
+  { "shortcuts", show_shortcuts },
+};
+
+static void
+update_title (TlWindow *self, const TlSource *source)
+{
+  g_autofree char *name = source ? tl_source_dup_title (source) : NULL;
+  g_autofree char *location = source ? tl_source_dup_location (source) : NULL;
+
+  gtk_header_bar_set_title (self->header_bar, name ? name : g_get_application_name ());
+  gtk_header_bar_set_subtitle (self->header_bar, location);
+}
+
+/* The focus follows to a new document, unless the user is busy elsewhere. */
+static gboolean
+should_take_focus (TlWindow *self)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+
+  if (tl_widget_contains_focus (GTK_WIDGET (tl_window_get_page (self))))
+    return FALSE;
+  return focus == NULL || !gtk_widget_get_mapped (focus) ||
+         !(GTK_IS_EDITABLE (focus) || tl_widget_contains_focus (self->sidebar));
+}
+
+static void
+on_deck_changed (TlWindow *self)
+{
+  TlTracePage *page = tl_window_get_page (self);
+  TlDocument *document = page ? tl_trace_page_get_document (page) : NULL;
+
+  gtk_stack_set_visible_child (self->stack, page ? GTK_WIDGET (self->deck) : self->welcome);
+  update_title (self, page ? tl_trace_page_get_source (page) : NULL);
+  tl_trace_page_lend_actions (page, GTK_WIDGET (self));
+  tl_action_set_enabled (self, "side-by-side", tl_deck_get_n_pages (self->deck) > 1);
+
+  if (!g_set_object (&self->document, document))
+    return;
+
+  if (document != NULL && should_take_focus (self))
+    gtk_widget_grab_focus (GTK_WIDGET (page));
+  g_signal_emit (self, document_changed_signal, 0);
+}
+
+static gboolean
+activate_view_key (TlWindow *self, const GdkEventKey *event)
+{
+  TlTracePage *page = tl_window_get_page (self);
+  TlWorkspace *workspace = page ? tl_trace_page_get_workspace (page) : NULL;
+  TlView *view = workspace ? tl_workspace_get_view (workspace) : NULL;
+
+  return view != NULL && tl_view_activate_key (view, event);
+}
+
+/* A text entry has the first say, so that no shortcut takes what is being typed. A key that nothing
+ * else wants goes to the main view, wherever the focus is. */
+static gboolean
+tl_window_key_press_event (GtkWidget *widget, GdkEventKey *event)
+{
+  GtkWindow *window = GTK_WINDOW (widget);
+  GtkWidget *focus = gtk_window_get_focus (window);
+
+  if (GTK_IS_EDITABLE (focus) && gtk_widget_event (focus, (GdkEvent *) event))
+    return GDK_EVENT_STOP;
+
+  return GTK_WIDGET_CLASS (tl_window_parent_class)->key_press_event (widget, event) ||
+         activate_view_key (TL_WINDOW (widget), event);
+}
+
+static void
+on_side_button (TlWindow *self)
+{
+  guint button = gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (self->side_buttons));
+  GActionGroup *time = gtk_widget_get_action_group (GTK_WIDGET (self), "time");
+
+  if (time != NULL && (button == BUTTON_BACK || button == BUTTON_FORWARD))
+    g_action_group_activate_action (time, button == BUTTON_BACK ? "back" : "forward", NULL);
+  gtk_gesture_set_state (self->side_buttons, GTK_EVENT_SEQUENCE_DENIED);
+}
+
+static void
+tl_window_drag_data_received (GtkWidget *widget, GdkDragContext *context, int x, int y,
+                              GtkSelectionData *data, guint info, guint time)
+{
+  TlWindow *self = TL_WINDOW (widget);
+  g_auto (GStrv) uris = gtk_selection_data_get_uris (data);
+  g_autoptr (TlSource) source = tl_source_new (NULL);
+
+  for (char **uri = uris; uri != NULL && *uri != NULL; uri++)
+    {
+      g_autoptr (GFile) file = g_file_new_for_uri (*uri);
+      const char *path = g_file_peek_path (file);
+
+      if (path == NULL)
+        {
+          g_autofree char *text =
+              g_strdup_printf (_ ("%s is not on this computer. Copy it here first."), *uri);
+
+          tl_window_show_message (self, GTK_MESSAGE_ERROR, text);
+          return;
+        }
+      tl_source_add (source, path, 0);
+    }
+  if (source->paths->len > 0)
+    tl_window_open_source (self, source);
+}
+
+static void
+tl_window_unmap (GtkWidget *widget)
+{
+  TlWindow *self = TL_WINDOW (widget);
+  gboolean is_maximized = gtk_window_is_maximized (GTK_WINDOW (self));
+  int width, height;
+
+  gtk_window_get_size (GTK_WINDOW (self), &width, &height);
+  if (!is_maximized)
+    g_settings_set (self->settings, "window-size", "(ii)", width, height);
+  g_settings_set_boolean (self->settings, "window-maximized", is_maximized);
+  GTK_WIDGET_CLASS (tl_window_parent_class)->unmap (widget);
+}
+
+static void
+restore_size (TlWindow *self)
+{
+  GdkMonitor *monitor = gdk_display_get_monitor (gtk_widget_get_display (GTK_WIDGET (self)), 0);
+  GdkRectangle room = { 0, 0, G_MAXINT, G_MAXINT };
+  int width, height;
+
+  if (monitor != NULL)
+    gdk_monitor_get_workarea (monitor, &room);
+  g_settings_get (self->settings, "window-size", "(ii)", &width, &height);
+  gtk_window_set_default_size (GTK_WINDOW (self), MIN (width, room.width),
+                               MIN (height, room.height));
+  if (g_settings_get_boolean (self->settings, "window-maximized") || height >= room.height)
+    gtk_window_maximize (GTK_WINDOW (self));
+}
+
+static void
+tl_window_dispose (GObject *object)
+{
+  TlWindow *self = TL_WINDOW (object);
+
+  g_clear_object (&self->side_buttons);
+  g_clear_object (&self->document);
+  G_OBJECT_CLASS (tl_window_parent_class)->dispose (object);
+}
+
+static void
+tl_window_class_init (TlWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = tl_window_dispose;
+  widget_class->key_press_event = tl_window_key_press_event;
+  widget_class->drag_data_received = tl_window_drag_data_received;
+  widget_class->unmap = tl_window_unmap;
+
+  gtk_widget_class_set_template_from_resource (widget_class, TL_RESOURCE_PATH "/ui/window.ui");
+  gtk_widget_class_bind_template_child (widget_class, TlWindow, header_bar);
+  gtk_widget_class_bind_template_child (widget_class, TlWindow, open_button);
+  gtk_widget_class_bind_template_child (widget_class, TlWindow, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, TlWindow, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, TlWindow, bars);
+  gtk_widget_class_bind_template_child (widget_class, TlWindow, stack);
+
+  document_changed_signal = g_signal_new ("document-changed", TL_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0,
+                                          NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+tl_window_init (TlWindow *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+
+  gtk_widget_init_template (widget);
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+
+  self->message_bar = TL_MESSAGE_BAR (tl_message_bar_new ());
+  tl_window_add_bar (self, GTK_WIDGET (self->message_bar));
+  self->deck = tl_deck_new ();
+  gtk_container_add (GTK_CONTAINER (self->stack), GTK_WIDGET (self->deck));
+  tl_connect_swapped (self->deck, "changed", on_deck_changed, self);
+
+  gtk_drag_dest_set (widget, GTK_DEST_DEFAULT_ALL, NULL, 0, GDK_ACTION_COPY);
+  gtk_drag_dest_add_uri_targets (widget);
+
+  self->side_buttons = g_object_new (GTK_TYPE_GESTURE_MULTI_PRESS, "widget", self, "button", 0,
+                                     "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+  g_signal_connect_swapped (self->side_buttons, "pressed", G_CALLBACK (on_side_button), self);
+}
+
+static void
+add_menus (TlWindow *self)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TL_RESOURCE_PATH "/ui/menus.ui");
+
+  gtk_menu_button_set_menu_model (GTK_MENU_BUTTON (self->menu_button),
+                                  G_MENU_MODEL (gtk_builder_get_object (builder, "main-menu")));
+  gtk_menu_button_set_menu_model (GTK_MENU_BUTTON (self->open_button),
+                                  G_MENU_MODEL (gtk_builder_get_object (builder, "open-menu")));
+  gtk_widget_set_halign (
+      GTK_WIDGET (gtk_menu_button_get_popup (GTK_MENU_BUTTON (self->menu_button))), GTK_ALIGN_END);
+  tl_recent_fill_menu (self->settings, G_MENU (gtk_builder_get_object (builder, "recent-menu")));
+}
+
+TlWindow *
+tl_window_new (TlApplication *application)
+{
+  TlWindow *self = g_object_new (TL_TYPE_WINDOW, "application", application, NULL);
+
+  self->settings = tl_application_get_settings (application);
+  self->welcome = tl_welcome_new (self->settings);
+  gtk_container_add (GTK_CONTAINER (self->stack), self->welcome);
+  g_settings_bind (self->settings, "show-sidebar", self->sidebar, "visible", G_SETTINGS_BIND_GET);
+
+  add_menus (self);
+  attach_parts (self);
+  restore_size (self);
+  on_deck_changed (self);
+  return self;
+}
+
+TlTracePage *
+tl_window_open_source (TlWindow *self, TlSource *source)
+{
+  TlApplication *application = TL_APPLICATION (gtk_window_get_application (GTK_WINDOW (self)));
+  TlTracePage *page = tl_deck_find (self->deck, source);
+
+  if (page == NULL)
+    {
+      page = tl_trace_page_new (application, source);
+      tl_deck_add (self->deck, page);
+    }
+  else if (tl_trace_page_get_document (page) == NULL && !tl_trace_page_is_opening (page))
+    tl_trace_page_open (page, source);
+
+  tl_deck_set_current (self->deck, page);
+  return page;
+}
+
+TlTracePage *
+tl_window_open (TlWindow *self, const char *const *paths)
+{
+  g_autoptr (TlSource) source = tl_source_new (paths);
+
+  return tl_window_open_source (self, source);
+}
+
+TlTracePage *
+tl_window_get_page (TlWindow *self)
+{
+  return tl_deck_get_current (self->deck);
+}
+
+TlDocument *
+tl_window_get_document (TlWindow *self)
+{
+  return self->document;
+}
+
+void
+tl_window_add_to_header (TlWindow *self, GtkWidget *widget, GtkPackType side)
+{
+  gtk_container_add_with_properties (GTK_CONTAINER (self->header_bar), widget, "pack-type", side,
+                                     NULL);
+  gtk_widget_show (widget);
+}
+
+void
+tl_window_add_to_sidebar (TlWindow *self, GtkWidget *panel)
+{
+  g_autoptr (GList) earlier = gtk_container_get_children (GTK_CONTAINER (self->sidebar));
+
+  /* The list of traces comes first, and is only as tall as it needs to be. */
+  gtk_box_pack_start (GTK_BOX (self->sidebar), panel, earlier != NULL, TRUE, 0);
+  gtk_widget_show (panel);
+}
+
+void
+tl_window_add_bar (TlWindow *self, GtkWidget *bar)
+{
+  gtk_container_add (GTK_CONTAINER (self->bars), bar);
+}
+
+void
+tl_window_show_message (TlWindow *self, GtkMessageType type, const char *text)
+{
+  tl_message_bar_show (self->message_bar, type, text);
+}

@@ -1,0 +1,261 @@
+/* Real pointer and key input, through the X server's test extension. */
+#include "support/ui.h"
+
+#include <X11/extensions/XTest.h>
+#include <gdk/gdkx.h>
+
+#define WHEEL_UP 4
+#define WHEEL_DOWN 5
+#define DOUBLE_CLICK_REACH 8
+
+static GdkModifierType held_modifiers;
+static GdkPoint pointer;
+static GdkPoint last_press_point;
+static gint64 last_press_time;
+
+static Display *
+get_display (void)
+{
+  return GDK_DISPLAY_XDISPLAY (gdk_display_get_default ());
+}
+
+void
+tl_ui_move (gpointer widget, int x, int y)
+{
+  GtkWidget *window = gtk_widget_get_toplevel (widget);
+  int scale = gtk_widget_get_scale_factor (window);
+
+  g_assert_true (gtk_widget_translate_coordinates (widget, window, x, y, &x, &y));
+  gdk_window_get_root_coords (gtk_widget_get_window (window), x, y, &pointer.x, &pointer.y);
+  XTestFakeMotionEvent (get_display (), -1, pointer.x * scale, pointer.y * scale, CurrentTime);
+  tl_ui_flush ();
+}
+
+static void
+send_button (guint button, gboolean is_down)
+{
+  XTestFakeButtonEvent (get_display (), button, is_down, CurrentTime);
+}
+
+/* Two quick clicks in one place would make a double click. */
+static void
+wait_out_double_click (void)
+{
+  int milliseconds;
+
+  g_object_get (gtk_settings_get_default (), "gtk-double-click-time", &milliseconds, NULL);
+  if (ABS (pointer.x - last_press_point.x) <= DOUBLE_CLICK_REACH &&
+      ABS (pointer.y - last_press_point.y) <= DOUBLE_CLICK_REACH)
+    TL_UI_WAIT (g_get_monotonic_time () - last_press_time >
+                (milliseconds + 1) * G_TIME_SPAN_MILLISECOND);
+}
+
+static void
+finish_press (void)
+{
+  XSync (get_display (), False);
+  last_press_point = pointer;
+  last_press_time = g_get_monotonic_time ();
+  tl_ui_flush ();
+}
+
+void
+tl_ui_press_button (guint button)
+{
+  wait_out_double_click ();
+  send_button (button, TRUE);
+  finish_press ();
+}
+
+void
+tl_ui_release_button (guint button)
+{
+  send_button (button, FALSE);
+  tl_ui_flush ();
+}
+
+/* All at once: on a busy machine, a pause within them would make another gesture. */
+static void
+click_repeatedly (guint button, guint count)
+{
+  for (guint i = 0; i < 2 * count; i++)
+    send_button (button, i % 2 == 0);
+  finish_press ();
+}
+
+void
+tl_ui_click_at (gpointer widget, int x, int y, guint button)
+{
+  tl_ui_move (widget, x, y);
+  wait_out_double_click ();
+  click_repeatedly (button, 1);
+}
+
+void
+tl_ui_double_click_at (gpointer widget, int x, int y)
+{
+  tl_ui_move (widget, x, y);
+  wait_out_double_click ();
+  click_repeatedly (GDK_BUTTON_PRIMARY, 2);
+}
+
+void
+tl_ui_click (const char *name)
+{
+  tl_ui_find (name);
+  tl_ui_flush (); /* It may have appeared, but not yet in its place. */
+
+  GtkWidget *widget = tl_ui_find (name);
+  int x = gtk_widget_get_allocated_width (widget) / 2;
+  int y = gtk_widget_get_allocated_height (widget) / 2;
+
+  if (!gtk_widget_is_sensitive (widget))
+    g_error ("“%s” is disabled", name);
+
+  /* A menu that has just opened ignores the pointer until it moves within it. */
+  if (GTK_IS_MENU_ITEM (widget))
+    tl_ui_move (widget, x + 1, y);
+  tl_ui_click_at (widget, x, y, GDK_BUTTON_PRIMARY);
+}
+
+void
+tl_ui_drag (gpointer widget, int from_x, int from_y, int to_x, int to_y, guint button)
+{
+  tl_ui_move (widget, from_x, from_y);
+  tl_ui_press_button (button);
+  tl_ui_move (widget, (from_x + to_x) / 2, (from_y + to_y) / 2);
+  tl_ui_move (widget, to_x, to_y);
+  tl_ui_release_button (button);
+}
+
+void
+tl_ui_scroll (gpointer widget, int x, int y, int steps)
+{
+  tl_ui_move (widget, x, y);
+  for (int i = 0; i < 2 * ABS (steps); i++)
+    send_button (steps > 0 ? WHEEL_DOWN : WHEEL_UP, i % 2 == 0);
+  tl_ui_flush ();
+}
+
+static void
+set_modifiers (GdkModifierType from, GdkModifierType to)
+{
+  static const struct
+  {
+    GdkModifierType mask;
+    guint key;
+  } modifiers[] = {
+    { GDK_SHIFT_MASK, GDK_KEY_Shift_L },
+    { GDK_CONTROL_MASK, GDK_KEY_Control_L },
+    { GDK_MOD1_MASK, GDK_KEY_Alt_L },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (modifiers); i++)
+    if ((from ^ to) & modifiers[i].mask)
+      XTestFakeKeyEvent (get_display (), XKeysymToKeycode (get_display (), modifiers[i].key),
+                         (to & modifiers[i].mask) != 0, CurrentTime);
+}
+
+void
+tl_ui_hold (GdkModifierType modifiers)
+{
+  set_modifiers (held_modifiers, modifiers);
+  held_modifiers = modifiers;
+}
+
+/* There is no window manager, so do its job: the newest window has the keyboard. */
+static void
+focus_newest_window (void)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+  GtkWidget *newest = NULL;
+
+  for (GList *window = windows; window != NULL; window = window->next)
+    if (gtk_widget_get_mapped (window->data) &&
+        gtk_window_get_window_type (window->data) == GTK_WINDOW_TOPLEVEL)
+      newest = window->data;
+
+  if (newest == NULL || gtk_window_is_active (GTK_WINDOW (newest)) ||
+      GTK_IS_MENU (gtk_grab_get_current ()))
+    return;
+
+  gdk_window_focus (gtk_widget_get_window (newest), GDK_CURRENT_TIME);
+  tl_ui_flush ();
+}
+
+static void
+send_key (guint key, GdkModifierType modifiers)
+{
+  GdkKeymap *keymap = gdk_keymap_get_for_display (gdk_display_get_default ());
+  g_autofree GdkKeymapKey *places = NULL;
+  int n_places;
+
+  if (!gdk_keymap_get_entries_for_keyval (keymap, key, &places, &n_places))
+    g_error ("The keyboard has no key %s", gdk_keyval_name (key));
+
+  modifiers |= held_modifiers | (places[0].level == 1 ? GDK_SHIFT_MASK : 0);
+  set_modifiers (held_modifiers, modifiers);
+  XTestFakeKeyEvent (get_display (), places[0].keycode, True, CurrentTime);
+  XTestFakeKeyEvent (get_display (), places[0].keycode, False, CurrentTime);
+  set_modifiers (modifiers, held_modifiers);
+}
+
+void
+tl_ui_key (const char *keys)
+{
+  g_auto (GStrv) accelerators = g_strsplit (keys, " ", -1);
+
+  for (char **accelerator = accelerators; *accelerator != NULL; accelerator++)
+    {
+      GdkModifierType modifiers;
+      guint key;
+
+      gtk_accelerator_parse (*accelerator, &key, &modifiers);
+      g_assert_cmpuint (key, !=, 0);
+      focus_newest_window ();
+      send_key (key, modifiers);
+      tl_ui_flush ();
+    }
+}
+
+void
+tl_ui_type (const char *text)
+{
+  focus_newest_window ();
+  for (; *text != '\0'; text++)
+    send_key (gdk_unicode_to_keyval (*text), 0);
+  tl_ui_flush ();
+}
+
+static gboolean
+has_chosen (GtkFileChooser *chooser, const char *path)
+{
+  g_autofree char *chosen = gtk_file_chooser_get_filename (chooser);
+
+  return g_strcmp0 (chosen, path) == 0;
+}
+
+/* Not by typing: the dialog completes names in the background, which races with the keys. */
+void
+tl_ui_choose_file (const char *path)
+{
+  g_autoptr (GtkWidget) dialog =
+      g_object_ref (tl_ui_find_type (NULL, GTK_TYPE_FILE_CHOOSER_DIALOG));
+  GtkFileChooser *chooser = GTK_FILE_CHOOSER (dialog);
+  g_autofree char *canonical = g_canonicalize_filename (path, NULL);
+  g_autofree char *folder = g_path_get_dirname (canonical);
+  g_autofree char *name = g_path_get_basename (canonical);
+
+  if (gtk_file_chooser_get_action (chooser) == GTK_FILE_CHOOSER_ACTION_SAVE)
+    {
+      gtk_file_chooser_set_current_folder (chooser, folder);
+      gtk_file_chooser_set_current_name (chooser, name);
+    }
+  else
+    gtk_file_chooser_set_filename (chooser, canonical);
+
+  TL_UI_WAIT (has_chosen (chooser, canonical));
+  gtk_dialog_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
+  TL_UI_WAIT (!gtk_widget_get_mapped (dialog));
+  tl_ui_flush ();
+}
