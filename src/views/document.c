@@ -190,6 +190,16 @@ on_loaded (GObject *model, GAsyncResult *result, gpointer data)
   g_signal_emit (self, signals[LOADED], 0);
 }
 
+static gboolean
+start_thread (gpointer data)
+{
+  TlDocument *self = data;
+  g_autoptr (GTask) task = g_task_new (self->model, self->loading, on_loaded, self);
+
+  g_task_run_in_thread (task, load_in_thread);
+  return G_SOURCE_REMOVE;
+}
+
 void
 tl_document_load (TlDocument *self)
 {
@@ -197,10 +207,7 @@ tl_document_load (TlDocument *self)
 
   self->loading = g_cancellable_new ();
   self->poll_source = g_timeout_add (FIRST_POLL_MS, poll_model, self);
-
-  g_autoptr (GTask) task = g_task_new (self->model, self->loading, on_loaded, g_object_ref (self));
-
-  g_task_run_in_thread (task, load_in_thread);
+  g_idle_add_full (G_PRIORITY_HIGH, start_thread, g_object_ref (self), NULL);
 }
 
 void

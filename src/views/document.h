@@ -37,8 +37,8 @@ const char *tl_document_get_title (TlDocument *self);
 TlModel *tl_document_get_model (TlDocument *self);
 TlAxis *tl_document_get_axis (TlDocument *self);
 
-/* Loads the model on a thread, and keeps the axis's bounds up with it. Stopping keeps what has been
- * read. */
+/* Loads the model on a thread, and keeps the axis's bounds up with it. The thread starts once the
+ * caller is back in the main loop, with its views in place. Stopping keeps what has been read. */
 void tl_document_load (TlDocument *self);
 void tl_document_stop_loading (TlDocument *self);
 gboolean tl_document_is_loading (TlDocument *self);
