@@ -39,7 +39,14 @@ foreach name, option : {'DATADIR': 'datadir', 'LOCALEDIR': 'localedir'}
 endforeach
 
 app_deps = [readers_dep, views_dep, control_dep]
-app_lib = static_library('tl-app', app_sources, resources, c_args: app_args, dependencies: app_deps)
+app_headers = declare_dependency(dependencies: app_deps).partial_dependency(kwargs: headers_only)
+app_lib = static_library(
+  'tl-app',
+  app_sources,
+  resources,
+  c_args: app_args,
+  dependencies: app_headers,
+)
 app_dep = declare_dependency(link_whole: app_lib, dependencies: app_deps)
 
 app_program = executable('tracelight', 'main.c', dependencies: app_dep, install: true)

@@ -9,13 +9,14 @@ support_lib = static_library(
 support_dep = declare_dependency(link_with: support_lib, include_directories: '..')
 
 x_server_sources = files('x-server.c')
-ui_deps = [app_dep, support_dep, dependency('x11'), dependency('xtst')]
+ui_deps = [app_dep, dependency('x11'), dependency('xtst')]
 ui_lib = static_library(
   'tl-test-ui',
   'ui-find.c',
   'ui-input.c',
   'ui.c',
   x_server_sources,
-  dependencies: [support_dep, views_deps],
+  include_directories: '..',
+  dependencies: app_headers,
 )
-ui_dep = declare_dependency(link_with: ui_lib, dependencies: ui_deps)
+ui_dep = declare_dependency(link_with: [ui_lib, support_lib], dependencies: ui_deps)
