@@ -1,0 +1,1 @@
+executable('bench-filter', 'filter.c', dependencies: [readers_dep, state_dep])

@@ -245,6 +245,7 @@ tl_cli_replay (TlCli *self, TlModel *model, TlReplay *replay, GError **error)
     .range = tl_cli_get_range (self, model),
     .output = tl_cli_get_output (self),
     .cancellable = self->cancellable,
+    .follows = TRUE,
   };
 
   if (!fills_terminal)

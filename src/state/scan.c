@@ -2,38 +2,65 @@
 
 /* Between two looks at the cancellable: a few milliseconds' worth. */
 #define EVENTS_PER_STEP 16384
+#define LIVE_POLL_MICROSECONDS (50 * G_TIME_SPAN_MILLISECOND)
 
 static void
-update_progress (TlScan *self, TlTracesetContext *context, TlRange span)
+update_progress (TlScan *self, TlTracesetContext *context, TlTime now)
 {
-  TlTime now = MIN (tl_traceset_context_get_next_time (context), span.end);
+  TlRange bounds = tl_traceset_get_bounds (tl_traceset_context_get_traceset (context));
+  TlTime end = MIN (self->range.end, bounds.end);
 
-  if (!tl_range_is_empty (span))
-    g_atomic_int_set (&self->permille, (int) (1000 * ((double) now - span.begin) /
-                                              ((double) span.end - span.begin)));
+  self->first = MIN (self->first, now);
+  if ((double) now < (double) end)
+    g_atomic_int_set (&self->permille,
+                      (int) (1000 * (((double) now - self->first) / ((double) end - self->first))));
+}
+
+/* Returns: FALSE if no event is left to wait for, or the output has failed. */
+static gboolean
+wait_for_events (TlScan *self, gboolean was_growing)
+{
+  if (!self->follows || !was_growing || (self->output && !tl_output_flush (self->output)))
+    return FALSE;
+
+  g_usleep (LIVE_POLL_MICROSECONDS);
+  return TRUE;
+}
+
+/* Returns: FALSE once the scan is over. */
+static gboolean
+step (TlScan *self, TlReplay *replay)
+{
+  TlTracesetContext *context = tl_replay_get_context (replay);
+  /* Asked first: events that come just before the growth ends must not be missed. */
+  gboolean was_growing = tl_traceset_is_growing (tl_traceset_context_get_traceset (context));
+  TlTime next = tl_traceset_context_get_next_time (context);
+
+  if (next == TL_TIME_MAX)
+    return wait_for_events (self, was_growing);
+  if (next < self->range.begin)
+    {
+      tl_replay_seek_time (replay, self->range.begin);
+      return TRUE;
+    }
+
+  TlStopReason reason =
+      tl_traceset_context_middle (context, (TlLimit){ self->range.end, EVENTS_PER_STEP, NULL });
+
+  if (reason == TL_STOPPED_AT_COUNT)
+    tl_traceset_context_set_read_ahead (context, TRUE);
+  update_progress (self, context, next);
+  return (reason == TL_STOPPED_AT_COUNT || reason == TL_STOPPED_AT_END) &&
+         (!self->output || tl_output_drain (self->output));
 }
 
 gboolean
 tl_scan_run (TlScan *self, TlReplay *replay, GError **error)
 {
-  TlTracesetContext *context = tl_replay_get_context (replay);
-  TlRange bounds = tl_traceset_get_bounds (tl_traceset_context_get_traceset (context));
-  TlLimit step = { self->range.end, EVENTS_PER_STEP, NULL };
-
-  if (self->range.begin > tl_traceset_context_get_next_time (context))
-    tl_replay_seek_time (replay, self->range.begin);
-
-  TlRange span = { tl_traceset_context_get_next_time (context), MIN (self->range.end, bounds.end) };
-
+  self->first = TL_TIME_MAX;
   while (!g_cancellable_set_error_if_cancelled (self->cancellable, error))
-    {
-      if (tl_traceset_context_middle (context, step) != TL_STOPPED_AT_COUNT ||
-          (self->output && !tl_output_drain (self->output)))
-        return TRUE;
-
-      update_progress (self, context, span);
-      tl_traceset_context_set_read_ahead (context, TRUE);
-    }
+    if (!step (self, replay))
+      return TRUE;
   return FALSE;
 }
 

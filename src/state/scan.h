@@ -10,8 +10,10 @@ typedef struct
   TlRange range;
   GCancellable *cancellable; /* Nullable. */
   TlOutput *output;          /* Nullable. What the hooks write to: the scan ends if that fails. */
+  gboolean follows;          /* At the end of a growing traceset, it waits for more. */
 
   /*< private >*/
+  TlTime first;
   int permille;
 } TlScan;
 
