@@ -1,6 +1,7 @@
 #include "state/statistics/statistics.h"
 
 #include "state/kernel/timelines.h"
+#include "state/statistics/functions.h"
 #include "state/statistics/leaves.h"
 #include "state/summaries/record-table.h"
 
@@ -25,6 +26,8 @@ tl_statistics_init (TlStatistics *self)
 struct _TlTally
 {
   TlModel *model;
+  TlRange range;
+  TlCallProfile *profile; /* Made when it is first needed. */
   GArray *digests;
   GArray *host_traces;     /* By host: the index of the trace that its time belongs to. */
   TlRecordTable cpus;      /* CpuGap, for the CPUs of kernel traces. */
@@ -147,6 +150,7 @@ tl_tally_new (TlModel *model, TlRange range, GCancellable *cancellable, GError *
                          g_array_index (digests, TlDigest, digests->len - 1).range.end };
 
   self->model = g_object_ref (model);
+  self->range = range;
   self->digests = digests;
   self->host_traces = g_array_new (FALSE, FALSE, sizeof (guint));
   tl_record_table_init (&self->cpus, sizeof (CpuGap));
@@ -171,6 +175,7 @@ clear_tally (gpointer data)
 {
   TlTally *self = data;
 
+  g_clear_pointer (&self->profile, tl_call_profile_unref);
   tl_record_table_clear (&self->cpus);
   tl_record_table_clear (&self->strangers);
   g_array_unref (self->host_traces);
@@ -196,8 +201,8 @@ typedef struct
   TlRecordTable index; /* Record N is the parent and the value of node N + 1. */
 } Grouping;
 
-static void
-add_measures (TlMeasures *sum, const TlMeasures *part)
+void
+tl_measures_add (TlMeasures *sum, const TlMeasures *part)
 {
   sum->events += part->events;
   sum->cpu_ns += part->cpu_ns;
@@ -220,8 +225,9 @@ is_within (const TlStatPath *path, const TlStatPath *scope)
 
 /* Adds @measures once to each node from the root down, as far as @path has the levels. */
 static void
-contribute (Grouping *self, const TlStatPath *path, const TlMeasures *measures)
+contribute (const TlStatPath *path, const TlMeasures *measures, gpointer grouping)
 {
+  Grouping *self = grouping;
   guint node = 0;
 
   if (!is_within (path, &self->scope))
@@ -229,7 +235,7 @@ contribute (Grouping *self, const TlStatPath *path, const TlMeasures *measures)
 
   for (guint depth = 0;; depth++)
     {
-      add_measures (&g_array_index (self->nodes, TlStatNode, node).measures, measures);
+      tl_measures_add (&g_array_index (self->nodes, TlStatNode, node).measures, measures);
       if (depth == self->n_levels || !tl_stat_path_has (path, self->levels[depth]))
         return;
 
@@ -268,7 +274,7 @@ group_digest (Grouping *self, const TlDigest *digest)
       TlStatPath path = get_leaf_path (self->tally, &leaf);
 
       if (leaf.times.cpu_ns != 0 || leaf.times.elapsed_ns != 0)
-        contribute (self, &path, &leaf.times);
+        contribute (&path, &leaf.times, self);
 
       for (guint i = 0; i < leaf.n_counts; i++)
         {
@@ -276,7 +282,7 @@ group_digest (Grouping *self, const TlDigest *digest)
 
           tl_stat_path_set (&path, TL_STAT_TRACE, count.trace);
           tl_stat_path_set (&path, TL_STAT_EVENT, count.name);
-          contribute (self, &path, &(TlMeasures){ .events = count.n_events });
+          contribute (&path, &(TlMeasures){ .events = count.n_events }, self);
         }
     }
 }
@@ -291,8 +297,47 @@ group_gaps (Grouping *self)
       TlStatPath path = get_leaf_path (self->tally, &leaf);
 
       if (gap->unknown_ns > 0)
-        contribute (self, &path, &(TlMeasures){ .unknown_ns = gap->unknown_ns });
+        contribute (&path, &(TlMeasures){ .unknown_ns = gap->unknown_ns }, self);
     }
+}
+
+static void
+group_leaves (Grouping *self, GCancellable *cancellable)
+{
+  GArray *digests = self->tally->digests;
+
+  for (guint i = 0; i < digests->len && !g_cancellable_is_cancelled (cancellable); i++)
+    group_digest (self, &g_array_index (digests, TlDigest, i));
+  group_gaps (self);
+}
+
+static void
+group_functions (Grouping *self, GCancellable *cancellable)
+{
+  TlTally *tally = self->tally;
+
+  if (g_atomic_pointer_get (&tally->profile) == NULL)
+    {
+      TlCallProfile *profile =
+          tl_call_profile_new (tally->model, &(TlCallQuery){ tally->range }, cancellable, NULL);
+
+      if (profile == NULL)
+        return;
+      if (!g_atomic_pointer_compare_and_exchange (&tally->profile, NULL, profile))
+        tl_call_profile_unref (profile);
+    }
+
+  tl_stat_foreach_function (tally->profile, contribute, self);
+}
+
+static gboolean
+has_function_level (const Grouping *self)
+{
+  for (guint i = 0; i < self->n_levels; i++)
+    if (self->levels[i] == TL_STAT_FUNCTION)
+      return TRUE;
+
+  return tl_stat_path_has (&self->scope, TL_STAT_FUNCTION);
 }
 
 GArray *
@@ -305,9 +350,10 @@ tl_tally_group (TlTally *self, const TlStatPath *scope, const TlStatLevel *level
   g_array_set_size (nodes, 1);
   tl_record_table_init (&grouping.index, sizeof (TlRecordKey));
 
-  for (guint i = 0; i < self->digests->len && !g_cancellable_is_cancelled (cancellable); i++)
-    group_digest (&grouping, &g_array_index (self->digests, TlDigest, i));
-  group_gaps (&grouping);
+  if (has_function_level (&grouping))
+    group_functions (&grouping, cancellable);
+  else
+    group_leaves (&grouping, cancellable);
 
   tl_record_table_clear (&grouping.index);
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL

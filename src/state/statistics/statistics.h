@@ -41,6 +41,8 @@ typedef struct
   TlTime unknown_ns;    /* Not in @cpu_ns: the trace does not say what a CPU was doing. */
 } TlMeasures;
 
+void tl_measures_add (TlMeasures *sum, const TlMeasures *part);
+
 /* Names a node by the values of some levels. With none, it is the whole traceset. */
 typedef struct
 {

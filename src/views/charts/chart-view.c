@@ -105,13 +105,13 @@ tl_chart_view_fill (TlTimelineView *view, TlRowTree *tree)
       TlChart *chart = charts->pdata[i];
 
       tl_row_tree_add (
-          tree, TL_NODE_ROOT,
+          tree, TL_ROW_ROOT,
           &(TlRow){ chart->key, chart->name, chart->style, .cpu = chart->cpu, .data = chart });
     }
 
   /* Until the first charts are ready. */
   if (charts->len == 0)
-    tl_row_tree_add (tree, TL_NODE_ROOT, &(TlRow){ .key = G_MAXUINT64, .name = "" });
+    tl_row_tree_add (tree, TL_ROW_ROOT, &(TlRow){ .key = G_MAXUINT64, .name = "" });
 }
 
 static void

@@ -177,6 +177,10 @@ add_branch (const Builder *self, TlTableRow *node, TlStatLevel level)
   TlTableRow *branch = add_row (node, BRANCH_ID (level), _ (branch_titles[level]), place);
   TlMeasures totals[N_RANGES] = { 0 };
 
+  /* Calls are in a trace of their own, but belong with the process wherever that is listed. */
+  if (level == TL_STAT_FUNCTION)
+    ((TlStatPlace *) branch->data)->path.levels &= ~(1u << TL_STAT_TRACE);
+
   branch->flags = TL_TABLE_ROW_HEADING;
   add_nodes (self, branch, level, totals);
   if (branch->children == NULL)
