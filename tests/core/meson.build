@@ -4,3 +4,4 @@ test_programs += [
   { 'name': 'core/text', 'dependencies': [core_dep] },
   { 'name': 'core/time-format', 'dependencies': [core_dep] },
 ]
+test_programs += { 'name': 'core/context', 'dependencies': [core_dep] }
