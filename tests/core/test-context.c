@@ -39,12 +39,12 @@ tear_down (Fixture *fixture, gconstpointer data)
   g_string_free (story, TRUE);
 }
 
-#define assert_story(expected) \
-  G_STMT_START \
-  { \
-    g_assert_cmpstr (story->str, ==, expected); \
-    g_string_truncate (story, 0); \
-  } \
+#define assert_story(expected)                                                                     \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_assert_cmpstr (story->str, ==, expected);                                                    \
+    g_string_truncate (story, 0);                                                                  \
+  }                                                                                                \
   G_STMT_END
 
 static int
@@ -69,7 +69,9 @@ tell (const TlEvent *event, gpointer label)
 static TlHookId
 add_teller (Fixture *fixture, const char *class_name, int priority, const char *label)
 {
-  return tl_traceset_context_add_event_hook (fixture->context, class_name ? find_class (fixture, class_name) : NULL, priority, tell, (gpointer) label, NULL);
+  return tl_traceset_context_add_event_hook (fixture->context,
+                                             class_name ? find_class (fixture, class_name) : NULL,
+                                             priority, tell, (gpointer) label, NULL);
 }
 
 static TlStopReason
@@ -95,7 +97,8 @@ test_merge (Fixture *fixture, gconstpointer read_ahead)
 {
   add_teller (fixture, NULL, TL_PRIORITY_DEFAULT, "");
   tl_traceset_context_add_loss_hook (fixture->context, TL_PRIORITY_DEFAULT, tell_loss, NULL, NULL);
-  tl_traceset_context_add_drain_hook (fixture->context, TL_PRIORITY_DEFAULT, tell_drain, NULL, NULL);
+  tl_traceset_context_add_drain_hook (fixture->context, TL_PRIORITY_DEFAULT, tell_drain, NULL,
+                                      NULL);
   tl_traceset_context_set_read_ahead (fixture->context, read_ahead != NULL);
   tl_traceset_context_begin (fixture->context);
 
@@ -136,7 +139,8 @@ stop_at_even (const TlEvent *event, gpointer data)
 static void
 test_stop (Fixture *fixture, gconstpointer data)
 {
-  tl_traceset_context_add_event_hook (fixture->context, NULL, TL_PRIORITY_FIRST, stop_at_even, NULL, NULL);
+  tl_traceset_context_add_event_hook (fixture->context, NULL, TL_PRIORITY_FIRST, stop_at_even, NULL,
+                                      NULL);
   add_teller (fixture, NULL, TL_PRIORITY_LAST, "");
   tl_traceset_context_begin (fixture->context);
 
@@ -149,7 +153,8 @@ test_stop (Fixture *fixture, gconstpointer data)
 static void
 test_check_spares_the_state (Fixture *fixture, gconstpointer data)
 {
-  tl_traceset_context_add_event_check (fixture->context, NULL, TL_PRIORITY_DEFAULT, stop_at_even, NULL, NULL);
+  tl_traceset_context_add_event_check (fixture->context, NULL, TL_PRIORITY_DEFAULT, stop_at_even,
+                                       NULL, NULL);
   add_teller (fixture, NULL, TL_PRIORITY_BEFORE_STATE, "before");
   add_teller (fixture, NULL, TL_PRIORITY_STATE, "state");
   add_teller (fixture, NULL, TL_PRIORITY_AFTER_STATE, "after");
@@ -175,8 +180,10 @@ replace_victim (const TlEvent *event, gpointer data)
 static void
 test_change_from_a_hook (Fixture *fixture, gconstpointer data)
 {
-  tl_traceset_context_add_event_hook (fixture->context, NULL, TL_PRIORITY_FIRST, replace_victim, fixture, NULL);
-  fixture->victim = tl_traceset_context_add_event_hook (fixture->context, NULL, TL_PRIORITY_LAST, tell, g_strdup ("old"), g_free);
+  tl_traceset_context_add_event_hook (fixture->context, NULL, TL_PRIORITY_FIRST, replace_victim,
+                                      fixture, NULL);
+  fixture->victim = tl_traceset_context_add_event_hook (fixture->context, NULL, TL_PRIORITY_LAST,
+                                                        tell, g_strdup ("old"), g_free);
   tl_traceset_context_begin (fixture->context);
   run (fixture, TL_LIMIT_COUNT (4));
   assert_story ("old1 new3 new4 ");
@@ -231,13 +238,18 @@ tell_tracefile (TlTracefileContext *context, gpointer stage)
 static void
 test_stages (Fixture *fixture, gconstpointer data)
 {
-  static char *const marks[] = { [TL_STAGE_CHECK] = "?", [TL_STAGE_BEFORE] = "+", [TL_STAGE_AFTER] = "-" };
+  static char *const marks[] = {
+    [TL_STAGE_CHECK] = "?", [TL_STAGE_BEFORE] = "+", [TL_STAGE_AFTER] = "-"
+  };
 
   for (TlStage stage = TL_STAGE_CHECK; stage <= TL_STAGE_AFTER; stage++)
     {
-      tl_traceset_context_add_tracefile_hook (fixture->context, stage, TL_PRIORITY_DEFAULT, tell_tracefile, marks[stage], NULL);
-      tl_traceset_context_add_trace_hook (fixture->context, stage, TL_PRIORITY_DEFAULT, tell_trace, marks[stage], NULL);
-      tl_traceset_context_add_traceset_hook (fixture->context, stage, TL_PRIORITY_DEFAULT, tell_traceset, marks[stage], NULL);
+      tl_traceset_context_add_tracefile_hook (fixture->context, stage, TL_PRIORITY_DEFAULT,
+                                              tell_tracefile, marks[stage], NULL);
+      tl_traceset_context_add_trace_hook (fixture->context, stage, TL_PRIORITY_DEFAULT, tell_trace,
+                                          marks[stage], NULL);
+      tl_traceset_context_add_traceset_hook (fixture->context, stage, TL_PRIORITY_DEFAULT,
+                                             tell_traceset, marks[stage], NULL);
     }
   add_teller (fixture, NULL, TL_PRIORITY_DEFAULT, "");
 
@@ -278,7 +290,8 @@ test_seek_time (Fixture *fixture, gconstpointer data)
   run (fixture, TL_LIMIT_NONE);
   assert_story ("6 7 8 ");
 
-  tl_traceset_context_seek_trace_time (fixture->context, tl_traceset_get_trace (fixture->traceset, 0), 11);
+  tl_traceset_context_seek_trace_time (fixture->context,
+                                       tl_traceset_get_trace (fixture->traceset, 0), 11);
   run (fixture, TL_LIMIT_NONE);
   assert_story ("2 3 4 8 ");
 }
@@ -311,7 +324,8 @@ test_positions (Fixture *fixture, gconstpointer data)
       g_autoptr (TlPosition) fetched = store_and_fetch (saved);
 
       g_assert_cmpint (tl_position_compare (saved, fetched), ==, 0);
-      g_assert_true (previous == NULL || (tl_position_compare (previous, saved) < 0 && tl_position_compare (saved, previous) > 0));
+      g_assert_true (previous == NULL || (tl_position_compare (previous, saved) < 0 &&
+                                          tl_position_compare (saved, previous) > 0));
 
       tl_traceset_context_seek_position (fixture->context, fetched);
       g_assert_cmpuint (tl_traceset_context_get_ordinal (fixture->context), ==, ordinal);
@@ -328,7 +342,8 @@ static void
 test_growth (Fixture *fixture, gconstpointer data)
 {
   add_teller (fixture, NULL, TL_PRIORITY_DEFAULT, "");
-  tl_traceset_context_add_drain_hook (fixture->context, TL_PRIORITY_DEFAULT, tell_drain, NULL, NULL);
+  tl_traceset_context_add_drain_hook (fixture->context, TL_PRIORITY_DEFAULT, tell_drain, NULL,
+                                      NULL);
   tl_traceset_set_growing (fixture->traceset, TRUE);
   tl_traceset_context_begin (fixture->context);
 
@@ -346,17 +361,24 @@ name_subtypes (gpointer klass, gpointer data)
 {
   TlTracesetContextClass *context_class = klass;
 
-  context_class->trace_context_type = g_type_register_static_simple (TL_TYPE_TRACE_CONTEXT, "OwnTrace", sizeof (TlTraceContextClass), NULL, sizeof (TlTraceContext), NULL, 0);
-  context_class->tracefile_context_type = g_type_register_static_simple (TL_TYPE_TRACEFILE_CONTEXT, "OwnTracefile", sizeof (TlTracefileContextClass), NULL, sizeof (TlTracefileContext), NULL, 0);
+  context_class->trace_context_type = g_type_register_static_simple (
+      TL_TYPE_TRACE_CONTEXT, "OwnTrace", sizeof (TlTraceContextClass), NULL,
+      sizeof (TlTraceContext), NULL, 0);
+  context_class->tracefile_context_type = g_type_register_static_simple (
+      TL_TYPE_TRACEFILE_CONTEXT, "OwnTracefile", sizeof (TlTracefileContextClass), NULL,
+      sizeof (TlTracefileContext), NULL, 0);
 }
 
 static void
 test_subtypes (Fixture *fixture, gconstpointer data)
 {
-  GType type = g_type_register_static_simple (TL_TYPE_TRACESET_CONTEXT, "OwnTraceset", sizeof (TlTracesetContextClass), name_subtypes, sizeof (TlTracesetContext), NULL, 0);
+  GType type = g_type_register_static_simple (TL_TYPE_TRACESET_CONTEXT, "OwnTraceset",
+                                              sizeof (TlTracesetContextClass), name_subtypes,
+                                              sizeof (TlTracesetContext), NULL, 0);
   g_autoptr (TlTracesetContext) context = g_object_new (type, "traceset", fixture->traceset, NULL);
   TlTracefile *tracefile = tl_traceset_get_tracefile (fixture->traceset, 2);
-  TlTracefileContext *tracefile_context = tl_traceset_context_get_tracefile_context (context, tracefile);
+  TlTracefileContext *tracefile_context =
+      tl_traceset_context_get_tracefile_context (context, tracefile);
   TlTraceContext *trace_context = tl_tracefile_context_get_parent (tracefile_context);
 
   g_assert_cmpstr (G_OBJECT_TYPE_NAME (tracefile_context), ==, "OwnTracefile");

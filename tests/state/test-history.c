@@ -34,7 +34,8 @@ random_payload (Fixture *fixture)
   GRand *random = fixture->random;
 
   if (fixture->is_counter)
-    return (TlPayload){ .number = g_rand_int_range (random, -40, 40) / 4.0, .state = g_rand_int_range (random, 0, 9) > 0 };
+    return (TlPayload){ .number = g_rand_int_range (random, -40, 40) / 4.0,
+                        .state = g_rand_int_range (random, 0, 9) > 0 };
 
   return (TlPayload){
     .detail = g_rand_int_range (random, 0, 3),
@@ -58,7 +59,8 @@ set_up (Fixture *fixture, gconstpointer kind)
 
   for (guint i = 0; i < N_INTERVALS; i++)
     {
-      fixture->intervals[i] = (TlInterval){ { time, time + random_duration (fixture->random) }, random_payload (fixture) };
+      fixture->intervals[i] = (TlInterval){ { time, time + random_duration (fixture->random) },
+                                            random_payload (fixture) };
       tl_history_set (fixture->history, fixture->row, time, fixture->intervals[i].payload);
       time = fixture->intervals[i].range.end;
       if (i % 4321 == 0)
@@ -82,7 +84,9 @@ tear_down (Fixture *fixture, gconstpointer kind)
 static TlRange
 random_range (Fixture *fixture)
 {
-  TlTime begin = fixture->intervals[g_rand_int_range (fixture->random, 0, N_INTERVALS)].range.begin - random_duration (fixture->random);
+  TlTime begin =
+      fixture->intervals[g_rand_int_range (fixture->random, 0, N_INTERVALS)].range.begin -
+      random_duration (fixture->random);
 
   return (TlRange){ begin, begin + (TlTime) exp2 (g_rand_double_range (fixture->random, 0, 40)) };
 }
@@ -106,7 +110,9 @@ test_find (Fixture *fixture, gconstpointer kind)
     {
       const TlInterval *interval = &fixture->intervals[i];
 
-      g_assert_true (tl_history_find (fixture->history, fixture->row, i % 2 ? interval->range.begin : interval->range.end - 1, &found));
+      g_assert_true (tl_history_find (fixture->history, fixture->row,
+                                      i % 2 ? interval->range.begin : interval->range.end - 1,
+                                      &found));
       assert_same_interval (&found, interval);
     }
 
@@ -133,8 +139,11 @@ test_foreach (Fixture *fixture, gconstpointer kind)
       guint count = 0;
 
       tl_history_foreach (fixture->history, fixture->row, range, least, collect, visited);
-      for (const TlInterval *interval = fixture->intervals; interval < fixture->intervals + N_INTERVALS; interval++)
-        if (!tl_range_is_empty (tl_range_intersect (range, interval->range)) && tl_range_length (interval->range) >= least && (least == 0 || interval->payload.state != TL_STATE_NONE))
+      for (const TlInterval *interval = fixture->intervals;
+           interval < fixture->intervals + N_INTERVALS; interval++)
+        if (!tl_range_is_empty (tl_range_intersect (range, interval->range)) &&
+            tl_range_length (interval->range) >= least &&
+            (least == 0 || interval->payload.state != TL_STATE_NONE))
           {
             g_assert_cmpuint (count, <, visited->len);
             assert_same_interval (&g_array_index (visited, TlInterval, count++), interval);
@@ -148,7 +157,8 @@ summarize_plainly (Fixture *fixture, TlRange range)
 {
   TlSummary summary = { .minimum = INFINITY, .maximum = -INFINITY };
 
-  for (const TlInterval *interval = fixture->intervals; interval < fixture->intervals + N_INTERVALS; interval++)
+  for (const TlInterval *interval = fixture->intervals; interval < fixture->intervals + N_INTERVALS;
+       interval++)
     {
       TlTime duration = tl_range_length (tl_range_intersect (range, interval->range));
 
@@ -179,7 +189,8 @@ test_summarize (Fixture *fixture, gconstpointer kind)
       g_assert_cmpuint (got.count, ==, expected.count);
       g_assert_cmpint (got.longest, ==, expected.longest);
       if (fixture->is_counter && got.count > 0)
-        g_assert_true (got.minimum == expected.minimum && got.maximum == expected.maximum && got.area == expected.area);
+        g_assert_true (got.minimum == expected.minimum && got.maximum == expected.maximum &&
+                       got.area == expected.area);
     }
 }
 
@@ -210,7 +221,9 @@ test_sample (Fixture *fixture, gconstpointer kind)
 
       for (guint state = 1; state < TL_N_STATES; state++)
         {
-          g_assert_cmpfloat_with_epsilon (columns[state] / n_columns, (double) expected.time[state] / tl_range_length (range), 0.01);
+          g_assert_cmpfloat_with_epsilon (columns[state] / n_columns,
+                                          (double) expected.time[state] / tl_range_length (range),
+                                          0.01);
           g_assert_cmpint (columns[state] > 0, ==, expected.time[state] > 0);
         }
     }
@@ -234,7 +247,8 @@ test_reopen (Fixture *fixture, gconstpointer kind)
   fixture->blocks = tl_block_file_open (open (path, O_RDONLY), &trailer);
   g_assert_nonnull (fixture->blocks);
 
-  TlByteReader reader = tl_byte_reader (g_bytes_get_data (trailer, NULL), g_bytes_get_size (trailer));
+  TlByteReader reader =
+      tl_byte_reader (g_bytes_get_data (trailer, NULL), g_bytes_get_size (trailer));
 
   fixture->history = tl_history_new (fixture->blocks);
   tl_history_read (fixture->history, &reader);
@@ -270,7 +284,8 @@ static void
 test_blocks (gconstpointer open_flags)
 {
   g_autofree char *path = tl_test_scratch_path ("blocks");
-  g_autoptr (TlBlockFile) blocks = tl_block_file_new (open (path, GPOINTER_TO_INT (open_flags) | O_CREAT, 0600));
+  g_autoptr (TlBlockFile) blocks =
+      tl_block_file_new (open (path, GPOINTER_TO_INT (open_flags) | O_CREAT, 0600));
   const gsize sizes[] = { 1, 300000, 0, 77, TL_BLOCK_MAX_SIZE, 5, 5000000, 200000, 200000 };
   g_autofree guint8 *bytes = g_malloc0 (TL_BLOCK_MAX_SIZE + G_N_ELEMENTS (sizes));
   TlBlockRef refs[G_N_ELEMENTS (sizes)];
@@ -287,9 +302,11 @@ int
 main (int argc, char **argv)
 {
   tl_test_init (&argc, &argv);
-#define ADD(name, func) \
-  g_test_add ("/history/states/" name, Fixture, GINT_TO_POINTER (TL_ROW_STATES), set_up, func, tear_down); \
-  g_test_add ("/history/counter/" name, Fixture, GINT_TO_POINTER (TL_ROW_COUNTER), set_up, func, tear_down)
+#define ADD(name, func)                                                                            \
+  g_test_add ("/history/states/" name, Fixture, GINT_TO_POINTER (TL_ROW_STATES), set_up, func,     \
+              tear_down);                                                                          \
+  g_test_add ("/history/counter/" name, Fixture, GINT_TO_POINTER (TL_ROW_COUNTER), set_up, func,   \
+              tear_down)
   ADD ("find", test_find);
   ADD ("foreach", test_foreach);
   ADD ("summarize", test_summarize);

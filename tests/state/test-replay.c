@@ -15,9 +15,11 @@ describe_thread (GString *text, const TlThread *thread)
   memcpy (&plain, thread, sizeof plain);
   plain.slot = plain.epoch = 0;
 
-  g_autofree char *digest = g_compute_checksum_for_data (G_CHECKSUM_MD5, (const guchar *) &plain, sizeof plain);
+  g_autofree char *digest =
+      g_compute_checksum_for_data (G_CHECKSUM_MD5, (const guchar *) &plain, sizeof plain);
 
-  g_string_append_printf (text, "%d %s %.8s\n", thread->identity.tid, tl_thread_status_to_string (thread->status), digest);
+  g_string_append_printf (text, "%d %s %.8s\n", thread->identity.tid,
+                          tl_thread_status_to_string (thread->status), digest);
 }
 
 static char *
@@ -27,13 +29,20 @@ describe (TlReplay *replay)
   TlTracesetContext *context = tl_replay_get_context (replay);
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, "event %" G_GUINT64_FORMAT " at %" G_GINT64_FORMAT ", %" G_GUINT64_FORMAT " contradictions\n", tl_traceset_context_get_ordinal (context), tl_traceset_context_get_next_time (context), tl_kernel_state_get_n_contradictions (state));
+  g_string_printf (
+      text,
+      "event %" G_GUINT64_FORMAT " at %" G_GINT64_FORMAT ", %" G_GUINT64_FORMAT " contradictions\n",
+      tl_traceset_context_get_ordinal (context), tl_traceset_context_get_next_time (context),
+      tl_kernel_state_get_n_contradictions (state));
 
   for (TlCpuId id = 0; id < tl_kernel_state_get_n_cpus (state); id++)
     {
       const TlCpu *cpu = tl_kernel_state_get_cpu (state, id);
 
-      g_string_append_printf (text, "cpu%d %s thread %u in %u, %u waiting, raised %x\n", cpu->number, tl_cpu_status_to_string (cpu->status), cpu->current ? cpu->current->identity.id : 0, tl_cpu_get_submode (cpu), cpu->n_waiting, cpu->raised);
+      g_string_append_printf (text, "cpu%d %s thread %u in %u, %u waiting, raised %x\n",
+                              cpu->number, tl_cpu_status_to_string (cpu->status),
+                              cpu->current ? cpu->current->identity.id : 0,
+                              tl_cpu_get_submode (cpu), cpu->n_waiting, cpu->raised);
       describe_thread (text, cpu->idle);
     }
 
@@ -47,7 +56,8 @@ describe (TlReplay *replay)
 static TlModel *
 open_model (const char *path)
 {
-  g_autoptr (TlTraceset) traceset = tl_open_traceset ((const char *[]){ path, NULL }, NULL, NULL, NULL);
+  g_autoptr (TlTraceset) traceset =
+      tl_open_traceset ((const char *[]){ path, NULL }, NULL, NULL, NULL);
   TlModel *model = tl_model_new (traceset, TL_MODEL_DEFAULT);
 
   tl_model_set_segment_length (model, 150);
@@ -85,7 +95,8 @@ read_straight (TlModel *model, Stop *stops)
       guint64 n_events = i == N_STOPS - 1 ? G_MAXUINT64 : i < 4 ? i : 463;
 
       tl_traceset_context_middle (context, TL_LIMIT_COUNT (n_events));
-      stops[i].time = i % 2 ? tl_time_shift (tl_traceset_context_get_next_time (context), 1) : TL_TIME_NONE;
+      stops[i].time =
+          i % 2 ? tl_time_shift (tl_traceset_context_get_next_time (context), 1) : TL_TIME_NONE;
       if (stops[i].time != TL_TIME_NONE)
         tl_traceset_context_middle (context, TL_LIMIT_TIME (stops[i].time));
       stops[i].ordinal = tl_traceset_context_get_ordinal (context);
