@@ -1,0 +1,240 @@
+/* What is kept from one opening to the next, and working with several traces. */
+#include "state/cache/cache.h"
+#include "support/ui.h"
+
+#include <glib/gstdio.h>
+
+static char *
+dup_sample_notes_path (void)
+{
+  g_autofree char *sample = tl_test_sample_path ();
+  g_autoptr (TlSource) source = tl_source_new ((const char *[]){ sample, NULL });
+
+  return tl_notes_dup_path (source);
+}
+
+static char *
+read_file (const char *path)
+{
+  char *text;
+
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  return text;
+}
+
+static void
+write_sample_notes (const char *text)
+{
+  g_autofree char *path = dup_sample_notes_path ();
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
+  g_assert_true (g_file_set_contents (path, text, -1, NULL));
+}
+
+static void
+add_bookmark (TlAxis *axis, TlTime begin, TlTime end, const char *note)
+{
+  tl_axis_select (axis, begin, end);
+  tl_ui_key ("<Control>b");
+  tl_ui_type (note);
+  tl_ui_key ("Return");
+}
+
+static void
+test_bookmarks (void)
+{
+  TlWindow *window = tl_ui_open_sample ();
+  TlDocument *document = tl_window_get_document (window);
+  TlAxis *axis = tl_document_get_axis (document);
+  TlTime early = tl_axis_get_origin (axis) + TL_MILLISECOND;
+  TlTime late = early + 100 * TL_MILLISECOND;
+
+  g_assert_true (tl_ui_shows (tl_ui_show_view (window, "bookmarks"), "No bookmarks"));
+  add_bookmark (axis, late, late + TL_MILLISECOND, "<b>slow?");
+  add_bookmark (axis, early, early, "start");
+
+  TlView *view = tl_ui_show_view (window, "bookmarks");
+
+  g_assert_true (tl_ui_shows (view, "\t1.00 ms\t<b>slow?\n"));
+  tl_ui_key ("<Control>bracketright");
+  g_assert_cmpint (tl_axis_get_t1 (axis), ==, late);
+  tl_ui_key ("<Control>bracketright");
+  g_assert_true (tl_ui_shows (window, "No later bookmark"));
+  tl_ui_key ("<Control>bracketleft");
+  g_assert_cmpint (tl_axis_get_t1 (axis), ==, early);
+
+  tl_ui_key ("End Return F2");
+  g_assert_cmpint (tl_axis_get_t1 (axis), ==, late);
+  tl_ui_type ("fine");
+  tl_ui_key ("Return");
+  g_assert_cmpstr (tl_document_get_bookmark (document, 1)->note, ==, "fine");
+
+  tl_ui_key ("Home Delete");
+  g_assert_cmpuint (tl_document_get_n_bookmarks (document), ==, 1);
+  g_assert_false (tl_ui_shows (view, "start"));
+
+  /* It is saved without waiting for the trace to be closed. */
+  g_autofree char *path = dup_sample_notes_path ();
+
+  TL_UI_WAIT (g_file_test (path, G_FILE_TEST_EXISTS));
+}
+
+static void
+test_reopening (void)
+{
+  const char *const pins[] = { "a;b", " c\n", NULL };
+  TlWindow *window = tl_ui_open_sample ();
+  TlDocument *document = tl_window_get_document (window);
+  TlTime origin = tl_axis_get_origin (tl_document_get_axis (document));
+  TlRange range = { origin + 123456789, origin + 123456999 };
+
+  tl_axis_set_visible (tl_document_get_axis (document), range);
+  tl_document_add_bookmark (document, range, "=é\t[x]");
+  tl_document_set_filter (document, "duration > 10ms");
+  tl_document_set_state (document, "some.pins", pins);
+  tl_ui_close (window);
+
+  document = tl_window_get_document (tl_ui_open_sample ());
+  g_assert_cmpint (tl_axis_get_visible (tl_document_get_axis (document)).begin, ==, range.begin);
+  g_assert_cmpint (tl_axis_get_visible (tl_document_get_axis (document)).end, ==, range.end);
+  g_assert_cmpstr (tl_document_get_bookmark (document, 0)->note, ==, "=é\t[x]");
+  g_assert_cmpstr (tl_document_get_filter (document), ==, "duration > 10ms");
+  g_assert_cmpstrv (tl_document_get_state (document, "some.pins"), pins);
+}
+
+static void
+test_first_format (void)
+{
+  g_autofree char *fixture = tl_test_fixture_path ("notes/version-1.ini");
+  g_autofree char *text = read_file (fixture);
+
+  write_sample_notes (text);
+
+  TlWindow *window = tl_ui_open_sample ();
+  TlDocument *document = tl_window_get_document (window);
+  TlAxis *axis = tl_document_get_axis (document);
+
+  g_assert_cmpint (tl_range_length (tl_axis_get_visible (axis)), ==, 100 * TL_MILLISECOND);
+  g_assert_cmpint (tl_axis_get_t2 (axis) - tl_axis_get_t1 (axis), ==, 10 * TL_MILLISECOND);
+  g_assert_cmpstr (tl_document_get_filter (document), ==, "duration > 1ms");
+  g_assert_cmpuint (tl_document_get_n_bookmarks (document), ==, 2);
+  g_assert_true (tl_ui_shows (tl_ui_find ("List of Bookmarks"), "10.0 ms\tThe slow request"));
+}
+
+static void
+test_unreadable_notes (void)
+{
+  static const char *const cases[][2] = {
+    { "[Tracelight]\nVersion=2\n", "a newer Tracelight wrote it" },
+    { "[Tracelight]\nVersion=1\n[Bookmark 1]\nBegin=x\n", "“Bookmark 1” is damaged" },
+    { "\x01 nonsense", "Cannot read this trace’s bookmarks" },
+  };
+  g_autofree char *path = dup_sample_notes_path ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      write_sample_notes (cases[i][0]);
+
+      TlWindow *window = tl_ui_open_sample ();
+
+      g_assert_true (tl_ui_shows (window, cases[i][1]));
+      g_assert_true (tl_ui_shows (window, path));
+      tl_document_set_filter (tl_window_get_document (window), "tid == 1");
+      tl_ui_close (window);
+
+      g_autofree char *text = read_file (path);
+
+      g_assert_cmpstr (text, ==, cases[i][0]);
+    }
+}
+
+static void
+test_side_by_side (void)
+{
+  g_autofree char *other = tl_test_fixture_path ("oddities");
+  TlWindow *window = tl_ui_open_sample ();
+  GtkWidget *first = GTK_WIDGET (tl_window_get_page (window));
+  GtkWidget *second = GTK_WIDGET (tl_window_open (window, (const char *[]){ other, NULL }));
+
+  tl_ui_wait_for_document (window);
+  g_assert_false (gtk_widget_get_mapped (first));
+
+  tl_ui_click ("Show Two Traces Side by Side");
+  g_assert_true (gtk_widget_get_mapped (first) && gtk_widget_get_mapped (second));
+  g_assert_cmpint (gtk_widget_get_allocated_width (GTK_WIDGET (window)), <=, 1280);
+
+  tl_ui_click_at (tl_ui_find_type (first, GTK_TYPE_DRAWING_AREA), 5, 5, GDK_BUTTON_PRIMARY);
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "server");
+  tl_ui_key ("<Alt>Page_Down");
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "oddities");
+
+  tl_ui_key ("<Control>w");
+  g_assert_true (GTK_WIDGET (tl_window_get_page (window)) == first);
+}
+
+static void
+test_joining (void)
+{
+  g_autofree char *other = tl_test_fixture_path ("oddities");
+  TlWindow *window = tl_ui_open_sample ();
+  TlDocument *document = tl_window_get_document (window);
+
+  tl_document_add_bookmark (document, tl_axis_get_bounds (tl_document_get_axis (document)), "kept");
+  tl_ui_key ("<Control>j");
+  tl_ui_click ("Add Folder…");
+  tl_ui_choose_file (other);
+  tl_ui_click ("Time Offset of oddities");
+  tl_ui_type ("-2 days");
+  tl_ui_key ("Return");
+  g_assert_true (tl_ui_shows (NULL, "is not a duration"));
+  tl_ui_type ("-1.5ms");
+  tl_ui_key ("Return");
+
+  document = tl_ui_wait_for_document (window);
+
+  TlTraceset *traceset = tl_model_get_traceset (tl_document_get_model (document));
+  TlTrace *last = tl_traceset_get_trace (traceset, tl_traceset_get_n_traces (traceset) - 1);
+
+  g_assert_cmpstr (tl_document_get_title (document), ==, "server + oddities");
+  g_assert_cmpint (tl_trace_get_time_offset (tl_traceset_get_trace (traceset, 0)), ==, 0);
+  g_assert_cmpint (tl_trace_get_time_offset (last), ==, -1500 * TL_MICROSECOND);
+  g_assert_cmpstr (tl_document_get_bookmark (document, 0)->note, ==, "kept");
+
+  /* The offset is shown as it can be read back. */
+  tl_ui_key ("<Control>j");
+  tl_ui_click ("Apply");
+  g_assert_null (tl_ui_lookup ("Apply"));
+  g_assert_true (tl_window_get_document (window) == document);
+}
+
+static void
+test_cache_preferences (void)
+{
+  tl_ui_open_sample ();
+  g_assert_cmpuint (tl_cache_get_size (), >, 0);
+
+  tl_ui_key ("<Control>comma");
+  tl_ui_click ("Clear the Cache");
+  tl_ui_find ("0 bytes");
+  g_assert_cmpuint (tl_cache_get_size (), ==, 0);
+
+  gtk_widget_grab_focus (tl_ui_find ("Largest Size of the Cache, in GiB"));
+  tl_ui_type ("1.5");
+  tl_ui_key ("Escape");
+  TL_UI_WAIT (tl_cache_get_limit () == G_GUINT64_CONSTANT (3) << 29);
+}
+
+int
+main (int argc, char **argv)
+{
+  tl_ui_init (&argc, &argv);
+  tl_ui_add ("/keeping/bookmarks", test_bookmarks);
+  tl_ui_add ("/keeping/reopening", test_reopening);
+  tl_ui_add ("/keeping/first-format", test_first_format);
+  tl_ui_add ("/keeping/unreadable-notes", test_unreadable_notes);
+  tl_ui_add ("/keeping/side-by-side", test_side_by_side);
+  tl_ui_add ("/keeping/joining", test_joining);
+  tl_ui_add ("/keeping/cache-preferences", test_cache_preferences);
+  return tl_ui_run ();
+}
