@@ -56,7 +56,7 @@ read_source (TlJoinDialog *self)
 
       if (!parse_offset (gtk_entry_get_text (GTK_ENTRY (entry)), &offset, &error))
         {
-          gtk_label_set_text (GTK_LABEL (self->mistake), error->message);
+          g_object_set (self->mistake, "label", error->message, "visible", TRUE, NULL);
           gtk_widget_grab_focus (entry);
           return NULL;
         }
@@ -65,7 +65,7 @@ read_source (TlJoinDialog *self)
 
   if (rows != NULL)
     return g_steal_pointer (&source);
-  gtk_label_set_text (GTK_LABEL (self->mistake), _ ("Add at least one trace."));
+  g_object_set (self->mistake, "label", _ ("Add at least one trace."), "visible", TRUE, NULL);
   return NULL;
 }
 
@@ -176,8 +176,8 @@ build_content (TlJoinDialog *self)
   gtk_container_add (GTK_CONTAINER (content), hint);
   gtk_container_add (GTK_CONTAINER (content), self->rows);
   gtk_container_add (GTK_CONTAINER (content), buttons);
-  gtk_container_add (GTK_CONTAINER (content), self->mistake);
   gtk_widget_show_all (content);
+  gtk_container_add (GTK_CONTAINER (content), self->mistake);
 }
 
 GtkWidget *

@@ -13,6 +13,7 @@
 
 #include <glib/gi18n.h>
 
+#define FRAME_WIDTH 5
 #define BUTTON_BACK 8
 #define BUTTON_FORWARD 9
 
@@ -111,7 +112,7 @@ set_side_by_side (GSimpleAction *action, GVariant *state, gpointer self)
 static void
 show_menu (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  gtk_widget_activate (TL_WINDOW (self)->menu_button);
+  gtk_button_clicked (GTK_BUTTON (TL_WINDOW (self)->menu_button));
 }
 
 static void
@@ -263,10 +264,16 @@ restore_size (TlWindow *self)
 {
   GdkMonitor *monitor = gdk_display_get_monitor (gtk_widget_get_display (GTK_WIDGET (self)), 0);
   GdkRectangle room = { 0, 0, G_MAXINT, G_MAXINT };
-  int width, height;
+  int width, height, header_height;
 
   if (monitor != NULL)
     gdk_monitor_get_workarea (monitor, &room);
+
+  /* A window's size counts neither its header bar nor its frame. */
+  gtk_widget_get_preferred_height (GTK_WIDGET (self->header_bar), NULL, &header_height);
+  room.width -= 2 * FRAME_WIDTH;
+  room.height -= 2 * FRAME_WIDTH + header_height;
+
   g_settings_get (self->settings, "window-size", "(ii)", &width, &height);
   gtk_window_set_default_size (GTK_WINDOW (self), MIN (width, room.width),
                                MIN (height, room.height));

@@ -217,7 +217,8 @@ tl_overview_scroll_event (GtkWidget *widget, GdkEventScroll *event)
   double dx = (event->direction == GDK_SCROLL_RIGHT) - (event->direction == GDK_SCROLL_LEFT);
   double dy = (event->direction == GDK_SCROLL_DOWN) - (event->direction == GDK_SCROLL_UP);
 
-  gdk_event_get_scroll_deltas ((GdkEvent *) event, &dx, &dy);
+  if (event->direction == GDK_SCROLL_SMOOTH)
+    gdk_event_get_scroll_deltas ((GdkEvent *) event, &dx, &dy);
   if (event->state & GDK_CONTROL_MASK)
     zoom (self, dy);
   else

@@ -200,6 +200,19 @@ send_key (guint key, GdkModifierType modifiers)
   set_modifiers (modifiers, held_modifiers);
 }
 
+/* A button that a key activates stays down for a moment before it acts. */
+static gboolean
+any_button_is_down (void)
+{
+  g_autoptr (GPtrArray) widgets = tl_ui_list_widgets (NULL);
+
+  for (guint i = 0; i < widgets->len; i++)
+    if (GTK_IS_BUTTON (widgets->pdata[i])
+        && (gtk_widget_get_state_flags (widgets->pdata[i]) & GTK_STATE_FLAG_ACTIVE))
+      return TRUE;
+  return FALSE;
+}
+
 void
 tl_ui_key (const char *keys)
 {
@@ -215,6 +228,11 @@ tl_ui_key (const char *keys)
       focus_newest_window ();
       send_key (key, modifiers);
       tl_ui_flush ();
+      if (any_button_is_down ())
+        {
+          TL_UI_WAIT (!any_button_is_down ());
+          tl_ui_flush ();
+        }
     }
 }
 

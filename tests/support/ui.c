@@ -5,8 +5,6 @@
 
 #define PATIENCE (60 * G_TIME_SPAN_SECOND)
 #define NAP_MS 2
-#define WINDOW_WIDTH 1280
-#define WINDOW_HEIGHT 720
 
 static TlApplication *application;
 
@@ -103,11 +101,11 @@ TlWindow *
 tl_ui_new_window (void)
 {
   TlWindow *window = tl_window_new (application);
+  GdkWindow *root = gdk_get_default_root_window ();
 
-  gtk_window_unmaximize (GTK_WINDOW (window));
-  gtk_window_set_default_size (GTK_WINDOW (window), WINDOW_WIDTH, WINDOW_HEIGHT);
-  gtk_window_move (GTK_WINDOW (window), 0, 0);
   gtk_widget_show (GTK_WIDGET (window));
+  gdk_window_move_resize (gtk_widget_get_window (GTK_WIDGET (window)), 0, 0,
+                          gdk_window_get_width (root), gdk_window_get_height (root));
   tl_ui_flush ();
   return window;
 }

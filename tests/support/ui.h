@@ -23,7 +23,7 @@ int tl_ui_run (void);
 
 TlApplication *tl_ui_get_application (void);
 
-/* A window of 1280×720 on the welcome page. */
+/* A window on the welcome page that fills the screen: 1280×720, or $TL_SCREEN ("1920x1080x24"). */
 TlWindow *tl_ui_new_window (void);
 /* These two also wait until the trace is loaded. */
 TlWindow *tl_ui_open (const char *path);
