@@ -10,6 +10,7 @@ project(
 app_id = 'org.tracelight.Tracelight'
 cc = meson.get_compiler('c')
 gnome = import('gnome')
+i18n = import('i18n')
 
 add_project_arguments(
   '-D_GNU_SOURCE',
@@ -38,6 +39,7 @@ gtk_dep = dependency('gtk+-3.0', version: '>= 3.24', include_type: 'system')
 math_dep = cc.find_library('m')
 
 subdir('data')
+subdir('po')
 subdir('src')
 if get_option('tests')
   subdir('tests')

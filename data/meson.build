@@ -19,4 +19,38 @@ install_data(
   install_dir: datadir / 'icons/hicolor/symbolic/apps',
 )
 install_subdir('sample', install_dir: datadir / 'tracelight')
-gnome.post_install(glib_compile_schemas: true)
+install_data(
+  app_id + '.mime.xml',
+  rename: app_id + '.xml',
+  install_dir: datadir / 'mime/packages',
+)
+install_man('tracelight.1')
+
+# The entry names the program in full, since a prefix need not be on the PATH.
+desktop_entry = configure_file(
+  input: app_id + '.desktop.in',
+  output: '@PLAINNAME@',
+  configuration: {'BINDIR': get_option('prefix') / get_option('bindir')},
+)
+i18n.merge_file(
+  input: desktop_entry,
+  output: app_id + '.desktop',
+  type: 'desktop',
+  po_dir: '../po',
+  install: true,
+  install_dir: datadir / 'applications',
+)
+i18n.merge_file(
+  input: app_id + '.metainfo.xml.in',
+  output: app_id + '.metainfo.xml',
+  po_dir: '../po',
+  install: true,
+  install_dir: datadir / 'metainfo',
+)
+
+gnome.post_install(
+  glib_compile_schemas: true,
+  gtk_update_icon_cache: true,
+  update_desktop_database: find_program('update-desktop-database', required: false).found(),
+  update_mime_database: find_program('update-mime-database', required: false).found(),
+)

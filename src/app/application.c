@@ -105,6 +105,7 @@ tl_application_finalize (GObject *object)
   g_clear_object (&self->theme);
   g_object_unref (self->settings);
   g_free (self->options.reader);
+  g_strfreev (self->options.sysroots);
   g_strfreev (self->paths);
   G_OBJECT_CLASS (tl_application_parent_class)->finalize (object);
 }
@@ -130,6 +131,8 @@ tl_application_init (TlApplication *self)
       _ ("Neither read nor write the cache") },
     { "reader", 0, 0, G_OPTION_ARG_STRING, &self->options.reader,
       _ ("Read with this reader, whatever the format"), _ ("NAME") },
+    { "sysroot", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->options.sysroots,
+      _ ("Look here for the traced programs"), _ ("DIR") },
     { "version", 0, 0, G_OPTION_ARG_NONE, &self->wants_version, _ ("Print the version") },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->paths, NULL, _ ("[TRACE…]") },
     { NULL },

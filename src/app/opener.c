@@ -1,6 +1,7 @@
 #include "app/opener.h"
 
 #include "readers/open.h"
+#include "state/symbols/symbols.h"
 
 typedef struct
 {
@@ -49,6 +50,9 @@ open_in_thread (GTask *task, gpointer object, gpointer data, GCancellable *cance
 
   opened->model =
       tl_model_new (traceset, request->options->no_cache ? TL_MODEL_NO_CACHE : TL_MODEL_DEFAULT);
+  if (request->options->sysroots != NULL)
+    tl_symbols_set_search_paths (tl_symbols_get (opened->model),
+                                 (const char *const *) request->options->sysroots);
   opened->notes = tl_notes_read (source, &opened->notes_error);
   g_task_return_pointer (task, opened, (GDestroyNotify) tl_opened_free);
 }

@@ -6,7 +6,8 @@
 /* What the command line says about every opening. */
 typedef struct
 {
-  char *reader; /* Nullable. */
+  char *reader;   /* Nullable. */
+  GStrv sysroots; /* Nullable. */
   gboolean no_cache;
 } TlOpenerOptions;
 

@@ -1,4 +1,4 @@
-foreach topic : ['keeping', 'navigation', 'opening']
+foreach topic : ['endurance', 'keeping', 'opening']
   test_programs += {
     'name': 'app' / topic,
     'dependencies': [ui_dep],

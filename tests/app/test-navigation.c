@@ -170,13 +170,15 @@ assert_controls_are_named (TlWindow *window)
   for (guint i = 0; i < widgets->len; i++)
     {
       GtkWidget *widget = widgets->pdata[i];
-      gboolean is_part = gtk_widget_get_ancestor (widget, GTK_TYPE_COMBO_BOX) != NULL
-                         || GTK_IS_TREE_VIEW (gtk_widget_get_parent (widget));
+      gboolean is_part = gtk_widget_get_ancestor (widget, GTK_TYPE_COMBO_BOX) != NULL ||
+                         GTK_IS_TREE_VIEW (gtk_widget_get_parent (widget));
       const char *name = atk_object_get_name (gtk_widget_get_accessible (widget));
 
-      if (!is_part && (GTK_IS_BUTTON (widget) || GTK_IS_ENTRY (widget) || GTK_IS_TREE_VIEW (widget))
-          && (name == NULL || *name == '\0'))
-        g_error ("A %s in %s has no accessible name", G_OBJECT_TYPE_NAME (widget), get_view_id (window));
+      if (!is_part &&
+          (GTK_IS_BUTTON (widget) || GTK_IS_ENTRY (widget) || GTK_IS_TREE_VIEW (widget)) &&
+          (name == NULL || *name == '\0'))
+        g_error ("A %s in %s has no accessible name", G_OBJECT_TYPE_NAME (widget),
+                 get_view_id (window));
     }
 }
 
@@ -213,7 +215,9 @@ test_switching_and_stacking (void)
   tl_ui_click ("Stack Timelines");
   tl_ui_click ("Resources");
   g_assert_true (gtk_widget_get_mapped (upper) && gtk_widget_get_mapped (lower));
-  g_assert_cmpint (ABS (gtk_widget_get_allocated_height (upper) - gtk_widget_get_allocated_height (lower)), <, 4);
+  g_assert_cmpint (
+      ABS (gtk_widget_get_allocated_height (upper) - gtk_widget_get_allocated_height (lower)), <,
+      4);
 }
 
 static void

@@ -23,7 +23,8 @@ copy_fixture (const char *name, const char *copy_name)
   const char *argv[] = { "cp", "-R", "--no-preserve=mode", "-T", fixture, copy, NULL };
   int status;
 
-  g_assert_true (g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status, NULL));
+  g_assert_true (g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
+                               NULL, &status, NULL));
   g_assert_cmpint (status, ==, 0);
   return copy;
 }
@@ -65,7 +66,8 @@ test_dialogs (void)
   tl_ui_wait_for_document (window);
   assert_title (window, "oddities");
 
-  g_file_set_contents (file, "[{\"ph\":\"X\",\"name\":\"f\",\"pid\":1,\"tid\":1,\"ts\":1,\"dur\":5}]", -1, NULL);
+  g_file_set_contents (
+      file, "[{\"ph\":\"X\",\"name\":\"f\",\"pid\":1,\"tid\":1,\"ts\":1,\"dur\":5}]", -1, NULL);
   tl_ui_click ("Open a Trace");
   tl_ui_click ("File or Archive…");
   tl_ui_choose_file (file);
@@ -74,8 +76,8 @@ test_dialogs (void)
 }
 
 static void
-give_uri (GtkWidget *source, GdkDragContext *context, GtkSelectionData *data, guint info, guint time,
-          char *uri)
+give_uri (GtkWidget *source, GdkDragContext *context, GtkSelectionData *data, guint info,
+          guint time, char *uri)
 {
   gtk_selection_data_set_uris (data, (char *[]){ uri, NULL });
 }
@@ -189,7 +191,8 @@ run (const char *const *argv)
   g_autoptr (GError) error = NULL;
   char *output = NULL;
 
-  g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, NULL, NULL, &error);
+  g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, NULL, NULL,
+                &error);
   g_assert_no_error (error);
   return g_strchomp (output);
 }
@@ -197,7 +200,8 @@ run (const char *const *argv)
 static void
 test_program (void)
 {
-  g_autofree char *program = g_test_build_filename (G_TEST_BUILT, "..", "src", "app", "tracelight", NULL);
+  g_autofree char *program =
+      g_test_build_filename (G_TEST_BUILT, "..", "src", "app", "tracelight", NULL);
   g_autofree char *version = run ((const char *[]){ program, "--version", NULL });
   g_autofree char *first = tl_test_fixture_path ("oddities");
   g_autofree char *second = tl_test_fixture_path ("lost-events");
@@ -207,11 +211,13 @@ test_program (void)
   g_assert_cmpstr (version, ==, "tracelight " TL_VERSION);
 
   g_subprocess_launcher_setenv (launcher, "HOME", g_get_home_dir (), TRUE);
-  for (const char *const *name = (const char *[]){ "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_DATA_DIRS", NULL };
+  for (const char *const *name = (const char *[]){ "XDG_CACHE_HOME", "XDG_CONFIG_HOME",
+                                                   "XDG_DATA_HOME", "XDG_DATA_DIRS", NULL };
        *name != NULL; name++)
     g_subprocess_launcher_unsetenv (launcher, *name);
 
-  g_autoptr (GSubprocess) process = g_subprocess_launcher_spawn (launcher, &error, program, first, second, NULL);
+  g_autoptr (GSubprocess) process =
+      g_subprocess_launcher_spawn (launcher, &error, program, first, second, NULL);
 
   g_assert_no_error (error);
   g_free (run ((const char *[]){ "xdotool", "search", "--sync", "--onlyvisible", "--name",

@@ -44,7 +44,7 @@ wait_out_double_click (void)
   int milliseconds;
 
   g_object_get (gtk_settings_get_default (), "gtk-double-click-time", &milliseconds, NULL);
-  if (ABS (pointer.x - last_press_point.x) <= DOUBLE_CLICK_REACH &&
+  if (!tl_ui_is_hurried () && ABS (pointer.x - last_press_point.x) <= DOUBLE_CLICK_REACH &&
       ABS (pointer.y - last_press_point.y) <= DOUBLE_CLICK_REACH)
     TL_UI_WAIT (g_get_monotonic_time () - last_press_time >
                 (milliseconds + 1) * G_TIME_SPAN_MILLISECOND);
@@ -207,8 +207,8 @@ any_button_is_down (void)
   g_autoptr (GPtrArray) widgets = tl_ui_list_widgets (NULL);
 
   for (guint i = 0; i < widgets->len; i++)
-    if (GTK_IS_BUTTON (widgets->pdata[i])
-        && (gtk_widget_get_state_flags (widgets->pdata[i]) & GTK_STATE_FLAG_ACTIVE))
+    if (GTK_IS_BUTTON (widgets->pdata[i]) &&
+        (gtk_widget_get_state_flags (widgets->pdata[i]) & GTK_STATE_FLAG_ACTIVE))
       return TRUE;
   return FALSE;
 }
@@ -228,7 +228,7 @@ tl_ui_key (const char *keys)
       focus_newest_window ();
       send_key (key, modifiers);
       tl_ui_flush ();
-      if (any_button_is_down ())
+      if (!tl_ui_is_hurried () && any_button_is_down ())
         {
           TL_UI_WAIT (!any_button_is_down ());
           tl_ui_flush ();

@@ -7,6 +7,7 @@
 #define NAP_MS 2
 
 static TlApplication *application;
+static gboolean hurries;
 
 /* Each case has XDG folders of its own, where GTK would find none of the system's files. */
 static void
@@ -64,6 +65,7 @@ run_case (gconstpointer test)
   GtkApplication *gtk = GTK_APPLICATION (application);
 
   ((GTestFunc) test) ();
+  hurries = FALSE;
 
   if (folder != NULL)
     {
@@ -212,9 +214,23 @@ wait_for_frame (GtkWidget *window)
 }
 
 void
+tl_ui_set_hurry (gboolean is_hurried)
+{
+  hurries = is_hurried;
+}
+
+gboolean
+tl_ui_is_hurried (void)
+{
+  return hurries;
+}
+
+void
 tl_ui_flush (void)
 {
   handle_pending_events ();
+  if (hurries)
+    return;
 
   g_autoptr (GList) toplevels = gtk_window_list_toplevels ();
   g_autolist (GtkWidget) windows =

@@ -48,6 +48,10 @@ void tl_ui_flush (void);
 /* The same, and then waits until no view in sight is busy with a query. */
 void tl_ui_settle (void);
 
+/* While it hurries, input is handled but nothing waits for a frame or between clicks. */
+void tl_ui_set_hurry (gboolean is_hurried);
+gboolean tl_ui_is_hurried (void);
+
 /* Finding what is in sight: in the newest window, menu or dialog first. */
 
 /* Returns: (transfer container): all the widgets in @root, or in every window if that is NULL. */

@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-ctf-metadata">
+    <comment>CTF trace metadata</comment>
+    <magic>
+      <match type="little32" offset="0" value="0x75d11d57"/>
+      <match type="big32" offset="0" value="0x75d11d57"/>
+      <match type="string" offset="0" value="/* CTF 1.8"/>
+    </magic>
+  </mime-type>
+  <mime-type type="application/x-trace-cmd">
+    <comment>trace-cmd recording</comment>
+    <glob pattern="trace.dat"/>
+    <magic>
+      <match type="string" offset="0" value="\x17\x08\x44tracing"/>
+    </magic>
+  </mime-type>
+</mime-info>
