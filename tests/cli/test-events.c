@@ -68,7 +68,7 @@ test_filters (void)
     { "fields.fds[0].data_union.fd == 34", "fds=\\[{data_union={u64=\\w+, fd=34}" },
     { "name ~ \"^sched_\" && !(fields.comm == worker-0)", " sched_(?!.* comm=\"worker-0\")" },
     { "fields.prev_tid != 0 && fields.prev_tid == tid", ":([1-9]\\d*) .* prev_tid=\\1," },
-    { "context.vtid && trace ~ ust", "[{ ]vtid=" },
+    { "context.vtid && trace ~ ust", "vtid=[^{]*}$" },
     { "WORKER-2 futex", "^(?=.*worker-2)(?=.*futex)" },
     { "ret=64", "ret=64" },
     { "0x7f", "0x7f" },
