@@ -4,6 +4,7 @@
 
 #define TRACES N_ ("Traces")
 #define TIME N_ ("Time")
+#define SEARCH N_ ("Search")
 #define WINDOW N_ ("Window")
 
 static const TlAccelerator accelerators[] = {
@@ -23,6 +24,10 @@ static const TlAccelerator accelerators[] = {
   { TIME, N_ ("Bookmark the selection"), "time.bookmark", "<Control>b" },
   { TIME, N_ ("Next bookmark"), "time.next-bookmark", "<Control>bracketright" },
   { TIME, N_ ("Previous bookmark"), "time.previous-bookmark", "<Control>bracketleft" },
+
+  { SEARCH, N_ ("Search or filter"), "search.focus", "<Control>f" },
+  { SEARCH, N_ ("Next match"), "search.next", "<Control>g F3" },
+  { SEARCH, N_ ("Previous match"), "search.previous", "<Control><Shift>g <Shift>F3" },
 
   { WINDOW, N_ ("Next view"), "views.next", "<Control>Page_Down" },
   { WINDOW, N_ ("Previous view"), "views.previous", "<Control>Page_Up" },

@@ -11,6 +11,7 @@ app_sources = files(
   'preferences.c',
   'prompt.c',
   'recent.c',
+  'search.c',
   'shortcuts.c',
   'source.c',
   'status-line.c',

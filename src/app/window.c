@@ -6,6 +6,7 @@
 #include "app/open-dialog.h"
 #include "app/preferences.h"
 #include "app/recent.h"
+#include "app/search.h"
 #include "app/shortcuts.h"
 #include "app/trace-list.h"
 #include "app/welcome.h"
@@ -45,6 +46,7 @@ static void
 attach_parts (TlWindow *self)
 {
   tl_window_add_to_sidebar (self, tl_trace_list_new (self->deck));
+  tl_search_attach (self);
 }
 
 static void

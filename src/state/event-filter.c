@@ -1,5 +1,6 @@
 #include "state/event-filter.h"
 
+#include "state/census.h"
 #include "state/kernel/timelines.h"
 
 static gint32
@@ -44,8 +45,9 @@ tl_replay_add_filtered_hook (TlReplay *replay, TlFilter *filter, TlEventHook hoo
     tl_traceset_context_add_event_hook (context, NULL, TL_PRIORITY_BEFORE_STATE, hook, data, NULL);
 }
 
+/* A trace declares many events that never happen. @census, if not NULL, leaves those out. */
 static void
-add_trace_names (TlVocabulary *vocabulary, TlTrace *trace)
+add_trace_names (TlVocabulary *vocabulary, TlTrace *trace, TlCensus *census)
 {
   tl_vocabulary_add_value (vocabulary, TL_FILTER_TRACE, tl_trace_get_name (trace));
   for (guint i = 0; i < tl_trace_get_n_tracefiles (trace); i++)
@@ -54,6 +56,9 @@ add_trace_names (TlVocabulary *vocabulary, TlTrace *trace)
   for (guint id = 0; id < tl_trace_get_n_event_classes (trace); id++)
     {
       const TlEventClass *klass = tl_trace_get_event_class (trace, id);
+
+      if (census && tl_census_count_class (census, klass) == 0)
+        continue;
 
       tl_vocabulary_add_class (vocabulary, klass);
       if (g_str_has_prefix (klass->name, "syscall_entry_"))
@@ -65,7 +70,6 @@ add_trace_names (TlVocabulary *vocabulary, TlTrace *trace)
 static void
 add_kernel_names (TlVocabulary *vocabulary, TlModel *model)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
   TlKernelTimelines *timelines = tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
 
   for (TlThreadId id = 1; id <= tl_kernel_timelines_get_n_threads (timelines); id++)
@@ -90,9 +94,12 @@ tl_model_build_vocabulary (TlModel *model)
 {
   TlVocabulary *vocabulary = tl_vocabulary_new ();
   TlTraceset *traceset = tl_model_get_traceset (model);
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  TlCensus *census =
+      tl_model_is_loaded (model) ? tl_model_get_analysis (model, TL_TYPE_CENSUS) : NULL;
 
   for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
-    add_trace_names (vocabulary, tl_traceset_get_trace (traceset, i));
+    add_trace_names (vocabulary, tl_traceset_get_trace (traceset, i), census);
   add_kernel_names (vocabulary, model);
   return vocabulary;
 }

@@ -10,6 +10,7 @@
 /* Why */
 
 /* The bottom pane */
+TL_VIEW_ENTRY (events)
 
 /* Always last in the bottom pane, and beside it */
 TL_VIEW_ENTRY (bookmarks)

@@ -6,6 +6,9 @@
 
 #define CELL_PADDING 4
 #define CELL_MARGINS (2 * CELL_PADDING + 6)
+#define SWITCH_FIELDS                                                                              \
+  "prev_comm=\"kworker/0:1\", prev_tid=00000, prev_prio=00, prev_state=0000, "                     \
+  "next_comm=\"kworker/0:1\", next_tid=00000, next_prio=00"
 
 enum
 {
@@ -29,11 +32,11 @@ static const struct
   PangoEllipsizeMode ellipsize;
 } columns[] = {
   [COLUMN_TIME] = { N_ ("Time"), "", 1, PANGO_ELLIPSIZE_START },
-  [COLUMN_TRACE] = { N_ ("Trace"), "kernel-0", 0, PANGO_ELLIPSIZE_START },
+  [COLUMN_TRACE] = { N_ ("Trace"), "kernel", 0, PANGO_ELLIPSIZE_START },
   [COLUMN_CPU] = { N_ ("CPU"), "0000", 1, PANGO_ELLIPSIZE_NONE },
-  [COLUMN_TYPE] = { N_ ("Type"), "syscall_entry_epoll_wait", 0, PANGO_ELLIPSIZE_MIDDLE },
+  [COLUMN_TYPE] = { N_ ("Type"), "timer_hrtimer_expire_entry_", 0, PANGO_ELLIPSIZE_MIDDLE },
   [COLUMN_THREAD] = { N_ ("Thread"), "kworker/0:1 (0000)", 0, PANGO_ELLIPSIZE_MIDDLE },
-  [COLUMN_FIELDS] = { N_ ("Fields"), "Fields", 0, PANGO_ELLIPSIZE_END },
+  [COLUMN_FIELDS] = { N_ ("Fields"), SWITCH_FIELDS, 0, PANGO_ELLIPSIZE_END },
 };
 
 GtkListStore *
@@ -100,12 +103,26 @@ void
 tl_event_columns_fit (GtkTreeView *tree, TlDocument *document)
 {
   TlRange bounds = tl_axis_get_bounds (tl_document_get_axis (document));
-  g_autofree char *latest = tl_document_format_time (document, bounds.end);
+  g_autofree char *latest = tl_axis_format_time (tl_document_get_axis (document), bounds.end);
   TlTraceset *traceset = tl_model_get_traceset (tl_document_get_model (document));
 
   fit_column (tree, COLUMN_TIME, g_strdelimit (latest, "123456789", '0'));
   gtk_tree_view_column_set_visible (gtk_tree_view_get_column (tree, COLUMN_TRACE),
                                     tl_traceset_get_n_traces (traceset) > 1);
+}
+
+/* Of "server/kernel" and "server/ust", what tells them apart. */
+static const char *
+shorten_name (TlTrace *trace)
+{
+  TlTraceset *traceset = tl_trace_get_traceset (trace);
+  const char *name = tl_trace_get_name (trace);
+  gsize length = strcspn (name, "/") + 1;
+
+  for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
+    if (strncmp (name, tl_trace_get_name (tl_traceset_get_trace (traceset, i)), length) != 0)
+      return name;
+  return name[length - 1] ? name + length : name;
 }
 
 void
@@ -121,8 +138,8 @@ tl_event_columns_fill (GtkListStore *store, GtkTreeIter *iter, const TlEventRow 
       return;
     }
 
-  g_autofree char *time = tl_document_format_time (document, row->time);
-  g_autofree char *trace = tl_text_to_printable (tl_trace_get_name (row->klass->trace), -1);
+  g_autofree char *time = tl_axis_format_time (tl_document_get_axis (document), row->time);
+  g_autofree char *trace = tl_text_to_printable (shorten_name (row->klass->trace), -1);
   g_autofree char *type = tl_text_to_printable (row->klass->name, -1);
   g_autofree char *cpu = row->cpu == TL_CPU_NONE ? NULL : g_strdup_printf ("%d", row->cpu);
 

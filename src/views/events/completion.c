@@ -1,6 +1,6 @@
 #include "views/events/completion.h"
 
-#define MAX_OFFERS 200
+#define MAX_OFFERS 16
 
 typedef struct
 {

@@ -3,6 +3,7 @@
 #include "views/events/companion.h"
 #include "views/events/move.h"
 #include "views/events/search.h"
+#include "views/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -202,10 +203,9 @@ attach (gpointer companion, TlDocument *document)
   TlEventCursor *self = companion;
 
   self->document = document;
-  g_signal_connect_object (tl_document_get_axis (document), "selection-changed",
-                           G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (tl_event_search_get (document), "changed",
-                           G_CALLBACK (on_search_changed), self, G_CONNECT_SWAPPED);
+  tl_connect_swapped (tl_document_get_axis (document), "selection-changed", on_selection_changed,
+                      self);
+  tl_connect_swapped (tl_event_search_get (document), "changed", on_search_changed, self);
 }
 
 TlEventCursor *

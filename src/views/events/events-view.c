@@ -1,5 +1,6 @@
 /* The Events view: a table of all events or of the filter's matches, which follows T1 and sets it.
  */
+#include "core/count-format.h"
 #include "core/text.h"
 #include "views/commands.h"
 #include "views/events/columns.h"
@@ -51,7 +52,7 @@ fill_row (GtkListStore *store, GtkTreeIter *iter, guint64 row, gpointer data)
 static void
 show_visible_rows (TlEventsView *self)
 {
-  TlRows visible = tl_virtual_table_get_visible (self->table);
+  TlRowSpan visible = tl_virtual_table_get_visible (self->table);
 
   if (visible.count == 0 || (self->page && tl_event_page_covers (self->page, visible)))
     tl_virtual_table_show_rows (self->table, visible, fill_row, self);
@@ -60,8 +61,8 @@ show_visible_rows (TlEventsView *self)
       guint64 first = visible.first - MIN (visible.first, visible.count);
       guint64 end = MIN (visible.first + 2 * visible.count, tl_event_list_get_n_rows (self->list));
 
-      tl_query_start (self->paging,
-                      tl_event_page_new (self->list, self->marks, (TlRows){ first, end - first }));
+      tl_query_start (self->paging, tl_event_page_new (self->list, self->marks,
+                                                       (TlRowSpan){ first, end - first }));
     }
 }
 
@@ -80,8 +81,8 @@ take_page (TlView *view, gpointer page)
   self->page = page;
 
   /* The scrollbar may have moved on; these rows are still nearer than those that are shown. */
-  TlRows nearest = tl_virtual_table_get_visible (self->table);
-  TlRows read = self->page->rows;
+  TlRowSpan nearest = tl_virtual_table_get_visible (self->table);
+  TlRowSpan read = self->page->rows;
 
   nearest.count = MIN (nearest.count, read.count);
   nearest.first = CLAMP (nearest.first, read.first, read.first + read.count - nearest.count);
@@ -177,17 +178,18 @@ on_rows_selected (TlEventsView *self)
 static void
 show_count (TlEventsView *self, TlEventList *matches)
 {
-  unsigned long n_events = tl_event_list_get_n_rows (self->all);
+  TlEventList *list = matches ? matches : self->all;
+  guint64 n_events = tl_event_list_get_n_searched (list);
+  g_autofree char *events = tl_count_format ((gint64) n_events);
+  g_autofree char *rows = tl_count_format ((gint64) tl_event_list_get_n_rows (list));
   g_autofree char *text = NULL;
 
   if (matches == NULL)
-    text = g_strdup_printf (ngettext ("%'lu event", "%'lu events", n_events), n_events);
+    text = g_strdup_printf (ngettext ("%s event", "%s events", n_events), events);
+  else if (tl_event_list_is_complete (matches))
+    text = g_strdup_printf (_ ("%s of %s events match"), rows, events);
   else
-    text = g_strdup_printf (tl_event_list_is_complete (matches)
-                                ? _ ("%'lu of %'lu events match")
-                                : _ ("%'lu of the first %'lu events match"),
-                            (unsigned long) tl_event_list_get_n_rows (matches),
-                            (unsigned long) tl_event_list_get_n_searched (matches));
+    text = g_strdup_printf (_ ("%s of the first %s events match"), rows, events);
   gtk_label_set_text (GTK_LABEL (self->count_label), text);
 }
 
@@ -437,9 +439,9 @@ build_table (TlEventsView *self)
   tl_widget_set_accessible_name (GTK_WIDGET (tl_virtual_table_get_tree (self->table)),
                                  _ ("Event table"));
 
-  g_signal_connect_swapped (self->table, "scrolled", G_CALLBACK (show_visible_rows), self);
-  g_signal_connect_swapped (self->table, "selected", G_CALLBACK (on_rows_selected), self);
-  g_signal_connect_swapped (self->table, "activated", G_CALLBACK (show_thread), self);
+  tl_connect_swapped (self->table, "scrolled", show_visible_rows, self);
+  tl_connect_swapped (self->table, "selected", on_rows_selected, self);
+  tl_connect_swapped (self->table, "activated", show_thread, self);
 }
 
 static void
@@ -461,10 +463,8 @@ tl_events_view_constructed (GObject *object)
   build_table (self);
   set_list (self, self->all, NULL);
 
-  g_signal_connect_object (self->search, "changed", G_CALLBACK (update_rows), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->cursor, "moved", G_CALLBACK (on_cursor_moved), self,
-                           G_CONNECT_SWAPPED);
+  tl_connect_swapped (self->search, "changed", update_rows, self);
+  tl_connect_swapped (self->cursor, "moved", on_cursor_moved, self);
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "views/events/export.h"
 
+#include "core/count-format.h"
 #include "state/event-filter.h"
 #include "state/event-writer.h"
 #include "state/scan.h"
@@ -17,7 +18,7 @@
 typedef struct
 {
   TlEventList *list;
-  TlRows rows;
+  TlRowSpan rows;
   TlFormat format;
   char *path; /* NULL for the clipboard. */
 
@@ -40,7 +41,7 @@ struct _TlEventExporter
 };
 
 static Job *
-create_job (TlEventList *list, TlRows rows, TlFormat format)
+create_job (TlEventList *list, TlRowSpan rows, TlFormat format)
 {
   Job *job = g_atomic_rc_box_new0 (Job);
 
@@ -110,21 +111,21 @@ finish_job (TlView *view, gpointer result)
 {
   Job *job = result;
   TlDocument *document = tl_view_get_document (view);
-  unsigned long count = job->n_written;
+  g_autofree char *count = tl_count_format ((gint64) job->n_written);
 
   if (job->path)
     {
       g_autofree char *name = g_filename_display_basename (job->path);
 
-      tl_document_inform (document,
-                          ngettext ("Wrote %'lu event to %s", "Wrote %'lu events to %s", count),
-                          count, name);
+      tl_document_inform (
+          document, ngettext ("Wrote %s event to %s", "Wrote %s events to %s", job->n_written),
+          count, name);
     }
   else
     {
       tl_widget_copy_text (GTK_WIDGET (view), job->text);
-      tl_document_inform (document, ngettext ("Copied %'lu event", "Copied %'lu events", count),
-                          count);
+      tl_document_inform (document,
+                          ngettext ("Copied %s event", "Copied %s events", job->n_written), count);
     }
   release_job (job);
 }
@@ -162,7 +163,7 @@ on_file_chosen (GtkWidget *view, const char *path)
 }
 
 void
-tl_event_exporter_save (TlEventExporter *self, TlEventList *list, TlRows rows, TlFormat format)
+tl_event_exporter_save (TlEventExporter *self, TlEventList *list, TlRowSpan rows, TlFormat format)
 {
   if (tl_query_is_running (self->saving))
     {
@@ -178,14 +179,13 @@ tl_event_exporter_save (TlEventExporter *self, TlEventList *list, TlRows rows, T
 }
 
 void
-tl_event_exporter_copy (TlEventExporter *self, TlEventList *list, TlRows rows)
+tl_event_exporter_copy (TlEventExporter *self, TlEventList *list, TlRowSpan rows)
 {
   if (rows.count <= MAX_COPIED_ROWS)
     tl_query_start (self->copying, create_job (list, rows, TL_FORMAT_TEXT));
   else
-    tl_document_inform (tl_view_get_document (self->view),
-                        _ ("The clipboard takes up to %'d events. Export the selection instead."),
-                        MAX_COPIED_ROWS);
+    tl_document_inform (tl_view_get_document (self->view), "%s",
+                        _ ("That is too much for the clipboard. Export the selection instead."));
 }
 
 static void

@@ -7,7 +7,7 @@
 #include "views/view.h"
 
 /* Also the matches that the search has not reached yet. */
-#define TL_ROWS_ALL ((TlRows){ 0, G_MAXUINT64 })
+#define TL_ROWS_ALL ((TlRowSpan){ 0, G_MAXUINT64 })
 
 typedef struct _TlEventExporter TlEventExporter;
 
@@ -15,7 +15,7 @@ typedef struct _TlEventExporter TlEventExporter;
  * view's toolbar, and shows while a file is being written. */
 TlEventExporter *tl_event_exporter_new (TlView *view);
 
-void tl_event_exporter_copy (TlEventExporter *self, TlEventList *list, TlRows rows);
+void tl_event_exporter_copy (TlEventExporter *self, TlEventList *list, TlRowSpan rows);
 /* Asks for the file first. */
-void tl_event_exporter_save (TlEventExporter *self, TlEventList *list, TlRows rows,
+void tl_event_exporter_save (TlEventExporter *self, TlEventList *list, TlRowSpan rows,
                              TlFormat format);

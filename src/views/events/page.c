@@ -23,7 +23,7 @@ clear_row (gpointer data)
 }
 
 TlEventPage *
-tl_event_page_new (TlEventList *list, TlFilter *marks, TlRows rows)
+tl_event_page_new (TlEventList *list, TlFilter *marks, TlRowSpan rows)
 {
   TlEventPage *self = g_new (TlEventPage, 1);
 
@@ -103,7 +103,7 @@ tl_event_page_read (const TlEventPage *request, TlModel *model, GCancellable *ca
 }
 
 gboolean
-tl_event_page_covers (const TlEventPage *self, TlRows rows)
+tl_event_page_covers (const TlEventPage *self, TlRowSpan rows)
 {
   return rows.first >= self->rows.first &&
          rows.first + rows.count <= self->rows.first + self->rows.count;

@@ -21,17 +21,17 @@ typedef struct
 {
   TlEventList *list;
   TlFilter *marks; /* Nullable: the rows that match it are marked. */
-  TlRows rows;
+  TlRowSpan rows;
   GArray *events; /* TlEventRow. Fewer than the rows if the files have changed since loading. */
 } TlEventPage;
 
-TlEventPage *tl_event_page_new (TlEventList *list, TlFilter *marks, TlRows rows);
+TlEventPage *tl_event_page_new (TlEventList *list, TlFilter *marks, TlRowSpan rows);
 void tl_event_page_free (TlEventPage *self);
 
 /* Returns: a page like @request, with its events. It blocks. */
 TlEventPage *tl_event_page_read (const TlEventPage *request, TlModel *model,
                                  GCancellable *cancellable);
 
-gboolean tl_event_page_covers (const TlEventPage *self, TlRows rows);
+gboolean tl_event_page_covers (const TlEventPage *self, TlRowSpan rows);
 /* Returns: (nullable) */
 const TlEventRow *tl_event_page_get_row (const TlEventPage *self, guint64 row);

@@ -86,28 +86,25 @@ show_notice (TlSearchBox *self, const char *style_class, TlFilterSpan span, cons
 /* Searching */
 
 static void
-enable (TlSearchBox *self, const char *name, gboolean is_enabled)
-{
-  g_simple_action_set_enabled (
-      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), name)),
-      is_enabled);
-}
-
-static void
 show_search (TlSearchBox *self)
 {
   TlEventSearch *search = self->document ? tl_event_search_get (self->document) : NULL;
   gboolean has_matches = search && tl_event_search_get_matches (search);
   gboolean is_running = search && tl_event_search_is_running (search);
 
-  enable (self, "focus", search != NULL);
-  enable (self, "clear", search && *tl_document_get_filter (self->document));
-  enable (self, "next", has_matches);
-  enable (self, "previous", has_matches);
-  enable (self, "stop", is_running);
+  tl_action_set_enabled (self->actions, "focus", search != NULL);
+  tl_action_set_enabled (self->actions, "clear",
+                         search && *tl_document_get_filter (self->document));
+  tl_action_set_enabled (self->actions, "next", has_matches);
+  tl_action_set_enabled (self->actions, "previous", has_matches);
+  tl_action_set_enabled (self->actions, "stop", is_running);
   gtk_widget_set_visible (self->stop_button, is_running);
-  gtk_entry_set_progress_fraction (self->entry,
-                                   is_running ? tl_event_search_get_progress (search) : 0);
+
+  /* GTK draws a stub of a bar if the first fraction that it is given is 0. */
+  double progress = is_running ? tl_event_search_get_progress (search) : 0;
+
+  if (progress != gtk_entry_get_progress_fraction (self->entry))
+    gtk_entry_set_progress_fraction (self->entry, progress);
 }
 
 static void
@@ -192,6 +189,18 @@ on_focus_out (TlSearchBox *self)
 {
   gtk_widget_hide (self->notice);
   return GDK_EVENT_PROPAGATE;
+}
+
+static void
+step_forward (TlSearchBox *self)
+{
+  step (self, TL_FORWARD);
+}
+
+static void
+step_backward (TlSearchBox *self)
+{
+  step (self, TL_BACKWARD);
 }
 
 static void
@@ -295,11 +304,13 @@ build_entry (TlSearchBox *self)
   tl_entry_complete_filters (self->entry, get_vocabulary, self);
   gtk_box_pack_start (GTK_BOX (self), GTK_WIDGET (self->entry), TRUE, TRUE, 0);
 
-  g_signal_connect_swapped (self->entry, "activate", G_CALLBACK (on_activate), self);
-  g_signal_connect_swapped (self->entry, "key-press-event", G_CALLBACK (on_key_press), self);
-  g_signal_connect_swapped (self->entry, "notify::text", G_CALLBACK (on_text_changed), self);
-  g_signal_connect_swapped (self->entry, "stop-search", G_CALLBACK (on_escape), self);
-  g_signal_connect_swapped (self->entry, "focus-out-event", G_CALLBACK (on_focus_out), self);
+  tl_connect_swapped (self->entry, "activate", on_activate, self);
+  tl_connect_swapped (self->entry, "key-press-event", on_key_press, self);
+  tl_connect_swapped (self->entry, "notify::text", on_text_changed, self);
+  tl_connect_swapped (self->entry, "next-match", step_forward, self);
+  tl_connect_swapped (self->entry, "previous-match", step_backward, self);
+  tl_connect_swapped (self->entry, "stop-search", on_escape, self);
+  tl_connect_swapped (self->entry, "focus-out-event", on_focus_out, self);
 }
 
 static void
@@ -327,9 +338,7 @@ add_button (TlSearchBox *self, const char *icon, const char *name, const char *a
 static void
 tl_search_box_init (TlSearchBox *self)
 {
-  self->actions = g_simple_action_group_new ();
-  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), action_entries,
-                                   G_N_ELEMENTS (action_entries), self);
+  self->actions = tl_action_group_new (action_entries, G_N_ELEMENTS (action_entries), self);
 
   tl_widget_add_class (GTK_WIDGET (self), GTK_STYLE_CLASS_LINKED);
   gtk_widget_set_no_show_all (GTK_WIDGET (self), TRUE);

@@ -2,6 +2,7 @@
 
 #include "core/filter/event-match.h"
 #include "views/events/companion.h"
+#include "views/widgets.h"
 
 struct _TlEventSearch
 {
@@ -121,11 +122,9 @@ attach (gpointer companion, TlDocument *document)
   TlEventSearch *self = companion;
 
   self->document = document;
-  g_signal_connect_object (document, "filter-changed", G_CALLBACK (restart), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "grown", G_CALLBACK (on_grown), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (tl_document_get_axis (document), "style-changed",
-                           G_CALLBACK (on_times_changed), self, G_CONNECT_SWAPPED);
+  tl_connect_swapped (document, "filter-changed", restart, self);
+  tl_connect_swapped (document, "grown", on_grown, self);
+  tl_connect_swapped (tl_document_get_axis (document), "style-changed", on_times_changed, self);
   restart (self);
 }
 

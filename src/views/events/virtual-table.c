@@ -1,5 +1,7 @@
 #include "views/events/virtual-table.h"
 
+#include "views/widgets.h"
+
 #include <math.h>
 
 #define ROWS_PER_NOTCH 3
@@ -36,13 +38,13 @@ static guint signals[N_SIGNALS];
 
 /* Scrolling */
 
-TlRows
+TlRowSpan
 tl_virtual_table_get_visible (TlVirtualTable *self)
 {
   guint64 first =
       MIN ((guint64) llround (gtk_adjustment_get_value (self->adjustment)), self->n_rows);
 
-  return (TlRows){ first, MIN (self->n_fitting, self->n_rows - first) };
+  return (TlRowSpan){ first, MIN (self->n_fitting, self->n_rows - first) };
 }
 
 static void
@@ -104,10 +106,10 @@ on_tree_allocated (TlVirtualTable *self)
 static gboolean
 on_scroll (TlVirtualTable *self, GdkEventScroll *event)
 {
-  double dx = 0;
-  double dy = (event->direction == GDK_SCROLL_DOWN) - (event->direction == GDK_SCROLL_UP);
+  double dx, dy;
 
-  gdk_event_get_scroll_deltas ((GdkEvent *) event, &dx, &dy);
+  if (!gdk_event_get_scroll_deltas ((GdkEvent *) event, &dx, &dy))
+    dy = (event->direction == GDK_SCROLL_DOWN) - (event->direction == GDK_SCROLL_UP);
   if (fabs (dy) <= fabs (dx) || event->state & GDK_SHIFT_MASK)
     return GDK_EVENT_PROPAGATE;
 
@@ -118,17 +120,17 @@ on_scroll (TlVirtualTable *self, GdkEventScroll *event)
 
 /* Selecting */
 
-TlRows
+TlRowSpan
 tl_virtual_table_get_selection (TlVirtualTable *self)
 {
   guint64 first = MIN (self->anchor, self->focus);
 
-  return first == NO_ROW ? (TlRows){ 0 }
-                         : (TlRows){ first, MAX (self->anchor, self->focus) - first + 1 };
+  return first == NO_ROW ? (TlRowSpan){ 0 }
+                         : (TlRowSpan){ first, MAX (self->anchor, self->focus) - first + 1 };
 }
 
 static gboolean
-rows_contain (TlRows rows, guint64 row)
+rows_contain (TlRowSpan rows, guint64 row)
 {
   return row >= rows.first && row - rows.first < rows.count;
 }
@@ -137,9 +139,9 @@ static void
 show_selection (TlVirtualTable *self)
 {
   GtkTreeSelection *selection = gtk_tree_view_get_selection (self->tree);
-  TlRows selected = tl_virtual_table_get_selection (self);
-  TlRows shown = { self->first_shown,
-                   gtk_tree_model_iter_n_children (GTK_TREE_MODEL (self->store), NULL) };
+  TlRowSpan selected = tl_virtual_table_get_selection (self);
+  TlRowSpan shown = { self->first_shown,
+                      gtk_tree_model_iter_n_children (GTK_TREE_MODEL (self->store), NULL) };
 
   /* The tree's own cursor is what a screen reader follows. */
   if (rows_contain (shown, self->focus))
@@ -305,17 +307,15 @@ tl_virtual_table_init (TlVirtualTable *self)
   gtk_container_add (GTK_CONTAINER (self),
                      gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, self->adjustment));
 
-  g_signal_connect_object (self->adjustment, "value-changed", G_CALLBACK (emit_scrolled), self,
-                           G_CONNECT_SWAPPED);
-  g_object_connect (self->tree,                                                  //
-                    "swapped-signal::size-allocate", on_tree_allocated, self,    //
-                    "swapped-signal::scroll-event", on_scroll, self,             //
-                    "swapped-signal::move-cursor", on_move_cursor, self,         //
-                    "swapped-signal::select-all", on_select_all, self,           //
-                    "swapped-signal::row-activated", emit_activated, self,       //
-                    "swapped-signal::button-press-event", on_button_press, self, //
-                    "swapped-signal::motion-notify-event", on_motion, self,      //
-                    "swapped-signal::popup-menu", on_popup_menu, self, NULL);
+  tl_connect_swapped (self->adjustment, "value-changed", emit_scrolled, self);
+  tl_connect_swapped (self->tree, "size-allocate", on_tree_allocated, self);
+  tl_connect_swapped (window, "scroll-event", on_scroll, self);
+  tl_connect_swapped (self->tree, "move-cursor", on_move_cursor, self);
+  tl_connect_swapped (self->tree, "select-all", on_select_all, self);
+  tl_connect_swapped (self->tree, "row-activated", emit_activated, self);
+  tl_connect_swapped (self->tree, "button-press-event", on_button_press, self);
+  tl_connect_swapped (self->tree, "motion-notify-event", on_motion, self);
+  tl_connect_swapped (self->tree, "popup-menu", on_popup_menu, self);
 }
 
 TlVirtualTable *
@@ -348,8 +348,9 @@ tl_virtual_table_set_n_rows (TlVirtualTable *self, guint64 n_rows)
 }
 
 void
-tl_virtual_table_show_rows (TlVirtualTable *self, TlRows rows, TlFillRowFunc fill, gpointer data)
+tl_virtual_table_show_rows (TlVirtualTable *self, TlRowSpan rows, TlFillRowFunc fill, gpointer data)
 {
+  GtkTreeModel *model = GTK_TREE_MODEL (self->store);
   GtkTreeIter iter;
 
   while (gtk_tree_model_iter_nth_child (model, &iter, NULL, (int) rows.count))
@@ -378,7 +379,7 @@ tl_virtual_table_get_focus (TlVirtualTable *self)
 }
 
 void
-tl_virtual_table_select (TlVirtualTable *self, TlRows rows)
+tl_virtual_table_select (TlVirtualTable *self, TlRowSpan rows)
 {
   self->focus = rows.count > 0 ? rows.first : NO_ROW;
   self->anchor = rows.count > 0 ? rows.first + rows.count - 1 : NO_ROW;

@@ -16,7 +16,7 @@ typedef struct
 {
   guint64 first;
   guint64 count;
-} TlRows;
+} TlRowSpan;
 
 /* It takes over @store, whose rows it adds and removes, and @menu, which a right click opens. */
 TlVirtualTable *tl_virtual_table_new (GtkListStore *store, GMenuModel *menu);
@@ -25,20 +25,20 @@ TlVirtualTable *tl_virtual_table_new (GtkListStore *store, GMenuModel *menu);
 GtkTreeView *tl_virtual_table_get_tree (TlVirtualTable *self);
 
 void tl_virtual_table_set_n_rows (TlVirtualTable *self, guint64 n_rows);
-TlRows tl_virtual_table_get_visible (TlVirtualTable *self);
+TlRowSpan tl_virtual_table_get_visible (TlVirtualTable *self);
 
 typedef void (*TlFillRowFunc) (GtkListStore *store, GtkTreeIter *iter, guint64 row, gpointer data);
 
 /* Replaces what is shown with @rows, which are no more than are visible. */
-void tl_virtual_table_show_rows (TlVirtualTable *self, TlRows rows, TlFillRowFunc fill,
+void tl_virtual_table_show_rows (TlVirtualTable *self, TlRowSpan rows, TlFillRowFunc fill,
                                  gpointer data);
 
 /* None if its count is 0. */
-TlRows tl_virtual_table_get_selection (TlVirtualTable *self);
+TlRowSpan tl_virtual_table_get_selection (TlVirtualTable *self);
 /* The end that the selection was begun at, and the end that keys move. */
 guint64 tl_virtual_table_get_anchor (TlVirtualTable *self);
 guint64 tl_virtual_table_get_focus (TlVirtualTable *self);
 
 /* Selects @rows, and scrolls to where they begin even if they are none. */
-void tl_virtual_table_select (TlVirtualTable *self, TlRows rows);
+void tl_virtual_table_select (TlVirtualTable *self, TlRowSpan rows);
 void tl_virtual_table_unselect (TlVirtualTable *self);

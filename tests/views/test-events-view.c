@@ -1,0 +1,267 @@
+/* The Events view and the search box, through the real window. */
+#include "support/cli.h"
+#include "support/ui.h"
+#include "views/events/cursor.h"
+#include "views/events/search.h"
+#include "views/events/virtual-table.h"
+
+#define N_EVENTS 67039
+#define WORKER_SWITCHES "name == \"sched_switch\" && fields.next_comm ~ \"^worker-\""
+#define FIRST_WORKER_SWITCH G_GINT64_CONSTANT (1798199011412740305)
+
+static TlDocument *document;
+static TlAxis *axis;
+static TlView *view;
+static TlVirtualTable *table;
+
+static void
+settle (void)
+{
+  tl_ui_flush ();
+  TL_UI_WAIT (!tl_event_search_is_running (tl_event_search_get (document)) &&
+              !tl_event_cursor_is_moving (tl_event_cursor_get (document)));
+  tl_ui_settle ();
+}
+
+static void
+show_events (TlWindow *window)
+{
+  document = tl_window_get_document (window);
+  axis = tl_document_get_axis (document);
+  view = tl_ui_show_view (window, "events");
+  table = tl_ui_find_type (view, TL_TYPE_VIRTUAL_TABLE);
+  TL_UI_WAIT (tl_virtual_table_get_visible (table).count > 2);
+  settle ();
+}
+
+static void
+press (const char *keys)
+{
+  tl_ui_key (keys);
+  settle ();
+}
+
+static GtkEntry *
+get_entry (void)
+{
+  return GTK_ENTRY (tl_ui_find ("Search"));
+}
+
+static void
+search (const char *text)
+{
+  tl_ui_key ("<Control>f");
+  gtk_entry_set_text (get_entry (), text);
+  press ("Return");
+}
+
+static void
+click_row (guint index, guint button)
+{
+  GtkTreeView *tree = tl_virtual_table_get_tree (table);
+  g_autoptr (GtkTreePath) path = gtk_tree_path_new_from_indices ((int) index, -1);
+  GdkRectangle area;
+
+  gtk_tree_view_get_cell_area (tree, path, gtk_tree_view_get_column (tree, 0), &area);
+  gtk_tree_view_convert_bin_window_to_widget_coords (tree, area.x, area.y, &area.x, &area.y);
+  tl_ui_click_at (tree, area.x + area.width / 2, area.y + area.height / 2, button);
+  settle ();
+}
+
+static void
+assert_selection (guint64 first, guint64 count)
+{
+  g_assert_cmpuint (tl_virtual_table_get_selection (table).first, ==, first);
+  g_assert_cmpuint (tl_virtual_table_get_selection (table).count, ==, count);
+}
+
+static void
+assert_shows_t1 (void)
+{
+  g_autofree char *time = tl_axis_format_time (axis, tl_axis_get_t1 (axis));
+
+  TL_UI_WAIT (tl_ui_shows (table, time));
+}
+
+static void
+test_browse (void)
+{
+  show_events (tl_ui_open_sample ());
+  g_assert_true (tl_ui_shows (view, "67,039 events"));
+
+  click_row (1, GDK_BUTTON_PRIMARY);
+  assert_selection (1, 1);
+  assert_shows_t1 ();
+
+  press ("End");
+  assert_selection (N_EVENTS - 1, 1);
+  g_assert_cmpint (tl_axis_get_t1 (axis), ==, tl_model_get_range (tl_view_get_model (view)).end);
+  assert_shows_t1 ();
+
+  press ("Up <Shift>Up <Shift>Up");
+  assert_selection (N_EVENTS - 4, 3);
+  g_assert_cmpint (tl_axis_get_t2 (axis), <, tl_axis_get_t1 (axis));
+
+  press ("Home");
+  tl_ui_scroll (table, 50, 50, 2);
+  g_assert_cmpuint (tl_virtual_table_get_visible (table).first, ==, 6);
+}
+
+static void
+test_follows_timelines (void)
+{
+  show_events (tl_ui_open_sample ());
+
+  tl_axis_select (axis, FIRST_WORKER_SWITCH - 1, FIRST_WORKER_SWITCH - 1);
+  settle ();
+  g_assert_true (tl_ui_shows (table, "next_comm=\"worker-1\""));
+  g_assert_cmpint (tl_axis_get_t1 (axis), ==, FIRST_WORKER_SWITCH - 1);
+
+  guint64 row = tl_virtual_table_get_focus (table);
+
+  tl_axis_select (axis, FIRST_WORKER_SWITCH, tl_axis_get_bounds (axis).begin);
+  settle ();
+  assert_selection (0, row + 1);
+}
+
+static void
+test_search (void)
+{
+  show_events (tl_ui_open_sample ());
+  search (WORKER_SWITCHES);
+  g_assert_true (tl_ui_shows (view, "299 of 67,039 events match"));
+  g_assert_cmpstr (tl_document_get_filter (document), ==, WORKER_SWITCHES);
+
+  press ("Return");
+  g_assert_cmpint (tl_axis_get_t1 (axis), ==, FIRST_WORKER_SWITCH);
+  g_assert_cmpstr (tl_document_get_details (document)->title, ==, "sched_switch");
+  press ("<Control>g F3");
+  assert_selection (2, 1);
+  press ("<Shift>Return <Shift>F3 <Control><Shift>g");
+  assert_selection (298, 1);
+  assert_shows_t1 ();
+
+  /* Among all the events, the same one stays selected. */
+  tl_ui_click ("Only Matches");
+  settle ();
+  assert_selection (tl_event_cursor_get_ordinal (tl_event_cursor_get (document)), 1);
+  assert_shows_t1 ();
+
+  press ("<Control>f Escape");
+  g_assert_cmpstr (tl_document_get_filter (document), ==, "");
+  g_assert_true (tl_ui_shows (view, "67,039 events"));
+}
+
+static void
+test_stop (void)
+{
+  show_events (tl_ui_open_sample ());
+  tl_document_set_filter (document, "no-such-word");
+  tl_event_search_stop (tl_event_search_get (document));
+  settle ();
+  press ("<Control>f Return");
+  g_assert_true (tl_ui_shows (view, "0 of 67,039 events match"));
+  g_assert_true (tl_ui_shows (view, "No event matches"));
+}
+
+static void
+test_mistakes (void)
+{
+  show_events (tl_ui_open_sample ());
+  search ("cpu == <b>");
+  g_assert_true (tl_ui_shows (NULL, "Column 8: Expected a value, not “<”"));
+  g_assert_cmpstr (tl_document_get_filter (document), ==, "");
+
+  search ("name == sched_swich");
+  g_assert_true (tl_ui_shows (NULL, "Column 9: No event is called “sched_swich”"));
+}
+
+static void
+test_completion (void)
+{
+  show_events (tl_ui_open_sample ());
+  tl_ui_key ("<Control>f");
+  gtk_entry_set_text (get_entry (), "cpu == 1 && next_c");
+  gtk_editable_set_position (GTK_EDITABLE (get_entry ()), -1);
+  tl_ui_type ("o");
+  TL_UI_WAIT (tl_ui_shows (NULL, "fields.next_comm"));
+  press ("Down Return");
+  g_assert_cmpstr (gtk_entry_get_text (get_entry ()), ==, "cpu == 1 && fields.next_comm");
+}
+
+static void
+test_thread_steps (void)
+{
+  TlTarget target = tl_target ("events");
+
+  show_events (tl_ui_open_sample ());
+  target.text = "comm == \"worker-0\"";
+  tl_document_reveal (document, &target);
+  settle ();
+  g_assert_cmpstr (gtk_entry_get_text (get_entry ()), ==, target.text);
+
+  click_row (1, GDK_BUTTON_PRIMARY);
+  for (guint i = 0; i < 3; i++)
+    tl_event_cursor_step_thread (tl_event_cursor_get (document), tl_document_get_thread (document),
+                                 i < 2 ? TL_FORWARD : TL_BACKWARD);
+  settle ();
+  assert_selection (2, 1);
+
+  click_row (0, GDK_BUTTON_SECONDARY);
+  tl_ui_click ("Leave Out This Type");
+  g_assert_true (
+      g_str_has_prefix (tl_document_get_filter (document), "comm == \"worker-0\" && name != "));
+}
+
+static void
+assert_exports (const char *command, const char *name, const char *expected)
+{
+  g_autofree char *path = tl_test_scratch_path (name);
+  g_autofree char *text = NULL;
+
+  tl_ui_click ("Events Commands");
+  tl_ui_click (command);
+  tl_ui_choose_file (path);
+  TL_UI_WAIT (g_file_get_contents (path, &text, NULL, NULL));
+  g_assert_cmpstr (text, ==, expected);
+}
+
+/* The names in this trace look like markup and a formula, and hold a tab and stray bytes. */
+static void
+test_copy_and_export (void)
+{
+  const char *filter = "name == sched_process_exit && tid >= 300 && tid <= 304";
+  g_autofree char *path = tl_test_fixture_path ("oddities");
+  g_autofree char *csv =
+      tl_test_cli_output ("events", "--format=csv", "--filter", filter, path, NULL);
+  g_autofree char *two = tl_test_cli_output ("events", "--limit=2", "--filter", filter, path, NULL);
+
+  show_events (tl_ui_open (path));
+  search (filter);
+  g_assert_true (tl_ui_shows (table, "<b>&amp; (300)"));
+  g_assert_nonnull (strstr (csv, "\"'=1+1,\"\"x\"\"\""));
+
+  click_row (0, GDK_BUTTON_PRIMARY);
+  press ("<Shift>Down <Control>c");
+
+  g_autofree char *copied = tl_ui_read_clipboard ();
+
+  g_assert_cmpstr (copied, ==, two);
+  assert_exports ("Export the Selection as Text…", "two.txt", two);
+  assert_exports ("Export All Matches as CSV…", "all.csv", csv);
+}
+
+int
+main (int argc, char **argv)
+{
+  tl_ui_init (&argc, &argv);
+  tl_ui_add ("/events/browse", test_browse);
+  tl_ui_add ("/events/follows-timelines", test_follows_timelines);
+  tl_ui_add ("/events/search", test_search);
+  tl_ui_add ("/events/stop", test_stop);
+  tl_ui_add ("/events/mistakes", test_mistakes);
+  tl_ui_add ("/events/completion", test_completion);
+  tl_ui_add ("/events/thread-steps", test_thread_steps);
+  tl_ui_add ("/events/copy-and-export", test_copy_and_export);
+  return tl_ui_run ();
+}
