@@ -4,7 +4,9 @@
 #include "cli/options.h"
 #include "core/text.h"
 #include "readers/open.h"
+#include "state/calls/tracker.h"
 #include "state/scan.h"
+#include "state/symbols/symbols.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -70,7 +72,10 @@ static void
 print_warnings (TlModel *model)
 {
   g_autoptr (GPtrArray) warnings = tl_traceset_list_warnings (tl_model_get_traceset (model));
+  g_auto (GStrv) problems = tl_symbols_dup_problems (tl_symbols_get (model));
 
+  for (char **problem = problems; *problem != NULL; problem++)
+    tl_cli_warn ("%s", *problem);
   for (guint i = 0; i < MIN (warnings->len, MAX_PRINTED_WARNINGS); i++)
     {
       g_autofree char *text = tl_warning_to_string (g_ptr_array_index (warnings, i));
@@ -185,6 +190,7 @@ open_paths (TlCli *self, const char *const *paths, GError **error)
 
   subject.model =
       tl_model_new (traceset, self->options.no_cache ? TL_MODEL_NO_CACHE : TL_MODEL_DEFAULT);
+  tl_symbols_set_search_paths (tl_symbols_get (subject.model), tl_cli_get_sysroots (self));
 
   gboolean has_range =
       !tl_cli_has_range (self) ||
@@ -210,11 +216,9 @@ get_load_progress (gpointer model)
   return tl_model_get_progress (model);
 }
 
-TlModel *
-tl_cli_load_paths (TlCli *self, const char *const *paths, GError **error)
+static TlModel *
+load (TlCli *self, TlModel *model, GError **error)
 {
-  TlModel *model = open_paths (self, paths, error);
-
   if (model == NULL)
     return NULL;
 
@@ -228,7 +232,28 @@ tl_cli_load_paths (TlCli *self, const char *const *paths, GError **error)
 TlModel *
 tl_cli_load_model (TlCli *self, GError **error)
 {
-  return tl_cli_load_paths (self, tl_cli_get_arguments (self), error);
+  return load (self, open_paths (self, tl_cli_get_arguments (self), error), error);
+}
+
+TlModel *
+tl_cli_open_calls (TlCli *self, const char *const *paths, GError **error)
+{
+  TlModel *model = open_paths (self, paths, error);
+
+  if (model != NULL && tl_traceset_has_unnamed_calls (tl_model_get_traceset (model)))
+    return load (self, model, error);
+
+  begin_printing (self);
+  return model;
+}
+
+TlCallProfile *
+tl_cli_new_profile (TlCli *self, TlModel *model, const TlCallQuery *query, GError **error)
+{
+  tl_monitor_begin (self->monitor, "Reading calls", NULL, NULL);
+  TlCallProfile *profile = tl_call_profile_new (model, query, self->cancellable, error);
+  tl_monitor_end (self->monitor);
+  return profile;
 }
 
 static double

@@ -7,6 +7,7 @@
 #include "cli/command.h"
 #include "core/errors.h"
 #include "core/table-writer.h"
+#include "state/calls/call-profile.h"
 #include "state/replay.h"
 
 #define TL_CLI_PROGRAM "tracelight-cli"
@@ -36,8 +37,8 @@ gboolean tl_cli_open_output (TlCli *self, GError **error);
 
 /* Opens the arguments as one traceset and loads it, showing progress. */
 TlModel *tl_cli_load_model (TlCli *self, GError **error);
-/* The same for other paths, as when two tracesets are compared. */
-TlModel *tl_cli_load_paths (TlCli *self, const char *const *paths, GError **error);
+/* Opens @paths for a walk over their calls, loading them only if names depend on it. */
+TlModel *tl_cli_open_calls (TlCli *self, const char *const *paths, GError **error);
 /* Opens the arguments without loading, for a command that only replays. */
 TlModel *tl_cli_open_model (TlCli *self, GError **error);
 
@@ -49,6 +50,9 @@ gboolean tl_cli_has_range (TlCli *self);
 /* Runs the hooks of a new @replay of @model over that range, showing progress. It ends early when a
  * hook stops it or the output fails, and fails on Ctrl+C. */
 gboolean tl_cli_replay (TlCli *self, TlModel *model, TlReplay *replay, GError **error);
+
+/* tl_call_profile_new(), showing that it is at work. */
+TlCallProfile *tl_cli_new_profile (TlCli *self, TlModel *model, const TlCallQuery *query, GError **error);
 
 /* Prints a line on standard error. */
 void tl_cli_warn (const char *format, ...) G_GNUC_PRINTF (1, 2);

@@ -27,7 +27,7 @@ add_common_entries (TlCliOptions *self, GOptionContext *context)
     { "reader", 0, 0, G_OPTION_ARG_STRING, &self->reader,
       "Read with this reader, such as babeltrace", "NAME" },
     { "sysroot", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->sysroots,
-      "Look for the traced programs under DIR; repeatable", "DIR" },
+      "Take symbols from a folder, a binary or an nm listing; repeatable", "PATH" },
     G_OPTION_ENTRY_NULL,
   };
   gboolean is_own = self->command->flags & TL_CLI_OWNS_OUTPUT;
@@ -115,6 +115,10 @@ tl_cli_options_parse (TlCliOptions *self, const TlCliCommand *command, char **ar
   if (self->arguments == NULL)
     return tl_cli_usage_error (error, "%s needs %s", command->name,
                                command->arguments ? command->arguments : "a trace");
+
+  for (char **path = self->sysroots; path != NULL && *path != NULL; path++)
+    if (!g_file_test (*path, G_FILE_TEST_EXISTS))
+      return tl_cli_usage_error (error, "--sysroot %s does not exist", *path);
 
   int format = tl_cli_choose ("--format", self->format_name, format_names, error);
 

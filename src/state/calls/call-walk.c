@@ -52,6 +52,7 @@ struct _TlCallWalk
   gpointer data;
   gboolean has_begun; /* The events are those of the range. */
   gboolean is_off;
+  gboolean is_stopped;
 };
 
 static void
@@ -332,15 +333,15 @@ note_time (const TlEvent *event, gpointer data)
   return TL_HOOK_CONTINUE;
 }
 
-/* Returns: why it stopped, which is TL_STOPPED_AT_COUNT if it was cancelled. */
+/* Returns: why it stopped, which is TL_STOPPED_AT_COUNT if it was told to. */
 static TlStopReason
-read_until (TlTracesetContext *context, TlTime time, GCancellable *cancellable)
+read_until (TlCallWalk *self, TlTracesetContext *context, TlTime time, GCancellable *cancellable)
 {
   TlStopReason reason;
 
   do
     reason = tl_traceset_context_middle (context, (TlLimit){ time, EVENTS_PER_STEP, NULL });
-  while (reason == TL_STOPPED_AT_COUNT && !g_cancellable_is_cancelled (cancellable));
+  while (reason == TL_STOPPED_AT_COUNT && !self->is_stopped && !g_cancellable_is_cancelled (cancellable));
   return reason;
 }
 
@@ -360,12 +361,12 @@ run_pass (TlCallWalk *self, TlRange range, const TlCallObserver *observer, gpoin
   tl_traceset_context_set_read_ahead (context, TRUE);
 
   self->has_begun = FALSE;
-  if (read_until (context, range.begin, cancellable) == TL_STOPPED_AT_TIME)
+  if (read_until (self, context, range.begin, cancellable) == TL_STOPPED_AT_TIME)
     {
       tl_call_tracker_clip (self->tracker, range.begin);
       self->has_begun = TRUE;
 
-      TlStopReason reason = read_until (context, range.end, cancellable);
+      TlStopReason reason = read_until (self, context, range.end, cancellable);
 
       if (reason == TL_STOPPED_AT_TIME)
         tl_call_tracker_cut (self->tracker, range.end);
@@ -399,6 +400,12 @@ tl_call_walk_run (TlCallWalk *self, const TlCallObserver *observer, gpointer dat
     run_pass (self, self->range, &sieve, self, cancellable);
 
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+void
+tl_call_walk_stop (TlCallWalk *self)
+{
+  self->is_stopped = TRUE;
 }
 
 const TlCallCatalog *

@@ -17,6 +17,9 @@ void tl_call_walk_free (TlCallWalk *self);
 gboolean tl_call_walk_run (TlCallWalk *self, const TlCallObserver *observer, gpointer data,
                            GCancellable *cancellable, GError **error);
 
+/* For the observer: ends the walk soon, without a failure. */
+void tl_call_walk_stop (TlCallWalk *self);
+
 /* These are for the observer, and for afterwards. */
 const TlCallCatalog *tl_call_walk_get_catalog (TlCallWalk *self);
 /* Returns: a name that lasts as long as the model. */
