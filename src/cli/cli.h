@@ -52,7 +52,8 @@ gboolean tl_cli_has_range (TlCli *self);
 gboolean tl_cli_replay (TlCli *self, TlModel *model, TlReplay *replay, GError **error);
 
 /* tl_call_profile_new(), showing that it is at work. */
-TlCallProfile *tl_cli_new_profile (TlCli *self, TlModel *model, const TlCallQuery *query, GError **error);
+TlCallProfile *tl_cli_new_profile (TlCli *self, TlModel *model, const TlCallQuery *query,
+                                   GError **error);
 
 /* Prints a line on standard error. */
 void tl_cli_warn (const char *format, ...) G_GNUC_PRINTF (1, 2);

@@ -102,7 +102,8 @@ tl_call_subject_new_tree (const TlCallSubject *self, TlCli *cli, TlCallGrouping 
 }
 
 TlCallTree *
-tl_cli_read_call_tree (TlCli *cli, const char *const *paths, TlCallGrouping grouping, GError **error)
+tl_cli_read_call_tree (TlCli *cli, const char *const *paths, TlCallGrouping grouping,
+                       GError **error)
 {
   g_auto (TlCallSubject) subject = { 0 };
 

@@ -64,8 +64,8 @@ gboolean tl_call_subject_open (TlCallSubject *self, TlCli *cli, const char *cons
 void tl_call_subject_clear (TlCallSubject *self);
 
 /* It warns if the tree is empty. Returns: (transfer full) (nullable) */
-TlCallTree *tl_call_subject_new_tree (const TlCallSubject *self, TlCli *cli, TlCallGrouping grouping,
-                                      GError **error);
+TlCallTree *tl_call_subject_new_tree (const TlCallSubject *self, TlCli *cli,
+                                      TlCallGrouping grouping, GError **error);
 /* Both steps at once. */
 TlCallTree *tl_cli_read_call_tree (TlCli *cli, const char *const *paths, TlCallGrouping grouping,
                                    GError **error);
@@ -78,7 +78,8 @@ TlCallFilter *tl_call_options_new_filter (GError **error);
 /* Reads the value of --group, which can be NULL for @grouping to stay as it is. */
 gboolean tl_cli_choose_grouping (const char *value, TlCallGrouping *grouping, GError **error);
 
-/* tl_cli_choose() for each word of a list with commas. Returns: (nullable): the indexes, as ints. */
+/* tl_cli_choose() for each word of a list with commas. Returns: (nullable): the indexes, as ints.
+ */
 GArray *tl_cli_choose_several (const char *option, const char *list, const char *const *choices,
                                GError **error);
 

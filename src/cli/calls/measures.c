@@ -122,7 +122,8 @@ tl_string_append_call_time (GString *out, TlTime duration)
       return;
     }
 
-  while (unit + 1 < G_N_ELEMENTS (units) && duration / units[unit].thousandth >= thousand * thousand)
+  while (unit + 1 < G_N_ELEMENTS (units) &&
+         duration / units[unit].thousandth >= thousand * thousand)
     unit++;
 
   TlTime whole = duration / units[unit].thousandth / thousand;

@@ -24,7 +24,8 @@ GArray *tl_cli_choose_columns (TlCli *cli, const char *list, const char *usual, 
                                GError **error);
 
 /* The CPU time is an empty cell where it is not known. */
-void tl_table_writer_add_measure (TlTableWriter *table, const TlCallStats *stats, TlMeasure measure);
+void tl_table_writer_add_measure (TlTableWriter *table, const TlCallStats *stats,
+                                  TlMeasure measure);
 
 /* Orders two rows by each of the keys in turn: figures descending, and names ascending. */
 typedef struct

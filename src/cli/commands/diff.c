@@ -127,11 +127,13 @@ choose_base_range (TlCallSubject *base, GError **error)
   TlRange *range = &base->query.range;
 
   *range = TL_RANGE_ALL;
-  if ((base_begin && !tl_time_parse (base_begin, TL_TIME_STYLE_LOCAL, origin, &range->begin, error)) ||
+  if ((base_begin &&
+       !tl_time_parse (base_begin, TL_TIME_STYLE_LOCAL, origin, &range->begin, error)) ||
       (base_end && !tl_time_parse (base_end, TL_TIME_STYLE_LOCAL, origin, &range->end, error)))
     return FALSE;
   return range->begin <= range->end ||
-         tl_cli_usage_error (error, "--base-end %s is before --base-begin %s", base_end, base_begin);
+         tl_cli_usage_error (error, "--base-end %s is before --base-begin %s", base_end,
+                             base_begin);
 }
 
 static GArray *
@@ -170,11 +172,12 @@ compare (TlCli *cli, GError **error)
 static gboolean
 run_diff (TlCli *cli, GError **error)
 {
-  g_autoptr (GArray) measures =
-      tl_cli_choose_measures ("--columns", column_list ? column_list : "total,self,calls", NULL, error);
+  g_autoptr (GArray) measures = tl_cli_choose_measures (
+      "--columns", column_list ? column_list : "total,self,calls", NULL, error);
   g_autoptr (GArray) keys =
-      measures ? tl_cli_choose_measures ("--sort", sort_list ? sort_list : "total", "function", error)
-               : NULL;
+      measures
+          ? tl_cli_choose_measures ("--sort", sort_list ? sort_list : "total", "function", error)
+          : NULL;
   g_autoptr (GArray) rows = keys ? compare (cli, error) : NULL;
 
   if (rows == NULL)

@@ -35,8 +35,8 @@ add_box (const TlInterval *box, gpointer data)
   tl_table_writer_add_int (table, node->depth);
   tl_table_writer_add_int (table, box->range.begin);
   tl_table_writer_add_int (table, tl_range_length (box->range));
-  tl_table_writer_add_int (table,
-                           match ? tl_call_tree_get_node (listing->base, match)->stats.width_ns : 0);
+  tl_table_writer_add_int (
+      table, match ? tl_call_tree_get_node (listing->base, match)->stats.width_ns : 0);
   tl_table_writer_add_int (table, (gint64) node->stats.duration.count);
   tl_table_writer_add_text (table, node->name);
   return TRUE;
@@ -90,7 +90,8 @@ run_flame (TlCli *cli, GError **error)
 
   g_autoptr (TlCallTree) tree = read_tree (cli, NULL, grouping, error);
   g_autoptr (TlCallTree) base =
-      tree && base_path ? read_tree (cli, (const char *[]){ base_path, NULL }, grouping, error) : NULL;
+      tree && base_path ? read_tree (cli, (const char *[]){ base_path, NULL }, grouping, error)
+                        : NULL;
 
   if (tree == NULL || (base_path && base == NULL))
     return FALSE;

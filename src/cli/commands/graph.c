@@ -328,7 +328,11 @@ run_graph (TlCli *cli, GError **error)
   g_autoptr (GString) indent = g_string_new (NULL);
   TlOutput *output = tl_cli_get_output (cli);
   Graph graph = {
-    tree, measures, { keys, FALSE, tl_report_row_get_figure }, output, tl_output_get_buffer (output),
+    tree,
+    measures,
+    { keys, FALSE, tl_report_row_get_figure },
+    output,
+    tl_output_get_buffer (output),
     indent,
   };
 

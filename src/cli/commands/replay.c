@@ -144,7 +144,8 @@ append_note_fields (GString *out, const TlEvent *event, const TlValue *skipped)
         continue;
 
       g_string_append_printf (out, "%s%s=", out->len > 0 ? " " : "", field->name);
-      if (value->type == TL_VALUE_SIGNED && value->i >= 0 && g_str_has_prefix (klass->name, "diff:"))
+      if (value->type == TL_VALUE_SIGNED && value->i >= 0 &&
+          g_str_has_prefix (klass->name, "diff:"))
         g_string_append_c (out, '+');
       tl_value_append_text (out, value);
       if (g_str_has_suffix (klass->name, ":proc/statm"))

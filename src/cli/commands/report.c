@@ -37,9 +37,11 @@ run_report (TlCli *cli, GError **error)
   g_autoptr (GArray) measures =
       tl_cli_choose_columns (cli, column_list, "total,self,calls", NULL, error);
   g_autoptr (GArray) keys =
-      measures ? tl_cli_choose_measures ("--sort", sort_list ? sort_list : "total", "function", error)
-               : NULL;
-  g_autoptr (TlCallTree) tree = keys ? tl_cli_read_call_tree (cli, NULL, TL_GROUP_ALL, error) : NULL;
+      measures
+          ? tl_cli_choose_measures ("--sort", sort_list ? sort_list : "total", "function", error)
+          : NULL;
+  g_autoptr (TlCallTree) tree =
+      keys ? tl_cli_read_call_tree (cli, NULL, TL_GROUP_ALL, error) : NULL;
 
   if (tree == NULL)
     return FALSE;
@@ -52,10 +54,10 @@ run_report (TlCli *cli, GError **error)
 }
 
 static const GOptionEntry options[] = {
-  { "columns", 'f', 0, G_OPTION_ARG_STRING, &column_list,
-    "The columns to show (total,self,calls)", "LIST" },
-  { "sort", 's', 0, G_OPTION_ARG_STRING, &sort_list, "Sort by these columns, or by function (total)",
+  { "columns", 'f', 0, G_OPTION_ARG_STRING, &column_list, "The columns to show (total,self,calls)",
     "LIST" },
+  { "sort", 's', 0, G_OPTION_ARG_STRING, &sort_list,
+    "Sort by these columns, or by function (total)", "LIST" },
   { "reverse", 0, 0, G_OPTION_ARG_NONE, &is_reversed, "Turn the order around" },
   TL_CALL_OPTION_ENTRIES,
   G_OPTION_ENTRY_NULL,

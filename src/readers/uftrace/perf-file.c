@@ -55,6 +55,7 @@ add_record (TlUftraceChunk *chunk, Header header, guint8 *record)
     {
       klass = TL_UFTRACE_CLASS_TASK_EXIT;
       tid_bytes = record + HEADER_SIZE + 8;
+      time = tl_uftrace_get_uint (folder, record + HEADER_SIZE + 16, 8);
     }
   else
     return;

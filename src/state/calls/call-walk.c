@@ -341,7 +341,8 @@ read_until (TlCallWalk *self, TlTracesetContext *context, TlTime time, GCancella
 
   do
     reason = tl_traceset_context_middle (context, (TlLimit){ time, EVENTS_PER_STEP, NULL });
-  while (reason == TL_STOPPED_AT_COUNT && !self->is_stopped && !g_cancellable_is_cancelled (cancellable));
+  while (reason == TL_STOPPED_AT_COUNT && !self->is_stopped &&
+         !g_cancellable_is_cancelled (cancellable));
   return reason;
 }
 
