@@ -1,4 +1,5 @@
 /* The command that writes traces in the formats of other tools. */
+#include "cli/calls/call-options.h"
 #include "cli/export/targets.h"
 
 static const struct
@@ -8,6 +9,7 @@ static const struct
 } targets[] = {
   { "chrome", tl_cli_export_chrome },
   { "ctf", tl_cli_export_ctf },
+  { "folded", tl_cli_export_folded },
 };
 
 static char *target_name;
@@ -34,15 +36,24 @@ run_export (TlCli *cli, GError **error)
 
 static const GOptionEntry options[] = {
   { "to", 0, 0, G_OPTION_ARG_STRING, &target_name, "The format to write", "TARGET" },
+  { "weight", 0, 0, G_OPTION_ARG_STRING, &tl_cli_folded_weight,
+    "For folded: time (the default) or calls", "WHAT" },
+  { "sample-time", 0, 0, G_OPTION_ARG_FILENAME, &tl_cli_folded_sample_time,
+    "For folded: the time that counts as 1", "DURATION" },
+  TL_CALL_OPTION_ENTRIES,
   G_OPTION_ENTRY_NULL,
 };
 
 const TlCliCommand tl_export_command = {
   .name = "export",
   .summary = "Write the traces, or a range of them, for another tool",
-  .details = "Targets:\n"
-             "  chrome  timelines as trace-event JSON, which Perfetto opens\n"
-             "  ctf     the events as CTF 1.8, in the new folder that --output names",
+  .details =
+      "Targets:\n"
+      "  chrome  timelines as trace-event JSON, which Perfetto opens\n"
+      "  ctf     the events as CTF 1.8, in the new folder that --output names\n"
+      "  folded  a line for each call path, with its self time in samples: microseconds, or\n"
+      "          tens or hundreds of them if the trace would have over a million\n"
+      "\nThe filters choose among function calls, in chrome and folded.\n" TL_CALL_OPTIONS_HELP,
   .options = options,
   .flags = TL_CLI_OWNS_OUTPUT,
   .run = run_export,

@@ -2,7 +2,12 @@
 #pragma once
 
 #include "cli/export/chrome-writer.h"
+#include "state/calls/call-filter.h"
 #include "state/model.h"
 
 /* For each CPU, its threads, interrupts and counters; for each thread, its states. */
 void tl_chrome_write_kernel (TlChromeWriter *writer, TlModel *model, TlRange range);
+
+/* For each task, the calls that pass @filter, with its marks and counters. */
+void tl_chrome_write_calls (TlChromeWriter *writer, TlModel *model, TlRange range,
+                            TlCallFilter *filter);

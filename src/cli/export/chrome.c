@@ -1,3 +1,4 @@
+#include "cli/calls/call-options.h"
 #include "cli/export/chrome-parts.h"
 #include "cli/export/targets.h"
 
@@ -15,7 +16,9 @@ choose_origin (TlModel *model)
 gboolean
 tl_cli_export_chrome (TlCli *cli, GError **error)
 {
-  TlModel *model = tl_cli_open_output (cli, error) ? tl_cli_load_model (cli, error) : NULL;
+  g_autoptr (TlCallFilter) filter = tl_call_options_new_filter (error);
+  TlModel *model =
+      filter && tl_cli_open_output (cli, error) ? tl_cli_load_model (cli, error) : NULL;
 
   if (model == NULL)
     return FALSE;
@@ -29,6 +32,7 @@ tl_cli_export_chrome (TlCli *cli, GError **error)
 
   tl_chrome_writer_begin (&writer);
   tl_chrome_write_kernel (&writer, model, range);
+  tl_chrome_write_calls (&writer, model, range, filter);
   tl_chrome_writer_end (&writer);
 
   if (writer.n_events == 0)

@@ -5,3 +5,8 @@
 
 gboolean tl_cli_export_chrome (TlCli *cli, GError **error);
 gboolean tl_cli_export_ctf (TlCli *cli, GError **error);
+gboolean tl_cli_export_folded (TlCli *cli, GError **error);
+
+/* The values of --weight and --sample-time. */
+extern char *tl_cli_folded_weight;
+extern char *tl_cli_folded_sample_time;
