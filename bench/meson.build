@@ -1,1 +1,2 @@
 executable('bench-filter', 'filter.c', dependencies: [readers_dep, state_dep])
+executable('bench-read', 'read.c', dependencies: readers_dep)

@@ -24,6 +24,7 @@ subdir('views')
 subdir('control')
 subdir('cli')
 subdir('app')
+subdir('fuzz')
 
 foreach program : test_programs
   folder = program['name'].split('/')[0]

@@ -4,6 +4,7 @@
 #include "readers/folder.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdint.h>
 #include <unistd.h>
 
@@ -170,7 +171,7 @@ tl_discovery_search (TlDiscovery *self, const char *path, guint root, GError **e
 {
   struct stat status;
 
-  if (stat (path, &status) != 0 || access (path, R_OK) != 0)
+  if (stat (path, &status) != 0 || faccessat (AT_FDCWD, path, R_OK, AT_EACCESS) != 0)
     {
       int code = errno;
 

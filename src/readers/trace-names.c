@@ -28,6 +28,10 @@ dup_name (const char *path, const char *root, Style style)
   if (style == STYLE_FULL)
     return g_strdup (path);
 
+  /* What was opened is one of the trace's own files. */
+  if (g_str_has_prefix (root, path))
+    root = path;
+
   g_auto (GStrv) names = g_strsplit (path, "/", -1);
   g_auto (GStrv) root_names = g_strsplit (root, "/", -1);
   gboolean is_inside = g_str_has_prefix (path, root);

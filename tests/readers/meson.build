@@ -1,0 +1,10 @@
+ctf_cases = files('ctf1-cases.c', 'ctf2-cases.c')
+ctf_checks = files('ctf-checks.c')
+
+test_programs += [
+  {'name': 'readers/ctf-damage', 'dependencies': [readers_dep], 'sources': ctf_checks},
+  {'name': 'readers/ctf-fields', 'dependencies': [readers_dep], 'sources': ctf_checks + ctf_cases},
+  {'name': 'readers/ctf-metadata', 'dependencies': [readers_dep], 'sources': ctf_checks},
+  {'name': 'readers/ctf-sessions', 'dependencies': [readers_dep], 'sources': ctf_checks},
+  {'name': 'readers/open', 'dependencies': [readers_dep], 'sources': ctf_checks},
+]

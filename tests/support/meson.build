@@ -1,7 +1,9 @@
 support_lib = static_library(
   'tl-test-support',
   'cli.c',
+  'ctf-writer.c',
   'paths.c',
+  'reading.c',
   'script.c',
   include_directories: '..',
   dependencies: core_deps,

@@ -28,6 +28,7 @@ read_packet (Scan *scan, guint64 offset, TlCtfPacket *packet, GError **error)
     {
       list->stream = preamble->stream;
       list->roles = *roles;
+      list->preamble_end = preamble->cursor.position;
       list->cpu = tl_ctf_preamble_get_cpu (preamble);
     }
   else if (list->stream != preamble->stream)

@@ -30,6 +30,7 @@ typedef struct
   const TlCtfStreamLayout *stream;
   TlCtfRoles roles;
   gint32 cpu;
+  guint64 preamble_end; /* Bits. */
 } TlCtfPacketList;
 
 /* Warns @traceset of what it has to leave out. Returns: FALSE if that is the whole file. */

@@ -87,12 +87,15 @@ tl_ctf_preamble_read (TlCtfPreamble *self, TlPooledFile *file, guint64 offset, G
 
       gssize count = tl_pooled_file_read (file, self->bytes, size, offset, error);
 
-      if (count < 0)
+      if (count == 0)
+        g_set_error_literal (error, G_FILE_ERROR, G_FILE_ERROR_IO,
+                             "it has shrunk since it was opened");
+      if (count <= 0)
         return FALSE;
 
       self->cursor =
           (TlCtfCursor){ .bytes = self->bytes, .end = 8 * count, .slots = self->cursor.slots };
-      problem = count > 0 ? parse_fields (self) : "the file has shrunk since it was opened";
+      problem = parse_fields (self);
       if (self->cursor.fault != TL_CTF_FAULT_SHORT || (gsize) count < size)
         break;
     }

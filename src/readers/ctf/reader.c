@@ -27,6 +27,7 @@ typedef struct
   GArray *orphans;
   GBytes *previous_text; /* Chunks and snapshots mostly repeat it. */
   Group *previous_group;
+  gboolean has_events;
 } Opening;
 
 static void
@@ -238,6 +239,7 @@ static gboolean
 add_traces (Opening *self, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GError) failure = NULL;
+  guint first_index = tl_traceset_get_n_traces (self->traceset);
   guint n_added = 0;
 
   for (guint i = 0; i < self->groups->len; i++)
@@ -246,7 +248,7 @@ add_traces (Opening *self, GCancellable *cancellable, GError **error)
 
       g_clear_error (&failure);
       n_added += tl_ctf_add_trace (self->traceset, g_steal_pointer (&group->layout), group->folders,
-                                   cancellable, &failure);
+                                   &self->has_events, cancellable, &failure);
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
       if (failure != NULL)
@@ -256,6 +258,12 @@ add_traces (Opening *self, GCancellable *cancellable, GError **error)
 
   if (n_added == 0)
     g_set_error (error, failure->domain, failure->code, "%s%s", failure->message, advise (failure));
+  else if (!self->has_events)
+    tl_traceset_warn (self->traceset,
+                      tl_trace_get_path (tl_traceset_get_trace (self->traceset, first_index)),
+                      TL_OFFSET_NONE,
+                      "the trace has no events: none that were enabled happened, or the tracer has "
+                      "not written them yet");
   return n_added > 0;
 }
 

@@ -12,8 +12,9 @@ typedef struct
   TlTraceset *traceset;
   const TlCtfLayout *layout;
   GCancellable *cancellable;
-  GPtrArray *files;   /* TlPooledFile */
-  GTree *streams;     /* From a key that orders them to their TlCtfPacketLists. */
+  GPtrArray *files; /* TlPooledFile */
+  GTree *streams;   /* From a key that orders them to their TlCtfPacketLists. */
+  gboolean has_events;
   GError *unreadable; /* The first file that was. */
 } Builder;
 
@@ -65,6 +66,10 @@ add_to_stream (Builder *self, const TlCtfPacketList *list, const char *path)
     }
   g_array_append_vals (lists, list, 1);
   g_array_ref (list->packets);
+
+  for (guint i = 0; i < list->packets->len && !self->has_events; i++)
+    self->has_events =
+        g_array_index (list->packets, TlCtfPacket, i).content_end != list->preamble_end;
 }
 
 static void
@@ -189,7 +194,7 @@ compare_keys (gconstpointer a, gconstpointer b, gpointer unused)
 
 gboolean
 tl_ctf_add_trace (TlTraceset *traceset, TlCtfLayout *layout, GPtrArray *folders,
-                  GCancellable *cancellable, GError **error)
+                  gboolean *has_events, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TlCtfLayout) owned_layout = layout;
   g_autoptr (GPtrArray) files =
@@ -209,6 +214,7 @@ tl_ctf_add_trace (TlTraceset *traceset, TlCtfLayout *layout, GPtrArray *folders,
     }
 
   g_clear_error (&self.unreadable);
+  *has_events |= self.has_events;
   if (succeeded)
     create_trace (&self, g_steal_pointer (&owned_layout), g_ptr_array_index (folders, 0));
   return succeeded;

@@ -1,5 +1,8 @@
 #include "readers/ctf/tsdl-lexer.h"
 
+/* Some editors put it at the start of a file. */
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 void
 tl_lexer_fail (TlLexer *self, TlError code, const char *format, ...)
 {
@@ -154,6 +157,8 @@ void
 tl_lexer_init (TlLexer *self, const char *text, gsize length)
 {
   *self = (TlLexer){ .start = text, .next = text, .end = text + length };
+  if (looks_at (self, BYTE_ORDER_MARK))
+    self->next += strlen (BYTE_ORDER_MARK);
   scan (self);
 }
 
