@@ -22,3 +22,5 @@ ui_lib = static_library(
   dependencies: app_headers,
 )
 ui_dep = declare_dependency(link_with: [ui_lib, support_lib], dependencies: ui_deps)
+
+models_dep = declare_dependency(sources: 'models.c', dependencies: [readers_dep, state_dep])

@@ -45,12 +45,21 @@ typedef struct
   TlTime since;
 } Meter;
 
+/* A host's meters by CPU number, which is what an event tells. */
+typedef struct
+{
+  Meter *meters;
+  guint n_meters;
+} Host;
+
 typedef struct
 {
   TlKernelState *state;
   TlRecordTable leaves;
   TlRecordTable counts;
-  GArray *meters; /* By TlCpuId. */
+  Host *hosts;
+  guint n_hosts;
+  guint n_cpus; /* Those with a lower TlCpuId have a meter. */
 } Collector;
 
 typedef struct
@@ -68,9 +77,9 @@ get_leaf (Collector *self, guint index)
 }
 
 static inline Meter *
-get_meter (Collector *self, TlCpuId cpu)
+get_meter (Collector *self, const TlCpu *cpu)
 {
-  return &g_array_index (self->meters, Meter, cpu);
+  return &self->hosts[cpu->host].meters[cpu->number];
 }
 
 static inline guint
@@ -92,8 +101,7 @@ start_meter (Collector *self, const TlCpu *cpu, TlTime now)
 {
   guint mode = cpu->status == TL_CPU_IDLE ? TL_STAT_MODE_IDLE : tl_cpu_get_mode (cpu);
 
-  *get_meter (self, cpu->id) =
-      (Meter){ obtain_leaf (self, cpu, mode, tl_cpu_get_submode (cpu)), now };
+  *get_meter (self, cpu) = (Meter){ obtain_leaf (self, cpu, mode, tl_cpu_get_submode (cpu)), now };
 }
 
 static inline void
@@ -104,12 +112,24 @@ stop_meter (Collector *self, const Meter *meter, TlTime now)
 }
 
 static void
-add_meters (Collector *self, guint n_cpus)
+add_host (Collector *self, guint host)
 {
-  const Meter unused = { NO_LEAF, 0 };
+  self->hosts = g_renew (Host, self->hosts, MAX (self->n_hosts, host + 1));
+  while (self->n_hosts <= host)
+    self->hosts[self->n_hosts++] = (Host){ 0 };
+}
 
-  while (self->meters->len < n_cpus)
-    g_array_append_val (self->meters, unused);
+G_GNUC_NO_INLINE static void
+add_meter (Collector *self, const TlCpu *cpu)
+{
+  add_host (self, cpu->host);
+
+  Host *host = &self->hosts[cpu->host];
+
+  host->meters = g_renew (Meter, host->meters, MAX (host->n_meters, (guint) cpu->number + 1));
+  while (host->n_meters <= (guint) cpu->number)
+    host->meters[host->n_meters++] = (Meter){ NO_LEAF };
+  self->n_cpus = MAX (self->n_cpus, cpu->id + 1u);
 }
 
 static void
@@ -117,10 +137,10 @@ on_cpu_changed (gpointer data, const TlCpu *cpu, TlTime now)
 {
   Collector *self = data;
 
-  if (G_UNLIKELY (cpu->id >= self->meters->len))
-    add_meters (self, cpu->id + 1);
+  if (G_UNLIKELY (cpu->id >= self->n_cpus))
+    add_meter (self, cpu);
 
-  stop_meter (self, get_meter (self, cpu->id), now);
+  stop_meter (self, get_meter (self, cpu), now);
   start_meter (self, cpu, now);
 }
 
@@ -130,7 +150,7 @@ on_syscall_ended (gpointer data, const TlCpu *cpu, gint64 result, TlTime now)
   Collector *self = data;
   const TlThread *thread = cpu->current;
   guint index = G_LIKELY (cpu->depth == 0)
-                    ? get_meter (self, cpu->id)->leaf
+                    ? get_meter (self, cpu)->leaf
                     : obtain_leaf (self, cpu, TL_MODE_SYSCALL, thread->syscall);
   Leaf *leaf = get_leaf (self, index);
 
@@ -182,9 +202,12 @@ on_event (const TlEvent *event, gpointer data)
 {
   const EventType *type = data;
   Collector *self = type->collector;
-  const TlCpu *cpu = tl_kernel_state_get_event_cpu (self->state, event);
-  guint leaf = G_LIKELY (cpu != NULL) ? get_meter (self, cpu->id)->leaf
-                                      : obtain_leaf_from_event (type, event);
+  const Host *host = &self->hosts[type->host];
+  guint leaf = (guint) event->cpu < host->n_meters ? host->meters[event->cpu].leaf : NO_LEAF;
+
+  if (G_UNLIKELY (leaf == NO_LEAF))
+    leaf = obtain_leaf_from_event (type, event);
+
   Count *count = tl_record_table_lookup (&self->counts, (TlRecordKey){ leaf, type->key });
 
   count->n_events++;
@@ -205,6 +228,7 @@ on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
     .host = tl_kernel_state_get_trace_host (self->state, klass->trace),
     .procname = tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "procname"),
   };
+  add_host (self, type->host);
   tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_AFTER_STATE, on_event, type,
                                       g_free);
 }
@@ -220,7 +244,6 @@ collector_create (TlTracesetContext *context, TlKernelState *state)
   Collector *self = g_new0 (Collector, 1);
 
   self->state = state;
-  self->meters = g_array_new (FALSE, FALSE, sizeof (Meter));
   tl_record_table_init (&self->leaves, sizeof (Leaf));
   tl_record_table_init (&self->counts, sizeof (Count));
   tl_kernel_state_add_observer (state, &observer, self);
@@ -232,13 +255,17 @@ static void
 collector_resume (gpointer collector, TlTime begin)
 {
   Collector *self = collector;
-  guint n_cpus = tl_kernel_state_get_n_cpus (self->state);
 
   tl_record_table_reset (&self->leaves);
   tl_record_table_reset (&self->counts);
-  add_meters (self, n_cpus);
-  for (guint id = 0; id < n_cpus; id++)
-    start_meter (self, tl_kernel_state_get_cpu (self->state, id), begin);
+  for (guint id = 0; id < tl_kernel_state_get_n_cpus (self->state); id++)
+    {
+      const TlCpu *cpu = tl_kernel_state_get_cpu (self->state, id);
+
+      if (id >= self->n_cpus)
+        add_meter (self, cpu);
+      start_meter (self, cpu, begin);
+    }
 }
 
 static void
@@ -322,8 +349,8 @@ collector_flush (gpointer collector, TlTime end, GByteArray *out)
 {
   Collector *self = collector;
 
-  for (guint id = 0; id < self->meters->len; id++)
-    stop_meter (self, get_meter (self, id), end);
+  for (guint id = 0; id < self->n_cpus; id++)
+    stop_meter (self, get_meter (self, tl_kernel_state_get_cpu (self->state, id)), end);
 
   link_counts (self);
   for (guint i = 0; i < self->leaves.n_records; i++)
@@ -339,7 +366,9 @@ collector_free (gpointer collector)
 
   tl_record_table_clear (&self->leaves);
   tl_record_table_clear (&self->counts);
-  g_array_unref (self->meters);
+  for (guint i = 0; i < self->n_hosts; i++)
+    g_free (self->hosts[i].meters);
+  g_free (self->hosts);
   g_free (self);
 }
 
