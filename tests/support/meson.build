@@ -2,6 +2,7 @@ support_lib = static_library(
   'tl-test-support',
   'cli.c',
   'ctf-writer.c',
+  'listing.c',
   'paths.c',
   'reading.c',
   'script.c',

@@ -6,13 +6,22 @@
 #include "readers/ftrace/dat-events.h"
 #include "readers/rehearsal.h"
 
+#include <fcntl.h>
+#include <sys/sendfile.h>
 #include <trace-cmd.h>
+#include <unistd.h>
 
 #define MAGIC "\x17\x08\x44tracing"
 
 /* The CPU time after which libtracecmd is taken to be in a loop. */
 #define PATIENCE_SECONDS 10
 #define PATIENCE_BYTES_PER_SECOND (1024 * 1024)
+
+/* libtracecmd refuses a file that ends before its last page. A copy of its whole pages, followed by
+ * a hole, reads as if the others were empty. */
+#define PAGE_BYTES 4096
+#define HOLE_BYTES (G_GINT64_CONSTANT (1) << 38)
+#define NOT_CUT G_MAXINT64
 
 /* Exported by most builds of the library, but missing from its header. */
 extern const char *tracecmd_get_uname (struct tracecmd_input *input) __attribute__ ((weak));
@@ -24,6 +33,7 @@ typedef struct
 {
   TlFtraceBuilder *builder;
   TlFtraceEvents *events;
+  gint64 cut;
   guint64 n_skipped;
 } Conversion;
 
@@ -61,13 +71,21 @@ read_buffer (Input *input, Conversion *conversion, GCancellable *cancellable)
   struct tep_record *record;
 
   for (int cpu = 0; cpu < n_cpus; cpu++)
+    {
+      gint64 offset = 0;
+
     while (!g_cancellable_is_cancelled (cancellable) &&
            (record = tracecmd_read_data (input, cpu)) != NULL)
       {
         if (conversion != NULL)
           convert_record (conversion, cpu, record);
+        offset = record->offset;
         tracecmd_free_record (record);
       }
+
+      if (conversion != NULL && offset >= conversion->cut - PAGE_BYTES)
+        tl_ftrace_builder_lose_events (conversion->builder, cpu, 0);
+    }
 }
 
 static void
@@ -88,20 +106,46 @@ read_buffers (Input *input, Conversion *conversion, GCancellable *cancellable)
     }
 }
 
-static Input *
-open_input (const char *path)
-{
-  tracecmd_set_loglevel (TEP_LOG_NONE);
-  return tracecmd_open (path, TRACECMD_FL_LOAD_NO_PLUGINS);
-}
-
 static void
 rehearse_reading (gconstpointer path)
 {
-  g_autoptr (Input) input = open_input (path);
+  g_autoptr (Input) input = tracecmd_open (path, TRACECMD_FL_LOAD_NO_PLUGINS);
 
   if (input != NULL)
     read_buffers (input, NULL, NULL);
+}
+
+/* Returns: (nullable) */
+static Input *
+open_input (const char *path, gint64 size, GCancellable *cancellable)
+{
+  tracecmd_set_loglevel (TEP_LOG_NONE);
+  if (!tl_rehearse (rehearse_reading, path, PATIENCE_SECONDS + size / PATIENCE_BYTES_PER_SECOND,
+                    cancellable))
+    return NULL;
+  return tracecmd_open (path, TRACECMD_FL_LOAD_NO_PLUGINS);
+}
+
+/* Returns: (nullable) */
+static Input *
+open_padded_copy (const char *path, gint64 size, GCancellable *cancellable)
+{
+  int original = open (path, O_RDONLY | O_CLOEXEC);
+  int copy = tl_spool_open_scratch_file ();
+  g_autofree char *copy_path = g_strdup_printf ("/proc/self/fd/%d", copy);
+  Input *input = NULL;
+  off_t offset = 0;
+
+  while (offset < size && sendfile (copy, original, &offset, size - offset) > 0)
+    ;
+  if (offset == size && ftruncate (copy, size + HOLE_BYTES) == 0)
+    input = open_input (copy_path, size, cancellable);
+
+  if (original >= 0)
+    close (original);
+  if (copy >= 0)
+    close (copy);
+  return input;
 }
 
 static void
@@ -116,14 +160,18 @@ describe_host (Input *input, TlTrace *trace)
 }
 
 static void
-convert (Input *input, TlTraceset *traceset, const char *path, GCancellable *cancellable)
+convert (Input *input, TlTraceset *traceset, const char *path, gint64 cut, GCancellable *cancellable)
 {
   g_autoptr (TlFtraceBuilder) builder = tl_ftrace_builder_new (traceset, path, "trace.dat");
   g_autoptr (TlFtraceEvents) events = tl_ftrace_events_new (tracecmd_get_tep (input), builder);
-  Conversion self = { builder, events };
+  Conversion self = { builder, events, cut };
 
   describe_host (input, builder->trace);
   read_buffers (input, &self, cancellable);
+  if (cut != NOT_CUT)
+    tl_traceset_warn (traceset, path, cut,
+                      "the file is cut short; its CPUs come one after another, so whole ones can "
+                      "be missing");
   if (self.n_skipped > 0)
     tl_traceset_warn (traceset, path, TL_OFFSET_NONE,
                       "damaged records, or records of an undeclared type, were skipped: "
@@ -155,12 +203,17 @@ tl_ftrace_dat_read (TlTraceset *traceset, const char *path, GCancellable *cancel
   stat (plain_path, &status);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&G_LOCK_NAME (library));
-  guint patience = PATIENCE_SECONDS + status.st_size / PATIENCE_BYTES_PER_SECOND;
-  gboolean is_safe = tl_rehearse (rehearse_reading, plain_path, patience, cancellable);
-  g_autoptr (Input) input = is_safe ? open_input (plain_path) : NULL;
+  g_autoptr (Input) input = open_input (plain_path, status.st_size, cancellable);
+  gint64 cut = NOT_CUT;
+
+  if (input == NULL && !g_cancellable_is_cancelled (cancellable))
+    {
+      cut = status.st_size / PAGE_BYTES * PAGE_BYTES;
+      input = open_padded_copy (plain_path, cut, cancellable);
+    }
 
   if (input != NULL)
-    convert (input, traceset, path, cancellable);
+    convert (input, traceset, path, cut, cancellable);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return FALSE;
 

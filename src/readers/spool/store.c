@@ -14,8 +14,8 @@ struct _TlSpoolStore
   GPtrArray *overflow; /* The blocks that are in memory. */
 };
 
-static int
-open_unlinked_file (void)
+int
+tl_spool_open_scratch_file (void)
 {
   g_autofree char *folder = g_build_filename (g_get_user_cache_dir (), "tracelight", NULL);
   g_autofree char *path = g_build_filename (folder, "spool-XXXXXX", NULL);
@@ -35,7 +35,7 @@ tl_spool_store_new (void)
 {
   TlSpoolStore *self = g_new0 (TlSpoolStore, 1);
 
-  self->fd = open_unlinked_file ();
+  self->fd = tl_spool_open_scratch_file ();
   self->is_writable = self->fd >= 0;
   self->overflow = g_ptr_array_new_with_free_func (g_free);
   return self;
