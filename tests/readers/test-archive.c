@@ -168,7 +168,8 @@ static void
 test_cancelling_leaves_nothing (void)
 {
   g_autofree char *path = pack_fixture ("session.tar");
-  g_autofree char *root = g_build_filename (g_get_user_cache_dir (), "tracelight", "archives", NULL);
+  g_autofree char *root =
+      g_build_filename (g_get_user_cache_dir (), "tracelight", "archives", NULL);
   g_autoptr (TlTraceset) traceset = tl_traceset_new ();
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GError) error = NULL;

@@ -7,8 +7,10 @@
 /* Only the large traces are left out of a quick run; `-m thorough` compares them too. */
 #define QUICK_BYTES (3 * 1024 * 1024)
 
-/* What libbabeltrace2 2.0 refuses or aborts on. */
-static const char *const unreadable[] = { "def-clk-freq", "funky_trace", "rotated-empty-metadata", NULL };
+/* What libbabeltrace2 2.0 refuses, aborts on, or finds no stream in. */
+static const char *const unreadable[] = { "def-clk-freq",      "funky_trace",
+                                          "meta-ctx-sequence", "rotated-empty-metadata",
+                                          "succeed4",          NULL };
 
 typedef struct
 {

@@ -5,8 +5,7 @@
 
 #include <glib/gstdio.h>
 
-static char *
-export (TlTraceset *traceset, TlRange range)
+static char *export(TlTraceset *traceset, TlRange range)
 {
   char *folder = tl_test_scratch_path ("export");
   g_autoptr (GError) error = NULL;
@@ -19,7 +18,7 @@ export (TlTraceset *traceset, TlRange range)
 static void
 assert_round_trip (TlTraceset *traceset, TlRange range)
 {
-  g_autofree char *folder = export (traceset, range);
+  g_autofree char *folder = export(traceset, range);
   g_autoptr (TlTraceset) copy = tl_test_open_with (folder, NULL);
   g_autofree char *expected = tl_test_list_events (traceset, range);
   g_autofree char *events = tl_test_list_events (copy, TL_RANGE_ALL);
@@ -73,12 +72,12 @@ test_range_within_a_loss (void)
   tl_traceset_context_end (context);
 
   TlRange range = { loss.range.begin + tl_range_length (loss.range) / 2, loss.range.end - 1 };
-  g_autofree char *folder = export (traceset, range);
+  g_autofree char *folder = export(traceset, range);
   g_autoptr (TlTraceset) copy = tl_test_open_with (folder, "babeltrace");
   g_autofree char *events = tl_test_list_events (copy, TL_RANGE_ALL);
-  g_autofree char *expected = g_strdup_printf (
-      "*%" G_GINT64_FORMAT "-%" G_GINT64_FORMAT " cpu? lost %" G_GUINT64_FORMAT "\n*", range.begin,
-      range.end, loss.n_events);
+  g_autofree char *expected = g_strdup_printf ("*%" G_GINT64_FORMAT "-%" G_GINT64_FORMAT
+                                               " cpu? lost %" G_GUINT64_FORMAT "\n*",
+                                               range.begin, range.end, loss.n_events);
 
   g_assert_true (g_pattern_match_simple (expected, events));
 }
@@ -86,13 +85,13 @@ test_range_within_a_loss (void)
 static void
 test_values_that_ctf_lacks (void)
 {
-  g_autofree char *path = tl_test_write_scratch (
-      "trace.json",
-      "[{\"ph\":\"i\",\"ts\":-1,\"name\":\"m\",\"args\":"
-      "{\"a b\":[1,\"x\"],\"a-b\":null,\"struct\":[],\"1\":true}}]",
-      -1);
+  g_autofree char *path =
+      tl_test_write_scratch ("trace.json",
+                             "[{\"ph\":\"i\",\"ts\":-1,\"name\":\"m\",\"args\":"
+                             "{\"a b\":[1,\"x\"],\"a-b\":null,\"struct\":[],\"1\":true}}]",
+                             -1);
   g_autoptr (TlTraceset) traceset = tl_test_open_with (path, NULL);
-  g_autofree char *folder = export (traceset, TL_RANGE_ALL);
+  g_autofree char *folder = export(traceset, TL_RANGE_ALL);
   g_autoptr (TlTraceset) copy = tl_test_open_with (folder, "babeltrace");
   g_autofree char *events = tl_test_list_events (copy, TL_RANGE_ALL);
 

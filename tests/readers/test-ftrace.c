@@ -156,7 +156,8 @@ list_switches (const char *fixture)
   g_autoptr (TlTracesetContext) context = tl_traceset_context_new (traceset);
   GHashTable *threads = g_hash_table_new_full (NULL, NULL, NULL, free_string);
 
-  tl_traceset_context_add_event_hook (context, NULL, TL_PRIORITY_DEFAULT, note_switch, threads, NULL);
+  tl_traceset_context_add_event_hook (context, NULL, TL_PRIORITY_DEFAULT, note_switch, threads,
+                                      NULL);
   tl_traceset_context_begin (context);
   tl_traceset_context_middle (context, TL_LIMIT_NONE);
   tl_traceset_context_end (context);
@@ -212,7 +213,8 @@ test_dat_fields_and_losses (void)
   g_assert_cmpstr (tl_trace_get_env (trace, "kernel_release"), ==, "6.1.0-47-amd64");
   g_assert_cmpstr (tl_trace_get_env (trace, "machine"), ==, "x86_64");
   g_assert_nonnull (strstr (events, " cpu0 lost 0\n"));
-  g_assert_nonnull (strstr (events, " cpu1 softirq_raise vec=1 (TIMER) {tid=164, procname=\"trace-cmd\"}"));
+  g_assert_nonnull (
+      strstr (events, " cpu1 softirq_raise vec=1 (TIMER) {tid=164, procname=\"trace-cmd\"}"));
   g_assert_nonnull (strstr (events, " sys_enter id=59, args=[0x7ffd857b0540, 0x7ffd857b09c8, "));
   g_assert_nonnull (strstr (events, " filename=\"/usr/bin/workload\", pid=166, old_pid=166 "));
 }
@@ -226,7 +228,8 @@ test_dat_cut_short (void)
 
   g_assert_true (g_pattern_match_simple ("Cannot read */header.dat: it is damaged*", message));
 
-  g_autofree char *path = tl_test_write_scratch ("trace.dat", dat->str, dat->len - 2 * PAGE_BYTES - 100);
+  g_autofree char *path =
+      tl_test_write_scratch ("trace.dat", dat->str, dat->len - 2 * PAGE_BYTES - 100);
   g_autoptr (TlTraceset) traceset = tl_test_open_with (path, NULL);
   g_autofree char *events = tl_test_list_events (traceset, TL_RANGE_ALL);
   g_autofree char *warnings = tl_test_list_warnings (traceset);

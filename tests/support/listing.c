@@ -38,7 +38,8 @@ tl_test_write_scratch (const char *name, const char *content, gssize size)
   g_autofree char *folder = g_path_get_dirname (path);
 
   g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
-  g_assert_true (g_file_set_contents_full (path, content, size, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
+  g_assert_true (
+      g_file_set_contents_full (path, content, size, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
   return path;
 }
 
@@ -57,9 +58,9 @@ list_event (const TlEvent *event, gpointer out)
 static void
 list_loss (TlTracefile *tracefile, const TlLoss *loss, gpointer out)
 {
-  g_string_append_printf (out,
-                          "%" G_GINT64_FORMAT "-%" G_GINT64_FORMAT " cpu%d lost %" G_GUINT64_FORMAT "\n",
-                          loss->range.begin, loss->range.end, tracefile->cpu, loss->n_events);
+  g_string_append_printf (
+      out, "%" G_GINT64_FORMAT "-%" G_GINT64_FORMAT " cpu%d lost %" G_GUINT64_FORMAT "\n",
+      loss->range.begin, loss->range.end, tracefile->cpu, loss->n_events);
 }
 
 char *

@@ -1,5 +1,6 @@
 #include "readers/babeltrace/importer.h"
 
+#include "core/errors.h"
 #include "core/trace-draft.h"
 #include "readers/babeltrace/fields.h"
 #include "readers/spool/stream.h"
@@ -347,6 +348,13 @@ tl_bt_importer_new_graph (TlBtImporter *self, const bt_component_class_source *s
   const bt_component_source *component;
   gboolean is_built = bt_graph_add_source_component (graph, source, "source", parameters,
                                                      BT_LOGGING_LEVEL_NONE, &component) == 0;
+
+  /* Running a graph that has no sink is fatal. */
+  if (is_built && bt_component_source_get_output_port_count (component) == 0)
+    {
+      g_set_error_literal (error, TL_ERROR, TL_ERROR_NO_TRACE, "it has no streams");
+      return NULL;
+    }
 
   for (guint i = 0; is_built && i < bt_component_source_get_output_port_count (component); i++)
     {

@@ -177,6 +177,8 @@ find_loss (const TlCtfRoles *roles, const TlCtfEntry *previous, TlCtfEntry *entr
     }
 }
 
+#define PAGE_BYTES 4096
+
 /* LTTng discards an event when it fits neither in the open packet nor in a free one. So it does
  * that at the cramped end of a packet, or while none is open, after one was flushed or filled. */
 static void
@@ -188,6 +190,10 @@ narrow_loss (const TlCtfEntry *previous, TlCtfEntry *entry)
 
   if (entry->loss.n_events == 0 || entry->loss.n_packets > 0 || previous->end == TL_TIME_NONE ||
       entry->begin == TL_TIME_NONE)
+    return;
+
+  /* The tracer writes whole pages. Other packets were cut anew by a converter, and tell nothing. */
+  if (packet->size % PAGE_BYTES != 0 || previous->packet.size % PAGE_BYTES != 0)
     return;
 
   if (previous->end == entry->begin && was_full)

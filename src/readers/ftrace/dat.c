@@ -74,14 +74,14 @@ read_buffer (Input *input, Conversion *conversion, GCancellable *cancellable)
     {
       gint64 offset = 0;
 
-    while (!g_cancellable_is_cancelled (cancellable) &&
-           (record = tracecmd_read_data (input, cpu)) != NULL)
-      {
-        if (conversion != NULL)
-          convert_record (conversion, cpu, record);
-        offset = record->offset;
-        tracecmd_free_record (record);
-      }
+      while (!g_cancellable_is_cancelled (cancellable) &&
+             (record = tracecmd_read_data (input, cpu)) != NULL)
+        {
+          if (conversion != NULL)
+            convert_record (conversion, cpu, record);
+          offset = record->offset;
+          tracecmd_free_record (record);
+        }
 
       if (conversion != NULL && offset >= conversion->cut - PAGE_BYTES)
         tl_ftrace_builder_lose_events (conversion->builder, cpu, 0);
@@ -160,7 +160,8 @@ describe_host (Input *input, TlTrace *trace)
 }
 
 static void
-convert (Input *input, TlTraceset *traceset, const char *path, gint64 cut, GCancellable *cancellable)
+convert (Input *input, TlTraceset *traceset, const char *path, gint64 cut,
+         GCancellable *cancellable)
 {
   g_autoptr (TlFtraceBuilder) builder = tl_ftrace_builder_new (traceset, path, "trace.dat");
   g_autoptr (TlFtraceEvents) events = tl_ftrace_events_new (tracecmd_get_tep (input), builder);
