@@ -5,6 +5,8 @@
 #include "readers/babeltrace/fields.h"
 #include "readers/spool/stream.h"
 
+#define PERF_CPU_FIELD "perf_cpu"
+
 typedef struct
 {
   TlTrace *trace;
@@ -202,6 +204,19 @@ get_time (const bt_clock_snapshot *snapshot)
   return CLAMP (time, TL_TIME_MIN + 1, TL_TIME_MAX - 1);
 }
 
+/* @structure can be NULL. */
+static gint32
+find_cpu (const bt_field *structure, const char *name)
+{
+  const bt_field *cpu =
+      structure ? bt_field_structure_borrow_member_field_by_name_const (structure, name) : NULL;
+
+  if (cpu == NULL ||
+      !bt_field_class_type_is (bt_field_get_class_type (cpu), BT_FIELD_CLASS_TYPE_UNSIGNED_INTEGER))
+    return TL_CPU_NONE;
+  return MIN (bt_field_integer_unsigned_get_value (cpu), G_MAXINT32);
+}
+
 static void
 import_event (TlBtImporter *self, const bt_message *message)
 {
@@ -209,6 +224,9 @@ import_event (TlBtImporter *self, const bt_message *message)
   const bt_event_class *event_class = bt_event_borrow_class_const (event);
   Stream *stream = get_stream (self, bt_event_borrow_stream_const (event));
   const TlEventClass *klass = g_hash_table_lookup (stream->trace->classes, event_class);
+  gint32 cpu = stream->cpu != TL_CPU_NONE
+                   ? stream->cpu
+                   : find_cpu (bt_event_borrow_payload_field_const (event), PERF_CPU_FIELD);
 
   if (klass == NULL)
     {
@@ -220,23 +238,26 @@ import_event (TlBtImporter *self, const bt_message *message)
                      ? get_time (bt_message_event_borrow_default_clock_snapshot_const (message))
                      : (TlTime) stream->n_events++;
   settle_stream (self, stream, bt_event_borrow_stream_const (event));
-  tl_spool_stream_add_event (stream->spooled, klass, self->latest, stream->cpu,
+  tl_spool_stream_add_event (stream->spooled, klass, self->latest, cpu,
                              tl_bt_fields_convert (self->fields, event));
 }
 
 static void
-import_packet (TlBtImporter *self, const bt_packet *packet)
+import_packet (TlBtImporter *self, const bt_message *message)
 {
-  Stream *stream = get_stream (self, bt_packet_borrow_stream_const (packet));
-  const bt_field *context = bt_packet_borrow_context_field_const (packet);
-  const bt_field *cpu =
-      context ? bt_field_structure_borrow_member_field_by_name_const (context, TL_BT_CPU_FIELD)
-              : NULL;
+  const bt_packet *packet = bt_message_packet_beginning_borrow_packet_const (message);
+  const bt_stream *theirs = bt_packet_borrow_stream_const (packet);
+  Stream *stream = get_stream (self, theirs);
 
-  if (cpu != NULL &&
-      bt_field_class_type_is (bt_field_get_class_type (cpu), BT_FIELD_CLASS_TYPE_UNSIGNED_INTEGER))
-    stream->cpu = MIN (bt_field_integer_unsigned_get_value (cpu), G_MAXINT32);
-  settle_stream (self, stream, bt_packet_borrow_stream_const (packet));
+  stream->cpu = find_cpu (bt_packet_borrow_context_field_const (packet), TL_BT_CPU_FIELD);
+
+  /* A loss begins where the packet before it ends, which old tracers put after this one's start. */
+  if (bt_stream_class_packets_have_beginning_default_clock_snapshot (
+          bt_stream_borrow_class_const (theirs)))
+    stream->loss.range.begin =
+        MIN (stream->loss.range.begin,
+             get_time (bt_message_packet_beginning_borrow_default_clock_snapshot_const (message)));
+  settle_stream (self, stream, theirs);
 }
 
 /* The snapshots are NULL if the loss has no times. */
@@ -301,7 +322,7 @@ import_message (TlBtImporter *self, const bt_message *message)
       break;
 
     case BT_MESSAGE_TYPE_PACKET_BEGINNING:
-      import_packet (self, bt_message_packet_beginning_borrow_packet_const (message));
+      import_packet (self, message);
       break;
 
     case BT_MESSAGE_TYPE_DISCARDED_EVENTS:
