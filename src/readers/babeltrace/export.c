@@ -116,6 +116,8 @@ export_atomically (TlTraceset *traceset, TlRange range, const char *folder,
 {
   g_autofree char *scratch = g_strconcat (folder, ".partial-XXXXXX", NULL);
 
+  if (tl_traceset_is_growing (traceset))
+    return fail_with ("a live session has no end yet. Export its trace on the relay", error);
   if (!is_free (folder))
     return fail_with ("it exists already. Name a new or empty folder", error);
   if (g_mkdtemp (scratch) == NULL)
