@@ -1,5 +1,6 @@
 test_programs += [
   { 'name': 'cli/events', 'dependencies': [core_dep], 'depends': [cli_program] },
+  { 'name': 'cli/export', 'dependencies': [core_dep], 'depends': [cli_program] },
   { 'name': 'cli/program', 'dependencies': [core_dep], 'depends': [cli_program] },
   { 'name': 'cli/summaries', 'dependencies': [core_dep], 'depends': [cli_program] },
 ]

@@ -221,7 +221,7 @@ test_same_events (gconstpointer path)
 static void
 test_crash_is_an_error (void)
 {
-  g_autofree char *metadata = tl_test_write_scratch (
+  G_GNUC_UNUSED g_autofree char *metadata = tl_test_write_scratch (
       "trace/metadata",
       "/* CTF 1.8 */\n"
       "trace { major = 1; minor = 8; byte_order = le; };\n"

@@ -66,8 +66,13 @@ name_thread_state (Exporter *self, TlPayload payload)
     return FALSE;
 
   g_string_assign (self->name, tl_thread_status_to_string (payload.state));
-  if (payload.detail != 0)
-    g_string_append (g_string_append_c (self->name, ' '), get_detail (self, payload));
+
+  const char *detail = payload.state == TL_THREAD_WAIT_CPU
+                           ? tl_wake_cause_to_string (TL_WAKER_CAUSE (payload.link))
+                           : get_detail (self, payload);
+
+  if (*detail != '\0')
+    g_string_append (g_string_append_c (self->name, ' '), detail);
   return TRUE;
 }
 

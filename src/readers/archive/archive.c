@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <stdint.h>
+#include <utime.h>
 
 /* An entry of the cache is a folder: the content, under the archive's own name, and this file. */
 #define NOTES_NAME ".notes"

@@ -192,7 +192,7 @@ tl_bt_fields_add_class (TlBtFields *self, TlTrace *trace, const bt_event_class *
 
 /* Values */
 
-static void convert_field (TlBtFields *self, const char *name, const bt_field *field);
+static void convert_field (TlBtFields *self, const char *name, const bt_field *wrapped);
 
 /* Returns: how many members it has. */
 static guint

@@ -30,7 +30,7 @@ tl_live_is_url (const char *path)
 static void
 feeder_free (Feeder *self)
 {
-  g_autoptr (GMutexLocker) locker = tl_bt_lock ();
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = tl_bt_lock ();
 
   bt_graph_put_ref (self->graph);
   g_clear_pointer (&self->importer, tl_bt_importer_free);
@@ -45,7 +45,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Feeder, feeder_free)
 static bt_graph_run_once_status
 feed (Feeder *self, TlTraceset *traceset)
 {
-  g_autoptr (GMutexLocker) locker = tl_bt_lock ();
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = tl_bt_lock ();
   g_autoptr (GError) error = NULL;
   gint64 deadline = g_get_monotonic_time () + PERIOD;
   bt_graph_run_once_status status;
@@ -112,7 +112,7 @@ reach_relay (const char *relay, GCancellable *cancellable, GError **error)
 static gboolean
 attach (Feeder *self, TlTraceset *traceset, const char *url, TlTime time_offset, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = tl_bt_lock ();
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = tl_bt_lock ();
   g_autoptr (bt_value) parameters = tl_bt_new_inputs ((const char *[]){ url, NULL });
   const bt_plugin *plugin = tl_bt_get_plugin ("ctf", error);
 

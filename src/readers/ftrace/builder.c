@@ -104,19 +104,19 @@ tl_ftrace_builder_begin_event (TlFtraceBuilder *self, gint64 tid, const char *co
 
 void
 tl_ftrace_builder_end_event (TlFtraceBuilder *self, const TlEventClass *klass, TlTime time,
-                             guint number)
+                             guint cpu_number)
 {
-  Cpu *cpu = get_cpu (self, number);
+  Cpu *cpu = get_cpu (self, cpu_number);
 
   if (cpu->is_losing)
     end_loss (cpu, time);
-  tl_spool_stream_add_event (cpu->stream, klass, time, number, &self->values);
+  tl_spool_stream_add_event (cpu->stream, klass, time, cpu_number, &self->values);
 }
 
 void
-tl_ftrace_builder_lose_events (TlFtraceBuilder *self, guint number, guint64 n_events)
+tl_ftrace_builder_lose_events (TlFtraceBuilder *self, guint cpu_number, guint64 n_events)
 {
-  Cpu *cpu = get_cpu (self, number);
+  Cpu *cpu = get_cpu (self, cpu_number);
 
   cpu->is_losing = TRUE;
   cpu->n_lost += n_events;

@@ -31,9 +31,9 @@ void tl_ftrace_builder_begin_buffer (TlFtraceBuilder *self, const char *name);
 void tl_ftrace_builder_begin_event (TlFtraceBuilder *self, gint64 tid, const char *comm,
                                     gsize comm_length);
 void tl_ftrace_builder_end_event (TlFtraceBuilder *self, const TlEventClass *klass, TlTime time,
-                                  guint cpu);
+                                  guint cpu_number);
 
-/* Events are missing before the next one of @cpu. @n_events is 0 if they were not counted. */
-void tl_ftrace_builder_lose_events (TlFtraceBuilder *self, guint cpu, guint64 n_events);
+/* Events are missing before the next one of that CPU. @n_events is 0 if they were not counted. */
+void tl_ftrace_builder_lose_events (TlFtraceBuilder *self, guint cpu_number, guint64 n_events);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlFtraceBuilder, tl_ftrace_builder_free)

@@ -35,22 +35,23 @@ is_always_text (const char *key)
   return g_str_has_suffix (key, "comm") || g_str_has_suffix (key, "name");
 }
 
-static void
-add_value (const char *key, const char *text, TlValueList *values)
+/* Returns: FALSE if @text is not a number. */
+static gboolean
+add_number (const char *key, const char *text, TlValueList *values)
 {
-  const char *rest = text;
-  gint64 number;
-  guint64 bits;
+  gboolean is_hex = g_str_has_prefix (text, "0x");
+  gint64 number = 0;
+  guint64 bits = 0;
 
-  if (is_always_text (key))
-    tl_values_add_string (values, key, text);
-  else if (tl_scan_literal (&rest, "0x") && tl_scan_digits (&rest, 16, &bits) && *rest == '\0')
+  if (!(is_hex ? tl_scan_hex (&text, &bits) : tl_scan_int (&text, &number)) ||
+      !(*text == '\0' || g_str_equal (text, ",") || g_str_equal (text, UNIT_SUFFIX)))
+    return FALSE;
+
+  if (is_hex)
     tl_values_add_hex (values, key, bits);
-  else if ((rest = text, tl_scan_int (&rest, &number)) &&
-           (*rest == '\0' || g_str_equal (rest, ",") || g_str_equal (rest, UNIT_SUFFIX)))
-    tl_values_add_int (values, key, number);
   else
-    tl_values_add_string (values, key, text);
+    tl_values_add_int (values, key, number);
+  return TRUE;
 }
 
 /* `KEY=VALUE KEY=VALUE [KEY=VALUE]`, where a value can hold blanks. */
@@ -68,7 +69,8 @@ parse_pairs (char *text, TlValueList *values)
       *equals = *end = '\0';
       if (is_bracketed && end[-1] == ']')
         end[-1] = '\0';
-      add_value (key, equals + 1, values);
+      if (is_always_text (key) || !add_number (key, equals + 1, values))
+        tl_values_add_string (values, key, equals + 1);
       text = end + 1;
     }
 }

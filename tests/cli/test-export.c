@@ -1,0 +1,74 @@
+#include "support/cli.h"
+#include "support/paths.h"
+
+#include <string.h>
+
+static void
+test_kernel_timelines (void)
+{
+  g_autofree char *trace = tl_test_fixture_path ("ftrace/trace.dat.xz");
+  g_autofree char *json = tl_test_cli_output ("export", "--to", "chrome", "--begin", "25.0237",
+                                              "--end", "25.02404", trace, NULL);
+
+  g_assert_true (g_str_has_prefix (json, "{\"traceEvents\":[\n"));
+  g_assert_nonnull (strstr (json, "\"args\":{\"name\":\"CPU 1\"}"));
+  g_assert_nonnull (strstr (json, "\"args\":{\"name\":\"worker-0 (168) state\"}"));
+  g_assert_nonnull (strstr (json, "\"name\":\"syscall clone3\",\"dur\":78.176}"));
+
+  /* These are cut at the range's two ends. */
+  g_assert_nonnull (strstr (json, "\"name\":\"wait_cpu fork\",\"dur\":22.823}"));
+  g_assert_nonnull (strstr (json, "\"name\":\"worker-0 (168)\",\"dur\":317.177}"));
+}
+
+/* Its threads have names with quotes, tabs and bytes that are not UTF-8. */
+static void
+test_chrome_reads_back (void)
+{
+  g_autofree char *trace = tl_test_fixture_path ("oddities");
+  g_autofree char *path = tl_test_scratch_path ("export.json");
+  g_autofree char *out =
+      tl_test_cli_output ("export", "--to=chrome", "--output", path, trace, NULL);
+  g_autoptr (TlTestRun) run = tl_test_cli_run ("events", path, NULL);
+
+  g_assert_cmpstr (out, ==, "");
+  g_assert_cmpstr (run->err, ==, "");
+  g_assert_nonnull (strstr (run->out, "CPU 3 run queue"));
+  g_assert_null (strstr (run->out, "overlapping"));
+}
+
+static void
+test_ctf (void)
+{
+  g_autofree char *trace = tl_test_fixture_path ("oddities");
+  g_autofree char *folder = tl_test_scratch_path ("export");
+  g_autofree char *out =
+      tl_test_cli_output ("export", "--to=ctf", "--end=+0.2s", "--output", folder, trace, NULL);
+  g_autofree char *expected = tl_test_cli_output ("events", "--end=+0.2s", trace, NULL);
+  g_autofree char *events = tl_test_cli_output ("events", folder, NULL);
+
+  g_assert_cmpstr (out, ==, "");
+  g_assert_cmpuint (tl_test_count_lines (events), >, 0);
+  g_assert_cmpuint (tl_test_count_lines (events), ==, tl_test_count_lines (expected));
+  tl_test_cli_fails (1, "exists already", "export", "--to=ctf", "--output", folder, trace, NULL);
+}
+
+static void
+test_usage (void)
+{
+  g_autofree char *trace = tl_test_fixture_path ("oddities");
+
+  tl_test_cli_fails (2, "needs --to", "export", trace, NULL);
+  tl_test_cli_fails (2, "chrome", "export", "--to=pdf", trace, NULL);
+  tl_test_cli_fails (2, "needs --output", "export", "--to=ctf", trace, NULL);
+}
+
+int
+main (int argc, char **argv)
+{
+  tl_test_init (&argc, &argv);
+  g_test_add_func ("/export/kernel-timelines", test_kernel_timelines);
+  g_test_add_func ("/export/chrome-reads-back", test_chrome_reads_back);
+  g_test_add_func ("/export/ctf", test_ctf);
+  g_test_add_func ("/export/usage", test_usage);
+  return g_test_run ();
+}
