@@ -1,5 +1,6 @@
 fuzz_targets = files(
   'ctf.c',
+  'text-formats.c',
 )
 
 # The targets register themselves, so nothing refers to them: link them whole.
