@@ -31,6 +31,12 @@ tl_event_class_add_field (TlEventClass *klass, const TlField *field)
   *copy = *field;
   copy->name = memcpy (copy + 1, field->name, name_size);
   copy->index = klass->fields->len;
+  if (field->access == TL_ACCESS_INTEGER)
+    {
+      copy->mask = G_MAXUINT64 >> (64 - 8 * field->size);
+      copy->sign_bit = field->type == TL_VALUE_SIGNED ? copy->mask - (copy->mask >> 1) : 0;
+    }
+
   g_ptr_array_add (klass->fields, copy);
   return copy;
 }

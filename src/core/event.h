@@ -41,7 +41,11 @@ typedef struct
   TlAccess access;
   gint32 offset; /* Bytes from the event's payload; negative for a context before it. */
   guint32 size;  /* Bytes. */
-  guint index;   /* In the class's fields; set by tl_event_class_add_field(). */
+
+  /* Set by tl_event_class_add_field(). */
+  guint index;      /* In the class's fields. */
+  guint64 mask;     /* The bits of a TL_ACCESS_INTEGER... */
+  guint64 sign_bit; /* ...and which of them is its sign, if any. */
 } TlField;
 
 /* Appends one value for each field of the event's class, in their order. */
@@ -101,13 +105,10 @@ tl_event_get_int (const TlEvent *event, const TlField *field)
   if (G_UNLIKELY (field->access != TL_ACCESS_INTEGER))
     return tl_event_decode_int (event, field);
 
-  guint unused_bits = 64 - 8 * field->size;
   guint64 bits;
 
   memcpy (&bits, event->payload + field->offset, sizeof bits);
-  bits = GUINT64_FROM_LE (bits) << unused_bits;
-  return field->type == TL_VALUE_SIGNED ? (gint64) bits >> unused_bits
-                                        : (gint64) (bits >> unused_bits);
+  return (gint64) (((GUINT64_FROM_LE (bits) & field->mask) ^ field->sign_bit) - field->sign_bit);
 }
 
 /* Returns: @length bytes, not terminated and not always UTF-8; none if the field is not text. */

@@ -18,7 +18,18 @@ typedef struct
 static inline gboolean
 tl_merge_key_precedes (TlMergeKey a, TlMergeKey b)
 {
-  return a.time < b.time || (a.time == b.time && a.tracefile < b.tracefile);
+  /* Without a branch, which would be unpredictable. No record is at TL_TIME_MIN. */
+  return (TlTime) ((guint64) a.time - (a.tracefile < b.tracefile)) < b.time;
+}
+
+/* The earliest time but for the first key's. */
+static inline TlTime
+tl_merge_heap_get_second_time (const TlMergeHeap *heap)
+{
+  TlTime left = heap->length > 1 ? heap->keys[1].time : TL_TIME_MAX;
+  TlTime right = heap->length > 2 ? heap->keys[2].time : TL_TIME_MAX;
+
+  return MIN (left, right);
 }
 
 /* Puts @key in the place of the one at @slot, which it must not precede. */

@@ -65,10 +65,10 @@ dispatch_loss (TlTracesetContextPrivate *priv, const TlBatch *batch)
     hook->func.loss (batch->tracefile, &batch->loss, hook->data);
 }
 
-static inline gboolean
+static gboolean
 passes_checks (const TlChain *chain, const TlEvent *event)
 {
-  for (const TlCall *call = chain->calls; G_UNLIKELY (call < chain->first_hook); call++)
+  for (const TlCall *call = chain->calls; call < chain->first_hook; call++)
     if (call->func (event, call->data) == TL_HOOK_STOP)
       return FALSE;
 
@@ -76,21 +76,59 @@ passes_checks (const TlChain *chain, const TlEvent *event)
 }
 
 static inline TlHookResult
+run_calls (const TlCall *call, const TlCall *end, const TlEvent *event)
+{
+  TlHookResult result = TL_HOOK_CONTINUE;
+
+  for (; call < end; call++)
+    result |= call->func (event, call->data);
+
+  return result;
+}
+
+static inline TlHookResult
 dispatch_event (TlTracesetContextPrivate *priv, const TlChainIndex *index, const TlEvent *event)
 {
   guint id = event->klass->id;
   const TlChain *chain = G_LIKELY (id < index->length) ? index->chains[id] : NULL;
-  TlHookResult result = TL_HOOK_CONTINUE;
 
   if (G_UNLIKELY (chain == NULL))
     chain = tl_hook_table_compile (priv->hooks, event->klass);
 
-  gboolean is_shown = !priv->state_only && passes_checks (chain, event);
-  const TlCall *end = is_shown ? chain->end : chain->end_state;
+  if (G_UNLIKELY (priv->state_only ||
+                  (chain->first_hook != chain->calls && !passes_checks (chain, event))))
+    return run_calls (chain->first_state, chain->end_state, event);
 
-  for (const TlCall *call = is_shown ? chain->first_hook : chain->first_state; call < end; call++)
-    result |= call->func (event, call->data);
+  return run_calls (chain->first_hook, chain->end, event);
+}
 
+/* Takes the stream's next record, and those after it that are before @until: most events follow one
+ * of their own tracefile, and need no look at the heap. */
+static inline TlHookResult
+take_run (TlTracesetContextPrivate *priv, TlStream *stream, TlTime until, guint64 max_events)
+{
+  const TlEvent *record = stream->cursor.head;
+  const TlEvent *end = record + MIN (max_events, (guint64) (stream->cursor.end - record));
+  TlHookResult result = TL_HOOK_CONTINUE;
+
+  if (G_UNLIKELY (record->klass == NULL))
+    {
+      priv->passed_time = record->time;
+      dispatch_loss (priv, record->batch);
+      stream->cursor.head++;
+      return result;
+    }
+
+  do
+    {
+      priv->time = record->time;
+      result = dispatch_event (priv, stream->chains, record);
+      priv->n_events++;
+    }
+  while (++record < end && record->time < until &&
+         G_LIKELY (record->klass != NULL && result != TL_HOOK_STOP));
+
+  stream->cursor.head = record;
   return result;
 }
 
@@ -136,13 +174,13 @@ merge (TlTracesetContext *self, TlTracesetContextPrivate *priv, TlLimit limit, T
   TlTime free_until =
       MIN (MIN (limit.time, horizon), limit.position ? limit.position->time : TL_TIME_MAX);
   TlStream *streams = (TlStream *) priv->streams->data;
+  guint64 first_event = priv->n_events;
 
-  for (guint64 n_left = limit.n_events; priv->heap.length > 0;)
+  while (priv->heap.length > 0)
     {
       TlMergeKey key = priv->heap.keys[0];
       TlStream *stream = &streams[key.tracefile];
-      const TlEvent *record = stream->cursor.head;
-      TlHookResult result = TL_HOOK_CONTINUE;
+      guint64 n_left = limit.n_events - (priv->n_events - first_event);
 
       if (G_UNLIKELY (n_left == 0))
         return TL_STOPPED_AT_COUNT;
@@ -156,22 +194,12 @@ merge (TlTracesetContext *self, TlTracesetContextPrivate *priv, TlLimit limit, T
             return TL_STOPPED_AT_POSITION;
         }
 
-      if (G_LIKELY (record->klass != NULL))
-        {
-          priv->time = key.time;
-          result = dispatch_event (priv, stream->chains, record);
-          priv->n_events++;
-          n_left--;
-        }
-      else
-        {
-          priv->passed_time = key.time;
-          dispatch_loss (priv, record->batch);
-        }
+      TlHookResult result = take_run (
+          priv, stream, MIN (free_until, tl_merge_heap_get_second_time (&priv->heap)), n_left);
 
-      stream->cursor.head = ++record;
-      if (G_LIKELY (record != stream->cursor.end))
-        tl_merge_heap_replace (&priv->heap, 0, (TlMergeKey){ record->time, key.tracefile });
+      if (G_LIKELY (tl_cursor_has_record (&stream->cursor)))
+        tl_merge_heap_replace (&priv->heap, 0,
+                               (TlMergeKey){ stream->cursor.head->time, key.tracefile });
       else
         advance_batch (self, priv, &stream->cursor);
 

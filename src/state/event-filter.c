@@ -24,9 +24,9 @@ get_text (gpointer state, const TlEvent *event, TlFilterVariable variable)
   if (cpu == NULL)
     return NULL;
   if (variable == TL_FILTER_MODE)
-    return tl_mode_to_string (tl_cpu_get_mode (cpu));
+    return tl_mode_to_string (cpu->mode);
   if (variable == TL_FILTER_SUBMODE)
-    return tl_string_table_get (tl_kernel_state_get_strings (state), tl_cpu_get_submode (cpu));
+    return tl_string_table_get (tl_kernel_state_get_strings (state), cpu->submode);
   if (cpu->current == NULL)
     return NULL;
   return variable == TL_FILTER_COMM ? cpu->current->identity.name

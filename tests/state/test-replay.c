@@ -41,8 +41,8 @@ describe (TlReplay *replay)
 
       g_string_append_printf (text, "cpu%d %s thread %u in %u, %u waiting, raised %x\n",
                               cpu->number, tl_cpu_status_to_string (cpu->status),
-                              cpu->current ? cpu->current->identity.id : 0,
-                              tl_cpu_get_submode (cpu), cpu->n_waiting, cpu->raised);
+                              cpu->current ? cpu->current->identity.id : 0, cpu->submode,
+                              cpu->n_waiting, cpu->raised);
       describe_thread (text, cpu->idle);
     }
 

@@ -5,33 +5,24 @@
 #define LOG_LENGTH 8192
 #define MAX_LOGS 16
 
+/* A change to TL_ROW_NONE stands for one of these, with its argument in the bits. */
 typedef enum
 {
-  OP_SET,
-  OP_ADD_ROW, /* The state is a TlRowKind. */
+  OP_ADD_ROW = 1,
   OP_RETIRE_ROW,
 } Op;
 
 typedef struct
 {
-  TlTime time;
-  guint64 bits;
-  TlRowId row;
-  guint16 cpu;
-  guint8 state;
-  guint8 op;
-} Command;
-
-typedef struct
-{
   TlTime end;
   guint length;
-  Command commands[LOG_LENGTH];
+  TlChange changes[LOG_LENGTH];
 } Log;
 
 struct _TlHistory
 {
   /* The writer's. */
+  TlLogCursor cursor;
   Log *log;
   TlRowId last_row;
   TlTime published;
@@ -49,6 +40,18 @@ struct _TlHistory
   TlTime end;
 };
 
+/* Whatever is more than adding to a row that has room. */
+G_GNUC_NO_INLINE static void
+apply_slowly (TlHistory *self, const TlChange *change)
+{
+  if (change->row != TL_ROW_NONE)
+    tl_row_set (&g_array_index (self->rows, TlRow, change->row), self->blocks, change);
+  else if (change->cpu_and_state == OP_ADD_ROW)
+    g_array_append_vals (self->rows, &(TlRow){ .is_counter = change->bits == TL_ROW_COUNTER }, 1);
+  else if (change->cpu_and_state == OP_RETIRE_ROW)
+    tl_row_retire (&g_array_index (self->rows, TlRow, change->bits), self->blocks);
+}
+
 static void
 apply_log (gpointer data, gpointer user_data)
 {
@@ -56,21 +59,9 @@ apply_log (gpointer data, gpointer user_data)
   Log *log = data;
 
   g_mutex_lock (&self->mutex);
-  for (const Command *command = log->commands, *end = command + log->length; command < end;
-       command++)
-    {
-      TlRow *row = &g_array_index (self->rows, TlRow, command->row);
-
-      if (G_LIKELY (command->op == OP_SET))
-        tl_row_set (
-            row, self->blocks, command->time,
-            (TlPayload){ .bits = command->bits, .cpu = command->cpu, .state = command->state });
-      else if (command->op == OP_ADD_ROW)
-        g_array_append_vals (self->rows, &(TlRow){ .is_counter = command->state == TL_ROW_COUNTER },
-                             1);
-      else
-        tl_row_retire (row, self->blocks);
-    }
+  for (const TlChange *change = log->changes, *end = change + log->length; change < end; change++)
+    if (G_UNLIKELY (!tl_row_try_append (&g_array_index (self->rows, TlRow, change->row), change)))
+      apply_slowly (self, change);
   self->end = log->end;
   g_mutex_unlock (&self->mutex);
 
@@ -78,8 +69,19 @@ apply_log (gpointer data, gpointer user_data)
 }
 
 static void
-submit_log (TlHistory *self)
+begin_log (TlHistory *self, Log *log)
 {
+  self->n_logs += log == NULL;
+  self->log = log ? log : g_new (Log, 1);
+  self->cursor = (TlLogCursor){ self->log->changes, self->log->changes + LOG_LENGTH };
+}
+
+void
+tl_log_cursor_submit (TlLogCursor *cursor)
+{
+  TlHistory *self = (TlHistory *) cursor;
+
+  self->log->length = cursor->next - self->log->changes;
   self->log->end = self->published;
   if (self->worker != NULL)
     g_thread_pool_push (self->worker, self->log, NULL);
@@ -87,24 +89,8 @@ submit_log (TlHistory *self)
     apply_log (self->log, self);
 
   /* Waiting for a log holds the writer back when the worker falls behind. */
-  self->log = self->n_logs < MAX_LOGS ? g_async_queue_try_pop (self->empty_logs)
-                                      : g_async_queue_pop (self->empty_logs);
-  if (self->log == NULL)
-    {
-      self->log = g_new (Log, 1);
-      self->n_logs++;
-    }
-  self->log->length = 0;
-}
-
-static inline void
-append (TlHistory *self, Command command)
-{
-  Log *log = self->log;
-
-  log->commands[log->length++] = command;
-  if (G_UNLIKELY (log->length == LOG_LENGTH))
-    submit_log (self);
+  begin_log (self, self->n_logs < MAX_LOGS ? g_async_queue_try_pop (self->empty_logs)
+                                           : g_async_queue_pop (self->empty_logs));
 }
 
 TlHistory *
@@ -112,9 +98,7 @@ tl_history_new (TlBlockFile *blocks)
 {
   TlHistory *self = g_new0 (TlHistory, 1);
 
-  self->log = g_new (Log, 1);
-  self->log->length = 0;
-  self->n_logs = 1;
+  begin_log (self, NULL);
   self->published = self->end = TL_TIME_MIN;
   self->empty_logs = g_async_queue_new_full (g_free);
   self->owns_blocks = blocks == NULL;
@@ -146,35 +130,21 @@ tl_history_free (TlHistory *self)
 TlRowId
 tl_history_add_row (TlHistory *self, TlRowKind kind)
 {
-  append (self, (Command){ .state = kind, .op = OP_ADD_ROW });
+  tl_log_cursor_append (&self->cursor, 0, kind, OP_ADD_ROW, TL_ROW_NONE);
   return ++self->last_row;
-}
-
-void
-tl_history_set (TlHistory *self, TlRowId row, TlTime time, TlPayload payload)
-{
-  g_assert (row != TL_ROW_NONE && row <= self->last_row && payload.state < TL_N_STATES);
-
-  append (self, (Command){ time, payload.bits, row, payload.cpu, payload.state, OP_SET });
-}
-
-void
-tl_history_set_number (TlHistory *self, TlRowId row, TlTime time, double number)
-{
-  tl_history_set (self, row, time, (TlPayload){ .number = number, .state = TL_STATE_COUNTING });
 }
 
 void
 tl_history_retire_row (TlHistory *self, TlRowId row)
 {
-  append (self, (Command){ .row = row, .op = OP_RETIRE_ROW });
+  tl_log_cursor_append (&self->cursor, 0, row, OP_RETIRE_ROW, TL_ROW_NONE);
 }
 
 void
 tl_history_publish (TlHistory *self, TlTime end)
 {
   self->published = end;
-  submit_log (self);
+  tl_log_cursor_submit (&self->cursor);
 }
 
 void
@@ -190,7 +160,7 @@ tl_history_write (TlHistory *self, GByteArray *out)
 {
   for (TlRowId row = 1; row <= self->last_row; row++)
     tl_history_retire_row (self, row);
-  submit_log (self);
+  tl_log_cursor_submit (&self->cursor);
   tl_history_sync (self);
 
   /* Only the worker changes the rows, so they need no lock now. */

@@ -7,7 +7,7 @@
 
 #include "core/bytes.h"
 #include "state/history/block-file.h"
-#include "state/history/interval.h"
+#include "state/history/change.h"
 
 typedef struct _TlHistory TlHistory;
 
@@ -32,8 +32,18 @@ TlRowId tl_history_add_row (TlHistory *self, TlRowKind kind);
 
 /* Ends the row's open interval at @time, and opens one with @payload, even an equal one. At or
  * before the open interval's start, it amends that interval's payload instead. */
-void tl_history_set (TlHistory *self, TlRowId row, TlTime time, TlPayload payload);
-void tl_history_set_number (TlHistory *self, TlRowId row, TlTime time, double number);
+static inline void
+tl_history_set (TlHistory *self, TlRowId row, TlTime time, TlPayload payload)
+{
+  tl_log_cursor_append ((TlLogCursor *) self, time, payload.bits, tl_pack_cpu_and_state (payload),
+                        row);
+}
+
+static inline void
+tl_history_set_number (TlHistory *self, TlRowId row, TlTime time, double number)
+{
+  tl_history_set (self, row, time, (TlPayload){ .number = number, .state = TL_STATE_COUNTING });
+}
 
 /* Says that the row is unlikely to change again, so that it can leave memory. */
 void tl_history_retire_row (TlHistory *self, TlRowId row);

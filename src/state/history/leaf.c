@@ -16,62 +16,76 @@ G_STATIC_ASSERT (TL_LEAF_LENGTH <= 256 >> WIDTH_BITS);
 static const guint8 widths[] = { 2, 3, 4, 8 };
 static const guint64 width_masks[] = { 0xffff, 0xffffff, 0xffffffff, G_MAXUINT64 };
 
+/* By a duration's highest bit. */
+static const guint8 width_by_bit[64] = { [16 ... 23] = 1, [24 ... 31] = 2, [32 ... 63] = 3 };
+
+/* The intervals of a leaf that have one payload. */
+typedef struct
+{
+  TlChange example;
+  TlTime time;
+  TlTime longest;
+  guint64 count;
+  guint64 tag;
+  guint64 unused; /* A size of 64 bytes makes indexing a shift. */
+} Kind;
+
 static inline guint
-hash_payload (const TlPayload *payload)
+hash_payload (const TlChange *change)
 {
   const guint64 golden_ratio = G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
 
-  return (payload->bits + ((guint64) payload->cpu << 24 | (guint64) payload->state << 20)) *
-             golden_ratio >>
+  return (change->bits + ((guint64) change->cpu_and_state << 20)) * golden_ratio >>
          (64 - HASH_BITS);
-}
-
-static inline gboolean
-payloads_equal (const TlPayload *a, const TlPayload *b)
-{
-  return (a->bits == b->bits) & (a->cpu == b->cpu) & (a->state == b->state);
 }
 
 guint8 *
 tl_leaf_put (guint8 *out, const TlChange *changes, guint length, gboolean is_counter,
              TlSummary *summary)
 {
-  /* A collision only stores a payload twice. */
+  /* The first kind matches nothing. A collision only stores a payload twice. */
+  Kind kinds[1 + TL_LEAF_LENGTH];
+  Kind *last_kind = kinds;
   guint8 kind_by_hash[1 << HASH_BITS] = { 0 };
-  const TlPayload *payloads[TL_LEAF_LENGTH] = { &changes[0].payload };
-  guint n_payloads = 1;
-  guint8 *tags = out + 1;
-  TlSummary totals = *summary; /* A local one cannot alias @out, and stays in registers. */
+  guint8 *tag = out + 1;
 
+  kinds[0].example = (TlChange){ .cpu_and_state = G_MAXUINT32 };
   *out = length;
-  out = tags + length;
-  for (guint i = 0; i < length; i++)
-    {
-      const TlPayload *payload = &changes[i].payload;
-      guint64 duration = changes[i + 1].time - changes[i].time;
-      guint width =
-          (duration > width_masks[0]) + (duration > width_masks[1]) + (duration > width_masks[2]);
-      guint64 stored = GUINT64_TO_LE (duration);
-      guint hash = hash_payload (payload);
-      guint kind = kind_by_hash[hash];
+  out = tag + length;
 
-      if (!payloads_equal (payloads[kind], payload))
+  for (const TlChange *change = changes; change < changes + length; change++)
+    {
+      TlTime duration = change[1].time - change->time;
+      guint64 stored = GUINT64_TO_LE (duration);
+      guint width = width_by_bit[63 ^ __builtin_clzll (duration)];
+      guint8 *slot = &kind_by_hash[hash_payload (change)];
+      Kind *kind = &kinds[*slot];
+
+      if (kind->example.bits != change->bits ||
+          kind->example.cpu_and_state != change->cpu_and_state)
         {
-          kind_by_hash[hash] = kind = n_payloads++;
-          payloads[kind] = payload;
+          kind = ++last_kind;
+          *slot = kind - kinds;
+          *kind = (Kind){ *change, .tag = (kind - kinds - 1) << WIDTH_BITS };
         }
 
-      tags[i] = kind << WIDTH_BITS | width;
+      kind->time += duration;
+      kind->longest = MAX (kind->longest, duration);
+      kind->count++;
+      *tag++ = kind->tag | width;
       memcpy (out, &stored, sizeof stored);
       out += widths[width];
-      tl_summary_add (&totals, duration, payload, is_counter);
     }
 
-  *out++ = n_payloads;
-  for (guint kind = 0; kind < n_payloads; kind++)
-    out = tl_payload_put (out, *payloads[kind], is_counter);
+  *out++ = last_kind - kinds;
+  for (const Kind *kind = kinds + 1; kind <= last_kind; kind++)
+    {
+      TlPayload payload = tl_change_get_payload (&kind->example);
 
-  *summary = totals;
+      out = tl_payload_put (out, payload, is_counter);
+      tl_summary_add_alike (summary, &payload, kind->count, kind->time, kind->longest, is_counter);
+    }
+
   return out;
 }
 

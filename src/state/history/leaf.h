@@ -1,18 +1,12 @@
 /* A leaf of a row's tree: a few dozen consecutive intervals, about four bytes each when stored. */
 #pragma once
 
+#include "state/history/change.h"
 #include "state/history/payload.h"
 
 /* A picture decodes at most one leaf for every two columns, so this bounds the cost of a frame. */
 #define TL_LEAF_LENGTH 48
 #define TL_LEAF_MAX_BYTES (2 + TL_LEAF_LENGTH * (1 + 8 + TL_PAYLOAD_MAX_BYTES))
-
-/* The beginning of an interval, which the next change ends. */
-typedef struct
-{
-  TlTime time;
-  TlPayload payload;
-} TlChange;
 
 typedef struct
 {

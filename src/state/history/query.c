@@ -7,7 +7,8 @@ tl_history_get_extent (TlHistory *self, TlRowId row)
   TlRowCopy copy;
 
   tl_history_copy_row (self, row, &copy);
-  if (copy.n_changes > 0 && copy.changes[copy.n_changes - 1].payload.state == TL_STATE_NONE)
+  if (copy.n_changes > 0 &&
+      tl_change_get_payload (&copy.changes[copy.n_changes - 1]).state == TL_STATE_NONE)
     copy.range.end = copy.changes[copy.n_changes - 1].time;
 
   return copy.range;

@@ -80,15 +80,23 @@ set_capacity (TlRow *row, guint capacity)
 }
 
 void
-tl_row_make_room (TlRow *row, TlBlockFile *blocks, TlTime time)
+tl_row_set (TlRow *row, TlBlockFile *blocks, const TlChange *change)
 {
-  if (row->n_changes == 0)
-    row->begin = time;
+  if (row->n_changes > 0 && change->time <= row->changes[row->n_changes - 1].time)
+    {
+      row->changes[row->n_changes - 1].bits = change->bits;
+      row->changes[row->n_changes - 1].cpu_and_state = change->cpu_and_state;
+      return;
+    }
 
-  if (row->capacity == MAX_CHANGES)
+  if (row->n_changes == 0)
+    row->begin = change->time;
+
+  if (row->n_changes == MAX_CHANGES)
     store_leaf (row, blocks);
-  else
+  else if (row->n_changes == row->capacity)
     set_capacity (row, MIN (2 * row->capacity + 1, MAX_CHANGES));
+  row->changes[row->n_changes++] = *change;
 }
 
 void
@@ -111,8 +119,8 @@ tl_row_write (const TlRow *row, GByteArray *out)
   for (const TlChange *change = row->changes; change != row->changes + row->n_changes; change++)
     {
       tl_bytes_put_uint (out, change->time - row->begin);
-      tl_bytes_put_uint (out, change->payload.bits);
-      tl_bytes_put_uint (out, change->payload.cpu * TL_N_STATES + change->payload.state);
+      tl_bytes_put_uint (out, change->bits);
+      tl_bytes_put_uint (out, change->cpu_and_state);
     }
 }
 
@@ -143,12 +151,8 @@ tl_row_read (TlRow *row, TlByteReader *reader)
       TlChange *change = &row->changes[row->n_changes];
 
       change->time = (guint64) row->begin + tl_bytes_take_uint (reader);
-      change->payload.bits = tl_bytes_take_uint (reader);
-
-      guint64 cpu_and_state = tl_bytes_take_uint (reader);
-
-      change->payload.cpu = cpu_and_state / TL_N_STATES;
-      change->payload.state = cpu_and_state % TL_N_STATES;
+      change->bits = tl_bytes_take_uint (reader);
+      change->cpu_and_state = tl_bytes_take_uint (reader);
     }
 }
 

@@ -27,21 +27,21 @@ typedef struct
 
 void tl_row_clear (TlRow *row);
 
-/* Makes room for one more change. */
-void tl_row_make_room (TlRow *row, TlBlockFile *blocks, TlTime time);
+void tl_row_set (TlRow *row, TlBlockFile *blocks, const TlChange *change);
 
-static inline void
-tl_row_set (TlRow *row, TlBlockFile *blocks, TlTime time, TlPayload payload)
+/* The usual case of tl_row_set(). Returns: FALSE, having done nothing, in any other. */
+static inline gboolean
+tl_row_try_append (TlRow *row, const TlChange *change)
 {
-  if (G_UNLIKELY (row->n_changes > 0 && time <= row->changes[row->n_changes - 1].time))
-    {
-      row->changes[row->n_changes - 1].payload = payload;
-      return;
-    }
+  guint length = row->n_changes;
 
-  if (G_UNLIKELY (row->n_changes == row->capacity))
-    tl_row_make_room (row, blocks, time);
-  row->changes[row->n_changes++] = (TlChange){ time, payload };
+  /* A row with room has a change already. */
+  if (length == row->capacity || change->time <= row->changes[length - 1].time)
+    return FALSE;
+
+  row->n_changes = length + 1;
+  row->changes[length] = *change;
+  return TRUE;
 }
 
 /* Leaves as little of it in memory as is worth a leaf. */

@@ -26,21 +26,29 @@ tl_summary_add_number (TlSummary *summary, double minimum, double maximum, doubl
   summary->area += area;
 }
 
+/* Adds @count intervals of one payload, which last for @time together. */
 static inline void
-tl_summary_add (TlSummary *summary, TlTime duration, const TlPayload *payload, gboolean is_counter)
+tl_summary_add_alike (TlSummary *summary, const TlPayload *payload, guint64 count, TlTime time,
+                      TlTime longest, gboolean is_counter)
 {
-  summary->time[payload->state] += duration;
+  summary->time[payload->state] += time;
   if (payload->state == TL_STATE_NONE)
     return;
 
   if (is_counter)
-    tl_summary_add_number (summary, payload->number, payload->number, payload->number * duration);
-  summary->count++;
-  if (duration > summary->longest)
+    tl_summary_add_number (summary, payload->number, payload->number, payload->number * time);
+  summary->count += count;
+  if (longest > summary->longest)
     {
-      summary->longest = duration;
+      summary->longest = longest;
       summary->longest_payload = *payload;
     }
+}
+
+static inline void
+tl_summary_add (TlSummary *summary, TlTime duration, const TlPayload *payload, gboolean is_counter)
+{
+  tl_summary_add_alike (summary, payload, 1, duration, duration, is_counter);
 }
 
 void tl_summary_merge (TlSummary *summary, const TlSummary *other);

@@ -76,7 +76,7 @@ visit_changes (Walk *walk, const TlChange *changes, guint length, TlTime end)
     {
       leaf->times[i] = changes[i].time;
       leaf->kinds[i] = i;
-      leaf->payloads[i] = changes[i].payload;
+      leaf->payloads[i] = tl_change_get_payload (&changes[i]);
     }
 
   return visit_leaf (walk);

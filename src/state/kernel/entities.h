@@ -133,11 +133,14 @@ typedef struct
   TlCpuId id;
   guint16 host;
   gint32 number;
-  guint8 status;     /* TlCpuStatus */
-  TlThread *current; /* NULL when unknown. */
-  guint n_waiting;   /* Threads in its run queue, the current one apart. */
-  guint32 raised;    /* Bit N: softirq N is pending. */
-  guint32 frequency; /* In kHz, or 0. */
+  guint8 status;         /* TlCpuStatus */
+  guint8 mode;           /* TlMode: that of the innermost handler, or else of the thread. */
+  TlStringId submode;    /* The name of that handler or system call, or 0. */
+  TlThreadId current_id; /* TL_THREAD_NONE when unknown... */
+  TlThread *current;     /* ...and NULL. */
+  guint n_waiting;       /* Threads in its run queue, the current one apart. */
+  guint32 raised;        /* Bit N: softirq N is pending. */
+  guint32 frequency;     /* In kHz, or 0. */
   guint depth;
   TlHandler handlers[TL_MAX_HANDLER_DEPTH]; /* The innermost is last. */
 
@@ -159,23 +162,6 @@ static inline TlTime
 tl_thread_get_cpu_ns (const TlThread *thread, TlTime now)
 {
   return thread->cpu_ns + (thread->running_since == TL_TIME_NONE ? 0 : now - thread->running_since);
-}
-
-static inline TlMode
-tl_cpu_get_mode (const TlCpu *cpu)
-{
-  if (cpu->depth > 0)
-    return cpu->handlers[cpu->depth - 1].kind == TL_HANDLER_SOFTIRQ ? TL_MODE_SOFTIRQ : TL_MODE_IRQ;
-  return cpu->current ? cpu->current->mode : TL_MODE_UNKNOWN;
-}
-
-/* The name of the handler or the system call that it is in, or 0. */
-static inline TlStringId
-tl_cpu_get_submode (const TlCpu *cpu)
-{
-  if (cpu->depth > 0)
-    return cpu->handlers[cpu->depth - 1].name;
-  return cpu->current ? cpu->current->syscall : 0;
 }
 
 /* The words that the command line and filters use, such as "wait_cpu". They never change. */

@@ -55,21 +55,31 @@ tl_kernel_state_add_observer (TlKernelState *self, const TlKernelObserver *obser
 {
   GCallback members[TL_N_NOTICES];
 
+  g_return_if_fail (!self->is_muted);
+
   memcpy (members, observer, sizeof members);
   for (guint notice = 0; notice < TL_N_NOTICES; notice++)
-    if (members[notice] != NULL)
-      {
-        TlObserverList *list = &self->observers[notice];
+    {
+      guint length = 0;
 
-        g_return_if_fail (list->length < TL_MAX_OBSERVERS);
-        list->items[list->length].observer = *observer;
-        list->items[list->length++].data = data;
-      }
+      while (self->listeners[notice][length].func != NULL)
+        length++;
+      g_return_if_fail (length < TL_MAX_OBSERVERS);
+      self->listeners[notice][length] = (TlListener){ members[notice], data };
+    }
 }
 
 void
 tl_kernel_state_set_muted (TlKernelState *self, gboolean muted)
 {
+  for (guint notice = 0; notice < TL_N_NOTICES && muted != self->is_muted; notice++)
+    {
+      GCallback first = self->listeners[notice][0].func;
+
+      self->listeners[notice][0].func = self->muted_funcs[notice];
+      self->muted_funcs[notice] = first;
+    }
+
   self->is_muted = muted;
 }
 

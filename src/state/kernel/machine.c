@@ -13,38 +13,6 @@ count_in_queue (TlKernelState *state, TlCpuId id, int change)
 }
 
 void
-tl_machine_update_cpu (TlKernelState *state, TlCpu *cpu)
-{
-  static const struct
-  {
-    guint8 cpu;
-    guint8 thread;
-  } statuses[] = {
-    [TL_MODE_UNKNOWN] = { TL_CPU_RUNNING, TL_THREAD_RUNNING },
-    [TL_MODE_USER] = { TL_CPU_USER, TL_THREAD_USER },
-    [TL_MODE_SYSCALL] = { TL_CPU_SYSCALL, TL_THREAD_SYSCALL },
-    [TL_MODE_IRQ] = { TL_CPU_IRQ, TL_THREAD_INTERRUPTED },
-    [TL_MODE_SOFTIRQ] = { TL_CPU_SOFTIRQ, TL_THREAD_INTERRUPTED },
-  };
-  TlThread *thread = cpu->current;
-  TlMode mode = tl_cpu_get_mode (cpu);
-
-  if (cpu->depth == 0 && thread == NULL)
-    cpu->status = TL_CPU_UNKNOWN;
-  else if (cpu->depth == 0 && thread == cpu->idle)
-    cpu->status = TL_CPU_IDLE;
-  else
-    cpu->status = statuses[mode].cpu;
-
-  if (thread != NULL)
-    {
-      thread->status = statuses[mode].thread;
-      TL_NOTIFY (state, thread_changed, thread);
-    }
-  TL_NOTIFY (state, cpu_changed, cpu);
-}
-
-void
 tl_machine_put_on_cpu (TlKernelState *state, TlThread *thread, TlCpu *cpu)
 {
   if (G_UNLIKELY (tl_thread_is_on_cpu (thread)))
@@ -61,6 +29,7 @@ tl_machine_put_on_cpu (TlKernelState *state, TlThread *thread, TlCpu *cpu)
     }
 
   cpu->current = thread;
+  cpu->current_id = thread->identity.id;
   thread->cpu = cpu->id;
   thread->running_since = state->now;
   thread->woken_at = TL_TIME_NONE;
@@ -73,6 +42,7 @@ tl_machine_take_off_cpu (TlKernelState *state, TlCpu *cpu)
 {
   TlThread *thread = g_steal_pointer (&cpu->current);
 
+  cpu->current_id = TL_THREAD_NONE;
   if (thread != NULL)
     {
       tl_machine_touch (state, thread);

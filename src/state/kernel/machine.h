@@ -31,15 +31,12 @@ typedef struct
   gint32 tid;
 } TlChangedTid;
 
+/* A list of them ends with one that has no function. */
 typedef struct
 {
-  guint length;
-  struct
-  {
-    TlKernelObserver observer;
-    gpointer data;
-  } items[TL_MAX_OBSERVERS];
-} TlObserverList;
+  GCallback func;
+  gpointer data;
+} TlListener;
 
 /* Each kind of notice has its own list, with only the observers that want it. */
 #define TL_NOTICE(member) (G_STRUCT_OFFSET (TlKernelObserver, member) / sizeof (GCallback))
@@ -64,17 +61,14 @@ struct _TlKernelState
   TlStringId softirq_names[TL_N_SOFTIRQS];
 
   gboolean is_muted;
-  TlObserverList observers[TL_N_NOTICES];
+  TlListener listeners[TL_N_NOTICES][TL_MAX_OBSERVERS + 1];
+  GCallback muted_funcs[TL_N_NOTICES]; /* Muting takes each list's first function out. */
 };
 
 #define TL_NOTIFY(state, member, ...)                                                              \
-  G_STMT_START                                                                                     \
-  {                                                                                                \
-    const TlObserverList *list_ = &(state)->observers[TL_NOTICE (member)];                         \
-    for (guint i_ = 0, n_ = (state)->is_muted ? 0 : list_->length; i_ < n_; i_++)                  \
-      list_->items[i_].observer.member (list_->items[i_].data, __VA_ARGS__, (state)->now);         \
-  }                                                                                                \
-  G_STMT_END
+  for (const TlListener *it_ = (state)->listeners[TL_NOTICE (member)]; it_->func != NULL; it_++)   \
+  ((__typeof__ (((TlKernelObserver *) NULL)->member)) it_->func) (it_->data, __VA_ARGS__,          \
+                                                                  (state)->now)
 
 /* hosts.c */
 
@@ -175,8 +169,44 @@ tl_machine_is_losing (const TlKernelState *state, const TlCpu *cpu)
   return state->now < cpu->lost_until;
 }
 
-/* Derives the status of the CPU and of its thread from the rest, and tells the observers. */
-void tl_machine_update_cpu (TlKernelState *state, TlCpu *cpu);
+/* Derives what the CPU and its thread are doing from the rest, and tells the observers. */
+static inline void
+tl_machine_update_cpu (TlKernelState *state, TlCpu *cpu)
+{
+  static const guint8 cpu_statuses[] = { TL_CPU_RUNNING, TL_CPU_USER, TL_CPU_SYSCALL, TL_CPU_IRQ,
+                                         TL_CPU_SOFTIRQ };
+  static const guint8 thread_statuses[] = { TL_THREAD_RUNNING, TL_THREAD_USER, TL_THREAD_SYSCALL,
+                                            TL_THREAD_INTERRUPTED, TL_THREAD_INTERRUPTED };
+  TlThread *thread = cpu->current;
+
+  if (cpu->depth > 0)
+    {
+      const TlHandler *handler = &cpu->handlers[cpu->depth - 1];
+
+      cpu->mode = handler->kind == TL_HANDLER_SOFTIRQ ? TL_MODE_SOFTIRQ : TL_MODE_IRQ;
+      cpu->submode = handler->name;
+      cpu->status = cpu_statuses[cpu->mode];
+    }
+  else if (G_LIKELY (thread != NULL))
+    {
+      cpu->mode = thread->mode;
+      cpu->submode = thread->syscall;
+      cpu->status = thread == cpu->idle ? TL_CPU_IDLE : cpu_statuses[cpu->mode];
+    }
+  else
+    {
+      cpu->mode = TL_MODE_UNKNOWN;
+      cpu->submode = 0;
+      cpu->status = TL_CPU_UNKNOWN;
+    }
+
+  if (G_LIKELY (thread != NULL))
+    {
+      thread->status = thread_statuses[cpu->mode];
+      TL_NOTIFY (state, thread_changed, thread);
+    }
+  TL_NOTIFY (state, cpu_changed, cpu);
+}
 
 /* These two leave tl_machine_update_cpu() and the thread's next status to the caller. */
 void tl_machine_put_on_cpu (TlKernelState *state, TlThread *thread, TlCpu *cpu);

@@ -15,7 +15,7 @@ enum
   PREV_STATE = 2 * N_THREAD_FIELDS,
 };
 
-static inline void
+G_ALWAYS_INLINE static inline void
 refresh (const TlBinding *binding, const TlEvent *event, guint first_field, TlThread *thread)
 {
   gboolean has_changed = tl_binding_rename (binding, event, first_field + COMM, thread);

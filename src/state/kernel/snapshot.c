@@ -35,7 +35,7 @@ write_cpu (const TlCpu *cpu, GByteArray *out)
   tl_bytes_put_uint (out, cpu->number);
   write_thread (cpu->idle, out);
   tl_bytes_put_int (out, cpu->current ? cpu->current->identity.tid : TL_TID_NONE);
-  tl_bytes_put_uint (out, cpu->status);
+
   tl_bytes_put_uint (out, cpu->n_waiting);
   tl_bytes_put_uint (out, cpu->raised);
   tl_bytes_put_uint (out, cpu->frequency);
@@ -127,7 +127,7 @@ read_cpu (TlKernelState *self, TlByteReader *reader)
   gint64 tid = tl_bytes_take_int (reader);
 
   cpu->current = tid == 0 ? cpu->idle : tl_host_find_thread (host, tid);
-  cpu->status = tl_bytes_take_uint (reader);
+  cpu->current_id = cpu->current ? cpu->current->identity.id : TL_THREAD_NONE;
   cpu->n_waiting = tl_bytes_take_uint (reader);
   cpu->raised = tl_bytes_take_uint (reader);
   cpu->frequency = tl_bytes_take_uint (reader);
@@ -137,6 +137,7 @@ read_cpu (TlKernelState *self, TlByteReader *reader)
   saved = tl_bytes_take_blob (reader, &size);
   memcpy (cpu->handlers, saved, size);
   cpu->depth = size / sizeof (TlHandler);
+  tl_machine_update_cpu (self, cpu);
 }
 
 /* CPUs that the snapshot has too keep their addresses. */
@@ -162,7 +163,7 @@ tl_kernel_state_read_snapshot (TlKernelState *self, TlByteReader *reader)
   gboolean whole = tl_bytes_take_uint (reader);
   guint n_saved_hosts = tl_bytes_take_uint (reader);
 
-  self->is_muted = TRUE;
+  tl_kernel_state_set_muted (self, TRUE);
 
   /* A live traceset may have gained hosts since. */
   for (guint i = 0; i < tl_kernel_state_get_n_hosts (self); i++)
@@ -187,7 +188,7 @@ tl_kernel_state_read_snapshot (TlKernelState *self, TlByteReader *reader)
   self->now = tl_bytes_take_int (reader);
   self->last_thread = tl_bytes_take_uint (reader);
   self->n_contradictions = tl_bytes_take_uint (reader);
-  self->is_muted = was_muted;
+  tl_kernel_state_set_muted (self, was_muted);
   tl_machine_await_start (self);
 }
 

@@ -110,36 +110,55 @@ record_death (TlKernelTimelines *self, TlThreadInfo *info, TlTime now)
     }
 }
 
-static void
-on_thread_changed (gpointer data, const TlThread *thread, TlTime now)
+static inline TlPayload
+describe_thread (const TlThread *thread)
 {
-  TlKernelTimelines *self = data;
-  ThreadRecord *record = get_thread_record (self, thread->identity.id);
-  TlPayload payload = {
+  return (TlPayload){
     .detail = thread->syscall, .link = thread->waker, .cpu = thread->cpu, .state = thread->status
   };
+}
 
-  record->info.cpu_ns = tl_thread_get_cpu_ns (thread, now);
-  record->info.switches = thread->switches;
-  if (record->info.row == TL_ROW_NONE)
-    return;
+/* Out of line, like record_cpu_at_length(), so that the usual case needs no stack frame. */
+G_GNUC_NO_INLINE static void
+record_thread_at_length (TlKernelTimelines *self, ThreadRecord *record, const TlThread *thread,
+                         TlTime now)
+{
+  TlPayload payload = describe_thread (thread);
 
-  if (G_UNLIKELY (thread->status == TL_THREAD_ABSENT))
+  if (thread->status == TL_THREAD_ABSENT)
     {
       record_death (self, &record->info, now);
       return;
     }
 
-  if (G_UNLIKELY (thread->status == TL_THREAD_INTERRUPTED))
-    payload.detail = tl_cpu_get_submode (tl_kernel_state_get_cpu (self->state, thread->cpu));
+  if (thread->status == TL_THREAD_INTERRUPTED)
+    payload.detail = tl_kernel_state_get_cpu (self->state, thread->cpu)->submode;
   tl_history_set (self->history, record->info.row, now, payload);
 
-  if (G_UNLIKELY (thread->cpu != record->placement) && thread->running_since != TL_TIME_NONE)
+  if (thread->cpu != record->placement && thread->running_since != TL_TIME_NONE)
     {
       record->placement = thread->cpu;
       tl_history_set (self->history, record->info.placement_row, now,
                       (TlPayload){ .cpu = thread->cpu, .state = TL_THREAD_RUNNING });
     }
+}
+
+static void
+on_thread_changed (gpointer data, const TlThread *thread, TlTime now)
+{
+  TlKernelTimelines *self = data;
+  ThreadRecord *record = get_thread_record (self, thread->identity.id);
+
+  record->info.cpu_ns = thread->cpu_ns;
+  record->info.switches = thread->switches;
+  if (record->info.row == TL_ROW_NONE)
+    return;
+
+  if (thread->cpu == record->placement && thread->status != TL_THREAD_ABSENT &&
+      thread->status != TL_THREAD_INTERRUPTED)
+    tl_history_set (self->history, record->info.row, now, describe_thread (thread));
+  else
+    record_thread_at_length (self, record, thread, now);
 }
 
 static inline CpuRecord *
@@ -181,12 +200,16 @@ record_occupant (TlKernelTimelines *self, CpuRecord *record, const TlCpu *cpu, T
     }
 }
 
-static void
-on_cpu_changed (gpointer data, const TlCpu *cpu, TlTime now)
+static inline void
+record_status (TlKernelTimelines *self, const CpuRecord *record, const TlCpu *cpu, TlTime now)
 {
-  TlKernelTimelines *self = data;
-  TlThreadId occupant = cpu->current ? cpu->current->identity.id : TL_THREAD_NONE;
+  tl_history_set (self->history, record->info.row, now,
+                  (TlPayload){ .detail = cpu->submode, .state = cpu->status });
+}
 
+G_GNUC_NO_INLINE static void
+record_cpu_at_length (TlKernelTimelines *self, const TlCpu *cpu, TlTime now)
+{
   if (G_UNLIKELY (cpu->id == self->cpus->len))
     add_cpu (self, cpu, now);
 
@@ -194,15 +217,25 @@ on_cpu_changed (gpointer data, const TlCpu *cpu, TlTime now)
   gboolean is_unknown = cpu->status == TL_CPU_UNKNOWN;
 
   if (!is_unknown || !record->is_unknown)
-    tl_history_set (self->history, record->info.row, now,
-                    (TlPayload){ .detail = tl_cpu_get_submode (cpu), .state = cpu->status });
+    record_status (self, record, cpu, now);
   record->is_unknown = is_unknown;
 
-  if (occupant != record->occupant)
+  if (cpu->current_id != record->occupant)
     {
-      record->occupant = occupant;
+      record->occupant = cpu->current_id;
       record_occupant (self, record, cpu, now);
     }
+}
+
+static void
+on_cpu_changed (gpointer data, const TlCpu *cpu, TlTime now)
+{
+  TlKernelTimelines *self = data;
+
+  if (cpu->current != NULL && get_cpu_record (self, cpu->id)->occupant == cpu->current_id)
+    record_status (self, get_cpu_record (self, cpu->id), cpu, now);
+  else
+    record_cpu_at_length (self, cpu, now);
 }
 
 static void

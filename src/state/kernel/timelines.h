@@ -11,8 +11,8 @@ G_DECLARE_FINAL_TYPE (TlKernelTimelines, tl_kernel_timelines, TL, KERNEL_TIMELIN
 typedef struct
 {
   TlThreadIdentity identity;
-  TlTime death; /* TL_TIME_NONE if it outlives the trace. */
-  TlTime cpu_ns;
+  TlTime death;  /* TL_TIME_NONE if it outlives the trace. */
+  TlTime cpu_ns; /* Up to its latest switch, or the end of the trace. */
   guint64 switches;
 
   /* state: a TlThreadStatus. cpu: a TlCpuId. link: in TL_THREAD_WAIT_CPU, a TlWaker.

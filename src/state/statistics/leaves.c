@@ -4,6 +4,10 @@
 
 #define NO_LEAF G_MAXUINT
 
+/* A leaf sees few types of event. It counts them itself, and needs the table only when two clash.
+ */
+#define N_TALLIES 8
+
 typedef union
 {
   TlRecordKey key;
@@ -22,7 +26,14 @@ G_STATIC_ASSERT (sizeof (Place) == sizeof (TlRecordKey));
 
 typedef struct
 {
+  guint32 type; /* An EventType's number. */
+  guint32 n_events;
+} Tally;
+
+typedef struct
+{
   Place place;
+  Tally tallies[N_TALLIES];
   TlTime cpu_ns;
   TlTime cumulative_ns;
   TlTime elapsed_ns;
@@ -59,13 +70,14 @@ typedef struct
   TlRecordTable counts;
   Host *hosts;
   guint n_hosts;
-  guint n_cpus; /* Those with a lower TlCpuId have a meter. */
+  GArray *type_keys; /* By an EventType's number: its trace's index, then its name. */
+  guint n_cpus;      /* Those with a lower TlCpuId have a meter. */
 } Collector;
 
 typedef struct
 {
   Collector *collector;
-  guint64 key; /* The trace's index in the high half, and the name in the low. */
+  guint32 number;
   guint16 host;
   const TlField *procname; /* Nullable. */
 } EventType;
@@ -86,7 +98,7 @@ static inline guint
 obtain_leaf (Collector *self, const TlCpu *cpu, guint mode, TlStringId submode)
 {
   Place place = {
-    .thread = cpu->current ? cpu->current->identity.id : TL_THREAD_NONE,
+    .thread = cpu->current_id,
     .submode = submode,
     .cpu = cpu->number,
     .host = cpu->host,
@@ -99,9 +111,9 @@ obtain_leaf (Collector *self, const TlCpu *cpu, guint mode, TlStringId submode)
 static inline void
 start_meter (Collector *self, const TlCpu *cpu, TlTime now)
 {
-  guint mode = cpu->status == TL_CPU_IDLE ? TL_STAT_MODE_IDLE : tl_cpu_get_mode (cpu);
+  guint mode = cpu->status == TL_CPU_IDLE ? TL_STAT_MODE_IDLE : cpu->mode;
 
-  *get_meter (self, cpu) = (Meter){ obtain_leaf (self, cpu, mode, tl_cpu_get_submode (cpu)), now };
+  *get_meter (self, cpu) = (Meter){ obtain_leaf (self, cpu, mode, cpu->submode), now };
 }
 
 static inline void
@@ -170,7 +182,7 @@ on_handler_ended (gpointer data, const TlCpu *cpu, const TlHandler *handler, TlT
 }
 
 /* For an event that no kernel trace explains: all that is known is what it says itself. */
-G_GNUC_NO_INLINE static guint
+static guint
 obtain_leaf_from_event (const EventType *type, const TlEvent *event)
 {
   Collector *self = type->collector;
@@ -197,20 +209,58 @@ obtain_leaf_from_event (const EventType *type, const TlEvent *event)
   return index;
 }
 
+static void
+empty_tally (Collector *self, guint leaf, Tally *tally)
+{
+  if (tally->n_events == 0)
+    return;
+
+  Count *count = tl_record_table_lookup (
+      &self->counts, (TlRecordKey){ leaf, g_array_index (self->type_keys, guint64, tally->type) });
+
+  count->n_events += tally->n_events;
+  tally->n_events = 0;
+}
+
+static inline guint
+find_event_leaf (const EventType *type, const TlEvent *event)
+{
+  const Host *host = &type->collector->hosts[type->host];
+
+  return (guint) event->cpu < host->n_meters ? host->meters[event->cpu].leaf : NO_LEAF;
+}
+
+G_GNUC_NO_INLINE static TlHookResult
+count_at_length (const TlEvent *event, const EventType *type)
+{
+  guint leaf = find_event_leaf (type, event);
+
+  if (leaf == NO_LEAF)
+    leaf = obtain_leaf_from_event (type, event);
+
+  Tally *tally = &get_leaf (type->collector, leaf)->tallies[type->number % N_TALLIES];
+
+  if (tally->type != type->number || tally->n_events == G_MAXUINT32)
+    empty_tally (type->collector, leaf, tally);
+  *tally = (Tally){ type->number, tally->n_events + 1 };
+  return TL_HOOK_CONTINUE;
+}
+
 static TlHookResult
 on_event (const TlEvent *event, gpointer data)
 {
   const EventType *type = data;
-  Collector *self = type->collector;
-  const Host *host = &self->hosts[type->host];
-  guint leaf = (guint) event->cpu < host->n_meters ? host->meters[event->cpu].leaf : NO_LEAF;
+  guint leaf = find_event_leaf (type, event);
 
   if (G_UNLIKELY (leaf == NO_LEAF))
-    leaf = obtain_leaf_from_event (type, event);
+    return count_at_length (event, type);
 
-  Count *count = tl_record_table_lookup (&self->counts, (TlRecordKey){ leaf, type->key });
+  Tally *tally = &get_leaf (type->collector, leaf)->tallies[type->number % N_TALLIES];
 
-  count->n_events++;
+  if (G_UNLIKELY (tally->type != type->number || tally->n_events == G_MAXUINT32))
+    return count_at_length (event, type);
+
+  tally->n_events++;
   return TL_HOOK_CONTINUE;
 }
 
@@ -221,10 +271,12 @@ on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
   EventType *type = g_new (EventType, 1);
   TlStringId name =
       tl_string_table_intern (tl_kernel_state_get_strings (self->state), klass->name, -1);
+  guint64 key = (guint64) tl_trace_get_index (klass->trace) << 32 | name;
 
+  g_array_append_val (self->type_keys, key);
   *type = (EventType){
     .collector = self,
-    .key = (guint64) tl_trace_get_index (klass->trace) << 32 | name,
+    .number = self->type_keys->len - 1,
     .host = tl_kernel_state_get_trace_host (self->state, klass->trace),
     .procname = tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "procname"),
   };
@@ -244,6 +296,7 @@ collector_create (TlTracesetContext *context, TlKernelState *state)
   Collector *self = g_new0 (Collector, 1);
 
   self->state = state;
+  self->type_keys = g_array_new (FALSE, FALSE, sizeof (guint64));
   tl_record_table_init (&self->leaves, sizeof (Leaf));
   tl_record_table_init (&self->counts, sizeof (Count));
   tl_kernel_state_add_observer (state, &observer, self);
@@ -271,6 +324,10 @@ collector_resume (gpointer collector, TlTime begin)
 static void
 link_counts (Collector *self)
 {
+  for (guint leaf = 0; leaf < self->leaves.n_records; leaf++)
+    for (guint i = 0; i < N_TALLIES; i++)
+      empty_tally (self, leaf, &get_leaf (self, leaf)->tallies[i]);
+
   for (guint i = 0; i < self->counts.n_records; i++)
     {
       Count *count = tl_record_table_get (&self->counts, i);
@@ -369,6 +426,7 @@ collector_free (gpointer collector)
   for (guint i = 0; i < self->n_hosts; i++)
     g_free (self->hosts[i].meters);
   g_free (self->hosts);
+  g_array_unref (self->type_keys);
   g_free (self);
 }
 

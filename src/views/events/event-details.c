@@ -59,11 +59,10 @@ add_thread (TlDetails *details, const TlEvent *event, TlKernelState *state)
 static void
 add_mode (TlDetails *details, const TlCpu *cpu, TlKernelState *state)
 {
-  const char *submode =
-      tl_string_table_get (tl_kernel_state_get_strings (state), tl_cpu_get_submode (cpu));
+  const char *submode = tl_string_table_get (tl_kernel_state_get_strings (state), cpu->submode);
 
-  if (tl_cpu_get_mode (cpu) != TL_MODE_UNKNOWN)
-    tl_details_add (details, _ ("Mode"), "%s%s%s", tl_mode_to_string (tl_cpu_get_mode (cpu)),
+  if (cpu->mode != TL_MODE_UNKNOWN)
+    tl_details_add (details, _ ("Mode"), "%s%s%s", tl_mode_to_string (cpu->mode),
                     *submode ? " " : "", submode);
 }
 
