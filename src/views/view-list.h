@@ -2,6 +2,8 @@
  * registry.c includes this more than once. */
 
 /* What the threads and CPUs did */
+TL_VIEW_ENTRY (control_flow)
+TL_VIEW_ENTRY (resources)
 
 /* What the functions did */
 
