@@ -146,6 +146,7 @@ tl_commands_create_menu (GPtrArray *commands)
 {
   GMenu *menu = g_menu_new ();
   g_autoptr (GMenu) section = NULL;
+  g_autoptr (GMenu) submenu = NULL;
 
   for (guint i = 0; i < commands->len; i++)
     {
@@ -162,7 +163,15 @@ tl_commands_create_menu (GPtrArray *commands)
         }
       if (accelerator != NULL)
         g_menu_item_set_attribute (item, "accel", "s", accelerator);
-      g_menu_append_item (section, item);
+      if (command->submenu != NULL &&
+          (i == 0 || g_strcmp0 (command->submenu,
+                                ((const TlCommand *) commands->pdata[i - 1])->submenu) != 0))
+        {
+          g_clear_object (&submenu);
+          submenu = g_menu_new ();
+          g_menu_append_submenu (section, _ (command->submenu), G_MENU_MODEL (submenu));
+        }
+      g_menu_append_item (command->submenu ? submenu : section, item);
     }
   return G_MENU_MODEL (menu);
 }

@@ -4,6 +4,7 @@
 /* What the threads and CPUs did */
 TL_VIEW_ENTRY (control_flow)
 TL_VIEW_ENTRY (resources)
+TL_VIEW_ENTRY (counters)
 
 /* What the functions did */
 

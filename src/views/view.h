@@ -31,6 +31,7 @@ typedef struct
   void (*activate) (TlView *view);
   void (*toggle) (TlView *view, gboolean is_on); /* Instead of @activate. */
   TlCommandFlags flags;
+  const char *submenu; /* Nullable. Neighbours that name the same one go into it. */
 } TlCommand;
 
 typedef enum

@@ -131,3 +131,41 @@ tl_interval_matcher_test (TlIntervalMatcher *self, const TlFilterInterval *inter
 {
   return decide (self, self->root, interval) != FAILS;
 }
+
+static TlTime
+get_least_duration (const TlNode *node)
+{
+  TlTime least = 0;
+
+  if (node->kind == TL_NODE_ALL)
+    for (guint i = 0; i < node->children->len; i++)
+      {
+        TlTime of_child = get_least_duration (g_ptr_array_index (node->children, i));
+
+        least = MAX (least, of_child);
+      }
+  else if (node->kind == TL_NODE_COMPARISON && node->left.variable == TL_FILTER_DURATION &&
+           (node->relation == TL_RELATION_GREATER || node->relation == TL_RELATION_AT_LEAST) &&
+           (node->right.number.type == TL_VALUE_SIGNED ||
+            node->right.number.type == TL_VALUE_UNSIGNED))
+    least = MAX (0, node->right.number.i);
+  return least;
+}
+
+TlTime
+tl_filter_get_least_duration (const TlFilter *filter)
+{
+  return get_least_duration (filter->root);
+}
+
+gboolean
+tl_filter_needs_thread (const TlFilter *filter)
+{
+  for (guint i = 0; i < filter->nodes->len; i++)
+    if (((const TlNode *) g_ptr_array_index (filter->nodes, i))->kind == TL_NODE_WORD)
+      return TRUE;
+  return tl_filter_uses (filter, TL_FILTER_TID, NULL) ||
+         tl_filter_uses (filter, TL_FILTER_PID, NULL) ||
+         tl_filter_uses (filter, TL_FILTER_PPID, NULL) ||
+         tl_filter_uses (filter, TL_FILTER_COMM, NULL);
+}

@@ -35,4 +35,9 @@ void tl_interval_matcher_free (TlIntervalMatcher *self);
 
 gboolean tl_interval_matcher_test (TlIntervalMatcher *self, const TlFilterInterval *interval);
 
+/* No briefer interval can match: a search of a long row skips most of it with this. */
+TlTime tl_filter_get_least_duration (const TlFilter *filter);
+/* Whether the answer can depend on the interval's thread, where that is costly to find. */
+gboolean tl_filter_needs_thread (const TlFilter *filter);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlIntervalMatcher, tl_interval_matcher_free)

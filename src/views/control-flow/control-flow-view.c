@@ -2,6 +2,7 @@
 #include "views/control-flow/activity.h"
 #include "views/control-flow/switches.h"
 #include "views/control-flow/thread-chooser.h"
+#include "views/events/cursor.h"
 #include "views/kernel/dimming.h"
 #include "views/kernel/missing.h"
 #include "views/query.h"
@@ -214,7 +215,35 @@ follow_forward (TlView *view)
   follow_cpu (view, 1);
 }
 
+static void
+step_event (TlView *view, TlDirection direction)
+{
+  TlRow row;
+
+  if (tl_timeline_view_require_row (TL_TIMELINE_VIEW (view), &row) && row.thread != TL_THREAD_NONE)
+    tl_event_cursor_step_thread (tl_event_cursor_get (tl_view_get_document (view)), row.thread,
+                                 direction);
+}
+
+static void
+previous_event (TlView *view)
+{
+  step_event (view, TL_BACKWARD);
+}
+
+static void
+next_event (TlView *view)
+{
+  step_event (view, TL_FORWARD);
+}
+
 /* Sorting */
+
+static void
+sort_by_cpu_time (TlView *view)
+{
+  tl_timeline_sort_by (get_timeline (view), TL_THREAD_COLUMN_BUSIEST);
+}
 
 static void
 sort_by_name (TlView *view)
@@ -304,7 +333,7 @@ tl_control_flow_view_constructed (GObject *object)
 
   TlScene *scene = tl_timeline_view_get_scene (TL_TIMELINE_VIEW (self));
 
-  scene->sorted_column = TL_THREAD_COLUMN_BIRTH;
+  scene->sorted_column = TL_THREAD_COLUMN_BUSIEST;
   tl_scene_add_overlay (scene, draw_overlay, self);
   self->dull_query = tl_query_new (TL_VIEW (self), &dull_funcs);
 }
@@ -343,6 +372,7 @@ tl_control_flow_view_init (TlControlFlowView *self)
 #define GROUP TL_COMMAND_STARTS_GROUP
 #define MENU TL_COMMAND_IN_MENU
 #define ON TL_COMMAND_STARTS_ON
+#define SORT N_ ("Sort")
 
 static const TlCommand commands[] = {
   { "arrows", "tl-arrows-symbolic", N_ ("Arrows"), N_ ("Show Each CPU's Way from Thread to Thread"),
@@ -351,6 +381,11 @@ static const TlCommand commands[] = {
     "bracketleft", follow_backward },
   { "follow-forward", "tl-follow-forward-symbolic", N_ ("Follow CPU Forward"), NULL, "bracketright",
     follow_forward },
+
+  { "previous-event", "tl-previous-event-symbolic", N_ ("Previous Event of Thread"), NULL,
+    "<Control>Left", previous_event },
+  { "next-event", "tl-next-event-symbolic", N_ ("Next Event of Thread"), NULL, "<Control>Right",
+    next_event },
 
   { "choose-threads", "tl-filter-symbolic", N_ ("Choose Threads…"), NULL, "c", choose_threads, NULL,
     GROUP },
@@ -361,10 +396,12 @@ static const TlCommand commands[] = {
   { "priorities", NULL, N_ ("Priority Rows"), NULL, NULL, NULL, refill, MENU },
   { "migrations", NULL, N_ ("Migration Marks"), NULL, "m", NULL, redraw, MENU | ON },
 
-  { "sort-by-name", NULL, N_ ("Sort by Name"), NULL, NULL, sort_by_name, NULL, MENU | GROUP },
-  { "sort-by-tid", NULL, N_ ("Sort by TID"), NULL, NULL, sort_by_tid, NULL, MENU },
-  { "sort-by-ptid", NULL, N_ ("Sort by PTID"), NULL, NULL, sort_by_ptid, NULL, MENU },
-  { "sort-by-birth", NULL, N_ ("Sort by Birth"), NULL, NULL, sort_by_birth, NULL, MENU },
+  { "sort-by-cpu-time", NULL, N_ ("Sort by CPU Time"), NULL, NULL, sort_by_cpu_time, NULL, MENU,
+    SORT },
+  { "sort-by-name", NULL, N_ ("Sort by Name"), NULL, NULL, sort_by_name, NULL, MENU, SORT },
+  { "sort-by-tid", NULL, N_ ("Sort by TID"), NULL, NULL, sort_by_tid, NULL, MENU, SORT },
+  { "sort-by-ptid", NULL, N_ ("Sort by PTID"), NULL, NULL, sort_by_ptid, NULL, MENU, SORT },
+  { "sort-by-birth", NULL, N_ ("Sort by Birth"), NULL, NULL, sort_by_birth, NULL, MENU, SORT },
   { NULL },
 };
 

@@ -3,6 +3,10 @@
 #include <math.h>
 
 #define ARROW_ALPHA 0.55
+/* For a CPU that idles and then returns to the same thread, which says little. */
+#define RETURN_ALPHA 0.22
+/* From the middle of a row, as a part of its height. */
+#define BAR_REACH 0.28
 /* The pixels of width that each arrow can count on, across all CPUs. */
 #define ROOM_PER_ARROW 3.0
 #define MIN_CROWDED_STAY_WIDTH 24.0
@@ -75,8 +79,18 @@ draw_arrow (Follower *self, const TlInterval *left, const TlInterval *arrived)
   gboolean sees_from = tl_scene_get_row_anchor (self->scene, from_row, &from.y);
   gboolean sees_to = tl_scene_get_row_anchor (self->scene, to_row, &to.y);
 
-  if (sees_from || sees_to)
-    tl_canvas_arrow (self->canvas, from, to, self->scene->palette.text, ARROW_ALPHA);
+  if (!sees_from && !sees_to)
+    return;
+
+  /* It stops short of the bars, or its head would hide a brief one. */
+  double inset =
+      ((to.y > from.y) - (to.y < from.y)) * BAR_REACH * tl_scene_get_row_height (self->scene);
+
+  from.y += inset;
+  to.y -= inset;
+  to.x -= inset == 0;
+  tl_canvas_arrow (self->canvas, from, to, self->scene->palette.text,
+                   inset == 0 ? RETURN_ALPHA : ARROW_ALPHA);
 }
 
 static gboolean

@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "views/control-flow/thread-rows.h"
+#include "views/dialog.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
@@ -172,7 +173,7 @@ add_button (Chooser *self, GtkWidget *box, const char *label, const char *toolti
 static GtkWidget *
 create_tools (Chooser *self)
 {
-  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "spacing", SPACING, "margin", SPACING, NULL);
+  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "spacing", SPACING, NULL);
 
   self->search = g_object_new (GTK_TYPE_SEARCH_ENTRY, "hexpand", TRUE, "activates-default", TRUE,
                                "placeholder-text", _ ("Name, TID or PID"), NULL);
@@ -188,7 +189,8 @@ create_tools (Chooser *self)
 static GtkWidget *
 create_list (Chooser *self)
 {
-  GtkWidget *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "vexpand", TRUE, NULL);
+  GtkWidget *scroller =
+      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "vexpand", TRUE, "shadow-type", GTK_SHADOW_IN, NULL);
 
   self->list = g_object_new (GTK_TYPE_TREE_VIEW, "fixed-height-mode", TRUE, "enable-search", FALSE,
                              "activate-on-single-click", TRUE, NULL);
@@ -206,7 +208,7 @@ create_list (Chooser *self)
 static void
 on_response (GtkWidget *dialog, int response, Chooser *self)
 {
-  if (response == GTK_RESPONSE_APPLY)
+  if (response == GTK_RESPONSE_ACCEPT)
     {
       g_autoptr (GBytes) unchosen = g_bytes_new (self->unchosen, self->catalog->n_threads + 1);
 
@@ -218,10 +220,8 @@ on_response (GtkWidget *dialog, int response, Chooser *self)
 void
 tl_choose_threads (TlView *view, TlCatalog *catalog, GBytes *unchosen, TlThreadsChosenFunc chosen)
 {
-  GtkWidget *dialog = gtk_dialog_new_with_buttons (
-      _ ("Choose Threads"), GTK_WINDOW (gtk_widget_get_toplevel (GTK_WIDGET (view))),
-      GTK_DIALOG_MODAL | GTK_DIALOG_USE_HEADER_BAR, _ ("_Cancel"), GTK_RESPONSE_CANCEL,
-      _ ("_Apply"), GTK_RESPONSE_APPLY, NULL);
+  GtkWidget *dialog =
+      tl_view_dialog_new (view, _ ("Choose Threads"), _ ("_Apply"), DIALOG_WIDTH, DIALOG_HEIGHT);
   GtkContainer *content = GTK_CONTAINER (gtk_dialog_get_content_area (GTK_DIALOG (dialog)));
   Chooser *self = g_new (Chooser, 1);
 
@@ -236,9 +236,5 @@ tl_choose_threads (TlView *view, TlCatalog *catalog, GBytes *unchosen, TlThreads
   list_threads (self);
 
   g_signal_connect (dialog, "response", G_CALLBACK (on_response), self);
-  g_signal_connect_object (view, "destroy", G_CALLBACK (gtk_widget_destroy), dialog,
-                           G_CONNECT_SWAPPED);
-  gtk_dialog_set_default_response (GTK_DIALOG (dialog), GTK_RESPONSE_APPLY);
-  gtk_window_set_default_size (GTK_WINDOW (dialog), DIALOG_WIDTH, DIALOG_HEIGHT);
   gtk_widget_show_all (dialog);
 }

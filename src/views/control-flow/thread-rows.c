@@ -13,6 +13,8 @@ struct _TlThreadRows
   TlRowNode *nodes;    /* By thread. */
   GArray *order;       /* TlThreadId, ascending by @sorted_column. */
   int sorted_column;
+  gboolean is_flat;
+  TlTime *family_cpu_ns; /* By thread, with its descendants'. */
 };
 
 static gpointer
@@ -59,6 +61,7 @@ tl_thread_rows_new (TlCatalog *catalog)
   self->catalog = tl_catalog_ref (catalog);
   self->leaders = g_new0 (TlThreadId, catalog->n_threads + 1);
   self->nodes = g_new0 (TlRowNode, catalog->n_threads + 1);
+  self->family_cpu_ns = g_new0 (TlTime, catalog->n_threads + 1);
   self->order = g_array_sized_new (FALSE, FALSE, sizeof (TlThreadId), catalog->n_threads);
   self->sorted_column = TL_COLUMN_NONE;
 
@@ -75,6 +78,7 @@ tl_thread_rows_free (TlThreadRows *self)
   tl_catalog_unref (self->catalog);
   g_free (self->leaders);
   g_free (self->nodes);
+  g_free (self->family_cpu_ns);
   g_array_unref (self->order);
   g_free (self);
 }
@@ -83,6 +87,40 @@ TlCatalog *
 tl_thread_rows_get_catalog (TlThreadRows *self)
 {
   return self->catalog;
+}
+
+static TlThreadId
+get_parent (const TlThreadRows *self, TlThreadId id)
+{
+  TlThreadId parent = self->leaders[id];
+
+  if (parent == TL_THREAD_NONE && !self->is_flat)
+    parent = self->catalog->threads[id].identity.parent;
+  return parent <= self->catalog->n_threads ? parent : TL_THREAD_NONE;
+}
+
+/* From the leaves up: a thread passes its sum on when its last child has. */
+static void
+sum_families (TlThreadRows *self)
+{
+  guint n_threads = self->catalog->n_threads;
+  g_autofree int *n_awaited = g_new0 (int, n_threads + 1);
+
+  for (TlThreadId id = 1; id <= n_threads; id++)
+    {
+      self->family_cpu_ns[id] = self->catalog->threads[id].cpu_ns;
+      n_awaited[get_parent (self, id)]++;
+    }
+  for (TlThreadId start = 1; start <= n_threads; start++)
+    for (TlThreadId id = start; id != TL_THREAD_NONE && n_awaited[id] == 0;
+         id = get_parent (self, id))
+      {
+        TlTime *sum = &self->family_cpu_ns[get_parent (self, id)];
+
+        *sum = tl_time_shift (*sum, self->family_cpu_ns[id]);
+        n_awaited[get_parent (self, id)]--;
+        n_awaited[id] = -1;
+      }
 }
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
@@ -101,10 +139,26 @@ compare_threads (gconstpointer first, gconstpointer second, gpointer data)
     order = COMPARE (a->ptid, b->ptid);
   else if (self->sorted_column == TL_THREAD_COLUMN_BIRTH)
     order = COMPARE (a->birth, b->birth);
+  else if (self->sorted_column == TL_THREAD_COLUMN_BUSIEST)
+    order = COMPARE (self->family_cpu_ns[b->id], self->family_cpu_ns[a->id]);
 
   if (order == 0)
     order = COMPARE (a->tid, b->tid);
   return order != 0 ? order : COMPARE (a->id, b->id);
+}
+
+static void
+sort_threads (TlThreadRows *self, const TlThreadLayout *layout)
+{
+  if (self->sorted_column == (int) layout->sorted_column && self->is_flat == layout->is_flat)
+    return;
+
+  self->sorted_column = layout->sorted_column;
+  self->is_flat = layout->is_flat;
+  /* While CPU times still grow, rows would keep changing places. */
+  if (self->sorted_column == TL_THREAD_COLUMN_BUSIEST && self->catalog->is_complete)
+    sum_families (self);
+  g_array_sort_with_data (self->order, compare_threads, self);
 }
 
 static TlRow
@@ -163,12 +217,7 @@ tl_thread_rows_fill (TlThreadRows *self, TlRowTree *tree, const TlThreadLayout *
   guint n_rows = self->order->len;
 
   self->tree = tree;
-  if (self->sorted_column != (int) layout->sorted_column)
-    {
-      self->sorted_column = layout->sorted_column;
-      g_array_sort_with_data (self->order, compare_threads, self);
-    }
-
+  sort_threads (self, layout);
   if (layout->has_priorities)
     add_priorities (self);
   for (guint i = 0; i < n_rows; i++)
@@ -185,12 +234,9 @@ tl_thread_rows_fill (TlThreadRows *self, TlRowTree *tree, const TlThreadLayout *
 
   for (TlThreadId id = 1; id <= self->catalog->n_threads; id++)
     {
-      TlThreadId parent = self->leaders[id];
+      TlThreadId parent = get_parent (self, id);
 
-      if (parent == TL_THREAD_NONE && !layout->is_flat)
-        parent = self->catalog->threads[id].identity.parent;
-      if (self->nodes[id] != TL_ROW_ROOT && parent <= self->catalog->n_threads &&
-          self->nodes[parent] != TL_ROW_ROOT)
+      if (self->nodes[id] != TL_ROW_ROOT && self->nodes[parent] != TL_ROW_ROOT)
         tl_row_tree_set_parent (tree, self->nodes[id], self->nodes[parent]);
     }
 }

@@ -9,6 +9,7 @@ tl_catalog_new (TlModel *model)
   guint n_hosts = tl_kernel_timelines_get_n_hosts (timelines);
 
   self->model = g_object_ref (model);
+  self->is_complete = tl_model_is_loaded (model);
   self->history = tl_model_get_history (model);
   self->strings = tl_model_get_strings (model);
 

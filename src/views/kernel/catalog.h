@@ -17,6 +17,7 @@ typedef struct
   TlCpuInfo *cpus;
   TlHandlerInfo *handlers;
   GStrv hosts;
+  gboolean is_complete;       /* The model was loaded. */
   gboolean has_several_hosts; /* With CPUs. */
 } TlCatalog;
 

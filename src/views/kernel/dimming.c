@@ -7,6 +7,7 @@ typedef struct
   TlCatalog *catalog;
   TlThreadId thread;
   gboolean has_filter;
+  gboolean needs_thread;
 } Dimming;
 
 static void
@@ -78,7 +79,6 @@ describe_cpu (const TlCatalog *catalog, const TlRow *row, TlPayload payload,
     [TL_CPU_SOFTIRQ] = TL_MODE_SOFTIRQ,
   };
 
-  set_thread (subject, tl_catalog_find_occupant (catalog, row->cpu, subject->range.begin));
   set_cpu (subject, catalog, row->cpu);
   subject->status = tl_cpu_status_to_string (payload.state);
   subject->mode = tl_mode_to_string (modes[payload.state]);
@@ -104,7 +104,12 @@ describe (const TlRow *row, const TlInterval *interval, TlFilterInterval *subjec
   if (row->style == &tl_thread_style)
     describe_thread (self->catalog, row, payload, subject);
   else if (row->style == &tl_cpu_style)
-    describe_cpu (self->catalog, row, payload, subject);
+    {
+      describe_cpu (self->catalog, row, payload, subject);
+      if (self->needs_thread)
+        set_thread (subject,
+                    tl_catalog_find_occupant (self->catalog, row->cpu, interval->range.begin));
+    }
   else if (row->style != &tl_occupant_style)
     describe_handler (self->catalog, row, payload, subject);
   else if (payload.state == TL_OCCUPANT_THREAD)
@@ -131,7 +136,8 @@ tl_dim_kernel_rows (TlHighlight *highlight, TlCatalog *catalog, TlFilter *filter
       return;
     }
 
-  Dimming dimming = { tl_catalog_ref (catalog), thread, has_filter };
+  Dimming dimming = { tl_catalog_ref (catalog), thread, has_filter,
+                      tl_filter_needs_thread (filter) };
 
   tl_highlight_set (highlight, filter, &matcher, g_memdup2 (&dimming, sizeof dimming));
 }

@@ -21,6 +21,7 @@ typedef enum
   TL_THREAD_COLUMN_TID,
   TL_THREAD_COLUMN_PTID,
   TL_THREAD_COLUMN_BIRTH,
+  TL_THREAD_COLUMN_BUSIEST, /* An order without a column: by CPU time, with all that is beneath. */
 } TlThreadColumn;
 
 extern const TlGutterColumn tl_thread_columns[];

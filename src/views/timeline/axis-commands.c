@@ -97,24 +97,21 @@ go_forward (TlView *view)
   tl_axis_go_forward (get_axis (view));
 }
 
+#define BUTTON NULL, 0, N_ ("Zoom and Pan")
+#define MENU NULL, TL_COMMAND_IN_MENU, N_ ("Zoom and Pan")
+
 const TlCommand tl_axis_commands[] = {
-  { "reset", "zoom-fit-best-symbolic", N_ ("Reset Time Scale"), NULL, "0 Home", show_all, NULL,
-    TL_COMMAND_STARTS_GROUP },
+  { "reset", "zoom-fit-best-symbolic", N_ ("Reset Time Scale"), NULL, "0 Home", show_all, BUTTON },
   { "zoom-in", "zoom-in-symbolic", N_ ("Zoom In"), N_ ("Zoom In on the Selection"),
-    "plus equal KP_Add", zoom_in },
+    "plus equal KP_Add", zoom_in, BUTTON },
   { "zoom-out", "zoom-out-symbolic", N_ ("Zoom Out"), N_ ("Zoom Out from the Selection"),
-    "minus KP_Subtract", zoom_out },
-  { "back", "edit-undo-symbolic", N_ ("Back"), N_ ("Back to the Earlier Range"), "<Alt>Left",
-    go_back },
-  { "forward", "edit-redo-symbolic", N_ ("Forward"), N_ ("Forward to the Later Range"),
-    "<Alt>Right", go_forward },
-  { "fit-selection", NULL, N_ ("Zoom to Selection"), NULL, "z f", fit_selection, NULL,
-    TL_COMMAND_IN_MENU },
-  { "zoom-in-at-pointer", NULL, N_ ("Zoom In at Pointer"), NULL, "w", zoom_in_at_pointer, NULL,
-    TL_COMMAND_IN_MENU },
-  { "zoom-out-at-pointer", NULL, N_ ("Zoom Out at Pointer"), NULL, "s", zoom_out_at_pointer, NULL,
-    TL_COMMAND_IN_MENU },
-  { "pan-left", NULL, N_ ("Pan Left"), NULL, "a", pan_left, NULL, TL_COMMAND_IN_MENU },
-  { "pan-right", NULL, N_ ("Pan Right"), NULL, "d", pan_right, NULL, TL_COMMAND_IN_MENU },
+    "minus KP_Subtract", zoom_out, BUTTON },
+  { "fit-selection", NULL, N_ ("Zoom to Selection"), NULL, "z f", fit_selection, MENU },
+  { "zoom-in-at-pointer", NULL, N_ ("Zoom In at Pointer"), NULL, "w", zoom_in_at_pointer, MENU },
+  { "zoom-out-at-pointer", NULL, N_ ("Zoom Out at Pointer"), NULL, "s", zoom_out_at_pointer, MENU },
+  { "pan-left", NULL, N_ ("Pan Left"), NULL, "a", pan_left, MENU },
+  { "pan-right", NULL, N_ ("Pan Right"), NULL, "d", pan_right, MENU },
+  { "back", NULL, N_ ("Earlier Range"), NULL, "BackSpace", go_back, MENU },
+  { "forward", NULL, N_ ("Later Range"), NULL, "<Shift>BackSpace", go_forward, MENU },
   { NULL },
 };

@@ -14,6 +14,7 @@ typedef struct
   guint serial;
   TlIntervalMatcher *in_frame;
   TlIntervalMatcher *in_job;
+  TlTime least_duration;
 } Judge;
 
 /* Which columns of one row are lit. */
@@ -111,8 +112,12 @@ replace_judge (TlHighlight *self, Judge *judge)
 void
 tl_highlight_set (TlHighlight *self, TlFilter *filter, const TlMatcher *matcher, gpointer data)
 {
-  Judge judge = { matcher, data, ++self->serial, tl_interval_matcher_new (filter),
-                  tl_interval_matcher_new (filter) };
+  Judge judge = { matcher,
+                  data,
+                  ++self->serial,
+                  tl_interval_matcher_new (filter),
+                  tl_interval_matcher_new (filter),
+                  tl_filter_get_least_duration (filter) };
 
   replace_judge (self, g_rc_box_dup (sizeof judge, &judge));
 }
@@ -148,7 +153,8 @@ matches (const Judge *judge, TlIntervalMatcher *filter, const TlRow *row,
 {
   TlFilterInterval subject = tl_filter_interval (interval->range);
 
-  return judge->funcs->describe (row, interval, &subject, judge->data) &&
+  return tl_range_length (interval->range) >= judge->least_duration &&
+         judge->funcs->describe (row, interval, &subject, judge->data) &&
          tl_interval_matcher_test (filter, &subject);
 }
 
@@ -194,7 +200,8 @@ fill_mask (const Judge *judge, TlIntervalMatcher *filter, Mask *mask, GCancellab
   Scan scan = { judge, filter, mask, cancellable,
                 (double) mask->n_columns / tl_range_length (mask->range) };
 
-  tl_history_foreach (mask->row.history, mask->row.id, mask->range, 0, light_interval, &scan);
+  tl_history_foreach (mask->row.history, mask->row.id, mask->range, judge->least_duration,
+                      light_interval, &scan);
   mask->is_complete = !g_cancellable_is_cancelled (cancellable);
 }
 

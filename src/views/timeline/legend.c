@@ -95,10 +95,11 @@ add_column (GtkWidget *legend)
 }
 
 static void
-add_states (GtkWidget *section, const TlRowStyle *style)
+add_states (GtkWidget *section, const TlRowStyle *style, gboolean has_quiet)
 {
   for (guint state = 0; state < TL_N_STATES; state++)
-    if (style->states[state].name != NULL)
+    if (style->states[state].name != NULL &&
+        (has_quiet || !(style->states[state].flags & TL_LOOK_QUIET)))
       add_entry (section, _ (style->states[state].name), draw_state, &style->states[state]);
 }
 
@@ -128,7 +129,7 @@ tl_legend_new (const TlRowStyle *const *styles)
   GtkWidget *second = add_column (legend);
 
   for (guint i = 0; styles[i] != NULL; i++)
-    add_states (add_section (i == 0 ? first : second, _ (styles[i]->title)), styles[i]);
+    add_states (add_section (i == 0 ? first : second, _ (styles[i]->title)), styles[i], i == 0);
   add_marks (add_section (second, _ ("Marks")), styles[0]);
 
   gtk_container_set_border_width (GTK_CONTAINER (legend), 2 * SPACING);

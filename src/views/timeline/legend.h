@@ -3,5 +3,5 @@
 
 #include "views/timeline/row.h"
 
-/* @styles ends with NULL, and must be static. */
+/* @styles ends with NULL, and must be static. Only the first lists its quiet states. */
 GtkWidget *tl_legend_new (const TlRowStyle *const *styles);

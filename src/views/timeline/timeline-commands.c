@@ -205,7 +205,7 @@ show_legend (TlView *view)
 {
   GtkWidget *timeline = GTK_WIDGET (get_timeline (view));
   GtkWidget *popover = g_object_get_data (G_OBJECT (timeline), "tl-legend");
-  GdkRectangle corner = { tl_scene_get_time_area (get_scene (view)).x, 0, 1, 1 };
+  GdkRectangle corner = { get_scene (view)->width * 2 / 3, 0, 1, 1 };
 
   if (!gtk_widget_get_mapped (timeline))
     return;
@@ -283,33 +283,37 @@ export_svg (TlView *view)
 
 #define GROUP TL_COMMAND_STARTS_GROUP
 #define MENU TL_COMMAND_IN_MENU
+#define SELECTION N_ ("Selection")
+#define ROWS N_ ("Rows")
 
 const TlCommand tl_timeline_commands[] = {
   { "previous-state", "tl-previous-state-symbolic", N_ ("Previous State"), NULL, "Left comma",
-    previous_state, NULL, GROUP },
-  { "next-state", "tl-next-state-symbolic", N_ ("Next State"), NULL, "Right period", next_state },
-  { "previous-row", "go-up-symbolic", N_ ("Previous Row"), NULL, "Up", previous_row },
-  { "next-row", "go-down-symbolic", N_ ("Next Row"), NULL, "Down", next_row },
-  { "legend", "tl-legend-symbolic", N_ ("Legend"), NULL, "l", show_legend, NULL, GROUP },
-
-  { "activate", NULL, N_ ("Open Interval"), NULL, "Return", activate, NULL, MENU | GROUP },
+    previous_state, NULL, GROUP, SELECTION },
+  { "next-state", "tl-next-state-symbolic", N_ ("Next State"), NULL, "Right period", next_state,
+    NULL, 0, SELECTION },
   { "extend-backward", NULL, N_ ("Select to Previous State"), NULL, "<Shift>Left", extend_backward,
-    NULL, MENU },
+    NULL, MENU, SELECTION },
   { "extend-forward", NULL, N_ ("Select to Next State"), NULL, "<Shift>Right", extend_forward, NULL,
-    MENU },
-  { "clear-selection", NULL, N_ ("Clear Selection"), NULL, "Escape", clear_selection, NULL, MENU },
+    MENU, SELECTION },
+  { "activate", NULL, N_ ("Open Interval"), NULL, "Return", activate, NULL, MENU, SELECTION },
+  { "clear-selection", NULL, N_ ("Clear Selection"), NULL, "Escape", clear_selection, NULL, MENU,
+    SELECTION },
 
-  { "search-rows", NULL, N_ ("Filter Rows"), NULL, "slash", search_rows, NULL, MENU | GROUP },
+  { "previous-row", "go-up-symbolic", N_ ("Previous Row"), NULL, "Up", previous_row, NULL, 0,
+    ROWS },
+  { "next-row", "go-down-symbolic", N_ ("Next Row"), NULL, "Down", next_row, NULL, 0, ROWS },
+  { "previous-page", NULL, N_ ("Page Up"), NULL, "Page_Up", previous_page, NULL, MENU, ROWS },
+  { "next-page", NULL, N_ ("Page Down"), NULL, "Page_Down", next_page, NULL, MENU, ROWS },
+  { "first-row", NULL, N_ ("First Row"), NULL, "<Control>Home", first_row, NULL, MENU, ROWS },
+  { "last-row", NULL, N_ ("Last Row"), NULL, "<Control>End", last_row, NULL, MENU, ROWS },
+  { "search-rows", NULL, N_ ("Filter Rows"), NULL, "slash", search_rows, NULL, MENU, ROWS },
+  { "fold", NULL, N_ ("Fold or Unfold Row"), NULL, "space", toggle_fold, NULL, MENU, ROWS },
+  { "fold-all", NULL, N_ ("Fold All"), NULL, NULL, fold_all, NULL, MENU, ROWS },
+  { "unfold-all", NULL, N_ ("Unfold All"), NULL, "asterisk", unfold_all, NULL, MENU, ROWS },
   { "pin", NULL, N_ ("Pin or Unpin Row"), NULL, "p", toggle_pin, NULL, MENU },
-  { "fold", NULL, N_ ("Fold or Unfold Row"), NULL, "space", toggle_fold, NULL, MENU },
-  { "fold-all", NULL, N_ ("Fold All"), NULL, NULL, fold_all, NULL, MENU },
-  { "unfold-all", NULL, N_ ("Unfold All"), NULL, "asterisk", unfold_all, NULL, MENU },
-  { "previous-page", NULL, N_ ("Page Up"), NULL, "Page_Up", previous_page, NULL, MENU },
-  { "next-page", NULL, N_ ("Page Down"), NULL, "Page_Down", next_page, NULL, MENU },
-  { "first-row", NULL, N_ ("First Row"), NULL, "<Control>Home", first_row, NULL, MENU },
-  { "last-row", NULL, N_ ("Last Row"), NULL, "<Control>End", last_row, NULL, MENU },
 
-  { "export-png", NULL, N_ ("Export as PNG…"), NULL, NULL, export_png, NULL, MENU | GROUP },
+  { "legend", "tl-legend-symbolic", N_ ("Legend"), NULL, "l", show_legend, NULL, GROUP },
+  { "export-png", NULL, N_ ("Export as PNG…"), NULL, NULL, export_png, NULL, MENU },
   { "export-svg", NULL, N_ ("Export as SVG…"), NULL, NULL, export_svg, NULL, MENU },
   { NULL },
 };

@@ -1,0 +1,167 @@
+/* Times 1920×1080 frames of Control Flow and Resources, at many zooms and places, with and without
+ * a filter. Times are the drawing thread's CPU time, so that other work does not show in them. */
+#include "readers/open.h"
+#include "views/control-flow/switches.h"
+#include "views/kernel/dimming.h"
+#include "views/resources/resource-rows.h"
+#include "views/timeline/render.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#define WIDTH 1920
+#define HEIGHT 1080
+#define ZOOM_STEP 2
+#define N_PLACES 6
+#define N_SCROLLS 3
+
+static const char *const filters[] = { "", "duration > 10ms", "submode == \"read\"" };
+
+static double
+get_cpu_ms (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
+  return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
+}
+
+static int
+compare_times (gconstpointer a, gconstpointer b)
+{
+  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+}
+
+static void
+time_frame (TlScene *scene, cairo_surface_t *image, GArray *times)
+{
+  double start = get_cpu_ms ();
+
+  tl_render_to_image (scene, image);
+
+  double taken = get_cpu_ms () - start;
+
+  g_array_append_val (times, taken);
+  g_main_context_iteration (NULL, FALSE);
+}
+
+/* Zooms in from the whole trace to a nanosecond, at each place and each scroll position. */
+static void
+time_frames (TlScene *scene, const char *view, const char *filter)
+{
+  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
+  g_autoptr (GArray) times = g_array_new (FALSE, FALSE, sizeof (double));
+  TlRange bounds = tl_axis_get_bounds (scene->axis);
+  int n_rows = tl_rows_get_count (scene->rows);
+
+  /* The first frame also loads the font. */
+  tl_render_to_image (scene, image);
+  for (int place = 0; place < N_PLACES; place++)
+    for (TlTime length = tl_range_length (bounds); length > 0; length /= ZOOM_STEP)
+      {
+        TlTime begin = bounds.begin + (tl_range_length (bounds) - length) / N_PLACES * place;
+
+        tl_axis_set_visible (scene->axis, (TlRange){ begin, begin + length });
+        for (int scroll = 0; scroll < N_SCROLLS; scroll++)
+          {
+            scene->scroll = n_rows * scroll / N_SCROLLS * tl_scene_get_row_height (scene);
+            time_frame (scene, image, times);
+          }
+      }
+
+  const char *with = *filter ? " with " : "";
+
+  g_array_sort (times, compare_times);
+  printf ("%s frame%s%s, median\t%.1f\tms\n", view, with, filter,
+          g_array_index (times, double, times->len / 2));
+  printf ("%s frame%s%s, worst\t%.1f\tms\n", view, with, filter,
+          g_array_index (times, double, times->len - 1));
+  cairo_surface_destroy (image);
+}
+
+static void
+time_view (TlScene *scene, TlCatalog *catalog, const char *view)
+{
+  scene->width = WIDTH;
+  scene->height = HEIGHT;
+  tl_scene_take_losses (scene, catalog->model);
+  for (gsize i = 0; i < G_N_ELEMENTS (filters); i++)
+    {
+      g_autoptr (TlFilter) filter = tl_filter_parse (filters[i], TL_TIME_STYLE_UTC, 0, NULL, NULL);
+
+      tl_dim_kernel_rows (scene->highlight, catalog, filter, TL_THREAD_NONE);
+      time_frames (scene, view, filters[i]);
+    }
+
+  tl_highlight_clear (scene->highlight);
+  while (tl_highlight_is_busy (scene->highlight))
+    g_main_context_iteration (NULL, TRUE);
+}
+
+static void
+draw_overlay (TlScene *scene, TlCanvas *canvas, gpointer rows)
+{
+  tl_draw_migrations (scene, canvas, tl_thread_rows_get_catalog (rows));
+  tl_draw_switches (scene, canvas, rows);
+}
+
+static void
+time_control_flow (TlCatalog *catalog, TlAxis *axis)
+{
+  double start = get_cpu_ms ();
+  g_autoptr (TlRowTree) tree = tl_row_tree_new ();
+  g_autoptr (TlThreadRows) rows = tl_thread_rows_new (catalog);
+
+  tl_thread_rows_fill (rows, tree, &(TlThreadLayout){ TL_THREAD_COLUMN_BUSIEST });
+  tl_row_tree_commit (tree);
+  printf ("Arrange %u threads\t%.1f\tms\n", catalog->n_threads, get_cpu_ms () - start);
+
+  start = get_cpu_ms ();
+  tl_row_tree_search (tree, "work");
+  printf ("Filter their rows by name\t%.1f\tms\n", get_cpu_ms () - start);
+  tl_row_tree_search (tree, "");
+
+  g_autoptr (TlScene) scene = tl_scene_new (axis, TL_ROWS (tree), tl_thread_columns);
+
+  tl_scene_add_overlay (scene, draw_overlay, rows);
+  time_view (scene, catalog, "Control Flow");
+}
+
+static void
+time_resources (TlCatalog *catalog, TlAxis *axis)
+{
+  g_autoptr (TlRowTree) tree = tl_row_tree_new ();
+  g_autoptr (TlScene) scene = tl_scene_new (axis, TL_ROWS (tree), NULL);
+
+  tl_resource_rows_fill (catalog, tree);
+  tl_row_tree_commit (tree);
+  tl_row_tree_fold_all (tree, FALSE);
+  time_view (scene, catalog, "Resources");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TlTraceset) traceset =
+      argc > 1 ? tl_open_traceset ((const char *const *) argv + 1, NULL, NULL, &error) : NULL;
+
+  if (traceset == NULL)
+    {
+      g_printerr ("%s\n", error ? error->message : "Usage: frames TRACE");
+      return EXIT_FAILURE;
+    }
+
+  g_autoptr (TlModel) model = tl_model_new (traceset, TL_MODEL_DEFAULT);
+
+  tl_model_load (model, NULL, NULL);
+
+  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlAxis) axis = tl_axis_new ();
+
+  tl_axis_set_bounds (axis, tl_model_get_range (model));
+  time_control_flow (catalog, axis);
+  time_resources (catalog, axis);
+  return EXIT_SUCCESS;
+}

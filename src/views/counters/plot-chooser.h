@@ -1,0 +1,10 @@
+/* The dialog that chooses a field to plot. */
+#pragma once
+
+#include "state/counters.h"
+#include "views/view.h"
+
+typedef void (*TlPlotChosenFunc) (TlView *view, const TlPlot *plot);
+
+/* It returns at once, and calls @chosen unless the user cancels. */
+void tl_choose_plot (TlView *view, TlPlotChosenFunc chosen);

@@ -1,0 +1,24 @@
+#include "views/dialog.h"
+
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+#define SPACING 6
+
+GtkWidget *
+tl_view_dialog_new (TlView *view, const char *title, const char *accept_label, int width,
+                    int height)
+{
+  GtkWidget *dialog =
+      gtk_dialog_new_with_buttons (title, GTK_WINDOW (gtk_widget_get_toplevel (GTK_WIDGET (view))),
+                                   GTK_DIALOG_MODAL | GTK_DIALOG_USE_HEADER_BAR, _ ("_Cancel"),
+                                   GTK_RESPONSE_CANCEL, accept_label, GTK_RESPONSE_ACCEPT, NULL);
+
+  g_object_set (gtk_dialog_get_content_area (GTK_DIALOG (dialog)), "spacing", SPACING, "margin",
+                SPACING, NULL);
+  gtk_dialog_set_default_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
+  gtk_window_set_default_size (GTK_WINDOW (dialog), width, height);
+  tl_connect_swapped (view, "destroy", gtk_widget_destroy, dialog);
+  return dialog;
+}
