@@ -1,5 +1,6 @@
-/* Writes a synthetic kernel trace, laid out as LTTng would: threads that read and write, sleep, wake
- * one another and are interrupted, on any number of CPUs. The same arguments give the same trace. */
+/* Writes a synthetic kernel trace, laid out as LTTng would: threads that read and write, sleep,
+ * wake one another and are interrupted, on any number of CPUs. The same arguments give the same
+ * trace. */
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
@@ -110,7 +111,8 @@ begin_event (Stream *stream, EventId id)
     end_packet (stream);
 
   /* Mostly microseconds apart, now and then much more. */
-  stream->now += g_rand_int_range (stream->random, 200, g_rand_int_range (stream->random, 0, 50) ? 5000 : 200000);
+  stream->now += g_rand_int_range (stream->random, 200,
+                                   g_rand_int_range (stream->random, 0, 50) ? 5000 : 200000);
   stream->n_events++;
   put (stream, id, 2);
   put (stream, stream->now, 4);
@@ -121,7 +123,8 @@ put_thread (Stream *stream, guint tid)
 {
   char *name = memset (stream->packet + stream->size, 0, COMM_SIZE);
 
-  g_snprintf (name, COMM_SIZE, "%s%u", tid ? "worker-" : "swapper/", tid ? tid - FIRST_TID : stream->cpu);
+  g_snprintf (name, COMM_SIZE, "%s%u", tid ? "worker-" : "swapper/",
+              tid ? tid - FIRST_TID : stream->cpu);
   stream->size += COMM_SIZE;
   put (stream, tid, 4);
   put (stream, DEFAULT_PRIORITY, 4);
@@ -218,7 +221,8 @@ write_metadata (const char *path)
   g_autoptr (GString) text = g_string_new (preamble);
 
   for (guint id = 0; id < G_N_ELEMENTS (classes); id++)
-    g_string_append_printf (text, "event { name = \"%s\"; id = %u; fields := struct { %s }; };\n", classes[id][0], id, classes[id][1]);
+    g_string_append_printf (text, "event { name = \"%s\"; id = %u; fields := struct { %s }; };\n",
+                            classes[id][0], id, classes[id][1]);
 
   return g_file_set_contents (path, text->str, text->len, NULL);
 }
@@ -244,7 +248,8 @@ main (int argc, char **argv)
       g_autofree char *path = g_strdup_printf ("%s/kernel_%u", argv[1], cpu);
       guint first = cpu * n_threads / n_cpus;
 
-      is_written = write_stream (path, cpu, n_events / n_cpus, FIRST_TID + first, (cpu + 1) * n_threads / n_cpus - first);
+      is_written = write_stream (path, cpu, n_events / n_cpus, FIRST_TID + first,
+                                 (cpu + 1) * n_threads / n_cpus - first);
     }
 
   if (!is_written)

@@ -18,14 +18,16 @@ copy_trace (void)
   g_autofree char *original = tl_test_fixture_path ("lost-events");
   char *copy = tl_test_scratch_path ("trace");
 
-  g_assert_true (g_spawn_sync (NULL, (char *[]){ "cp", "-r", original, copy, NULL }, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL, NULL));
+  g_assert_true (g_spawn_sync (NULL, (char *[]){ "cp", "-r", original, copy, NULL }, NULL,
+                               G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL, NULL));
   return copy;
 }
 
 static TlModel *
 open_model (const char *path, TlModelFlags flags)
 {
-  g_autoptr (TlTraceset) traceset = tl_open_traceset ((const char *[]){ path, NULL }, NULL, NULL, NULL);
+  g_autoptr (TlTraceset) traceset =
+      tl_open_traceset ((const char *[]){ path, NULL }, NULL, NULL, NULL);
 
   return tl_model_new (traceset, flags);
 }
@@ -40,7 +42,8 @@ load (const char *path, const char *warning)
   TlSummary density;
 
   g_assert_true (tl_model_load (model, NULL, NULL));
-  tl_history_summarize (tl_model_get_history (model), tl_census_get_density_row (census), TL_RANGE_ALL, &density);
+  tl_history_summarize (tl_model_get_history (model), tl_census_get_density_row (census),
+                        TL_RANGE_ALL, &density);
   g_assert_cmpuint (tl_model_get_n_events (model), ==, N_EVENTS);
   g_assert_cmpfloat_with_epsilon (density.area / TL_SECOND, N_EVENTS, 2);
 
@@ -48,7 +51,8 @@ load (const char *path, const char *warning)
   gboolean is_said = FALSE;
 
   for (guint i = 0; i < warnings->len; i++)
-    is_said |= strstr (((TlWarning *) warnings->pdata[i])->cause, warning ? warning : "cache") != NULL;
+    is_said |=
+        strstr (((TlWarning *) warnings->pdata[i])->cause, warning ? warning : "cache") != NULL;
   g_assert_cmpint (is_said, ==, warning != NULL);
   return tl_model_is_from_cache (model);
 }
@@ -109,7 +113,8 @@ test_replaced_trace (void)
   g_assert_no_errno (g_stat (stream, &before));
   g_assert_true (g_file_get_contents (stream, &bytes, &size, NULL));
   g_assert_true (g_file_set_contents (stream, bytes, size, NULL));
-  g_assert_no_errno (utimensat (AT_FDCWD, stream, (struct timespec[]){ before.st_atim, before.st_mtim }, 0));
+  g_assert_no_errno (
+      utimensat (AT_FDCWD, stream, (struct timespec[]){ before.st_atim, before.st_mtim }, 0));
 
   g_assert_false (load (path, NULL));
 }
@@ -239,7 +244,8 @@ static void
 test_settings_versions (void)
 {
   g_autofree char *fixture = tl_test_fixture_path ("cache-v1.ini");
-  g_autofree char *path = g_build_filename (g_get_user_config_dir (), "tracelight", "cache.ini", NULL);
+  g_autofree char *path =
+      g_build_filename (g_get_user_config_dir (), "tracelight", "cache.ini", NULL);
   g_autofree char *text = NULL;
   g_autoptr (GError) error = NULL;
 
