@@ -1,6 +1,7 @@
 #include "fuzz/fuzz.h"
 
 #include "readers/open.h"
+#include "state/model.h"
 #include "support/reading.h"
 
 #include <ftw.h>
@@ -96,14 +97,32 @@ tl_fuzz_write_files (const guint8 *data, gsize size, const char *const *names)
   return scratch;
 }
 
-void
-tl_fuzz_read_trace (const char *path, const char *reader)
+static TlTraceset *
+read_trace (const char *path, const char *reader)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (TlTraceset) traceset = tl_open_traceset (
+  TlTraceset *traceset = tl_open_traceset (
       (const char *[]){ path, NULL }, &(TlOpenOptions){ .reader = reader }, NULL, &error);
 
   g_assert_true ((traceset == NULL) == (error != NULL));
   if (traceset != NULL)
     tl_test_read_all (traceset, NULL, NULL);
+  return traceset;
+}
+
+void
+tl_fuzz_read_trace (const char *path, const char *reader)
+{
+  TlTraceset *traceset = read_trace (path, reader);
+
+  g_clear_object (&traceset);
+}
+
+void
+tl_fuzz_analyse_trace (const char *path, const char *reader)
+{
+  g_autoptr (TlTraceset) traceset = read_trace (path, reader);
+  g_autoptr (TlModel) model = traceset != NULL ? tl_model_new (traceset, TL_MODEL_NO_CACHE) : NULL;
+
+  g_assert_true (model == NULL || tl_model_load (model, NULL, NULL));
 }

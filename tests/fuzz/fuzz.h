@@ -36,3 +36,6 @@ const char *tl_fuzz_write_files (const guint8 *data, gsize size, const char *con
 
 /* Opens @path with @reader and, if that works, reads every field of every event. */
 void tl_fuzz_read_trace (const char *path, const char *reader);
+
+/* The same, and then runs every analysis on it. */
+void tl_fuzz_analyse_trace (const char *path, const char *reader);

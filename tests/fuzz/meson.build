@@ -1,5 +1,7 @@
 fuzz_targets = files(
+  'cache.c',
   'ctf.c',
+  'filter.c',
   'text-formats.c',
 )
 

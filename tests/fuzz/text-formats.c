@@ -36,7 +36,7 @@ read_file (const guint8 *data, gsize size, const char *reader)
 {
   static const char *const names[] = { "trace", NULL };
 
-  tl_fuzz_read_trace (tl_fuzz_write_files (data, size, names), reader);
+  tl_fuzz_analyse_trace (tl_fuzz_write_files (data, size, names), reader);
 }
 
 static void
