@@ -1,8 +1,8 @@
 /* The cache: whatever bytes its file holds, the answers stay those of the trace. */
+#include "state/cache/cache.h"
 #include "fuzz/fuzz.h"
 #include "readers/folder.h"
 #include "readers/open.h"
-#include "state/cache/cache.h"
 #include "state/model.h"
 
 #include <glib/gstdio.h>

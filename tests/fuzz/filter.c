@@ -68,7 +68,7 @@ add_seeds (GPtrArray *seeds)
     "time > 1.5s && time <= 11:43:29.5 && duration > 20us && status == blocked",
     "fields.build_id[0] == -11 || fields.a.b || fields.path !~ \"\\xff\\n\" || futex",
     "mode == syscall && submode != read && pid == ppid && trace ~ ust && channel == 0.5",
-    };
+  };
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     g_ptr_array_add (seeds, g_bytes_new_static (texts[i], strlen (texts[i])));

@@ -101,8 +101,8 @@ static TlTraceset *
 read_trace (const char *path, const char *reader)
 {
   g_autoptr (GError) error = NULL;
-  TlTraceset *traceset = tl_open_traceset (
-      (const char *[]){ path, NULL }, &(TlOpenOptions){ .reader = reader }, NULL, &error);
+  TlTraceset *traceset = tl_open_traceset ((const char *[]){ path, NULL },
+                                           &(TlOpenOptions){ .reader = reader }, NULL, &error);
 
   g_assert_true ((traceset == NULL) == (error != NULL));
   if (traceset != NULL)

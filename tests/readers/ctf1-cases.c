@@ -89,6 +89,19 @@ const TlCtfCase tl_ctf1_cases[] = {
     LITTLE "stream { packet.context := struct { u8 cpu_id; }; };"
     "event { name = e; fields := struct { u8 perf_cpu; }; };",
     "00 03 05", "0 cpu3 e perf_cpu=3\n1 cpu5 e perf_cpu=5\n" },
+  { "bits-that-fill-the-last-byte", LITTLE EVENT ("integer { size = 3; } a;"), "11",
+    "0 e a=1\n1 e a=2\n" },
+  { "firmware-without-packets",
+    LITTLE "typealias enum : u32 { take = 1 } := call;"
+    "stream { event.header := struct { u32 timestamp; u8 id; }; };"
+    "event { name = mutex; id = 0x2B; fields := struct { call c; char name[4]; }; };",
+    "ffffffff 2b 01000000 'io' 0000  01000000 2b 02000000 'main'",
+    "4294967295 mutex c=1 (take), name=\"io\"\n4294967297 mutex c=2, name=\"main\"\n" },
+  { "padding-after-the-last-event",
+    LITTLE "stream { packet.context := struct { u32 cpu_id; char name[4]; };"
+    "  event.header := struct { integer { size = 48; align = 1; } timestamp; u16 id; } align(64); };"
+    EVENT ("u8 a;"),
+    "02000000 'rx' 0000  050000000000 0000 07 00000000000000", "5 cpu2 e a=7 {name=\"rx\"}\n" },
   { NULL },
 };
 /* clang-format on */

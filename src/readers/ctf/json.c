@@ -73,13 +73,11 @@ parse_trace_class (TlJsonParser *self, yajl_val fragment)
   for (gsize i = 0; i < tl_json_count (env); i++)
     {
       yajl_val value = env->u.object.values[i];
-      TlCtfEnvEntry entry = {
-        tl_json_keep (self, env->u.object.keys[i]),
-        tl_json_keep (self, YAJL_IS_NUMBER (value) ? value->u.number.r : YAJL_GET_STRING (value)),
-      };
+      const char *text = YAJL_IS_NUMBER (value) ? value->u.number.r : YAJL_GET_STRING (value);
 
-      if (entry.value != NULL)
-        g_array_append_val (self->metadata->env, entry);
+      if (text != NULL)
+        tl_ctf_metadata_add_env (self->metadata, tl_json_keep (self, env->u.object.keys[i]),
+                                 tl_json_keep (self, text));
     }
 }
 

@@ -13,6 +13,7 @@ tl_ctf_metadata_new (void)
   TlCtfMetadata *self = g_new0 (TlCtfMetadata, 1);
 
   self->env = g_array_new (FALSE, FALSE, sizeof (TlCtfEnvEntry));
+  self->env_by_key = g_hash_table_new (g_str_hash, g_str_equal);
   self->clocks = g_hash_table_new (g_str_hash, g_str_equal);
   self->stream_classes = g_array_new (FALSE, FALSE, sizeof (TlCtfStreamInfo));
   self->event_classes = g_array_new (FALSE, FALSE, sizeof (TlCtfEventInfo));
@@ -25,6 +26,7 @@ void
 tl_ctf_metadata_free (TlCtfMetadata *self)
 {
   g_array_unref (self->env);
+  g_hash_table_unref (self->env_by_key);
   g_hash_table_unref (self->clocks);
   g_array_unref (self->stream_classes);
   g_array_unref (self->event_classes);
@@ -36,14 +38,7 @@ tl_ctf_metadata_free (TlCtfMetadata *self)
 const char *
 tl_ctf_metadata_get_env (const TlCtfMetadata *self, const char *key)
 {
-  for (guint i = 0; i < self->env->len; i++)
-    {
-      const TlCtfEnvEntry *entry = &g_array_index (self->env, TlCtfEnvEntry, i);
-
-      if (g_str_equal (entry->key, key))
-        return entry->value;
-    }
-  return NULL;
+  return g_hash_table_lookup (self->env_by_key, key);
 }
 
 gboolean
@@ -84,6 +79,13 @@ tl_ctf_metadata_copy_text (TlCtfMetadata *self, const char *text, gsize length)
 
   copy[length] = '\0';
   return copy;
+}
+
+void
+tl_ctf_metadata_add_env (TlCtfMetadata *self, const char *key, const char *value)
+{
+  g_array_append_vals (self->env, &(TlCtfEnvEntry){ key, value }, 1);
+  g_hash_table_insert (self->env_by_key, (gpointer) key, (gpointer) value);
 }
 
 void

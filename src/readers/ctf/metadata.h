@@ -40,7 +40,7 @@ typedef struct
   guint8 uuid[TL_CTF_UUID_SIZE];
   const char *uid; /* Nullable. CTF 2's other way to tell that two folders hold one trace. */
   const TlCtfType *packet_header;
-  GArray *env;            /* TlCtfEnvEntry */
+  GArray *env;            /* TlCtfEnvEntry, in order. */
   GHashTable *clocks;     /* TlCtfClock, by name. */
   GArray *stream_classes; /* TlCtfStreamInfo */
   GArray *event_classes;  /* TlCtfEventInfo */
@@ -50,6 +50,7 @@ typedef struct
   gsize damage_offset;
 
   /*< private >*/
+  GHashTable *env_by_key;
   GPtrArray *blocks;
   gsize block_used;
 } TlCtfMetadata;
@@ -66,6 +67,7 @@ gboolean tl_ctf_metadata_is_lttng (const TlCtfMetadata *self);
 gpointer tl_ctf_metadata_copy (TlCtfMetadata *self, gconstpointer bytes, gsize size);
 const char *tl_ctf_metadata_copy_text (TlCtfMetadata *self, const char *text, gsize length);
 
+void tl_ctf_metadata_add_env (TlCtfMetadata *self, const char *key, const char *value);
 void tl_ctf_metadata_add_clock (TlCtfMetadata *self, const TlCtfClock *clock);
 
 /* Keeps a copy of @type, with the depth and the alignment that its members imply.

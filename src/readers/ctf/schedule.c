@@ -7,6 +7,8 @@
 #define CRAMPED_FRACTION 8
 #define CRAMPED_BYTES (8 * TL_KIB)
 
+#define PAGE_BYTES 4096
+
 typedef struct
 {
   guint64 key; /* The latest beginning so far in its file, so that a file keeps its order. */
@@ -177,7 +179,13 @@ find_loss (const TlCtfRoles *roles, const TlCtfEntry *previous, TlCtfEntry *entr
     }
 }
 
-#define PAGE_BYTES 4096
+/* LTTng pads a packet to whole pages. One without room or padding was cut anew by a converter. */
+static gboolean
+is_converted (const TlCtfPacket *packet)
+{
+  return packet->size % PAGE_BYTES != 0 &&
+         8 * packet->size == tl_ctf_align (packet->content_end, 8);
+}
 
 /* LTTng discards an event when it fits neither in the open packet nor in a free one. So it does
  * that at the cramped end of a packet, or while none is open, after one was flushed or filled. */
@@ -189,11 +197,7 @@ narrow_loss (const TlCtfEntry *previous, TlCtfEntry *entry)
   gboolean was_full = packet->content_end > cramped;
 
   if (entry->loss.n_events == 0 || entry->loss.n_packets > 0 || previous->end == TL_TIME_NONE ||
-      entry->begin == TL_TIME_NONE)
-    return;
-
-  /* The tracer writes whole pages. Other packets were cut anew by a converter, and tell nothing. */
-  if (packet->size % PAGE_BYTES != 0 || previous->packet.size % PAGE_BYTES != 0)
+      entry->begin == TL_TIME_NONE || is_converted (packet) || is_converted (&previous->packet))
     return;
 
   if (previous->end == entry->begin && was_full)

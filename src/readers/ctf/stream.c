@@ -188,7 +188,8 @@ read_events (TlCtfWindow *window, TlBatch *batch, const TlCtfPacket *packet, gui
 
       TlCtfStop stop = tl_ctf_window_read (window, batch);
 
-      if (batch->n_records > 0 || (stop == TL_CTF_STOP_SHORT && window->cursor.end == end))
+      if (batch->n_records > 0 || stop == TL_CTF_STOP_END ||
+          (stop == TL_CTF_STOP_SHORT && window->cursor.end == end))
         return TRUE;
       if (stop != TL_CTF_STOP_SHORT)
         {

@@ -93,9 +93,8 @@ take_env_entry (TlTsdlParser *self, const Entry *entry, gpointer block)
                                  entry->value.is_negative ? "-" : "", token.number);
     }
 
-  TlCtfEnvEntry item = { tl_tsdl_get_text (self, &entry->key), tl_tsdl_get_text (self, &token) };
-
-  g_array_append_val (block, item);
+  tl_ctf_metadata_add_env (block, tl_tsdl_get_text (self, &entry->key),
+                           tl_tsdl_get_text (self, &token));
 }
 
 static void
@@ -211,7 +210,7 @@ parse_statement (TlTsdlParser *self)
   else if (tl_lexer_accept_word (lexer, "clock"))
     parse_clock (self);
   else if (tl_lexer_accept_word (lexer, "env"))
-    parse_block (self, take_env_entry, self->metadata->env);
+    parse_block (self, take_env_entry, self->metadata);
   else if (tl_lexer_accept_word (lexer, "callsite"))
     parse_block (self, NULL, NULL);
   else

@@ -127,6 +127,16 @@ find_event (TlCtfWindow *self)
   return tl_ctf_layout_find_event (stream, self->unknown_id);
 }
 
+/* A packet that does not give the size of its content ends with what aligns the next event. */
+static gboolean
+is_at_end (const TlCtfWindow *self)
+{
+  const TlCtfStep *header = self->preamble.stream->event_header;
+
+  return tl_ctf_align (self->cursor.position, header != NULL ? header->alignment : 1) >=
+         self->content_end;
+}
+
 /* Takes one event of any kind. Returns: FALSE with the reason in @stop. */
 static gboolean
 read_event (TlCtfWindow *self, TlBatch *batch, TlCtfStop *stop)
@@ -135,7 +145,7 @@ read_event (TlCtfWindow *self, TlBatch *batch, TlCtfStop *stop)
   TlCtfCursor *cursor = &self->cursor;
   guint64 position = cursor->position;
 
-  if (position >= self->content_end)
+  if (is_at_end (self))
     return stop_at (stop, TL_CTF_STOP_END);
   if (position >= cursor->end)
     return stop_at (stop, TL_CTF_STOP_SHORT);
@@ -204,7 +214,12 @@ tl_ctf_window_read (TlCtfWindow *self, TlBatch *batch)
     }
   while (read_event (self, batch, &stop));
 
-  cursor->position = position;
+  /* Bits that only fill the last byte are no damaged event. */
+  if (stop == TL_CTF_STOP_FAULT && cursor->fault == TL_CTF_FAULT_SHORT && position % 8 != 0 &&
+      self->content_end - position < 8)
+    stop = TL_CTF_STOP_END;
+
+  cursor->position = stop == TL_CTF_STOP_END ? self->content_end : position;
   cursor->clock = cycles;
   if (stream->has_cpu_fields)
     apply_cpu_fields (batch);

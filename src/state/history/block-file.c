@@ -234,7 +234,8 @@ tl_block_file_get (TlBlockFile *self, TlBlockRef ref)
 static void
 leave_file (TlBlockFile *self)
 {
-  self->size = self->readable = (self->size / SEGMENT_SIZE + 1) * SEGMENT_SIZE;
+  self->size = (self->size / SEGMENT_SIZE + 1) * SEGMENT_SIZE;
+  self->readable = self->size;
   self->failure = EROFS;
 }
 
