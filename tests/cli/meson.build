@@ -4,3 +4,4 @@ test_programs += [
   { 'name': 'cli/program', 'dependencies': [core_dep], 'depends': [cli_program] },
   { 'name': 'cli/summaries', 'dependencies': [core_dep], 'depends': [cli_program] },
 ]
+test_programs += { 'name': 'cli/stats', 'dependencies': [core_dep], 'depends': [cli_program] }
