@@ -6,7 +6,7 @@
 #include "state/summaries/record-table.h"
 #include "views/charts/area-chart.h"
 #include "views/charts/chart-view.h"
-#include "views/kernel/styles.h"
+#include "views/kernel/colours.h"
 #include "views/query.h"
 #include "views/split.h"
 #include "views/table/table.h"
@@ -55,29 +55,22 @@ static const TlCpuStatus layer_statuses[] = {
 
 #define N_LAYERS G_N_ELEMENTS (layer_statuses)
 
+static const TlStateLook layers[N_LAYERS] = {
+  { N_ ("User mode"), TL_COLOURS_USER },
+  { N_ ("System call"), TL_COLOURS_SYSCALL },
+  { N_ ("Running"), TL_COLOURS_RUNNING },
+  { N_ ("Softirq"), TL_COLOURS_SOFTIRQ },
+  { N_ ("IRQ"), TL_COLOURS_INTERRUPT },
+  { N_ ("Unknown"), TL_COLOURS_UNKNOWN, .flags = TL_LOOK_DOTTED },
+};
+
 static char *
 format_percent (double percent)
 {
   return g_strdup_printf ("%.3g%%", percent);
 }
 
-/* The layers look as the same states do in Resources. */
-static const TlAreaStyle *
-get_area_style (void)
-{
-  static TlStateLook layers[N_LAYERS];
-  static const TlAreaStyle style = { layers, N_LAYERS, format_percent };
-  static gsize is_ready;
-
-  if (g_once_init_enter (&is_ready))
-    {
-      for (guint i = 0; i < N_LAYERS; i++)
-        layers[i] = tl_cpu_style.states[layer_statuses[i]];
-      g_once_init_leave (&is_ready, TRUE);
-    }
-
-  return &style;
-}
+static const TlAreaStyle area_style = { layers, N_LAYERS, format_percent };
 
 typedef struct
 {
@@ -96,7 +89,7 @@ typedef struct
 static TlChart *
 create_chart (guint64 key, const char *name, TlBins bins, const Load *load, const char *thread_name)
 {
-  TlAreaChart *chart = tl_area_chart_new (key, name, get_area_style (), bins);
+  TlAreaChart *chart = tl_area_chart_new (key, name, &area_style, bins);
   double busy_ns = 0;
 
   chart->ceiling = 100;
@@ -442,7 +435,7 @@ create_pane (TlChartView *view)
   self->threads = create_table (view, thread_columns);
   self->processes = create_table (view, process_columns);
   tl_table_add_filter_entry (self->threads, _ ("Filter threads"));
-  tl_chart_view_add_legend (view, get_area_style ()->layers, N_LAYERS);
+  tl_chart_view_add_legend (view, layers, N_LAYERS);
   return tl_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->threads),
                        GTK_WIDGET (self->processes), THREADS_FRACTION);
 }
@@ -482,9 +475,7 @@ show_empty (TlChartView *view)
 static void
 tl_cpu_usage_view_class_init (TlCpuUsageViewClass *klass)
 {
-  static const TlGutterColumn chart_columns[] = { { N_ ("CPU") },
-                                                  { N_ ("Busy"), "100.0%" },
-                                                  { NULL } };
+  static const TlGutterColumn chart_columns[] = TL_CHART_COLUMNS (N_ ("CPU"), N_ ("Busy"), "100.0%", "000000%");
   TlChartViewClass *chart_class = TL_CHART_VIEW_CLASS (klass);
 
   TL_VIEW_CLASS (klass)->refresh = tl_cpu_usage_view_refresh;

@@ -99,6 +99,12 @@ draw (const TlRow *row, TlScene *scene, TlCanvas *canvas, TlBox box)
       if (self->line != NULL)
         draw_line (self, scene, canvas, bin, bin_box);
     }
+}
+
+static void
+draw_scale (const TlChart *chart, TlScene *scene, TlCanvas *canvas, TlBox box)
+{
+  const TlAreaChart *self = (const TlAreaChart *) chart;
 
   draw_label (self, scene, canvas, box, self->ceiling);
   if (box.height >= MIN_LINES_FOR_MIDDLE * tl_font_get_height (scene->font))
@@ -151,6 +157,7 @@ tl_area_chart_new (guint64 key, const char *name, const TlAreaStyle *style, TlBi
   TlAreaChart *self = tl_chart_new (sizeof *self, &row_style, key, name);
 
   self->chart.clear = clear;
+  self->chart.draw_scale = draw_scale;
   self->style = style;
   self->bins = bins;
   self->ceiling = 1;

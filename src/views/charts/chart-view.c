@@ -7,7 +7,7 @@
 
 #include <glib/gi18n.h>
 
-#define MIN_ROW_LINES 2.0
+#define MIN_ROW_LINES 1.4
 #define LOOK_KEY "tl-look"
 #define LEGEND_SPACING 10
 
@@ -75,12 +75,30 @@ on_timeline_allocated (TlChartView *self)
     update_charts (self);
 }
 
+/* In the gutter, where they hide no data. */
+static void
+draw_scales (TlScene *scene, TlCanvas *canvas, gpointer data)
+{
+  TlBox area = tl_scene_get_time_area (scene);
+
+  tl_canvas_clip (canvas, (TlBox){ 0, area.y, area.x, area.height });
+  for (int index = 0; index < tl_rows_get_count (scene->rows); index++)
+    {
+      const TlChart *chart = tl_rows_get (scene->rows, index).data;
+      TlBox box = tl_scene_get_row_box (scene, index);
+
+      if (chart != NULL && box.y + box.height > area.y && box.y < scene->height)
+        chart->draw_scale (chart, scene, canvas, box);
+    }
+}
+
 static GtkWidget *
 tl_chart_view_wrap (TlTimelineView *view, GtkWidget *timeline)
 {
   TlChartView *self = TL_CHART_VIEW (view);
   TlChartViewClass *klass = TL_CHART_VIEW_GET_CLASS (self);
 
+  tl_scene_add_overlay (get_scene (self), draw_scales, NULL);
   g_signal_connect_data (timeline, "size-allocate", G_CALLBACK (on_timeline_allocated), self, NULL,
                          G_CONNECT_AFTER | G_CONNECT_SWAPPED);
   g_signal_connect_object (tl_timeline_view_get_tree (view), "changed", G_CALLBACK (fit_rows), self,

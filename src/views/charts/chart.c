@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-#define LABEL_PADDING 3
-#define LABEL_BACKDROP_ALPHA 0.8
-
 gpointer
 tl_chart_new (gsize size, const TlRowStyle *style, guint64 key, const char *name)
 {
@@ -34,7 +31,7 @@ tl_chart_append_summary (const TlRow *row, guint column, TlScene *scene, GString
 {
   const TlChart *self = row->data;
 
-  if (self->summary != NULL)
+  if (column == 1 && self->summary != NULL)
     g_string_append (text, self->summary);
 }
 
@@ -51,10 +48,7 @@ tl_chart_draw_label (TlScene *scene, TlCanvas *canvas, TlBox box, double y, cons
   int width = tl_font_measure (scene->font, text);
   double top = floor (MAX (box.y, MIN (y - height / 2.0, box.y + box.height - height)));
 
-  tl_canvas_tint (canvas, (TlBox){ box.x, top, width + 2 * LABEL_PADDING, height },
-                  scene->palette.background, LABEL_BACKDROP_ALPHA);
-  tl_canvas_text (canvas, (TlBox){ box.x + LABEL_PADDING, top, width + 1, height }, 0, text,
-                  scene->palette.dim_text);
+  tl_canvas_text (canvas, (TlBox){ box.x - TL_TEXT_PADDING - width, top, width + 1, height }, 0, text, scene->palette.dim_text);
 }
 
 char *

@@ -9,6 +9,8 @@ struct _TlChart
 {
   const TlRowStyle *style;
   void (*clear) (TlChart *self);
+  /* Labels its values with tl_chart_draw_label(). */
+  void (*draw_scale) (const TlChart *self, TlScene *scene, TlCanvas *canvas, TlBox box);
 
   guint64 key; /* Its row's. */
   char *name;
@@ -23,10 +25,14 @@ void tl_chart_free (TlChart *self);
 /* Returns: an empty array that owns its TlCharts. */
 GPtrArray *tl_charts_new (void);
 
+/* The gutter's columns: the name, the summary under @summary_title, and room for the scale. */
+#define TL_CHART_COLUMNS(name_title, summary_title, summary_sample, scale_sample) \
+  { { name_title }, { summary_title, summary_sample }, { " ", scale_sample }, { NULL } }
+
 /* A TlRowStyle's cell(). */
 void tl_chart_append_summary (const TlRow *row, guint column, TlScene *scene, GString *text);
 
-/* A grid line across @box, and the value that it stands for. Draw the label after the data. */
+/* A grid line across @box, and to its left the value that it stands for. */
 void tl_chart_draw_rule (TlScene *scene, TlCanvas *canvas, TlBox box, double y);
 void tl_chart_draw_label (TlScene *scene, TlCanvas *canvas, TlBox box, double y, const char *text);
 

@@ -129,12 +129,13 @@ draw_spots (const TlScatterChart *self, TlScene *scene, TlCanvas *canvas, TlBox 
 }
 
 static void
-draw_labels (const TlScatterChart *self, TlScene *scene, TlCanvas *canvas, TlBox box)
+draw_scale (const TlChart *chart, TlScene *scene, TlCanvas *canvas, TlBox box)
 {
+  const TlScatterChart *self = (const TlScatterChart *) chart;
   int step =
       ceil (1.5 * tl_font_get_height (scene->font) * (self->highest - self->lowest) / box.height);
 
-  for (int power = self->highest; power >= self->lowest; power -= step)
+  for (int power = self->highest; self->spots->len > 0 && power >= self->lowest; power -= step)
     {
       g_autofree char *text = tl_format_power_of_ten (power);
 
@@ -157,7 +158,6 @@ draw (const TlRow *row, TlScene *scene, TlCanvas *canvas, TlBox box)
   for (int power = self->lowest; power <= self->highest; power++)
     tl_chart_draw_rule (scene, canvas, box, get_y (self, box, power));
   draw_spots (self, scene, canvas, box);
-  draw_labels (self, scene, canvas, box);
 
   if (self->is_preview)
     tl_canvas_text (canvas,
@@ -244,6 +244,7 @@ tl_scatter_chart_new (guint64 key, const char *name, TlModel *model, const TlSca
   TlScatterChart *self = tl_chart_new (sizeof *self, &style, key, name);
 
   self->chart.clear = clear;
+  self->chart.draw_scale = draw_scale;
   self->chart.summary = tl_count_format (all ? (gint64) all->count : 0);
   self->model = g_object_ref (model);
   self->spots = g_array_new (FALSE, FALSE, sizeof (Spot));

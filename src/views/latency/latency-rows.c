@@ -4,7 +4,7 @@
 #include "views/latency/case-link.h"
 
 const TlTableColumn tl_latency_group_columns[TL_N_GROUP_COLUMNS] = {
-  { "name", N_ ("Name"), TL_COLUMN_TEXT },
+  { "name", N_ ("Name"), TL_COLUMN_TEXT, .sample = "rt_sigtimedwait" },
   { "tid", N_ ("TID"), TL_COLUMN_INTEGER, .is_id = TRUE },
   { "count", N_ ("Count"), TL_COLUMN_INTEGER },
   { "total_ns", N_ ("Total"), TL_COLUMN_DURATION },
@@ -13,11 +13,12 @@ const TlTableColumn tl_latency_group_columns[TL_N_GROUP_COLUMNS] = {
 };
 
 const TlTableColumn tl_latency_case_columns[TL_N_CASE_COLUMNS] = {
-  { "name", N_ ("Longest cases"), TL_COLUMN_TEXT },
+  { "name", N_ ("Longest"), TL_COLUMN_TEXT, .sample = "epoll_wait" },
   { "duration_ns", N_ ("Duration"), TL_COLUMN_DURATION },
+  { "result", N_ ("Result"), TL_COLUMN_TEXT, .sample = "-11 (EAGAIN)" },
   { "thread", N_ ("Thread"), TL_COLUMN_TEXT },
   { "tid", N_ ("TID"), TL_COLUMN_INTEGER, .is_id = TRUE },
-  { "result", N_ ("Result"), TL_COLUMN_TEXT },
+  
   { "start_ns", N_ ("Start"), TL_COLUMN_TIME },
 };
 
@@ -56,12 +57,12 @@ set_name (TlTableRow *row, guint column, TlModel *model, const TlLatencyCase *la
 }
 
 static TlTableRow *
-add_group (TlTableRow *parent, TlLatencyFilter filter, const TlLatencyGroup *group,
+add_group (TlTableRow *root, TlLatencyFilter filter, const TlLatencyGroup *group,
            const TlLatencyGroup *all)
 {
   TlGroupLink link = { filter, group->longest };
   guint64 id = filter.thread ? filter.thread : (guint64) filter.kinds << 32 | filter.name;
-  TlTableRow *row = tl_table_row_add (parent, id);
+  TlTableRow *row = tl_table_row_add (root, id);
 
   row->data = g_memdup2 (&link, sizeof link);
   tl_table_row_set_part (row, TL_GROUP_COLUMN_COUNT, (gint64) group->count, (gint64) all->count);
@@ -83,7 +84,7 @@ tl_latency_group_rows_new (TlModel *model, const TlLatencyGroup *all, GArray *gr
   TlTableRow *top = add_group (root, (TlLatencyFilter){ 0 }, all, all);
 
   tl_table_row_set_text (top, TL_GROUP_COLUMN_NAME, _ ("All"));
-  top->flags = TL_TABLE_ROW_EXPANDED;
+  top->flags = TL_TABLE_ROW_TOTAL;
 
   for (guint i = 0; i < groups->len; i++)
     {
@@ -94,9 +95,9 @@ tl_latency_group_rows_new (TlModel *model, const TlLatencyGroup *all, GArray *gr
                                                              : TL_LATENCY_UNKNOWN_THREAD };
 
       if (grouping == TL_LATENCY_BY_NAME)
-        set_name (add_group (top, by_name, group, all), TL_GROUP_COLUMN_NAME, model, member);
+        set_name (add_group (root, by_name, group, all), TL_GROUP_COLUMN_NAME, model, member);
       else
-        set_thread (add_group (top, by_thread, group, all), TL_GROUP_COLUMN_NAME,
+        set_thread (add_group (root, by_thread, group, all), TL_GROUP_COLUMN_NAME,
                     TL_GROUP_COLUMN_TID, model, member->thread);
     }
 

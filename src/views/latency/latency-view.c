@@ -494,9 +494,7 @@ tl_latency_view_finalize (GObject *object)
 static void
 tl_latency_view_class_init (TlLatencyViewClass *klass)
 {
-  static const TlGutterColumn chart_columns[] = { { N_ ("Visible range") },
-                                                  { N_ ("Cases"), "00,000,000" },
-                                                  { NULL } };
+  static const TlGutterColumn chart_columns[] = TL_CHART_COLUMNS (N_ ("Visible range"), N_ ("Cases"), "00,000,000", "00000 ms");
   TlChartViewClass *chart_class = TL_CHART_VIEW_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->constructed = tl_latency_view_constructed;

@@ -1,6 +1,5 @@
 #include "views/statistics/share-chart.h"
 
-#include "views/timeline/palette.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
@@ -22,6 +21,7 @@ struct _TlShareChart
   GtkDrawingArea parent_instance;
 
   TlTable *table;
+  TlRowColourFunc recolour;
   char *title;
   const TlTableRow *parts[MAX_PARTS];
   guint n_parts;
@@ -115,6 +115,15 @@ fill_box (cairo_t *cr, GdkRectangle box, TlColour colour)
   cairo_fill (cr);
 }
 
+static TlColour
+get_colour (TlShareChart *self, const TlPalette *palette, guint part)
+{
+  TlColour colour = part_colours[part];
+
+  self->recolour (self->parts[part], palette, &colour);
+  return colour;
+}
+
 static void
 draw_legend (TlShareChart *self, cairo_t *cr, const TlPalette *palette)
 {
@@ -132,7 +141,7 @@ draw_legend (TlShareChart *self, cairo_t *cr, const TlPalette *palette)
         break;
 
       fill_box (cr, (GdkRectangle){ box.x, box.y + (box.height - SWATCH) / 2, SWATCH, SWATCH },
-                part_colours[i]);
+                get_colour (self, palette, i));
       box.x += SWATCH + GAP;
       box.x += draw_text (self, cr, box, name, palette->dim_text) + LEGEND_SPACING;
     }
@@ -156,9 +165,9 @@ draw_bar (TlShareChart *self, cairo_t *cr, const TlPalette *palette, guint bar)
       const char *text = measure_text (self, label).right <= inside.width ? label : percent;
 
       box.width -= box.width > 1;
-      fill_box (cr, box, part_colours[part]);
+      fill_box (cr, box, get_colour (self, palette, part));
       if (measure_text (self, text).right <= inside.width)
-        draw_text (self, cr, inside, text, tl_colour_get_ink (part_colours[part]));
+        draw_text (self, cr, inside, text, tl_colour_get_ink (get_colour (self, palette, part)));
     }
 }
 
@@ -259,11 +268,12 @@ tl_share_chart_init (TlShareChart *self)
 }
 
 TlShareChart *
-tl_share_chart_new (TlTable *table)
+tl_share_chart_new (TlTable *table, TlRowColourFunc recolour)
 {
   TlShareChart *self = g_object_new (TL_TYPE_SHARE_CHART, NULL);
 
   self->table = table;
+  self->recolour = recolour;
   return self;
 }
 

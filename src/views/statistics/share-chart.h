@@ -3,6 +3,7 @@
 #pragma once
 
 #include "views/table/table.h"
+#include "views/timeline/palette.h"
 
 #define TL_TYPE_SHARE_CHART (tl_share_chart_get_type ())
 G_DECLARE_FINAL_TYPE (TlShareChart, tl_share_chart, TL, SHARE_CHART, GtkDrawingArea)
@@ -15,7 +16,10 @@ typedef struct
   guint column;
 } TlShareBar;
 
-TlShareChart *tl_share_chart_new (TlTable *table);
+/* Replaces @colour for a row that has one of its own. */
+typedef void (*TlRowColourFunc) (const TlTableRow *row, const TlPalette *palette, TlColour *colour);
+
+TlShareChart *tl_share_chart_new (TlTable *table, TlRowColourFunc recolour);
 
 /* Shows the children of @list that are largest in any of the bars. Call it again whenever the table
  * gets new rows. */

@@ -1,5 +1,6 @@
 /* The Statistics view: a tree of totals for the whole trace and the selection, side by side. */
 #include "state/calls/calls.h"
+#include "views/kernel/styles.h"
 #include "views/query.h"
 #include "views/statistics/share-chart.h"
 #include "views/statistics/stat-links.h"
@@ -47,13 +48,27 @@ G_DEFINE_FINAL_TYPE (TlStatisticsView, tl_statistics_view, TL_TYPE_VIEW)
   }
 
 static const TlTableColumn columns[TL_STAT_N_COLUMNS] = {
-  { "name", N_ ("Name"), TL_COLUMN_TEXT },
+  { "name", N_ ("Name"), TL_COLUMN_TEXT, .sample = "Five levels in: syscall_entry_rt_sigaction" },
   { "tid", N_ ("TID"), TL_COLUMN_INTEGER, .is_id = TRUE },
   MEASURE_COLUMNS ("", N_ ("Whole trace")),
   MEASURE_COLUMNS ("selection_", N_ ("Selection")),
 };
 
 /* The chart */
+
+/* Modes have the colours that the timelines give them. */
+static void
+recolour_mode (const TlTableRow *row, const TlPalette *palette, TlColour *colour)
+{
+  static const TlCpuStatus statuses[] = {
+    [TL_MODE_UNKNOWN] = TL_CPU_RUNNING, [TL_MODE_USER] = TL_CPU_USER, [TL_MODE_SYSCALL] = TL_CPU_SYSCALL,
+    [TL_MODE_IRQ] = TL_CPU_IRQ, [TL_MODE_SOFTIRQ] = TL_CPU_SOFTIRQ, [TL_STAT_MODE_IDLE] = TL_CPU_IDLE,
+  };
+  const TlStatPlace *place = row->data;
+
+  if (place->level == TL_STAT_MODE)
+    *colour = tl_state_look_get_colour (&tl_cpu_style.states[statuses[place->path.values[TL_STAT_MODE]]], palette);
+}
 
 /* The list that is open when the view is new. */
 static const TlTableRow *
@@ -332,7 +347,7 @@ tl_statistics_view_constructed (GObject *object)
 
   self->query = tl_query_new (view, &funcs);
   self->table = tl_table_new (view, _ ("Statistics"), columns, G_N_ELEMENTS (columns));
-  self->chart = tl_share_chart_new (self->table);
+  self->chart = tl_share_chart_new (self->table, recolour_mode);
   tl_table_sort (self->table, TL_STAT_COLUMN_WHOLE + TL_STAT_MEASURE_CPU, GTK_SORT_DESCENDING);
   tl_table_add_filter_entry (self->table, _ ("Filter rows"));
   g_object_connect (self->table, "swapped-signal::row-selected", on_row_selected, self,

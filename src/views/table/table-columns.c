@@ -9,7 +9,8 @@
 
 #define INDEX_KEY "tl-column-index"
 #define CELL_PADDING 6
-#define SORT_ARROW_WIDTH 30
+#define SLACK 4
+#define SORT_ARROW_WIDTH 34
 #define HEADING_ALPHA 0.65
 
 static guint
@@ -61,6 +62,9 @@ fill_cell (GtkTreeViewColumn *column, GtkCellRenderer *renderer, GtkTreeModel *m
   if (row == NULL || (row->flags & TL_TABLE_ROW_HEADING))
     pango_attr_list_insert (attributes,
                             pango_attr_foreground_alpha_new (HEADING_ALPHA * G_MAXUINT16));
+
+  if (row != NULL && (row->flags & TL_TABLE_ROW_TOTAL) && index == 0)
+    pango_attr_list_insert (attributes, pango_attr_weight_new (PANGO_WEIGHT_BOLD));
 
   g_object_set (renderer, "text", text, "attributes", attributes, NULL);
   tl_bar_renderer_set_share (TL_BAR_RENDERER (renderer),
@@ -118,6 +122,9 @@ on_header_clicked (GtkTreeViewColumn *column, TlTable *self)
 static const char *
 get_sample (const TlTableColumn *column, guint index)
 {
+  if (column->sample != NULL)
+    return column->sample;
+
   switch (column->type)
     {
     case TL_COLUMN_TEXT:
@@ -163,13 +170,13 @@ add_column (TlTable *self, guint index)
   gboolean is_text = info->type == TL_COLUMN_TEXT;
   GtkCellRenderer *renderer = tl_bar_renderer_new ();
   GtkTreeViewColumn *column = gtk_tree_view_column_new ();
-  int width = MAX (measure_text (self, get_sample (info, index)) + 3 * CELL_PADDING,
+  int width = MAX (measure_text (self, get_sample (info, index)) + 2 * CELL_PADDING + SLACK,
                    measure_text (self, _ (info->title)) + SORT_ARROW_WIDTH);
 
   g_object_set (renderer, "xalign", is_text ? 0.0 : 1.0, "xpad", CELL_PADDING, "ellipsize",
                 is_text ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_START, NULL);
   g_object_set (column, "title", _ (info->title), "widget", create_header (info), "sizing",
-                GTK_TREE_VIEW_COLUMN_FIXED, "fixed-width", width, "expand", index == 0, "resizable",
+                GTK_TREE_VIEW_COLUMN_FIXED, "fixed-width", width, "expand", !info->is_id, "resizable",
                 TRUE, "clickable", TRUE, "alignment", is_text ? 0.0 : 1.0, NULL);
   g_object_set_data (G_OBJECT (column), INDEX_KEY, GUINT_TO_POINTER (index));
   gtk_tree_view_column_pack_start (column, renderer, TRUE);

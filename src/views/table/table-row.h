@@ -21,6 +21,7 @@ typedef enum
   TL_TABLE_ROW_EXPANDED = 1 << 1, /* Until the user says otherwise. */
   /* It only gathers its children: it is dimmed, stays in its place, and matches no filter. */
   TL_TABLE_ROW_HEADING = 1 << 2,
+  TL_TABLE_ROW_TOTAL = 1 << 3, /* It sums up its siblings: it is bold, and stays first. */
 } TlTableRowFlags;
 
 typedef struct _TlTableRow TlTableRow;

@@ -79,6 +79,8 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
   const TlTableRow *first = *(const TlTableRow *const *) a;
   const TlTableRow *second = *(const TlTableRow *const *) b;
 
+  if ((first->flags ^ second->flags) & TL_TABLE_ROW_TOTAL)
+    return first->flags & TL_TABLE_ROW_TOTAL ? -1 : 1;
   if ((first->flags | second->flags) & TL_TABLE_ROW_HEADING)
     return !!(first->flags & TL_TABLE_ROW_HEADING) - !!(second->flags & TL_TABLE_ROW_HEADING);
 
@@ -260,6 +262,10 @@ rebuild (TlTable *self, TlTableRow *root)
   insert_children (self, store, NULL, root);
   gtk_tree_view_set_model (self->tree, GTK_TREE_MODEL (store));
   restore_expansions (self, NULL);
+
+  /* A new model clears the arrow. */
+  for (guint i = 0; i < self->n_columns; i++)
+    g_object_set (gtk_tree_view_get_column (self->tree, i), "sort-indicator", i == self->sort_column, "sort-order", self->sort_order, NULL);
 
   if (selected != NULL && (cursor = find_key (self, selected->key)) != NULL)
     gtk_tree_view_set_cursor (self->tree, cursor, NULL, FALSE);
@@ -463,9 +469,6 @@ tl_table_sort (TlTable *self, guint column, GtkSortType order)
 {
   self->sort_column = column;
   self->sort_order = order;
-  for (guint i = 0; i < self->n_columns; i++)
-    g_object_set (gtk_tree_view_get_column (self->tree, i), "sort-indicator", i == column,
-                  "sort-order", order, NULL);
   rebuild (self, self->root);
 }
 

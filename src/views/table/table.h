@@ -15,7 +15,7 @@
 #define TL_TYPE_TABLE (tl_table_get_type ())
 G_DECLARE_FINAL_TYPE (TlTable, tl_table, TL, TABLE, GtkScrolledWindow)
 
-/* The first column takes the spare width. Mark the strings but @key with N_(). */
+/* Mark the title, the tooltip and the group with N_(). */
 typedef struct
 {
   const char *key; /* In CSV. */
@@ -24,6 +24,7 @@ typedef struct
   const char *tooltip; /* Nullable, as is the next. */
   const char *group;   /* A small line above the title. */
   gboolean is_id;      /* An integer that names, such as a TID: not grouped, and filtered on. */
+  const char *sample; /* Nullable: as wide as the column should be at least. */
 } TlTableColumn;
 
 /* Copy and Export, for a TlViewInfo. They act on the view's table that last had the focus. */
