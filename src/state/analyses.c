@@ -1,7 +1,7 @@
 /* The list of analyses. */
 #include "state/calls/calls.h"
 #include "state/census.h"
-#include "state/disk.h"
+#include "state/disk/disk.h"
 #include "state/kernel/timelines.h"
 #include "state/latency/latency.h"
 #include "state/statistics/statistics.h"

@@ -1,6 +1,6 @@
 /* The Disk view: each device's throughput and request latency over time, above the figures of the
  * visible range. */
-#include "state/disk.h"
+#include "state/disk/disk.h"
 #include "views/charts/area-chart.h"
 #include "views/charts/chart-view.h"
 #include "views/charts/scatter-chart.h"

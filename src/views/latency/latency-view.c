@@ -2,17 +2,14 @@
  * longest cases of the selection or the whole trace. */
 #include "state/census.h"
 #include "views/charts/chart-view.h"
-#include "views/charts/scatter-chart.h"
 #include "views/latency/case-link.h"
 #include "views/latency/histogram-chart.h"
+#include "views/latency/latency-job.h"
 #include "views/latency/latency-rows.h"
 #include "views/query.h"
 #include "views/split.h"
 #include "views/widgets.h"
 
-#define N_LONGEST 50
-/* With more stretches than this, a replay is slow enough for a preview to be worth showing. */
-#define MAX_STRETCHES_WITHOUT_PREVIEW 8
 #define CHART_FRACTION 0.38
 #define GROUPS_FRACTION 0.62
 #define HISTOGRAM_FRACTION 0.4
@@ -55,32 +52,16 @@ struct _TlLatencyView
 
 G_DEFINE_FINAL_TYPE (TlLatencyView, tl_latency_view, TL_TYPE_CHART_VIEW)
 
-/* What any of the view's queries is asked, and answers. */
-typedef struct
-{
-  TlLatencyKind kinds;
-  TlLatencyGrouping grouping;
-  TlScatterSource source; /* Its latencies are owned, and made from @kinds if it has none. */
-  char *title;
-  TlRange durations;
-  TlTime after;
-
-  TlTableRow *rows;
-  GArray *all; /* A TlLatencyGroup, unless there is no case. */
-  GPtrArray *charts;
-  TlLatencyCase found;
-} Job;
-
 static const Subject *
 get_subject (TlLatencyView *self)
 {
   return &subjects[gtk_combo_box_get_active (self->subject_box)];
 }
 
-static Job *
+static TlLatencyJob *
 job_new (TlLatencyView *self, TlRange range, TlLatencies *latencies)
 {
-  Job *job = g_atomic_rc_box_new0 (Job);
+  TlLatencyJob *job = g_atomic_rc_box_new0 (TlLatencyJob);
 
   job->kinds = get_subject (self)->kinds;
   job->source =
@@ -88,73 +69,17 @@ job_new (TlLatencyView *self, TlRange range, TlLatencies *latencies)
   return job;
 }
 
-static void
-clear_job (gpointer data)
-{
-  Job *job = data;
-
-  g_clear_pointer (&job->source.latencies, tl_latencies_unref);
-  g_clear_pointer (&job->rows, tl_table_row_free);
-  g_clear_pointer (&job->all, g_array_unref);
-  g_clear_pointer (&job->charts, g_ptr_array_unref);
-  g_free (job->title);
-}
-
-static void
-job_unref (Job *job)
-{
-  g_atomic_rc_box_release_full (job, clear_job);
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Job, job_unref)
-
 #define JOB_FUNCS(run, done)                                                                       \
   {                                                                                                \
-    run, done, (GDestroyNotify) job_unref, (GDestroyNotify) job_unref                              \
+    run, done, (GDestroyNotify) tl_latency_job_unref, (GDestroyNotify) tl_latency_job_unref                              \
   }
 
-static gboolean
-prepare (Job *job, TlModel *model, GCancellable *cancellable, GError **error)
-{
-  if (job->source.latencies == NULL)
-    job->source.latencies =
-        tl_latencies_new (model, job->kinds, job->source.range, cancellable, error);
-  return job->source.latencies != NULL;
-}
-
-static const TlLatencyGroup *
-get_all (const Job *job)
-{
-  return job->all->len > 0 ? &g_array_index (job->all, TlLatencyGroup, 0) : NULL;
-}
-
 /* The scatter plot */
-
-static gpointer
-find_points (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
-{
-  Job *job = request;
-
-  if (!prepare (job, model, cancellable, error))
-    return NULL;
-
-  if (tl_latencies_get_n_stretches (job->source.latencies) <= MAX_STRETCHES_WITHOUT_PREVIEW)
-    job->source.is_preview = FALSE;
-
-  TlChart *chart = tl_scatter_chart_new (1, job->title, model, &job->source, cancellable, error);
-
-  if (chart == NULL)
-    return NULL;
-
-  job->charts = tl_charts_new ();
-  g_ptr_array_add (job->charts, chart);
-  return g_atomic_rc_box_acquire (job);
-}
 
 static void
 show_points (TlView *view, gpointer result)
 {
-  g_autoptr (Job) job = result;
+  g_autoptr (TlLatencyJob) job = result;
 
   tl_chart_view_set_charts (TL_CHART_VIEW (view), g_steal_pointer (&job->charts));
 
@@ -172,7 +97,7 @@ update_points (TlChartView *view)
   TlLatencyView *self = TL_LATENCY_VIEW (view);
   const TlTableRow *group = tl_table_get_selected (self->groups);
   gboolean is_narrowed = self->filter.name != 0 || self->filter.thread != 0;
-  Job *job = job_new (self, tl_chart_view_get_range (view), NULL);
+  TlLatencyJob *job = job_new (self, tl_chart_view_get_range (view), NULL);
 
   job->title = g_strdup (group && is_narrowed ? group->cells[TL_GROUP_COLUMN_NAME].text
                                               : _ (get_subject (self)->title));
@@ -183,38 +108,17 @@ update_points (TlChartView *view)
 
 /* The histogram and the longest cases */
 
-static gpointer
-find_cases (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
-{
-  Job *job = request;
-  TlScatterSource *source = &job->source;
-
-  job->all = tl_latencies_group (source->latencies, &source->filter, TL_LATENCY_TOGETHER,
-                                 cancellable, error);
-
-  g_autoptr (GArray) cases = job->all
-                                 ? tl_latencies_find_longest (source->latencies, &source->filter,
-                                                              N_LONGEST, cancellable, error)
-                                 : NULL;
-
-  if (cases == NULL)
-    return NULL;
-
-  job->rows = tl_latency_case_rows_new (model, cases);
-  return g_atomic_rc_box_acquire (job);
-}
-
 static void
 show_cases (TlView *view, gpointer result)
 {
   TlLatencyView *self = TL_LATENCY_VIEW (view);
-  g_autoptr (Job) job = result;
+  g_autoptr (TlLatencyJob) job = result;
 
   tl_table_show_column (self->cases, TL_CASE_COLUMN_THREAD, job->kinds != TL_LATENCY_SCHED);
   tl_table_show_column (self->cases, TL_CASE_COLUMN_RESULT,
                         job->kinds & (TL_LATENCY_SYSCALL | TL_LATENCY_DISK));
   tl_table_set_rows (self->cases, g_steal_pointer (&job->rows));
-  tl_histogram_chart_set (self->histogram, get_all (job));
+  tl_histogram_chart_set (self->histogram, tl_latency_job_get_all (job));
 }
 
 static void
@@ -231,24 +135,10 @@ on_case_activated (TlChartView *view, const TlTableRow *row)
   tl_chart_view_reveal_case (view, row->data);
 }
 
-static gpointer
-find_next (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
-{
-  Job *job = request;
-  const TlTime starts[] = { job->after, TL_TIME_MIN };
-
-  for (guint i = 0; i < G_N_ELEMENTS (starts) && job->found.kind == 0; i++)
-    if (!tl_latencies_find_next (job->source.latencies, &job->source.filter, job->durations,
-                                 starts[i], &job->found, cancellable, error))
-      return NULL;
-
-  return g_atomic_rc_box_acquire (job);
-}
-
 static void
 show_next (TlView *view, gpointer result)
 {
-  g_autoptr (Job) job = result;
+  g_autoptr (TlLatencyJob) job = result;
 
   if (job->found.kind == 0)
     return;
@@ -260,7 +150,7 @@ show_next (TlView *view, gpointer result)
 static void
 on_bar_activated (TlLatencyView *self, const TlRange *durations)
 {
-  Job *job = job_new (self, self->scope, self->latencies);
+  TlLatencyJob *job = job_new (self, self->scope, self->latencies);
 
   job->durations = *durations;
   job->after = self->last_found;
@@ -289,26 +179,6 @@ on_group_activated (TlChartView *view, const TlTableRow *row)
   tl_chart_view_reveal_case (view, &((const TlGroupLink *) row->data)->longest);
 }
 
-static gpointer
-find_groups (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
-{
-  Job *job = request;
-
-  if (prepare (job, model, cancellable, error))
-    job->all =
-        tl_latencies_group (job->source.latencies, NULL, TL_LATENCY_TOGETHER, cancellable, error);
-
-  g_autoptr (GArray) groups =
-      job->all ? tl_latencies_group (job->source.latencies, NULL, job->grouping, cancellable, error)
-               : NULL;
-
-  if (groups == NULL)
-    return NULL;
-
-  job->rows = tl_latency_group_rows_new (model, get_all (job), groups, job->grouping);
-  return g_atomic_rc_box_acquire (job);
-}
-
 static void
 show_scope (TlLatencyView *self, gboolean has_cases)
 {
@@ -326,12 +196,12 @@ static void
 show_groups (TlView *view, gpointer result)
 {
   TlLatencyView *self = TL_LATENCY_VIEW (view);
-  g_autoptr (Job) job = result;
+  g_autoptr (TlLatencyJob) job = result;
 
   g_clear_pointer (&self->latencies, tl_latencies_unref);
   self->latencies = tl_latencies_ref (job->source.latencies);
 
-  show_scope (self, get_all (job) != NULL);
+  show_scope (self, tl_latency_job_get_all (job) != NULL);
   tl_table_show_column (self->groups, TL_GROUP_COLUMN_TID, job->grouping == TL_LATENCY_BY_THREAD);
   tl_table_show_column (self->groups, TL_GROUP_COLUMN_ERRORS,
                         job->kinds & (TL_LATENCY_SYSCALL | TL_LATENCY_DISK));
@@ -342,7 +212,7 @@ show_groups (TlView *view, gpointer result)
 static void
 update_groups (TlLatencyView *self)
 {
-  Job *job = job_new (self, self->scope, NULL);
+  TlLatencyJob *job = job_new (self, self->scope, NULL);
 
   job->grouping = gtk_combo_box_get_active (self->grouping_box) == 0 ? TL_LATENCY_BY_NAME
                                                                      : TL_LATENCY_BY_THREAD;
@@ -470,10 +340,10 @@ add_tools (TlLatencyView *self)
 static void
 tl_latency_view_constructed (GObject *object)
 {
-  static const TlQueryFuncs group_funcs = JOB_FUNCS (find_groups, show_groups);
-  static const TlQueryFuncs case_funcs = JOB_FUNCS (find_cases, show_cases);
-  static const TlQueryFuncs scatter_funcs = JOB_FUNCS (find_points, show_points);
-  static const TlQueryFuncs next_funcs = JOB_FUNCS (find_next, show_next);
+  static const TlQueryFuncs group_funcs = JOB_FUNCS (tl_latency_job_find_groups, show_groups);
+  static const TlQueryFuncs case_funcs = JOB_FUNCS (tl_latency_job_find_cases, show_cases);
+  static const TlQueryFuncs scatter_funcs = JOB_FUNCS (tl_latency_job_find_points, show_points);
+  static const TlQueryFuncs next_funcs = JOB_FUNCS (tl_latency_job_find_next, show_next);
   TlLatencyView *self = TL_LATENCY_VIEW (object);
 
   G_OBJECT_CLASS (tl_latency_view_parent_class)->constructed (object);

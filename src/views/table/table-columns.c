@@ -19,6 +19,16 @@ get_index (GtkTreeViewColumn *column)
   return GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (column), INDEX_KEY));
 }
 
+static int
+measure_text (TlTable *self, const char *text)
+{
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
+  int width;
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  return width;
+}
+
 static char *
 format_cell (TlTable *self, const TlTableColumn *column, const TlCell *cell)
 {
@@ -99,10 +109,16 @@ on_query_tooltip (GtkTreeView *tree, int x, int y, gboolean by_keyboard, GtkTool
   guint index = get_index (column);
   g_autofree char *text =
       row ? describe_cell (self, &self->columns[index], &row->cells[index]) : NULL;
+  g_autofree char *shown = row ? format_cell (self, &self->columns[index], &row->cells[index]) : NULL;
+  GdkRectangle area;
+
+  gtk_tree_view_get_cell_area (tree, path, column, &area);
+  if (shown == NULL || shown[0] == '\0' || (g_str_equal (text, shown) && measure_text (self, shown) + 2 * CELL_PADDING <= area.width))
+    return FALSE;
 
   gtk_tooltip_set_text (tooltip, text);
   gtk_tree_view_set_tooltip_cell (tree, tooltip, path, column, NULL);
-  return text != NULL;
+  return TRUE;
 }
 
 static void
@@ -136,16 +152,6 @@ get_sample (const TlTableColumn *column, guint index)
     default:
       return "00.0 ms";
     }
-}
-
-static int
-measure_text (TlTable *self, const char *text)
-{
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
-  int width;
-
-  pango_layout_get_pixel_size (layout, &width, NULL);
-  return width;
 }
 
 static GtkWidget *

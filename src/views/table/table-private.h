@@ -21,6 +21,9 @@ struct _TlTable
   gboolean is_updating;
 };
 
+/* Brings @leads up to date with the rows and the filter. */
+void tl_table_find_leads (TlTable *self);
+
 /* Returns: (transfer container): the children of @parent that pass the filter, in order. */
 GPtrArray *tl_table_list_children (TlTable *self, const TlTableRow *parent);
 

@@ -1,9 +1,7 @@
-#include "state/disk.h"
-
-#include "state/kernel/timelines.h"
+/* Pairs the issues of block requests with their completions, and stores them. */
+#include "state/disk/disk-private.h"
 
 #define SECTOR_BYTES 512
-#define MINOR_BITS 20
 
 /* A flush has no place on the disk, and the sector that its events carry is arbitrary. */
 #define FLUSH_SECTOR G_MAXUINT64
@@ -19,44 +17,13 @@ enum
 
 typedef struct
 {
-  guint64 n_requests;
-  guint64 host;
-  guint32 number;
-  TlStringId name;
-} Device;
-
-/* The requests that completed in one segment. */
-typedef struct
-{
-  TlRange range;
-  TlBlockRef block;
-  guint64 size;
-} Page;
-
-typedef struct
-{
   guint device;
   guint64 sector;
   TlTime time;
   TlThreadId thread;
 } Issue;
 
-struct _TlDisk
-{
-  TlAnalysis parent_instance;
-
-  GArray *devices;
-  GArray *pages;
-
-  TlKernelState *state;
-  GHashTable *in_flight; /* A set of Issues, by device and sector. */
-  GByteArray *open_page;
-  TlRange open_range;
-};
-
 G_DEFINE_FINAL_TYPE (TlDisk, tl_disk, TL_TYPE_ANALYSIS)
-
-/* Recording */
 
 typedef struct
 {
@@ -85,11 +52,11 @@ static guint
 obtain_device (const Fields *fields, const TlEvent *event)
 {
   GArray *devices = fields->disk->devices;
-  Device device = { .host = fields->host, .number = tl_event_get_int (event, fields->dev) };
+  TlDiskDevice device = { .host = fields->host, .number = tl_event_get_int (event, fields->dev) };
 
   for (guint i = 0; i < devices->len; i++)
-    if (g_array_index (devices, Device, i).host == device.host &&
-        g_array_index (devices, Device, i).number == device.number)
+    if (g_array_index (devices, TlDiskDevice, i).host == device.host &&
+        g_array_index (devices, TlDiskDevice, i).number == device.number)
       return i;
 
   g_array_append_val (devices, device);
@@ -176,8 +143,8 @@ put_request (TlDisk *self, const TlDiskRequest *request)
   tl_bytes_put_uint (out, request->cpu);
 }
 
-static gboolean
-take_request (TlByteReader *reader, TlTime origin, TlDiskRequest *request)
+gboolean
+tl_disk_take_request (TlByteReader *reader, TlTime origin, TlDiskRequest *request)
 {
   request->range.end = origin + (TlTime) tl_bytes_take_uint (reader);
 
@@ -223,7 +190,7 @@ on_complete (const TlEvent *event, gpointer data)
   };
 
   put_request (self, &request);
-  g_array_index (self->devices, Device, key.device).n_requests++;
+  g_array_index (self->devices, TlDiskDevice, key.device).n_requests++;
   g_hash_table_remove (self->in_flight, &key);
   return TL_HOOK_CONTINUE;
 }
@@ -236,7 +203,7 @@ on_device_dump (const TlEvent *event, gpointer data)
   gsize length;
   const char *name = tl_event_get_text (event, fields->diskname, &length);
 
-  g_array_index (fields->disk->devices, Device, device).name =
+  g_array_index (fields->disk->devices, TlDiskDevice, device).name =
       tl_string_table_intern (tl_kernel_state_get_strings (fields->disk->state), name, length);
   return TL_HOOK_CONTINUE;
 }
@@ -304,22 +271,16 @@ tl_disk_subscribe (TlAnalysis *analysis, TlTracesetContext *context, TlKernelSta
   tl_traceset_context_add_loss_hook (context, TL_PRIORITY_DEFAULT, on_loss, analysis, NULL);
 }
 
-static TlModel *
-get_model (TlDisk *self)
-{
-  return tl_analysis_get_model (TL_ANALYSIS (self));
-}
-
 static void
 tl_disk_end_segment (TlAnalysis *analysis, guint index, TlTime end)
 {
   TlDisk *self = TL_DISK (analysis);
-  Page page = { self->open_range, .size = self->open_page->len };
+  TlDiskPage page = { self->open_range, .size = self->open_page->len };
 
   if (page.size == 0)
     return;
 
-  page.block = tl_block_file_append (tl_model_get_blocks (get_model (self)), self->open_page->data,
+  page.block = tl_block_file_append (tl_model_get_blocks (tl_disk_get_model (self)), self->open_page->data,
                                      page.size);
   g_array_append_val (self->pages, page);
   g_byte_array_set_size (self->open_page, 0);
@@ -366,135 +327,8 @@ tl_disk_class_init (TlDiskClass *klass)
 static void
 tl_disk_init (TlDisk *self)
 {
-  self->devices = g_array_new (FALSE, FALSE, sizeof (Device));
-  self->pages = g_array_new (FALSE, FALSE, sizeof (Page));
+  self->devices = g_array_new (FALSE, FALSE, sizeof (TlDiskDevice));
+  self->pages = g_array_new (FALSE, FALSE, sizeof (TlDiskPage));
   self->in_flight = g_hash_table_new_full (hash_issue, are_same_request, g_free, NULL);
   self->open_page = g_byte_array_new ();
-}
-
-/* Queries */
-
-guint
-tl_disk_get_n_devices (TlDisk *self)
-{
-  g_autoptr (TlModelLock) lock = tl_model_lock (get_model (self));
-
-  return self->devices->len;
-}
-
-guint64
-tl_disk_count_requests (TlDisk *self, guint device)
-{
-  g_autoptr (TlModelLock) lock = tl_model_lock (get_model (self));
-
-  return g_array_index (self->devices, Device, device).n_requests;
-}
-
-char *
-tl_disk_dup_device_name (TlDisk *self, guint device)
-{
-  TlModel *model = get_model (self);
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  TlKernelTimelines *timelines = tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
-  const Device *info = &g_array_index (self->devices, Device, device);
-  GString *name = g_string_new (NULL);
-
-  if (tl_kernel_timelines_get_n_hosts (timelines) > 1)
-    g_string_append_printf (name, "%s ", tl_kernel_timelines_get_host_name (timelines, info->host));
-
-  if (info->name != 0)
-    g_string_append (name, tl_string_table_get (tl_model_get_strings (model), info->name));
-  else
-    g_string_append_printf (name, "%u,%u", info->number >> MINOR_BITS,
-                            info->number % (1u << MINOR_BITS));
-
-  return g_string_free (name, FALSE);
-}
-
-TlStringId
-tl_disk_get_case_name (TlDisk *self, guint device, TlDiskOperation operation)
-{
-  static const char *const words[TL_DISK_N_OPERATIONS] = { "read", "write", "flush", "other" };
-  g_autofree char *device_name = tl_disk_dup_device_name (self, device);
-  g_autofree char *name = g_strjoin (" ", device_name, words[operation], NULL);
-
-  return tl_string_table_intern (tl_model_get_strings (get_model (self)), name, -1);
-}
-
-static void
-visit_page (TlByteReader reader, TlTime origin, TlRange range, TlDiskFunc func, gpointer data)
-{
-  TlDiskRequest request;
-
-  while (take_request (&reader, origin, &request))
-    if (tl_range_contains (range, request.range.end))
-      func (&request, data);
-}
-
-void
-tl_disk_foreach (TlDisk *self, TlRange range, TlDiskFunc func, gpointer data)
-{
-  TlModelLock *lock = tl_model_lock (get_model (self));
-  g_autoptr (GArray) pages = g_array_copy (self->pages);
-  gsize open_size = self->open_page->len;
-  g_autofree guint8 *open_bytes = g_memdup2 (self->open_page->data, open_size);
-  TlTime open_origin = self->open_range.begin;
-
-  tl_model_unlock (lock);
-
-  for (guint i = 0; i < pages->len; i++)
-    {
-      const Page *page = &g_array_index (pages, Page, i);
-
-      if (tl_range_is_empty (tl_range_intersect (page->range, range)))
-        continue;
-
-      const guint8 *bytes = tl_block_file_get (tl_model_get_blocks (get_model (self)), page->block);
-
-      visit_page (tl_byte_reader (bytes, page->size), page->range.begin, range, func, data);
-    }
-
-  visit_page (tl_byte_reader (open_bytes, open_size), open_origin, range, func, data);
-}
-
-typedef struct
-{
-  TlDisk *disk;
-  guint device;
-  GArray *cases;
-  GArray *names; /* TlStringId, by device and operation; 0 until it is needed. */
-} CaseList;
-
-static void
-append_case (const TlDiskRequest *request, gpointer data)
-{
-  CaseList *list = data;
-  guint index = request->device * TL_DISK_N_OPERATIONS + request->operation;
-
-  if (request->range.begin == TL_TIME_NONE ||
-      (list->device != TL_DISK_ALL_DEVICES && list->device != request->device))
-    return;
-
-  g_array_set_size (list->names, MAX (list->names->len, index + 1));
-
-  TlStringId *name = &g_array_index (list->names, TlStringId, index);
-
-  if (*name == 0)
-    *name = tl_disk_get_case_name (list->disk, request->device, request->operation);
-
-  TlLatencyCase latency = {
-    request->range, request->error, *name, request->thread, request->cpu, TL_LATENCY_DISK,
-  };
-
-  g_array_append_val (list->cases, latency);
-}
-
-GArray *
-tl_disk_list_cases (TlDisk *self, guint device, TlRange range)
-{
-  g_autoptr (GArray) names = g_array_new (FALSE, TRUE, sizeof (TlStringId));
-  CaseList list = { self, device, g_array_new (FALSE, FALSE, sizeof (TlLatencyCase)), names };
-
-  tl_disk_foreach (self, range, append_case, &list);
-  return list.cases;
 }

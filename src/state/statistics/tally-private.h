@@ -1,0 +1,37 @@
+/* What the files of TlTally share. */
+#pragma once
+
+#include "state/calls/call-profile.h"
+#include "state/kernel/timelines.h"
+#include "state/statistics/statistics.h"
+#include "state/summaries/record-table.h"
+
+struct _TlTally
+{
+  TlModel *model;
+  TlRange range;
+  TlCallProfile *profile; /* Made when it is first needed. */
+  GArray *digests;
+  GArray *host_traces;     /* By host: the index of the trace that its time belongs to. */
+  TlRecordTable cpus;      /* TlCpuGap, for the CPUs of kernel traces. */
+  TlRecordTable strangers; /* TlStranger */
+};
+
+typedef struct
+{
+  TlRecordKey key; /* Its host and its number. */
+  TlTime unknown_ns;
+} TlCpuGap;
+
+/* A thread that no kernel trace explains. */
+typedef struct
+{
+  TlRecordKey key; /* Its value, and 0. */
+  TlStringId name;
+} TlStranger;
+
+static inline TlKernelTimelines *
+tl_tally_get_timelines (TlTally *self)
+{
+  return tl_model_get_analysis (self->model, TL_TYPE_KERNEL_TIMELINES);
+}

@@ -1,0 +1,187 @@
+/* The CPU Usage view: stacked charts of all CPUs and of each, above the busiest threads and
+ * processes of the visible range. */
+#include "views/charts/chart-view.h"
+#include "views/cpu-usage/busiest.h"
+#include "views/cpu-usage/load-charts.h"
+#include "views/query.h"
+#include "views/split.h"
+
+#include <glib/gi18n.h>
+
+#define BIN_WIDTH 3
+#define CHART_FRACTION 0.62
+#define THREADS_FRACTION 0.55
+
+#define TL_TYPE_CPU_USAGE_VIEW (tl_cpu_usage_view_get_type ())
+G_DECLARE_FINAL_TYPE (TlCpuUsageView, tl_cpu_usage_view, TL, CPU_USAGE_VIEW, TlChartView)
+
+struct _TlCpuUsageView
+{
+  TlChartView parent_instance;
+
+  TlTable *threads;
+  TlTable *processes;
+  TlQuery *chart_query;
+  TlQuery *table_query;
+};
+
+G_DEFINE_FINAL_TYPE (TlCpuUsageView, tl_cpu_usage_view, TL_TYPE_CHART_VIEW)
+
+static void
+show_charts (TlView *view, gpointer charts)
+{
+  tl_chart_view_set_charts (TL_CHART_VIEW (view), charts);
+}
+
+static void
+update_charts (TlChartView *view)
+{
+  TlLoadRequest request = {
+    tl_bins_new (tl_axis_get_visible (tl_view_get_axis (TL_VIEW (view))),
+                 tl_chart_view_get_width (view) / BIN_WIDTH),
+    tl_document_get_thread (tl_view_get_document (TL_VIEW (view))),
+  };
+
+  tl_query_start (TL_CPU_USAGE_VIEW (view)->chart_query, g_memdup2 (&request, sizeof request));
+}
+
+static TlThreadId
+get_row_thread (const TlTableRow *row)
+{
+  return row ? *(const TlThreadId *) row->data : TL_THREAD_NONE;
+}
+
+static void
+mark_selected_thread (TlCpuUsageView *self)
+{
+  TlThreadId thread = tl_document_get_thread (tl_view_get_document (TL_VIEW (self)));
+  const TlTableRow *root = tl_table_get_rows (self->threads);
+  const TlTableRow *found = NULL;
+
+  for (guint i = 0; i < tl_table_row_count_children (root) && found == NULL; i++)
+    if (get_row_thread (root->children->pdata[i]) == thread)
+      found = root->children->pdata[i];
+
+  if (found != tl_table_get_selected (self->threads))
+    tl_table_select (self->threads, found);
+  if (get_row_thread (tl_table_get_selected (self->processes)) != thread)
+    tl_table_select (self->processes, NULL);
+}
+
+static void
+show_tables (TlView *view, gpointer result)
+{
+  TlCpuUsageView *self = TL_CPU_USAGE_VIEW (view);
+  g_autofree TlBusiest *tables = result;
+
+  tl_table_set_rows (self->threads, tables->threads);
+  tl_table_set_rows (self->processes, tables->processes);
+  mark_selected_thread (self);
+}
+
+static void
+on_row_selected (TlView *view, const TlTableRow *row)
+{
+  tl_document_select_thread (tl_view_get_document (view), get_row_thread (row));
+}
+
+static void
+on_row_activated (TlView *view, const TlTableRow *row)
+{
+  TlTarget target = tl_target ("control-flow");
+
+  target.thread = get_row_thread (row);
+  tl_document_reveal (tl_view_get_document (view), &target);
+}
+
+static TlTable *
+create_table (TlChartView *view, const TlTableColumn *columns)
+{
+  TlTable *table =
+      tl_table_new (TL_VIEW (view), _ (columns[TL_BUSIEST_NAME].title), columns, TL_N_BUSIEST_COLUMNS);
+
+  tl_table_sort (table, TL_BUSIEST_LOAD, GTK_SORT_DESCENDING);
+  g_signal_connect_swapped (table, "row-selected", G_CALLBACK (on_row_selected), view);
+  g_signal_connect_swapped (table, "row-activated", G_CALLBACK (on_row_activated), view);
+  return table;
+}
+
+static GtkWidget *
+create_pane (TlChartView *view)
+{
+  static const TlQueryFuncs chart_funcs = { tl_load_charts_find, show_charts, g_free,
+                                            (GDestroyNotify) g_ptr_array_unref };
+  static const TlQueryFuncs table_funcs = { tl_busiest_find, show_tables, g_free, tl_busiest_free };
+  TlCpuUsageView *self = TL_CPU_USAGE_VIEW (view);
+
+  self->chart_query = tl_query_new (TL_VIEW (view), &chart_funcs);
+  self->table_query = tl_query_new (TL_VIEW (view), &table_funcs);
+  self->threads = create_table (view, tl_busiest_thread_columns);
+  self->processes = create_table (view, tl_busiest_process_columns);
+  tl_table_add_filter_entry (self->threads, _ ("Filter threads"));
+  tl_chart_view_add_legend (view, tl_load_layers, TL_N_LOAD_LAYERS);
+  return tl_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->threads),
+                       GTK_WIDGET (self->processes), THREADS_FRACTION);
+}
+
+static void
+tl_cpu_usage_view_refresh (TlView *view, TlChanges changes)
+{
+  TlCpuUsageView *self = TL_CPU_USAGE_VIEW (view);
+  TlRange visible = tl_axis_get_visible (tl_view_get_axis (view));
+
+  TL_VIEW_CLASS (tl_cpu_usage_view_parent_class)->refresh (view, changes);
+  if (changes & (TL_CHANGE_MODEL | TL_CHANGE_RANGE))
+    {
+      tl_query_start (self->table_query, g_memdup2 (&visible, sizeof visible));
+    }
+  else if (changes & TL_CHANGE_THREAD)
+    {
+      mark_selected_thread (self);
+      update_charts (TL_CHART_VIEW (view));
+    }
+}
+
+static gboolean
+has_data (TlModel *model)
+{
+  return tl_census_has_events (tl_model_get_analysis (model, TL_TYPE_CENSUS), "*sched_switch");
+}
+
+static void
+show_empty (TlChartView *view)
+{
+  tl_view_show_empty (TL_VIEW (view), _ ("No CPU Usage"),
+                      _ ("This view needs the kernel’s sched_switch events."),
+                      "lttng enable-event --kernel sched_switch");
+}
+
+static void
+tl_cpu_usage_view_class_init (TlCpuUsageViewClass *klass)
+{
+  static const TlGutterColumn chart_columns[] = TL_CHART_COLUMNS (N_ ("CPU"), N_ ("Busy"), "100.0%", "000000%");
+  TlChartViewClass *chart_class = TL_CHART_VIEW_CLASS (klass);
+
+  TL_VIEW_CLASS (klass)->refresh = tl_cpu_usage_view_refresh;
+  TL_TIMELINE_VIEW_CLASS (klass)->columns = chart_columns;
+  chart_class->chart_fraction = CHART_FRACTION;
+  chart_class->create_pane = create_pane;
+  chart_class->update_charts = update_charts;
+  chart_class->show_empty = show_empty;
+}
+
+static void
+tl_cpu_usage_view_init (TlCpuUsageView *self)
+{
+}
+
+const TlViewInfo tl_cpu_usage_view_info = {
+  .id = "cpu-usage",
+  .title = N_ ("CPU Usage"),
+  .summary = N_ ("How busy the CPUs were over time, and with which threads"),
+  .kind = TL_VIEW_TIMELINE,
+  .get_type = tl_cpu_usage_view_get_type,
+  .commands = { tl_axis_commands, tl_timeline_chart_commands, tl_table_commands },
+  .events = "sched_switch",
+  .has_data = has_data,
+};

@@ -1,0 +1,166 @@
+#include "views/cpu-usage/load-charts.h"
+
+#include "state/cpu-usage.h"
+#include "state/kernel/timelines.h"
+#include "views/kernel/colours.h"
+
+#include <glib/gi18n.h>
+
+#define TOTAL_KEY G_MAXUINT32
+
+static TlKernelTimelines *
+get_timelines (TlModel *model)
+{
+  return tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
+}
+
+static const TlCpuStatus layer_statuses[TL_N_LOAD_LAYERS] = {
+  TL_CPU_USER, TL_CPU_SYSCALL, TL_CPU_RUNNING, TL_CPU_SOFTIRQ, TL_CPU_IRQ, TL_CPU_UNKNOWN,
+};
+
+const TlStateLook tl_load_layers[TL_N_LOAD_LAYERS] = {
+  { N_ ("User mode"), TL_COLOURS_USER },
+  { N_ ("System call"), TL_COLOURS_SYSCALL },
+  { N_ ("Running"), TL_COLOURS_RUNNING },
+  { N_ ("Softirq"), TL_COLOURS_SOFTIRQ },
+  { N_ ("IRQ"), TL_COLOURS_INTERRUPT },
+  { N_ ("Unknown"), TL_COLOURS_UNKNOWN, .flags = TL_LOOK_DOTTED },
+};
+
+static char *
+format_percent (double percent)
+{
+  return g_strdup_printf ("%.3g%%", percent);
+}
+
+static const TlAreaStyle area_style = { tl_load_layers, TL_N_LOAD_LAYERS, format_percent };
+
+/* Some CPUs' time by bin. */
+typedef struct
+{
+  guint n_cpus;
+  TlTime (*statuses)[TL_N_STATES];
+  TlTime *thread; /* Nullable. */
+} Load;
+
+static TlChart *
+create_chart (guint64 key, const char *name, TlBins bins, const Load *load, const char *thread_name)
+{
+  TlAreaChart *chart = tl_area_chart_new (key, name, &area_style, bins);
+  double busy_ns = 0;
+
+  chart->ceiling = 100;
+  chart->line = load->thread ? g_new (double, bins.n_bins) : NULL;
+  chart->line_name = g_strdup (thread_name);
+
+  for (guint bin = 0; bin < bins.n_bins; bin++)
+    {
+      double percent_per_ns =
+          100.0 / load->n_cpus / MAX (tl_range_length (tl_bins_get (bins, bin)), 1);
+
+      for (guint i = 0; i < TL_N_LOAD_LAYERS; i++)
+        {
+          TlTime time = load->statuses[bin][layer_statuses[i]];
+
+          chart->values[bin * TL_N_LOAD_LAYERS + i] = time * percent_per_ns;
+          busy_ns += layer_statuses[i] != TL_CPU_UNKNOWN ? time : 0;
+        }
+      if (chart->line != NULL)
+        chart->line[bin] = load->thread[bin] * percent_per_ns;
+    }
+
+  chart->chart.summary = g_strdup_printf ("%.1f%%", 100 * busy_ns / load->n_cpus /
+                                                        MAX (tl_range_length (bins.range), 1));
+  return &chart->chart;
+}
+
+static int
+compare_cpus (gconstpointer a, gconstpointer b)
+{
+  const TlCpuInfo *first = a, *second = b;
+
+  return first->host != second->host ? first->host - second->host : first->number - second->number;
+}
+
+static GArray *
+list_cpus (TlModel *model)
+{
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  GArray *cpus = g_array_new (FALSE, FALSE, sizeof (TlCpuInfo));
+
+  for (guint id = 0; id < tl_kernel_timelines_get_n_cpus (get_timelines (model)); id++)
+    g_array_append_vals (cpus, tl_kernel_timelines_get_cpu (get_timelines (model), id), 1);
+  g_array_sort (cpus, compare_cpus);
+  return cpus;
+}
+
+static char *
+name_cpu (TlModel *model, const TlCpuInfo *cpu)
+{
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+
+  if (tl_kernel_timelines_get_n_hosts (get_timelines (model)) == 1)
+    return g_strdup_printf (_ ("CPU %d"), cpu->number);
+  return g_strdup_printf (_ ("%s CPU %d"),
+                          tl_kernel_timelines_get_host_name (get_timelines (model), cpu->host),
+                          cpu->number);
+}
+
+static char *
+name_thread (TlModel *model, TlThreadId thread)
+{
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+
+  return g_strdup (tl_kernel_timelines_get_thread (get_timelines (model), thread)->identity.name);
+}
+
+static void
+add_load (Load *sum, const Load *part, guint n_bins)
+{
+  for (guint bin = 0; bin < n_bins; bin++)
+    {
+      for (guint status = 0; status < TL_N_STATES; status++)
+        sum->statuses[bin][status] += part->statuses[bin][status];
+      if (part->thread != NULL)
+        sum->thread[bin] += part->thread[bin];
+    }
+}
+
+gpointer
+tl_load_charts_find (TlModel *model, gpointer data, GCancellable *cancellable, GError **error)
+{
+  const TlLoadRequest *request = data;
+  guint n_bins = request->bins.n_bins;
+  gboolean has_thread = request->thread != TL_THREAD_NONE;
+  g_autoptr (GArray) cpus = list_cpus (model);
+  g_autoptr (GPtrArray) charts = tl_charts_new ();
+  g_autofree TlTime (*statuses)[TL_N_STATES] = g_malloc0_n (n_bins, sizeof *statuses);
+  g_autofree TlTime *thread_times = g_new0 (TlTime, (gsize) (cpus->len + 1) * n_bins);
+  g_autofree char *thread_name =
+      has_thread ? name_thread (model, request->thread) : NULL;
+  Load total = { cpus->len, statuses, has_thread ? thread_times + cpus->len * n_bins : NULL };
+
+  if (has_thread)
+    tl_cpu_usage_add_thread (model, request->thread, request->bins, cpus->len, thread_times);
+
+  for (guint i = 0; i < cpus->len; i++)
+    {
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return NULL;
+
+      const TlCpuInfo *cpu = &g_array_index (cpus, TlCpuInfo, i);
+      g_autofree TlTime (*own)[TL_N_STATES] = g_malloc0_n (n_bins, sizeof *own);
+      g_autofree char *name = name_cpu (model, cpu);
+      Load load = { 1, own, has_thread ? thread_times + cpu->id * n_bins : NULL };
+
+      tl_cpu_usage_add_cpu (model, cpu->id, request->bins, own);
+      add_load (&total, &load, n_bins);
+      g_ptr_array_add (charts, create_chart (cpu->id + 1, name, request->bins, &load, thread_name));
+      ((TlChart *) charts->pdata[i])->cpu = cpu->id;
+    }
+
+  if (cpus->len > 1)
+    g_ptr_array_insert (
+        charts, 0, create_chart (TOTAL_KEY, _ ("All CPUs"), request->bins, &total, thread_name));
+  return g_steal_pointer (&charts);
+}
