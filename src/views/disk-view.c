@@ -323,7 +323,8 @@ show_empty (TlChartView *view)
 static void
 tl_disk_view_class_init (TlDiskViewClass *klass)
 {
-  static const TlGutterColumn chart_columns[] = TL_CHART_COLUMNS (N_ ("Device"), N_ ("Visible"), "000.0 MB/s", "0000.0 MB/s");
+  static const TlGutterColumn chart_columns[] =
+      TL_CHART_COLUMNS (N_ ("Device"), N_ ("Visible"), "000.0 MB/s", "0000.0 MB/s");
   TlChartViewClass *chart_class = TL_CHART_VIEW_CLASS (klass);
 
   TL_TIMELINE_VIEW_CLASS (klass)->columns = chart_columns;

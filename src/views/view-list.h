@@ -9,6 +9,10 @@ TL_VIEW_ENTRY (counters)
 /* What the functions did */
 
 /* Totals */
+TL_VIEW_ENTRY (statistics)
+TL_VIEW_ENTRY (cpu_usage)
+TL_VIEW_ENTRY (latency)
+TL_VIEW_ENTRY (disk)
 
 /* Why */
 

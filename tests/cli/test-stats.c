@@ -35,7 +35,8 @@ sum_column (const char *csv, const char *key, const char *prefix)
 static void
 test_every_grouping_has_every_event (void)
 {
-  static const char *const groupings[] = { "event", "cpu", "process", "mode", "submode", "trace,process,cpu,event" };
+  static const char *const groupings[] = { "event", "cpu",     "process",
+                                           "mode",  "submode", "trace,process,cpu,event" };
   g_autofree char *sample = tl_test_sample_path ();
 
   for (guint i = 0; i < G_N_ELEMENTS (groupings); i++)
@@ -50,7 +51,8 @@ static void
 test_agrees_with_threads (void)
 {
   g_autofree char *sample = tl_test_sample_path ();
-  g_autofree char *stats = RUN_CSV ("stats", "--by", "process", "--begin", "+1s", "--end", "+2s", sample);
+  g_autofree char *stats =
+      RUN_CSV ("stats", "--by", "process", "--begin", "+1s", "--end", "+2s", sample);
   g_autofree char *threads = RUN_CSV ("threads", "--begin", "+1s", "--end", "+2s", sample);
 
   g_assert_cmpint (sum_column (stats, "cpu_ns", ""), ==, sum_column (threads, "cpu_ns", ""));
@@ -69,7 +71,8 @@ test_functions (void)
   g_assert_cmpint (self, >, 0);
   g_assert_cmpint (sum_column (csv, "cumulative_ns", "flush_journal,"), ==, self);
   g_assert_cmpint (sum_column (csv, "elapsed_ns", "flush_journal,"), >, self);
-  g_assert_cmpint (sum_column (csv, "cumulative_ns", "handle_request,"), >, sum_column (csv, "cpu_ns", "handle_request,"));
+  g_assert_cmpint (sum_column (csv, "cumulative_ns", "handle_request,"), >,
+                   sum_column (csv, "cpu_ns", "handle_request,"));
 }
 
 static void
@@ -82,8 +85,10 @@ test_latency (void)
   g_autofree char *longest = RUN_CSV ("latency", "--name", "pwrite64", "--longest", "1", sample);
   g_autofree char *futexes = RUN_CSV ("latency", "--name", "futex", "--longest", "1", sample);
 
-  g_assert_nonnull (strstr (json, "{\"name\":\"pwrite64\",\"kind\":\"syscall\",\"count\":240,\"min_ns\":68470,"));
-  g_assert_cmpint (sum_column (before, "count", "pwrite64,") + sum_column (after, "count", ""), ==, 240);
+  g_assert_nonnull (
+      strstr (json, "{\"name\":\"pwrite64\",\"kind\":\"syscall\",\"count\":240,\"min_ns\":68470,"));
+  g_assert_cmpint (sum_column (before, "count", "pwrite64,") + sum_column (after, "count", ""), ==,
+                   240);
   g_assert_cmpint (sum_column (longest, "duration_ns", ""), ==, 8427320);
   g_assert_nonnull (strstr (futexes, ",-512,ERESTARTSYS"));
 }
@@ -98,7 +103,8 @@ test_latency_kinds (void)
   g_autofree char *sched = RUN_CSV ("latency", "--kind", "sched", sample);
   g_autofree char *disk = RUN_CSV ("latency", "--kind", "disk", sample);
 
-  g_assert_cmpint (sum_column (both, "count", ""), ==, sum_column (hard, "count", "") + sum_column (soft, "count", ""));
+  g_assert_cmpint (sum_column (both, "count", ""), ==,
+                   sum_column (hard, "count", "") + sum_column (soft, "count", ""));
   g_assert_cmpint (sum_column (hard, "count", "virtio0-requests,"), ==, 468);
   g_assert_cmpint (sum_column (sched, "count", "client,"), >, 0);
   g_assert_cmpint (sum_column (disk, "count", "vda write,"), ==, 8);

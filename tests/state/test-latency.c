@@ -1,6 +1,6 @@
 #include "state/latency/latency.h"
 
-#include "state/disk.h"
+#include "state/disk/disk.h"
 #include "support/models.h"
 #include "support/paths.h"
 

@@ -280,8 +280,8 @@ tl_disk_end_segment (TlAnalysis *analysis, guint index, TlTime end)
   if (page.size == 0)
     return;
 
-  page.block = tl_block_file_append (tl_model_get_blocks (tl_disk_get_model (self)), self->open_page->data,
-                                     page.size);
+  page.block = tl_block_file_append (tl_model_get_blocks (tl_disk_get_model (self)),
+                                     self->open_page->data, page.size);
   g_array_append_val (self->pages, page);
   g_byte_array_set_size (self->open_page, 0);
 }

@@ -64,7 +64,8 @@ clear_group (gpointer group)
 static int
 compare_groups (gconstpointer a, gconstpointer b)
 {
-  return tl_compare_falling (((const TlLatencyGroup *) a)->total, ((const TlLatencyGroup *) b)->total);
+  return tl_compare_falling (((const TlLatencyGroup *) a)->total,
+                             ((const TlLatencyGroup *) b)->total);
 }
 
 GArray *

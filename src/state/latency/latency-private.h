@@ -46,7 +46,8 @@ typedef struct
 } TlCaseScan;
 
 /* Visits the cases of the digests from @first to @last inclusive. */
-gboolean tl_case_scan_run (TlCaseScan *scan, guint first, guint last, GCancellable *cancellable, GError **error);
+gboolean tl_case_scan_run (TlCaseScan *scan, guint first, guint last, GCancellable *cancellable,
+                           GError **error);
 
 static inline int
 tl_compare_falling (TlTime a, TlTime b)

@@ -156,7 +156,8 @@ visit_if_admitted (const TlLatencyCase *latency, gpointer data)
 }
 
 gboolean
-tl_case_scan_run (TlCaseScan *scan, guint first, guint last, GCancellable *cancellable, GError **error)
+tl_case_scan_run (TlCaseScan *scan, guint first, guint last, GCancellable *cancellable,
+                  GError **error)
 {
   TlLatencies *self = scan->latencies;
 
@@ -167,7 +168,8 @@ tl_case_scan_run (TlCaseScan *scan, guint first, guint last, GCancellable *cance
       return TRUE;
     }
 
-  TlRange range = { tl_latencies_get_digest (self, first)->range.begin, tl_latencies_get_digest (self, last)->range.end };
+  TlRange range = { tl_latencies_get_digest (self, first)->range.begin,
+                    tl_latencies_get_digest (self, last)->range.end };
   TlLatencySink sink = { visit_if_admitted, scan };
   g_autoptr (TlReplay) replay = tl_replay_new (self->model);
 

@@ -22,7 +22,8 @@ tl_tally_identify (TlTally *self, guint64 process, TlThreadIdentity *identity)
 
   if (process > G_MAXUINT32)
     {
-      const TlStranger *stranger = tl_record_table_find (&self->strangers, (TlRecordKey){ process });
+      const TlStranger *stranger =
+          tl_record_table_find (&self->strangers, (TlRecordKey){ process });
 
       identity->host = get_host (process);
       identity->tid = (gint32) process;
@@ -58,7 +59,8 @@ dup_cpu_name (TlTally *self, guint64 cpu)
   if (self->host_traces->len <= 1)
     return g_steal_pointer (&name);
   return g_strdup_printf (
-      "%s %s", tl_kernel_timelines_get_host_name (tl_tally_get_timelines (self), get_host (cpu)), name);
+      "%s %s", tl_kernel_timelines_get_host_name (tl_tally_get_timelines (self), get_host (cpu)),
+      name);
 }
 
 static const char *

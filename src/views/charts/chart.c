@@ -48,7 +48,8 @@ tl_chart_draw_label (TlScene *scene, TlCanvas *canvas, TlBox box, double y, cons
   int width = tl_font_measure (scene->font, text);
   double top = floor (MAX (box.y, MIN (y - height / 2.0, box.y + box.height - height)));
 
-  tl_canvas_text (canvas, (TlBox){ box.x - TL_TEXT_PADDING - width, top, width + 1, height }, 0, text, scene->palette.dim_text);
+  tl_canvas_text (canvas, (TlBox){ box.x - TL_TEXT_PADDING - width, top, width + 1, height }, 0,
+                  text, scene->palette.dim_text);
 }
 
 char *

@@ -26,8 +26,10 @@ void tl_chart_free (TlChart *self);
 GPtrArray *tl_charts_new (void);
 
 /* The gutter's columns: the name, the summary under @summary_title, and room for the scale. */
-#define TL_CHART_COLUMNS(name_title, summary_title, summary_sample, scale_sample) \
-  { { name_title }, { summary_title, summary_sample }, { " ", scale_sample }, { NULL } }
+#define TL_CHART_COLUMNS(name_title, summary_title, summary_sample, scale_sample)                  \
+  {                                                                                                \
+    { name_title }, { summary_title, summary_sample }, { " ", scale_sample }, { NULL }             \
+  }
 
 /* A TlRowStyle's cell(). */
 void tl_chart_append_summary (const TlRow *row, guint column, TlScene *scene, GString *text);

@@ -62,8 +62,7 @@ add_processes (TlTableRow *root, TlModel *model, TlRecordTable *processes, TlRan
 
   for (TlThreadId id = 1; id <= tl_kernel_timelines_get_n_threads (timelines); id++)
     {
-      const TlThreadIdentity *thread =
-          &tl_kernel_timelines_get_thread (timelines, id)->identity;
+      const TlThreadIdentity *thread = &tl_kernel_timelines_get_thread (timelines, id)->identity;
       Process *process = tl_record_table_find (processes, get_process_key (thread));
 
       if (process != NULL && thread->tid == thread->pid && thread->birth < range.end)
@@ -73,9 +72,11 @@ add_processes (TlTableRow *root, TlModel *model, TlRecordTable *processes, TlRan
   for (guint i = 0; i < processes->n_records; i++)
     {
       const Process *process = tl_record_table_get (processes, i);
-      const TlThreadInfo *named = tl_kernel_timelines_get_thread (timelines, process->leader ? process->leader : process->busiest);
+      const TlThreadInfo *named = tl_kernel_timelines_get_thread (
+          timelines, process->leader ? process->leader : process->busiest);
 
-      add_row (root, process->busiest, named->identity.name, process->key.low, process->cpu_ns, range);
+      add_row (root, process->busiest, named->identity.name, process->key.low, process->cpu_ns,
+               range);
     }
 }
 
@@ -91,7 +92,8 @@ tl_busiest_find (TlModel *model, gpointer request, GCancellable *cancellable, GE
   if (nodes == NULL)
     return NULL;
 
-  TlBusiest tables = { tl_table_row_new_root (TL_N_BUSIEST_COLUMNS), tl_table_row_new_root (TL_N_BUSIEST_COLUMNS) };
+  TlBusiest tables = { tl_table_row_new_root (TL_N_BUSIEST_COLUMNS),
+                       tl_table_row_new_root (TL_N_BUSIEST_COLUMNS) };
   g_auto (TlRecordTable) processes;
 
   tl_record_table_init (&processes, sizeof (Process));

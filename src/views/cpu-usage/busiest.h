@@ -23,5 +23,6 @@ typedef struct
 } TlBusiest;
 
 /* A query of a TlRange. Returns: a TlBusiest. */
-gpointer tl_busiest_find (TlModel *model, gpointer request, GCancellable *cancellable, GError **error);
+gpointer tl_busiest_find (TlModel *model, gpointer request, GCancellable *cancellable,
+                          GError **error);
 void tl_busiest_free (gpointer data);

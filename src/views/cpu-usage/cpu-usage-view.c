@@ -97,8 +97,8 @@ on_row_activated (TlView *view, const TlTableRow *row)
 static TlTable *
 create_table (TlChartView *view, const TlTableColumn *columns)
 {
-  TlTable *table =
-      tl_table_new (TL_VIEW (view), _ (columns[TL_BUSIEST_NAME].title), columns, TL_N_BUSIEST_COLUMNS);
+  TlTable *table = tl_table_new (TL_VIEW (view), _ (columns[TL_BUSIEST_NAME].title), columns,
+                                 TL_N_BUSIEST_COLUMNS);
 
   tl_table_sort (table, TL_BUSIEST_LOAD, GTK_SORT_DESCENDING);
   g_signal_connect_swapped (table, "row-selected", G_CALLBACK (on_row_selected), view);
@@ -159,7 +159,8 @@ show_empty (TlChartView *view)
 static void
 tl_cpu_usage_view_class_init (TlCpuUsageViewClass *klass)
 {
-  static const TlGutterColumn chart_columns[] = TL_CHART_COLUMNS (N_ ("CPU"), N_ ("Busy"), "100.0%", "000000%");
+  static const TlGutterColumn chart_columns[] =
+      TL_CHART_COLUMNS (N_ ("CPU"), N_ ("Busy"), "100.0%", "000000%");
   TlChartViewClass *chart_class = TL_CHART_VIEW_CLASS (klass);
 
   TL_VIEW_CLASS (klass)->refresh = tl_cpu_usage_view_refresh;

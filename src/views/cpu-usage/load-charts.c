@@ -136,8 +136,7 @@ tl_load_charts_find (TlModel *model, gpointer data, GCancellable *cancellable, G
   g_autoptr (GPtrArray) charts = tl_charts_new ();
   g_autofree TlTime (*statuses)[TL_N_STATES] = g_malloc0_n (n_bins, sizeof *statuses);
   g_autofree TlTime *thread_times = g_new0 (TlTime, (gsize) (cpus->len + 1) * n_bins);
-  g_autofree char *thread_name =
-      has_thread ? name_thread (model, request->thread) : NULL;
+  g_autofree char *thread_name = has_thread ? name_thread (model, request->thread) : NULL;
   Load total = { cpus->len, statuses, has_thread ? thread_times + cpus->len * n_bins : NULL };
 
   if (has_thread)

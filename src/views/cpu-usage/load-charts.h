@@ -13,4 +13,5 @@ typedef struct
 } TlLoadRequest;
 
 /* A query of a TlLoadRequest. Returns: the TlCharts of all CPUs and of each. */
-gpointer tl_load_charts_find (TlModel *model, gpointer data, GCancellable *cancellable, GError **error);
+gpointer tl_load_charts_find (TlModel *model, gpointer data, GCancellable *cancellable,
+                              GError **error);

@@ -40,7 +40,8 @@ tl_latency_job_get_all (const TlLatencyJob *job)
 }
 
 gpointer
-tl_latency_job_find_groups (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
+tl_latency_job_find_groups (TlModel *model, gpointer request, GCancellable *cancellable,
+                            GError **error)
 {
   TlLatencyJob *job = request;
 
@@ -55,12 +56,14 @@ tl_latency_job_find_groups (TlModel *model, gpointer request, GCancellable *canc
   if (groups == NULL)
     return NULL;
 
-  job->rows = tl_latency_group_rows_new (model, tl_latency_job_get_all (job), groups, job->grouping);
+  job->rows =
+      tl_latency_group_rows_new (model, tl_latency_job_get_all (job), groups, job->grouping);
   return g_atomic_rc_box_acquire (job);
 }
 
 gpointer
-tl_latency_job_find_cases (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
+tl_latency_job_find_cases (TlModel *model, gpointer request, GCancellable *cancellable,
+                           GError **error)
 {
   TlLatencyJob *job = request;
   TlScatterSource *source = &job->source;
@@ -81,7 +84,8 @@ tl_latency_job_find_cases (TlModel *model, gpointer request, GCancellable *cance
 }
 
 gpointer
-tl_latency_job_find_points (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
+tl_latency_job_find_points (TlModel *model, gpointer request, GCancellable *cancellable,
+                            GError **error)
 {
   TlLatencyJob *job = request;
 
@@ -102,7 +106,8 @@ tl_latency_job_find_points (TlModel *model, gpointer request, GCancellable *canc
 }
 
 gpointer
-tl_latency_job_find_next (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
+tl_latency_job_find_next (TlModel *model, gpointer request, GCancellable *cancellable,
+                          GError **error)
 {
   TlLatencyJob *job = request;
   const TlTime starts[] = { job->after, TL_TIME_MIN };

@@ -28,12 +28,16 @@ const TlLatencyGroup *tl_latency_job_get_all (const TlLatencyJob *job);
 /* Queries, which return another reference to their job. */
 
 /* Fills @all, and @rows by @grouping. */
-gpointer tl_latency_job_find_groups (TlModel *model, gpointer request, GCancellable *cancellable, GError **error);
+gpointer tl_latency_job_find_groups (TlModel *model, gpointer request, GCancellable *cancellable,
+                                     GError **error);
 /* Fills @all for the filter, and @rows with the longest cases. */
-gpointer tl_latency_job_find_cases (TlModel *model, gpointer request, GCancellable *cancellable, GError **error);
+gpointer tl_latency_job_find_cases (TlModel *model, gpointer request, GCancellable *cancellable,
+                                    GError **error);
 /* Fills @charts with a scatter plot called @title. */
-gpointer tl_latency_job_find_points (TlModel *model, gpointer request, GCancellable *cancellable, GError **error);
+gpointer tl_latency_job_find_points (TlModel *model, gpointer request, GCancellable *cancellable,
+                                     GError **error);
 /* Fills @found with the next case of @durations, going round at the end. */
-gpointer tl_latency_job_find_next (TlModel *model, gpointer request, GCancellable *cancellable, GError **error);
+gpointer tl_latency_job_find_next (TlModel *model, gpointer request, GCancellable *cancellable,
+                                   GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlLatencyJob, tl_latency_job_unref)

@@ -18,7 +18,7 @@ const TlTableColumn tl_latency_case_columns[TL_N_CASE_COLUMNS] = {
   { "result", N_ ("Result"), TL_COLUMN_TEXT, .sample = "-11 (EAGAIN)" },
   { "thread", N_ ("Thread"), TL_COLUMN_TEXT },
   { "tid", N_ ("TID"), TL_COLUMN_INTEGER, .is_id = TRUE },
-  
+
   { "start_ns", N_ ("Start"), TL_COLUMN_TIME },
 };
 

@@ -9,13 +9,12 @@
 /* The figures of a TlLatencyGroup. */
 #define TL_N_DURATION_COLUMNS 6
 #define TL_DURATION_COLUMNS                                                                        \
-  { "min_ns", N_ ("Min"), TL_COLUMN_DURATION },                                                \
-      { "mean_ns", N_ ("Mean"), TL_COLUMN_DURATION },                                              \
+  { "min_ns", N_ ("Min"), TL_COLUMN_DURATION }, { "mean_ns", N_ ("Mean"), TL_COLUMN_DURATION },    \
       { "p50_ns", N_ ("Median"), TL_COLUMN_DURATION, N_ ("Within 1.6% of the true median") },      \
       { "p99_ns", N_ ("99th"), TL_COLUMN_DURATION, N_ ("The 99th percentile, within 1.6%") },      \
-      { "max_ns", N_ ("Max"), TL_COLUMN_DURATION },                                            \
+      { "max_ns", N_ ("Max"), TL_COLUMN_DURATION },                                                \
   {                                                                                                \
-    "stddev_ns", N_ ("Std dev"), TL_COLUMN_DURATION, N_ ("The standard deviation")               \
+    "stddev_ns", N_ ("Std dev"), TL_COLUMN_DURATION, N_ ("The standard deviation")                 \
   }
 
 /* Fills TL_DURATION_COLUMNS, which begin at @column. */
@@ -41,7 +40,8 @@ typedef struct
   TlLatencyCase longest;
 } TlGroupLink;
 
-/* One row for @all, and one for each of @groups. Without any case, @all is NULL and there are no rows.
+/* One row for @all, and one for each of @groups. Without any case, @all is NULL and there are no
+ * rows.
  */
 TlTableRow *tl_latency_group_rows_new (TlModel *model, const TlLatencyGroup *all, GArray *groups,
                                        TlLatencyGrouping grouping);

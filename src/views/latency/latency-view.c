@@ -71,7 +71,7 @@ job_new (TlLatencyView *self, TlRange range, TlLatencies *latencies)
 
 #define JOB_FUNCS(run, done)                                                                       \
   {                                                                                                \
-    run, done, (GDestroyNotify) tl_latency_job_unref, (GDestroyNotify) tl_latency_job_unref                              \
+    run, done, (GDestroyNotify) tl_latency_job_unref, (GDestroyNotify) tl_latency_job_unref        \
   }
 
 /* The scatter plot */
@@ -364,7 +364,8 @@ tl_latency_view_finalize (GObject *object)
 static void
 tl_latency_view_class_init (TlLatencyViewClass *klass)
 {
-  static const TlGutterColumn chart_columns[] = TL_CHART_COLUMNS (N_ ("Visible range"), N_ ("Cases"), "00,000,000", "00000 ms");
+  static const TlGutterColumn chart_columns[] =
+      TL_CHART_COLUMNS (N_ ("Visible range"), N_ ("Cases"), "00,000,000", "00000 ms");
   TlChartViewClass *chart_class = TL_CHART_VIEW_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->constructed = tl_latency_view_constructed;

@@ -61,13 +61,15 @@ static void
 recolour_mode (const TlTableRow *row, const TlPalette *palette, TlColour *colour)
 {
   static const TlCpuStatus statuses[] = {
-    [TL_MODE_UNKNOWN] = TL_CPU_RUNNING, [TL_MODE_USER] = TL_CPU_USER, [TL_MODE_SYSCALL] = TL_CPU_SYSCALL,
-    [TL_MODE_IRQ] = TL_CPU_IRQ, [TL_MODE_SOFTIRQ] = TL_CPU_SOFTIRQ, [TL_STAT_MODE_IDLE] = TL_CPU_IDLE,
+    [TL_MODE_UNKNOWN] = TL_CPU_RUNNING, [TL_MODE_USER] = TL_CPU_USER,
+    [TL_MODE_SYSCALL] = TL_CPU_SYSCALL, [TL_MODE_IRQ] = TL_CPU_IRQ,
+    [TL_MODE_SOFTIRQ] = TL_CPU_SOFTIRQ, [TL_STAT_MODE_IDLE] = TL_CPU_IDLE,
   };
   const TlStatPlace *place = row->data;
 
   if (place->level == TL_STAT_MODE)
-    *colour = tl_state_look_get_colour (&tl_cpu_style.states[statuses[place->path.values[TL_STAT_MODE]]], palette);
+    *colour = tl_state_look_get_colour (
+        &tl_cpu_style.states[statuses[place->path.values[TL_STAT_MODE]]], palette);
 }
 
 /* The list that is open when the view is new. */

@@ -109,11 +109,13 @@ on_query_tooltip (GtkTreeView *tree, int x, int y, gboolean by_keyboard, GtkTool
   guint index = get_index (column);
   g_autofree char *text =
       row ? describe_cell (self, &self->columns[index], &row->cells[index]) : NULL;
-  g_autofree char *shown = row ? format_cell (self, &self->columns[index], &row->cells[index]) : NULL;
+  g_autofree char *shown =
+      row ? format_cell (self, &self->columns[index], &row->cells[index]) : NULL;
   GdkRectangle area;
 
   gtk_tree_view_get_cell_area (tree, path, column, &area);
-  if (shown == NULL || shown[0] == '\0' || (g_str_equal (text, shown) && measure_text (self, shown) + 2 * CELL_PADDING <= area.width))
+  if (shown == NULL || shown[0] == '\0' ||
+      (g_str_equal (text, shown) && measure_text (self, shown) + 2 * CELL_PADDING <= area.width))
     return FALSE;
 
   gtk_tooltip_set_text (tooltip, text);
@@ -182,8 +184,8 @@ add_column (TlTable *self, guint index)
   g_object_set (renderer, "xalign", is_text ? 0.0 : 1.0, "xpad", CELL_PADDING, "ellipsize",
                 is_text ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_START, NULL);
   g_object_set (column, "title", _ (info->title), "widget", create_header (info), "sizing",
-                GTK_TREE_VIEW_COLUMN_FIXED, "fixed-width", width, "expand", !info->is_id, "resizable",
-                TRUE, "clickable", TRUE, "alignment", is_text ? 0.0 : 1.0, NULL);
+                GTK_TREE_VIEW_COLUMN_FIXED, "fixed-width", width, "expand", !info->is_id,
+                "resizable", TRUE, "clickable", TRUE, "alignment", is_text ? 0.0 : 1.0, NULL);
   g_object_set_data (G_OBJECT (column), INDEX_KEY, GUINT_TO_POINTER (index));
   gtk_tree_view_column_pack_start (column, renderer, TRUE);
   gtk_tree_view_column_set_cell_data_func (column, renderer, fill_cell, self, NULL);

@@ -180,7 +180,8 @@ rebuild (TlTable *self, TlTableRow *root)
 
   /* A new model clears the arrow. */
   for (guint i = 0; i < self->n_columns; i++)
-    g_object_set (gtk_tree_view_get_column (self->tree, i), "sort-indicator", i == self->sort_column, "sort-order", self->sort_order, NULL);
+    g_object_set (gtk_tree_view_get_column (self->tree, i), "sort-indicator",
+                  i == self->sort_column, "sort-order", self->sort_order, NULL);
 
   if (selected != NULL && (cursor = find_key (self, selected->key)) != NULL)
     gtk_tree_view_set_cursor (self->tree, cursor, NULL, FALSE);

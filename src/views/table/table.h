@@ -24,7 +24,7 @@ typedef struct
   const char *tooltip; /* Nullable, as is the next. */
   const char *group;   /* A small line above the title. */
   gboolean is_id;      /* An integer that names, such as a TID: not grouped, and filtered on. */
-  const char *sample; /* Nullable: as wide as the column should be at least. */
+  const char *sample;  /* Nullable: as wide as the column should be at least. */
 } TlTableColumn;
 
 /* Copy and Export, for a TlViewInfo. They act on the view's table that last had the focus. */

@@ -1,0 +1,392 @@
+/* The Statistics, CPU Usage, Latency and Disk views, on the sample. */
+#include "state/kernel/timelines.h"
+#include "support/ui.h"
+#include "views/charts/scatter-chart.h"
+#include "views/latency/histogram-chart.h"
+#include "views/latency/latency-rows.h"
+#include "views/statistics/share-chart.h"
+#include "views/statistics/stat-tree.h"
+#include "views/timeline/timeline-view.h"
+
+#define LONGEST_PWRITE 8427320
+
+/* Tables */
+
+static TlTable *
+find_table (const char *name)
+{
+  g_autoptr (GPtrArray) widgets = tl_ui_list_widgets (NULL);
+
+  for (guint i = 0; i < widgets->len; i++)
+    if (TL_IS_TABLE (widgets->pdata[i]) &&
+        g_strcmp0 (
+            atk_object_get_name (gtk_widget_get_accessible (gtk_bin_get_child (widgets->pdata[i]))),
+            name) == 0)
+      return widgets->pdata[i];
+
+  g_error ("No table is called “%s”", name);
+}
+
+/* @path is names with " / " between them. Returns: (nullable) */
+static const TlTableRow *
+find_row (TlTable *table, const char *path)
+{
+  g_auto (GStrv) names = g_strsplit (path, " / ", -1);
+  const TlTableRow *row = tl_table_get_rows (table);
+
+  for (char **name = names; *name != NULL && row != NULL; name++)
+    {
+      const TlTableRow *parent = g_steal_pointer (&row);
+
+      for (guint i = 0; i < tl_table_row_count_children (parent) && row == NULL; i++)
+        if (g_str_equal (((TlTableRow *) parent->children->pdata[i])->cells[0].text, *name))
+          row = parent->children->pdata[i];
+    }
+
+  return row;
+}
+
+static gint64
+get_number (TlTable *table, const char *path, guint column)
+{
+  const TlTableRow *row = find_row (table, path);
+
+  g_assert_nonnull (row);
+  return row->cells[column].number;
+}
+
+static void
+click_row (TlTable *table, const char *path)
+{
+  GtkTreeView *tree = GTK_TREE_VIEW (gtk_bin_get_child (GTK_BIN (table)));
+  g_autoptr (GtkTreePath) cursor = NULL;
+  GdkRectangle area;
+
+  g_assert_nonnull (find_row (table, path));
+  tl_table_select (table, find_row (table, path));
+  tl_ui_flush ();
+  gtk_tree_view_get_cursor (tree, &cursor, NULL);
+  gtk_tree_view_get_cell_area (tree, cursor, gtk_tree_view_get_column (tree, 0), &area);
+  gtk_tree_view_convert_bin_window_to_widget_coords (tree, area.x, area.y, &area.x, &area.y);
+  tl_table_select (table, NULL);
+
+  tl_ui_click_at (tree, area.x + area.width / 2, area.y + area.height / 2, GDK_BUTTON_PRIMARY);
+  tl_ui_settle ();
+}
+
+static void
+press (const char *keys)
+{
+  tl_ui_key (keys);
+  tl_ui_settle ();
+}
+
+/* The document */
+
+static void
+select_second_second (TlView *view)
+{
+  TlTime start = tl_model_get_range (tl_view_get_model (view)).begin;
+
+  tl_axis_select (tl_view_get_axis (view), start + TL_SECOND, start + 2 * TL_SECOND);
+  tl_ui_settle ();
+}
+
+static TlTime
+get_selected_length (TlView *view)
+{
+  TlRange range = { 0 };
+
+  tl_axis_get_selected_range (tl_view_get_axis (view), &range);
+  return tl_range_length (range);
+}
+
+static const char *
+get_selected_thread (TlView *view)
+{
+  TlKernelTimelines *timelines =
+      tl_model_get_analysis (tl_view_get_model (view), TL_TYPE_KERNEL_TIMELINES);
+  const TlThreadInfo *thread = tl_kernel_timelines_get_thread (
+      timelines, tl_document_get_thread (tl_view_get_document (view)));
+
+  return thread ? thread->identity.name : NULL;
+}
+
+static void
+assert_view_in_front (TlWindow *window, const char *id)
+{
+  tl_ui_settle ();
+  g_assert_true (gtk_widget_get_mapped (tl_ui_find_type (window, tl_view_find (id)->get_type ())));
+}
+
+/* Statistics */
+
+#define KERNEL "Traceset / server/kernel / "
+
+static void
+test_statistics_side_by_side (void)
+{
+  TlView *view = tl_ui_show_view (tl_ui_open_sample (), "statistics");
+  TlTable *table = find_table ("Statistics");
+
+  g_assert_cmpint (get_number (table, "Traceset", TL_STAT_COLUMN_WHOLE), ==, 67039);
+  g_assert_cmpint (
+      get_number (table, KERNEL "Event types / syscall_entry_pwrite64", TL_STAT_COLUMN_WHOLE), ==,
+      240);
+
+  select_second_second (view);
+  g_assert_cmpint (
+      get_number (table, KERNEL "CPUs / CPU 2", TL_STAT_COLUMN_SELECTION + TL_STAT_MEASURE_CPU), ==,
+      TL_SECOND);
+  g_assert_cmpint (get_number (table, "Traceset", TL_STAT_COLUMN_WHOLE), ==, 67039);
+
+  /* The chart's first part is the largest mode. */
+  GtkWidget *chart = tl_ui_find_type (view, TL_TYPE_SHARE_CHART);
+
+  tl_ui_click_at (chart, gtk_widget_get_allocated_width (chart) / 4,
+                  gtk_widget_get_allocated_height (chart) / 2, GDK_BUTTON_PRIMARY);
+  g_assert_true (tl_table_get_selected (table) == find_row (table, KERNEL "Modes / idle"));
+}
+
+static void
+test_statistics_lead_on (void)
+{
+  TlWindow *window = tl_ui_open_sample ();
+  TlView *view = tl_ui_show_view (window, "statistics");
+  TlTable *table = find_table ("Statistics");
+
+  click_row (table, KERNEL "Processes / worker-1");
+  g_assert_null (find_row (table, KERNEL "Processes / worker-1 / Functions"));
+  press ("Right");
+  g_assert_cmpint (get_number (table, KERNEL "Processes / worker-1 / Functions / render_reply",
+                               TL_STAT_COLUMN_WHOLE),
+                   ==, 82);
+  g_assert_nonnull (find_row (table, KERNEL "Processes / worker-1 / CPUs"));
+
+  press ("Return");
+  assert_view_in_front (window, "control-flow");
+  g_assert_cmpstr (get_selected_thread (view), ==, "worker-1");
+
+  tl_ui_show_view (window, "statistics");
+  click_row (table, KERNEL "Modes / syscall / pwrite64");
+  g_assert_cmpint (tl_table_get_selected (table)->cells[TL_STAT_COLUMN_WHOLE].number, ==, 304);
+  press ("e");
+  TL_UI_WAIT (tl_ui_shows (window, "304 of"));
+
+  click_row (table, KERNEL "CPUs / CPU 2");
+  press ("c");
+  assert_view_in_front (window, "resources");
+  g_assert_cmpuint (tl_document_get_cpu (tl_view_get_document (view)), ==, 2);
+}
+
+static void
+test_filter_sort_copy_export (void)
+{
+  g_autofree char *path = tl_test_scratch_path ("table.csv");
+  g_autofree char *exported = NULL;
+  TlWindow *window = tl_ui_open_sample ();
+
+  tl_ui_show_view (window, "statistics");
+  tl_ui_click ("Filter rows");
+  tl_ui_type ("WORKER-");
+  TL_UI_WAIT (tl_ui_shows (find_table ("Statistics"), "worker-2") &&
+              !tl_ui_shows (find_table ("Statistics"), "Modes"));
+  tl_ui_click ("Name");
+
+  tl_ui_click ("Export as CSV…");
+  tl_ui_choose_file (path);
+  TL_UI_WAIT (tl_ui_shows (window, "Exported the table"));
+  g_assert_true (g_file_get_contents (path, &exported, NULL, NULL));
+  g_assert_true (g_pattern_match_simple ("path,name,tid,events,cpu_ns,cumulative_ns,elapsed_ns*"
+                                         "Processes,worker-0,167,*worker-1,168,*worker-2,169,*",
+                                         exported));
+  g_assert_null (strstr (exported, "client"));
+
+  click_row (find_table ("Statistics"), KERNEL "Processes / worker-1");
+  press ("<Control>c");
+
+  g_autofree char *copied = tl_ui_read_clipboard ();
+
+  g_assert_nonnull (strstr (copied, KERNEL "Processes,worker-1,168,"));
+  g_assert_null (strstr (copied, "worker-2"));
+}
+
+/* Charts */
+
+static TlScene *
+get_scene (TlView *view)
+{
+  return tl_timeline_view_get_scene (TL_TIMELINE_VIEW (view));
+}
+
+static char *
+read_chart_tooltip (TlView *view, int index, TlTime time)
+{
+  TlBox box = tl_scene_get_row_box (get_scene (view), index);
+
+  return tl_ui_read_tooltip (tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (view)),
+                             tl_scene_time_to_x (get_scene (view), time), box.y + box.height / 2);
+}
+
+/* Returns: the duration of the case that it clicked, the highest in the chart. */
+static TlTime
+click_highest_point (TlView *view, int index)
+{
+  TlScene *scene = get_scene (view);
+  TlRow row = tl_rows_get (scene->rows, index);
+  TlBox box = tl_scene_get_row_box (scene, index);
+
+  for (int y = box.y; y < box.y + box.height; y++)
+    for (int x = box.x; x < box.x + box.width; x++)
+      {
+        const TlLatencyCase *latency = tl_scatter_chart_find (&row, scene, box, (TlPoint){ x, y });
+
+        if (latency != NULL)
+          {
+            TlTime duration = tl_range_length (latency->range);
+
+            tl_ui_click_at (tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (view)), x, y,
+                            GDK_BUTTON_PRIMARY);
+            return duration;
+          }
+      }
+
+  g_assert_not_reached ();
+}
+
+static void
+test_cpu_usage (void)
+{
+  const guint time_column = 3;
+  TlView *view = tl_ui_show_view (tl_ui_open_sample (), "cpu-usage");
+  TlTable *threads = find_table ("Busiest threads");
+  TlTime whole = get_number (threads, "client", time_column);
+  TlTime start = tl_model_get_range (tl_view_get_model (view)).begin;
+
+  g_assert_cmpint (tl_rows_get_count (get_scene (view)->rows), ==, 1 + 4);
+  g_assert_cmpint (get_number (find_table ("Busiest processes"), "workload-instru", time_column), >,
+                   whole);
+  g_assert_null (find_row (threads, "swapper/0"));
+
+  click_row (threads, "client");
+  g_assert_cmpstr (get_selected_thread (view), ==, "client");
+
+  g_autofree char *tooltip = read_chart_tooltip (view, 0, start + 2 * TL_SECOND);
+
+  g_assert_true (g_pattern_match_simple ("All CPUs\nclient: *%*", tooltip));
+
+  press ("plus plus plus");
+  g_assert_cmpint (get_number (threads, "client", time_column), <, whole);
+  g_assert_true (tl_table_get_selected (threads) == find_row (threads, "client"));
+}
+
+static void
+test_latency_cases (void)
+{
+  TlWindow *window = tl_ui_open_sample ();
+  TlView *view = tl_ui_show_view (window, "latency");
+  TlTable *groups = find_table ("Latencies");
+
+  g_assert_cmpint (get_number (groups, "pwrite64", TL_GROUP_COLUMN_COUNT), ==, 240);
+  g_assert_cmpint (get_number (groups, "pwrite64", TL_GROUP_COLUMN_DURATIONS), ==, 68470);
+  click_row (groups, "futex");
+  g_assert_true (tl_ui_shows (find_table ("Longest cases"), "-512 (ERESTARTSYS)"));
+
+  click_row (groups, "pwrite64");
+  click_row (find_table ("Longest cases"), "pwrite64");
+  assert_view_in_front (window, "control-flow");
+  g_assert_cmpint (get_selected_length (view), ==, LONGEST_PWRITE);
+
+  /* Going to a case leaves the figures as they were. */
+  tl_ui_show_view (window, "latency");
+  g_assert_cmpint (get_number (groups, "pwrite64", TL_GROUP_COLUMN_COUNT), ==, 240);
+
+  tl_axis_show_all (tl_view_get_axis (view));
+  tl_ui_settle ();
+
+  TlTime clicked = click_highest_point (view, 0);
+
+  assert_view_in_front (window, "control-flow");
+  g_assert_cmpint (get_selected_length (view), ==, clicked);
+}
+
+static void
+test_latency_histogram (void)
+{
+  TlWindow *window = tl_ui_open_sample ();
+  TlView *view = tl_ui_show_view (window, "latency");
+
+  click_row (find_table ("Latencies"), "pwrite64");
+  gtk_widget_grab_focus (tl_ui_find_type (view, TL_TYPE_HISTOGRAM_CHART));
+  press ("Left Return");
+  assert_view_in_front (window, "control-flow");
+  g_assert_cmpint (get_selected_length (view), ==, LONGEST_PWRITE);
+}
+
+static void
+test_latency_kinds_and_selection (void)
+{
+  TlView *view = tl_ui_show_view (tl_ui_open_sample (), "latency");
+  TlTable *groups = find_table ("Latencies");
+
+  gtk_combo_box_set_active_id (GTK_COMBO_BOX (tl_ui_find ("Kind of Latency")), "irq");
+  tl_ui_settle ();
+  g_assert_cmpint (get_number (groups, "virtio0-requests", TL_GROUP_COLUMN_COUNT), ==, 468);
+  g_assert_nonnull (find_row (groups, "TIMER (softirq)"));
+
+  gtk_combo_box_set_active_id (GTK_COMBO_BOX (tl_ui_find ("Kind of Latency")), "sched");
+  gtk_combo_box_set_active_id (GTK_COMBO_BOX (tl_ui_find ("Grouping")), "thread");
+  tl_ui_settle ();
+  g_assert_cmpint (get_number (groups, "worker-1", TL_GROUP_COLUMN_TID), ==, 168);
+
+  gint64 whole = get_number (groups, "All", TL_GROUP_COLUMN_COUNT);
+
+  select_second_second (view);
+  g_assert_true (tl_ui_shows (view, "In the selected 1.00 s"));
+  g_assert_cmpint (get_number (groups, "All", TL_GROUP_COLUMN_COUNT), <, whole);
+}
+
+static void
+test_disk (void)
+{
+  TlWindow *window = tl_ui_open_sample ();
+  TlView *view = tl_ui_show_view (window, "disk");
+  g_autofree char *csv = tl_table_to_csv (find_table ("Disk requests"), FALSE);
+
+  g_assert_nonnull (strstr (csv, "vda write,8,983040,"));
+  g_assert_cmpstr (tl_rows_get (get_scene (view)->rows, 0).name, ==, "vda throughput");
+
+  TlTime clicked = click_highest_point (view, 1);
+
+  assert_view_in_front (window, "control-flow");
+  g_assert_cmpint (get_selected_length (view), ==, clicked);
+}
+
+static void
+test_without_the_events (void)
+{
+  g_autofree char *sample = tl_test_sample_path ();
+  g_autofree char *path = g_build_filename (sample, "ust", NULL);
+  TlWindow *window = tl_ui_open (path);
+
+  g_assert_true (tl_ui_shows (tl_ui_show_view (window, "cpu-usage"), "sched_switch"));
+  g_assert_true (tl_ui_shows (tl_ui_show_view (window, "latency"), "No Latencies"));
+  g_assert_true (tl_ui_shows (tl_ui_show_view (window, "disk"), "block_rq_issue"));
+  g_assert_true (tl_ui_shows (tl_ui_show_view (window, "statistics"), "func_entry"));
+}
+
+int
+main (int argc, char **argv)
+{
+  tl_ui_init (&argc, &argv);
+  tl_ui_add ("/statistics/side-by-side", test_statistics_side_by_side);
+  tl_ui_add ("/statistics/lead-on", test_statistics_lead_on);
+  tl_ui_add ("/statistics/filter-sort-copy-export", test_filter_sort_copy_export);
+  tl_ui_add ("/cpu-usage/threads", test_cpu_usage);
+  tl_ui_add ("/latency/cases", test_latency_cases);
+  tl_ui_add ("/latency/histogram", test_latency_histogram);
+  tl_ui_add ("/latency/kinds-and-selection", test_latency_kinds_and_selection);
+  tl_ui_add ("/disk/requests", test_disk);
+  tl_ui_add ("/totals/without-the-events", test_without_the_events);
+  return tl_ui_run ();
+}
