@@ -290,6 +290,9 @@ tl_view_tabs_get_current (TlViewTabs *self)
 void
 tl_view_tabs_step (TlViewTabs *self, int direction)
 {
+  if (self->current == NULL)
+    return;
+
   guint index = self->current - self->slots;
 
   do
