@@ -4,3 +4,10 @@ executable('bench-generate', 'generate.c', dependencies: gio_dep)
 executable('bench-read', 'read.c', dependencies: readers_dep)
 executable('bench-seek', 'seek.c', dependencies: [readers_dep, state_dep])
 executable('bench-selection', 'selection.c', dependencies: [readers_dep, state_dep])
+executable(
+  'bench-window',
+  'window.c',
+  x_server_sources,
+  include_directories: '../tests',
+  dependencies: app_dep,
+)

@@ -1,7 +1,9 @@
-foreach topic : ['endurance', 'keeping', 'opening']
+foreach topic : ['endurance', 'keeping', 'navigation', 'opening', 'program']
   test_programs += {
     'name': 'app' / topic,
     'dependencies': [ui_dep],
     'depends': [app_program, compiled_schemas],
   }
 endforeach
+
+executable('screenshots', 'screenshots.c', dependencies: ui_dep, build_by_default: false)

@@ -185,48 +185,6 @@ test_cancel (void)
   g_assert_true (tl_model_is_loaded (tl_document_get_model (tl_ui_wait_for_document (window))));
 }
 
-static char *
-run (const char *const *argv)
-{
-  g_autoptr (GError) error = NULL;
-  char *output = NULL;
-
-  g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, NULL, NULL,
-                &error);
-  g_assert_no_error (error);
-  return g_strchomp (output);
-}
-
-static void
-test_program (void)
-{
-  g_autofree char *program =
-      g_test_build_filename (G_TEST_BUILT, "..", "src", "app", "tracelight", NULL);
-  g_autofree char *version = run ((const char *[]){ program, "--version", NULL });
-  g_autofree char *first = tl_test_fixture_path ("oddities");
-  g_autofree char *second = tl_test_fixture_path ("lost-events");
-  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
-  g_autoptr (GError) error = NULL;
-
-  g_assert_cmpstr (version, ==, "tracelight " TL_VERSION);
-
-  g_subprocess_launcher_setenv (launcher, "HOME", g_get_home_dir (), TRUE);
-  for (const char *const *name = (const char *[]){ "XDG_CACHE_HOME", "XDG_CONFIG_HOME",
-                                                   "XDG_DATA_HOME", "XDG_DATA_DIRS", NULL };
-       *name != NULL; name++)
-    g_subprocess_launcher_unsetenv (launcher, *name);
-
-  g_autoptr (GSubprocess) process =
-      g_subprocess_launcher_spawn (launcher, &error, program, first, second, NULL);
-
-  g_assert_no_error (error);
-  g_free (run ((const char *[]){ "xdotool", "search", "--sync", "--onlyvisible", "--name",
-                                 "^oddities \\+ lost-events$", "windowfocus", "--sync", NULL }));
-  tl_ui_key ("<Control>q");
-  g_subprocess_wait_check (process, NULL, &error);
-  g_assert_no_error (error);
-}
-
 int
 main (int argc, char **argv)
 {
@@ -237,6 +195,5 @@ main (int argc, char **argv)
   tl_ui_add ("/opening/failure", test_failure);
   tl_ui_add ("/opening/warnings-and-reload", test_warnings_and_reload);
   tl_ui_add ("/opening/cancel", test_cancel);
-  tl_ui_add ("/opening/program", test_program);
   return tl_ui_run ();
 }

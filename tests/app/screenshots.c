@@ -1,0 +1,97 @@
+/* Takes the manual's pictures, into the folder that is its argument. See scripts/screenshots. */
+#include "state/kernel/timelines.h"
+#include "support/ui.h"
+
+/* In the sample, a worker holds a lock for this long while it sleeps. */
+#define STALL (20 * TL_MILLISECOND)
+#define STALLED_THREAD "worker-0"
+#define MARGIN (30 * TL_MILLISECOND)
+
+static const char *folder;
+
+static void
+take (const char *name)
+{
+  g_autofree char *path = g_strdup_printf ("%s/%s.png", folder, name);
+
+  tl_ui_settle ();
+  tl_ui_screenshot (path);
+}
+
+/* From the home folder, so that the header bar shows nothing of this computer. */
+static TlWindow *
+open_sample_from_home (void)
+{
+  g_autofree char *sample = tl_test_sample_path ();
+  g_autofree char *samples = g_path_get_dirname (sample);
+  g_autofree char *link = tl_test_scratch_path ("traces");
+  g_autofree char *path = g_build_filename (link, "server", NULL);
+
+  g_assert_no_errno (symlink (samples, link));
+  return tl_ui_open (path);
+}
+
+static gboolean
+keep_last (const TlInterval *interval, gpointer range)
+{
+  if (interval->payload.state == TL_THREAD_BLOCKED && tl_range_length (interval->range) < 2 * STALL)
+    *(TlRange *) range = interval->range;
+  return TRUE;
+}
+
+static TlTarget
+find_stall (TlModel *model)
+{
+  TlKernelTimelines *timelines = tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
+  TlRange first_half = tl_model_get_range (model);
+  TlTarget target = tl_target ("control-flow");
+
+  first_half.end -= tl_range_length (first_half) / 2;
+  for (TlThreadId id = 1; id <= tl_kernel_timelines_get_n_threads (timelines); id++)
+    {
+      const TlThreadInfo *thread = tl_kernel_timelines_get_thread (timelines, id);
+
+      if (!g_str_equal (thread->identity.name, STALLED_THREAD))
+        continue;
+      target.thread = id;
+      tl_history_foreach (tl_model_get_history (model), thread->row, first_half, STALL, keep_last, &target.range);
+    }
+  g_assert_true (tl_target_has_range (&target));
+  return target;
+}
+
+static void
+take_views (void)
+{
+  TlWindow *window = open_sample_from_home ();
+  TlDocument *document = tl_window_get_document (window);
+  TlAxis *axis = tl_document_get_axis (document);
+  TlTarget stall = find_stall (tl_document_get_model (document));
+
+  tl_ui_move (window, 0, 0);
+  tl_document_reveal (document, &stall);
+  tl_axis_set_visible (axis, (TlRange){ stall.range.begin - MARGIN, stall.range.end + MARGIN });
+
+  for (const TlViewInfo *const *info = tl_view_list (); *info != NULL; info++)
+    {
+      /* Timelines show the stall, and the other views the whole trace. */
+      if ((*info)->kind == TL_VIEW_TIMELINE)
+        tl_axis_select (axis, stall.range.begin, stall.range.end);
+      else
+        tl_axis_clear_selection (axis);
+
+      tl_ui_show_view (window, (*info)->id);
+      take ((*info)->id);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_setenv ("TZ", "UTC", TRUE);
+  tl_ui_init (&argc, &argv);
+  g_assert_cmpint (argc, ==, 2);
+  folder = argv[1];
+  tl_ui_add ("/screenshots/views", take_views);
+  return tl_ui_run ();
+}
