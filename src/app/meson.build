@@ -5,6 +5,7 @@ app_sources = files(
   'installation.c',
   'join-dialog.c',
   'message-bar.c',
+  'notes-format.c',
   'notes.c',
   'open-dialog.c',
   'opener.c',

@@ -104,6 +104,25 @@ test_reopening (void)
 }
 
 static void
+test_two_windows (void)
+{
+  TlWindow *first = tl_ui_open_sample ();
+  TlWindow *second = tl_ui_open_sample ();
+
+  tl_document_add_bookmark (tl_window_get_document (first), (TlRange){ 1, 1 }, "first");
+  tl_document_add_bookmark (tl_window_get_document (second), (TlRange){ 2, 2 }, "second");
+  tl_ui_close (first);
+  tl_ui_close (second);
+
+  TlWindow *window = tl_ui_open_sample ();
+
+  g_assert_cmpuint (tl_document_get_n_bookmarks (tl_window_get_document (window)), ==, 2);
+  tl_document_remove_bookmark (tl_window_get_document (window), 0);
+  tl_ui_key ("F5");
+  g_assert_cmpuint (tl_document_get_n_bookmarks (tl_ui_wait_for_document (window)), ==, 1);
+}
+
+static void
 test_first_format (void)
 {
   g_autofree char *fixture = tl_test_fixture_path ("notes/version-1.ini");
@@ -231,6 +250,7 @@ main (int argc, char **argv)
   tl_ui_init (&argc, &argv);
   tl_ui_add ("/keeping/bookmarks", test_bookmarks);
   tl_ui_add ("/keeping/reopening", test_reopening);
+  tl_ui_add ("/keeping/two-windows", test_two_windows);
   tl_ui_add ("/keeping/first-format", test_first_format);
   tl_ui_add ("/keeping/unreadable-notes", test_unreadable_notes);
   tl_ui_add ("/keeping/side-by-side", test_side_by_side);
