@@ -43,10 +43,10 @@ static TlTarget
 find_stall (TlModel *model)
 {
   TlKernelTimelines *timelines = tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
-  TlRange first_half = tl_model_get_range (model);
+  TlRange busy = tl_model_get_range (model);
   TlTarget target = tl_target ("control-flow");
 
-  first_half.end -= tl_range_length (first_half) / 2;
+  busy.end -= tl_range_length (busy) / 5; /* The workload winds down after that. */
   for (TlThreadId id = 1; id <= tl_kernel_timelines_get_n_threads (timelines); id++)
     {
       const TlThreadInfo *thread = tl_kernel_timelines_get_thread (timelines, id);
@@ -54,7 +54,7 @@ find_stall (TlModel *model)
       if (!g_str_equal (thread->identity.name, STALLED_THREAD))
         continue;
       target.thread = id;
-      tl_history_foreach (tl_model_get_history (model), thread->row, first_half, STALL, keep_last, &target.range);
+      tl_history_foreach (tl_model_get_history (model), thread->row, busy, STALL, keep_last, &target.range);
     }
   g_assert_true (tl_target_has_range (&target));
   return target;

@@ -205,8 +205,8 @@ test_switching_and_stacking (void)
   tl_ui_key ("<Control>Page_Down");
   g_assert_cmpstr (get_view_id (window), ==, "resources");
   tl_ui_click ("All Views");
-  tl_ui_click ("Statistics");
-  g_assert_cmpstr (get_view_id (window), ==, "statistics");
+  tl_ui_click ("Counters");
+  g_assert_cmpstr (get_view_id (window), ==, "counters");
 
   GtkWidget *lower = GTK_WIDGET (tl_ui_show_view (window, "resources"));
   GtkWidget *upper = GTK_WIDGET (tl_ui_show_view (window, "control-flow"));
