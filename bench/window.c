@@ -44,7 +44,8 @@ find_rows (GtkWidget *widget, gpointer found)
     return;
 
   if (TL_IS_TIMELINE (widget))
-    *(gboolean *) found |= tl_rows_get_count (tl_timeline_get_scene (TL_TIMELINE (widget))->rows) > 0;
+    *(gboolean *) found |=
+        tl_rows_get_count (tl_timeline_get_scene (TL_TIMELINE (widget))->rows) > 0;
   else if (GTK_IS_CONTAINER (widget))
     gtk_container_foreach (GTK_CONTAINER (widget), find_rows, found);
 }
@@ -101,8 +102,10 @@ on_activated (GtkApplication *application)
 {
   GtkWidget *window = GTK_WIDGET (gtk_application_get_active_window (application));
 
-  g_signal_connect (tl_window_get_page (TL_WINDOW (window)), "changed", G_CALLBACK (on_page_changed), window);
-  g_signal_connect_after (gtk_widget_get_frame_clock (window), "after-paint", G_CALLBACK (on_frame_drawn), window);
+  g_signal_connect (tl_window_get_page (TL_WINDOW (window)), "changed",
+                    G_CALLBACK (on_page_changed), window);
+  g_signal_connect_after (gtk_widget_get_frame_clock (window), "after-paint",
+                          G_CALLBACK (on_frame_drawn), window);
 }
 
 static int
@@ -125,8 +128,9 @@ launch (char **argv, const char *cache_state)
 
   g_setenv (LAUNCH_TIME, now, TRUE);
   g_setenv (CACHE_STATE, cache_state, TRUE);
-  return g_spawn_sync (NULL, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status, NULL)
-         && status == 0;
+  return g_spawn_sync (NULL, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status,
+                       NULL) &&
+         status == 0;
 }
 
 int

@@ -61,8 +61,8 @@ tl_notes_format_load (const char *path, GError **error)
 {
   g_autoptr (GKeyFile) file = g_key_file_new ();
 
-  if (!g_file_test (path, G_FILE_TEST_EXISTS)
-      || !g_key_file_load_from_file (file, path, G_KEY_FILE_NONE, error) || !check_file (file, error))
+  if (!g_file_test (path, G_FILE_TEST_EXISTS) ||
+      !g_key_file_load_from_file (file, path, G_KEY_FILE_NONE, error) || !check_file (file, error))
     return NULL;
   return g_steal_pointer (&file);
 }
@@ -143,8 +143,9 @@ capture_work (GKeyFile *file, TlDocument *document)
 static void
 write_bookmark (GKeyFile *file, const TlBookmark *bookmark)
 {
-  g_autofree char *group = g_strdup_printf (BOOKMARK_GROUP "%" G_GINT64_FORMAT "+%" G_GINT64_FORMAT,
-                                            bookmark->range.begin, tl_range_length (bookmark->range));
+  g_autofree char *group =
+      g_strdup_printf (BOOKMARK_GROUP "%" G_GINT64_FORMAT "+%" G_GINT64_FORMAT,
+                       bookmark->range.begin, tl_range_length (bookmark->range));
 
   write_range (file, group, bookmark->range);
   g_key_file_set_string (file, group, "Note", bookmark->note);
@@ -193,8 +194,8 @@ tl_notes_format_merge (GKeyFile *file, GKeyFile *other, const char *const *known
       g_autofree char *note = g_key_file_get_string (other, *group, "Note", NULL);
       TlRange range;
 
-      if (g_str_has_prefix (*group, BOOKMARK_GROUP) && !g_strv_contains (known, *group)
-          && read_range (other, *group, &range))
+      if (g_str_has_prefix (*group, BOOKMARK_GROUP) && !g_strv_contains (known, *group) &&
+          read_range (other, *group, &range))
         write_bookmark (file, &(TlBookmark){ range, note });
     }
 }

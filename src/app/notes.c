@@ -16,8 +16,8 @@ struct _TlNotes
 
   char *path;
   char *location;
-  GKeyFile *file;   /* As read, or as last saved. NULL while there are no notes. */
-  char *saved_text; /* The document at that time. */
+  GKeyFile *file;              /* As read, or as last saved. NULL while there are no notes. */
+  char *saved_text;            /* The document at that time. */
   GHashTable *known_bookmarks; /* All that this document has had. */
   TlDocument *document;
   guint save_source;

@@ -54,7 +54,8 @@ find_stall (TlModel *model)
       if (!g_str_equal (thread->identity.name, STALLED_THREAD))
         continue;
       target.thread = id;
-      tl_history_foreach (tl_model_get_history (model), thread->row, busy, STALL, keep_last, &target.range);
+      tl_history_foreach (tl_model_get_history (model), thread->row, busy, STALL, keep_last,
+                          &target.range);
     }
   g_assert_true (tl_target_has_range (&target));
   return target;

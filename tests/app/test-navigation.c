@@ -233,9 +233,9 @@ test_panes_and_theme (void)
   g_assert_null (tl_ui_lookup ("Copy the Details"));
   g_assert_true (tl_widget_contains_focus (main_view));
 
-  tl_ui_key ("F10 e r");
+  tl_ui_key ("F10 n r");
   TL_UI_WAIT (tl_widget_is_dark (main_view));
-  tl_ui_key ("F10 e l");
+  tl_ui_key ("F10 n l");
   TL_UI_WAIT (!tl_widget_is_dark (main_view));
 }
 

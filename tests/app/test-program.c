@@ -80,12 +80,14 @@ find_file (const char *folder, const char *pattern)
 static void
 test_installed (void)
 {
-  static const char *const other_files[]
-      = { "*/bin/tracelight-cli", "*/man1/tracelight.1", "*.metainfo.xml", "*/scalable/*.svg", "*-symbolic.svg", "*/server-sysroot/*" };
+  static const char *const other_files[] = { "*/bin/tracelight-cli", "*/man1/tracelight.1",
+                                             "*.metainfo.xml",       "*/scalable/*.svg",
+                                             "*-symbolic.svg",       "*/server-sysroot/*" };
   g_autofree char *build = dup_build_folder ();
   g_autofree char *root = tl_test_scratch_path ("an odd $place's root");
 
-  g_free (run ((const char *[]){ "meson", "install", "-C", build, "--no-rebuild", "--quiet", "--destdir", root, NULL }));
+  g_free (run ((const char *[]){ "meson", "install", "-C", build, "--no-rebuild", "--quiet",
+                                 "--destdir", root, NULL }));
   for (guint i = 0; i < G_N_ELEMENTS (other_files); i++)
     g_free (find_file (root, other_files[i]));
 
@@ -95,7 +97,8 @@ test_installed (void)
   g_autofree char *schemas = g_path_get_dirname (schema);
 
   g_free (run ((const char *[]){ "desktop-file-validate", entry, NULL }));
-  g_free (run ((const char *[]){ "glib-compile-schemas", schemas, NULL })); /* As a package manager would. */
+  g_free (run (
+      (const char *[]){ "glib-compile-schemas", schemas, NULL })); /* As a package manager would. */
   assert_opens ((const char *[]){ program, "--sample", NULL }, "^server$");
 }
 
