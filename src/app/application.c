@@ -5,6 +5,7 @@
 #include "app/theme.h"
 #include "app/window.h"
 #include "core/errors.h"
+#include "state/plugins/plugins.h"
 
 #include <glib/gi18n.h>
 
@@ -17,6 +18,8 @@ struct _TlApplication
   TlOpenerOptions options;
   guint n_works;
   GStrv paths;
+  GStrv plugins;
+  GStrv plugin_problems;
   gboolean wants_sample;
   gboolean wants_version;
 };
@@ -73,6 +76,12 @@ tl_application_activate (GApplication *application)
   TlApplication *self = TL_APPLICATION (application);
   TlWindow *window = tl_window_new (self);
 
+  if (self->plugin_problems != NULL && *self->plugin_problems != NULL)
+    {
+      g_autofree char *text = g_strjoinv ("\n", self->plugin_problems);
+
+      tl_window_show_message (window, GTK_MESSAGE_WARNING, text);
+    }
   if (self->wants_sample)
     g_action_group_activate_action (G_ACTION_GROUP (window), "open-sample", NULL);
   if (self->paths != NULL)
@@ -80,11 +89,25 @@ tl_application_activate (GApplication *application)
   gtk_window_present (GTK_WINDOW (window));
 }
 
+/* Returns: an exit status, or -1 to go on. */
+static int
+load_plugins (TlApplication *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  self->plugin_problems = tl_plugins_load ((const char *const *) self->plugins, &error);
+  if (error == NULL)
+    return -1;
+
+  g_printerr ("tracelight: %s\n", error->message);
+  return EXIT_FAILURE;
+}
+
 static int
 tl_application_handle_local_options (GApplication *application, GVariantDict *options)
 {
   if (!TL_APPLICATION (application)->wants_version)
-    return -1;
+    return load_plugins (TL_APPLICATION (application));
 
   g_print ("tracelight %s\n", TL_VERSION);
   return EXIT_SUCCESS;
@@ -107,6 +130,8 @@ tl_application_finalize (GObject *object)
   g_free (self->options.reader);
   g_strfreev (self->options.sysroots);
   g_strfreev (self->paths);
+  g_strfreev (self->plugins);
+  g_strfreev (self->plugin_problems);
   G_OBJECT_CLASS (tl_application_parent_class)->finalize (object);
 }
 
@@ -133,6 +158,8 @@ tl_application_init (TlApplication *self)
       _ ("Read with this reader, whatever the format"), _ ("NAME") },
     { "sysroot", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->options.sysroots,
       _ ("Look here for the traced programs"), _ ("DIR") },
+    { "plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->plugins,
+      _ ("Run this plug-in, instead of all those in the plug-in folder"), _ ("PLUGIN") },
     { "version", 0, 0, G_OPTION_ARG_NONE, &self->wants_version, _ ("Print the version") },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->paths, NULL, _ ("[TRACE…]") },
     { NULL },

@@ -5,6 +5,7 @@
 #include "app/recent.h"
 #include "views/empty-page.h"
 #include "views/trace-summary.h"
+#include "views/plugins/plugin-runner.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
@@ -231,6 +232,7 @@ show_document (TlTracePage *self, const TlOpened *opened)
   tl_connect_swapped (self->document, "message", on_message, self);
   apply_time_style (self);
   tl_document_load (self->document);
+  tl_plugin_runner_get (self->document);
   attach_notes (self, opened);
 
   self->n_warnings_shown = 0;

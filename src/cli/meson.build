@@ -11,6 +11,7 @@ cli_sources = files(
   'commands/info.c',
   'commands/intervals.c',
   'commands/latency.c',
+  'commands/plugins.c',
   'commands/replay.c',
   'commands/report.c',
   'commands/stats.c',

@@ -47,15 +47,27 @@ tl_output_new_in_memory (void)
   return output_new (NULL);
 }
 
-TlOutput *
-tl_output_new_for_stdout (void)
+static TlOutput *
+duplicate_stream (int fd, const char *name)
 {
-  TlOutput *self = output_new ("standard output");
+  TlOutput *self = output_new (name);
 
-  self->fd = fcntl (STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  self->fd = fcntl (fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
   if (self->fd < 0)
     self->failure = errno;
   return self;
+}
+
+TlOutput *
+tl_output_new_for_stdout (void)
+{
+  return duplicate_stream (STDOUT_FILENO, "standard output");
+}
+
+TlOutput *
+tl_output_new_for_stderr (void)
+{
+  return duplicate_stream (STDERR_FILENO, "standard error");
 }
 
 /* @replaced is the status of the file at @path, if there is one. */

@@ -11,6 +11,7 @@ typedef struct _TlOutput TlOutput;
 /* Keeps everything in its buffer, as for the clipboard. */
 TlOutput *tl_output_new_in_memory (void);
 TlOutput *tl_output_new_for_stdout (void);
+TlOutput *tl_output_new_for_stderr (void);
 /* Returns: (nullable) */
 TlOutput *tl_output_new_for_file (const char *path, GError **error);
 void tl_output_free (TlOutput *self);

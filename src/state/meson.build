@@ -60,6 +60,10 @@ state_sources = files(
   'latency/search.c',
   'loader.c',
   'model.c',
+  'plugins/plugin-fields.c',
+  'plugins/plugin-pass.c',
+  'plugins/plugin-rows.c',
+  'plugins/plugins.c',
   'replay.c',
   'scan.c',
   'statistics/functions.c',
@@ -84,6 +88,15 @@ state_sources += custom_target(
 
 state_deps = [core_dep, dependency('libxxhash'), dependency('libseccomp')]
 state_deps += [dependency('libdw'), dependency('libelf'), dependency('zlib')]
+state_deps += dependency('gmodule-no-export-2.0', include_type: 'system')
 state_headers = declare_dependency(dependencies: state_deps).partial_dependency(kwargs: headers_only)
 state_lib = static_library('tl-state', state_sources, dependencies: state_headers)
 state_dep = declare_dependency(link_whole: state_lib, dependencies: state_deps)
+
+plugin_include = include_directories('plugins')
+install_headers('plugins/tracelight-plugin.h', subdir: 'tracelight')
+import('pkgconfig').generate(
+  name: 'tracelight-plugin',
+  description: 'The interface for Tracelight plug-ins',
+  subdirs: 'tracelight',
+)

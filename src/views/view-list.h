@@ -15,6 +15,7 @@ TL_VIEW_ENTRY (latency)
 TL_VIEW_ENTRY (disk)
 
 /* Why */
+TL_VIEW_ENTRY (plugins)
 
 /* The bottom pane */
 TL_VIEW_ENTRY (events)

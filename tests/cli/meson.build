@@ -1,6 +1,7 @@
 test_programs += [
   { 'name': 'cli/events', 'dependencies': [core_dep], 'depends': [cli_program] },
   { 'name': 'cli/export', 'dependencies': [core_dep], 'depends': [cli_program] },
+  { 'name': 'cli/plugins', 'dependencies': [core_dep], 'depends': [cli_program] },
   { 'name': 'cli/program', 'dependencies': [core_dep], 'depends': [cli_program] },
   { 'name': 'cli/summaries', 'dependencies': [core_dep], 'depends': [cli_program] },
 ]

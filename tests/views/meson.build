@@ -1,2 +1,10 @@
 test_programs += { 'name': 'views/events-view', 'dependencies': [ui_dep], 'depends': [cli_program] }
 test_programs += { 'name': 'views/totals', 'dependencies': [ui_dep] }
+
+example_plugin = shared_module(
+  'file-activity',
+  '../../doc/examples/file-activity.c',
+  name_prefix: '',
+  include_directories: plugin_include,
+)
+test_programs += { 'name': 'views/plugins-view', 'dependencies': [ui_dep], 'depends': [example_plugin] }

@@ -1,6 +1,6 @@
 #include "views/events/cursor.h"
 
-#include "views/events/companion.h"
+#include "views/companion.h"
 #include "views/events/move.h"
 #include "views/events/search.h"
 #include "views/widgets.h"

@@ -1,7 +1,7 @@
 #include "views/events/search.h"
 
 #include "core/filter/event-match.h"
-#include "views/events/companion.h"
+#include "views/companion.h"
 #include "views/widgets.h"
 
 struct _TlEventSearch

@@ -1,4 +1,4 @@
-#include "views/events/companion.h"
+#include "views/companion.h"
 
 static void
 release (gpointer companion)
