@@ -24,7 +24,13 @@ install_data(
   rename: app_id + '.xml',
   install_dir: datadir / 'mime/packages',
 )
-install_man('tracelight.1')
+install_man('tracelight.1', 'tracelight-cli.1')
+install_data(
+  'completion.bash',
+  'completion.bash',
+  rename: ['tracelight', 'tracelight-cli'],
+  install_dir: datadir / 'bash-completion/completions',
+)
 
 # The entry names the program in full, since a prefix need not be on the PATH.
 desktop_entry = configure_file(

@@ -176,29 +176,22 @@ test_mistakes (void)
   g_assert_true (tl_ui_shows (NULL, "Column 9: No event is called “sched_swich”"));
 }
 
-static GtkWidget *
-find_offers (void)
-{
-  g_autoptr (GPtrArray) widgets = tl_ui_list_widgets (NULL);
-
-  for (guint i = 0; i < widgets->len; i++)
-    if (GTK_IS_TREE_VIEW (widgets->pdata[i]) && tl_ui_shows (widgets->pdata[i], "fields.next_comm"))
-      return widgets->pdata[i];
-  return NULL;
-}
-
 static void
 test_completion (void)
 {
   show_events (tl_ui_open_sample ());
   tl_ui_key ("<Control>f");
-  gtk_entry_set_text (get_entry (), "cpu == 1 && next_c");
-  gtk_editable_set_position (GTK_EDITABLE (get_entry ()), -1);
-  tl_ui_type ("o");
-  TL_UI_WAIT (find_offers () != NULL);
-  tl_ui_flush ();
-  tl_ui_click_at (find_offers (), 10, 10, GDK_BUTTON_PRIMARY);
-  g_assert_cmpstr (gtk_entry_get_text (get_entry ()), ==, "cpu == 1 && fields.next_comm");
+  tl_ui_type ("name == sched_sw");
+  tl_ui_key ("Tab");
+  tl_ui_type (" && next_");
+  tl_ui_key ("Down Return");
+  tl_ui_type (" ~ worker- && co");
+  tl_ui_click ("comm");
+  g_assert_cmpstr (gtk_entry_get_text (get_entry ()), ==,
+ "name == \"sched_switch\" && fields.next_comm ~ worker- && comm");
+  g_assert_null (tl_ui_lookup ("Completions"));
+  tl_ui_type (" == w");
+  g_assert_true (tl_ui_shows (tl_ui_find ("Completions"), "\"worker-2\""));
 }
 
 static void

@@ -15,11 +15,19 @@ test_rows (void)
   g_auto (GStrv) problems = tl_plugins_load ((const char *[]){ plugin, NULL }, NULL);
 
   g_assert_nonnull (problems);
+
+  /* What the plug-in prints is no part of the test's report. */
+  int report = dup (STDOUT_FILENO);
+
+  dup2 (STDERR_FILENO, STDOUT_FILENO);
   window = tl_ui_open_sample ();
 
   TlTimelineView *view = TL_TIMELINE_VIEW (tl_ui_show_view (window, "plugins"));
 
   TL_UI_WAIT (tl_row_tree_get_n_nodes (tl_timeline_view_get_tree (view)) == 3);
+  dup2 (report, STDOUT_FILENO);
+  close (report);
+
   tl_ui_flush ();
   gtk_widget_grab_focus (GTK_WIDGET (tl_timeline_view_get_timeline (view)));
   tl_ui_key ("Down Down Right");

@@ -35,7 +35,7 @@ static const struct
   [COLUMN_TRACE] = { N_ ("Trace"), "kernel", 0, PANGO_ELLIPSIZE_START },
   [COLUMN_CPU] = { N_ ("CPU"), "0000", 1, PANGO_ELLIPSIZE_NONE },
   [COLUMN_TYPE] = { N_ ("Type"), "timer_hrtimer_expire_entry_", 0, PANGO_ELLIPSIZE_MIDDLE },
-  [COLUMN_THREAD] = { N_ ("Thread"), "kworker/0:1 (0000)", 0, PANGO_ELLIPSIZE_MIDDLE },
+  [COLUMN_THREAD] = { N_ ("Thread"), "kworker/u00:0-wq (00000)", 0, PANGO_ELLIPSIZE_MIDDLE },
   [COLUMN_FIELDS] = { N_ ("Fields"), SWITCH_FIELDS, 0, PANGO_ELLIPSIZE_END },
 };
 

@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# Completion for tracelight and tracelight-cli. Commands and options come from their own --help.
+
+_tracelight_values() {
+  case $1:$2 in
+  *:--format) echo text csv json ;;
+  *:--reader) echo ctf babeltrace uftrace ftrace chrome ;;
+  stats:--by) echo event cpu process mode submode function trace ;;
+  latency:--by) echo name thread ;;
+  latency:--kind) echo syscall sched irq hardirq softirq disk ;;
+  *:--group) echo thread process program all ;;
+  export:--to) echo chrome folded ctf ;;
+  record:--preset) echo kernel functions all ;;
+  esac
+}
+
+_tracelight() {
+  local word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD - 1]} command='' words
+
+  # Bash cuts --format=json into three words.
+  if [[ $word == = ]]; then
+    word=
+  elif [[ $option == = ]]; then
+    option=${COMP_WORDS[COMP_CWORD - 2]}
+  fi
+  if [[ $1 == *-cli ]] && ((COMP_CWORD > 1)); then
+    command=${COMP_WORDS[1]}
+  fi
+
+  if [[ $1 == *-cli && ${command:-help} == help ]]; then
+    words="$("$1" --help | sed -n 's/^  \([a-z]\+\)  .*/\1/p') --help --version"
+  elif [[ $word == -* ]]; then
+    words=$("$1" ${command:+"$command"} --help 2>/dev/null |
+      sed -n 's/^  \(-., \)\?\(--[a-z-]\+\).*/\2/p')
+  else
+    words=$(_tracelight_values "$command" "$option")
+  fi
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
+}
+
+complete -o default -F _tracelight tracelight tracelight-cli
