@@ -4,8 +4,8 @@
 #include "app/message-bar.h"
 #include "app/recent.h"
 #include "views/empty-page.h"
-#include "views/trace-summary.h"
 #include "views/plugins/plugin-runner.h"
+#include "views/trace-summary.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>

@@ -16,8 +16,8 @@ build (const char *source, const char *output)
 
   g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
 
-  g_autoptr (GSubprocess) process = g_subprocess_new (G_SUBPROCESS_FLAGS_STDOUT_SILENCE, NULL, script,
-                                                      build_folder, root, source, output, NULL);
+  g_autoptr (GSubprocess) process = g_subprocess_new (
+      G_SUBPROCESS_FLAGS_STDOUT_SILENCE, NULL, script, build_folder, root, source, output, NULL);
 
   g_assert_true (g_subprocess_wait_check (process, NULL, NULL));
 }
@@ -25,7 +25,8 @@ build (const char *source, const char *output)
 static void
 build_example (const char *name, const char *output)
 {
-  g_autofree char *source = g_test_build_filename (G_TEST_DIST, "..", "doc", "examples", name, NULL);
+  g_autofree char *source =
+      g_test_build_filename (G_TEST_DIST, "..", "doc", "examples", name, NULL);
 
   build (source, output);
 }
@@ -54,7 +55,8 @@ test_print_calls (void)
   build_example ("print-calls.c", plugin);
 
   g_autofree char *out = tl_test_cli_output ("plugins", "--plugin", plugin, sample, NULL);
-  g_autofree char *entries = tl_test_cli_output ("events", "--filter", "name ~ func_entry", sample, NULL);
+  g_autofree char *entries =
+      tl_test_cli_output ("events", "--filter", "name ~ func_entry", sample, NULL);
 
   g_assert_true (g_str_has_prefix (out, "[162] -> main\n"));
   g_assert_nonnull (strstr (out, "\n[162] <- main, "));
@@ -73,7 +75,8 @@ test_folder_and_rows (void)
   g_assert_true (g_file_set_contents (broken, "text", -1, NULL));
 
   g_autoptr (TlTestRun) all = tl_test_cli_run ("plugins", "--rows", "--format=csv", sample, NULL);
-  g_autofree char *early = tl_test_cli_output ("plugins", "--plugin=files", "--end=+0s", sample, NULL);
+  g_autofree char *early =
+      tl_test_cli_output ("plugins", "--plugin=files", "--end=+0s", sample, NULL);
 
   g_assert_cmpint (all->status, ==, 0);
   g_assert_nonnull (strstr (all->err, "warning: Cannot load the plug-in"));

@@ -188,7 +188,7 @@ test_completion (void)
   tl_ui_type (" ~ worker- && co");
   tl_ui_click ("comm");
   g_assert_cmpstr (gtk_entry_get_text (get_entry ()), ==,
- "name == \"sched_switch\" && fields.next_comm ~ worker- && comm");
+                   "name == \"sched_switch\" && fields.next_comm ~ worker- && comm");
   g_assert_null (tl_ui_lookup ("Completions"));
   tl_ui_type (" == w");
   g_assert_true (tl_ui_shows (tl_ui_find ("Completions"), "\"worker-2\""));

@@ -31,7 +31,8 @@ test_rows (void)
   tl_ui_flush ();
   gtk_widget_grab_focus (GTK_WIDGET (tl_timeline_view_get_timeline (view)));
   tl_ui_key ("Down Down Right");
-  g_assert_cmpstr (tl_document_get_details (tl_window_get_document (window))->title, ==, "Last opened");
+  g_assert_cmpstr (tl_document_get_details (tl_window_get_document (window))->title, ==,
+                   "Last opened");
 }
 
 int

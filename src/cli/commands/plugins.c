@@ -1,7 +1,7 @@
 /* The command that runs plug-ins. */
+#include "state/plugins/plugins.h"
 #include "cli/cli.h"
 #include "state/plugins/plugin-pass.h"
-#include "state/plugins/plugins.h"
 
 static GStrv names;
 static gboolean wants_rows;

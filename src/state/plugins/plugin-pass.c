@@ -75,8 +75,8 @@ on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
       EventHook *hook = g_ptr_array_index (pass->event_hooks, i);
 
       if (g_pattern_spec_match_string (hook->pattern, name))
-        tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_BEFORE_STATE, on_event, hook,
-                                            NULL);
+        tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_BEFORE_STATE, on_event,
+                                            hook, NULL);
     }
 }
 
@@ -104,8 +104,9 @@ tell_call (Pass *pass, const TlTask *task, const TlCall *call, gboolean is_entry
       tl_call_catalog_get_function (pass->catalog, call->function)->kind == TL_FUNCTION_SCHEDULE)
     return;
 
-  TracelightThread thread = { task->tid, task->pid,
-                              tl_string_table_get (tl_model_get_strings (pass->model), task->name) };
+  TracelightThread thread = {
+    task->tid, task->pid, tl_string_table_get (tl_model_get_strings (pass->model), task->name)
+  };
   TracelightCall shown = { time, is_entry ? 0 : tl_range_length (call->range),
                            name_function (pass, call->function), &thread, call->depth };
 
@@ -240,13 +241,15 @@ tl_plugins_run (TlModel *model, TlScan *scan, GError **error)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&one_at_a_time);
 
   g_autoptr (TlPluginRows) rows = tl_plugin_rows_new (tl_model_get_range (model));
-  g_autoptr (GPtrArray) fields = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_plugin_field_free);
+  g_autoptr (GPtrArray) fields =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) tl_plugin_field_free);
   g_autoptr (GPtrArray) event_hooks = g_ptr_array_new_with_free_func (free_event_hook);
   g_autoptr (GArray) call_hooks = g_array_new (FALSE, FALSE, sizeof (CallHooks));
   g_autoptr (TlCallCatalog) catalog = tl_call_catalog_new ();
   g_autoptr (GPtrArray) function_names = g_ptr_array_new ();
   Pass pass = {
-    model, scan, scan->range.begin, NULL, rows, fields, event_hooks, call_hooks, catalog, function_names,
+    model,  scan,        scan->range.begin, NULL,    rows,
+    fields, event_hooks, call_hooks,        catalog, function_names,
   };
   guint n_plugins = tl_plugins_count ();
   g_autofree TracelightRun *runs = g_new (TracelightRun, n_plugins);

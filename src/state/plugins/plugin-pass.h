@@ -5,6 +5,6 @@
 #include "state/scan.h"
 
 /* The hooks are called within the range of @scan, and print to its output, which it must have.
- * @model must be loaded, or functions go without names. It blocks, also while another pass runs, and
- * fails only by being cancelled. Returns: (nullable) */
+ * @model must be loaded, or functions go without names. It blocks, also while another pass runs,
+ * and fails only by being cancelled. Returns: (nullable) */
 TlPluginRows *tl_plugins_run (TlModel *model, TlScan *scan, GError **error);

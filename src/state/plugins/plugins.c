@@ -66,8 +66,8 @@ load_named (const char *name, GError **error)
 {
   g_autofree char *folder = tl_plugins_dup_folder ();
   gboolean is_path = strchr (name, '/') || g_str_has_suffix (name, SUFFIX);
-  g_autofree char *path =
-      is_path ? g_canonicalize_filename (name, NULL) : g_strconcat (folder, "/", name, SUFFIX, NULL);
+  g_autofree char *path = is_path ? g_canonicalize_filename (name, NULL)
+                                  : g_strconcat (folder, "/", name, SUFFIX, NULL);
 
   if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
     return reject (path, "there is no such file. Check the path.", error);
@@ -84,7 +84,8 @@ load_folder (void)
 
   for (const char *name; listing && (name = g_dir_read_name (listing));)
     if (g_str_has_suffix (name, SUFFIX))
-      paths = g_list_insert_sorted (paths, g_build_filename (folder, name, NULL), (GCompareFunc) strcmp);
+      paths = g_list_insert_sorted (paths, g_build_filename (folder, name, NULL),
+                                    (GCompareFunc) strcmp);
 
   for (GList *path = paths; path; path = path->next)
     {

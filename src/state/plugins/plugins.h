@@ -13,7 +13,8 @@ char *tl_plugins_dup_folder (void);
 
 /* Loads @names, each a file or one of the folder without its ".so", and fails if one cannot be. If
  * @names is NULL, it loads all that it can from the folder instead.
- * Returns: (transfer full) (nullable): a message for each file of the folder that it passed over. */
+ * Returns: (transfer full) (nullable): a message for each file of the folder that it passed over.
+ */
 GStrv tl_plugins_load (const char *const *names, GError **error);
 
 guint tl_plugins_count (void);

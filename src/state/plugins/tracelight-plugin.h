@@ -4,8 +4,8 @@
  *
  *   TRACELIGHT_PLUGIN ("Its name", begin, end);
  *
- * For each traceset, once it has loaded, Tracelight calls begin(), then the hooks in time order, and
- * then end(). One such run is over before the next starts, but it may be on another thread. The
+ * For each traceset, once it has loaded, Tracelight calls begin(), then the hooks in time order,
+ * and then end(). One such run is over before the next starts, but it may be on another thread. The
  * functions of TracelightApi are for that thread only.
  *
  * Times are nanoseconds. Text from a trace need not be UTF-8. What a hook is given lasts until it
@@ -62,7 +62,8 @@ typedef struct
 {
   /* Hooks are added in begin(). In @pattern, * and ? are wildcards: "syscall_entry_*". */
   void (*add_event_hook) (TracelightRun *run, const char *pattern, TracelightEventHook hook);
-  /* Either can be NULL. A call that is still open when its thread or the trace ends gets an exit. */
+  /* Either can be NULL. A call that is still open when its thread or the trace ends gets an exit.
+   */
   void (*add_call_hooks) (TracelightRun *run, TracelightCallHook entered, TracelightCallHook left);
 
   /* A handle on the field, or else the context, of that name in whichever event has it. */
@@ -70,7 +71,8 @@ typedef struct
   /* These fail, leaving @value alone, if the event has no such field or it is of another type. */
   bool (*get_integer) (const TracelightEvent *event, TracelightField *field, int64_t *value);
   bool (*get_number) (const TracelightEvent *event, TracelightField *field, double *value);
-  /* A string's bytes, any other value as it is shown, or NULL. It lasts until @field is next read. */
+  /* A string's bytes, any other value as it is shown, or NULL. It lasts until @field is next read.
+   */
   const char *(*get_text) (const TracelightEvent *event, TracelightField *field);
 
   /* Rows for the Plug-ins view. A change holds until the row's next, which must not be earlier. */
@@ -94,8 +96,8 @@ typedef struct
 } TracelightPlugin;
 
 #define TRACELIGHT_PLUGIN(name, begin, end)                                                        \
-  TRACELIGHT_EXTERN __attribute__ ((visibility ("default"))) const TracelightPlugin               \
-      tracelight_plugin;                                                                           \
+  TRACELIGHT_EXTERN __attribute__ ((visibility ("default")))                                       \
+  const TracelightPlugin tracelight_plugin;                                                        \
   const TracelightPlugin tracelight_plugin = { TRACELIGHT_PLUGIN_VERSION, name, begin, end }
 
 #endif

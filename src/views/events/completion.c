@@ -1,5 +1,5 @@
-/* GtkEntryCompletion completes only a whole text, and grabs the keyboard. This completes the word at
- * the cursor, in a popover that leaves the focus in the entry. */
+/* GtkEntryCompletion completes only a whole text, and grabs the keyboard. This completes the word
+ * at the cursor, in a popover that leaves the focus in the entry. */
 #include "views/events/completion.h"
 
 #include "views/widgets.h"
@@ -91,7 +91,8 @@ static void
 accept_offer (Completer *self, GtkListBoxRow *row)
 {
   g_autoptr (GString) text = g_string_new (gtk_entry_get_text (self->entry));
-  g_autofree char *offer = g_strdup (gtk_label_get_text (GTK_LABEL (gtk_bin_get_child (GTK_BIN (row)))));
+  g_autofree char *offer =
+      g_strdup (gtk_label_get_text (GTK_LABEL (gtk_bin_get_child (GTK_BIN (row)))));
   TlFilterSpan span = self->replaced;
 
   g_string_insert (g_string_erase (text, span.start, span.length), span.start, offer);
@@ -118,8 +119,8 @@ on_key_press (Completer *self, GdkEventKey *event)
     }
 
   if (key == GDK_KEY_Down || key == GDK_KEY_Up)
-    gtk_list_box_select_row (
-        self->list, gtk_list_box_get_row_at_index (self->list, index + (key == GDK_KEY_Down ? 1 : -1)));
+    gtk_list_box_select_row (self->list, gtk_list_box_get_row_at_index (
+                                             self->list, index + (key == GDK_KEY_Down ? 1 : -1)));
   else if (is_enter || key == GDK_KEY_Tab)
     accept_offer (self, gtk_list_box_get_row_at_index (self->list, MAX (index, 0)));
   else if (key == GDK_KEY_Escape)

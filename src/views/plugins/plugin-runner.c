@@ -68,8 +68,8 @@ static void
 tl_plugin_runner_class_init (TlPluginRunnerClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = tl_plugin_runner_dispose;
-  finished_signal = g_signal_new ("finished", TL_TYPE_PLUGIN_RUNNER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                  NULL, G_TYPE_NONE, 0);
+  finished_signal = g_signal_new ("finished", TL_TYPE_PLUGIN_RUNNER, G_SIGNAL_RUN_LAST, 0, NULL,
+                                  NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void

@@ -45,7 +45,8 @@ describe (const TlRow *row, const TlInterval *interval, TlDetails *details)
 
 static const TlRowStyle state_style = {
   .title = N_ ("States"),
-  .states[TL_PLUGIN_STATE_BAR] = { N_ ("State, in its label's colour"), TL_COLOURS_THREAD, 1, TL_LOOK_PICKED },
+  .states[TL_PLUGIN_STATE_BAR] = { N_ ("State, in its label's colour"), TL_COLOURS_THREAD, 1,
+                                   TL_LOOK_PICKED },
   .losses = TL_LOSSES_ALL,
   .pick_colour = pick_colour,
   .label = append_label,
@@ -81,8 +82,8 @@ add_plugin (TlRowTree *tree, const TlPluginRows *rows, guint plugin)
         continue;
 
       if (n_added++ == 0)
-        heading = tl_row_tree_add (tree, TL_ROW_ROOT,
-                                   &(TlRow){ make_key (name, 0), name, .flags = TL_ROW_IS_HEADING });
+        heading = tl_row_tree_add (
+            tree, TL_ROW_ROOT, &(TlRow){ make_key (name, 0), name, .flags = TL_ROW_IS_HEADING });
       tl_row_tree_add (tree, heading,
                        &(TlRow){ make_key (name, n_added), row->name,
                                  row->kind == TL_ROW_COUNTER ? &counter_style : &state_style,
@@ -114,7 +115,8 @@ tl_plugins_view_fill (TlTimelineView *self, TlRowTree *tree)
     tl_view_show_empty (view, _ ("The plug-ins are running"),
                         _ ("Their rows appear when they have read the whole trace."), NULL);
   else if (rows->rows->len == 0)
-    tl_view_show_empty (view, _ ("No rows"), _ ("The plug-ins published none for this trace."), NULL);
+    tl_view_show_empty (view, _ ("No rows"), _ ("The plug-ins published none for this trace."),
+                        NULL);
   else
     for (guint i = 0; i < tl_plugins_count (); i++)
       add_plugin (tree, rows, i);
