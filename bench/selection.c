@@ -72,7 +72,8 @@ time_selections (TlModel *model, const char *label, void (*find) (TlModel *, TlR
 static gsize
 measure_summaries (TlModel *model, GType analysis)
 {
-  g_autoptr (GArray) digests = tl_summarizer_cover (tl_model_get_analysis (model, analysis), TL_RANGE_ALL, NULL, NULL);
+  g_autoptr (GArray) digests =
+      tl_summarizer_cover (tl_model_get_analysis (model, analysis), TL_RANGE_ALL, NULL, NULL);
   gsize size = 0;
 
   for (guint i = 0; i < digests->len; i++)
@@ -104,7 +105,8 @@ main (int argc, char **argv)
 
   time_selections (model, "Statistics", find_statistics);
   time_selections (model, "Latencies", find_latencies);
-  printf ("Stored summaries of both\t%.2f\tMB\n",
-          (measure_summaries (model, TL_TYPE_STATISTICS) + measure_summaries (model, TL_TYPE_LATENCY)) / 1e6);
+  printf ("Stored summaries of both\t%.2f\tMB\n", (measure_summaries (model, TL_TYPE_STATISTICS) +
+                                                   measure_summaries (model, TL_TYPE_LATENCY)) /
+                                                      1e6);
   return EXIT_SUCCESS;
 }

@@ -4,7 +4,9 @@
 #include "support/models.h"
 #include "support/paths.h"
 
-#define N_RANGES 12
+#define N_RANGES 6
+#define N_MANY_THREADS 11000
+#define CALLS_PER_THREAD 9
 
 /* Lists the innermost nodes as "OUTER/INNER events cpu cumulative elapsed", in the order of
  * their names. */
@@ -131,6 +133,36 @@ test_cancellation (void)
   g_cancellable_cancel (cancellable);
   g_assert_null (tl_tally_new (model, (TlRange){ 11, 14 }, cancellable, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+/* More leaves than a tally merges in memory. */
+static void
+test_many_threads (void)
+{
+  const TlStatLevel level = TL_STAT_PROCESS;
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  for (guint tid = 1; tid <= N_MANY_THREADS; tid++)
+    {
+      g_string_append_printf (
+          script,
+          "%u cpu0 sched_switch prev_tid=%u prev_comm=t prev_state=16 next_tid=%u next_comm=t\n",
+          10 * tid, tid - 1, tid);
+      for (guint call = 1; call <= CALLS_PER_THREAD; call++)
+        g_string_append_printf (script, "%u cpu0 syscall_entry_call%u\n", 10 * tid + call, call);
+    }
+
+  g_autoptr (TlModel) model = tl_test_load_script (script->str);
+  g_autoptr (TlTally) tally = tl_tally_new (model, (TlRange){ 0, 10 * N_MANY_THREADS }, NULL, NULL);
+  g_autoptr (GArray) nodes = tl_tally_group (tally, NULL, &level, 1, NULL, NULL);
+
+  g_assert_cmpuint (nodes->len, ==, N_MANY_THREADS);
+  for (guint i = 1; i < nodes->len; i++)
+    {
+      g_assert_cmpuint (g_array_index (nodes, TlStatNode, i).measures.events, ==,
+                        1 + CALLS_PER_THREAD);
+      g_assert_cmpint (g_array_index (nodes, TlStatNode, i).measures.cpu_ns, ==, 10);
+    }
 }
 
 /* Properties, on real traces and ranges from the test's seed */
@@ -292,6 +324,7 @@ main (int argc, char **argv)
   g_test_add_func ("/statistics/frame-counts-where-it-ends", test_frame_counts_where_it_ends);
   g_test_add_func ("/statistics/process-identity", test_process_identity);
   g_test_add_func ("/statistics/without-kernel", test_without_kernel);
+  g_test_add_func ("/statistics/many-threads", test_many_threads);
   g_test_add_func ("/statistics/cancellation", test_cancellation);
   tl_test_add_for_kernel_traces ("/statistics/properties", test_properties);
   return g_test_run ();

@@ -27,7 +27,7 @@ add_cell (GroupRecord *record, TlCellIter *iter)
   group->minimum = group->count == 0 ? cell->shortest : MIN (group->minimum, cell->shortest);
   group->count += cell->count;
   group->failures += cell->failures;
-  group->total += cell->total;
+  group->total = tl_time_shift (group->total, cell->total);
   record->squares += cell->squares;
   tl_histogram_merge (&group->histogram, &iter->histogram);
 }

@@ -1,6 +1,5 @@
 /* Adds a tally up into a tree. */
 #include "state/statistics/functions.h"
-#include "state/statistics/leaves.h"
 #include "state/statistics/tally-private.h"
 
 typedef struct
@@ -17,11 +16,11 @@ void
 tl_measures_add (TlMeasures *sum, const TlMeasures *part)
 {
   sum->events += part->events;
-  sum->cpu_ns += part->cpu_ns;
-  sum->cumulative_ns += part->cumulative_ns;
-  sum->elapsed_ns += part->elapsed_ns;
-  sum->idle_ns += part->idle_ns;
-  sum->unknown_ns += part->unknown_ns;
+  sum->cpu_ns = tl_time_shift (sum->cpu_ns, part->cpu_ns);
+  sum->cumulative_ns = tl_time_shift (sum->cumulative_ns, part->cumulative_ns);
+  sum->elapsed_ns = tl_time_shift (sum->elapsed_ns, part->elapsed_ns);
+  sum->idle_ns = tl_time_shift (sum->idle_ns, part->idle_ns);
+  sum->unknown_ns = tl_time_shift (sum->unknown_ns, part->unknown_ns);
 }
 
 static gboolean
@@ -76,6 +75,44 @@ get_leaf_path (TlTally *self, const TlStatLeaf *leaf)
 }
 
 static void
+group_times (Grouping *self, const TlStatPath *leaf_path, const TlMeasures *times)
+{
+  if (times->cpu_ns != 0 || times->elapsed_ns != 0)
+    contribute (leaf_path, times, self);
+}
+
+static void
+group_count (Grouping *self, TlStatPath *leaf_path, TlStatLeafCount count)
+{
+  tl_stat_path_set (leaf_path, TL_STAT_TRACE, count.trace);
+  tl_stat_path_set (leaf_path, TL_STAT_EVENT, count.name);
+  contribute (leaf_path, &(TlMeasures){ .events = count.n_events }, self);
+}
+
+static void
+group_merged (Grouping *self)
+{
+  TlTally *tally = self->tally;
+
+  for (guint i = 0; i < tally->leaves.n_records; i++)
+    {
+      const TlMergedLeaf *merged = tl_record_table_get (&tally->leaves, i);
+      TlStatPath path = get_leaf_path (tally, &merged->leaf);
+
+      group_times (self, &path, &merged->leaf.times);
+    }
+
+  for (guint i = 0; i < tally->counts.n_records; i++)
+    {
+      const TlMergedCount *sum = tl_record_table_get (&tally->counts, i);
+      const TlMergedLeaf *merged = tl_record_table_get (&tally->leaves, sum->key.high);
+      TlStatPath path = get_leaf_path (tally, &merged->leaf);
+
+      group_count (self, &path, sum->count);
+    }
+}
+
+static void
 group_digest (Grouping *self, const TlDigest *digest)
 {
   TlByteReader reader = tl_digest_read (digest);
@@ -85,17 +122,9 @@ group_digest (Grouping *self, const TlDigest *digest)
     {
       TlStatPath path = get_leaf_path (self->tally, &leaf);
 
-      if (leaf.times.cpu_ns != 0 || leaf.times.elapsed_ns != 0)
-        contribute (&path, &leaf.times, self);
-
+      group_times (self, &path, &leaf.times);
       for (guint i = 0; i < leaf.n_counts; i++)
-        {
-          TlStatLeafCount count = tl_stat_leaf_take_count (&reader);
-
-          tl_stat_path_set (&path, TL_STAT_TRACE, count.trace);
-          tl_stat_path_set (&path, TL_STAT_EVENT, count.name);
-          contribute (&path, &(TlMeasures){ .events = count.n_events }, self);
-        }
+        group_count (self, &path, tl_stat_leaf_take_count (&reader));
     }
 }
 
@@ -118,7 +147,9 @@ group_leaves (Grouping *self, GCancellable *cancellable)
 {
   GArray *digests = self->tally->digests;
 
-  for (guint i = 0; i < digests->len && !g_cancellable_is_cancelled (cancellable); i++)
+  group_merged (self);
+  for (guint i = self->tally->n_merged;
+       i < digests->len && !g_cancellable_is_cancelled (cancellable); i++)
     group_digest (self, &g_array_index (digests, TlDigest, i));
   group_gaps (self);
 }

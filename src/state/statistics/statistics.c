@@ -1,7 +1,9 @@
 #include "state/statistics/statistics.h"
 
-#include "state/statistics/leaves.h"
 #include "state/statistics/tally-private.h"
+
+/* It bounds the memory of a tally; the digests beyond it are read again by each grouping. */
+#define MAX_MERGED_LEAVES 100000
 
 struct _TlStatistics
 {
@@ -74,30 +76,62 @@ list_hosts_and_cpus (TlTally *self, TlTime length)
 
 /* Leaves each CPU with the time that no leaf accounts for, and learns the names of strangers. */
 static void
-survey_digest (TlTally *self, const TlDigest *digest)
+survey_leaf (TlTally *self, const TlStatLeaf *leaf)
+{
+  TlCpuGap *gap = tl_record_table_find (&self->cpus, get_cpu_key (leaf->host, leaf->cpu));
+
+  if (gap != NULL)
+    gap->unknown_ns -= leaf->times.cpu_ns;
+
+  if (leaf->process_name != 0)
+    {
+      TlStranger *stranger =
+          tl_record_table_lookup (&self->strangers, (TlRecordKey){ leaf->process });
+
+      stranger->name = leaf->process_name;
+    }
+}
+
+static void
+merge_leaf (TlTally *self, const TlStatLeaf *leaf, TlByteReader *counts)
+{
+  guint64 kind = (guint64) leaf->host << 16 | leaf->mode << 1 | (leaf->process > G_MAXUINT32);
+  TlRecordKey key = { kind << 32 | (guint32) leaf->process,
+                      (guint64) leaf->submode << 32 | (guint32) leaf->cpu };
+  guint index = tl_record_table_obtain (&self->leaves, key);
+  TlMergedLeaf *merged = tl_record_table_get (&self->leaves, index);
+  TlMeasures earlier = merged->leaf.times;
+
+  merged->leaf = *leaf;
+  tl_measures_add (&merged->leaf.times, &earlier);
+
+  for (guint i = 0; i < leaf->n_counts; i++)
+    {
+      TlStatLeafCount count = tl_stat_leaf_take_count (counts);
+      TlMergedCount *sum = tl_record_table_lookup (
+          &self->counts, (TlRecordKey){ index, (guint64) count.trace << 32 | count.name });
+
+      count.n_events += sum->count.n_events;
+      sum->count = count;
+    }
+}
+
+static void
+take_in_digest (TlTally *self, const TlDigest *digest)
 {
   TlByteReader reader = tl_digest_read (digest);
+  gboolean is_merged = self->leaves.n_records < MAX_MERGED_LEAVES;
   TlStatLeaf leaf;
 
+  self->n_merged += is_merged;
   while (tl_stat_leaf_take (&reader, &leaf))
     {
-      if (leaf.times.cpu_ns != 0)
-        {
-          TlCpuGap *gap = tl_record_table_lookup (&self->cpus, get_cpu_key (leaf.host, leaf.cpu));
-
-          gap->unknown_ns -= leaf.times.cpu_ns;
-        }
-
-      if (leaf.process_name != 0)
-        {
-          TlStranger *stranger =
-              tl_record_table_lookup (&self->strangers, (TlRecordKey){ leaf.process });
-
-          stranger->name = leaf.process_name;
-        }
-
-      for (guint i = 0; i < leaf.n_counts; i++)
-        tl_stat_leaf_take_count (&reader);
+      survey_leaf (self, &leaf);
+      if (is_merged)
+        merge_leaf (self, &leaf, &reader);
+      else
+        for (guint i = 0; i < leaf.n_counts; i++)
+          tl_stat_leaf_take_count (&reader);
     }
 }
 
@@ -121,13 +155,15 @@ tl_tally_new (TlModel *model, TlRange range, GCancellable *cancellable, GError *
   self->range = range;
   self->digests = digests;
   self->host_traces = g_array_new (FALSE, FALSE, sizeof (guint));
+  tl_record_table_init (&self->leaves, sizeof (TlMergedLeaf));
+  tl_record_table_init (&self->counts, sizeof (TlMergedCount));
   tl_record_table_init (&self->cpus, sizeof (TlCpuGap));
   tl_record_table_init (&self->strangers, sizeof (TlStranger));
 
   list_hosts_and_cpus (self,
                        tl_range_length (tl_range_intersect (covered, tl_model_get_range (model))));
   for (guint i = 0; i < digests->len; i++)
-    survey_digest (self, &g_array_index (digests, TlDigest, i));
+    take_in_digest (self, &g_array_index (digests, TlDigest, i));
 
   return self;
 }
@@ -144,6 +180,8 @@ clear_tally (gpointer data)
   TlTally *self = data;
 
   g_clear_pointer (&self->profile, tl_call_profile_unref);
+  tl_record_table_clear (&self->leaves);
+  tl_record_table_clear (&self->counts);
   tl_record_table_clear (&self->cpus);
   tl_record_table_clear (&self->strangers);
   g_array_unref (self->host_traces);

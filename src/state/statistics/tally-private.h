@@ -3,7 +3,7 @@
 
 #include "state/calls/call-profile.h"
 #include "state/kernel/timelines.h"
-#include "state/statistics/statistics.h"
+#include "state/statistics/leaves.h"
 #include "state/summaries/record-table.h"
 
 struct _TlTally
@@ -11,11 +11,29 @@ struct _TlTally
   TlModel *model;
   TlRange range;
   TlCallProfile *profile; /* Made when it is first needed. */
+
+  /* The first digests are merged, which makes each grouping much cheaper. */
   GArray *digests;
+  guint n_merged;
+  TlRecordTable leaves; /* TlMergedLeaf */
+  TlRecordTable counts; /* TlMergedCount */
+
   GArray *host_traces;     /* By host: the index of the trace that its time belongs to. */
   TlRecordTable cpus;      /* TlCpuGap, for the CPUs of kernel traces. */
   TlRecordTable strangers; /* TlStranger */
 };
+
+typedef struct
+{
+  TlRecordKey key;
+  TlStatLeaf leaf;
+} TlMergedLeaf;
+
+typedef struct
+{
+  TlRecordKey key; /* The index of its leaf; its trace and its name. */
+  TlStatLeafCount count;
+} TlMergedCount;
 
 typedef struct
 {

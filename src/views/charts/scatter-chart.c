@@ -13,7 +13,7 @@
 #define LARGE_POINT_SIZE 5
 #define MAX_LARGE_POINTS 400
 #define REACH 8
-#define LONE_ALPHA 0.6
+#define LONE_ALPHA 0.75
 /* So many cases in one spot make it as dark as it gets. */
 #define SATURATING_COUNT 200.0
 

@@ -13,7 +13,7 @@ const TlTableColumn tl_latency_group_columns[TL_N_GROUP_COLUMNS] = {
 };
 
 const TlTableColumn tl_latency_case_columns[TL_N_CASE_COLUMNS] = {
-  { "name", N_ ("Longest"), TL_COLUMN_TEXT, .sample = "epoll_wait" },
+  { "name", N_ ("Longest"), TL_COLUMN_TEXT, .sample = "rt_sigtimedwait" },
   { "duration_ns", N_ ("Duration"), TL_COLUMN_DURATION },
   { "result", N_ ("Result"), TL_COLUMN_TEXT, .sample = "-11 (EAGAIN)" },
   { "thread", N_ ("Thread"), TL_COLUMN_TEXT },

@@ -48,7 +48,7 @@ G_DEFINE_FINAL_TYPE (TlStatisticsView, tl_statistics_view, TL_TYPE_VIEW)
   }
 
 static const TlTableColumn columns[TL_STAT_N_COLUMNS] = {
-  { "name", N_ ("Name"), TL_COLUMN_TEXT, .sample = "Five levels in: syscall_entry_rt_sigaction" },
+  { "name", N_ ("Name"), TL_COLUMN_TEXT, .sample = "Well indented: syscall_entry_read" },
   { "tid", N_ ("TID"), TL_COLUMN_INTEGER, .is_id = TRUE },
   MEASURE_COLUMNS ("", N_ ("Whole trace")),
   MEASURE_COLUMNS ("selection_", N_ ("Selection")),
@@ -277,15 +277,20 @@ run_job (TlModel *model, gpointer request, GCancellable *cancellable, GError **e
 }
 
 static void
+show_selection_columns (TlStatisticsView *self, gboolean are_shown)
+{
+  for (guint i = 0; i < TL_STAT_N_MEASURES; i++)
+    tl_table_show_column (self->table, TL_STAT_COLUMN_SELECTION + i, are_shown);
+}
+
+static void
 show_job (TlView *view, gpointer result)
 {
   TlStatisticsView *self = TL_STATISTICS_VIEW (view);
 
   g_clear_pointer (&self->shown, release_job);
   self->shown = result;
-  for (guint i = 0; i < TL_STAT_N_MEASURES; i++)
-    tl_table_show_column (self->table, TL_STAT_COLUMN_SELECTION + i,
-                          self->shown->sources.selection != NULL);
+  show_selection_columns (self, self->shown->sources.selection != NULL);
 
   tl_table_set_rows (self->table, g_steal_pointer (&self->shown->rows));
   update_commands (self);
@@ -361,6 +366,7 @@ tl_statistics_view_constructed (GObject *object)
   gtk_container_add (GTK_CONTAINER (box), gtk_separator_new (GTK_ORIENTATION_HORIZONTAL));
   gtk_box_pack_start (GTK_BOX (box), GTK_WIDGET (self->table), TRUE, TRUE, 0);
   tl_view_set_content (view, box);
+  show_selection_columns (self, FALSE);
   update_commands (self);
 }
 

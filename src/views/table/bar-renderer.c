@@ -1,10 +1,13 @@
 #include "views/table/bar-renderer.h"
 
+#include "views/widgets.h"
+
 #include <math.h>
 
 #define BAR_MARGIN 2
 #define TRACK_ALPHA 0.05
 #define BAR_ALPHA 0.35
+#define DARK_BAR_ALPHA 0.7
 
 struct _TlBarRenderer
 {
@@ -34,15 +37,17 @@ tl_bar_renderer_render (GtkCellRenderer *cell, cairo_t *cr, GtkWidget *widget,
   if (self->share >= 0)
     {
       GtkStyleContext *style = gtk_widget_get_style_context (widget);
+      gboolean is_selected = (state & GTK_CELL_RENDERER_SELECTED) != 0;
       GdkRGBA text, accent;
 
       gtk_style_context_get_color (style, gtk_style_context_get_state (style), &text);
-      if ((state & GTK_CELL_RENDERER_SELECTED) ||
+      if (is_selected ||
           !gtk_style_context_lookup_color (style, "theme_selected_bg_color", &accent))
         accent = text;
 
       fill_bar (cr, area, 1, text, TRACK_ALPHA);
-      fill_bar (cr, area, self->share, accent, BAR_ALPHA);
+      fill_bar (cr, area, self->share, accent,
+                tl_widget_is_dark (widget) && !is_selected ? DARK_BAR_ALPHA : BAR_ALPHA);
     }
 
   GTK_CELL_RENDERER_CLASS (tl_bar_renderer_parent_class)

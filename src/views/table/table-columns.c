@@ -49,6 +49,15 @@ format_cell (TlTable *self, const TlTableColumn *column, const TlCell *cell)
     }
 }
 
+/* It is alone while a row's children are awaited, and last in a list that was cut short. */
+static const char *
+describe_placeholder (GtkTreeModel *model, GtkTreeIter iter)
+{
+  return gtk_tree_model_iter_previous (model, &iter)
+             ? _ ("More rows: sort, filter or export to see them")
+             : "…";
+}
+
 static void
 fill_cell (GtkTreeViewColumn *column, GtkCellRenderer *renderer, GtkTreeModel *model,
            GtkTreeIter *iter, gpointer data)
@@ -63,10 +72,7 @@ fill_cell (GtkTreeViewColumn *column, GtkCellRenderer *renderer, GtkTreeModel *m
   if (row != NULL)
     text = format_cell (self, &self->columns[index], &row->cells[index]);
   else if (index == 0)
-    text = g_strdup (
-        gtk_tree_model_iter_previous (model, &(GtkTreeIter){ iter->stamp, iter->user_data })
-            ? _ ("More rows: sort, filter or export to see them")
-            : "…");
+    text = g_strdup (describe_placeholder (model, *iter));
 
   pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum"));
   if (row == NULL || (row->flags & TL_TABLE_ROW_HEADING))
