@@ -132,11 +132,11 @@ tl_path_gatherer_leave (gpointer data, const TlTask *task, const TlCall *call, c
 }
 
 void
-tl_call_paths_discount_recursion (GArray *paths, guint n_functions)
+tl_call_paths_discount_recursion (GArray *paths, const char *const *names)
 {
   g_autofree guint32 *first_child = g_new (guint32, paths->len);
   g_autofree guint32 *next_sibling = g_new (guint32, paths->len);
-  g_autofree guint32 *n_open = g_new0 (guint32, n_functions);
+  g_autoptr (GHashTable) outermost = g_hash_table_new (NULL, NULL); /* Open paths, by name. */
   guint32 at = TL_PATH_NONE;
 
   for (guint32 i = 0; i < paths->len; i++)
@@ -154,12 +154,16 @@ tl_call_paths_discount_recursion (GArray *paths, guint n_functions)
       TlCallPath *path = get_path (paths, at);
       guint32 next = first_child[at];
 
-      if (n_open[path->function]++ > 0)
+      if (g_hash_table_contains (outermost, names[path->function]))
         path->stats.total_ns = path->stats.total_cpu_ns = 0;
+      else
+        g_hash_table_insert (outermost, (gpointer) names[path->function], path);
 
       for (; next == TL_PATH_NONE && at != TL_PATH_NONE; at = get_path (paths, at)->parent)
         {
-          n_open[get_path (paths, at)->function]--;
+          path = get_path (paths, at);
+          if (g_hash_table_lookup (outermost, names[path->function]) == path)
+            g_hash_table_remove (outermost, names[path->function]);
           next = next_sibling[at];
         }
       at = next;

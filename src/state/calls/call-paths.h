@@ -30,5 +30,5 @@ void tl_path_gatherer_leave (gpointer data, const TlTask *task, const TlCall *ca
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlPathGatherer, tl_path_gatherer_free)
 
-/* Zeroes the totals of each path whose function is also one of its ancestors'. */
-void tl_call_paths_discount_recursion (GArray *paths, guint n_functions);
+/* Zeroes the totals of each path whose name is also one of its ancestors'. @names are interned, and by function. */
+void tl_call_paths_discount_recursion (GArray *paths, const char *const *names);

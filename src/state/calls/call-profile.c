@@ -60,11 +60,11 @@ tl_call_profile_new (TlModel *model, const TlCallQuery *query, GCancellable *can
   TlSymbols *symbols = tl_symbols_get (model);
   guint n_functions = self->catalog->functions->len;
 
-  tl_call_paths_discount_recursion (self->paths, n_functions);
   self->names = g_new (const char *, n_functions);
   for (guint i = 0; i < n_functions; i++)
     self->names[i] =
         tl_symbols_name_function (symbols, tl_call_catalog_get_function (self->catalog, i));
+  tl_call_paths_discount_recursion (self->paths, self->names);
   return g_steal_pointer (&self);
 }
 

@@ -319,7 +319,7 @@ on_noted (gpointer data, const TlTask *task, guint depth, const TlEvent *event)
   Lane *lane = get_lane (self, task);
   Verdict around = g_array_index (lane->verdicts, Verdict, depth);
 
-  if (!self->has_begun || self->is_off || !around.is_shown || self->observer->noted == NULL)
+  if (!self->has_begun || self->is_off || !around.is_shown || around.levels_left == 0 || self->observer->noted == NULL)
     return;
 
   tell_open_calls (self, task, lane, depth);
