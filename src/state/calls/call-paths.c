@@ -44,6 +44,14 @@ descend (TlPathGatherer *self, const TlTask *task, TlFunctionId function)
     g_array_set_size (self->current, task->id + 1);
 
   guint32 *current = &g_array_index (self->current, guint32, task->id);
+  TlCallPath *parent = *current ? get_path (self->paths, *current - 1) : NULL;
+
+  if (parent != NULL && parent->latest_child != 0 && parent->latest_function == function)
+    {
+      *current = parent->latest_child + 1;
+      return get_path (self->paths, *current - 1);
+    }
+
   /* A task has outermost calls of its own for each program that it runs. */
   guint64 parent_key = *current ? *current : (guint64) (task->id + 1) << 32 | task->program;
   guint32 index = tl_pair_map_get (&self->children, parent_key, function);
@@ -57,6 +65,12 @@ descend (TlPathGatherer *self, const TlTask *task, TlFunctionId function)
       tl_pair_map_insert (&self->children, parent_key, function, index);
     }
 
+  if (*current != 0)
+    {
+      parent = get_path (self->paths, *current - 1);
+      parent->latest_child = index;
+      parent->latest_function = function;
+    }
   *current = index + 1;
   return get_path (self->paths, index);
 }
@@ -89,8 +103,8 @@ count_call (TlCallStats *stats, const TlTask *task, const TlCall *call, TlTime d
   /* As in uftrace, the time that a forked process inherits adds only to its outermost function. */
   if (!(call->flags & TL_CALL_INHERITED) || call->depth == 0)
     {
-      stats->total_ns = tl_time_shift (stats->total_ns, duration);
-      stats->total_cpu_ns = tl_time_shift (stats->total_cpu_ns, cpu_ns);
+      tl_duration_add (&stats->total_ns, duration);
+      tl_duration_add (&stats->total_cpu_ns, cpu_ns);
     }
 }
 
@@ -98,7 +112,7 @@ static inline void
 count_width (TlPathGatherer *self, TlCallStats *stats, const TlTask *task, const TlCall *call,
              TlTime duration)
 {
-  stats->width_ns = tl_time_shift (stats->width_ns, duration);
+  tl_duration_add (&stats->width_ns, duration);
   if (self->sample_ns > 0)
     stats->n_samples += duration / self->sample_ns;
 
@@ -106,9 +120,9 @@ count_width (TlPathGatherer *self, TlCallStats *stats, const TlTask *task, const
     {
       TlTime elsewhere = tl_time_shift (call->syscall_ns, call->waiting_ns);
 
-      stats->running_ns = tl_time_shift (stats->running_ns, MAX (duration - elsewhere, 0));
-      stats->syscall_ns = tl_time_shift (stats->syscall_ns, call->syscall_ns);
-      stats->waiting_ns = tl_time_shift (stats->waiting_ns, call->waiting_ns);
+      tl_duration_add (&stats->running_ns, MAX (duration - elsewhere, 0));
+      tl_duration_add (&stats->syscall_ns, call->syscall_ns);
+      tl_duration_add (&stats->waiting_ns, call->waiting_ns);
     }
 }
 

@@ -13,6 +13,8 @@ typedef struct
   TlFunctionId function;
   TlTaskId task;
   TlProgramId program;
+  guint32 latest_child; /* Or 0. Loops and recursion go back to it, and so skip a search. */
+  TlFunctionId latest_function;
   TlCallStats stats;
 } TlCallPath;
 

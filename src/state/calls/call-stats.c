@@ -31,7 +31,7 @@ merge_moments (TlMoments *self, const TlMoments *other)
   self->minimum = self->count > 0 ? MIN (self->minimum, other->minimum) : other->minimum;
   self->maximum = MAX (self->maximum, other->maximum);
   self->count += other->count;
-  self->sum = tl_time_shift (self->sum, other->sum);
+  tl_duration_add (&self->sum, other->sum);
   self->squares += other->squares;
 }
 
@@ -49,12 +49,12 @@ tl_call_stats_merge (TlCallStats *self, const TlCallStats *other)
   merge_moments (&self->duration, &other->duration);
   merge_moments (&self->self, &other->self);
   merge_moments (&self->cpu, &other->cpu);
-  self->total_ns = tl_time_shift (self->total_ns, other->total_ns);
-  self->total_cpu_ns = tl_time_shift (self->total_cpu_ns, other->total_cpu_ns);
+  tl_duration_add (&self->total_ns, other->total_ns);
+  tl_duration_add (&self->total_cpu_ns, other->total_cpu_ns);
   self->n_entries += other->n_entries;
-  self->width_ns = tl_time_shift (self->width_ns, other->width_ns);
-  self->running_ns = tl_time_shift (self->running_ns, other->running_ns);
-  self->syscall_ns = tl_time_shift (self->syscall_ns, other->syscall_ns);
-  self->waiting_ns = tl_time_shift (self->waiting_ns, other->waiting_ns);
+  tl_duration_add (&self->width_ns, other->width_ns);
+  tl_duration_add (&self->running_ns, other->running_ns);
+  tl_duration_add (&self->syscall_ns, other->syscall_ns);
+  tl_duration_add (&self->waiting_ns, other->waiting_ns);
   self->n_samples += other->n_samples;
 }

@@ -40,6 +40,14 @@ typedef struct
       n_samples; /* Whole sampling periods, counted call by call, if the profile has a period. */
 } TlCallStats;
 
+/* Sums of durations stop at the largest, since a damaged trace can hold any time. */
+static inline void
+tl_duration_add (TlTime *sum, TlTime duration)
+{
+  if (G_UNLIKELY (__builtin_add_overflow (*sum, duration, sum)))
+    *sum = TL_TIME_MAX;
+}
+
 static inline void
 tl_moments_add (TlMoments *self, TlTime value)
 {
@@ -47,7 +55,7 @@ tl_moments_add (TlMoments *self, TlTime value)
     self->minimum = self->maximum = value;
   self->minimum = MIN (self->minimum, value);
   self->maximum = MAX (self->maximum, value);
-  self->sum = tl_time_shift (self->sum, value);
+  tl_duration_add (&self->sum, value);
   self->squares += (double) value * (double) value;
 }
 

@@ -81,7 +81,7 @@ complete (TlCallTree *self)
       TlCallNode *parent = get_node (self, node->parent);
 
       node->stats.width_ns = MAX (node->stats.width_ns, children_ns[id]);
-      children_ns[node->parent] = tl_time_shift (children_ns[node->parent], node->stats.width_ns);
+      tl_duration_add (&children_ns[node->parent], node->stats.width_ns);
       if (node->depth <= 0)
         tl_call_stats_merge (&parent->stats, &node->stats);
       node->next_sibling = parent->first_child;

@@ -1,5 +1,6 @@
 #include "state/calls/call-walk.h"
 
+#include "state/calls/call-stats.h"
 #include "state/calls/tracker.h"
 #include "state/replay.h"
 #include "state/symbols/symbols.h"
@@ -300,14 +301,14 @@ on_left (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *e
   lane->n_told = call->depth;
 
   if (verdict->is_dropped && !(call->flags & TL_CALL_ABANDONED))
-    verdict[-1].dropped_ns = tl_time_shift (verdict[-1].dropped_ns, tl_range_length (call->range));
+    tl_duration_add (&verdict[-1].dropped_ns, tl_range_length (call->range));
   if (!verdict->is_shown || self->observer->left == NULL)
     return;
 
   TlCall shown = *call;
 
   shown.depth = verdict->n_shown - 1;
-  shown.self_ns = tl_time_shift (shown.self_ns, verdict->dropped_ns);
+  tl_duration_add (&shown.self_ns, verdict->dropped_ns);
   shown.flags |= self->is_off ? TL_CALL_MUTED : 0;
   self->observer->left (self->data, task, &shown, event);
 }
@@ -324,13 +325,6 @@ on_noted (gpointer data, const TlTask *task, guint depth, const TlEvent *event)
 
   tell_open_calls (self, task, lane, depth);
   self->observer->noted (self->data, task, around.n_shown, event);
-}
-
-static TlHookResult
-note_time (const TlEvent *event, gpointer data)
-{
-  *(TlTime *) data = event->time;
-  return TL_HOOK_CONTINUE;
 }
 
 /* Returns: why it stopped, which is TL_STOPPED_AT_COUNT if it was told to. */
@@ -352,13 +346,12 @@ run_pass (TlCallWalk *self, TlRange range, const TlCallObserver *observer, gpoin
 {
   g_autoptr (TlReplay) replay = tl_replay_new (self->model);
   TlTracesetContext *context = tl_replay_get_context (replay);
-  TlTime last = TL_TIME_MIN;
+  TlTime last = tl_model_is_loaded (self->model) ? tl_model_get_range (self->model).end : TL_TIME_MIN;
 
   tl_call_catalog_free (self->catalog);
   self->catalog = tl_call_catalog_new ();
   self->tracker =
       tl_call_tracker_new (context, tl_replay_get_state (replay), self->catalog, observer, data);
-  tl_traceset_context_add_event_hook (context, NULL, TL_PRIORITY_LAST, note_time, &last, NULL);
   tl_traceset_context_set_read_ahead (context, TRUE);
 
   self->has_begun = FALSE;

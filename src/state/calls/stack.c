@@ -1,5 +1,6 @@
 /* The call stack of one task, and how it recovers from jumps, forks and missing records. */
 
+#include "state/calls/call-stats.h"
 #include "state/calls/tracker-private.h"
 
 /* How far down the stack an exit looks for its call, so that stray exits cost little. */
@@ -20,7 +21,7 @@ measure (TlTime begin, TlTime end)
 static inline TlTime
 get_spent (const TlStack *stack, TlDoing doing, TlTime now)
 {
-  if (stack->doing != doing)
+  if (G_LIKELY (stack->doing != doing))
     return stack->spent[doing];
   return tl_time_shift (stack->spent[doing], measure (stack->doing_since, now));
 }
@@ -99,7 +100,7 @@ close_frame (TlCallTracker *self, TlStack *stack, TlFrame *frame, TlTime end, co
       TlFrame *caller = &stack->frames[stack->depth - 1];
       TlTime counted = call->flags & TL_CALL_ABANDONED ? frame->children_ns : duration;
 
-      caller->children_ns = tl_time_shift (caller->children_ns, counted);
+      tl_duration_add (&caller->children_ns, counted);
     }
 
   if (self->observer.left)

@@ -58,7 +58,7 @@ get_process (Binding *binding, const TlEvent *event)
   return tl_tracker_ensure_process (binding->tracker, get_scope (binding), pid);
 }
 
-static TlStack *
+G_GNUC_NO_INLINE static TlStack *
 add_stack (Binding *binding, const TlTaskKey *key, const TlEvent *event)
 {
   TlCallTracker *self = binding->tracker;
@@ -103,7 +103,7 @@ get_stack (Binding *binding, const TlEvent *event)
   return stack;
 }
 
-static TlFunctionId
+G_GNUC_NO_INLINE static TlFunctionId
 add_function (Binding *binding, const TlStack *stack, const TlEvent *event, TlFunctionKind kind)
 {
   gint64 recorded_kind = get_int (event, binding->kind, kind);

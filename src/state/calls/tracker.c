@@ -252,6 +252,9 @@ void
 tl_call_tracker_finish (TlCallTracker *self, TlTime end)
 {
   for (guint i = 0; i < self->stacks->len; i++)
+    end = MAX (end, ((TlStack *) g_ptr_array_index (self->stacks, i))->last);
+
+  for (guint i = 0; i < self->stacks->len; i++)
     {
       TlStack *stack = g_ptr_array_index (self->stacks, i);
 

@@ -23,7 +23,7 @@ void tl_call_tracker_free (TlCallTracker *self);
 void tl_call_tracker_clip (TlCallTracker *self, TlTime time);
 /* Ends the open calls at @time, before the end of the traceset. */
 void tl_call_tracker_cut (TlCallTracker *self, TlTime time);
-/* Ends the open calls as unfinished; the last event was at @end. */
+/* Ends the open calls as unfinished; the last event was at @end, unless it has seen a later one. */
 void tl_call_tracker_finish (TlCallTracker *self, TlTime end);
 
 /* The task's open call at @depth. Returns: (nullable) */
