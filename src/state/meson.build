@@ -3,6 +3,7 @@ state_sources = files(
   'analysis.c',
   'cache/cache-entry.c',
   'cache/cache.c',
+  'calls/binding.c',
   'calls/call-filter.c',
   'calls/call-paths.c',
   'calls/call-profile.c',

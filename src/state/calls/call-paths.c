@@ -2,6 +2,9 @@
 
 #include "state/calls/pair-map.h"
 
+/* Any value is a new minimum and maximum. */
+#define NO_MOMENTS ((TlMoments){ .minimum = TL_TIME_MAX, .maximum = -1 })
+
 struct _TlPathGatherer
 {
   GArray *paths;
@@ -36,117 +39,162 @@ get_path (GArray *paths, guint32 index)
   return &g_array_index (paths, TlCallPath, index);
 }
 
-/* Moves the task into the path of @function. */
-static inline TlCallPath *
-descend (TlPathGatherer *self, const TlTask *task, TlFunctionId function)
+G_GNUC_NO_INLINE static guint32
+ensure_path (TlPathGatherer *self, const TlTask *task, guint32 parent, TlFunctionId function)
 {
-  if (G_UNLIKELY (task->id >= self->current->len))
-    g_array_set_size (self->current, task->id + 1);
-
-  guint32 *current = &g_array_index (self->current, guint32, task->id);
-  TlCallPath *parent = *current ? get_path (self->paths, *current - 1) : NULL;
-
-  if (parent != NULL && parent->latest_child != 0 && parent->latest_function == function)
-    {
-      *current = parent->latest_child + 1;
-      return get_path (self->paths, *current - 1);
-    }
-
   /* A task has outermost calls of its own for each program that it runs. */
-  guint64 parent_key = *current ? *current : (guint64) (task->id + 1) << 32 | task->program;
-  guint32 index = tl_pair_map_get (&self->children, parent_key, function);
+  guint64 key = parent != TL_PATH_NONE ? parent : (guint64) (task->id + 1) << 32 | task->program;
+  guint32 index = tl_pair_map_get (&self->children, key, function);
 
-  if (G_UNLIKELY (index == TL_PAIR_MAP_MISSING))
+  if (index == TL_PAIR_MAP_MISSING)
     {
-      TlCallPath path = { *current - 1, function, task->id, task->program };
+      TlCallPath path = { parent, function, task->id, task->program, 0, G_MAXUINT32 };
 
+      path.stats.duration = path.stats.self = path.stats.cpu = NO_MOMENTS;
       index = self->paths->len;
       g_array_append_val (self->paths, path);
-      tl_pair_map_insert (&self->children, parent_key, function, index);
+      tl_pair_map_insert (&self->children, key, function, index);
     }
 
-  if (*current != 0)
+  if (parent != TL_PATH_NONE)
     {
-      parent = get_path (self->paths, *current - 1);
-      parent->latest_child = index;
-      parent->latest_function = function;
+      get_path (self->paths, parent)->latest_child = index;
+      get_path (self->paths, parent)->latest_function = function;
     }
-  *current = index + 1;
-  return get_path (self->paths, index);
+  return index;
 }
 
 void
 tl_path_gatherer_enter (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *event)
 {
-  TlCallPath *path = descend (data, task, call->function);
+  TlPathGatherer *self = data;
 
-  if (!(call->flags & (TL_CALL_INHERITED | TL_CALL_MUTED)))
-    path->stats.n_entries++;
+  if (G_UNLIKELY (task->id >= self->current->len))
+    g_array_set_size (self->current, task->id + 1);
+
+  guint32 *current = &g_array_index (self->current, guint32, task->id);
+  guint32 index = *current - 1;
+
+  if (index != TL_PATH_NONE && get_path (self->paths, index)->latest_function == call->function)
+    index = get_path (self->paths, index)->latest_child;
+  else
+    index = ensure_path (self, task, index, call->function);
+
+  *current = index + 1;
+  get_path (self->paths, index)->stats.n_entries +=
+      !(call->flags & (TL_CALL_INHERITED | TL_CALL_MUTED));
+}
+
+static inline void
+add_value (TlMoments *moments, TlTime value)
+{
+  moments->count++;
+  moments->minimum = MIN (moments->minimum, value);
+  moments->maximum = MAX (moments->maximum, value);
+  moments->squares += (double) value * (double) value;
+  tl_duration_add (&moments->sum, value);
 }
 
 static inline void
 count_call (TlCallStats *stats, const TlTask *task, const TlCall *call, TlTime duration)
 {
-  TlCallPlace place = { call->range.begin, task->id };
-  TlTime cpu_ns = task->has_cpu_time ? MAX (duration - call->waiting_ns, 0) : 0;
+  if (G_UNLIKELY (duration < stats->duration.minimum))
+    stats->shortest = (TlCallPlace){ call->range.begin, task->id };
+  if (G_UNLIKELY (duration > stats->duration.maximum))
+    stats->longest = (TlCallPlace){ call->range.begin, task->id };
 
-  if (stats->duration.count == 0 || duration < stats->duration.minimum)
-    stats->shortest = place;
-  if (stats->duration.count == 0 || duration > stats->duration.maximum)
-    stats->longest = place;
-
-  tl_moments_add (&stats->duration, duration);
-  tl_moments_add (&stats->self, call->self_ns);
+  add_value (&stats->duration, duration);
+  add_value (&stats->self, call->self_ns);
   if (task->has_cpu_time)
-    tl_moments_add (&stats->cpu, cpu_ns);
-
-  /* As in uftrace, the time that a forked process inherits adds only to its outermost function. */
-  if (!(call->flags & TL_CALL_INHERITED) || call->depth == 0)
-    {
-      tl_duration_add (&stats->total_ns, duration);
-      tl_duration_add (&stats->total_cpu_ns, cpu_ns);
-    }
+    add_value (&stats->cpu, duration - call->waiting_ns);
 }
 
 static inline void
-count_width (TlPathGatherer *self, TlCallStats *stats, const TlTask *task, const TlCall *call,
-             TlTime duration)
+count_states (TlPathGatherer *self, TlCallStats *stats, const TlCall *call, TlTime duration)
 {
-  tl_duration_add (&stats->width_ns, duration);
+  tl_duration_add (&stats->syscall_ns, call->syscall_ns);
+  tl_duration_add (&stats->waiting_ns, call->waiting_ns);
   if (self->sample_ns > 0)
     stats->n_samples += duration / self->sample_ns;
+}
 
-  if (task->has_cpu_time)
+static inline TlCallPath *
+ascend (TlPathGatherer *self, const TlTask *task)
+{
+  guint32 *current = &g_array_index (self->current, guint32, task->id);
+  TlCallPath *path = get_path (self->paths, *current - 1);
+
+  *current = path->parent + 1;
+  return path;
+}
+
+G_GNUC_NO_INLINE static void
+leave_unusual (TlPathGatherer *self, const TlTask *task, const TlCall *call, TlTime duration)
+{
+  if (call->flags & TL_CALL_RESUMED)
+    tl_path_gatherer_enter (self, task, call, NULL);
+
+  TlCallPath *path = ascend (self, task);
+
+  if (call->flags & TL_CALL_MUTED)
+    return;
+
+  if (call->flags & TL_CALL_RESUMED)
+    tl_duration_add (&path->resumed_ns, duration);
+  else
+    count_states (self, &path->stats, call, duration);
+
+  if (call->flags & TL_CALL_ABANDONED)
     {
-      TlTime elsewhere = tl_time_shift (call->syscall_ns, call->waiting_ns);
+      tl_duration_add (&path->stats.width_ns, duration);
+      return;
+    }
 
-      tl_duration_add (&stats->running_ns, MAX (duration - elsewhere, 0));
-      tl_duration_add (&stats->syscall_ns, call->syscall_ns);
-      tl_duration_add (&stats->waiting_ns, call->waiting_ns);
+  count_call (&path->stats, task, call, duration);
+
+  /* As in uftrace, the time that a forked process inherits adds only to its outermost function. */
+  if ((call->flags & TL_CALL_INHERITED) && call->depth > 0)
+    {
+      tl_duration_add (&path->inherited_ns, duration);
+      tl_duration_add (&path->inherited_cpu_ns, duration - call->waiting_ns);
     }
 }
 
 void
 tl_path_gatherer_leave (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *event)
 {
-  TlPathGatherer *self = data;
-  TlTime duration = tl_range_length (call->range);
+  TlTime duration = call->range.end - call->range.begin;
 
-  if (G_UNLIKELY (call->flags & TL_CALL_RESUMED))
-    tl_path_gatherer_enter (self, task, call, event);
+  if (G_UNLIKELY (call->flags != 0))
+    {
+      leave_unusual (data, task, call, duration);
+      return;
+    }
 
-  guint32 *current = &g_array_index (self->current, guint32, task->id);
-  TlCallPath *path = get_path (self->paths, *current - 1);
+  TlCallStats *stats = &ascend (data, task)->stats;
 
-  *current = path->parent + 1;
-  if (!(call->flags & (TL_CALL_MUTED | TL_CALL_ABANDONED)))
-    count_call (&path->stats, task, call, duration);
-  if (!(call->flags & (TL_CALL_MUTED | TL_CALL_RESUMED)))
-    count_width (self, &path->stats, task, call, duration);
+  count_call (stats, task, call, duration);
+  count_states (data, stats, call, duration);
+}
+
+static void
+settle_path (TlCallPath *path, gboolean is_recursive)
+{
+  TlCallStats *stats = &path->stats;
+
+  tl_duration_add (&stats->width_ns, stats->duration.sum - path->resumed_ns);
+  if (stats->cpu.count > 0 || stats->syscall_ns > 0 || stats->waiting_ns > 0)
+    stats->running_ns = MAX (MAX (stats->width_ns - stats->syscall_ns, 0) - stats->waiting_ns, 0);
+
+  if (!is_recursive)
+    {
+      stats->total_ns = stats->duration.sum - path->inherited_ns;
+      stats->total_cpu_ns = MAX (stats->cpu.sum - path->inherited_cpu_ns, 0);
+    }
 }
 
 void
-tl_call_paths_discount_recursion (GArray *paths, const char *const *names)
+tl_call_paths_settle (GArray *paths, const char *const *names)
 {
   g_autofree guint32 *first_child = g_new (guint32, paths->len);
   g_autofree guint32 *next_sibling = g_new (guint32, paths->len);
@@ -168,9 +216,10 @@ tl_call_paths_discount_recursion (GArray *paths, const char *const *names)
       TlCallPath *path = get_path (paths, at);
       guint32 next = first_child[at];
 
-      if (g_hash_table_contains (outermost, names[path->function]))
-        path->stats.total_ns = path->stats.total_cpu_ns = 0;
-      else
+      gboolean is_recursive = g_hash_table_contains (outermost, names[path->function]);
+
+      settle_path (path, is_recursive);
+      if (!is_recursive)
         g_hash_table_insert (outermost, (gpointer) names[path->function], path);
 
       for (; next == TL_PATH_NONE && at != TL_PATH_NONE; at = get_path (paths, at)->parent)

@@ -13,9 +13,14 @@ typedef struct
   TlFunctionId function;
   TlTaskId task;
   TlProgramId program;
-  guint32 latest_child; /* Or 0. Loops and recursion go back to it, and so skip a search. */
+  guint32 latest_child; /* Loops and recursion go back to it, and so skip a search. */
   TlFunctionId latest_function;
+
+  /* Those that follow from the others are left to tl_call_paths_settle(), with the help of these. */
   TlCallStats stats;
+  TlTime resumed_ns;   /* In its durations, but not in its width. */
+  TlTime inherited_ns; /* In its durations, but not in its totals. */
+  TlTime inherited_cpu_ns;
 } TlCallPath;
 
 typedef struct _TlPathGatherer TlPathGatherer;
@@ -32,5 +37,6 @@ void tl_path_gatherer_leave (gpointer data, const TlTask *task, const TlCall *ca
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlPathGatherer, tl_path_gatherer_free)
 
-/* Zeroes the totals of each path whose name is also one of its ancestors'. @names are interned, and by function. */
-void tl_call_paths_discount_recursion (GArray *paths, const char *const *names);
+/* Completes the figures, once. A path whose name is also one of its ancestors' gets no totals.
+ * @names are interned, and by function. */
+void tl_call_paths_settle (GArray *paths, const char *const *names);

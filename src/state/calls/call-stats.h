@@ -48,17 +48,6 @@ tl_duration_add (TlTime *sum, TlTime duration)
     *sum = TL_TIME_MAX;
 }
 
-static inline void
-tl_moments_add (TlMoments *self, TlTime value)
-{
-  if (self->count++ == 0)
-    self->minimum = self->maximum = value;
-  self->minimum = MIN (self->minimum, value);
-  self->maximum = MAX (self->maximum, value);
-  tl_duration_add (&self->sum, value);
-  self->squares += (double) value * (double) value;
-}
-
 TlTime tl_moments_get_mean (const TlMoments *self);
 /* The sample's standard deviation; 0 for a single value. */
 TlTime tl_moments_get_deviation (const TlMoments *self);

@@ -90,9 +90,10 @@ close_frame (TlCallTracker *self, TlStack *stack, TlFrame *frame, TlTime end, co
   TlTime duration = measure (call->range.begin, end);
 
   call->range.end = call->range.begin + duration;
-  call->self_ns = measure (frame->children_ns, duration);
-  call->syscall_ns = measure (call->syscall_ns, get_spent (stack, TL_DOING_SYSCALL, end));
-  call->waiting_ns = measure (call->waiting_ns, get_spent (stack, TL_DOING_WAITING, end));
+  call->self_ns = MAX (duration - frame->children_ns, 0);
+  call->syscall_ns = get_spent (stack, TL_DOING_SYSCALL, end) - call->syscall_ns;
+  call->waiting_ns = get_spent (stack, TL_DOING_WAITING, end) - call->waiting_ns;
+  call->waiting_ns = MIN (call->waiting_ns, duration);
 
   /* An abandoned call does not count, but those that it completed do. */
   if (stack->depth > 0)
@@ -156,24 +157,31 @@ count_shallower (const TlStack *stack, gint32 level)
   return depth;
 }
 
+/* Ends the calls that cannot be open when one begins at @level. Returns: that level, unwrapped. */
+G_GNUC_NO_INLINE static gint32
+make_way (TlCallTracker *self, TlStack *stack, gint32 level, TlTime now)
+{
+  if (level != TL_LEVEL_NONE)
+    {
+      level = unwrap_level (level, return_to_user (self, stack, now) + 1);
+      tl_stack_unwind (self, stack, count_shallower (stack, level), stack->last, TL_CALL_CUT);
+    }
+  else if (stack->depth > 0 && stack->frames[stack->depth - 1].kind == TL_FUNCTION_SCHEDULE)
+    tl_stack_pop (self, stack, now, TL_CALL_CUT, NULL);
+  return level;
+}
+
 void
 tl_stack_enter (TlCallTracker *self, TlStack *stack, TlFunctionId function, gint32 level,
                 const TlEvent *event)
 {
-  if (level != TL_LEVEL_NONE)
-    {
-      gint32 expected = return_to_user (self, stack, event->time) + 1;
+  gboolean forks = tl_call_catalog_get_function (self->catalog, function)->role == TL_ROLE_FORK;
 
-      level = unwrap_level (level, expected);
-      if (G_UNLIKELY (level < expected))
-        tl_stack_unwind (self, stack, count_shallower (stack, level), stack->last, TL_CALL_CUT);
-    }
-  else if (stack->depth > 0 && stack->frames[stack->depth - 1].kind == TL_FUNCTION_SCHEDULE)
-    tl_stack_pop (self, stack, event->time, TL_CALL_CUT, NULL);
+  if (level <= 0 || stack->depth == 0 || stack->frames[stack->depth - 1].level != level - 1)
+    level = make_way (self, stack, level, event->time);
 
   push (self, stack, function, level, event->time, 0, event);
-
-  if (G_UNLIKELY (tl_call_catalog_get_function (self->catalog, function)->role == TL_ROLE_FORK))
+  if (G_UNLIKELY (forks))
     tl_stack_bequeath (stack);
 }
 

@@ -1,5 +1,5 @@
 /* What the parts of the call tracker share: tracker.c keeps the tasks and processes, stack.c their
- * stacks, and tracker-events.c reads the events. */
+ * stacks, and tracker-events.c and binding.c read the events. */
 #pragma once
 
 #include "state/calls/pair-map.h"
@@ -78,8 +78,10 @@ struct _TlCallTracker
   GHashTable *processes;    /* TlTaskKey → TlProcess */
   TlRecordTable by_address; /* (address, space) → function */
   TlRecordTable by_name;    /* (address, name) → function */
+  gboolean has_kernel_trace;
   guint32 n_spaces;
   guint64 n_calls;
+  guint64 epoch; /* From 1. It grows when a task may have ended, or may need preparing again. */
 };
 
 static inline TlTask *

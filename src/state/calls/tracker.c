@@ -45,6 +45,15 @@ free_process (gpointer data)
   g_free (process);
 }
 
+static gboolean
+has_kernel_trace (TlTraceset *traceset)
+{
+  for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
+    if (g_strcmp0 (tl_trace_get_env (tl_traceset_get_trace (traceset, i), "domain"), "kernel") == 0)
+      return TRUE;
+  return FALSE;
+}
+
 TlCallTracker *
 tl_call_tracker_new (TlTracesetContext *context, TlKernelState *state, TlCallCatalog *catalog,
                      const TlCallObserver *observer, gpointer data)
@@ -56,6 +65,8 @@ tl_call_tracker_new (TlTracesetContext *context, TlKernelState *state, TlCallCat
   self->catalog = catalog;
   self->observer = *observer;
   self->data = data;
+  self->epoch = 1;
+  self->has_kernel_trace = has_kernel_trace (tl_traceset_context_get_traceset (context));
   self->stacks = g_ptr_array_new_with_free_func (free_stack);
   self->thread_stacks = g_ptr_array_new ();
   self->living = g_hash_table_new (hash_key, keys_equal);
@@ -196,6 +207,7 @@ on_thread_changed (gpointer data, const TlThread *thread, TlTime now)
       tl_stack_unwind (self, stack, 0, now, TL_CALL_UNFINISHED);
       g_hash_table_remove (self->living, &stack->key);
       stack->has_ended = TRUE;
+      self->epoch++;
       break;
     case TL_THREAD_SYSCALL:
       tl_stack_set_doing (stack, TL_DOING_SYSCALL, now);

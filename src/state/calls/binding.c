@@ -1,0 +1,331 @@
+#include "state/calls/binding.h"
+
+/* The kernel's addresses mean the same in every process. */
+#define KERNEL_SPACE G_MAXUINT32
+
+static const TlField *
+find_payload (const TlEventClass *klass, const char *name)
+{
+  return name ? tl_event_class_find_field (klass, TL_SCOPE_PAYLOAD, name) : NULL;
+}
+
+/* Returns: FALSE if @field takes more than a glance. */
+static gboolean
+make_quick (const TlField *field, TlQuickField *quick)
+{
+  if (field != NULL && field->access == TL_ACCESS_INTEGER)
+    *quick = (TlQuickField){ field->offset, G_MAXUINT64 >> (64 - 8 * field->size) };
+  return field == NULL || field->access == TL_ACCESS_INTEGER;
+}
+
+void
+tl_binding_init (TlBinding *self, TlCallTracker *tracker, const TlEventClass *klass, gboolean is_lttng, const char *detail)
+{
+  *self = (TlBinding){
+    .tracker = tracker,
+    .trace = klass->trace,
+    .is_lttng = is_lttng,
+    .host = tl_kernel_state_get_trace_host (tracker->state, klass->trace),
+    .track = tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, TL_FIELD_TRACK),
+    .procname = tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "procname"),
+    .name = find_payload (klass, TL_FIELD_NAME),
+    .address = find_payload (klass, TL_FIELD_ADDRESS),
+    .depth = find_payload (klass, TL_FIELD_DEPTH),
+    .kind = find_payload (klass, TL_FIELD_KIND),
+    .detail = find_payload (klass, detail),
+    .session = find_payload (klass, TL_FIELD_SESSION),
+  };
+
+  tl_event_origin_init (&self->origin, klass);
+  self->is_quick = self->origin.tid != NULL && self->address != NULL && self->track == NULL &&
+                   make_quick (self->origin.pid, &self->quick_pid) &&
+                   make_quick (self->origin.tid, &self->quick_tid) &&
+                   make_quick (self->address, &self->quick_address) &&
+                   make_quick (self->depth, &self->quick_depth);
+}
+
+TlStringId
+tl_binding_intern_text (TlBinding *binding, const TlEvent *event, const TlField *field)
+{
+  gsize length = 0;
+  const char *text = field ? tl_event_get_text (event, field, &length) : NULL;
+
+  return length > 0 ? tl_string_table_intern (binding->tracker->strings, text, length) : 0;
+}
+
+gint64
+tl_binding_get_scope (const TlBinding *binding)
+{
+  return binding->is_lttng ? -1 - (gint64) binding->host : tl_trace_get_index (binding->trace);
+}
+
+TlProcess *
+tl_binding_get_process (TlBinding *binding, const TlEvent *event)
+{
+  gint64 pid = tl_event_origin_get_pid (&binding->origin, binding->tracker->state, event);
+
+  return tl_tracker_ensure_process (binding->tracker, tl_binding_get_scope (binding), pid);
+}
+
+G_GNUC_NO_INLINE static TlStack *
+add_stack (TlBinding *binding, const TlTaskKey *key, const TlEvent *event)
+{
+  TlCallTracker *self = binding->tracker;
+  TlStack *stack = tl_tracker_add_stack (self, key, tl_binding_get_process (binding, event), binding->trace);
+
+  stack->last = stack->doing_since = event->time;
+  tl_tracker_get_task (self, stack)->name = tl_binding_intern_text (binding, event, binding->procname);
+
+  if (key->tid == TL_TID_NONE && !tl_kernel_state_get_event_cpu (self->state, event))
+    tl_trace_warn (binding->trace, tl_trace_get_path (binding->trace), TL_OFFSET_NONE,
+                   "Its calls do not say which thread made them, so those of different threads are "
+                   "mixed. Record with “lttng add-context -u -t vpid -t vtid”.");
+
+  if (!binding->is_lttng && key->track == 0)
+    {
+      const TlThread *thread = tl_kernel_state_find_thread (self->state, binding->host, key->tid);
+
+      if (thread != NULL)
+        tl_tracker_link_thread (self, stack, thread, event->time);
+    }
+  return stack;
+}
+
+TlStack *
+tl_binding_get_stack (TlBinding *binding, const TlEvent *event)
+{
+  TlCallTracker *self = binding->tracker;
+  TlTaskKey key = {
+    .scope = tl_binding_get_scope (binding),
+    /* A host's TIDs are unique without their PID, which a kernel trace may only learn later. */
+    .pid = binding->is_lttng ? 0 : tl_event_get_int_or (event, binding->origin.pid, TL_TID_NONE),
+    .tid = tl_event_origin_get_tid (&binding->origin, self->state, event),
+    .track = tl_event_get_int_or (event, binding->track, 0),
+  };
+  TlStack *stack = g_hash_table_lookup (self->living, &key);
+
+  return stack ? stack : add_stack (binding, &key, event);
+}
+
+G_GNUC_NO_INLINE static TlFunctionId
+add_function (TlBinding *binding, const TlStack *stack, const TlEvent *event, TlFunctionKind kind)
+{
+  gint64 recorded_kind = tl_event_get_int_or (event, binding->kind, kind);
+  TlFunction function = {
+    .address = tl_event_get_int_or (event, binding->address, 0),
+    .seen = event->time,
+    .name = tl_binding_intern_text (binding, event, binding->name),
+    .pid = stack->process->key.pid,
+    .host = binding->host,
+    .kind = recorded_kind == TL_FUNCTION_LIBRARY ? TL_FUNCTION_LIBRARY : kind,
+  };
+
+  if (function.name == 0 && binding->address == NULL)
+    function.name = tl_string_table_intern (binding->tracker->strings, "(unnamed)", -1);
+  return tl_tracker_intern_function (binding->tracker, &function);
+}
+
+static TlFunctionId
+get_function (TlBinding *binding, const TlStack *stack, const TlEvent *event, TlFunctionKind kind)
+{
+  if (binding->address == NULL)
+    return add_function (binding, stack, event, kind);
+
+  TlRecordTable *known = &binding->tracker->by_address;
+  guint64 address = tl_event_get_int (event, binding->address);
+  guint32 space = kind == TL_FUNCTION_KERNEL ? KERNEL_SPACE : stack->process->space;
+  TlFunctionId function = tl_pair_map_get (known, address, space);
+
+  if (G_UNLIKELY (function == TL_PAIR_MAP_MISSING))
+    {
+      function = add_function (binding, stack, event, kind);
+      tl_pair_map_insert (known, address, space, function);
+    }
+  return function;
+}
+
+static inline gint32
+get_level (const TlBinding *binding, const TlEvent *event)
+{
+  if (binding->depth == NULL)
+    return TL_LEVEL_NONE;
+  return (guint64) tl_event_get_int (event, binding->depth) % TL_DEPTH_MODULUS;
+}
+
+/* What must be settled before a task enters or leaves a function with @n_open calls open. */
+static inline void
+prepare (TlBinding *binding, TlStack *stack, const TlEvent *event, guint n_open)
+{
+  TlCallTracker *self = binding->tracker;
+  TlProcess *process = stack->process;
+
+  if (G_UNLIKELY (!process->has_program))
+    tl_tracker_start_program (self, process, tl_tracker_get_task (self, stack)->name, 0);
+  if (G_UNLIKELY (process->parent != NULL))
+    tl_stack_inherit (self, stack, n_open, event->time);
+  stack->has_levels = binding->depth != NULL;
+
+  if (binding->is_lttng && tl_tracker_get_task (self, stack)->thread == TL_THREAD_NONE)
+    {
+      const TlThread *thread = tl_kernel_state_get_event_thread (self->state, event);
+
+      if (thread != NULL)
+        tl_tracker_link_thread (self, stack, thread, event->time);
+    }
+}
+
+static inline guint64
+glance (const TlEvent *event, TlQuickField field)
+{
+  guint64 bits;
+
+  memcpy (&bits, event->payload + field.offset, sizeof bits);
+  return GUINT64_FROM_LE (bits) & field.mask;
+}
+
+/* Notes that the next event needs no preparing, if it is of the same task. */
+static void
+remember (TlBinding *binding, TlStack *stack, const TlEvent *event)
+{
+  TlCallTracker *self = binding->tracker;
+
+  if (!binding->is_quick ||
+      (binding->is_lttng && tl_tracker_get_task (self, stack)->thread == TL_THREAD_NONE &&
+       self->has_kernel_trace))
+    return;
+
+  binding->latest = stack;
+  binding->latest_pid = glance (event, binding->quick_pid);
+  binding->latest_tid = glance (event, binding->quick_tid);
+  binding->latest_epoch = self->epoch;
+}
+
+static inline gboolean
+is_latest (const TlBinding *binding, const TlEvent *event)
+{
+  return binding->latest_epoch == binding->tracker->epoch &&
+         binding->latest_tid == glance (event, binding->quick_tid) &&
+         binding->latest_pid == glance (event, binding->quick_pid);
+}
+
+static inline gint32
+glance_at_level (const TlBinding *binding, const TlEvent *event)
+{
+  return binding->depth ? (gint32) (glance (event, binding->quick_depth) % TL_DEPTH_MODULUS)
+                        : TL_LEVEL_NONE;
+}
+
+G_GNUC_NO_INLINE static TlHookResult
+enter_slowly (TlBinding *binding, const TlEvent *event)
+{
+  TlStack *stack = tl_binding_get_stack (binding, event);
+  gint32 level = get_level (binding, event);
+
+  prepare (binding, stack, event, MAX (level, 0));
+  remember (binding, stack, event);
+  tl_stack_enter (binding->tracker, stack, get_function (binding, stack, event, TL_FUNCTION_USER),
+                  level, event);
+  stack->last = event->time;
+  return TL_HOOK_CONTINUE;
+}
+
+TlHookResult
+tl_binding_on_entry (const TlEvent *event, gpointer data)
+{
+  TlBinding *binding = data;
+
+  if (!is_latest (binding, event))
+    return enter_slowly (binding, event);
+
+  TlStack *stack = binding->latest;
+  TlFunctionId function = tl_pair_map_get (&binding->tracker->by_address,
+                                           glance (event, binding->quick_address), stack->process->space);
+
+  if (G_UNLIKELY (function == TL_PAIR_MAP_MISSING))
+    return enter_slowly (binding, event);
+
+  tl_stack_enter (binding->tracker, stack, function, glance_at_level (binding, event), event);
+  stack->last = event->time;
+  return TL_HOOK_CONTINUE;
+}
+
+/* Whether the exit is plainly that of the innermost call. */
+static inline gboolean
+ends_innermost (TlBinding *binding, const TlStack *stack, const TlEvent *event, gint32 level)
+{
+  const TlFrame *top = &stack->frames[stack->depth - 1];
+  gsize name_length = 0;
+
+  if (binding->address != NULL)
+    return top->address == (guint64) tl_event_get_int (event, binding->address) &&
+           top->level % TL_DEPTH_MODULUS == level;
+
+  if (binding->name != NULL)
+    tl_event_get_text (event, binding->name, &name_length);
+  return name_length == 0;
+}
+
+G_GNUC_NO_INLINE static TlHookResult
+leave_slowly (TlBinding *binding, const TlEvent *event)
+{
+  TlCallTracker *self = binding->tracker;
+  TlStack *stack = tl_binding_get_stack (binding, event);
+  gint32 level = get_level (binding, event);
+
+  prepare (binding, stack, event, level + 1);
+  remember (binding, stack, event);
+  if (stack->depth == 0)
+    return TL_HOOK_CONTINUE;
+
+  if (G_LIKELY (ends_innermost (binding, stack, event, level)))
+    tl_stack_pop (self, stack, event->time, 0, event);
+  else if (level == TL_LEVEL_NONE)
+    tl_stack_leave (self, stack, get_function (binding, stack, event, TL_FUNCTION_USER), event);
+  else
+    tl_stack_leave_level (self, stack, get_function (binding, stack, event, TL_FUNCTION_USER),
+                          level, event);
+  stack->last = event->time;
+  return TL_HOOK_CONTINUE;
+}
+
+TlHookResult
+tl_binding_on_exit (const TlEvent *event, gpointer data)
+{
+  TlBinding *binding = data;
+  TlStack *stack = binding->latest;
+
+  if (!is_latest (binding, event) || stack->depth == 0 ||
+      stack->frames[stack->depth - 1].address != glance (event, binding->quick_address) ||
+      stack->frames[stack->depth - 1].level != glance_at_level (binding, event))
+    return leave_slowly (binding, event);
+
+  stack->last = event->time;
+  tl_stack_pop (binding->tracker, stack, event->time, 0, event);
+  return TL_HOOK_CONTINUE;
+}
+
+TlHookResult
+tl_binding_on_kernel_entry (const TlEvent *event, gpointer data)
+{
+  TlBinding *binding = data;
+  TlStack *stack = tl_binding_get_stack (binding, event);
+
+  if (stack->depth > 0)
+    tl_stack_enter (binding->tracker, stack,
+                    get_function (binding, stack, event, TL_FUNCTION_KERNEL), TL_LEVEL_NONE, event);
+  stack->last = event->time;
+  return TL_HOOK_CONTINUE;
+}
+
+TlHookResult
+tl_binding_on_kernel_exit (const TlEvent *event, gpointer data)
+{
+  TlBinding *binding = data;
+  TlStack *stack = tl_binding_get_stack (binding, event);
+
+  if (stack->depth > 0)
+    tl_stack_leave (binding->tracker, stack,
+                    get_function (binding, stack, event, TL_FUNCTION_KERNEL), event);
+  stack->last = event->time;
+  return TL_HOOK_CONTINUE;
+}

@@ -1,0 +1,61 @@
+/* An event class as the call tracker reads it, and the hooks for entries and exits. */
+#pragma once
+
+#include "state/calls/tracker-private.h"
+#include "state/event-origin.h"
+
+/* An unsigned field that one load and a mask give; always 0 if the class lacks it. */
+typedef struct
+{
+  gint32 offset;
+  guint64 mask;
+} TlQuickField;
+
+/* The fields that the class lacks are NULL. */
+typedef struct
+{
+  TlCallTracker *tracker;
+  TlTrace *trace;
+  TlEventOrigin origin;
+  gboolean is_lttng;
+  guint host;
+
+  const TlField *track;
+  const TlField *procname;
+  const TlField *name;
+  const TlField *address;
+  const TlField *depth;
+  const TlField *kind;
+  const TlField *detail; /* The one that its rule names. */
+  const TlField *session;
+
+  /* Most entries and exits are of the same task as the one before, so the fields that tell so, and
+   * that name the call, need no more than a glance. */
+  gboolean is_quick;
+  TlQuickField quick_pid, quick_tid, quick_address, quick_depth;
+  TlStack *latest;
+  guint64 latest_pid, latest_tid;
+  guint64 latest_epoch; /* The tracker's, when @latest was found ready. */
+} TlBinding;
+
+void tl_binding_init (TlBinding *self, TlCallTracker *tracker, const TlEventClass *klass,
+                      gboolean is_lttng, const char *detail);
+
+static inline gint64
+tl_event_get_int_or (const TlEvent *event, const TlField *field, gint64 fallback)
+{
+  return field ? tl_event_get_int (event, field) : fallback;
+}
+
+/* @field can be NULL. */
+TlStringId tl_binding_intern_text (TlBinding *binding, const TlEvent *event, const TlField *field);
+
+gint64 tl_binding_get_scope (const TlBinding *binding);
+TlProcess *tl_binding_get_process (TlBinding *binding, const TlEvent *event);
+TlStack *tl_binding_get_stack (TlBinding *binding, const TlEvent *event);
+
+/* Their data is a TlBinding. */
+TlHookResult tl_binding_on_entry (const TlEvent *event, gpointer data);
+TlHookResult tl_binding_on_exit (const TlEvent *event, gpointer data);
+TlHookResult tl_binding_on_kernel_entry (const TlEvent *event, gpointer data);
+TlHookResult tl_binding_on_kernel_exit (const TlEvent *event, gpointer data);
