@@ -80,7 +80,8 @@ tl_cli_export_folded (TlCli *cli, GError **error)
 
   if (!by_calls && sample_ns == 0)
     {
-      if (!tl_model_is_loaded (subject.model) && !tl_model_load (subject.model, tl_cli_get_cancellable (cli), error))
+      if (!tl_model_is_loaded (subject.model) &&
+          !tl_model_load (subject.model, tl_cli_get_cancellable (cli), error))
         return FALSE;
       sample_ns = choose_sample_time (subject.model);
     }

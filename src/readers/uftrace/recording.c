@@ -122,12 +122,13 @@ tl_uftrace_recording_unref (TlUftraceRecording *self)
   g_atomic_rc_box_release_full (self, clear_recording);
 }
 
-static gint64
-get_stored (const TlEvent *event, gint32 offset, guint size)
+static guint64
+get_stored (const TlEvent *event, gsize offset, gsize size)
 {
-  const TlField field = INTEGER (NULL, TL_VALUE_UNSIGNED, offset, size);
+  guint64 bits = 0;
 
-  return tl_event_get_int (event, &field);
+  memcpy (&bits, event->payload + offset, size);
+  return GUINT64_FROM_LE (bits);
 }
 
 /* The function of an entry or an exit. */

@@ -14,12 +14,13 @@ static gboolean
 make_quick (const TlField *field, TlQuickField *quick)
 {
   if (field != NULL && field->access == TL_ACCESS_INTEGER)
-    *quick = (TlQuickField){ field->offset, G_MAXUINT64 >> (64 - 8 * field->size) };
+    *quick = (TlQuickField){ field->offset, field->mask };
   return field == NULL || field->access == TL_ACCESS_INTEGER;
 }
 
 void
-tl_binding_init (TlBinding *self, TlCallTracker *tracker, const TlEventClass *klass, gboolean is_lttng, const char *detail)
+tl_binding_init (TlBinding *self, TlCallTracker *tracker, const TlEventClass *klass,
+                 gboolean is_lttng, const char *detail)
 {
   *self = (TlBinding){
     .tracker = tracker,
@@ -71,10 +72,12 @@ G_GNUC_NO_INLINE static TlStack *
 add_stack (TlBinding *binding, const TlTaskKey *key, const TlEvent *event)
 {
   TlCallTracker *self = binding->tracker;
-  TlStack *stack = tl_tracker_add_stack (self, key, tl_binding_get_process (binding, event), binding->trace);
+  TlStack *stack =
+      tl_tracker_add_stack (self, key, tl_binding_get_process (binding, event), binding->trace);
 
   stack->last = stack->doing_since = event->time;
-  tl_tracker_get_task (self, stack)->name = tl_binding_intern_text (binding, event, binding->procname);
+  tl_tracker_get_task (self, stack)->name =
+      tl_binding_intern_text (binding, event, binding->procname);
 
   if (key->tid == TL_TID_NONE && !tl_kernel_state_get_event_cpu (self->state, event))
     tl_trace_warn (binding->trace, tl_trace_get_path (binding->trace), TL_OFFSET_NONE,
@@ -238,8 +241,8 @@ tl_binding_on_entry (const TlEvent *event, gpointer data)
     return enter_slowly (binding, event);
 
   TlStack *stack = binding->latest;
-  TlFunctionId function = tl_pair_map_get (&binding->tracker->by_address,
-                                           glance (event, binding->quick_address), stack->process->space);
+  TlFunctionId function = tl_pair_map_get (
+      &binding->tracker->by_address, glance (event, binding->quick_address), stack->process->space);
 
   if (G_UNLIKELY (function == TL_PAIR_MAP_MISSING))
     return enter_slowly (binding, event);

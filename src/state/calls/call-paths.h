@@ -16,7 +16,8 @@ typedef struct
   guint32 latest_child; /* Loops and recursion go back to it, and so skip a search. */
   TlFunctionId latest_function;
 
-  /* Those that follow from the others are left to tl_call_paths_settle(), with the help of these. */
+  /* Those that follow from the others are left to tl_call_paths_settle(), with the help of these.
+   */
   TlCallStats stats;
   TlTime resumed_ns;   /* In its durations, but not in its width. */
   TlTime inherited_ns; /* In its durations, but not in its totals. */

@@ -320,7 +320,8 @@ on_noted (gpointer data, const TlTask *task, guint depth, const TlEvent *event)
   Lane *lane = get_lane (self, task);
   Verdict around = g_array_index (lane->verdicts, Verdict, depth);
 
-  if (!self->has_begun || self->is_off || !around.is_shown || around.levels_left == 0 || self->observer->noted == NULL)
+  if (!self->has_begun || self->is_off || !around.is_shown || around.levels_left == 0 ||
+      self->observer->noted == NULL)
     return;
 
   tell_open_calls (self, task, lane, depth);
@@ -346,7 +347,8 @@ run_pass (TlCallWalk *self, TlRange range, const TlCallObserver *observer, gpoin
 {
   g_autoptr (TlReplay) replay = tl_replay_new (self->model);
   TlTracesetContext *context = tl_replay_get_context (replay);
-  TlTime last = tl_model_is_loaded (self->model) ? tl_model_get_range (self->model).end : TL_TIME_MIN;
+  TlTime last =
+      tl_model_is_loaded (self->model) ? tl_model_get_range (self->model).end : TL_TIME_MIN;
 
   tl_call_catalog_free (self->catalog);
   self->catalog = tl_call_catalog_new ();

@@ -11,8 +11,8 @@ on_switch_out (const TlEvent *event, gpointer data)
   TlBinding *binding = data;
   TlCallTracker *self = binding->tracker;
   TlStack *stack = tl_binding_get_stack (binding, event);
-  const char *name =
-      tl_event_get_int_or (event, binding->detail, 0) ? "linux:schedule (pre-empted)" : "linux:schedule";
+  const char *name = tl_event_get_int_or (event, binding->detail, 0) ? "linux:schedule (pre-empted)"
+                                                                     : "linux:schedule";
   TlFunction function = {
     .name = tl_string_table_intern (self->strings, name, -1),
     .kind = TL_FUNCTION_SCHEDULE,
@@ -69,7 +69,8 @@ on_task_name (const TlEvent *event, gpointer data)
   TlBinding *binding = data;
   TlStack *stack = tl_binding_get_stack (binding, event);
 
-  tl_tracker_get_task (binding->tracker, stack)->name = tl_binding_intern_text (binding, event, binding->name);
+  tl_tracker_get_task (binding->tracker, stack)->name =
+      tl_binding_intern_text (binding, event, binding->name);
   if (!tl_event_get_int_or (event, binding->detail, 0))
     return on_note (event, data);
 
@@ -98,7 +99,8 @@ on_task_exit (const TlEvent *event, gpointer data)
   TlBinding *binding = data;
 
   on_note (event, data);
-  tl_stack_unwind (binding->tracker, tl_binding_get_stack (binding, event), 0, event->time, TL_CALL_UNFINISHED);
+  tl_stack_unwind (binding->tracker, tl_binding_get_stack (binding, event), 0, event->time,
+                   TL_CALL_UNFINISHED);
   return TL_HOOK_CONTINUE;
 }
 
@@ -110,8 +112,8 @@ on_fork (const TlEvent *event, gpointer data)
   TlStack *stack = tl_binding_get_stack (binding, event);
   TlTask *task = tl_tracker_get_task (self, stack);
   TlProcess *child = stack->process;
-  TlProcess *parent = tl_tracker_ensure_process (self, child->key.scope,
-                                                 tl_event_get_int_or (event, binding->detail, TL_TID_NONE));
+  TlProcess *parent = tl_tracker_ensure_process (
+      self, child->key.scope, tl_event_get_int_or (event, binding->detail, TL_TID_NONE));
 
   if (parent == child || !parent->has_program || parent->stacks->len == 0)
     return TL_HOOK_CONTINUE;
@@ -138,8 +140,8 @@ on_exec (const TlEvent *event, gpointer data)
   TlCallTracker *self = binding->tracker;
   TlStack *stack = tl_binding_get_stack (binding, event);
   TlTask *task = tl_tracker_get_task (self, stack);
-  g_autofree char *file = g_path_get_basename (
-      tl_string_table_get (self->strings, tl_binding_intern_text (binding, event, binding->detail)));
+  g_autofree char *file = g_path_get_basename (tl_string_table_get (
+      self->strings, tl_binding_intern_text (binding, event, binding->detail)));
   TlStringId name = tl_string_table_intern (self->strings, file, -1);
 
   abandon_calls (self, stack->process);

@@ -1,5 +1,7 @@
 #include "state/calls/tracker-private.h"
 
+#include "state/kernel/machine.h"
+
 static const struct
 {
   const char *name;
@@ -49,7 +51,7 @@ static gboolean
 has_kernel_trace (TlTraceset *traceset)
 {
   for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
-    if (g_strcmp0 (tl_trace_get_env (tl_traceset_get_trace (traceset, i), "domain"), "kernel") == 0)
+    if (tl_trace_is_from_kernel (tl_traceset_get_trace (traceset, i)))
       return TRUE;
   return FALSE;
 }
