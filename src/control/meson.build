@@ -16,6 +16,7 @@ control_sources = files(
   'recordings.c',
   'shell.c',
   'ssh.c',
+  'survey.c',
   'xml.c',
 )
 
@@ -23,3 +24,5 @@ control_deps = [core_dep, dependency('libxml-2.0', include_type: 'system')]
 control_headers = declare_dependency(dependencies: control_deps).partial_dependency(kwargs: headers_only)
 control_lib = static_library('tl-control', control_sources, dependencies: control_headers)
 control_dep = declare_dependency(link_whole: control_lib, dependencies: control_deps)
+
+subdir('panel')

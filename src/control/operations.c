@@ -7,7 +7,6 @@
 #include <string.h>
 
 #define DEFAULT_LIVE_TIMER "500000"
-#define DEFAULT_CHANNEL "channel0"
 #define FIRST_WITH_CTF2 TL_LTTNG_VERSION (2, 15, 0)
 
 /* lttng would start a relay that listens on every interface. If one runs already, this fails. */
@@ -43,15 +42,6 @@ DEFINE_OPERATION (tl_add_channel, TL_RUN_SLOW,
                   " --output=[output] -- {channel}")
 /* clang-format on */
 
-static TlParams *
-copy_params (TlParams *params)
-{
-  TlParams *copy = tl_params_new (NULL);
-
-  tl_params_merge (copy, params);
-  return copy;
-}
-
 /* The daemon has another working directory, and no shell expands a tilde for it. */
 static void
 make_absolute (TlClient *client, TlParams *params, const char *key)
@@ -83,7 +73,7 @@ gboolean
 tl_start_daemon (TlClient *client, TlParams *params, GCancellable *cancellable, GError **error)
 {
   TlShell *shell = tl_client_get_shell (client);
-  g_autoptr (TlParams) options = copy_params (tl_shell_get_host (shell));
+  g_autoptr (TlParams) options = tl_params_copy (tl_shell_get_host (shell));
 
   tl_params_set (options, "pidfile", tl_params_get (params, "pidfile"));
 
@@ -126,7 +116,7 @@ prepare_live (TlClient *client, TlParams *request, GCancellable *cancellable, GE
 gboolean
 tl_create_session (TlClient *client, TlParams *params, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TlParams) request = copy_params (params);
+  g_autoptr (TlParams) request = tl_params_copy (params);
 
   if (!check_name (tl_params_get (request, "session"), error))
     return FALSE;
@@ -236,7 +226,7 @@ static gboolean
 use_profile (TlClient *client, const char *pattern, TlParams *params, GCancellable *cancellable,
              GError **error)
 {
-  g_autoptr (TlParams) request = copy_params (params);
+  g_autoptr (TlParams) request = tl_params_copy (params);
 
   make_absolute (client, request, "folder");
   make_absolute (client, request, "profile");
@@ -270,10 +260,10 @@ add_default_channel (TlClient *client, TlParams *request, GCancellable *cancella
   gboolean snapshot = tl_params_is (request, "mode", "snapshot");
   g_autoptr (TlParams) channel = tl_params_new (
       "session", tl_params_get (request, "session"), "domain", tl_params_get (request, "domain"),
-      "channel", DEFAULT_CHANNEL, "subbuffer_size", snapshot ? "256k" : "1M", "subbuffer_count",
+      "channel", TL_DEFAULT_CHANNEL, "subbuffer_size", snapshot ? "256k" : "1M", "subbuffer_count",
       snapshot ? "32" : "8", "contexts", "vpid,vtid,procname", NULL);
 
-  tl_params_set (request, "channel", DEFAULT_CHANNEL);
+  tl_params_set (request, "channel", TL_DEFAULT_CHANNEL);
   return tl_add_channel (client, channel, cancellable, error) &&
          (tl_params_is (request, "domain", "kernel") ||
           tl_add_contexts (client, channel, cancellable, error));
@@ -292,7 +282,7 @@ tidy_list (TlParams *request, const char *key)
 gboolean
 tl_enable_events (TlClient *client, TlParams *params, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TlParams) request = copy_params (params);
+  g_autoptr (TlParams) request = tl_params_copy (params);
   const char *type = tl_params_get (params, "type");
   const char *location = tl_params_get (params, "location");
   const char *level = tl_params_get (params, "level");
@@ -321,7 +311,7 @@ tl_enable_events (TlClient *client, TlParams *params, GCancellable *cancellable,
 gboolean
 tl_disable_events (TlClient *client, TlParams *params, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TlParams) request = copy_params (params);
+  g_autoptr (TlParams) request = tl_params_copy (params);
 
   /* Without a type, lttng disables the rules of any type that have the name. */
   if (!tl_params_is (request, "domain", "kernel") ||
@@ -335,7 +325,7 @@ tl_disable_events (TlClient *client, TlParams *params, GCancellable *cancellable
 gboolean
 tl_track_processes (TlClient *client, TlParams *params, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TlParams) request = copy_params (params);
+  g_autoptr (TlParams) request = tl_params_copy (params);
 
   tidy_list (request, "ids");
 

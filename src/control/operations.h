@@ -5,7 +5,9 @@
 
 #include "control/client.h"
 
+#define TL_DEFAULT_RELAY_PORT "5342"
 #define TL_DEFAULT_LIVE_PORT 5344
+#define TL_DEFAULT_CHANNEL "channel0"
 
 typedef gboolean TlOperation (TlClient *client, TlParams *params, GCancellable *cancellable,
                               GError **error);

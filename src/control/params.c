@@ -17,6 +17,15 @@ tl_params_new (const char *first_key, ...)
   return self;
 }
 
+TlParams *
+tl_params_copy (TlParams *self)
+{
+  TlParams *copy = tl_params_new (NULL);
+
+  tl_params_merge (copy, self);
+  return copy;
+}
+
 const char *
 tl_params_get (TlParams *self, const char *key)
 {
@@ -83,6 +92,29 @@ tl_params_merge (TlParams *self, TlParams *overrides)
   g_hash_table_iter_init (&iter, overrides);
   while (g_hash_table_iter_next (&iter, &key, &value))
     tl_params_set (self, key, value);
+}
+
+static gboolean
+match_part (TlParams *self, const char *part)
+{
+  gsize key_length = strcspn (part, "!=");
+  g_autofree char *key = g_strndup (part, key_length);
+  g_autofree char *alternatives = g_strconcat ("|", strchr (part, '=') + 1, "|", NULL);
+  g_autofree char *value = g_strconcat ("|", tl_params_get (self, key) ?: "", "|", NULL);
+
+  return (strstr (alternatives, value) != NULL) != (part[key_length] == '!');
+}
+
+gboolean
+tl_params_match (TlParams *self, const char *condition)
+{
+  g_auto (GStrv) parts = g_strsplit (condition ?: "", "&", -1);
+
+  for (char **part = parts; *part != NULL; part++)
+    if (!match_part (self, *part))
+      return FALSE;
+
+  return TRUE;
 }
 
 static void

@@ -10,6 +10,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlParams, g_hash_table_unref)
 
 /* Takes pairs of a key and a nullable value, then NULL. Keys are never copied: pass literals. */
 TlParams *tl_params_new (const char *first_key, ...);
+TlParams *tl_params_copy (TlParams *self);
 
 /* Returns: (nullable) */
 const char *tl_params_get (TlParams *self, const char *key);
@@ -24,6 +25,10 @@ void tl_params_set (TlParams *self, const char *key, const char *value);
 /* Adds @item to a value that is a list with commas. */
 void tl_params_append (TlParams *self, const char *key, const char *item);
 void tl_params_merge (TlParams *self, TlParams *overrides);
+
+/* Whether all parts of @condition hold, as in "mode=live|snapshot&domain!=kernel". An empty
+ * alternative stands for an unset value, and a NULL condition always holds. */
+gboolean tl_params_match (TlParams *self, const char *condition);
 
 /* Makes an argument vector from the words of @pattern, each of which can hold one placeholder:
  *

@@ -8,9 +8,6 @@
 
 #define KIB_PER_MIB 1024
 #define SUBBUFFERS 16
-#define FUNCTION_PROVIDER "lttng_ust_cyg_profile"
-#define FUNCTION_EVENTS FUNCTION_PROVIDER "*:*"
-#define LIBRARY_EVENTS "lttng_ust_statedump:*,lttng_ust_lib:*,lttng_ust_dl:*"
 
 /* How long a traced program waits for room in a buffer before it drops an event, in µs. */
 #define BLOCKING_TIMEOUT "5000000"
@@ -47,7 +44,7 @@ tl_recipe_traces_functions (const TlRecipe *self)
   gboolean wanted = get_preset (self)->functions != TL_NEED_NOT;
 
   for (char **name = self->events; name != NULL && *name != NULL; name++)
-    wanted |= g_str_has_prefix (*name, FUNCTION_PROVIDER);
+    wanted |= g_str_has_prefix (*name, TL_FUNCTION_PROVIDER);
 
   return wanted && self->program != NULL;
 }
@@ -202,15 +199,15 @@ static char *
 dup_application_events (const TlRecipe *recipe)
 {
   g_autoptr (TlParams) list = tl_params_new (NULL);
-  g_auto (GStrv) libraries = g_strsplit (LIBRARY_EVENTS, ",", -1);
+  g_auto (GStrv) libraries = g_strsplit (TL_LIBRARY_EVENTS, ",", -1);
   gboolean functions = tl_recipe_traces_functions (recipe);
 
   if (functions)
-    tl_params_append (list, "events", FUNCTION_EVENTS);
+    tl_params_append (list, "events", TL_FUNCTION_EVENTS);
 
   for (char **event = recipe->events; event != NULL && *event != NULL; event++)
     if (is_of_application (*event) && !g_strv_contains ((const char *const *) libraries, *event) &&
-        !(functions && g_str_has_prefix (*event, FUNCTION_PROVIDER)))
+        !(functions && g_str_has_prefix (*event, TL_FUNCTION_PROVIDER)))
       tl_params_append (list, "events", *event);
 
   return g_strdup (tl_params_get (list, "events"));
@@ -253,5 +250,5 @@ tl_recipe_apply (const TlRecipe *self, TlClient *client, const char *session, GP
    * overwritten or crowded out. */
   return events == NULL ||
          (add_application_channel (&setup, "program", get_buffer_mib (&setup), events, error) &&
-          add_application_channel (&setup, "libraries", 1, LIBRARY_EVENTS, error));
+          add_application_channel (&setup, "libraries", 1, TL_LIBRARY_EVENTS, error));
 }

@@ -1,0 +1,184 @@
+#include "control/panel/log-window.h"
+
+#include <glib/gi18n.h>
+
+#define WIDTH 900
+#define HEIGHT 480
+#define MARGIN 12
+#define UPDATE_MILLISECONDS 300
+
+struct _TlLogWindow
+{
+  GtkDialog parent_instance;
+  TlCommandLog *log;
+  GtkTextView *view;
+  GtkToggleButton *shows_queries;
+  guint timer;
+  gint64 shown_until; /* The time of the last entry in the view. */
+};
+
+G_DEFINE_FINAL_TYPE (TlLogWindow, tl_log_window, GTK_TYPE_DIALOG)
+
+static void
+append (GtkTextBuffer *buffer, const char *tag, const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  GtkTextIter end;
+
+  gtk_text_buffer_get_end_iter (buffer, &end);
+  gtk_text_buffer_insert_with_tags_by_name (buffer, &end, valid, -1, tag, NULL);
+}
+
+/* All but the command is a comment, so that any part of the log can be pasted into a shell. */
+static void
+append_entry (GtkTextBuffer *buffer, const TlLogEntry *entry)
+{
+  g_autoptr (GDateTime) time = g_date_time_new_from_unix_local (entry->time / G_USEC_PER_SEC);
+  g_autofree char *clock = g_date_time_format (time, "%T");
+  g_autoptr (GString) result = g_string_new (NULL);
+
+  g_string_printf (result, "# %s, %s: %s", clock, entry->host,
+                   entry->failed ? _ ("failed") : _ ("done"));
+  if (*entry->result != '\0')
+    g_string_append_printf (result, ". %s", entry->result);
+  g_string_replace (result, "\n", "\n# ", 0);
+  g_string_append_c (result, '\n');
+
+  append (buffer, "command", entry->command);
+  append (buffer, NULL, "\n");
+  append (buffer, entry->failed ? "failure" : "result", result->str);
+}
+
+static gboolean
+update (gpointer data)
+{
+  TlLogWindow *self = data;
+  g_autoptr (GPtrArray) entries = tl_command_log_list (self->log);
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->view);
+  gboolean grew = FALSE;
+
+  for (guint i = 0; i < entries->len; i++)
+    {
+      const TlLogEntry *entry = entries->pdata[i];
+
+      if (entry->time <= self->shown_until ||
+          (entry->is_query && !gtk_toggle_button_get_active (self->shows_queries)))
+        continue;
+
+      append_entry (buffer, entry);
+      self->shown_until = entry->time;
+      grew = TRUE;
+    }
+
+  if (grew && !gtk_text_buffer_get_has_selection (buffer))
+    gtk_text_view_scroll_mark_onscreen (self->view, gtk_text_buffer_get_mark (buffer, "end"));
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+refill (TlLogWindow *self)
+{
+  gtk_text_buffer_set_text (gtk_text_view_get_buffer (self->view), "", 0);
+  self->shown_until = 0;
+  update (self);
+}
+
+static void
+clear (TlLogWindow *self)
+{
+  tl_command_log_clear (self->log);
+  refill (self);
+}
+
+static void
+copy_all (TlLogWindow *self)
+{
+  g_autofree char *text = NULL;
+
+  g_object_get (gtk_text_view_get_buffer (self->view), "text", &text, NULL);
+  gtk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self), GDK_SELECTION_CLIPBOARD),
+                          text, -1);
+}
+
+static void
+tl_log_window_destroy (GtkWidget *widget)
+{
+  TlLogWindow *self = TL_LOG_WINDOW (widget);
+
+  g_clear_handle_id (&self->timer, g_source_remove);
+  g_clear_object (&self->log);
+  GTK_WIDGET_CLASS (tl_log_window_parent_class)->destroy (widget);
+}
+
+static void
+tl_log_window_class_init (TlLogWindowClass *klass)
+{
+  GTK_WIDGET_CLASS (klass)->destroy = tl_log_window_destroy;
+}
+
+static void
+create_tags (TlLogWindow *self)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->view);
+  GtkStyleContext *style = gtk_widget_get_style_context (GTK_WIDGET (self));
+  GdkRGBA faint, error;
+  GtkTextIter end;
+
+  gtk_style_context_get_color (style, gtk_style_context_get_state (style), &faint);
+  error = faint;
+  gtk_style_context_lookup_color (style, "insensitive_fg_color", &faint);
+  gtk_style_context_lookup_color (style, "error_color", &error);
+
+  gtk_text_buffer_create_tag (buffer, "command", "pixels-above-lines", MARGIN, NULL);
+  gtk_text_buffer_create_tag (buffer, "result", "foreground-rgba", &faint, NULL);
+  gtk_text_buffer_create_tag (buffer, "failure", "foreground-rgba", &error, NULL);
+  gtk_text_buffer_get_end_iter (buffer, &end);
+  gtk_text_buffer_create_mark (buffer, "end", &end, FALSE);
+}
+
+static void
+tl_log_window_init (TlLogWindow *self)
+{
+  self->view = g_object_new (GTK_TYPE_TEXT_VIEW, "editable", FALSE, "monospace", TRUE, "wrap-mode",
+                             GTK_WRAP_WORD_CHAR, "left-margin", MARGIN, "right-margin", MARGIN,
+                             NULL);
+  create_tags (self);
+  atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self->view)), _ ("Command log"));
+  gtk_container_add (
+      GTK_CONTAINER (gtk_dialog_get_content_area (GTK_DIALOG (self))),
+      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "expand", TRUE, NULL));
+}
+
+static GtkWidget *
+add_button (TlLogWindow *self, GType type, const char *label, const char *tooltip,
+            void (*clicked) (TlLogWindow *))
+{
+  GtkWidget *button =
+      g_object_new (type, "label", label, "use-underline", TRUE, "tooltip-text", tooltip, NULL);
+
+  g_signal_connect_data (button, "clicked", G_CALLBACK (clicked), self, NULL,
+                         G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  gtk_container_add (GTK_CONTAINER (gtk_dialog_get_header_bar (GTK_DIALOG (self))), button);
+  return button;
+}
+
+GtkWidget *
+tl_log_window_new (GtkWindow *parent, TlCommandLog *log)
+{
+  TlLogWindow *self = g_object_new (TL_TYPE_LOG_WINDOW, "title", _ ("Command Log"), "transient-for",
+                                    parent, "destroy-with-parent", TRUE, "use-header-bar", TRUE,
+                                    "default-width", WIDTH, "default-height", HEIGHT, NULL);
+
+  self->log = g_object_ref (log);
+  add_button (self, GTK_TYPE_BUTTON, _ ("_Copy All"), _ ("Copy the log as a script"), copy_all);
+  add_button (self, GTK_TYPE_BUTTON, _ ("C_lear"), _ ("Empty the log"), clear);
+  self->shows_queries = GTK_TOGGLE_BUTTON (
+      add_button (self, GTK_TYPE_CHECK_BUTTON, _ ("_Queries"),
+                  _ ("Also show the commands that keep the tree up to date"), refill));
+
+  /* Polling keeps the threads that write the log away from the window. */
+  self->timer = g_timeout_add (UPDATE_MILLISECONDS, update, self);
+  update (self);
+  gtk_widget_show_all (GTK_WIDGET (self));
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,74 @@
+#include "control/panel/menus.h"
+
+#include "control/panel/commands.h"
+
+#include <glib/gi18n.h>
+
+#define MARGIN 4
+
+static char *
+dup_action_name (const TlNodeCommand *command)
+{
+  return g_strconcat ("control.", command->name, NULL);
+}
+
+static GtkWidget *
+add_button (GtkWidget *bar, const char *icon, const char *label)
+{
+  GtkWidget *button = gtk_button_new_from_icon_name (icon, GTK_ICON_SIZE_BUTTON);
+  g_autoptr (GString) name = g_string_new (label);
+
+  g_string_replace (name, "_", "", 0);
+  g_string_replace (name, "…", "", 0);
+  g_object_set (button, "relief", GTK_RELIEF_NONE, "focus-on-click", FALSE, "tooltip-text",
+                name->str, NULL);
+  atk_object_set_name (gtk_widget_get_accessible (button), name->str);
+  gtk_box_pack_start (GTK_BOX (bar), button, TRUE, TRUE, 0);
+  return button;
+}
+
+GtkWidget *
+tl_create_command_bar (GCallback show_menu, gpointer data)
+{
+  GtkWidget *bar = g_object_new (GTK_TYPE_BOX, "margin", MARGIN, NULL);
+
+  for (const TlNodeCommand *command = tl_node_commands; command->name != NULL; command++)
+    if (command->icon != NULL)
+      {
+        g_autofree char *action = dup_action_name (command);
+
+        gtk_actionable_set_action_name (
+            GTK_ACTIONABLE (add_button (bar, command->icon, _ (command->label))), action);
+      }
+
+  g_signal_connect_swapped (add_button (bar, "view-more-symbolic", _ ("More Commands")), "clicked",
+                            show_menu, data);
+  return bar;
+}
+
+GMenuModel *
+tl_create_command_menu (GArray *selected)
+{
+  GMenu *menu = g_menu_new ();
+  g_autoptr (GMenu) section = NULL;
+
+  for (const TlNodeCommand *command = tl_node_commands; command->name != NULL; command++)
+    {
+      g_autoptr (GArray) targets = tl_node_command_list_targets (command, selected, FALSE);
+      g_autofree char *action = dup_action_name (command);
+
+      if (command->opens_section)
+        g_clear_object (&section);
+      if (command->kinds != 0 && targets->len == 0)
+        continue;
+
+      if (section == NULL)
+        {
+          section = g_menu_new ();
+          g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
+        }
+      g_menu_append (section, _ (command->label), action);
+    }
+
+  return G_MENU_MODEL (menu);
+}

@@ -1,0 +1,10 @@
+/* The toolbar and the menu that the table of commands makes. They use the prefix "control". */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Its last button calls @show_menu (@data, button). */
+GtkWidget *tl_create_command_bar (GCallback show_menu, gpointer data);
+
+/* The commands that apply to the TlHostNodes in @selected. */
+GMenuModel *tl_create_command_menu (GArray *selected);

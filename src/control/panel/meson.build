@@ -1,0 +1,28 @@
+panel_sources = files(
+  'activity.c',
+  'check-list.c',
+  'commands.c',
+  'connection.c',
+  'editor.c',
+  'event-forms.c',
+  'form.c',
+  'host-dialogs.c',
+  'host-list.c',
+  'host-tree.c',
+  'inspector.c',
+  'log-window.c',
+  'menus.c',
+  'notice.c',
+  'order.c',
+  'outcome.c',
+  'panel.c',
+  'record-button.c',
+  'session-forms.c',
+  'take.c',
+  'wording.c',
+  'worker.c',
+)
+
+panel_deps = [control_dep, gtk_dep]
+panel_lib = static_library('tl-control-panel', panel_sources, dependencies: panel_deps)
+panel_dep = declare_dependency(link_whole: panel_lib, dependencies: panel_deps)

@@ -1,0 +1,82 @@
+#include "control/panel/notice.h"
+
+struct _TlNotice
+{
+  GtkInfoBar parent_instance;
+  GtkLabel *label;
+  GtkWidget *button;
+};
+
+G_DEFINE_FINAL_TYPE (TlNotice, tl_notice, GTK_TYPE_INFO_BAR)
+
+static void
+tl_notice_response (GtkInfoBar *bar, int response)
+{
+  tl_notice_hide (TL_NOTICE (bar));
+}
+
+static void
+tl_notice_class_init (TlNoticeClass *klass)
+{
+  GTK_INFO_BAR_CLASS (klass)->response = tl_notice_response;
+}
+
+static void
+tl_notice_init (TlNotice *self)
+{
+  GtkInfoBar *bar = GTK_INFO_BAR (self);
+
+  self->label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                              "xalign", 0.0, "selectable", TRUE, "can-focus", FALSE, "visible",
+                              TRUE, NULL);
+  self->button = gtk_info_bar_add_button (bar, "", GTK_RESPONSE_ACCEPT);
+  gtk_container_add (GTK_CONTAINER (gtk_info_bar_get_content_area (bar)), GTK_WIDGET (self->label));
+  g_object_set (self, "show-close-button", TRUE, "no-show-all", TRUE, NULL);
+}
+
+TlNotice *
+tl_notice_new (void)
+{
+  return g_object_new (TL_TYPE_NOTICE, NULL);
+}
+
+void
+tl_notice_set_text (TlNotice *self, const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+
+  gtk_label_set_text (self->label, valid);
+}
+
+void
+tl_notice_show (TlNotice *self, GtkMessageType type, const char *text)
+{
+  tl_notice_set_text (self, text);
+  gtk_info_bar_set_message_type (GTK_INFO_BAR (self), type);
+  gtk_widget_hide (self->button);
+  gtk_widget_show (GTK_WIDGET (self));
+}
+
+void
+tl_notice_offer (TlNotice *self, const char *label, const char *action, GVariant *target)
+{
+  GtkActionable *actionable = GTK_ACTIONABLE (self->button);
+
+  gtk_button_set_label (GTK_BUTTON (self->button), label);
+  gtk_actionable_set_action_name (actionable, NULL);
+  gtk_actionable_set_action_target_value (actionable, target);
+  gtk_actionable_set_action_name (actionable, action);
+  gtk_widget_show (self->button);
+}
+
+void
+tl_notice_hide (TlNotice *self)
+{
+  gtk_widget_hide (GTK_WIDGET (self));
+}
+
+const char *
+tl_notice_get_text (TlNotice *self)
+{
+  return gtk_widget_get_visible (GTK_WIDGET (self)) ? gtk_label_get_text (self->label) : NULL;
+}

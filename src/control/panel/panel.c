@@ -1,0 +1,376 @@
+#include "control/panel/panel.h"
+
+#include "control/hosts.h"
+#include "control/panel/activity.h"
+#include "control/panel/host-dialogs.h"
+#include "control/panel/inspector.h"
+#include "control/panel/log-window.h"
+#include "control/panel/menus.h"
+#include "control/panel/order.h"
+#include "control/panel/outcome.h"
+
+#include <glib/gi18n.h>
+
+#define MIN_TREE_HEIGHT 80
+#define INSPECTOR_HEIGHT 170
+
+/* Polling shows up in a kernel trace, so it is rare while the user works in another window. */
+#define POLL_SECONDS 3
+#define POLLS_PER_BACKGROUND_POLL 10
+
+struct _TlControlPanel
+{
+  GtkBox parent_instance;
+  TlHostList *hosts;
+  TlNotice *notice;
+  GSimpleActionGroup *actions;
+  TlHostTree *tree;
+  TlInspector *inspector;
+  GtkWidget *menu, *log_window;
+  guint poll_timer, n_polls;
+};
+
+G_DEFINE_FINAL_TYPE (TlControlPanel, tl_control_panel, GTK_TYPE_BOX)
+
+static guint open_signal;
+
+/* With nothing selected, commands are for the first host. */
+static GArray *
+list_selected (TlControlPanel *self)
+{
+  GArray *selected = tl_host_tree_list_selected (self->tree);
+
+  if (selected->len == 0 && tl_host_list_get_length (self->hosts) > 0)
+    {
+      TlConnection *first = tl_host_list_get (self->hosts, 0);
+
+      g_array_append_val (selected, ((TlHostNode){ first, tl_connection_get_tree (first) }));
+    }
+
+  return selected;
+}
+
+static GArray *
+list_targets (TlControlPanel *self, const TlNodeCommand *command)
+{
+  g_autoptr (GArray) selected = list_selected (self);
+
+  return tl_node_command_list_targets (command, selected, command->icon != NULL);
+}
+
+static void
+on_targets_changed (TlControlPanel *self)
+{
+  g_autoptr (GArray) selected = list_selected (self);
+
+  for (const TlNodeCommand *command = tl_node_commands; command->name != NULL; command++)
+    {
+      g_autoptr (GArray) targets =
+          tl_node_command_list_targets (command, selected, command->icon != NULL);
+      GAction *action = g_action_map_lookup_action (G_ACTION_MAP (self->actions), command->name);
+
+      g_simple_action_set_enabled (G_SIMPLE_ACTION (action),
+                                   command->kinds == 0 || targets->len > 0);
+    }
+
+  tl_inspector_show (self->inspector,
+                     selected->len == 1 ? g_array_index (selected, TlHostNode, 0).node : NULL);
+}
+
+static void
+submit_one (TlConnection *connection, const char *command_name, TlParams *request)
+{
+  const TlNodeCommand *command = tl_node_command_find (command_name);
+  TlJob *job = tl_job_new (_ (command->activity), command->operation);
+
+  job->origin = command;
+  job->fetches = command->effect == TL_EFFECT_OPEN;
+  if (request != NULL)
+    g_ptr_array_add (job->requests, request);
+  tl_connection_submit (connection, job);
+}
+
+static void
+open_trace (TlControlPanel *self, TlConnection *connection, const char *path)
+{
+  if (tl_host_is_remote (tl_connection_get_host (connection)))
+    submit_one (connection, "open", tl_params_new ("trace", path, "subject", path, NULL));
+  else
+    g_signal_emit (self, open_signal, 0, path);
+}
+
+static void
+show_log (TlControlPanel *self)
+{
+  if (self->log_window == NULL)
+    g_set_weak_pointer (&self->log_window,
+                        tl_log_window_new (GTK_WINDOW (gtk_widget_get_toplevel (GTK_WIDGET (self))),
+                                           tl_host_list_get_log (self->hosts)));
+
+  gtk_window_present (GTK_WINDOW (self->log_window));
+}
+
+static void
+apply_effect (TlControlPanel *self, const TlNodeCommand *command, TlHostNode target)
+{
+  switch (command->effect)
+    {
+    case TL_EFFECT_REFRESH:
+      submit_one (target.connection, command->name, NULL);
+      break;
+    case TL_EFFECT_DISCONNECT:
+      tl_connection_disconnect (target.connection);
+      break;
+    case TL_EFFECT_EDIT_HOST:
+      tl_ask_for_host (GTK_WIDGET (self), self->hosts, target.connection);
+      break;
+    case TL_EFFECT_REMOVE_HOST:
+      tl_ask_to_remove_host (GTK_WIDGET (self), self->hosts, target.connection);
+      break;
+    case TL_EFFECT_OPEN:
+      open_trace (self, target.connection, tl_node_get (target.node, "trace"));
+      break;
+    default:
+      g_assert_not_reached ();
+    }
+}
+
+static void
+on_command (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TlControlPanel *self = data;
+  const TlNodeCommand *command = tl_node_command_find (g_action_get_name (G_ACTION (action)));
+  g_autoptr (GArray) targets = list_targets (self, command);
+
+  if (command->effect == TL_EFFECT_ADD_HOST)
+    tl_ask_for_host (GTK_WIDGET (self), self->hosts, NULL);
+  else if (command->effect == TL_EFFECT_SHOW_LOG)
+    show_log (self);
+  else if (command->operation != NULL)
+    tl_order_place (command, targets, GTK_WIDGET (self));
+  else
+    for (guint i = 0; i < targets->len; i++)
+      apply_effect (self, command, g_array_index (targets, TlHostNode, i));
+}
+
+static void
+on_cancel (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TlControlPanel *self = data;
+
+  for (guint i = 0; i < tl_host_list_get_length (self->hosts); i++)
+    tl_connection_cancel (tl_host_list_get (self->hosts, i));
+}
+
+static void
+on_open_trace (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TlControlPanel *self = data;
+  const char *host, *path;
+
+  g_variant_get (parameter, "(&s^&ay)", &host, &path);
+  if (tl_host_list_find (self->hosts, host) != NULL)
+    open_trace (self, tl_host_list_find (self->hosts, host), path);
+}
+
+static void
+on_start_daemon_on (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TlControlPanel *self = data;
+  TlConnection *connection = tl_host_list_find (self->hosts, g_variant_get_string (parameter, NULL));
+
+  if (connection != NULL)
+    submit_one (connection, "start-daemon", tl_params_new (NULL));
+}
+
+static void
+on_job_finished (TlControlPanel *self, TlConnection *connection, const TlJob *job)
+{
+  const TlNodeCommand *command = job->origin;
+
+  tl_outcome_present (connection, job, self->notice, self->tree);
+
+  if (job->error == NULL && command != NULL &&
+      (command->effect == TL_EFFECT_OPEN || command->effect == TL_EFFECT_WATCH))
+    g_signal_emit (self, open_signal, 0,
+                   tl_params_get (job->requests->pdata[0], job->fetches ? "trace" : "url"));
+}
+
+static void
+on_hosts_failed (TlControlPanel *self, const char *message)
+{
+  tl_notice_show (self->notice, GTK_MESSAGE_WARNING, message);
+}
+
+/* Returns: whether one of the commands applies to the selection, and was run. */
+static gboolean
+activate_first (TlControlPanel *self, const char *const *names)
+{
+  g_autoptr (GArray) selected = tl_host_tree_list_selected (self->tree);
+
+  for (const char *const *name = names; *name != NULL; name++)
+    {
+      g_autoptr (GArray) targets =
+          tl_node_command_list_targets (tl_node_command_find (*name), selected, FALSE);
+
+      if (targets->len > 0)
+        {
+          g_action_group_activate_action (G_ACTION_GROUP (self->actions), *name, NULL);
+          return TRUE;
+        }
+    }
+
+  return FALSE;
+}
+
+static void
+on_row_activated (TlControlPanel *self, GtkTreePath *path)
+{
+  GtkTreeView *view = GTK_TREE_VIEW (self->tree);
+
+  if (!activate_first (self, TL_ARGV ("open", "connect", "attach")) &&
+      !gtk_tree_view_collapse_row (view, path))
+    gtk_tree_view_expand_row (view, path, FALSE);
+}
+
+static gboolean
+on_key_press (TlControlPanel *self, GdkEventKey *event)
+{
+  return event->keyval == GDK_KEY_Delete &&
+         activate_first (self, TL_ARGV ("destroy", "remove-host", "disable"));
+}
+
+/* From the tree, or from the toolbar's last button. */
+static gboolean
+pop_up_menu (TlControlPanel *self, GtkWidget *origin)
+{
+  g_autoptr (GArray) selected = list_selected (self);
+  g_autoptr (GMenuModel) model = tl_create_command_menu (selected);
+  g_autoptr (GdkEvent) event = gtk_get_current_event ();
+
+  if (self->menu != NULL)
+    gtk_widget_destroy (self->menu);
+  g_set_weak_pointer (&self->menu, gtk_menu_new_from_model (model));
+  gtk_menu_attach_to_widget (GTK_MENU (self->menu), origin, NULL);
+
+  if (event != NULL && event->type == GDK_BUTTON_PRESS)
+    gtk_menu_popup_at_pointer (GTK_MENU (self->menu), event);
+  else
+    gtk_menu_popup_at_widget (GTK_MENU (self->menu), origin,
+                              GTK_IS_BUTTON (origin) ? GDK_GRAVITY_SOUTH_WEST : GDK_GRAVITY_CENTER,
+                              GDK_GRAVITY_NORTH_WEST, event);
+  return TRUE;
+}
+
+static gboolean
+on_poll (gpointer data)
+{
+  TlControlPanel *self = data;
+  GtkWidget *window = gtk_widget_get_toplevel (GTK_WIDGET (self));
+
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)) &&
+      (++self->n_polls % POLLS_PER_BACKGROUND_POLL == 0 ||
+       gtk_window_is_active (GTK_WINDOW (window))))
+    for (guint i = 0; i < tl_host_list_get_length (self->hosts); i++)
+      tl_connection_poll (tl_host_list_get (self->hosts, i));
+
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+tl_control_panel_destroy (GtkWidget *widget)
+{
+  TlControlPanel *self = TL_CONTROL_PANEL (widget);
+
+  if (self->hosts != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->hosts, self);
+      g_signal_handlers_disconnect_by_data (self->tree, self);
+    }
+
+  g_clear_handle_id (&self->poll_timer, g_source_remove);
+  g_clear_weak_pointer (&self->menu);
+  g_clear_weak_pointer (&self->log_window);
+  g_clear_object (&self->hosts);
+  g_clear_object (&self->notice);
+  g_clear_object (&self->actions);
+  GTK_WIDGET_CLASS (tl_control_panel_parent_class)->destroy (widget);
+}
+
+static void
+tl_control_panel_class_init (TlControlPanelClass *klass)
+{
+  GTK_WIDGET_CLASS (klass)->destroy = tl_control_panel_destroy;
+  open_signal = g_signal_new ("open", TL_TYPE_CONTROL_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                              G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void
+tl_control_panel_init (TlControlPanel *self)
+{
+  static const GActionEntry entries[] = {
+    { "cancel", on_cancel },
+    { "open-trace", on_open_trace, "(say)" },
+    { "start-daemon-on", on_start_daemon_on, "s" },
+  };
+
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
+                                   self);
+  for (const TlNodeCommand *command = tl_node_commands; command->name != NULL; command++)
+    g_action_map_add_action_entries (G_ACTION_MAP (self->actions),
+                                     &(GActionEntry){ command->name, on_command }, 1, self);
+
+  self->poll_timer = g_timeout_add_seconds (POLL_SECONDS, on_poll, self);
+}
+
+static void
+add_widgets (TlControlPanel *self)
+{
+  GtkContainer *box = GTK_CONTAINER (self);
+  GtkWidget *paned = gtk_paned_new (GTK_ORIENTATION_VERTICAL);
+
+  self->tree = TL_HOST_TREE (tl_host_tree_new (self->hosts));
+  self->inspector = TL_INSPECTOR (tl_inspector_new ());
+  gtk_widget_set_size_request (GTK_WIDGET (self->inspector), -1, INSPECTOR_HEIGHT);
+  gtk_paned_pack1 (GTK_PANED (paned),
+                   g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->tree, "hscrollbar-policy",
+                                 GTK_POLICY_NEVER, "min-content-height", MIN_TREE_HEIGHT, NULL),
+                   TRUE, FALSE);
+  gtk_paned_pack2 (GTK_PANED (paned), GTK_WIDGET (self->inspector), FALSE, TRUE);
+  gtk_widget_set_vexpand (paned, TRUE);
+
+  gtk_container_add (box, tl_create_command_bar (G_CALLBACK (pop_up_menu), self));
+  gtk_container_add (box, paned);
+  gtk_container_add (box, tl_activity_new (self->hosts));
+  gtk_widget_show_all (GTK_WIDGET (self));
+}
+
+TlControlPanel *
+tl_control_panel_new (TlHostList *hosts, TlNotice *notice)
+{
+  TlControlPanel *self =
+      g_object_new (TL_TYPE_CONTROL_PANEL, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+  g_autoptr (GError) error = NULL;
+
+  self->hosts = g_object_ref (hosts);
+  self->notice = g_object_ref_sink (notice);
+  add_widgets (self);
+
+  g_object_connect (self->tree, "swapped-signal::targets-changed", on_targets_changed, self,
+                    "swapped-signal::row-activated", on_row_activated, self,
+                    "swapped-signal::key-press-event", on_key_press, self,
+                    "swapped-signal::popup-menu", pop_up_menu, self, NULL);
+  g_object_connect (hosts, "swapped-signal::job-finished", on_job_finished, self,
+                    "swapped-signal::failed", on_hosts_failed, self, NULL);
+
+  if (!tl_host_list_load (hosts, &error))
+    on_hosts_failed (self, error->message);
+  return self;
+}
+
+GActionGroup *
+tl_control_panel_get_actions (TlControlPanel *self)
+{
+  return G_ACTION_GROUP (self->actions);
+}

@@ -1,0 +1,21 @@
+/* The Record button: it asks what to record, shows how that goes, and turns into Stop meanwhile.
+ * It also makes the offers that follow from the open trace.
+ *
+ * Signal "open" (const char *): a recording has ended in that folder. */
+#pragma once
+
+#include "control/panel/host-list.h"
+#include "control/panel/notice.h"
+#include "core/traceset.h"
+
+#define TL_TYPE_RECORD_BUTTON (tl_record_button_get_type ())
+G_DECLARE_FINAL_TYPE (TlRecordButton, tl_record_button, TL, RECORD_BUTTON, GtkBox)
+
+/* It reports through @notice, makes offers through @offers, and adds these to the actions of
+ * @window: record, record-preset (s), record-events (s: those that a view lacks, with commas),
+ * record-again, record-larger, stop-recording and discard-recording. */
+TlRecordButton *tl_record_button_new (TlHostList *hosts, TlNotice *notice, TlNotice *offers,
+                                      GActionMap *window);
+
+/* Says which traceset is in view, if any, and how many events it is known to have lost. */
+void tl_record_button_set_traceset (TlRecordButton *self, TlTraceset *traceset, guint64 n_lost);
