@@ -2,6 +2,7 @@ app_sources = files(
   'accelerators.c',
   'application.c',
   'deck.c',
+  'follow.c',
   'installation.c',
   'join-dialog.c',
   'message-bar.c',
@@ -13,6 +14,7 @@ app_sources = files(
   'prompt.c',
   'recent.c',
   'search.c',
+  'recording.c',
   'shortcuts.c',
   'source.c',
   'status-line.c',
@@ -40,7 +42,7 @@ foreach name, option : {'DATADIR': 'datadir', 'LOCALEDIR': 'localedir'}
   app_args += '-DTL_RELATIVE_@0@="@1@"'.format(name, relative_path)
 endforeach
 
-app_deps = [readers_dep, views_dep, control_dep]
+app_deps = [readers_dep, views_dep, panel_dep]
 app_headers = declare_dependency(dependencies: app_deps).partial_dependency(kwargs: headers_only)
 app_lib = static_library(
   'tl-app',

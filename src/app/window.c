@@ -1,12 +1,14 @@
 #include "app/window.h"
 
 #include "app/deck.h"
+#include "app/follow.h"
 #include "app/installation.h"
 #include "app/message-bar.h"
 #include "app/open-dialog.h"
 #include "app/preferences.h"
 #include "app/recent.h"
 #include "app/search.h"
+#include "app/recording.h"
 #include "app/shortcuts.h"
 #include "app/trace-list.h"
 #include "app/welcome.h"
@@ -47,6 +49,8 @@ attach_parts (TlWindow *self)
 {
   tl_window_add_to_sidebar (self, tl_trace_list_new (self->deck));
   tl_search_attach (self);
+  tl_recording_attach (self);
+  tl_follow_attach (self);
 }
 
 static void

@@ -12,6 +12,8 @@ typedef enum
   TL_CLI_READS_NO_TRACE = 1 << 0,
   /* It gives --output a meaning of its own: see tl_cli_get_output_path(). */
   TL_CLI_OWNS_OUTPUT = 1 << 1,
+  /* It also runs without arguments, which are then NULL. */
+  TL_CLI_ARGUMENTS_OPTIONAL = 1 << 2,
 } TlCliFlags;
 
 typedef struct

@@ -14,6 +14,7 @@ cli_sources = files(
   'commands/plugins.c',
   'commands/replay.c',
   'commands/report.c',
+  'commands/record.c',
   'commands/stats.c',
   'commands/threads.c',
   'export/chrome-calls.c',

@@ -112,7 +112,7 @@ tl_cli_options_parse (TlCliOptions *self, const TlCliCommand *command, char **ar
 
   if (!g_option_context_parse_strv (context, &copy, &parse_error))
     return tl_cli_usage_error (error, "%s", parse_error->message);
-  if (self->arguments == NULL)
+  if (self->arguments == NULL && !(command->flags & TL_CLI_ARGUMENTS_OPTIONAL))
     return tl_cli_usage_error (error, "%s needs %s", command->name,
                                command->arguments ? command->arguments : "a trace");
 

@@ -198,7 +198,9 @@ adopt_turn (TlConnection *self, Turn *turn)
 {
   const char *state = name_state (turn->problem);
 
-  g_set_object (&self->client, g_str_equal (state, "unreachable") ? NULL : turn->client);
+  if (g_str_equal (state, "unreachable"))
+    g_clear_object (&turn->client);
+  g_set_object (&self->client, turn->client);
 
   if (!g_error_matches (turn->problem, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     publish (self, g_steal_pointer (&turn->tree), state,

@@ -24,5 +24,6 @@ panel_sources = files(
 )
 
 panel_deps = [control_dep, gtk_dep]
-panel_lib = static_library('tl-control-panel', panel_sources, dependencies: panel_deps)
+panel_headers = declare_dependency(dependencies: panel_deps).partial_dependency(kwargs: headers_only)
+panel_lib = static_library('tl-control-panel', panel_sources, dependencies: panel_headers)
 panel_dep = declare_dependency(link_whole: panel_lib, dependencies: panel_deps)

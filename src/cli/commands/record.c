@@ -1,0 +1,158 @@
+/* The command that records a trace with LTTng. */
+#include "cli/cli.h"
+#include "control/hosts.h"
+#include "control/recorder.h"
+#include "core/text.h"
+#include "core/time-format.h"
+
+static char *preset_name, *duration_text, *event_list, *host_name;
+static int buffer_mib;
+static gboolean is_verbose;
+
+static const GOptionEntry options[] = {
+  { "preset", 0, 0, G_OPTION_ARG_STRING, &preset_name, "kernel, functions, all or flight", "NAME" },
+  { "events", 0, 0, G_OPTION_ARG_STRING, &event_list,
+    "Also record these: names or wildcards, with commas", "LIST" },
+  { "duration", 0, 0, G_OPTION_ARG_STRING, &duration_text, "Stop after this long, such as 5s",
+    "TIME" },
+  { "buffer-size", 0, 0, G_OPTION_ARG_INT, &buffer_mib,
+    "MiB of buffers for each CPU (default: " G_STRINGIFY (TL_DEFAULT_BUFFER_MIB) ")", "N" },
+  { "host", 0, 0, G_OPTION_ARG_STRING, &host_name,
+    "Record on a host of the window's list, or on any that ssh knows", "HOST" },
+  { "verbose", 'v', 0, G_OPTION_ARG_NONE, &is_verbose, "Print each command that runs" },
+  G_OPTION_ENTRY_NULL,
+};
+
+static gboolean
+check_usage (TlCli *cli, const TlRecipe *recipe, GError **error)
+{
+  if (preset_name != NULL && recipe->preset == NULL)
+    return tl_cli_usage_error (error, "--preset is kernel, functions, all or flight, not “%s”",
+                               preset_name);
+  if (recipe->output == NULL)
+    return tl_cli_usage_error (error, "record needs --output, a new folder for the trace");
+  if (recipe->preset != NULL && recipe->preset->functions == TL_NEED_ALWAYS &&
+      recipe->program == NULL)
+    return tl_cli_usage_error (error, "--preset %s needs a program to run, after --", preset_name);
+  if (duration_text != NULL && recipe->duration < TL_MILLISECOND)
+    return tl_cli_usage_error (error, "--duration needs a unit, and at least 1ms");
+  if (buffer_mib < 0 || buffer_mib > TL_MAX_BUFFER_MIB)
+    return tl_cli_usage_error (error, "--buffer-size is from 1 to %d", TL_MAX_BUFFER_MIB);
+
+  return TRUE;
+}
+
+static TlRecipe *
+create_recipe (TlCli *cli, GError **error)
+{
+  g_autoptr (TlRecipe) recipe = g_new0 (TlRecipe, 1);
+  g_autoptr (TlParams) lists = tl_params_new ("events", event_list, NULL);
+
+  recipe->events = tl_params_split (lists, "events");
+  recipe->preset = tl_preset_find (preset_name ?: *recipe->events == NULL ? "kernel" : NULL);
+  recipe->program = g_strdupv ((GStrv) tl_cli_get_arguments (cli));
+  recipe->output = g_strdup (tl_cli_get_output_path (cli));
+  recipe->buffer_mib = buffer_mib;
+
+  if (duration_text != NULL && !tl_duration_parse (duration_text, &recipe->duration, error))
+    return NULL;
+
+  return check_usage (cli, recipe, error) ? g_steal_pointer (&recipe) : NULL;
+}
+
+static TlParams *
+find_host (void)
+{
+  if (host_name == NULL)
+    return tl_host_new_local ();
+
+  g_autofree char *path = tl_hosts_dup_path ();
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) hosts = tl_hosts_load (path, &error);
+
+  if (hosts == NULL)
+    tl_cli_warn ("%s", error->message);
+
+  for (guint i = 0; hosts != NULL && i < hosts->len; i++)
+    if (tl_params_is (hosts->pdata[i], "host", host_name))
+      return tl_params_copy (hosts->pdata[i]);
+
+  return tl_params_new ("host", host_name, "address", host_name, NULL);
+}
+
+static void
+print_command (TlCommandLog *log, const TlLogEntry *entry)
+{
+  g_autofree char *command = tl_text_to_printable (entry->command, -1);
+
+  g_printerr ("+ %s\n", command);
+}
+
+static void
+announce_phase (TlRecorder *recorder)
+{
+  const TlRecipe *recipe = tl_recorder_get_recipe (recorder);
+  TlRecorderPhase phase = tl_recorder_get_phase (recorder);
+
+  if (phase == TL_RECORDER_RECORDING && recipe->program == NULL)
+    g_printerr ("Recording. Press Ctrl+C to stop.\n");
+  else if (phase == TL_RECORDER_COPYING)
+    g_printerr ("Copying the trace to this computer.\n");
+}
+
+static void
+stop_recorder (GCancellable *interruption, gpointer recorder)
+{
+  tl_recorder_stop (recorder);
+}
+
+static gboolean
+run_record (TlCli *cli, GError **error)
+{
+  TlRecipe *recipe = create_recipe (cli, error);
+
+  if (recipe == NULL)
+    return FALSE;
+
+  g_autoptr (TlRecorder) recorder = tl_recorder_new (recipe, TL_PROCESS_FOREGROUND);
+  g_autoptr (TlCommandLog) log = tl_command_log_new ();
+  g_autoptr (TlParams) host = find_host ();
+  GCancellable *interruption = tl_cli_get_cancellable (cli);
+
+  if (is_verbose)
+    g_signal_connect (log, "added", G_CALLBACK (print_command), NULL);
+  g_signal_connect (recorder, "phase-changed", G_CALLBACK (announce_phase), NULL);
+
+  g_autoptr (TlClient) client = tl_client_connect (host, log, interruption, error);
+
+  if (client == NULL)
+    return FALSE;
+
+  /* Ctrl+C ends the recording, but keeps it. */
+  gulong handler = g_cancellable_connect (interruption, G_CALLBACK (stop_recorder), recorder, NULL);
+  gboolean recorded = tl_recorder_run (recorder, client, NULL, error);
+  GPtrArray *warnings = tl_recorder_get_warnings (recorder);
+
+  g_cancellable_disconnect (interruption, handler);
+  for (guint i = 0; i < warnings->len; i++)
+    tl_cli_warn ("%s", (char *) warnings->pdata[i]);
+  if (recorded)
+    g_printerr ("The trace is in %s\n", recipe->output);
+  return recorded;
+}
+
+const TlCliCommand tl_record_command = {
+  .name = "record",
+  .summary = "Record a trace with LTTng, for a while or during one run of a program",
+  .arguments = "--output DIR [-- PROGRAM…]",
+  .details = "Presets:\n"
+             "  kernel     Scheduling, system calls, interrupts and disks (the default)\n"
+             "  functions  The calls of PROGRAM, built with -g -finstrument-functions\n"
+             "  all        Both\n"
+             "  flight     What of both can be had, but only the moments before the end\n\n"
+             "It ends with PROGRAM, after --duration or on Ctrl+C, and keeps the trace.\n"
+             "It uses a session of its own, and leaves none behind.",
+  .options = options,
+  .flags = TL_CLI_READS_NO_TRACE | TL_CLI_OWNS_OUTPUT | TL_CLI_ARGUMENTS_OPTIONAL,
+  .run = run_record,
+};
