@@ -194,7 +194,7 @@ tl_client_ask (TlClient *self, TlRunFlags flags, const char *pattern, TlParams *
 
   g_auto (GStrv) argv = g_strv_builder_end (builder);
   Exchange exchange = { self, g_strv_contains ((const char *const *) arguments, "--kernel") };
-  TlCommand command = { (const char *const *) argv, flags, judge_reply, NULL, &exchange };
+  TlShellCommand command = { (const char *const *) argv, flags, judge_reply, NULL, &exchange };
   g_autoptr (TlProcess) process = tl_shell_run (self->shell, &command, cancellable, error);
 
   if (process == NULL)

@@ -79,7 +79,7 @@ tl_start_daemon (TlClient *client, TlParams *params, GCancellable *cancellable, 
 
   g_auto (GStrv) argv = tl_params_expand (
       options, "lttng-sessiond --daemonize --group=[tracing_group] --pidfile=[pidfile]", NULL);
-  TlCommand command = { (const char *const *) argv, TL_RUN_SLOW };
+  TlShellCommand command = { (const char *const *) argv, TL_RUN_SLOW };
   g_autoptr (TlProcess) process = tl_shell_run (shell, &command, cancellable, error);
 
   return process != NULL;

@@ -160,7 +160,7 @@ start (TlShell *self, const char *const *argv, TlProcessMode mode, GError **erro
 }
 
 static gboolean
-judge (TlShell *self, const TlCommand *command, TlProcess *process, GError **error)
+judge (TlShell *self, const TlShellCommand *command, TlProcess *process, GError **error)
 {
   g_autofree char *messages = tl_process_dup_messages (process);
   int status = tl_process_get_status (process);
@@ -181,7 +181,7 @@ judge (TlShell *self, const TlCommand *command, TlProcess *process, GError **err
 }
 
 static gboolean
-finish (TlShell *self, const TlCommand *command, TlProcess *process, GCancellable *cancellable,
+finish (TlShell *self, const TlShellCommand *command, TlProcess *process, GCancellable *cancellable,
         GError **error)
 {
   GTimeSpan timeout = get_timeout (self, command->flags);
@@ -203,7 +203,7 @@ finish (TlShell *self, const TlCommand *command, TlProcess *process, GCancellabl
 }
 
 TlProcess *
-tl_shell_run (TlShell *self, const TlCommand *command, GCancellable *cancellable, GError **error)
+tl_shell_run (TlShell *self, const TlShellCommand *command, GCancellable *cancellable, GError **error)
 {
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
@@ -229,7 +229,7 @@ tl_shell_run_script (TlShell *self, TlRunFlags flags, const char *script,
                      const char *const *arguments, GCancellable *cancellable, GError **error)
 {
   g_auto (GStrv) argv = concatenate (TL_ARGV ("sh", "-c", script, "sh"), arguments);
-  TlCommand command = { (const char *const *) argv, flags };
+  TlShellCommand command = { (const char *const *) argv, flags };
   g_autoptr (TlProcess) process = tl_shell_run (self, &command, cancellable, error);
 
   return process != NULL ? g_strdup (tl_process_get_output (process)->str) : NULL;

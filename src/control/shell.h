@@ -29,7 +29,7 @@ typedef struct
   TlVerdictFunc verdict; /* NULL to go by the exit status. */
   TlSink sink;           /* NULL to keep the output. */
   gpointer data;         /* For both. */
-} TlCommand;
+} TlShellCommand;
 
 /* @host is described in hosts.h. Returns: (transfer full) (nullable) */
 TlShell *tl_shell_open (TlParams *host, TlCommandLog *log, GCancellable *cancellable,
@@ -41,7 +41,7 @@ const char *tl_shell_get_name (TlShell *self);
 gboolean tl_shell_is_remote (TlShell *self);
 
 /* Runs and logs @command. Returns: (transfer full) (nullable): the process, which has exited. */
-TlProcess *tl_shell_run (TlShell *self, const TlCommand *command, GCancellable *cancellable,
+TlProcess *tl_shell_run (TlShell *self, const TlShellCommand *command, GCancellable *cancellable,
                          GError **error);
 
 /* Runs a POSIX shell script whose $1, $2... are @arguments. Returns: (nullable): its output. */
