@@ -230,6 +230,16 @@ use_profile (TlClient *client, const char *pattern, TlParams *params, GCancellab
 
   make_absolute (client, request, "folder");
   make_absolute (client, request, "profile");
+  /* lttng does not find a session by name in a folder other than its own. */
+  const char *profile = tl_params_get (request, "profile");
+
+  if (profile != NULL && tl_params_has (request, "only") && !g_str_has_suffix (profile, ".lttng"))
+    {
+      g_autofree char *file = g_strdup_printf ("%s/%s.lttng", profile, tl_params_get (request, "only"));
+
+      tl_params_set (request, "profile", file);
+    }
+
   if (tl_params_has (request, "force"))
     tl_params_set (request, "force", "force");
 
@@ -312,6 +322,10 @@ gboolean
 tl_disable_events (TlClient *client, TlParams *params, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TlParams) request = tl_params_copy (params);
+
+  /* Asked by that name, the daemon reports success and leaves the rule for all loggers enabled. */
+  if (tl_domain_has_loggers (tl_params_get (params, "domain")) && tl_params_is (params, "events", "*"))
+    return tl_client_tell (client, TL_RUN_SLOW, "disable-event" ON_DOMAIN " --all-events", params, cancellable, error);
 
   /* Without a type, lttng disables the rules of any type that have the name. */
   if (!tl_params_is (request, "domain", "kernel") ||

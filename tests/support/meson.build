@@ -25,3 +25,20 @@ ui_lib = static_library(
 ui_dep = declare_dependency(link_with: [ui_lib, support_lib], dependencies: ui_deps)
 
 models_dep = declare_dependency(sources: 'models.c', dependencies: [readers_dep, state_dep])
+# LTTng's libraries are preloaded into this program, which a sanitizer does not allow.
+traced_program = executable(
+  'traced',
+  'traced.c',
+  c_args: '-finstrument-functions',
+  dependencies: dependency('lttng-ust', include_type: 'system'),
+  override_options: ['b_sanitize=none'],
+)
+lttng_support_dep = declare_dependency(
+  link_with: static_library(
+    'tl-test-lttng',
+    'lttng.c',
+    c_args: '-DTL_TRACED_PROGRAM="@0@"'.format(traced_program.full_path()),
+    include_directories: '..',
+    dependencies: declare_dependency(dependencies: control_deps).partial_dependency(kwargs: headers_only),
+  ),
+)

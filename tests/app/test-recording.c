@@ -1,0 +1,376 @@
+/* The control panel, the Record button and live sessions: a real window on a real daemon. */
+#include "control/hosts.h"
+#include "control/operations.h"
+#include "control/panel/editor.h"
+#include "control/panel/host-tree.h"
+#include "support/lttng.h"
+#include "support/ui.h"
+
+#define EVENT_COUNT(document) tl_model_get_n_events (tl_document_get_model (document))
+
+/* The program emits one more event than it is asked to, which this leaves out. */
+#define PROVIDER "lttng_ust_tracef:*"
+
+static GtkTreeView *
+get_tree (void)
+{
+  return tl_ui_find_type (NULL, TL_TYPE_HOST_TREE);
+}
+
+typedef struct
+{
+  const char *title;
+  GtkTreePath *path;
+} RowSearch;
+
+static gboolean
+match_row (GtkTreeModel *model, GtkTreePath *path, GtkTreeIter *row, gpointer data)
+{
+  RowSearch *search = data;
+  g_autofree char *title = NULL;
+
+  gtk_tree_model_get (model, row, gtk_tree_view_get_search_column (get_tree ()), &title, -1);
+  if (g_strcmp0 (title, search->title) == 0)
+    search->path = gtk_tree_path_copy (path);
+  return search->path != NULL;
+}
+
+static GtkTreePath *
+find_row (const char *title)
+{
+  RowSearch search = { title };
+
+  gtk_tree_model_foreach (gtk_tree_view_get_model (get_tree ()), match_row, &search);
+  return search.path;
+}
+
+static gboolean
+has_row (const char *title)
+{
+  g_autoptr (GtkTreePath) path = find_row (title);
+
+  return path != NULL;
+}
+
+static GdkPoint
+locate_row (const char *title)
+{
+  GdkRectangle area;
+
+  TL_UI_WAIT (has_row (title));
+
+  g_autoptr (GtkTreePath) path = find_row (title);
+
+  gtk_tree_view_expand_to_path (get_tree (), path);
+  gtk_tree_view_scroll_to_cell (get_tree (), path, NULL, FALSE, 0, 0);
+  tl_ui_flush ();
+  gtk_tree_view_get_cell_area (get_tree (), path, gtk_tree_view_get_column (get_tree (), 0), &area);
+  return (GdkPoint){ area.x + area.width / 2, area.y + area.height / 2 };
+}
+
+static void
+click_row (const char *title, guint button)
+{
+  GdkPoint point = locate_row (title);
+
+  tl_ui_click_at (get_tree (), point.x, point.y, button);
+}
+
+static void
+open_row (const char *title)
+{
+  GdkPoint point = locate_row (title);
+
+  tl_ui_double_click_at (get_tree (), point.x, point.y);
+}
+
+static void
+press (const char *name)
+{
+  TL_UI_WAIT (gtk_widget_is_sensitive (tl_ui_find (name)));
+  tl_ui_click (name);
+}
+
+static TlEditor *
+find_editor (const char *key)
+{
+  g_autoptr (GPtrArray) widgets = tl_ui_list_widgets (tl_ui_find_type (NULL, GTK_TYPE_DIALOG));
+
+  for (guint i = 0; i < widgets->len; i++)
+    if (TL_IS_EDITOR (widgets->pdata[i]) &&
+        g_str_equal (gtk_widget_get_name (widgets->pdata[i]), key))
+      return widgets->pdata[i];
+
+  g_error ("The dialog does not ask for %s", key);
+}
+
+static void
+answer (const char *key, const char *value)
+{
+  tl_editor_set_answer (find_editor (key), value);
+  tl_ui_flush ();
+}
+
+static void
+unfold_options (void)
+{
+  gtk_expander_set_expanded (tl_ui_find_type (tl_ui_find_type (NULL, GTK_TYPE_DIALOG), GTK_TYPE_EXPANDER),
+                             TRUE);
+  tl_ui_flush ();
+}
+
+static void
+assert_answer_has (const char *key, const char *part)
+{
+  g_autofree char *value = tl_editor_dup_answer (find_editor (key));
+
+  g_assert_nonnull (strstr (value, part));
+}
+
+static TlWindow *
+open_connected (void)
+{
+  TlWindow *window = tl_ui_new_window ();
+
+  tl_test_daemon_start ();
+  press ("Connect");
+  TL_UI_WAIT (has_row ("Sessions"));
+  return window;
+}
+
+/* For the selected session. */
+static void
+enable_and_start (TlWindow *window)
+{
+  press ("Enable Events");
+  answer ("which", "names");
+  answer ("events", PROVIDER);
+  press ("Enable");
+  TL_UI_WAIT (has_row (PROVIDER));
+  press ("Start");
+  TL_UI_WAIT (tl_ui_shows (window, "Active"));
+}
+
+static void
+destroy_session (const char *name)
+{
+  click_row (name, GDK_BUTTON_PRIMARY);
+  press ("Destroy");
+  TL_UI_WAIT (tl_ui_shows (NULL, "Recording stops"));
+  press ("Destroy");
+  TL_UI_WAIT (!has_row (name));
+}
+
+static void
+test_snapshots (void)
+{
+  TlWindow *window = open_connected ();
+
+  press ("New Session");
+  answer ("session", "my <b>flight & co");
+  answer ("mode", "snapshot");
+  tl_ui_key ("Return");
+  TL_UI_WAIT (tl_ui_shows (window, "Snapshot path"));
+  enable_and_start (window);
+
+  tl_test_emit (3);
+  press ("Record Snapshot");
+  TL_UI_WAIT (has_row ("Snapshot 1"));
+  tl_test_emit (4);
+  click_row ("my <b>flight & co", GDK_BUTTON_SECONDARY);
+  press ("Record Snapshot");
+
+  open_row ("Snapshot 2");
+  g_assert_cmpuint (EVENT_COUNT (tl_ui_wait_for_document (window)), ==, 7);
+  tl_ui_show_view (window, "events");
+
+  destroy_session ("my <b>flight & co");
+  g_assert_cmpuint (tl_test_count_sessions (), ==, 0);
+
+  press ("More Commands");
+  press ("Command Log");
+  TL_UI_WAIT (tl_ui_lookup ("Command log") != NULL);
+
+  g_autofree char *log = NULL;
+
+  g_object_get (gtk_text_view_get_buffer (GTK_TEXT_VIEW (tl_ui_find ("Command log"))), "text", &log,
+                NULL);
+  g_assert_nonnull (strstr (log, "destroy -- 'my <b>flight & co'"));
+}
+
+static void
+test_remote (void)
+{
+  g_autoptr (TlParams) host = tl_test_sshd_start ();
+
+  if (host == NULL)
+    return;
+
+  TlWindow *window = tl_ui_new_window ();
+  static const char *const keys[] = { "host", "address", "port", "ssh_config", "timeout" };
+
+  tl_test_daemon_start ();
+  press ("More Commands");
+  press ("Add Host…");
+  unfold_options ();
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    answer (keys[i], tl_params_get (host, keys[i]));
+  press ("Save");
+
+  click_row ("Sessions", GDK_BUTTON_PRIMARY);
+  press ("New Session");
+  press ("Create");
+  TL_UI_WAIT (tl_ui_shows (window, "Inactive"));
+  enable_and_start (window);
+  tl_test_emit (5);
+  press ("Stop");
+
+  open_row ("Trace");
+  g_assert_cmpuint (EVENT_COUNT (tl_ui_wait_for_document (window)), ==, 5);
+  destroy_session ("session-1");
+
+  tl_ui_close (window);
+  tl_ui_new_window ();
+  click_row (tl_params_get (host, "host"), GDK_BUTTON_PRIMARY);
+  tl_ui_key ("Delete");
+  press ("Delete");
+  g_assert_false (has_row (tl_params_get (host, "host")));
+}
+
+static gboolean
+shows_end (TlAxis *axis)
+{
+  return tl_axis_get_visible (axis).end == tl_axis_get_bounds (axis).end;
+}
+
+/* What was sent before the viewer had found the stream is skipped, so it goes on emitting. */
+static void
+wait_for_growth (TlDocument *document)
+{
+  TlAxis *axis = tl_document_get_axis (document);
+  TlTime end = tl_axis_get_bounds (axis).end;
+
+  TL_UI_WAIT ((tl_test_emit (1), tl_axis_get_bounds (axis).end != end));
+}
+
+static void
+test_live (void)
+{
+  const TlTestRelay *relay = tl_test_relay_start ();
+  TlWindow *window = open_connected ();
+
+  press ("New Session");
+  answer ("mode", "live");
+  unfold_options ();
+  answer ("destination", "relay");
+  answer ("url", relay->url);
+  answer ("live_timer", "50000");
+  press ("Create");
+  TL_UI_WAIT (tl_ui_shows (window, "Inactive"));
+  enable_and_start (window);
+
+  press ("Attach and Watch");
+  answer ("live_port", relay->live_port);
+  press ("Attach");
+  TL_UI_WAIT (tl_window_get_document (window) != NULL);
+
+  TlDocument *document = tl_window_get_document (window);
+  TlAxis *axis = tl_document_get_axis (document);
+
+  wait_for_growth (document);
+  wait_for_growth (document);
+  g_assert_true (shows_end (axis));
+
+  press ("Follow");
+  TlRange paused = tl_axis_get_visible (axis);
+
+  wait_for_growth (document);
+  g_assert_cmpint (tl_axis_get_visible (axis).end, ==, paused.end);
+  g_assert_false (shows_end (axis));
+
+  press ("Follow");
+  g_assert_true (shows_end (axis));
+
+  destroy_session ("session-1");
+  TL_UI_WAIT (!tl_document_is_loading (document));
+  g_assert_cmpuint (EVENT_COUNT (document), >=, 3);
+  g_assert_null (tl_ui_lookup ("Follow"));
+}
+
+static void
+test_record (void)
+{
+  TlWindow *window = tl_ui_new_window ();
+  g_autofree char *command = tl_quote_command (TL_ARGV (tl_test_traced_path (), "1"));
+
+  tl_test_daemon_start ();
+  tl_ui_key ("<Control>r");
+  press ("Record");
+  press ("Try Again…");
+
+  answer ("preset", "functions");
+  answer ("program", command);
+  press ("Record");
+  g_assert_cmpuint (EVENT_COUNT (tl_ui_wait_for_document (window)), >, 4);
+
+  press ("Ways to record");
+  press ("Again, with These Events…");
+  assert_answer_has ("program", command);
+  answer ("program", "sleep 1000");
+  press ("Record");
+  TL_UI_WAIT (tl_ui_shows (window, "Recording until sleep ends"));
+
+  tl_ui_close (window);
+  g_assert_cmpuint (tl_test_count_sessions (), ==, 0);
+}
+
+static void
+test_offers (void)
+{
+  g_autofree char *path = tl_test_fixture_path ("lost-events");
+
+  for (gboolean from_cache = FALSE; from_cache <= TRUE; from_cache++)
+    {
+      TlWindow *window = tl_ui_open (path);
+
+      g_assert_cmpint (tl_model_is_from_cache (tl_document_get_model (tl_window_get_document (window))),
+                       ==, from_cache);
+      g_assert_true (tl_ui_shows (window, "56,713 events were lost"));
+      press ("Record Again with Larger Buffers…");
+      assert_answer_has ("events", "sched_switch");
+      assert_answer_has ("buffer_mib", "64");
+      press ("Cancel");
+
+      g_action_group_activate_action (G_ACTION_GROUP (window), "record-events",
+                                      g_variant_new_string ("net_dev_*"));
+      assert_answer_has ("events", "net_dev_*");
+      press ("Cancel");
+      tl_ui_close (window);
+    }
+}
+
+static void
+test_daemon_gone (void)
+{
+  TlWindow *window = open_connected ();
+
+  tl_test_daemon_stop ();
+  press ("Refresh");
+  TL_UI_WAIT (tl_ui_shows (window, "No LTTng session daemon"));
+  g_assert_false (has_row ("Sessions"));
+  g_assert_true (gtk_widget_is_sensitive (tl_ui_find ("Start a Session Daemon")));
+}
+
+int
+main (int argc, char **argv)
+{
+  tl_test_lttng_isolate ();
+  tl_ui_init (&argc, &argv);
+  tl_ui_add ("/recording/snapshots", test_snapshots);
+  tl_ui_add ("/recording/remote", test_remote);
+  tl_ui_add ("/recording/live", test_live);
+  tl_ui_add ("/recording/record", test_record);
+  tl_ui_add ("/recording/offers", test_offers);
+  tl_ui_add ("/recording/daemon-gone", test_daemon_gone);
+  return tl_test_lttng_run ();
+}
