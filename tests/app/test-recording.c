@@ -182,7 +182,7 @@ test_snapshots (void)
 
   open_row ("Snapshot 2");
   g_assert_cmpuint (EVENT_COUNT (tl_ui_wait_for_document (window)), ==, 7);
-  tl_ui_show_view (window, "events");
+  TL_UI_WAIT (tl_ui_shows (window, "7 events"));
 
   destroy_session ("my <b>flight & co");
   g_assert_cmpuint (tl_test_count_sessions (), ==, 0);

@@ -2,20 +2,18 @@
 
 #include <glib/gi18n.h>
 
-#define MARGIN 6
-
-/* Also how long a job runs unseen, so that quick ones do not make the panel jump. */
+/* Also how long a job runs unseen, so that quick ones do not flash. */
 #define TICK_MILLISECONDS 200
 
 struct _TlActivity
 {
-  GtkBox parent_instance;
+  GtkActionBar parent_instance;
   TlHostList *hosts;
   GtkProgressBar *bar;
   guint timer;
 };
 
-G_DEFINE_FINAL_TYPE (TlActivity, tl_activity, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (TlActivity, tl_activity, GTK_TYPE_ACTION_BAR)
 
 static TlConnection *
 find_busy (TlActivity *self)
@@ -77,8 +75,8 @@ static void
 tl_activity_init (TlActivity *self)
 {
   self->bar = g_object_new (GTK_TYPE_PROGRESS_BAR, "show-text", TRUE, "ellipsize",
-                            PANGO_ELLIPSIZE_END, "valign", GTK_ALIGN_CENTER, "visible", TRUE, NULL);
-  gtk_box_pack_start (GTK_BOX (self), GTK_WIDGET (self->bar), TRUE, TRUE, 0);
+                            PANGO_ELLIPSIZE_END, "valign", GTK_ALIGN_CENTER, "hexpand", TRUE, "visible", TRUE, NULL);
+  gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (self->bar));
   gtk_container_add (GTK_CONTAINER (self),
                      g_object_new (GTK_TYPE_BUTTON, "label", _ ("Cancel"), "tooltip-text",
                                    _ ("Stop waiting for the host"), "action-name", "control.cancel",
@@ -88,7 +86,7 @@ tl_activity_init (TlActivity *self)
 GtkWidget *
 tl_activity_new (TlHostList *hosts)
 {
-  TlActivity *self = g_object_new (TL_TYPE_ACTIVITY, "spacing", MARGIN, "margin", MARGIN,
+  TlActivity *self = g_object_new (TL_TYPE_ACTIVITY, "valign", GTK_ALIGN_END,
                                    "no-show-all", TRUE, NULL);
 
   self->hosts = g_object_ref (hosts);

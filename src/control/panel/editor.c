@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #define RADIO_SPACING 8
-#define ENTRY_CHARS 32
+#define ENTRY_CHARS 38
 
 struct _TlEditor
 {
@@ -36,8 +36,19 @@ tl_editor_finalize (GObject *object)
 static void
 tl_editor_grab_focus (GtkWidget *widget)
 {
-  if (!gtk_widget_child_focus (widget, GTK_DIR_TAB_FORWARD))
-    gtk_widget_grab_focus (TL_EDITOR (widget)->control);
+  GtkWidget *control = TL_EDITOR (widget)->control;
+
+  if (GTK_IS_BOX (control))
+    gtk_widget_child_focus (control, GTK_DIR_TAB_FORWARD);
+  else
+    gtk_widget_grab_focus (control);
+}
+
+static gboolean
+tl_editor_mnemonic_activate (GtkWidget *widget, gboolean is_cycling)
+{
+  gtk_widget_grab_focus (widget);
+  return TRUE;
 }
 
 static void
@@ -45,6 +56,7 @@ tl_editor_class_init (TlEditorClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = tl_editor_finalize;
   GTK_WIDGET_CLASS (klass)->grab_focus = tl_editor_grab_focus;
+  GTK_WIDGET_CLASS (klass)->mnemonic_activate = tl_editor_mnemonic_activate;
   changed_signal = g_signal_new ("changed", TL_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 0);
 }
@@ -117,7 +129,7 @@ create_control (const TlInput *input, const char **signal)
       return gtk_combo_box_text_new ();
     case TL_INPUT_RADIO:
       *signal = NULL;
-      return gtk_box_new (GTK_ORIENTATION_VERTICAL, RADIO_SPACING);
+      return g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", RADIO_SPACING, "margin-top", RADIO_SPACING / 2, "margin-bottom", RADIO_SPACING, NULL);
     case TL_INPUT_LIST:
       return tl_check_list_new (_ (input->placeholder));
     default:

@@ -274,6 +274,7 @@ tl_host_tree_init (TlHostTree *self)
   gtk_tree_view_append_column (view, column);
 
   g_object_set (self, "model", self->store, "headers-visible", FALSE, "has-tooltip", TRUE, NULL);
+  gtk_widget_set_name (GTK_WIDGET (self), "host-tree");
   gtk_tree_view_set_search_column (view, COLUMN_TITLE);
   gtk_tree_selection_set_mode (gtk_tree_view_get_selection (view), GTK_SELECTION_MULTIPLE);
   g_signal_connect_swapped (gtk_tree_view_get_selection (view), "changed",

@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#define MARGIN 4
-
 static char *
 dup_action_name (const TlNodeCommand *command)
 {
@@ -23,25 +21,42 @@ add_button (GtkWidget *bar, const char *icon, const char *label)
   g_object_set (button, "relief", GTK_RELIEF_NONE, "focus-on-click", FALSE, "tooltip-text",
                 name->str, NULL);
   atk_object_set_name (gtk_widget_get_accessible (button), name->str);
-  gtk_box_pack_start (GTK_BOX (bar), button, TRUE, TRUE, 0);
+  gtk_container_add (GTK_CONTAINER (bar), button);
   return button;
+}
+
+static GtkWidget *
+add_row (GtkWidget *bar, const char *style_class)
+{
+  GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
+
+  gtk_style_context_add_class (gtk_widget_get_style_context (row), style_class);
+  gtk_container_add (GTK_CONTAINER (bar), row);
+  return row;
 }
 
 GtkWidget *
 tl_create_command_bar (GCallback show_menu, gpointer data)
 {
-  GtkWidget *bar = g_object_new (GTK_TYPE_BOX, "margin", MARGIN, NULL);
+  GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *header = add_row (bar, "sidebar-header");
+  GtkWidget *tools = add_row (bar, "view-toolbar");
+  GtkWidget *title = g_object_new (GTK_TYPE_LABEL, "label", _ ("Control"), "xalign", 0.0, NULL);
+
+  gtk_style_context_add_class (gtk_widget_get_style_context (title), "heading");
+  gtk_box_pack_start (GTK_BOX (header), title, TRUE, TRUE, 0);
+  gtk_box_set_homogeneous (GTK_BOX (tools), TRUE);
 
   for (const TlNodeCommand *command = tl_node_commands; command->name != NULL; command++)
     if (command->icon != NULL)
       {
         g_autofree char *action = dup_action_name (command);
+        GtkWidget *row = command->kinds == TL_KIND (HOST) ? header : tools;
 
-        gtk_actionable_set_action_name (
-            GTK_ACTIONABLE (add_button (bar, command->icon, _ (command->label))), action);
+        g_object_set (add_button (row, command->icon, _ (command->label)), "action-name", action, NULL);
       }
 
-  g_signal_connect_swapped (add_button (bar, "view-more-symbolic", _ ("More Commands")), "clicked",
+  g_signal_connect_swapped (add_button (header, "view-more-symbolic", _ ("More Commands")), "clicked",
                             show_menu, data);
   return bar;
 }

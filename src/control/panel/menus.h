@@ -3,7 +3,7 @@
 
 #include <gtk/gtk.h>
 
-/* Its last button calls @show_menu (@data, button). */
+/* With the panel's heading. Its menu button calls @show_menu (@data, button). */
 GtkWidget *tl_create_command_bar (GCallback show_menu, gpointer data);
 
 /* The commands that apply to the TlHostNodes in @selected. */

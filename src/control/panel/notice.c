@@ -1,5 +1,8 @@
 #include "control/panel/notice.h"
 
+/* A window reserves the height that a wrapped label has at its narrowest. */
+#define MIN_CHARS 50
+
 struct _TlNotice
 {
   GtkInfoBar parent_instance;
@@ -27,17 +30,16 @@ tl_notice_init (TlNotice *self)
   GtkInfoBar *bar = GTK_INFO_BAR (self);
 
   self->label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                              "xalign", 0.0, "selectable", TRUE, "can-focus", FALSE, "visible",
+                              "width-chars", MIN_CHARS, "xalign", 0.0, "selectable", TRUE, "can-focus", FALSE, "visible",
                               TRUE, NULL);
   self->button = gtk_info_bar_add_button (bar, "", GTK_RESPONSE_ACCEPT);
   gtk_container_add (GTK_CONTAINER (gtk_info_bar_get_content_area (bar)), GTK_WIDGET (self->label));
-  g_object_set (self, "show-close-button", TRUE, "no-show-all", TRUE, NULL);
 }
 
 TlNotice *
 tl_notice_new (void)
 {
-  return g_object_new (TL_TYPE_NOTICE, NULL);
+  return g_object_new (TL_TYPE_NOTICE, "show-close-button", TRUE, "no-show-all", TRUE, NULL);
 }
 
 void

@@ -23,9 +23,9 @@ present_failure (TlConnection *connection, const TlJob *job, TlNotice *notice)
                                  : g_string_new (NULL);
 
   g_string_append (text, job->error->message);
-  if (lacks_daemon)
+  if (lacks_daemon && !tl_client_is_root (tl_connection_get_client (connection)))
     g_string_append_printf (text, " %s",
-                            _ ("Yours can trace applications; for the kernel, root has to run "
+                            _ ("One of your own can trace applications. For the kernel, root has to run "
                                "one: “sudo systemctl start lttng-sessiond”."));
 
   tl_notice_show (notice, lacks_daemon ? GTK_MESSAGE_WARNING : GTK_MESSAGE_ERROR, text->str);

@@ -12,7 +12,10 @@
 #include <glib/gi18n.h>
 
 #define MIN_TREE_HEIGHT 80
-#define INSPECTOR_HEIGHT 170
+#define INSPECTOR_HEIGHT 210
+
+/* The sidebar leaves its room to the trace until there is a session to show. */
+#define WIDTH_WITH_SESSIONS 290
 
 /* Polling shows up in a kernel trace, so it is rare while the user works in another window. */
 #define POLL_SECONDS 3
@@ -197,6 +200,17 @@ on_job_finished (TlControlPanel *self, TlConnection *connection, const TlJob *jo
 }
 
 static void
+on_hosts_changed (TlControlPanel *self)
+{
+  gboolean has_sessions = FALSE;
+
+  for (guint i = 0; i < tl_host_list_get_length (self->hosts); i++)
+    has_sessions |= tl_node_find (tl_connection_get_tree (tl_host_list_get (self->hosts, i)), TL_NODE_SESSION, NULL) != NULL;
+
+  gtk_widget_set_size_request (GTK_WIDGET (self), has_sessions ? WIDTH_WITH_SESSIONS : -1, -1);
+}
+
+static void
 on_hosts_failed (TlControlPanel *self, const char *message)
 {
   tl_notice_show (self->notice, GTK_MESSAGE_WARNING, message);
@@ -329,6 +343,7 @@ add_widgets (TlControlPanel *self)
 {
   GtkContainer *box = GTK_CONTAINER (self);
   GtkWidget *paned = gtk_paned_new (GTK_ORIENTATION_VERTICAL);
+  GtkWidget *overlay = g_object_new (GTK_TYPE_OVERLAY, "child", paned, NULL);
 
   self->tree = TL_HOST_TREE (tl_host_tree_new (self->hosts));
   self->inspector = TL_INSPECTOR (tl_inspector_new ());
@@ -339,10 +354,10 @@ add_widgets (TlControlPanel *self)
                    TRUE, FALSE);
   gtk_paned_pack2 (GTK_PANED (paned), GTK_WIDGET (self->inspector), FALSE, TRUE);
   gtk_widget_set_vexpand (paned, TRUE);
+  gtk_overlay_add_overlay (GTK_OVERLAY (overlay), tl_activity_new (self->hosts));
 
   gtk_container_add (box, tl_create_command_bar (G_CALLBACK (pop_up_menu), self));
-  gtk_container_add (box, paned);
-  gtk_container_add (box, tl_activity_new (self->hosts));
+  gtk_container_add (box, overlay);
   gtk_widget_show_all (GTK_WIDGET (self));
 }
 
@@ -362,7 +377,7 @@ tl_control_panel_new (TlHostList *hosts, TlNotice *notice)
                     "swapped-signal::key-press-event", on_key_press, self,
                     "swapped-signal::popup-menu", pop_up_menu, self, NULL);
   g_object_connect (hosts, "swapped-signal::job-finished", on_job_finished, self,
-                    "swapped-signal::failed", on_hosts_failed, self, NULL);
+                    "swapped-signal::changed", on_hosts_changed, self, "swapped-signal::failed", on_hosts_failed, self, NULL);
 
   if (!tl_host_list_load (hosts, &error))
     on_hosts_failed (self, error->message);

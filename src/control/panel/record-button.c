@@ -285,6 +285,7 @@ tl_record_button_init (TlRecordButton *self)
   self->button =
       g_object_new (GTK_TYPE_BUTTON, "use-underline", TRUE, "always-show-image", TRUE, NULL);
   atk_object_set_name (gtk_widget_get_accessible (more), _ ("Ways to record"));
+  gtk_widget_set_name (self->button, "record-button");
   gtk_style_context_add_class (gtk_widget_get_style_context (GTK_WIDGET (self)),
                                GTK_STYLE_CLASS_LINKED);
   gtk_container_add (GTK_CONTAINER (self), self->button);
