@@ -6,6 +6,9 @@
 #include "support/lttng.h"
 #include "support/ui.h"
 
+#include <glib/gstdio.h>
+#include <glob.h>
+
 #define EVENT_COUNT(document) tl_model_get_n_events (tl_document_get_model (document))
 
 /* The program emits one more event than it is asked to, which this leaves out. */
@@ -253,6 +256,19 @@ wait_for_growth (TlDocument *document)
   TL_UI_WAIT ((tl_test_emit (1), tl_axis_get_bounds (axis).end != end));
 }
 
+/* libbabeltrace2 2.0 aborts if it hears of a stream before the relay has the metadata. */
+static gboolean
+has_metadata (const TlTestRelay *relay)
+{
+  g_autofree char *pattern = g_build_filename (relay->output, "*/*/ust/uid/*/*/metadata", NULL);
+  glob_t matches;
+  GStatBuf status;
+  gboolean found = glob (pattern, 0, NULL, &matches) == 0 && g_stat (matches.gl_pathv[0], &status) == 0 && status.st_size > 0;
+
+  globfree (&matches);
+  return found;
+}
+
 static void
 test_live (void)
 {
@@ -269,6 +285,8 @@ test_live (void)
   TL_UI_WAIT (tl_ui_shows (window, "Inactive"));
   enable_and_start (window);
 
+  tl_test_emit (1);
+  TL_UI_WAIT (has_metadata (relay));
   press ("Attach and Watch");
   answer ("live_port", relay->live_port);
   press ("Attach");
