@@ -88,8 +88,9 @@ static void
 on_document_changed (TlFollowButton *self, TlWindow *window)
 {
   TlDocument *document = tl_window_get_document (window);
-  gboolean grows = document != NULL && tl_document_is_loading (document) &&
-                   tl_traceset_is_growing (tl_model_get_traceset (tl_document_get_model (document)));
+  gboolean grows =
+      document != NULL && tl_document_is_loading (document) &&
+      tl_traceset_is_growing (tl_model_get_traceset (tl_document_get_model (document)));
 
   watch (self, grows ? document : NULL);
 }

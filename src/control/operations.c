@@ -235,7 +235,8 @@ use_profile (TlClient *client, const char *pattern, TlParams *params, GCancellab
 
   if (profile != NULL && tl_params_has (request, "only") && !g_str_has_suffix (profile, ".lttng"))
     {
-      g_autofree char *file = g_strdup_printf ("%s/%s.lttng", profile, tl_params_get (request, "only"));
+      g_autofree char *file =
+          g_strdup_printf ("%s/%s.lttng", profile, tl_params_get (request, "only"));
 
       tl_params_set (request, "profile", file);
     }
@@ -324,8 +325,10 @@ tl_disable_events (TlClient *client, TlParams *params, GCancellable *cancellable
   g_autoptr (TlParams) request = tl_params_copy (params);
 
   /* Asked by that name, the daemon reports success and leaves the rule for all loggers enabled. */
-  if (tl_domain_has_loggers (tl_params_get (params, "domain")) && tl_params_is (params, "events", "*"))
-    return tl_client_tell (client, TL_RUN_SLOW, "disable-event" ON_DOMAIN " --all-events", params, cancellable, error);
+  if (tl_domain_has_loggers (tl_params_get (params, "domain")) &&
+      tl_params_is (params, "events", "*"))
+    return tl_client_tell (client, TL_RUN_SLOW, "disable-event" ON_DOMAIN " --all-events", params,
+                           cancellable, error);
 
   /* Without a type, lttng disables the rules of any type that have the name. */
   if (!tl_params_is (request, "domain", "kernel") ||

@@ -191,7 +191,7 @@ download (TlShell *shell, const char *path, const char *folder, Transfer *transf
   transfer->expected = MAX (g_ascii_strtoull (usage, NULL, 10), 1) * KIB;
 
   TlShellCommand command = { TL_ARGV ("tar", "-C", path, "-cf", "-", "."), .sink = pass_on,
-                        .data = transfer };
+                             .data = transfer };
   g_autoptr (TlProcess) packer = tl_shell_run (shell, &command, cancellable, error);
 
   close (transfer->socket);

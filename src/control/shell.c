@@ -203,7 +203,8 @@ finish (TlShell *self, const TlShellCommand *command, TlProcess *process, GCance
 }
 
 TlProcess *
-tl_shell_run (TlShell *self, const TlShellCommand *command, GCancellable *cancellable, GError **error)
+tl_shell_run (TlShell *self, const TlShellCommand *command, GCancellable *cancellable,
+              GError **error)
 {
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;

@@ -117,8 +117,8 @@ answer (const char *key, const char *value)
 static void
 unfold_options (void)
 {
-  gtk_expander_set_expanded (tl_ui_find_type (tl_ui_find_type (NULL, GTK_TYPE_DIALOG), GTK_TYPE_EXPANDER),
-                             TRUE);
+  gtk_expander_set_expanded (
+      tl_ui_find_type (tl_ui_find_type (NULL, GTK_TYPE_DIALOG), GTK_TYPE_EXPANDER), TRUE);
   tl_ui_flush ();
 }
 
@@ -263,7 +263,8 @@ has_metadata (const TlTestRelay *relay)
   g_autofree char *pattern = g_build_filename (relay->output, "*/*/ust/uid/*/*/metadata", NULL);
   glob_t matches;
   GStatBuf status;
-  gboolean found = glob (pattern, 0, NULL, &matches) == 0 && g_stat (matches.gl_pathv[0], &status) == 0 && status.st_size > 0;
+  gboolean found = glob (pattern, 0, NULL, &matches) == 0 &&
+                   g_stat (matches.gl_pathv[0], &status) == 0 && status.st_size > 0;
 
   globfree (&matches);
   return found;
@@ -351,8 +352,9 @@ test_offers (void)
     {
       TlWindow *window = tl_ui_open (path);
 
-      g_assert_cmpint (tl_model_is_from_cache (tl_document_get_model (tl_window_get_document (window))),
-                       ==, from_cache);
+      g_assert_cmpint (
+          tl_model_is_from_cache (tl_document_get_model (tl_window_get_document (window))), ==,
+          from_cache);
       g_assert_true (tl_ui_shows (window, "56,713 events were lost"));
       press ("Record Again with Larger Buffers…");
       assert_answer_has ("events", "sched_switch");

@@ -61,7 +61,8 @@ attempt (Fixture *fixture, TlOperation *operation, const TlNode *node, TlParams 
 
 #define FIND(kind, name) tl_node_find (fixture->tree, TL_NODE_##kind, name)
 #define SESSION FIND (SESSION, NULL)
-#define TRY(operation, node, ...) attempt (fixture, operation, node, tl_params_new (__VA_ARGS__, NULL))
+#define TRY(operation, node, ...)                                                                  \
+  attempt (fixture, operation, node, tl_params_new (__VA_ARGS__, NULL))
 #define DO(...)                                                                                    \
   G_STMT_START                                                                                     \
   {                                                                                                \
@@ -70,7 +71,8 @@ attempt (Fixture *fixture, TlOperation *operation, const TlNode *node, TlParams 
   }                                                                                                \
   G_STMT_END
 #define assert_value(node, key, value) g_assert_cmpstr (tl_node_get (node, key), ==, value)
-#define assert_failure(code) g_assert_error (fixture->error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_##code)
+#define assert_failure(code)                                                                       \
+  g_assert_error (fixture->error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_##code)
 
 static void
 start_snapshot_session (Fixture *fixture)

@@ -74,8 +74,9 @@ tl_activity_class_init (TlActivityClass *klass)
 static void
 tl_activity_init (TlActivity *self)
 {
-  self->bar = g_object_new (GTK_TYPE_PROGRESS_BAR, "show-text", TRUE, "ellipsize",
-                            PANGO_ELLIPSIZE_END, "valign", GTK_ALIGN_CENTER, "hexpand", TRUE, "visible", TRUE, NULL);
+  self->bar =
+      g_object_new (GTK_TYPE_PROGRESS_BAR, "show-text", TRUE, "ellipsize", PANGO_ELLIPSIZE_END,
+                    "valign", GTK_ALIGN_CENTER, "hexpand", TRUE, "visible", TRUE, NULL);
   gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (self->bar));
   gtk_container_add (GTK_CONTAINER (self),
                      g_object_new (GTK_TYPE_BUTTON, "label", _ ("Cancel"), "tooltip-text",
@@ -86,8 +87,8 @@ tl_activity_init (TlActivity *self)
 GtkWidget *
 tl_activity_new (TlHostList *hosts)
 {
-  TlActivity *self = g_object_new (TL_TYPE_ACTIVITY, "valign", GTK_ALIGN_END,
-                                   "no-show-all", TRUE, NULL);
+  TlActivity *self =
+      g_object_new (TL_TYPE_ACTIVITY, "valign", GTK_ALIGN_END, "no-show-all", TRUE, NULL);
 
   self->hosts = g_object_ref (hosts);
   g_signal_connect_swapped (hosts, "changed", G_CALLBACK (on_hosts_changed), self);

@@ -1,4 +1,5 @@
-/* A strip that says what the hosts are busy with, and can cancel it. It is hidden while they are idle. */
+/* A strip that says what the hosts are busy with, and can cancel it. It is hidden while they are
+ * idle. */
 #pragma once
 
 #include "control/panel/host-list.h"

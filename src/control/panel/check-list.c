@@ -63,9 +63,9 @@ tl_check_list_init (TlCheckList *self)
   g_autoptr (GtkTreeModel) matches = gtk_tree_model_filter_new (GTK_TREE_MODEL (store), NULL);
   GtkTreeView *view = g_object_new (GTK_TYPE_TREE_VIEW, "model", matches, "headers-visible", FALSE,
                                     "activate-on-single-click", TRUE, "enable-search", FALSE, NULL);
-  GtkWidget *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", view, "shadow-type",
-                                      GTK_SHADOW_IN, "hscrollbar-policy", GTK_POLICY_NEVER,
-                                      "min-content-height", LIST_HEIGHT, NULL);
+  GtkWidget *scroller =
+      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", view, "shadow-type", GTK_SHADOW_IN,
+                    "hscrollbar-policy", GTK_POLICY_NEVER, "min-content-height", LIST_HEIGHT, NULL);
 
   self->store = store;
   self->matches = matches;

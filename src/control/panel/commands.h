@@ -1,4 +1,5 @@
-/* What can be done to the nodes of the tree: one table for the actions, the toolbar and the menus. */
+/* What can be done to the nodes of the tree: one table for the actions, the toolbar and the menus.
+ */
 #pragma once
 
 #include "control/panel/form.h"
@@ -16,9 +17,9 @@ typedef enum
   TL_EFFECT_EDIT_HOST,
   TL_EFFECT_REMOVE_HOST,
   TL_EFFECT_SHOW_LOG,
-  TL_EFFECT_OPEN,           /* Each request's "trace", once it is on this computer. */
-  TL_EFFECT_WATCH,          /* Each request's "url". */
-  TL_EFFECT_OFFER_TRACE,    /* Says that it is done, with a button that opens the "trace". */
+  TL_EFFECT_OPEN,        /* Each request's "trace", once it is on this computer. */
+  TL_EFFECT_WATCH,       /* Each request's "url". */
+  TL_EFFECT_OFFER_TRACE, /* Says that it is done, with a button that opens the "trace". */
   TL_EFFECT_SELECT_SESSION,
   TL_EFFECT_REVEAL_CHANNEL,
 } TlEffect;

@@ -129,7 +129,9 @@ create_control (const TlInput *input, const char **signal)
       return gtk_combo_box_text_new ();
     case TL_INPUT_RADIO:
       *signal = NULL;
-      return g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", RADIO_SPACING, "margin-top", RADIO_SPACING / 2, "margin-bottom", RADIO_SPACING, NULL);
+      return g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
+                           RADIO_SPACING, "margin-top", RADIO_SPACING / 2, "margin-bottom",
+                           RADIO_SPACING, NULL);
     case TL_INPUT_LIST:
       return tl_check_list_new (_ (input->placeholder));
     default:
@@ -204,7 +206,8 @@ show_choices (TlEditor *self)
   if (self->input->type == TL_INPUT_MENU)
     gtk_combo_box_text_remove_all (GTK_COMBO_BOX_TEXT (self->control));
   else
-    gtk_container_foreach (GTK_CONTAINER (self->control), (GtkCallback) (GCallback) gtk_widget_destroy, NULL);
+    gtk_container_foreach (GTK_CONTAINER (self->control),
+                           (GtkCallback) (GCallback) gtk_widget_destroy, NULL);
 
   for (guint i = 0; i < self->choices->len; i++)
     {
@@ -251,7 +254,8 @@ tl_editor_dup_answer (TlEditor *self)
   if (GTK_IS_ENTRY (self->control))
     return g_strstrip (g_strdup (gtk_entry_get_text (GTK_ENTRY (self->control))));
   if (self->input->type == TL_INPUT_CHECK)
-    return g_strdup (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->control)) ? "true" : "");
+    return g_strdup (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->control)) ? "true"
+                                                                                      : "");
   if (self->input->type == TL_INPUT_MENU)
     return g_strdup (gtk_combo_box_get_active_id (GTK_COMBO_BOX (self->control)) ?: "");
   if (self->input->type == TL_INPUT_LIST)

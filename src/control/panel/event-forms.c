@@ -33,7 +33,9 @@ static const TlChoice owners[] = {
   { NULL },
 };
 
-static const TlChoice outputs[] = { { "", N_ ("The default") }, { "splice" }, { "mmap" }, { NULL } };
+static const TlChoice outputs[] = {
+  { "", N_ ("The default") }, { "splice" }, { "mmap" }, { NULL }
+};
 
 static const TlInput channel_inputs[] = {
   { "channel", TL_INPUT_TEXT, N_ ("_Name"), NULL,

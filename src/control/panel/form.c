@@ -8,6 +8,7 @@
 #define ROW_SPACING 10
 #define COLUMN_SPACING 12
 #define TEXT_CHARS 52
+#define MIN_WIDTH 480
 
 /* Of the parent window's height; beyond that the form scrolls. */
 #define MAX_HEIGHT_SHARE 0.8
@@ -193,8 +194,9 @@ create_grid (int margin_top)
 static GtkWidget *
 create_body (TlFormDialog *self)
 {
-  GtkContainer *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
-                                    COLUMN_SPACING, "margin", MARGIN, "visible", TRUE, NULL);
+  GtkContainer *box =
+      g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
+                    COLUMN_SPACING, "margin", MARGIN, "visible", TRUE, NULL);
   g_autoptr (GtkSizeGroup) labels = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
   GtkGrid *basics = create_grid (0), *advanced = create_grid (ROW_SPACING);
 
@@ -210,7 +212,8 @@ create_body (TlFormDialog *self)
     add_row (self, input, input->flags & TL_INPUT_ADVANCED ? advanced : basics, labels);
 
   self->expander = gtk_expander_new_with_mnemonic (_ ("_More options"));
-  gtk_expander_set_expanded (GTK_EXPANDER (self->expander), tl_params_has (self->context, "unfolded"));
+  gtk_expander_set_expanded (GTK_EXPANDER (self->expander),
+                             tl_params_has (self->context, "unfolded"));
   self->problem = create_paragraph (NULL);
   gtk_style_context_add_class (gtk_widget_get_style_context (self->problem), GTK_STYLE_CLASS_ERROR);
   gtk_widget_set_visible (GTK_WIDGET (basics), self->rows->len > 0);
@@ -263,10 +266,10 @@ tl_form_ask (GtkWidget *parent, const TlQuestion *question, TlAnswersFunc accept
              GDestroyNotify destroy)
 {
   GtkWidget *window = gtk_widget_get_toplevel (parent);
-  TlFormDialog *self =
-      g_object_new (TL_TYPE_FORM_DIALOG, "title", _ (question->form->title), "transient-for",
-                    window, "modal", TRUE, "destroy-with-parent", TRUE, "resizable", FALSE,
-                    "use-header-bar", TRUE, NULL);
+  TlFormDialog *self = g_object_new (
+      TL_TYPE_FORM_DIALOG, "title", _ (question->form->title), "transient-for", window, "modal",
+      TRUE, "destroy-with-parent", TRUE, "resizable", FALSE, "use-header-bar", TRUE,
+      "width-request", MIN_WIDTH, "window-position", GTK_WIN_POS_CENTER_ALWAYS, NULL);
 
   self->form = question->form;
   self->context = tl_params_copy (question->context);
@@ -278,10 +281,9 @@ tl_form_ask (GtkWidget *parent, const TlQuestion *question, TlAnswersFunc accept
     tl_params_merge (self->initial, question->initial);
 
   int max_height = gtk_widget_get_allocated_height (window) * MAX_HEIGHT_SHARE;
-  GtkWidget *scroller =
-      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", create_body (self), "hscrollbar-policy",
-                    GTK_POLICY_NEVER, "propagate-natural-height", TRUE, "max-content-height",
-                    max_height, "visible", TRUE, NULL);
+  GtkWidget *scroller = g_object_new (
+      GTK_TYPE_SCROLLED_WINDOW, "child", create_body (self), "hscrollbar-policy", GTK_POLICY_NEVER,
+      "propagate-natural-height", TRUE, "max-content-height", max_height, "visible", TRUE, NULL);
 
   gtk_container_add (GTK_CONTAINER (gtk_dialog_get_content_area (GTK_DIALOG (self))), scroller);
   add_buttons (self);

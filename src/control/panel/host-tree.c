@@ -120,7 +120,8 @@ static void
 update (TlHostTree *self)
 {
   g_autoptr (GPtrArray) roots = g_ptr_array_new ();
-  g_autoptr (GPtrArray) fresh = g_ptr_array_new_with_free_func ((GDestroyNotify) gtk_tree_iter_free);
+  g_autoptr (GPtrArray) fresh =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) gtk_tree_iter_free);
 
   for (guint i = 0; i < tl_host_list_get_length (self->hosts); i++)
     g_ptr_array_add (roots, (gpointer) tl_connection_get_tree (tl_host_list_get (self->hosts, i)));
@@ -181,7 +182,8 @@ render_icon (GtkTreeViewColumn *column, GtkCellRenderer *cell, GtkTreeModel *mod
   g_autoptr (GtkIconInfo) info = gtk_icon_theme_lookup_icon_for_scale (
       gtk_icon_theme_get_default (), icon, ICON_SIZE, scale, GTK_ICON_LOOKUP_FORCE_SIZE);
   g_autoptr (GdkPixbuf) pixbuf =
-      info != NULL ? gtk_icon_info_load_symbolic (info, &color, NULL, NULL, NULL, NULL, NULL) : NULL;
+      info != NULL ? gtk_icon_info_load_symbolic (info, &color, NULL, NULL, NULL, NULL, NULL)
+                   : NULL;
 
   if (pixbuf != NULL)
     {
@@ -297,8 +299,8 @@ GArray *
 tl_host_tree_list_selected (TlHostTree *self)
 {
   GArray *selected = g_array_new (FALSE, FALSE, sizeof (TlHostNode));
-  g_autolist (GtkTreePath) paths =
-      gtk_tree_selection_get_selected_rows (gtk_tree_view_get_selection (GTK_TREE_VIEW (self)), NULL);
+  g_autolist (GtkTreePath) paths = gtk_tree_selection_get_selected_rows (
+      gtk_tree_view_get_selection (GTK_TREE_VIEW (self)), NULL);
 
   for (GList *link = paths; link != NULL; link = link->next)
     {

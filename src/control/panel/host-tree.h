@@ -1,4 +1,5 @@
-/* The tree of hosts. It mirrors their nodes, and keeps what is selected and unfolded as they change.
+/* The tree of hosts. It mirrors their nodes, and keeps what is selected and unfolded as they
+ * change.
  *
  * Signal "targets-changed": the selection changed, or the nodes behind it did. */
 #pragma once

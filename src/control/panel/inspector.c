@@ -52,8 +52,8 @@ tl_inspector_init (TlInspector *self)
 GtkWidget *
 tl_inspector_new (void)
 {
-  return g_object_new (TL_TYPE_INSPECTOR, "hscrollbar-policy", GTK_POLICY_NEVER, "no-show-all", TRUE,
-                       "visible", TRUE, NULL);
+  return g_object_new (TL_TYPE_INSPECTOR, "hscrollbar-policy", GTK_POLICY_NEVER, "no-show-all",
+                       TRUE, "visible", TRUE, NULL);
 }
 
 /* Setting the same text again would drop what the user has selected in it. */

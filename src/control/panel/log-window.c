@@ -139,9 +139,9 @@ create_tags (TlLogWindow *self)
 static void
 tl_log_window_init (TlLogWindow *self)
 {
-  self->view = g_object_new (GTK_TYPE_TEXT_VIEW, "editable", FALSE, "monospace", TRUE, "wrap-mode",
-                             GTK_WRAP_WORD_CHAR, "left-margin", MARGIN, "right-margin", MARGIN,
-                             NULL);
+  self->view =
+      g_object_new (GTK_TYPE_TEXT_VIEW, "editable", FALSE, "monospace", TRUE, "wrap-mode",
+                    GTK_WRAP_WORD_CHAR, "left-margin", MARGIN, "right-margin", MARGIN, NULL);
   create_tags (self);
   atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self->view)), _ ("Command log"));
   gtk_container_add (

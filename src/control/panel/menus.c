@@ -53,11 +53,12 @@ tl_create_command_bar (GCallback show_menu, gpointer data)
         g_autofree char *action = dup_action_name (command);
         GtkWidget *row = command->kinds == TL_KIND (HOST) ? header : tools;
 
-        g_object_set (add_button (row, command->icon, _ (command->label)), "action-name", action, NULL);
+        g_object_set (add_button (row, command->icon, _ (command->label)), "action-name", action,
+                      NULL);
       }
 
-  g_signal_connect_swapped (add_button (header, "view-more-symbolic", _ ("More Commands")), "clicked",
-                            show_menu, data);
+  g_signal_connect_swapped (add_button (header, "view-more-symbolic", _ ("More Commands")),
+                            "clicked", show_menu, data);
   return bar;
 }
 

@@ -30,8 +30,8 @@ tl_notice_init (TlNotice *self)
   GtkInfoBar *bar = GTK_INFO_BAR (self);
 
   self->label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                              "width-chars", MIN_CHARS, "xalign", 0.0, "selectable", TRUE, "can-focus", FALSE, "visible",
-                              TRUE, NULL);
+                              "width-chars", MIN_CHARS, "xalign", 0.0, "selectable", TRUE,
+                              "can-focus", FALSE, "visible", TRUE, NULL);
   self->button = gtk_info_bar_add_button (bar, "", GTK_RESPONSE_ACCEPT);
   gtk_container_add (GTK_CONTAINER (gtk_info_bar_get_content_area (bar)), GTK_WIDGET (self->label));
 }

@@ -17,16 +17,19 @@ static void
 present_failure (TlConnection *connection, const TlJob *job, TlNotice *notice)
 {
   const TlNodeCommand *command = job->origin;
-  gboolean lacks_daemon = g_error_matches (job->error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_NO_DAEMON);
-  g_autoptr (GString) text = job->failed_request != NULL
-                                 ? g_string_append_c (fill_in (command->failure, job->failed_request), ' ')
-                                 : g_string_new (NULL);
+  gboolean lacks_daemon =
+      g_error_matches (job->error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_NO_DAEMON);
+  g_autoptr (GString) text =
+      job->failed_request != NULL
+          ? g_string_append_c (fill_in (command->failure, job->failed_request), ' ')
+          : g_string_new (NULL);
 
   g_string_append (text, job->error->message);
   if (lacks_daemon && !tl_client_is_root (tl_connection_get_client (connection)))
-    g_string_append_printf (text, " %s",
-                            _ ("One of your own can trace applications. For the kernel, root has to run "
-                               "one: “sudo systemctl start lttng-sessiond”."));
+    g_string_append_printf (
+        text, " %s",
+        _ ("One of your own can trace applications. For the kernel, root has to run "
+           "one: “sudo systemctl start lttng-sessiond”."));
 
   tl_notice_show (notice, lacks_daemon ? GTK_MESSAGE_WARNING : GTK_MESSAGE_ERROR, text->str);
   if (lacks_daemon)
@@ -102,8 +105,8 @@ tl_outcome_present (TlConnection *connection, const TlJob *job, TlNotice *notice
 
   for (guint i = 0; i < job->requests->len; i++)
     {
-      const TlNode *result =
-          find_result (tl_connection_get_tree (connection), command->effect, job->requests->pdata[i]);
+      const TlNode *result = find_result (tl_connection_get_tree (connection), command->effect,
+                                          job->requests->pdata[i]);
 
       if (result != NULL)
         tl_host_tree_reveal (tree, result, command->effect == TL_EFFECT_SELECT_SESSION);

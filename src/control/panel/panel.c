@@ -180,7 +180,8 @@ static void
 on_start_daemon_on (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   TlControlPanel *self = data;
-  TlConnection *connection = tl_host_list_find (self->hosts, g_variant_get_string (parameter, NULL));
+  TlConnection *connection =
+      tl_host_list_find (self->hosts, g_variant_get_string (parameter, NULL));
 
   if (connection != NULL)
     submit_one (connection, "start-daemon", tl_params_new (NULL));
@@ -205,7 +206,8 @@ on_hosts_changed (TlControlPanel *self)
   gboolean has_sessions = FALSE;
 
   for (guint i = 0; i < tl_host_list_get_length (self->hosts); i++)
-    has_sessions |= tl_node_find (tl_connection_get_tree (tl_host_list_get (self->hosts, i)), TL_NODE_SESSION, NULL) != NULL;
+    has_sessions |= tl_node_find (tl_connection_get_tree (tl_host_list_get (self->hosts, i)),
+                                  TL_NODE_SESSION, NULL) != NULL;
 
   gtk_widget_set_size_request (GTK_WIDGET (self), has_sessions ? WIDTH_WITH_SESSIONS : -1, -1);
 }
@@ -377,7 +379,8 @@ tl_control_panel_new (TlHostList *hosts, TlNotice *notice)
                     "swapped-signal::key-press-event", on_key_press, self,
                     "swapped-signal::popup-menu", pop_up_menu, self, NULL);
   g_object_connect (hosts, "swapped-signal::job-finished", on_job_finished, self,
-                    "swapped-signal::changed", on_hosts_changed, self, "swapped-signal::failed", on_hosts_failed, self, NULL);
+                    "swapped-signal::changed", on_hosts_changed, self, "swapped-signal::failed",
+                    on_hosts_failed, self, NULL);
 
   if (!tl_host_list_load (hosts, &error))
     on_hosts_failed (self, error->message);

@@ -50,16 +50,15 @@ update (TlRecordButton *self)
   enable_action (self, "stop-recording", !idle);
   enable_action (self, "discard-recording", !idle);
 
-  g_object_set (self->button, "label", idle ? _ ("_Record") : _ ("_Stop"), "action-name",
-                idle ? "win.record" : "win.stop-recording", "tooltip-text",
-                idle ? _ ("Record a trace with LTTng") : _ ("Stop recording, and open the trace"),
-                "image",
-                gtk_image_new_from_icon_name (idle ? "media-record-symbolic"
-                                                   : "media-playback-stop-symbolic",
-                                              GTK_ICON_SIZE_BUTTON),
-                NULL);
-  (idle ? gtk_style_context_remove_class : gtk_style_context_add_class) (
-      style, GTK_STYLE_CLASS_DESTRUCTIVE_ACTION);
+  g_object_set (
+      self->button, "label", idle ? _ ("_Record") : _ ("_Stop"), "action-name",
+      idle ? "win.record" : "win.stop-recording", "tooltip-text",
+      idle ? _ ("Record a trace with LTTng") : _ ("Stop recording, and open the trace"), "image",
+      gtk_image_new_from_icon_name (idle ? "media-record-symbolic" : "media-playback-stop-symbolic",
+                                    GTK_ICON_SIZE_BUTTON),
+      NULL);
+  (idle ? gtk_style_context_remove_class
+        : gtk_style_context_add_class) (style, GTK_STYLE_CLASS_DESTRUCTIVE_ACTION);
 }
 
 static gboolean
@@ -334,5 +333,6 @@ tl_record_button_set_traceset (TlRecordButton *self, TlTraceset *traceset, guint
       count);
 
   tl_notice_show (self->offers, GTK_MESSAGE_INFO, text);
-  tl_notice_offer (self->offers, _ ("Record Again with _Larger Buffers…"), "win.record-larger", NULL);
+  tl_notice_offer (self->offers, _ ("Record Again with _Larger Buffers…"), "win.record-larger",
+                   NULL);
 }

@@ -28,8 +28,8 @@ static const TlInput host_inputs[] = {
     .when = "local=", REQUIRED },
   { "host", TL_INPUT_TEXT, N_ ("_Name"), N_ ("The same as the address") },
   { "port", TL_INPUT_NUMBER, N_ ("_Port"), N_ ("As ssh chooses"), .when = "local=", ADVANCED },
-  { "ssh_config", TL_INPUT_FILE, N_ ("ssh c_onfiguration"), "~/.ssh/config", .when = "local=",
-    ADVANCED },
+  { "ssh_config", TL_INPUT_FILE, N_ ("ssh c_onfiguration"), "~/.ssh/config",
+    .when = "local=", ADVANCED },
   { "tracing_group", TL_INPUT_TEXT, N_ ("Tracing _group"), "tracing",
     N_ ("The group whose members can use root’s session daemon"), ADVANCED },
   { "timeout", TL_INPUT_NUMBER, N_ ("_Timeout (s)"), G_STRINGIFY (TL_HOST_DEFAULT_TIMEOUT),
@@ -59,7 +59,8 @@ check_session (TlParams *values, const TlNode *host)
 
 static const TlChoice modes[] = {
   { "normal", N_ ("Normal"), N_ ("Writes everything to disk, from start to stop") },
-  { "snapshot", N_ ("Snapshot"), N_ ("Keeps the latest events in memory, and saves them on demand") },
+  { "snapshot", N_ ("Snapshot"),
+    N_ ("Keeps the latest events in memory, and saves them on demand") },
   { "live", N_ ("Live"), N_ ("Lets you watch the events while they happen") },
   { NULL },
 };
@@ -79,8 +80,7 @@ static const TlInput session_inputs[] = {
   { "folder", TL_INPUT_FOLDER, N_ ("_Folder"), N_ ("A new one in ~/lttng-traces"),
     .when = "destination=folder", ADVANCED },
   { "url", TL_INPUT_TEXT, N_ ("Relay _URL"), "net://HOST[:CONTROL[:DATA]][/FOLDER]",
-    N_ ("Where lttng-relayd listens"), "destination=relay",
-    TL_INPUT_ADVANCED | TL_INPUT_REQUIRED },
+    N_ ("Where lttng-relayd listens"), "destination=relay", TL_INPUT_ADVANCED | TL_INPUT_REQUIRED },
   { "control_url", TL_INPUT_TEXT, N_ ("C_ontrol URL"), "tcp://HOST:5342", NULL, "destination=urls",
     TL_INPUT_ADVANCED | TL_INPUT_REQUIRED },
   { "data_url", TL_INPUT_TEXT, N_ ("_Data URL"), "tcp://HOST:5343", NULL, "destination=urls",

@@ -42,8 +42,9 @@ static char *
 choose_output (TlParams *answers, const TlRecipe *recipe)
 {
   g_autofree char *parent = expand_home (tl_params_get (answers, "folder") ?: "~/lttng-traces");
-  g_autofree char *subject = g_path_get_basename (
-      recipe->program ? recipe->program[0] : recipe->preset ? recipe->preset->name : "events");
+  g_autofree char *subject = g_path_get_basename (recipe->program  ? recipe->program[0]
+                                                  : recipe->preset ? recipe->preset->name
+                                                                   : "events");
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
   g_autofree char *stamp = g_date_time_format (now, "%Y%m%d-%H%M%S");
   char *output = g_strdup_printf ("%s/%s-%s", parent, subject, stamp);
@@ -126,15 +127,15 @@ tl_take_start (TlHostList *hosts, TlParams *answers, TlWorkDoneFunc done, gpoint
   self->host = tl_params_copy (tl_connection_get_host (connection));
   self->log = g_object_ref (tl_host_list_get_log (hosts));
   g_set_object (&self->client, tl_connection_get_client (connection));
-  self->recorder =
-      tl_recorder_new (create_recipe (answers, tl_host_is_remote (self->host)), TL_PROCESS_DETACHED);
+  self->recorder = tl_recorder_new (create_recipe (answers, tl_host_is_remote (self->host)),
+                                    TL_PROCESS_DETACHED);
   self->done = done;
   self->data = data;
 
   for (gsize i = 0; i < G_N_ELEMENTS (fatal_signals); i++)
-    self->watches[i] = (SignalWatch){
-      self, fatal_signals[i], g_unix_signal_add (fatal_signals[i], on_fatal_signal, &self->watches[i])
-    };
+    self->watches[i] =
+        (SignalWatch){ self, fatal_signals[i],
+                       g_unix_signal_add (fatal_signals[i], on_fatal_signal, &self->watches[i]) };
 
   self->worker = tl_worker_start (work, on_work_done, self);
   return self;

@@ -187,6 +187,8 @@ describe_host (const TlNode *node, TlLook *look)
 
   if (tl_params_is (node->params, "state", "connected"))
     look->color = CONNECTED_COLOR;
+  else if (tl_params_is (node->params, "state", "disconnected"))
+    look->faint = TRUE;
   else
     look->remark = format_term (node, tl_node_get (node, "state"));
 }
@@ -210,8 +212,8 @@ describe_provider (const TlNode *node, TlLook *look)
     }
 
   look->icon = "application-x-firmware-symbolic";
-  look->title = g_strdup (tl_params_is (node->params, "type", "syscall") ? _ ("System calls")
-                                                                         : _ ("Kernel"));
+  look->title =
+      g_strdup (tl_params_is (node->params, "type", "syscall") ? _ ("System calls") : _ ("Kernel"));
   look->remark = tl_node_get (node, "note") != NULL ? g_strdup (_ ("unavailable"))
                                                     : g_strdup_printf ("%u", node->children->len);
 }
@@ -278,9 +280,9 @@ describe_rule (const TlNode *node, TlLook *look)
 static void
 describe_recording (const TlNode *node, TlLook *look)
 {
-  g_autoptr (GRegex) regex = g_regex_new (
-      "^(?:(.*)-\\d{8}-|\\d{8}T)(\\d\\d)(\\d\\d)(\\d\\d)(?:[-+]\\d{4}-.*)?-(\\d+)$", G_REGEX_RAW, 0,
-      NULL);
+  g_autoptr (GRegex) regex =
+      g_regex_new ("^(?:(.*)-\\d{8}-|\\d{8}T)(\\d\\d)(\\d\\d)(\\d\\d)(?:[-+]\\d{4}-.*)?-(\\d+)$",
+                   G_REGEX_RAW, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
 
   if (!g_regex_match (regex, tl_node_get_name (node), 0, &match))
