@@ -1,5 +1,6 @@
 #include "readers/ctf/event-classes.h"
 
+#include "readers/ctf/short-cuts.h"
 #include "readers/ctf/window.h"
 
 static void
@@ -208,6 +209,7 @@ tl_ctf_add_event_classes (TlCtfLayout *layout, TlTrace *trace)
           event->cpu_field = find_cpu_field (klass);
           stream->has_cpu_fields |= event->cpu_field != NULL;
           tl_trace_add_event_class (trace, klass);
-        }
+ }
+ tl_ctf_find_short_cuts (stream);
     }
 }

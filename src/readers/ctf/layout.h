@@ -7,6 +7,16 @@
 
 typedef struct _TlCtfStreamLayout TlCtfStreamLayout;
 
+#define TL_CTF_NOT_FIXED G_MAXUINT32
+
+/* All that reading needs of an event class with a short header, in a table by id. */
+typedef struct
+{
+  const TlEventClass *klass; /* NULL for an unknown id. */
+  guint32 size;              /* Bytes, with the header; or TL_CTF_NOT_FIXED. */
+  guint32 payload_offset;
+} TlCtfShortEvent;
+
 /* The short form of a little-endian event header like LTTng's: an id, then the low bits of the
  * time, in whole bytes and at most 64 bits. */
 typedef struct
@@ -17,16 +27,12 @@ typedef struct
   guint64 n_ids; /* The ids below this use the short form. */
   guint time_shift;
   guint64 time_mask;
+  TlCtfShortEvent *events; /* @n_ids of them. */
 } TlCtfShortHeader;
 
 typedef struct
 {
   const TlEventClass *klass; /* NULL until the class is added to a trace. */
-
-  /* What follows the header, if that is byte-aligned and always the same number of bytes. */
-  gboolean is_fixed;
-  guint payload_offset;
-  guint size;
 
   const TlCtfEventInfo *declaration;
   const TlCtfStreamLayout *stream;

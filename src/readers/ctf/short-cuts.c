@@ -24,8 +24,8 @@ find_short_form (const TlCtfStep *id, guint64 *n_ids)
   return next + next->choices->distance;
 }
 
-TlCtfShortHeader
-tl_ctf_find_short_header (const TlCtfStreamLayout *stream)
+static TlCtfShortHeader
+find_short_header (const TlCtfStreamLayout *stream)
 {
   const TlCtfShortHeader none = { 0 };
   const TlCtfStep *header = stream->event_header;
@@ -58,23 +58,36 @@ tl_ctf_find_short_header (const TlCtfStreamLayout *stream)
   };
 }
 
-void
-tl_ctf_find_fixed_size (TlCtfEventLayout *event)
+static TlCtfShortEvent
+describe_event (const TlCtfEventLayout *event, const TlCtfShortHeader *header)
 {
-  const TlCtfStep *plans[] = { event->stream->common_context, event->specific_context,
-                               event->payload };
-  guint64 size = 0;
+  if (event == NULL)
+    return (TlCtfShortEvent){ NULL, TL_CTF_NOT_FIXED };
+
+  const TlCtfStep *plans[] = { event->stream->common_context, event->specific_context, event->payload };
+  TlCtfShortEvent fixed = { event->klass, header->size };
 
   for (gsize i = 0; i < G_N_ELEMENTS (plans); i++)
     {
-      event->payload_offset = size;
-      if (plans[i] == NULL)
-        continue;
-      if (plans[i]->size == TL_CTF_SIZE_VARIES || plans[i]->size % 8 != 0 ||
-          plans[i]->alignment > 8)
-        return;
-      size += plans[i]->size / 8;
+      const TlCtfStep *plan = plans[i];
+      guint64 size = plan != NULL ? plan->size : 0;
+
+      if (size == TL_CTF_SIZE_VARIES || size % 8 != 0 || header->alignment > 8 || (plan != NULL && plan->alignment > 8))
+        return (TlCtfShortEvent){ event->klass, TL_CTF_NOT_FIXED };
+
+      fixed.payload_offset = fixed.size;
+      fixed.size += size / 8;
     }
-  event->size = size;
-  event->is_fixed = TRUE;
+  return fixed;
+}
+
+void
+tl_ctf_find_short_cuts (TlCtfStreamLayout *stream)
+{
+  TlCtfShortHeader *header = &stream->short_header;
+
+  *header = find_short_header (stream);
+  header->events = g_new (TlCtfShortEvent, header->n_ids);
+  for (guint id = 0; id < header->n_ids; id++)
+    header->events[id] = describe_event (stream->by_id[id], header);
 }

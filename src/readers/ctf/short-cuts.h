@@ -3,7 +3,5 @@
 
 #include "readers/ctf/layout.h"
 
-TlCtfShortHeader tl_ctf_find_short_header (const TlCtfStreamLayout *stream);
-
-/* Sets the event's @is_fixed, @payload_offset and @size. */
-void tl_ctf_find_fixed_size (TlCtfEventLayout *event);
+/* Sets the short header of @stream, if it has one, once its events have their classes. */
+void tl_ctf_find_short_cuts (TlCtfStreamLayout *stream);

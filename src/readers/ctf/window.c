@@ -24,62 +24,74 @@ skip_body (TlCtfCursor *cursor, const TlCtfEventLayout *event)
   return tl_ctf_cursor_skip (cursor, event->payload) ? tl_ctf_cursor_peek (cursor, payload) : NULL;
 }
 
-/* Takes events for as long as they have the short header and nothing is unusual about them. */
-static void
+/* Measures the event at @offset by its plans. Returns: its payload, or NULL if it is not whole.
+ * Sets @next to the offset of the following header. */
+G_GNUC_NO_INLINE static const guint8 *
+measure_event (TlCtfWindow *self, const TlEventClass *klass, gsize offset, gsize *next)
+{
+  const TlCtfShortHeader *header = &self->preamble.stream->short_header;
+  TlCtfCursor *cursor = &self->cursor;
+
+  if (klass == NULL)
+    return NULL;
+
+  cursor->position = cursor->start + 8 * (offset + header->size);
+
+  const guint8 *payload = skip_body (cursor, klass->layout);
+
+  *next = (tl_ctf_align (cursor->position, header->alignment) - cursor->start) / 8;
+  return payload;
+}
+
+/* Takes events for as long as they have the short header and nothing is unusual about them.
+ *
+ * Where an event begins depends on the previous one's size, so that chain sets the speed: it is one
+ * load for the id and one for the size. */
+G_GNUC_NO_INLINE static void
 read_ordinary_events (TlCtfWindow *self, TlBatch *batch)
 {
-  /* Copies, which the compiler can keep in registers while records are written. */
-  const TlCtfStreamLayout *stream = self->preamble.stream;
-  const TlCtfShortHeader header = stream->short_header;
-  const TlCtfEventLayout *const *by_id = stream->by_id;
-  const TlCtfClock clock = *stream->clock;
+  /* Copies, which need no loading again after a record is written. */
+  const TlCtfShortHeader header = self->preamble.stream->short_header;
+  const TlCtfClock clock = *self->preamble.stream->clock;
   TlCtfCursor *cursor = &self->cursor;
   const guint8 *bytes = cursor->bytes;
-  const guint64 start = cursor->start;
-  const guint64 end = cursor->end;
-  guint64 position = cursor->position;
+  const gsize size = (cursor->end - cursor->start) / 8;
+  gsize offset = (tl_ctf_align (cursor->position, header.alignment) - cursor->start) / 8;
   guint64 cycles = cursor->clock;
   TlTime floor = self->floor;
 
-  while (TRUE)
+  while (offset + header.size <= size)
     {
-      guint64 body = tl_ctf_align (position, header.alignment) + 8 * header.size;
-
-      if (G_UNLIKELY (body > end))
-        break;
-
-      const guint8 *payload = bytes + (body - start) / 8;
-      guint64 word = tl_ctf_read_bits (payload - header.size, 0, 64, FALSE);
+      guint64 word = tl_ctf_read_bits (bytes + offset, 0, 64, FALSE);
       guint64 id = word & header.id_mask;
       guint64 timestamp = (word >> header.time_shift) & header.time_mask;
       guint64 now = tl_ctf_clock_advance (cycles, timestamp, header.time_mask);
       TlTime time = tl_ctf_clock_to_time (&clock, now);
 
-      if (G_UNLIKELY (id >= header.n_ids || by_id[id] == NULL || timestamp == 0 || time < floor ||
-                      time > self->limit))
+      if (G_UNLIKELY (id >= header.n_ids || timestamp == 0 || time < floor || time > self->limit))
         break;
 
-      const TlCtfEventLayout *event = by_id[id];
-      guint64 next = body + 8 * (guint64) event->size;
+      const TlCtfShortEvent *event = &header.events[id];
+      const guint8 *payload;
+      guint32 locator = 8 * (offset + header.size);
+      gsize next;
 
-      if (G_LIKELY (event->is_fixed && next <= end))
-        payload += event->payload_offset;
-      else
+      if (G_LIKELY (event->size <= size - offset))
         {
-          cursor->position = body;
-          if ((payload = skip_body (cursor, event)) == NULL)
-            break;
-          next = cursor->position;
-        }
+payload = bytes + offset + event->payload_offset;
+offset += event->size;
+}
+      else if ((payload = measure_event (self, event->klass, offset, &next)) != NULL)
+        offset = next;
+      else
+        break;
 
-      *tl_batch_append (batch) =
-          (TlEvent){ time, event->klass, payload, batch, body - start, self->cpu };
-      position = next;
+      *tl_batch_append (batch) = (TlEvent){ time, event->klass, payload, batch, locator, self->cpu };
       cycles = now;
       floor = time;
     }
 
-  cursor->position = position;
+  cursor->position = cursor->start + 8 * offset;
   cursor->clock = cycles;
   self->floor = floor;
 }
