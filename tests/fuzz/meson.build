@@ -3,6 +3,7 @@ fuzz_targets = files(
   'ctf.c',
   'filter.c',
   'text-formats.c',
+  'uftrace.c',
 )
 
 # The targets register themselves, so nothing refers to them: link them whole.
