@@ -37,7 +37,10 @@ decode_event (const TlEvent *event, TlValueList *values)
   cursor.position = cursor.start + event->locator;
   cursor.n_empty_elements = 0;
   if (stream->header_is_referred_to)
-    tl_ctf_cursor_skip (&cursor, stream->event_header);
+    {
+      tl_ctf_cursor_skip (&cursor, stream->event_header);
+      cursor.n_empty_elements = 0;
+    }
   decode_members (&cursor, stream->common_context, values);
   decode_members (&cursor, layout->specific_context, values);
   decode_members (&cursor, layout->payload, values);
@@ -209,7 +212,7 @@ tl_ctf_add_event_classes (TlCtfLayout *layout, TlTrace *trace)
           event->cpu_field = find_cpu_field (klass);
           stream->has_cpu_fields |= event->cpu_field != NULL;
           tl_trace_add_event_class (trace, klass);
- }
- tl_ctf_find_short_cuts (stream);
+        }
+      tl_ctf_find_short_cuts (stream);
     }
 }

@@ -2,7 +2,6 @@
 
 #include "core/errors.h"
 
-
 /* The table of event ids may have this many entries for each class, and never needs fewer. */
 #define IDS_PER_CLASS 32
 
@@ -227,12 +226,10 @@ link_plans (TlCtfLayout *self, const Plans *plans)
 
           event->specific_context = get_plan (self, plans, TL_CTF_SCOPE_SPECIFIC_CONTEXT);
           event->payload = get_plan (self, plans++, TL_CTF_SCOPE_PAYLOAD);
-          
         }
       find_clock (self, stream,
                   g_array_index (self->metadata->stream_classes, TlCtfStreamInfo, i).clock);
       index_events (stream);
-      
     }
 }
 
@@ -263,9 +260,9 @@ tl_ctf_layout_free (TlCtfLayout *self)
 {
   for (guint i = 0; i < self->n_streams; i++)
     {
-g_free (self->streams[i].by_id);
-g_free (self->streams[i].short_header.events);
-}
+      g_free (self->streams[i].by_id);
+      g_free (self->streams[i].short_header.events);
+    }
   g_free (self->streams);
   g_free (self->events);
   g_free (self->steps);

@@ -64,7 +64,8 @@ describe_event (const TlCtfEventLayout *event, const TlCtfShortHeader *header)
   if (event == NULL)
     return (TlCtfShortEvent){ NULL, TL_CTF_NOT_FIXED };
 
-  const TlCtfStep *plans[] = { event->stream->common_context, event->specific_context, event->payload };
+  const TlCtfStep *plans[] = { event->stream->common_context, event->specific_context,
+                               event->payload };
   TlCtfShortEvent fixed = { event->klass, header->size };
 
   for (gsize i = 0; i < G_N_ELEMENTS (plans); i++)
@@ -72,7 +73,8 @@ describe_event (const TlCtfEventLayout *event, const TlCtfShortHeader *header)
       const TlCtfStep *plan = plans[i];
       guint64 size = plan != NULL ? plan->size : 0;
 
-      if (size == TL_CTF_SIZE_VARIES || size % 8 != 0 || header->alignment > 8 || (plan != NULL && plan->alignment > 8))
+      if (size == TL_CTF_SIZE_VARIES || size % 8 != 0 || header->alignment > 8 ||
+          (plan != NULL && plan->alignment > 8))
         return (TlCtfShortEvent){ event->klass, TL_CTF_NOT_FIXED };
 
       fixed.payload_offset = fixed.size;

@@ -67,6 +67,17 @@ look_up (TlTsdlParser *self, const char *name)
   return &no_type;
 }
 
+/* A typealias can give any type a name such as "struct x". */
+static const TlCtfType *
+look_up_kind (TlTsdlParser *self, const char *name, TlCtfKind kind)
+{
+  const TlCtfType *type = look_up (self, name);
+
+  if (type->kind != kind)
+    tl_lexer_fail (&self->lexer, TL_ERROR_DAMAGED, "\"%.60s\" is another kind of type", name);
+  return type;
+}
+
 /* Parses a name such as "unsigned long *" into the scratch string. With @declarator, its last word
  * is not part of it, but the name of what is declared. */
 static const char *
@@ -251,7 +262,7 @@ parse_struct (TlTsdlParser *self)
   gboolean is_reference = name != NULL && self->lexer.token.kind != '{';
 
   if (is_reference)
-    type = *look_up (self, name);
+    type = *look_up_kind (self, name, type.kind);
   else
     parse_members (self, &type);
 
@@ -285,7 +296,7 @@ parse_variant (TlTsdlParser *self)
   gboolean is_reference = name != NULL && self->lexer.token.kind != '{';
 
   if (is_reference)
-    type = *look_up (self, name);
+    type = *look_up_kind (self, name, type.kind);
   else
     parse_members (self, &type);
 

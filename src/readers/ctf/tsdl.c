@@ -152,6 +152,8 @@ take_event_entry (TlTsdlParser *self, const Entry *entry, gpointer block)
 static void
 parse_trace (TlTsdlParser *self)
 {
+  if (self->metadata->major != 0)
+    tl_lexer_fail (&self->lexer, TL_ERROR_DAMAGED, "there is a second trace block");
   if (!parse_block (self, take_trace_entry, self->metadata))
     return;
 

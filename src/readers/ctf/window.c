@@ -78,15 +78,16 @@ read_ordinary_events (TlCtfWindow *self, TlBatch *batch)
 
       if (G_LIKELY (event->size <= size - offset))
         {
-payload = bytes + offset + event->payload_offset;
-offset += event->size;
-}
+          payload = bytes + offset + event->payload_offset;
+          offset += event->size;
+        }
       else if ((payload = measure_event (self, event->klass, offset, &next)) != NULL)
         offset = next;
       else
         break;
 
-      *tl_batch_append (batch) = (TlEvent){ time, event->klass, payload, batch, locator, self->cpu };
+      *tl_batch_append (batch) =
+          (TlEvent){ time, event->klass, payload, batch, locator, self->cpu };
       cycles = now;
       floor = time;
     }
