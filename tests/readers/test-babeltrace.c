@@ -4,8 +4,8 @@
 #include "support/listing.h"
 #include "support/paths.h"
 
-/* Only the large traces are left out of a quick run; `-m thorough` compares them too. */
-#define QUICK_BYTES (3 * 1024 * 1024)
+/* Larger external traces are left out of a quick run; `-m thorough` compares them too. */
+#define QUICK_BYTES (256 * 1024)
 
 /* What libbabeltrace2 2.0 refuses, aborts on, or finds no stream in. */
 static const char *const unreadable[] = { "def-clk-freq",      "funky_trace",
@@ -202,7 +202,8 @@ test_same_events (gconstpointer path)
 
   g_autoptr (TlTraceset) ours = tl_test_open_with (path, "ctf");
 
-  if (get_size (ours) > QUICK_BYTES && !g_test_thorough ())
+  if (get_size (ours) > QUICK_BYTES && !g_test_thorough () &&
+      !g_str_has_prefix (g_test_get_path (), "/babeltrace/own/"))
     {
       g_test_skip ("It is large; run with -m thorough");
       return;

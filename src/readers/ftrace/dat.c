@@ -11,6 +11,10 @@
 #include <trace-cmd.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 #define MAGIC "\x17\x08\x44tracing"
 
 /* The CPU time after which libtracecmd is taken to be in a loop. */
@@ -106,10 +110,24 @@ read_buffers (Input *input, Conversion *conversion, GCancellable *cancellable)
     }
 }
 
+static Input *
+open_unguarded (const char *path)
+{
+#ifdef __SANITIZE_ADDRESS__
+  /* The library leaks the clock's name, from so deep in libc that no suppression can match it. */
+  __lsan_disable ();
+#endif
+  Input *input = tracecmd_open (path, TRACECMD_FL_LOAD_NO_PLUGINS);
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_enable ();
+#endif
+  return input;
+}
+
 static void
 rehearse_reading (gconstpointer path)
 {
-  g_autoptr (Input) input = tracecmd_open (path, TRACECMD_FL_LOAD_NO_PLUGINS);
+  g_autoptr (Input) input = open_unguarded (path);
 
   if (input != NULL)
     read_buffers (input, NULL, NULL);
@@ -123,7 +141,7 @@ open_input (const char *path, gint64 size, GCancellable *cancellable)
   if (!tl_rehearse (rehearse_reading, path, PATIENCE_SECONDS + size / PATIENCE_BYTES_PER_SECOND,
                     cancellable))
     return NULL;
-  return tracecmd_open (path, TRACECMD_FL_LOAD_NO_PLUGINS);
+  return open_unguarded (path);
 }
 
 /* Returns: (nullable) */
