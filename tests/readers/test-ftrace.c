@@ -239,6 +239,22 @@ test_dat_cut_short (void)
   g_assert_nonnull (strstr (warnings, "cut short"));
 }
 
+static void
+test_dat_with_a_broken_format (void)
+{
+  g_autoptr (GString) dat = load_dat ();
+  const char *declaration = "next_prio;\toffset";
+  char *place = memmem (dat->str, dat->len, declaration, strlen (declaration));
+
+  place[strlen (declaration) - 1] = '?';
+
+  g_autofree char *path = tl_test_write_scratch ("trace.dat", dat->str, dat->len);
+  g_autoptr (TlTraceset) traceset = tl_test_open_with (path, NULL);
+  g_autofree char *events = tl_test_list_events (traceset, TL_RANGE_ALL);
+
+  g_assert_nonnull (strstr (events, " softirq_raise vec=1 (TIMER) "));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -250,5 +266,6 @@ main (int argc, char **argv)
   g_test_add_func ("/ftrace/dat/same-switches-as-its-report", test_same_switches);
   g_test_add_func ("/ftrace/dat/fields-and-losses", test_dat_fields_and_losses);
   g_test_add_func ("/ftrace/dat/cut-short", test_dat_cut_short);
+  g_test_add_func ("/ftrace/dat/broken-format", test_dat_with_a_broken_format);
   return g_test_run ();
 }

@@ -143,6 +143,17 @@ describe (TlFtraceEvents *self, const Field *field)
   return description;
 }
 
+/* The library's own count is 0 where it could parse only some of them. */
+static guint
+count_fields (const struct tep_event *event)
+{
+  guint count = 0;
+
+  for (const struct tep_format_field *format = event->format.fields; format; format = format->next)
+    count++;
+  return count;
+}
+
 static Plan *
 make_plan (TlFtraceEvents *self, struct tep_event *event)
 {
@@ -150,7 +161,7 @@ make_plan (TlFtraceEvents *self, struct tep_event *event)
     { "tid", TL_SCOPE_CONTEXT, TL_VALUE_SIGNED, sizeof (gint32) },
     { "procname", TL_SCOPE_CONTEXT, TL_VALUE_STRING, TL_FTRACE_COMM_SIZE },
   };
-  Plan *plan = g_malloc0 (sizeof (Plan) + event->format.nr_fields * sizeof (Field));
+  Plan *plan = g_malloc0 (sizeof (Plan) + count_fields (event) * sizeof (Field));
   g_autoptr (GArray) descriptions = g_array_new (FALSE, FALSE, sizeof (TlSpoolField));
 
   g_array_append_vals (descriptions, contexts, G_N_ELEMENTS (contexts));
@@ -295,8 +306,9 @@ add_field (TlFtraceEvents *self, const Field *field, struct tep_record *record)
 const TlEventClass *
 tl_ftrace_events_decode (TlFtraceEvents *self, struct tep_record *record)
 {
-  struct tep_event *event =
-      record->size >= COMMON_SIZE ? tep_find_event_by_record (self->formats, record) : NULL;
+  int page_size = MAX (tep_get_page_size (self->formats), tep_get_sub_buffer_size (self->formats));
+  gboolean is_plausible = record->size >= COMMON_SIZE && record->size <= page_size;
+  struct tep_event *event = is_plausible ? tep_find_event_by_record (self->formats, record) : NULL;
 
   if (event == NULL)
     return NULL;
