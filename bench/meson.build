@@ -1,3 +1,4 @@
+executable('bench-calls', 'calls.c', dependencies: [readers_dep, state_dep])
 executable('bench-filter', 'filter.c', dependencies: [readers_dep, state_dep])
 executable('bench-frames', 'frames.c', dependencies: [readers_dep, views_dep])
 executable('bench-generate', 'generate.c', dependencies: gio_dep)

@@ -7,3 +7,5 @@ test_programs += [
   { 'name': 'cli/summaries', 'dependencies': [core_dep], 'depends': [cli_program] },
 ]
 test_programs += { 'name': 'cli/stats', 'dependencies': [core_dep], 'depends': [cli_program] }
+test_programs += { 'name': 'cli/calls', 'dependencies': [core_dep], 'depends': [cli_program] }
+test_programs += { 'name': 'cli/uftrace', 'dependencies': [core_dep], 'depends': [cli_program] }

@@ -193,14 +193,32 @@ settle_path (TlCallPath *path, gboolean is_recursive)
     }
 }
 
+/* How many calls of one function are open. */
+typedef struct
+{
+  TlRecordKey key;
+  guint n_open;
+} Tally;
+
+/* Overloads are one function. A library's stub and the function behind it are two, as in uftrace. */
+static Tally *
+get_tally (TlRecordTable *tallies, const TlCallCatalog *catalog, const char *const *names,
+           TlFunctionId function)
+{
+  TlRecordKey key = { (guintptr) names[function], tl_call_catalog_get_function (catalog, function)->kind };
+
+  return tl_record_table_lookup (tallies, key);
+}
+
 void
-tl_call_paths_settle (GArray *paths, const char *const *names)
+tl_call_paths_settle (GArray *paths, const TlCallCatalog *catalog, const char *const *names)
 {
   g_autofree guint32 *first_child = g_new (guint32, paths->len);
   g_autofree guint32 *next_sibling = g_new (guint32, paths->len);
-  g_autoptr (GHashTable) outermost = g_hash_table_new (NULL, NULL); /* Open paths, by name. */
+  g_auto (TlRecordTable) tallies;
   guint32 at = TL_PATH_NONE;
 
+  tl_record_table_init (&tallies, sizeof (Tally));
   for (guint32 i = 0; i < paths->len; i++)
     {
       guint32 parent = get_path (paths, i)->parent;
@@ -216,17 +234,10 @@ tl_call_paths_settle (GArray *paths, const char *const *names)
       TlCallPath *path = get_path (paths, at);
       guint32 next = first_child[at];
 
-      gboolean is_recursive = g_hash_table_contains (outermost, names[path->function]);
-
-      settle_path (path, is_recursive);
-      if (!is_recursive)
-        g_hash_table_insert (outermost, (gpointer) names[path->function], path);
-
+      settle_path (path, get_tally (&tallies, catalog, names, path->function)->n_open++ > 0);
       for (; next == TL_PATH_NONE && at != TL_PATH_NONE; at = get_path (paths, at)->parent)
         {
-          path = get_path (paths, at);
-          if (g_hash_table_lookup (outermost, names[path->function]) == path)
-            g_hash_table_remove (outermost, names[path->function]);
+          get_tally (&tallies, catalog, names, get_path (paths, at)->function)->n_open--;
           next = next_sibling[at];
         }
       at = next;

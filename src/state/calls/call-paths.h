@@ -40,4 +40,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlPathGatherer, tl_path_gatherer_free)
 
 /* Completes the figures, once. A path whose name is also one of its ancestors' gets no totals.
  * @names are interned, and by function. */
-void tl_call_paths_settle (GArray *paths, const char *const *names);
+void tl_call_paths_settle (GArray *paths, const TlCallCatalog *catalog, const char *const *names);

@@ -64,7 +64,7 @@ tl_call_profile_new (TlModel *model, const TlCallQuery *query, GCancellable *can
   for (guint i = 0; i < n_functions; i++)
     self->names[i] =
         tl_symbols_name_function (symbols, tl_call_catalog_get_function (self->catalog, i));
-  tl_call_paths_settle (self->paths, self->names);
+  tl_call_paths_settle (self->paths, self->catalog, self->names);
   return g_steal_pointer (&self);
 }
 
