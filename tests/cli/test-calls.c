@@ -165,7 +165,7 @@ test_sample (void)
 static void
 test_diff_of_ranges (void)
 {
-  g_autofree char *trace = tl_test_fixture_path ("uftrace/nested");
+  g_autofree char *trace = tl_test_fixture_path ("uftrace/nested/data");
   g_autofree char *out =
       tl_test_cli_output ("diff", "--format=csv", "-f", "total", "-F", "heat", "--base-end=1449.594626",
                           "--begin=1449.594626", trace, NULL);
@@ -176,7 +176,7 @@ test_diff_of_ranges (void)
 static void
 test_mistakes (void)
 {
-  g_autofree char *trace = tl_test_fixture_path ("uftrace/nested");
+  g_autofree char *trace = tl_test_fixture_path ("uftrace/nested/data");
 
   tl_test_cli_fails (2, "backslash", "replay", "-F", "(a", trace, NULL);
   tl_test_cli_fails (2, "FUNCTION@ACTION", "graph", "-T", "main", trace, NULL);

@@ -167,6 +167,7 @@ test_kernel_thread (void)
       "15 cpu0 sched_switch prev_tid=7 prev_comm=cat prev_state=1 next_tid=0\n"
       "25 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7 next_comm=cat\n"
       "26 cpu0 syscall_exit_read ret=0\n"
+      "40 cpu0 syscall_entry_read\n"
       "trace ust\n"
       "env domain=ust\n"
       "10 cpu0 lttng_ust_cyg_profile_fast:func_entry addr=16\n"
@@ -212,7 +213,7 @@ static void
 test_values (void)
 {
   const TlTime in_add = G_GINT64_CONSTANT (1458810107000);
-  g_autofree char *path = tl_test_fixture_path ("uftrace/args-explicit");
+  g_autofree char *path = tl_test_fixture_path ("uftrace/args-explicit/data");
   g_autoptr (TlModel) model = load (tl_open_traceset ((const char *[]){ path, NULL }, NULL, NULL, NULL));
   TlCalls *calls = tl_model_get_analysis (model, TL_TYPE_CALLS);
   const TlCallCatalog *catalog = tl_calls_get_catalog (calls);

@@ -193,12 +193,10 @@ survey_exit (gpointer data, const TlTask *task, const TlCall *call, const TlEven
 }
 
 static inline gboolean
-is_dropped (TlCallWalk *self, const TlCall *call, TlFunctionKind kind)
+is_dropped (TlCallWalk *self, const TlCall *call)
 {
   guint index = call->ordinal / CHAR_BIT;
 
-  if (kind == TL_FUNCTION_SCHEDULE && self->filter->without_schedule)
-    return TRUE;
   return self->kept != NULL &&
          (index >= self->kept->len ||
           !(g_array_index (self->kept, guint8, index) & 1 << call->ordinal % CHAR_BIT));
@@ -213,7 +211,7 @@ judge (TlCallWalk *self, const TlCall *call, Verdict *verdict)
   *verdict = verdict[-1];
   verdict->dropped_ns = 0;
   verdict->is_shown = FALSE;
-  verdict->is_dropped = is_dropped (self, call, kind);
+  verdict->is_dropped = is_dropped (self, call);
   verdict->is_excluded |= verdict->is_dropped || (trigger->actions & TL_ACTION_NOTRACE);
   if (verdict->is_excluded)
     return;
@@ -231,7 +229,8 @@ judge (TlCallWalk *self, const TlCall *call, Verdict *verdict)
   if (trigger->actions & (TL_ACTION_TRACE_ON | TL_ACTION_TRACE_OFF))
     self->is_off = (trigger->actions & TL_ACTION_TRACE_OFF) != 0;
   if (verdict->levels_left == 0 || (trigger->actions & TL_ACTION_HIDE) ||
-      (kind == TL_FUNCTION_LIBRARY && self->filter->without_library_calls))
+      (kind == TL_FUNCTION_LIBRARY && self->filter->without_library_calls) ||
+      (kind == TL_FUNCTION_SCHEDULE && self->filter->without_schedule))
     return;
 
   verdict->is_shown = TRUE;
