@@ -19,7 +19,8 @@ static void
 time_flame (TlModel *model, const char *label, TlRange range)
 {
   gint64 start = g_get_monotonic_time ();
-  g_autoptr (TlCallProfile) profile = tl_call_profile_new (model, &(TlCallQuery){ range }, NULL, NULL);
+  g_autoptr (TlCallProfile) profile =
+      tl_call_profile_new (model, &(TlCallQuery){ range }, NULL, NULL);
   g_autoptr (TlCallTree) tree = tl_call_tree_new (profile, TL_GROUP_BY_THREAD);
 
   tl_flame_free (tl_flame_new (tree));
@@ -74,7 +75,8 @@ main (int argc, char **argv)
   TlRange whole = tl_model_get_range (model);
 
   time_flame (model, "the whole trace", TL_RANGE_ALL);
-  time_flame (model, "its second half", (TlRange){ whole.begin + tl_range_length (whole) / 2, whole.end });
+  time_flame (model, "its second half",
+              (TlRange){ whole.begin + tl_range_length (whole) / 2, whole.end });
   time_chart (model);
   return EXIT_SUCCESS;
 }

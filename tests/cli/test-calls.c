@@ -27,7 +27,8 @@ write_file (const char *folder, const char *name, gconstpointer bytes, gssize si
   g_autofree char *path = g_build_filename (folder, name, NULL);
 
   g_assert_cmpint (g_mkdir_with_parents (folder, 0700), ==, 0);
-  g_assert_true (g_file_set_contents_full (path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  g_assert_true (
+      g_file_set_contents_full (path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
 }
 
 /* Replays a uftrace recording of one thread, whose file holds @words. */
@@ -118,8 +119,10 @@ test_folded_after_jumps_and_exec (void)
 {
   g_autofree char *jumps = tl_test_fixture_path ("uftrace/longjmp");
   g_autofree char *exec = tl_test_fixture_path ("uftrace/fork-exec");
-  g_autofree char *jumped = tl_test_cli_output ("export", "--to=folded", "--weight=calls", jumps, NULL);
-  g_autofree char *execed = tl_test_cli_output ("export", "--to=folded", "--weight=calls", exec, NULL);
+  g_autofree char *jumped =
+      tl_test_cli_output ("export", "--to=folded", "--weight=calls", jumps, NULL);
+  g_autofree char *execed =
+      tl_test_cli_output ("export", "--to=folded", "--weight=calls", exec, NULL);
 
   assert_contains (jumped, "\nmain;parse;recover 2\nmain;parse;give_up 1\n"
                            "main;parse;give_up;longjmp 1\nmain;recover 1\n");
@@ -142,7 +145,8 @@ test_chrome_round_trip (void)
 {
   g_autofree char *trace = tl_test_fixture_path ("uftrace/fork-exec");
   g_autofree char *json = tl_test_scratch_path ("calls.json");
-  g_autofree char *nothing = tl_test_cli_output ("export", "--to=chrome", "-N", "greet", "-o", json, trace, NULL);
+  g_autofree char *nothing =
+      tl_test_cli_output ("export", "--to=chrome", "-N", "greet", "-o", json, trace, NULL);
   g_autofree char *out = tl_test_cli_output ("replay", "--tid=11850", "--columns=", json, NULL);
 
   g_assert_cmpstr (nothing, ==, "");
@@ -156,7 +160,8 @@ static void
 test_sample (void)
 {
   g_autofree char *sample = tl_test_sample_path ();
-  g_autofree char *out = tl_test_cli_output ("report", "--format=csv", "-f", "calls", "-s", "function", sample, NULL);
+  g_autofree char *out =
+      tl_test_cli_output ("report", "--format=csv", "-f", "calls", "-s", "function", sample, NULL);
 
   assert_contains (out, "\nflush_journal,6\nhandle_request,240\n");
   assert_contains (out, "\nsearch_index,600\n");
@@ -167,8 +172,8 @@ test_diff_of_ranges (void)
 {
   g_autofree char *trace = tl_test_fixture_path ("uftrace/nested/data");
   g_autofree char *out =
-      tl_test_cli_output ("diff", "--format=csv", "-f", "total", "-F", "heat", "--base-end=1449.594626",
-                          "--begin=1449.594626", trace, NULL);
+      tl_test_cli_output ("diff", "--format=csv", "-f", "total", "-F", "heat",
+                          "--base-end=1449.594626", "--begin=1449.594626", trace, NULL);
 
   assert_contains (out, "\nheat,97583,108945,11362,");
 }

@@ -46,24 +46,12 @@ static const struct
   const char *name;
   const char *answers;
 } recordings[] = {
-  { "args", "rg" },
-  { "args-explicit", "rRgfc" },
-  { "crash", "rRgf" },
-  { "dlopen", "rRgf" },
-  { "exception", "rRgfc" },
-  { "exit-unfinished", "rRgf" },
-  { "fork", "rRg" },
-  { "fork-exec", "rRg" },
-  { "kernel", "rRg" },
-  { "longjmp", "rR" },
-  { "nested", "rRgfc" },
-  { "posix-spawn", "rRgfc" },
-  { "read-triggers", "rRg" },
-  { "recursion", "rRgf" },
-  { "shared-library", "rRgf" },
-  { "signal", "rRgf" },
-  { "sleep", "rRgfc" },
-  { "threads", "rRgfc" },
+  { "args", "rg" },           { "args-explicit", "rRgfc" }, { "crash", "rRgf" },
+  { "dlopen", "rRgf" },       { "exception", "rRgfc" },     { "exit-unfinished", "rRgf" },
+  { "fork", "rRg" },          { "fork-exec", "rRg" },       { "kernel", "rRg" },
+  { "longjmp", "rR" },        { "nested", "rRgfc" },        { "posix-spawn", "rRgfc" },
+  { "read-triggers", "rRg" }, { "recursion", "rRgf" },      { "shared-library", "rRgf" },
+  { "signal", "rRgf" },       { "sleep", "rRgfc" },         { "threads", "rRgfc" },
 };
 
 static char *
@@ -71,9 +59,10 @@ find_recording (const char *name)
 {
   g_autofree char *relative = g_build_filename ("uftrace", name, NULL);
   g_autofree char *fixture = tl_test_fixture_path (relative);
+  g_autofree char *data = g_build_filename (fixture, "data", NULL);
 
-  return g_file_test (fixture, G_FILE_TEST_IS_DIR) ? g_steal_pointer (&fixture)
-                                                   : tl_test_external_path (relative);
+  return g_file_test (data, G_FILE_TEST_IS_DIR) ? g_steal_pointer (&fixture)
+                                                : tl_test_external_path (relative);
 }
 
 static char *
@@ -119,7 +108,8 @@ static char *
 even_replay (char *text)
 {
   text = replace (replace (text, "\t", "\\\\t"), "\x01", "\\\\x01");
-  text = replace (replace (text, "\\+18446744073709550592", "-1024"), "\\+18446744073709550976", "-640");
+  text = replace (replace (text, "\\+18446744073709550592", "-1024"), "\\+18446744073709550976",
+                  "-640");
   return g_strchomp (replace (text, "^.*\n=+\n", ""));
 }
 
@@ -202,8 +192,8 @@ test_case (gconstpointer data)
     if (g_str_has_prefix (self->answer, kinds[i].answer))
       {
         g_autofree char *theirs = kinds[i].even (g_strdup (answer));
-        g_autofree char *ours = kinds[i].even (
-            tl_test_cli_output (kinds[i].command, kinds[i].option, trace, o[0], o[1], o[2], o[3], NULL));
+        g_autofree char *ours = kinds[i].even (tl_test_cli_output (
+            kinds[i].command, kinds[i].option, trace, o[0], o[1], o[2], o[3], NULL));
 
         g_assert_cmpuint (tl_test_count_lines (ours), >, 1);
         g_assert_cmpstr (ours, ==, theirs);
@@ -223,8 +213,8 @@ test_diff (void)
   g_autofree char *base = tl_test_fixture_path ("uftrace/diff-base/data");
   g_autofree char *folder = tl_test_fixture_path ("uftrace/diff-new");
   g_autofree char *answer = read_answer (folder, "diff-percent.txt");
-  g_autofree char *csv =
-      tl_test_cli_output ("diff", "--format=csv", "--percent", "-f", "total,calls", base, folder, NULL);
+  g_autofree char *csv = tl_test_cli_output ("diff", "--format=csv", "--percent", "-f",
+                                             "total,calls", base, folder, NULL);
   g_auto (GStrv) rows = g_strsplit (g_strchomp (csv), "\n", -1);
 
   g_assert_true (g_str_has_prefix (rows[1], "save,8216,399359,391143,"));
@@ -232,8 +222,9 @@ test_diff (void)
   for (char **row = rows + 2; *row != NULL; row++)
     {
       g_auto (GStrv) cells = g_strsplit (*row, ",", -1);
-      g_autofree char *percent =
-          *cells[4] ? g_strdup_printf ("%.2f%%", g_ascii_strtod (cells[4], NULL)) : g_strdup ("N/A");
+      g_autofree char *percent = *cells[4]
+                                     ? g_strdup_printf ("%.2f%%", g_ascii_strtod (cells[4], NULL))
+                                     : g_strdup ("N/A");
       g_autofree char *line = g_strdup_printf ("%s .* \\+?%s +%s$", percent, cells[7], cells[0]);
 
       g_assert_true (g_regex_match_simple (line, answer, G_REGEX_MULTILINE, 0));

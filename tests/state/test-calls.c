@@ -40,7 +40,8 @@ load_calls (const char *calls)
 static TlCallTree *
 new_tree (TlModel *model, TlRange range)
 {
-  g_autoptr (TlCallProfile) profile = tl_call_profile_new (model, &(TlCallQuery){ range }, NULL, NULL);
+  g_autoptr (TlCallProfile) profile =
+      tl_call_profile_new (model, &(TlCallQuery){ range }, NULL, NULL);
 
   return tl_call_tree_new (profile, TL_GROUP_BY_THREAD);
 }
@@ -60,7 +61,8 @@ draw_row (GString *out, TlFlame *flame, TlRowId row, TlTime width, gboolean is_s
       else if (is_status)
         g_string_append_c (out, " RSW"[box.payload.state]);
       else
-        g_string_append (out, tl_call_tree_get_node (tl_flame_get_tree (flame), box.payload.detail)->name);
+        g_string_append (
+            out, tl_call_tree_get_node (tl_flame_get_tree (flame), box.payload.detail)->name);
       g_string_append_printf (out, ":%d ", (int) tl_range_length (box.range));
     }
   g_string_append (out, "| ");
@@ -159,21 +161,21 @@ test_match (void)
 static void
 test_kernel_thread (void)
 {
-  g_autoptr (TlModel) model = load (tl_test_script_open (
-      "5 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7 next_comm=cat\n"
-      "6 cpu0 syscall_entry_read\n"
-      "7 cpu0 syscall_exit_read ret=0\n"
-      "14 cpu0 syscall_entry_read\n"
-      "15 cpu0 sched_switch prev_tid=7 prev_comm=cat prev_state=1 next_tid=0\n"
-      "25 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7 next_comm=cat\n"
-      "26 cpu0 syscall_exit_read ret=0\n"
-      "40 cpu0 syscall_entry_read\n"
-      "trace ust\n"
-      "env domain=ust\n"
-      "10 cpu0 lttng_ust_cyg_profile_fast:func_entry addr=16\n"
-      "11 cpu0 lttng_ust_cyg_profile_fast:func_entry addr=32\n"
-      "27 cpu0 lttng_ust_cyg_profile_fast:func_exit\n"
-      "30 cpu0 lttng_ust_cyg_profile_fast:func_exit\n"));
+  g_autoptr (TlModel) model = load (
+      tl_test_script_open ("5 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7 next_comm=cat\n"
+                           "6 cpu0 syscall_entry_read\n"
+                           "7 cpu0 syscall_exit_read ret=0\n"
+                           "14 cpu0 syscall_entry_read\n"
+                           "15 cpu0 sched_switch prev_tid=7 prev_comm=cat prev_state=1 next_tid=0\n"
+                           "25 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7 next_comm=cat\n"
+                           "26 cpu0 syscall_exit_read ret=0\n"
+                           "40 cpu0 syscall_entry_read\n"
+                           "trace ust\n"
+                           "env domain=ust\n"
+                           "10 cpu0 lttng_ust_cyg_profile_fast:func_entry addr=16\n"
+                           "11 cpu0 lttng_ust_cyg_profile_fast:func_entry addr=32\n"
+                           "27 cpu0 lttng_ust_cyg_profile_fast:func_exit\n"
+                           "30 cpu0 lttng_ust_cyg_profile_fast:func_exit\n"));
   g_autoptr (TlCallTree) tree = new_tree (model, TL_RANGE_ALL);
   g_autoptr (TlCallTree) part = new_tree (model, (TlRange){ 20, 28 });
   TlCalls *calls = tl_model_get_analysis (model, TL_TYPE_CALLS);
@@ -200,13 +202,15 @@ test_deep (void)
                             i < DEEP ? 'B' : 'E', i, i < DEEP ? ',' : ']');
   g_assert_true (g_file_set_contents (path, json->str, json->len, NULL));
 
-  g_autoptr (TlModel) model = load (tl_open_traceset ((const char *[]){ path, NULL }, NULL, NULL, NULL));
+  g_autoptr (TlModel) model =
+      load (tl_open_traceset ((const char *[]){ path, NULL }, NULL, NULL, NULL));
   g_autoptr (TlCallTree) tree = new_tree (model, TL_RANGE_ALL);
   g_autoptr (GArray) report = tl_call_report_new (tree, TL_CALL_ROOT);
   g_autoptr (TlFlame) flame = tl_flame_new (tree);
 
   g_assert_cmpuint (tl_flame_get_group (flame, 0)->n_rows, ==, DEEP);
-  g_assert_cmpint (g_array_index (report, TlReportRow, 0).stats.total_ns, ==, DEEP * TL_MICROSECOND);
+  g_assert_cmpint (g_array_index (report, TlReportRow, 0).stats.total_ns, ==,
+                   DEEP * TL_MICROSECOND);
 }
 
 static void
@@ -214,7 +218,8 @@ test_values (void)
 {
   const TlTime in_add = G_GINT64_CONSTANT (1458810107000);
   g_autofree char *path = tl_test_fixture_path ("uftrace/args-explicit/data");
-  g_autoptr (TlModel) model = load (tl_open_traceset ((const char *[]){ path, NULL }, NULL, NULL, NULL));
+  g_autoptr (TlModel) model =
+      load (tl_open_traceset ((const char *[]){ path, NULL }, NULL, NULL, NULL));
   TlCalls *calls = tl_model_get_analysis (model, TL_TYPE_CALLS);
   const TlCallCatalog *catalog = tl_calls_get_catalog (calls);
   g_autoptr (GArray) stack = tl_calls_dup_stack (calls, 0, in_add);

@@ -52,10 +52,11 @@ load_lone_sample (void)
   const char *command[] = { "cp", "-R", original, copy, NULL };
 
   if (!g_file_test (copy, G_FILE_TEST_EXISTS))
-    g_assert_true (g_spawn_sync (NULL, (char **) command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
-                                 NULL, NULL, NULL));
+    g_assert_true (g_spawn_sync (NULL, (char **) command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                                 NULL, NULL, NULL, NULL));
 
-  g_autoptr (TlTraceset) traceset = tl_open_traceset ((const char *[]){ copy, NULL }, NULL, NULL, NULL);
+  g_autoptr (TlTraceset) traceset =
+      tl_open_traceset ((const char *[]){ copy, NULL }, NULL, NULL, NULL);
   TlModel *model = tl_model_new (traceset, TL_MODEL_DEFAULT);
 
   g_assert_true (tl_model_load (model, NULL, NULL));
@@ -65,9 +66,10 @@ load_lone_sample (void)
 static TlSymbol
 assert_first_function (TlModel *model, const char *name, const char *problem)
 {
-  const TlCallCatalog *catalog = tl_calls_get_catalog (tl_model_get_analysis (model, TL_TYPE_CALLS));
-  TlSymbol symbol =
-      tl_symbols_describe_function (tl_symbols_get (model), tl_call_catalog_get_function (catalog, 0));
+  const TlCallCatalog *catalog =
+      tl_calls_get_catalog (tl_model_get_analysis (model, TL_TYPE_CALLS));
+  TlSymbol symbol = tl_symbols_describe_function (tl_symbols_get (model),
+                                                  tl_call_catalog_get_function (catalog, 0));
   g_auto (GStrv) problems = tl_symbols_dup_problems (tl_symbols_get (model));
 
   g_assert_cmpstr (symbol.name, ==, name);
@@ -83,7 +85,8 @@ test_places (void)
   g_autofree char *program = get_sample_program ();
   g_autoptr (TlBinary) binary = tl_binary_open (program);
   const char *id = tl_binary_get_build_id (binary);
-  g_autofree char *by_id = g_strdup_printf ("ids/usr/lib/debug/.build-id/%.2s/%s.debug", id, id + 2);
+  g_autofree char *by_id =
+      g_strdup_printf ("ids/usr/lib/debug/.build-id/%.2s/%s.debug", id, id + 2);
   const char *const places[][2] = {
     { "root", "root/" PROGRAM },
     { "flat", "flat/workload-instrumented" },
@@ -103,7 +106,8 @@ test_places (void)
       g_assert_true (g_str_has_suffix (symbol.file, ".c") && symbol.line > 0);
     }
 
-  g_free (place ("names.txt", NULL, "         U puts\n00001b8f T _ZN3app3runIiEEvT_\n00001c00 D data\n"));
+  g_free (place ("names.txt", NULL,
+                 "         U puts\n00001b8f T _ZN3app3runIiEEvT_\n00001c00 D data\n"));
   search_in (model, "names.txt");
   assert_first_function (model, "app::run", NULL);
 }

@@ -116,6 +116,9 @@ write_trace_text (GString *out, TlTrace *trace, guint64 n_events)
   add_line (out, "  Tracer", tl_trace_get_env (trace, "tracer_name"));
   add_line (out, "  Host", tl_trace_get_env (trace, "hostname"));
   add_line (out, "  Kernel", tl_trace_get_env (trace, "kernel_release"));
+  add_line (out, "  Recorded", tl_trace_get_env (trace, "recorded_on"));
+  add_line (out, "  Command", tl_trace_get_env (trace, "command_line"));
+  add_line (out, "  Outcome", tl_trace_get_env (trace, "exit_status"));
   add_count_line (out, "  Streams", tl_trace_get_n_tracefiles (trace));
   add_count_line (out, "  Events", n_events);
 }

@@ -200,12 +200,14 @@ typedef struct
   guint n_open;
 } Tally;
 
-/* Overloads are one function. A library's stub and the function behind it are two, as in uftrace. */
+/* Overloads are one function. A library's stub and the function behind it are two, as in uftrace.
+ */
 static Tally *
 get_tally (TlRecordTable *tallies, const TlCallCatalog *catalog, const char *const *names,
            TlFunctionId function)
 {
-  TlRecordKey key = { (guintptr) names[function], tl_call_catalog_get_function (catalog, function)->kind };
+  TlRecordKey key = { (guintptr) names[function],
+                      tl_call_catalog_get_function (catalog, function)->kind };
 
   return tl_record_table_lookup (tallies, key);
 }
