@@ -1,10 +1,7 @@
 /* Times the statistics and the latencies of many selections, and prints the worst and the mean. */
-#include "readers/open.h"
+#include "model.h"
 #include "state/latency/latency.h"
 #include "state/statistics/statistics.h"
-
-#include <stdio.h>
-#include <stdlib.h>
 
 #define N_SELECTIONS 100
 #define SEED 1
@@ -30,12 +27,11 @@ find_latencies (TlModel *model, TlRange range)
       tl_latencies_group (latencies, NULL, TL_LATENCY_BY_NAME | TL_LATENCY_BY_THREAD, NULL, NULL));
 }
 
-/* By segment, so that selections end where the events are. */
 static TlTime
 pick_time (TlModel *model, GRand *random)
 {
   TlRange segment =
-      tl_model_get_segment (model, g_rand_int_range (random, 0, tl_model_get_n_segments (model)));
+      tl_bench_pick_segment (model, random);
 
   return segment.begin + (TlTime) (g_rand_double (random) * tl_range_length (segment));
 }
@@ -45,7 +41,7 @@ time_selections (TlModel *model, const char *label, void (*find) (TlModel *, TlR
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (SEED);
   TlRange whole = tl_model_get_range (model);
-  gint64 worst = 0, total = 0;
+  TlBenchTimer timer = { 0 };
 
   for (guint i = 0; i < N_SELECTIONS; i++)
     {
@@ -53,20 +49,13 @@ time_selections (TlModel *model, const char *label, void (*find) (TlModel *, TlR
       /* The first has the most summaries to add, and the longest ends to replay. */
       TlRange range =
           i == 0 ? (TlRange){ whole.begin + 1, whole.end } : (TlRange){ MIN (a, b), MAX (a, b) };
-      gint64 start = g_get_monotonic_time ();
 
+      tl_bench_start (&timer);
       find (model, range);
-
-      gint64 elapsed = g_get_monotonic_time () - start;
-
-      worst = MAX (worst, elapsed);
-      total += elapsed;
+      tl_bench_stop (&timer);
     }
 
-  printf ("%s of a selection, at worst\t%.1f\tms\n", label,
-          (double) worst / G_TIME_SPAN_MILLISECOND);
-  printf ("%s of a selection, on average\t%.1f\tms\n", label,
-          (double) total / N_SELECTIONS / G_TIME_SPAN_MILLISECOND);
+  tl_bench_report (&timer, label);
 }
 
 static gsize
@@ -84,29 +73,10 @@ measure_summaries (TlModel *model, GType analysis)
 int
 main (int argc, char **argv)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (TlTraceset) traceset =
-      argc > 1 ? tl_open_traceset ((const char *const *) argv + 1, NULL, NULL, &error) : NULL;
+  g_autoptr (TlModel) model = tl_bench_load (argv);
 
-  if (traceset == NULL)
-    {
-      g_printerr ("%s\n", error ? error->message : "Usage: selection TRACE");
-      return EXIT_FAILURE;
-    }
-
-  g_autoptr (TlModel) model = tl_model_new (traceset, TL_MODEL_NO_CACHE);
-
-  tl_model_load (model, NULL, NULL);
-  if (tl_model_get_n_events (model) == 0)
-    {
-      g_printerr ("%s has no events to select\n", argv[1]);
-      return EXIT_FAILURE;
-    }
-
-  time_selections (model, "Statistics", find_statistics);
-  time_selections (model, "Latencies", find_latencies);
-  printf ("Stored summaries of both\t%.2f\tMB\n", (measure_summaries (model, TL_TYPE_STATISTICS) +
-                                                   measure_summaries (model, TL_TYPE_LATENCY)) /
-                                                      1e6);
-  return EXIT_SUCCESS;
+  time_selections (model, "Statistics of a selection", find_statistics);
+  time_selections (model, "Latencies of a selection", find_latencies);
+  printf ("Stored summaries of both\t%.2f\tMB\n", (measure_summaries (model, TL_TYPE_STATISTICS) + measure_summaries (model, TL_TYPE_LATENCY)) / 1e6);
+  return 0;
 }

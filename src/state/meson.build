@@ -30,6 +30,12 @@ state_sources = files(
   'event-origin.c',
   'event-writer.c',
   'field-path.c',
+  'findings/convoys.c',
+  'findings/finder.c',
+  'findings/findings.c',
+  'findings/functions.c',
+  'findings/latencies.c',
+  'findings/scheduling.c',
   'history/block-file.c',
   'history/history.c',
   'history/leaf.c',
@@ -79,6 +85,9 @@ state_sources = files(
   'symbols/binary.c',
   'symbols/mappings.c',
   'symbols/symbols.c',
+  'waits/critical-path.c',
+  'waits/locks.c',
+  'waits/wait.c',
 )
 
 state_sources += custom_target(

@@ -6,29 +6,40 @@ typedef struct
 {
   gboolean drives_state;
   gint32 first_tid; /* Who is running when it begins, or TL_TID_NONE. */
+  char first_name[TL_COMM_SIZE + 1];
 } Preview;
+
+static void
+read_first_switch (const TlEvent *event, Preview *preview)
+{
+  const TlField *tid = tl_dialect_find_field (event->klass, "prev_tid|prev_pid");
+  const TlField *name = tl_dialect_find_field (event->klass, "prev_comm");
+  gsize length = 0;
+  const char *text = name ? tl_event_get_text (event, name, &length) : "";
+
+  preview->first_tid = tid ? tl_event_get_int (event, tid) : TL_TID_NONE;
+  memcpy (preview->first_name, text, MIN (length, TL_COMM_SIZE));
+}
 
 /* The first switch says who was running until then. Reading ahead to it, instead of correcting the
  * past when it comes, lets every hook and analysis see the right thread from the first event. */
-static gint32
-find_first_tid (TlTracefile *tracefile)
+static void
+find_first_thread (TlTracefile *tracefile, Preview *preview)
 {
   const TlEventClass *klass = tl_dialect_find_class (tracefile->trace, "sched_switch");
-  const TlField *prev_tid = klass ? tl_dialect_find_field (klass, "prev_tid|prev_pid") : NULL;
   g_autoptr (TlBatch) batch = tl_batch_new (tracefile);
 
-  if (prev_tid == NULL || klass->channel != tracefile->channel || tracefile->cpu == TL_CPU_NONE)
-    return TL_TID_NONE;
+  if (klass == NULL || klass->channel != tracefile->channel || tracefile->cpu == TL_CPU_NONE)
+    return;
 
   for (TlMark mark = { 0 }; tl_tracefile_read (tracefile, mark, batch); mark = batch->next)
-    for (const TlEvent *record = batch->records; record < batch->records + batch->n_records;
-         record++)
-      if (record->klass == klass)
-        return tl_event_get_int (record, prev_tid);
-      else if (record->klass == NULL)
-        return TL_TID_NONE;
-
-  return TL_TID_NONE;
+    for (const TlEvent *record = batch->records; record < batch->records + batch->n_records; record++)
+      {
+        if (record->klass == klass)
+          read_first_switch (record, preview);
+        if (record->klass == klass || record->klass == NULL)
+          return;
+      }
 }
 
 static GQuark
@@ -46,11 +57,11 @@ get_preview (TlTracefile *tracefile)
     {
       Preview *preview = g_new (Preview, 1);
 
+      *preview = (Preview){ tl_rules_apply_to (tracefile), TL_TID_NONE };
+
       /* A live trace has no future to look at, and its replays must not know better. */
-      preview->drives_state = tl_rules_apply_to (tracefile);
-      preview->first_tid = tl_traceset_is_live (tl_trace_get_traceset (tracefile->trace))
-                               ? TL_TID_NONE
-                               : find_first_tid (tracefile);
+      if (!tl_traceset_is_live (tl_trace_get_traceset (tracefile->trace)))
+        find_first_thread (tracefile, preview);
       if (!g_object_replace_qdata (object, preview_quark (), NULL, preview, g_free, NULL))
         g_free (preview);
     }
@@ -59,11 +70,16 @@ get_preview (TlTracefile *tracefile)
 }
 
 static void
-start_cpu (TlKernelState *state, TlHost *host, TlCpu *cpu, gint32 tid)
+start_cpu (TlKernelState *state, TlHost *host, TlCpu *cpu, const Preview *preview)
 {
+  gint32 tid = preview->first_tid;
+
   cpu->has_started = TRUE;
 
   TlThread *thread = tid == 0 ? cpu->idle : tl_machine_ensure_thread (state, host, tid, NULL, NULL);
+
+  if (thread != NULL && thread->identity.name[0] == '\0' && tl_thread_set_name (thread, preview->first_name, strlen (preview->first_name)))
+    TL_NOTIFY (state, thread_described, thread);
 
   if (thread != NULL && !tl_thread_is_on_cpu (thread) && !tl_machine_is_losing (state, cpu))
     {
@@ -94,7 +110,7 @@ start_cpus (TlKernelState *state, TlTrace *trace)
         continue;
 
       if (tl_range_is_empty (tracefile->bounds) || begin <= state->now)
-        start_cpu (state, host, cpu, get_preview (tracefile)->first_tid);
+        start_cpu (state, host, cpu, get_preview (tracefile));
       else
         next = MIN (next, begin);
     }
@@ -125,10 +141,10 @@ start_when_due (const TlEvent *event, gpointer data)
   state->now = MAX (state->now, event->time);
   host->next_start = start_cpus (state, trace);
 
-  if (!is_any_start_awaited (state))
+  for (guint i = 0; i < G_N_ELEMENTS (state->start_hooks) && !is_any_start_awaited (state); i++)
     {
-      tl_traceset_context_remove_hook (state->context, state->start_hook);
-      state->start_hook = 0;
+      tl_traceset_context_remove_hook (state->context, state->start_hooks[i]);
+      state->start_hooks[i] = 0;
     }
 
   return TL_HOOK_CONTINUE;
@@ -137,9 +153,12 @@ start_when_due (const TlEvent *event, gpointer data)
 void
 tl_machine_await_start (TlKernelState *state)
 {
-  if (state->start_hook == 0 && is_any_start_awaited (state))
-    state->start_hook = tl_traceset_context_add_event_hook (state->context, NULL, TL_PRIORITY_STATE,
-                                                            start_when_due, state, NULL);
+  /* The first is for the hooks that come before the state, and the second for when they are muted. */
+  static const int priorities[] = { TL_PRIORITY_FIRST, TL_PRIORITY_STATE };
+
+  for (guint i = 0; i < G_N_ELEMENTS (priorities) && is_any_start_awaited (state); i++)
+    if (state->start_hooks[i] == 0)
+      state->start_hooks[i] = tl_traceset_context_add_event_hook (state->context, NULL, priorities[i], start_when_due, state, NULL);
 }
 
 static void

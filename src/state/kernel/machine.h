@@ -57,7 +57,7 @@ struct _TlKernelState
   TlStringTable *strings;
   GPtrArray *trace_hosts; /* By the trace's index. */
   GHashTable *tid_fields; /* From a class to its tid or vtid context. */
-  TlHookId start_hook;
+  TlHookId start_hooks[2];
   TlStringId softirq_names[TL_N_SOFTIRQS];
 
   gboolean is_muted;

@@ -1,0 +1,59 @@
+/* The command that prints what deserves a look. */
+#include "cli/cli.h"
+#include "state/findings/findings.h"
+#include "state/kernel/timelines.h"
+
+static void
+add_optional (TlTableWriter *table, gboolean is_known, gint64 number)
+{
+  if (is_known)
+    tl_table_writer_add_int (table, number);
+  else
+    tl_table_writer_add_none (table);
+}
+
+static gboolean
+run_findings (TlCli *cli, GError **error)
+{
+  static const TlColumn columns[] = {
+    { "rule", NULL, TL_COLUMN_TEXT },
+    { "cost_ns", NULL, TL_COLUMN_DURATION },
+    { "start_ns", "Start", TL_COLUMN_TIME },
+    { "end_ns", "End", TL_COLUMN_TIME },
+    { "tid", NULL, TL_COLUMN_INTEGER },
+    { "cpu", NULL, TL_COLUMN_INTEGER },
+    { "text", "Finding", TL_COLUMN_TEXT },
+  };
+  TlModel *model = tl_cli_load_model (cli, error);
+  g_autoptr (GArray) findings = model ? tl_findings_find (model, tl_cli_get_range (cli, model), tl_cli_get_cancellable (cli), error) : NULL;
+
+  if (findings == NULL)
+    return FALSE;
+
+  TlKernelTimelines *timelines = tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
+  g_autoptr (TlTableWriter) table = tl_cli_new_table (cli, columns, G_N_ELEMENTS (columns));
+
+  for (guint i = 0; i < findings->len; i++)
+    {
+      const TlFinding *finding = &g_array_index (findings, TlFinding, i);
+      const TlThreadInfo *thread = tl_kernel_timelines_get_thread (timelines, finding->thread);
+      const TlCpuInfo *cpu = tl_kernel_timelines_get_cpu (timelines, finding->cpu);
+
+      tl_table_writer_add_text (table, finding->rule);
+      tl_table_writer_add_int (table, finding->cost);
+      tl_table_writer_add_int (table, finding->range.begin);
+      tl_table_writer_add_int (table, finding->range.end);
+      add_optional (table, thread != NULL, thread ? thread->identity.tid : 0);
+      add_optional (table, cpu != NULL, cpu ? cpu->number : 0);
+      tl_table_writer_add_text (table, finding->sentence);
+    }
+
+  return TRUE;
+}
+
+const TlCliCommand tl_findings_command = {
+  .name = "findings",
+  .summary = "List what deserves a look, the weightiest first",
+  .details = "Give a finding's times and TID to “why” for its critical path.",
+  .run = run_findings,
+};

@@ -1,0 +1,20 @@
+/* A short list of what deserves a look in a traceset. doc/why.md gives the rules. */
+#pragma once
+
+#include "state/model.h"
+
+typedef struct
+{
+  const char *rule; /* A word that never changes, such as "lock_convoy". */
+  char *sentence;   /* Printable UTF-8; not markup. */
+  TlTime cost;      /* The time that it is about, by which findings are ranked. */
+
+  /* Its place. */
+  TlRange range;
+  TlThreadId thread; /* Or TL_THREAD_NONE. */
+  TlCpuId cpu;       /* Or TL_CPU_ID_NONE. */
+} TlFinding;
+
+/* It blocks, works on any thread and fails only by being cancelled.
+ * Returns: (transfer full): the TlFindings within @range, the weightiest first. */
+GArray *tl_findings_find (TlModel *model, TlRange range, GCancellable *cancellable, GError **error);
