@@ -12,7 +12,8 @@ static inline TlModel *
 tl_bench_load (char **argv)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (TlTraceset) traceset = argv[1] ? tl_open_traceset ((const char *const *) argv + 1, NULL, NULL, &error) : NULL;
+  g_autoptr (TlTraceset) traceset =
+      argv[1] ? tl_open_traceset ((const char *const *) argv + 1, NULL, NULL, &error) : NULL;
   TlModel *model = traceset ? tl_model_new (traceset, TL_MODEL_DEFAULT) : NULL;
 
   if (model != NULL && tl_model_load (model, NULL, NULL) && tl_model_get_n_events (model) > 0)
@@ -26,7 +27,8 @@ tl_bench_load (char **argv)
 static inline TlRange
 tl_bench_pick_segment (TlModel *model, GRand *random)
 {
-  return tl_model_get_segment (model, g_rand_int_range (random, 0, tl_model_get_n_segments (model)));
+  return tl_model_get_segment (model,
+                               g_rand_int_range (random, 0, tl_model_get_n_segments (model)));
 }
 
 typedef struct
@@ -54,7 +56,8 @@ tl_bench_stop (TlBenchTimer *timer)
 static inline void
 tl_bench_report (const TlBenchTimer *timer, const char *label)
 {
-  printf ("%s%s\t%.1f\tms\n", label, timer->count > 1 ? ", on average" : "", (double) timer->total / timer->count / G_TIME_SPAN_MILLISECOND);
+  printf ("%s%s\t%.1f\tms\n", label, timer->count > 1 ? ", on average" : "",
+          (double) timer->total / timer->count / G_TIME_SPAN_MILLISECOND);
   if (timer->count > 1)
     printf ("%s, at worst\t%.1f\tms\n", label, (double) timer->worst / G_TIME_SPAN_MILLISECOND);
 }

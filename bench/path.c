@@ -11,10 +11,12 @@ static TlThreadId
 pick_thread (TlModel *model, GRand *random, TlTime time)
 {
   TlKernelTimelines *timelines = tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
-  const TlCpuInfo *cpu = tl_kernel_timelines_get_cpu (timelines, g_rand_int (random) % MAX (1, tl_kernel_timelines_get_n_cpus (timelines)));
+  const TlCpuInfo *cpu = tl_kernel_timelines_get_cpu (
+      timelines, g_rand_int (random) % MAX (1, tl_kernel_timelines_get_n_cpus (timelines)));
   TlInterval interval = { 0 };
 
-  tl_history_find (tl_model_get_history (model), cpu ? cpu->thread_row : TL_ROW_NONE, time, &interval);
+  tl_history_find (tl_model_get_history (model), cpu ? cpu->thread_row : TL_ROW_NONE, time,
+                   &interval);
   return interval.payload.detail;
 }
 
@@ -31,7 +33,8 @@ main (int argc, char **argv)
       TlThreadId thread = pick_thread (model, random, time);
 
       tl_bench_start (&paths);
-      g_array_unref (tl_critical_path_find (model, thread, (TlRange){ time, time + TL_SECOND }, NULL, NULL));
+      g_array_unref (
+          tl_critical_path_find (model, thread, (TlRange){ time, time + TL_SECOND }, NULL, NULL));
       tl_bench_stop (&paths);
     }
   tl_bench_report (&paths, "Critical path of one second");

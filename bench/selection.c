@@ -30,8 +30,7 @@ find_latencies (TlModel *model, TlRange range)
 static TlTime
 pick_time (TlModel *model, GRand *random)
 {
-  TlRange segment =
-      tl_bench_pick_segment (model, random);
+  TlRange segment = tl_bench_pick_segment (model, random);
 
   return segment.begin + (TlTime) (g_rand_double (random) * tl_range_length (segment));
 }
@@ -77,6 +76,8 @@ main (int argc, char **argv)
 
   time_selections (model, "Statistics of a selection", find_statistics);
   time_selections (model, "Latencies of a selection", find_latencies);
-  printf ("Stored summaries of both\t%.2f\tMB\n", (measure_summaries (model, TL_TYPE_STATISTICS) + measure_summaries (model, TL_TYPE_LATENCY)) / 1e6);
+  printf ("Stored summaries of both\t%.2f\tMB\n", (measure_summaries (model, TL_TYPE_STATISTICS) +
+                                                   measure_summaries (model, TL_TYPE_LATENCY)) /
+                                                      1e6);
   return 0;
 }

@@ -14,7 +14,7 @@ tl_analyses_new (TlModel *model)
   const GType types[] = {
     TL_TYPE_KERNEL_TIMELINES, TL_TYPE_CENSUS, TL_TYPE_STATISTICS,
     TL_TYPE_LATENCY,          TL_TYPE_DISK,   TL_TYPE_CALLS,
-    TL_TYPE_MAPPINGS, TL_TYPE_LOCKS,
+    TL_TYPE_MAPPINGS,         TL_TYPE_LOCKS,
   };
   GPtrArray *analyses = g_ptr_array_new_with_free_func (g_object_unref);
 

@@ -36,7 +36,9 @@ write_event (Schedule *schedule, guint cpu, const char *format, ...)
 
   if (!schedule->is_loss_written && schedule->now >= schedule->loss.begin)
     {
-      g_string_append_printf (schedule->script, "%d cpu%u lost until=%d\n", (int) schedule->loss.begin, schedule->lossy_cpu, (int) schedule->loss.end);
+      g_string_append_printf (schedule->script, "%d cpu%u lost until=%d\n",
+                              (int) schedule->loss.begin, schedule->lossy_cpu,
+                              (int) schedule->loss.end);
       schedule->is_loss_written = TRUE;
     }
   if (cpu == schedule->lossy_cpu && tl_range_contains (schedule->loss, schedule->now))
@@ -52,7 +54,9 @@ write_event (Schedule *schedule, guint cpu, const char *format, ...)
 static void
 spend (Schedule *schedule, gint32 tid, TlPathCause cause)
 {
-  Truth truth = { { schedule->now, schedule->now + g_rand_int_range (schedule->random, 1, 50) }, tid, cause };
+  Truth truth = { { schedule->now, schedule->now + g_rand_int_range (schedule->random, 1, 50) },
+                  tid,
+                  cause };
 
   g_array_append_val (schedule->truths, truth);
   schedule->now = truth.range.end;
@@ -72,7 +76,9 @@ wait_for_device (Schedule *schedule, gint32 tid)
   {
     TlPathCause cause;
     int softirq;
-  } devices[] = { { TL_PATH_TIMER, 1 }, { TL_PATH_NETWORK, 3 }, { TL_PATH_DISK, 4 }, { TL_PATH_INTERRUPT, 6 } };
+  } devices[] = {
+    { TL_PATH_TIMER, 1 }, { TL_PATH_NETWORK, 3 }, { TL_PATH_DISK, 4 }, { TL_PATH_INTERRUPT, 6 }
+  };
   guint device = g_rand_int_range (schedule->random, 0, G_N_ELEMENTS (devices));
 
   spend (schedule, tid, devices[device].cause);
@@ -183,17 +189,25 @@ test_generated (gconstpointer loses_events)
       g_autoptr (GString) script = g_string_new (NULL);
       g_autoptr (GArray) truths = g_array_new (FALSE, FALSE, sizeof (Truth));
       TlTime loss = loses_events ? g_rand_int_range (random, START + 1, 6 * START) : G_MAXINT;
-      Schedule schedule = { random, script, truths, START, g_rand_int_range (random, 0, N_THREADS + 1), { loss, loss + g_rand_int_range (random, 1, START) } };
+      Schedule schedule = { random,
+                            script,
+                            truths,
+                            START,
+                            g_rand_int_range (random, 0, N_THREADS + 1),
+                            { loss, loss + g_rand_int_range (random, 1, START) } };
 
       for (guint cpu = 0; cpu <= N_THREADS; cpu++)
-        write_event (&schedule, cpu, "sched_switch prev_tid=0 prev_state=0 next_tid=%u", cpu < N_THREADS ? cpu + 1 : BYSTANDER);
+        write_event (&schedule, cpu, "sched_switch prev_tid=0 prev_state=0 next_tid=%u",
+                     cpu < N_THREADS ? cpu + 1 : BYSTANDER);
       work (&schedule, 1);
       work (&schedule, 1);
       write_event (&schedule, (schedule.lossy_cpu + 1) % N_THREADS, "the_end");
 
       g_autoptr (TlModel) model = tl_test_load_script (script->str);
       TlTime middle = g_rand_int_range (random, START + 1, schedule.now);
-      const TlRange ranges[] = { { START, schedule.now }, { START, middle }, { middle, schedule.now } };
+      const TlRange ranges[] = { { START, schedule.now },
+                                 { START, middle },
+                                 { middle, schedule.now } };
 
       for (guint i = 0; i < G_N_ELEMENTS (ranges); i++)
         {
@@ -213,12 +227,17 @@ test_deep_chain (void)
   g_autoptr (GString) script = g_string_new (NULL);
 
   for (int tid = 1; tid < depth; tid++)
-    g_string_append_printf (script, "%d cpu0 sched_switch prev_tid=%d prev_state=1 next_tid=%d\n", tid, tid, tid + 1);
+    g_string_append_printf (script, "%d cpu0 sched_switch prev_tid=%d prev_state=1 next_tid=%d\n",
+                            tid, tid, tid + 1);
   for (int tid = depth, time = depth; tid > 1; tid--, time += 2)
-    g_string_append_printf (script, "%d cpu0 sched_wakeup tid=%d\n%d cpu0 sched_switch prev_tid=%d prev_state=1 next_tid=%d\n", time, tid - 1, time + 1, tid, tid - 1);
+    g_string_append_printf (
+        script,
+        "%d cpu0 sched_wakeup tid=%d\n%d cpu0 sched_switch prev_tid=%d prev_state=1 next_tid=%d\n",
+        time, tid - 1, time + 1, tid, tid - 1);
 
   g_autoptr (TlModel) model = tl_test_load_script (script->str);
-  g_autoptr (GArray) path = find_tiling_path (model, find_thread (model, 1), tl_model_get_range (model));
+  g_autoptr (GArray) path =
+      find_tiling_path (model, find_thread (model, 1), tl_model_get_range (model));
 
   g_assert_cmpuint (g_array_index (path, TlPathSegment, depth - 2).depth, ==, depth - 1);
 }
@@ -228,7 +247,9 @@ test_real_paths_tile (gconstpointer name)
 {
   g_autoptr (TlModel) model = tl_test_load_trace (name, TL_TEST_ONE_SEGMENT);
 
-  for (TlThreadId id = 1; model != NULL && id <= MIN (150, tl_kernel_timelines_get_n_threads (get_timelines (model))); id++)
+  for (TlThreadId id = 1;
+       model != NULL && id <= MIN (150, tl_kernel_timelines_get_n_threads (get_timelines (model)));
+       id++)
     g_array_unref (find_tiling_path (model, id, tl_model_get_range (model)));
 }
 
@@ -245,11 +266,13 @@ test_sample_stall (void)
     {
       const TlPathSegment *segment = &g_array_index (path, TlPathSegment, i);
 
-      if (get_tid (model, segment->thread) != 169 || g_strcmp0 (tl_path_segment_get_function (segment, model), "flush_journal") != 0)
+      if (get_tid (model, segment->thread) != 169 ||
+          g_strcmp0 (tl_path_segment_get_function (segment, model), "flush_journal") != 0)
         continue;
       if (segment->cause == TL_PATH_TIMER)
         on_timer += tl_range_length (segment->range);
-      if (g_str_equal (tl_string_table_get (tl_model_get_strings (model), segment->syscall), "fsync"))
+      if (g_str_equal (tl_string_table_get (tl_model_get_strings (model), segment->syscall),
+                       "fsync"))
         in_fsync += tl_range_length (segment->range);
     }
 
@@ -271,7 +294,8 @@ test_download_waits_for_the_network (void)
   if (model == NULL)
     return;
 
-  g_autoptr (GArray) path = find_tiling_path (model, find_thread (model, 12243), tl_model_get_range (model));
+  g_autoptr (GArray) path =
+      find_tiling_path (model, find_thread (model, 12243), tl_model_get_range (model));
   g_autoptr (GArray) shares = tl_critical_path_summarize (path);
   const TlPathShare *largest = &g_array_index (shares, TlPathShare, 0);
 

@@ -10,7 +10,8 @@ tell_findings (TlModel *model)
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < findings->len; i++)
-    g_string_append_printf (text, "%s: %s\n", g_array_index (findings, TlFinding, i).rule, g_array_index (findings, TlFinding, i).sentence);
+    g_string_append_printf (text, "%s: %s\n", g_array_index (findings, TlFinding, i).rule,
+                            g_array_index (findings, TlFinding, i).sentence);
   return g_string_free (text, FALSE);
 }
 
@@ -26,23 +27,29 @@ assert_findings (const char *script, const char *expected)
 static void
 test_late_and_saturated (void)
 {
-  assert_findings ("0 cpu0 sched_switch prev_tid=7 prev_comm=player prev_state=1 next_tid=8 next_comm=hog\n"
-                   "0 cpu0 sched_wakeup tid=7\n"
-                   "600000000 cpu0 sched_switch prev_tid=8 prev_state=1 next_tid=7\n",
-                   "scheduling_latency: player (7) waited 600 ms for CPU 0 after it was woken, mostly behind hog (8). Its median wait is 600 ms.\n"
-                   "saturated_cpu: CPU 0 was saturated for 600 ms, with 1.0 threads waiting on average. That happens on 1 of 1 CPUs.\n");
+  assert_findings (
+      "0 cpu0 sched_switch prev_tid=7 prev_comm=player prev_state=1 next_tid=8 next_comm=hog\n"
+      "0 cpu0 sched_wakeup tid=7\n"
+      "600000000 cpu0 sched_switch prev_tid=8 prev_state=1 next_tid=7\n",
+      "scheduling_latency: player (7) waited 600 ms for CPU 0 after it was woken, mostly behind "
+      "hog (8). Its median wait is 600 ms.\n"
+      "saturated_cpu: CPU 0 was saturated for 600 ms, with 1.0 threads waiting on average. That "
+      "happens on 1 of 1 CPUs.\n");
 }
 
 static void
 test_inversion_on_a_lock (void)
 {
-  assert_findings ("0 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7 next_comm=audio next_prio=-51\n"
-                   "1 cpu0 syscall_entry_futex uaddr=4096 op=128 val=2\n"
-                   "2 cpu0 sched_switch prev_tid=7 prev_prio=-51 prev_state=1 next_tid=8 next_comm=logger next_prio=20\n"
-                   "3000002 cpu0 sched_wakeup tid=7\n"
-                   "3000003 cpu0 sched_switch prev_tid=8 prev_prio=20 prev_state=0 next_tid=7 next_prio=-51\n"
-                   "3000004 cpu0 syscall_exit_futex ret=0\n",
-                   "priority_inversion: The real-time thread audio (7) waited 3.00 ms for logger (8), which has a lower priority.\n");
+  assert_findings (
+      "0 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7 next_comm=audio next_prio=-51\n"
+      "1 cpu0 syscall_entry_futex uaddr=4096 op=128 val=2\n"
+      "2 cpu0 sched_switch prev_tid=7 prev_prio=-51 prev_state=1 next_tid=8 next_comm=logger "
+      "next_prio=20\n"
+      "3000002 cpu0 sched_wakeup tid=7\n"
+      "3000003 cpu0 sched_switch prev_tid=8 prev_prio=20 prev_state=0 next_tid=7 next_prio=-51\n"
+      "3000004 cpu0 syscall_exit_futex ret=0\n",
+      "priority_inversion: The real-time thread audio (7) waited 3.00 ms for logger (8), which has "
+      "a lower priority.\n");
 }
 
 static void
@@ -52,18 +59,22 @@ test_long_handler_and_loss (void)
                    "2000000 cpu2 irq_handler_exit irq=9\n"
                    "3000000 cpu2 lost until=3000500 events=1234\n"
                    "4000000 cpu2 the_end\n",
-                   "lost_events: The tracer lost 1,234 events, in gaps of up to 500 ns (1 in all). Record again with larger buffers or fewer events.\n"
-                   "long_handler: The interrupt <eth0>\\t held CPU 2 for 2.00 ms, where its median is 2.00 ms.\n");
+                   "lost_events: The tracer lost 1,234 events, in gaps of up to 500 ns (1 in all). "
+                   "Record again with larger buffers or fewer events.\n"
+                   "long_handler: The interrupt <eth0>\\t held CPU 2 for 2.00 ms, where its median "
+                   "is 2.00 ms.\n");
 }
 
 /* Thirty quick reads, and one of a second that is ended from the softirq @vector. */
 static char *
 write_reads (int vector)
 {
-  GString *script = g_string_new ("0 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7 next_comm=db\n");
+  GString *script =
+      g_string_new ("0 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7 next_comm=db\n");
 
   for (int time = 100; time <= 3000; time += 100)
-    g_string_append_printf (script, "%d cpu0 syscall_entry_read\n%d cpu0 syscall_exit_read\n", time, time + 50);
+    g_string_append_printf (script, "%d cpu0 syscall_entry_read\n%d cpu0 syscall_exit_read\n", time,
+                            time + 50);
   g_string_append_printf (script,
                           "4000 cpu0 syscall_entry_read\n"
                           "4000 cpu0 sched_switch prev_tid=7 prev_state=2 next_tid=0\n"
@@ -82,7 +93,9 @@ test_slow_read_but_no_idle_one (void)
   g_autofree char *from_disk = write_reads (4);
   g_autofree char *from_network = write_reads (3);
 
-  assert_findings (from_disk, "slow_syscall: read took 1.00 s in db (7), where its median is 50 ns. The largest part was db (7), waiting for the disk for 1.00 s.\n");
+  assert_findings (from_disk,
+                   "slow_syscall: read took 1.00 s in db (7), where its median is 50 ns. The "
+                   "largest part was db (7), waiting for the disk for 1.00 s.\n");
   assert_findings (from_network, "");
 }
 
@@ -97,7 +110,8 @@ test_sample (void)
   g_assert_cmpstr (first->rule, ==, "lock_convoy");
   g_assert_cmpint (first->range.begin, ==, 1798199011558552475);
   g_assert_cmpint (first->range.end, ==, 1798199011606548105);
-  g_assert_true (g_str_has_suffix (first->sentence, "worker-2 (169) in flush_journal, asleep on a timer for 24.7 ms."));
+  g_assert_true (g_str_has_suffix (
+      first->sentence, "worker-2 (169) in flush_journal, asleep on a timer for 24.7 ms."));
   g_assert_cmpstr (second->rule, ==, "slow_function");
   g_assert_true (g_str_has_prefix (second->sentence, "append_journal took 50.5 ms"));
 }

@@ -1,9 +1,41 @@
 #include "support/paths.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#include <stdio.h>
+
+/* GLib abandons the names of a case's folders on purpose, and before 2.76 does not tell the leak
+ * checker. It prints each case's result while they are current, so this is the place to. */
+static void
+print_and_excuse_folders (const char *text)
+{
+  fputs (text, stdout);
+  fflush (stdout);
+
+  /* Other messages can come with the lock of those names held. */
+  if (!g_str_has_prefix (text, "ok ") && !g_str_has_prefix (text, "not ok ") &&
+      !g_str_has_prefix (text, "1.."))
+    return;
+
+  gconstpointer names[] = {
+    g_get_home_dir (),         g_get_user_cache_dir (),   g_get_user_config_dir (),
+    g_get_user_data_dir (),    g_get_user_runtime_dir (), g_get_system_config_dirs (),
+    g_get_system_data_dirs (),
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    __lsan_ignore_object (names[i]);
+}
+#endif
+
 void
 tl_test_init (int *argc, char ***argv)
 {
   g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+#ifdef __SANITIZE_ADDRESS__
+  if (glib_check_version (2, 76, 0) != NULL)
+    g_set_print_handler (print_and_excuse_folders);
+#endif
 }
 
 char *

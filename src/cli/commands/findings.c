@@ -1,6 +1,6 @@
 /* The command that prints what deserves a look. */
-#include "cli/cli.h"
 #include "state/findings/findings.h"
+#include "cli/cli.h"
 #include "state/kernel/timelines.h"
 
 static void
@@ -16,16 +16,15 @@ static gboolean
 run_findings (TlCli *cli, GError **error)
 {
   static const TlColumn columns[] = {
-    { "rule", NULL, TL_COLUMN_TEXT },
-    { "cost_ns", NULL, TL_COLUMN_DURATION },
-    { "start_ns", "Start", TL_COLUMN_TIME },
-    { "end_ns", "End", TL_COLUMN_TIME },
-    { "tid", NULL, TL_COLUMN_INTEGER },
-    { "cpu", NULL, TL_COLUMN_INTEGER },
+    { "rule", NULL, TL_COLUMN_TEXT },        { "cost_ns", NULL, TL_COLUMN_DURATION },
+    { "start_ns", "Start", TL_COLUMN_TIME }, { "end_ns", "End", TL_COLUMN_TIME },
+    { "tid", NULL, TL_COLUMN_INTEGER },      { "cpu", NULL, TL_COLUMN_INTEGER },
     { "text", "Finding", TL_COLUMN_TEXT },
   };
   TlModel *model = tl_cli_load_model (cli, error);
-  g_autoptr (GArray) findings = model ? tl_findings_find (model, tl_cli_get_range (cli, model), tl_cli_get_cancellable (cli), error) : NULL;
+  g_autoptr (GArray) findings = model ? tl_findings_find (model, tl_cli_get_range (cli, model),
+                                                          tl_cli_get_cancellable (cli), error)
+                                      : NULL;
 
   if (findings == NULL)
     return FALSE;

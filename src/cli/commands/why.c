@@ -9,7 +9,8 @@ static gboolean wants_summary;
 static void
 add_thread (TlTableWriter *table, TlModel *model, TlThreadId thread, guint depth)
 {
-  const TlThreadInfo *info = tl_kernel_timelines_get_thread (tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES), thread);
+  const TlThreadInfo *info = tl_kernel_timelines_get_thread (
+      tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES), thread);
 
   tl_table_writer_add_int (table, info->identity.tid);
   tl_table_writer_add_indented (table, info->identity.name, depth);
@@ -41,7 +42,8 @@ print_path (TlCli *cli, TlModel *model, GArray *path)
       add_thread (table, model, segment->thread, segment->depth);
       tl_table_writer_add_int (table, segment->depth);
       tl_table_writer_add_text (table, tl_path_cause_to_string (segment->cause));
-      tl_table_writer_add_text (table, tl_string_table_get (tl_model_get_strings (model), segment->syscall));
+      tl_table_writer_add_text (
+          table, tl_string_table_get (tl_model_get_strings (model), segment->syscall));
       tl_table_writer_add_text (table, tl_path_segment_get_function (segment, model));
     }
 }
@@ -50,10 +52,8 @@ static void
 print_summary (TlCli *cli, TlModel *model, GArray *path, TlRange range)
 {
   static const TlColumn columns[] = {
-    { "tid", "TID", TL_COLUMN_INTEGER },
-    { "name", "Thread", TL_COLUMN_TEXT },
-    { "state", "State", TL_COLUMN_TEXT },
-    { "duration_ns", "Duration", TL_COLUMN_DURATION },
+    { "tid", "TID", TL_COLUMN_INTEGER },       { "name", "Thread", TL_COLUMN_TEXT },
+    { "state", "State", TL_COLUMN_TEXT },      { "duration_ns", "Duration", TL_COLUMN_DURATION },
     { "percent", "Share", TL_COLUMN_PERCENT },
   };
   g_autoptr (TlTableWriter) table = tl_cli_new_table (cli, columns, G_N_ELEMENTS (columns));
@@ -79,7 +79,8 @@ find_thread (TlModel *model, TlTime time)
   TlKernelTimelines *timelines = tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
   TlThreadId id = TL_THREAD_NONE;
 
-  for (guint host = 0; id == TL_THREAD_NONE && host < tl_kernel_timelines_get_n_hosts (timelines); host++)
+  for (guint host = 0; id == TL_THREAD_NONE && host < tl_kernel_timelines_get_n_hosts (timelines);
+       host++)
     id = tl_kernel_timelines_find_thread (timelines, host, wanted_tid, time);
 
   return tl_kernel_timelines_get_thread (timelines, id);
@@ -100,7 +101,10 @@ run_why (TlCli *cli, GError **error)
   const TlThreadInfo *thread = find_thread (model, range.begin);
 
   if (thread == NULL)
-    return tl_cli_usage_error (error, "No thread of a kernel trace has the TID %d then; “" TL_CLI_PROGRAM " threads” lists them", wanted_tid);
+    return tl_cli_usage_error (error,
+                               "No thread of a kernel trace has the TID %d then; “" TL_CLI_PROGRAM
+                               " threads” lists them",
+                               wanted_tid);
 
   TlRange life = tl_history_get_extent (tl_model_get_history (model), thread->row);
 
@@ -108,7 +112,8 @@ run_why (TlCli *cli, GError **error)
   range.end = range.end == TL_TIME_MAX ? life.end : range.end;
   range = tl_range_intersect (range, tl_model_get_range (model));
 
-  g_autoptr (GArray) path = tl_critical_path_find (model, thread->identity.id, range, tl_cli_get_cancellable (cli), error);
+  g_autoptr (GArray) path = tl_critical_path_find (model, thread->identity.id, range,
+                                                   tl_cli_get_cancellable (cli), error);
 
   if (path != NULL && wants_summary)
     print_summary (cli, model, path, range);
@@ -118,7 +123,8 @@ run_why (TlCli *cli, GError **error)
 }
 
 static const GOptionEntry options[] = {
-  { "thread", 0, 0, G_OPTION_ARG_INT, &wanted_tid, "The thread that has this TID at --begin, or next", "TID" },
+  { "thread", 0, 0, G_OPTION_ARG_INT, &wanted_tid,
+    "The thread that has this TID at --begin, or next", "TID" },
   { "summary", 0, 0, G_OPTION_ARG_NONE, &wants_summary, "Add the path up by thread and state" },
   G_OPTION_ENTRY_NULL,
 };

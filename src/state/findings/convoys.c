@@ -35,7 +35,8 @@ list_waits (TlFinder *finder)
       TlLockWaits waits = g_array_index (all, TlLockWaits, i);
       TlThreadIdentity identity = tl_finder_get_thread (finder, waits.thread).identity;
 
-      g_array_append_vals (locks, &(Lock){ waits, (gint64) identity.host << 32 | (guint32) identity.pid, 1 }, 1);
+      g_array_append_vals (
+          locks, &(Lock){ waits, (gint64) identity.host << 32 | (guint32) identity.pid, 1 }, 1);
     }
 
   g_array_sort (locks, compare_identities);
@@ -63,12 +64,22 @@ report (TlFinder *finder, const Lock *lock)
 
   tl_wait_find_longest (finder->model, waits->thread, waits->longest, &wait);
 
-  TlThreadId waker = TL_WAKER_CAUSE (wait.waker) == TL_WAKE_THREAD ? TL_WAKER_THREAD (wait.waker) : TL_THREAD_NONE;
+  TlThreadId waker =
+      TL_WAKER_CAUSE (wait.waker) == TL_WAKE_THREAD ? TL_WAKER_THREAD (wait.waker) : TL_THREAD_NONE;
 
-  tl_finder_add (finder, (TlFinding){ "lock_convoy", NULL, waits->total, waits->longest, waits->thread, TL_CPU_ID_NONE },
-                 _("%u threads waited %s in all for the lock at %s. The longest of those %s waits kept %s for %s, until %s ended it.%s"),
-                 lock->n_threads, tl_finder_say_duration (finder, waits->total), tl_finder_keep (finder, g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", waits->address)), tl_finder_keep (finder, tl_count_format (waits->count)),
-                 tl_finder_say_thread (finder, waits->thread), tl_finder_say_duration (finder, tl_range_length (waits->longest)), tl_finder_say_thread (finder, waker), tl_finder_say_why (finder, waits->thread, waits->longest));
+  tl_finder_add (
+      finder,
+      (TlFinding){ "lock_convoy", NULL, waits->total, waits->longest, waits->thread,
+                   TL_CPU_ID_NONE },
+      _ ("%u threads waited %s in all for the lock at %s. The longest of those %s waits kept %s "
+         "for %s, until %s ended it.%s"),
+      lock->n_threads, tl_finder_say_duration (finder, waits->total),
+      tl_finder_keep (finder, g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", waits->address)),
+      tl_finder_keep (finder, tl_count_format (waits->count)),
+      tl_finder_say_thread (finder, waits->thread),
+      tl_finder_say_duration (finder, tl_range_length (waits->longest)),
+      tl_finder_say_thread (finder, waker),
+      tl_finder_say_why (finder, waits->thread, waits->longest));
 }
 
 void
@@ -80,10 +91,12 @@ tl_find_lock_convoys (TlFinder *finder)
     {
       Lock lock = g_array_index (locks, Lock, i++);
 
-      for (; i < locks->len && compare_identities (&lock, &g_array_index (locks, Lock, i)) == 0; i++)
+      for (; i < locks->len && compare_identities (&lock, &g_array_index (locks, Lock, i)) == 0;
+           i++)
         merge (&lock, &g_array_index (locks, Lock, i));
 
-      if (lock.n_threads >= MIN_THREADS && lock.waits.total >= MIN_TOTAL && tl_range_contains (finder->range, lock.waits.longest.end))
+      if (lock.n_threads >= MIN_THREADS && lock.waits.total >= MIN_TOTAL &&
+          tl_range_contains (finder->range, lock.waits.longest.end))
         report (finder, &lock);
     }
 }

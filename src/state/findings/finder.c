@@ -18,7 +18,8 @@ TlThreadInfo
 tl_finder_get_thread (TlFinder *self, TlThreadId thread)
 {
   g_autoptr (TlModelLock) lock = tl_model_lock (self->model);
-  const TlThreadInfo *info = tl_kernel_timelines_get_thread (tl_model_get_analysis (self->model, TL_TYPE_KERNEL_TIMELINES), thread);
+  const TlThreadInfo *info = tl_kernel_timelines_get_thread (
+      tl_model_get_analysis (self->model, TL_TYPE_KERNEL_TIMELINES), thread);
 
   return info ? *info : (TlThreadInfo){ 0 };
 }
@@ -51,7 +52,9 @@ tl_finder_say_duration (TlFinder *self, TlTime duration)
 const char *
 tl_finder_say_string (TlFinder *self, TlStringId string)
 {
-  return tl_finder_keep (self, tl_text_to_printable (tl_string_table_get (tl_model_get_strings (self->model), string), -1));
+  return tl_finder_keep (
+      self,
+      tl_text_to_printable (tl_string_table_get (tl_model_get_strings (self->model), string), -1));
 }
 
 const char *
@@ -61,10 +64,11 @@ tl_finder_say_thread (TlFinder *self, TlThreadId thread)
   g_autofree char *name = tl_text_to_printable (identity.name, -1);
 
   if (thread == TL_THREAD_NONE)
-    return _("an unknown thread");
+    return _ ("an unknown thread");
   if (identity.tid == 0)
-    return _("the idle thread");
-  return tl_finder_keep (self, g_strdup_printf ("%s (%d)", *name ? name : _("thread"), identity.tid));
+    return _ ("the idle thread");
+  return tl_finder_keep (self,
+                         g_strdup_printf ("%s (%d)", *name ? name : _ ("thread"), identity.tid));
 }
 
 const char *
@@ -73,8 +77,9 @@ tl_finder_say_cpu (TlFinder *self, TlCpuId cpu)
   g_autoptr (GArray) cpus = tl_finder_list_cpus (self);
 
   if (cpu >= cpus->len)
-    return _("a CPU");
-  return tl_finder_keep (self, g_strdup_printf (_("CPU %d"), g_array_index (cpus, TlCpuInfo, cpu).number));
+    return _ ("a CPU");
+  return tl_finder_keep (
+      self, g_strdup_printf (_ ("CPU %d"), g_array_index (cpus, TlCpuInfo, cpu).number));
 }
 
 static const TlPathSegment *
@@ -86,7 +91,8 @@ find_longest_segment (GArray *path, TlThreadId thread, TlPathCause cause)
     {
       const TlPathSegment *segment = &g_array_index (path, TlPathSegment, i);
 
-      if (segment->thread == thread && segment->cause == cause && (longest == NULL || tl_range_length (segment->range) > tl_range_length (longest->range)))
+      if (segment->thread == thread && segment->cause == cause &&
+          (longest == NULL || tl_range_length (segment->range) > tl_range_length (longest->range)))
         longest = segment;
     }
 
@@ -104,7 +110,8 @@ tl_finder_say_why (TlFinder *self, TlThreadId thread, TlRange range)
     [TL_PATH_NETWORK] = N_ ("waiting for the network"),
     [TL_PATH_INTERRUPT] = N_ ("waiting for an interrupt"),
   };
-  g_autoptr (GArray) path = tl_critical_path_find (self->model, thread, range, self->cancellable, NULL);
+  g_autoptr (GArray) path =
+      tl_critical_path_find (self->model, thread, range, self->cancellable, NULL);
   g_autoptr (GArray) shares = path ? tl_critical_path_summarize (path) : NULL;
 
   if (shares == NULL || shares->len == 0)
@@ -119,10 +126,14 @@ tl_finder_say_why (TlFinder *self, TlThreadId thread, TlRange range)
   if (cause == TL_PATH_UNKNOWN)
     return "";
 
-  const char *function = tl_path_segment_get_function (find_longest_segment (path, share->thread, cause), self->model);
+  const char *function =
+      tl_path_segment_get_function (find_longest_segment (path, share->thread, cause), self->model);
   g_autofree char *printable = function ? tl_text_to_printable (function, -1) : NULL;
-  g_autofree char *place = function ? g_strdup_printf (_(" in %s"), printable) : g_strdup ("");
+  g_autofree char *place = function ? g_strdup_printf (_ (" in %s"), printable) : g_strdup ("");
 
   /* Translators: a thread, perhaps " in FUNCTION", what it was doing, and for how long. */
-  return tl_finder_keep (self, g_strdup_printf (_(" The largest part was %s%s, %s for %s."), tl_finder_say_thread (self, share->thread), place, _(doings[cause]), tl_finder_say_duration (self, share->time[cause])));
+  return tl_finder_keep (self, g_strdup_printf (_ (" The largest part was %s%s, %s for %s."),
+                                                tl_finder_say_thread (self, share->thread), place,
+                                                _ (doings[cause]),
+                                                tl_finder_say_duration (self, share->time[cause])));
 }

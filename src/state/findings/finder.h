@@ -20,7 +20,8 @@ typedef struct
   GPtrArray *texts; /* Frees the words below. */
 } TlFinder;
 
-void tl_finder_add (TlFinder *self, TlFinding finding, const char *format, ...) G_GNUC_PRINTF (3, 4);
+void tl_finder_add (TlFinder *self, TlFinding finding, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
 
 /* Copies, since the model may be loading. */
 TlThreadInfo tl_finder_get_thread (TlFinder *self, TlThreadId thread);

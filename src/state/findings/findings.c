@@ -2,14 +2,9 @@
 #include "state/findings/finder.h"
 
 static void (*const rules[]) (TlFinder *finder) = {
-  tl_find_lost_events,
-  tl_find_lock_convoys,
-  tl_find_priority_inversions,
-  tl_find_scheduling_latencies,
-  tl_find_slow_syscalls,
-  tl_find_slow_functions,
-  tl_find_long_handlers,
-  tl_find_saturated_cpus,
+  tl_find_lost_events,          tl_find_lock_convoys,   tl_find_priority_inversions,
+  tl_find_scheduling_latencies, tl_find_slow_syscalls,  tl_find_slow_functions,
+  tl_find_long_handlers,        tl_find_saturated_cpus,
 };
 
 #define LOST_EVENTS_RULE "lost_events"
@@ -31,7 +26,8 @@ tl_find_lost_events (TlFinder *finder)
 
       n_events += info->loss.n_events;
       if (n_gaps++ == 0 || tl_range_length (info->loss.range) > finding.cost)
-        finding = (TlFinding){ LOST_EVENTS_RULE, NULL, tl_range_length (info->loss.range), info->loss.range, .cpu = info->cpu };
+        finding = (TlFinding){ LOST_EVENTS_RULE, NULL, tl_range_length (info->loss.range),
+                               info->loss.range, .cpu = info->cpu };
     }
   tl_model_unlock (lock);
 
@@ -39,9 +35,14 @@ tl_find_lost_events (TlFinder *finder)
   const char *longest = tl_finder_say_duration (finder, finding.cost);
 
   if (n_events > 0)
-    tl_finder_add (finder, finding, _("The tracer lost %s events, in gaps of up to %s (%s in all). Record again with larger buffers or fewer events."), tl_finder_keep (finder, tl_count_format (n_events)), longest, gaps);
+    tl_finder_add (finder, finding,
+                   _ ("The tracer lost %s events, in gaps of up to %s (%s in all). Record again "
+                      "with larger buffers or fewer events."),
+                   tl_finder_keep (finder, tl_count_format (n_events)), longest, gaps);
   else if (n_gaps > 0)
-    tl_finder_add (finder, finding, _("The recording has gaps of up to %s (%s in all), where nothing is known."), longest, gaps);
+    tl_finder_add (finder, finding,
+                   _ ("The recording has gaps of up to %s (%s in all), where nothing is known."),
+                   longest, gaps);
 }
 
 /* Lost events go first, as they bear on all the rest. */

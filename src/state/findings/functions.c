@@ -58,7 +58,9 @@ find_median (TlModel *model, SlowCall *slow)
       const TlInterval *call = &g_array_index (stack, TlInterval, depth);
 
       if (call->range.begin == slow->range.begin && call->range.end == slow->range.end)
-        tl_history_foreach (tl_model_get_history (model), tl_calls_get_row (calls, task, depth), TL_RANGE_ALL, 1, add_sibling, &(Siblings){ call->payload.detail, 0, durations });
+        tl_history_foreach (tl_model_get_history (model), tl_calls_get_row (calls, task, depth),
+                            TL_RANGE_ALL, 1, add_sibling,
+                            &(Siblings){ call->payload.detail, 0, durations });
     }
 
   if (durations->len < MIN_CALLS_FOR_A_HABIT)
@@ -79,7 +81,9 @@ has_slow_callee (GArray *slow_calls, const SlowCall *caller)
       const SlowCall *other = &g_array_index (slow_calls, SlowCall, i);
       TlTime length = tl_range_length (other->range);
 
-      if (other->task.id == caller->task.id && length < tl_range_length (caller->range) && length >= tl_range_length (caller->range) / 2 && tl_range_contains (caller->range, other->range.begin))
+      if (other->task.id == caller->task.id && length < tl_range_length (caller->range) &&
+          length >= tl_range_length (caller->range) / 2 &&
+          tl_range_contains (caller->range, other->range.begin))
         return TRUE;
     }
 
@@ -90,16 +94,26 @@ static void
 report (TlFinder *finder, const SlowCall *slow)
 {
   TlThreadId thread = slow->task.thread;
-  const char *who = thread != TL_THREAD_NONE ? tl_finder_say_thread (finder, thread) : tl_finder_keep (finder, g_strdup_printf (_("thread %lld"), (long long) slow->task.tid));
+  const char *who = thread != TL_THREAD_NONE
+                        ? tl_finder_say_thread (finder, thread)
+                        : tl_finder_keep (finder, g_strdup_printf (_ ("thread %lld"),
+                                                                   (long long) slow->task.tid));
 
-  tl_finder_add (finder, (TlFinding){ "slow_function", NULL, tl_range_length (slow->range), slow->range, thread, TL_CPU_ID_NONE }, _("%s took %s in %s, where its median is %s.%s"),
-                 tl_finder_keep (finder, tl_text_to_printable (slow->row->name, -1)), tl_finder_say_duration (finder, tl_range_length (slow->range)), who, tl_finder_say_duration (finder, slow->median), tl_finder_say_why (finder, thread, slow->range));
+  tl_finder_add (finder,
+                 (TlFinding){ "slow_function", NULL, tl_range_length (slow->range), slow->range,
+                              thread, TL_CPU_ID_NONE },
+                 _ ("%s took %s in %s, where its median is %s.%s"),
+                 tl_finder_keep (finder, tl_text_to_printable (slow->row->name, -1)),
+                 tl_finder_say_duration (finder, tl_range_length (slow->range)), who,
+                 tl_finder_say_duration (finder, slow->median),
+                 tl_finder_say_why (finder, thread, slow->range));
 }
 
 void
 tl_find_slow_functions (TlFinder *finder)
 {
-  g_autoptr (TlCallProfile) profile = tl_call_profile_new (finder->model, &(TlCallQuery){ finder->range }, finder->cancellable, NULL);
+  g_autoptr (TlCallProfile) profile = tl_call_profile_new (
+      finder->model, &(TlCallQuery){ finder->range }, finder->cancellable, NULL);
 
   if (profile == NULL)
     return;
@@ -114,7 +128,8 @@ tl_find_slow_functions (TlFinder *finder)
       TlTime longest = row->stats.duration.maximum;
       SlowCall slow = { row, { row->stats.longest.begin, row->stats.longest.begin + longest } };
 
-      if (longest >= SLOW_CALL && row->stats.duration.count >= MIN_CALLS_FOR_A_HABIT && find_median (finder->model, &slow) && longest / SLOW_CALL_FACTOR >= slow.median)
+      if (longest >= SLOW_CALL && row->stats.duration.count >= MIN_CALLS_FOR_A_HABIT &&
+          find_median (finder->model, &slow) && longest / SLOW_CALL_FACTOR >= slow.median)
         g_array_append_val (slow_calls, slow);
     }
 

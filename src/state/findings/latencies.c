@@ -18,7 +18,9 @@
 static GArray *
 group_by_name (TlFinder *finder, TlLatencies *latencies)
 {
-  GArray *groups = latencies ? tl_latencies_group (latencies, NULL, TL_LATENCY_BY_NAME, finder->cancellable, NULL) : NULL;
+  GArray *groups = latencies ? tl_latencies_group (latencies, NULL, TL_LATENCY_BY_NAME,
+                                                   finder->cancellable, NULL)
+                             : NULL;
 
   return groups ? groups : g_array_new (FALSE, FALSE, sizeof (TlLatencyGroup));
 }
@@ -26,13 +28,16 @@ group_by_name (TlFinder *finder, TlLatencies *latencies)
 static TlFinding
 place_at (const char *rule, const TlLatencyCase *latency)
 {
-  return (TlFinding){ rule, NULL, tl_range_length (latency->range), latency->range, latency->thread, latency->cpu };
+  return (TlFinding){
+    rule, NULL, tl_range_length (latency->range), latency->range, latency->thread, latency->cpu
+  };
 }
 
 void
 tl_find_scheduling_latencies (TlFinder *finder)
 {
-  g_autoptr (TlLatencies) latencies = tl_latencies_new (finder->model, TL_LATENCY_SCHED, finder->range, finder->cancellable, NULL);
+  g_autoptr (TlLatencies) latencies =
+      tl_latencies_new (finder->model, TL_LATENCY_SCHED, finder->range, finder->cancellable, NULL);
   g_autoptr (GArray) groups = group_by_name (finder, latencies);
 
   for (guint i = 0; i < groups->len; i++)
@@ -41,8 +46,15 @@ tl_find_scheduling_latencies (TlFinder *finder)
       const TlLatencyCase *worst = &group->longest;
       TlWait wait;
 
-      if (group->maximum >= LONG_SCHEDULING_LATENCY && tl_wait_find (finder->model, worst->thread, worst->range.begin, &wait))
-        tl_finder_add (finder, place_at ("scheduling_latency", worst), _("%s waited %s for %s after it was woken, mostly behind %s. Its median wait is %s."), tl_finder_say_thread (finder, worst->thread), tl_finder_say_duration (finder, group->maximum), tl_finder_say_cpu (finder, worst->cpu), tl_finder_say_thread (finder, wait.occupant), tl_finder_say_duration (finder, group->median));
+      if (group->maximum >= LONG_SCHEDULING_LATENCY &&
+          tl_wait_find (finder->model, worst->thread, worst->range.begin, &wait))
+        tl_finder_add (
+            finder, place_at ("scheduling_latency", worst),
+            _ ("%s waited %s for %s after it was woken, mostly behind %s. Its median wait is %s."),
+            tl_finder_say_thread (finder, worst->thread),
+            tl_finder_say_duration (finder, group->maximum), tl_finder_say_cpu (finder, worst->cpu),
+            tl_finder_say_thread (finder, wait.occupant),
+            tl_finder_say_duration (finder, group->median));
     }
 }
 
@@ -80,7 +92,8 @@ typedef struct
   GHashTable *habits; /* By name. */
 } SyscallSearch;
 
-/* Only time on a CPU or waiting for the disk counts: any other sleep may be what the caller wants. */
+/* Only time on a CPU or waiting for the disk counts: any other sleep may be what the caller wants.
+ */
 static void
 consider_syscall (const TlLatencyCase *call, gpointer data)
 {
@@ -92,7 +105,8 @@ consider_syscall (const TlLatencyCase *call, gpointer data)
   if (habit == NULL || tl_range_length (call->range) <= habit->effort)
     return;
 
-  tl_history_foreach (tl_model_get_history (model), tl_thread_get_row (model, call->thread), call->range, 0, add_effort, &effort);
+  tl_history_foreach (tl_model_get_history (model), tl_thread_get_row (model, call->thread),
+                      call->range, 0, add_effort, &effort);
   if (effort.total > habit->effort && effort.total >= tl_range_length (call->range) / 2)
     *habit = (Habit){ habit->group, *call, effort.total };
 }
@@ -100,7 +114,8 @@ consider_syscall (const TlLatencyCase *call, gpointer data)
 void
 tl_find_slow_syscalls (TlFinder *finder)
 {
-  g_autoptr (TlLatencies) latencies = tl_latencies_new (finder->model, TL_LATENCY_SYSCALL, finder->range, finder->cancellable, NULL);
+  g_autoptr (TlLatencies) latencies = tl_latencies_new (finder->model, TL_LATENCY_SYSCALL,
+                                                        finder->range, finder->cancellable, NULL);
   g_autoptr (GArray) groups = group_by_name (finder, latencies);
   g_autoptr (GHashTable) by_name = g_hash_table_new (NULL, NULL);
   g_autofree Habit *habits = g_new0 (Habit, groups->len);
@@ -109,27 +124,39 @@ tl_find_slow_syscalls (TlFinder *finder)
     {
       const TlLatencyGroup *group = &g_array_index (groups, TlLatencyGroup, i);
 
-      habits[i] = (Habit){ group, .effort = MAX (SLOW_SYSCALL, SLOW_SYSCALL_FACTOR * MIN (group->median, TL_TIME_MAX / SLOW_SYSCALL_FACTOR)) };
+      habits[i] = (Habit){
+        group,
+        .effort = MAX (SLOW_SYSCALL,
+                       SLOW_SYSCALL_FACTOR * MIN (group->median, TL_TIME_MAX / SLOW_SYSCALL_FACTOR))
+      };
       if (group->count >= MIN_CALLS_FOR_A_HABIT)
         g_hash_table_insert (by_name, GUINT_TO_POINTER (group->longest.name), &habits[i]);
     }
 
   if (groups->len > 0)
-    tl_latencies_foreach_peak (latencies, NULL, consider_syscall, &(SyscallSearch){ finder, by_name });
+    tl_latencies_foreach_peak (latencies, NULL, consider_syscall,
+                               &(SyscallSearch){ finder, by_name });
 
   for (guint i = 0; i < groups->len; i++)
     {
       const TlLatencyCase *worst = &habits[i].worst;
 
       if (worst->kind != 0)
-        tl_finder_add (finder, place_at ("slow_syscall", worst), _("%s took %s in %s, where its median is %s.%s"), tl_finder_say_string (finder, worst->name), tl_finder_say_duration (finder, tl_range_length (worst->range)), tl_finder_say_thread (finder, worst->thread), tl_finder_say_duration (finder, habits[i].group->median), tl_finder_say_why (finder, worst->thread, worst->range));
+        tl_finder_add (finder, place_at ("slow_syscall", worst),
+                       _ ("%s took %s in %s, where its median is %s.%s"),
+                       tl_finder_say_string (finder, worst->name),
+                       tl_finder_say_duration (finder, tl_range_length (worst->range)),
+                       tl_finder_say_thread (finder, worst->thread),
+                       tl_finder_say_duration (finder, habits[i].group->median),
+                       tl_finder_say_why (finder, worst->thread, worst->range));
     }
 }
 
 void
 tl_find_long_handlers (TlFinder *finder)
 {
-  g_autoptr (TlLatencies) latencies = tl_latencies_new (finder->model, TL_LATENCY_HANDLERS, finder->range, finder->cancellable, NULL);
+  g_autoptr (TlLatencies) latencies = tl_latencies_new (finder->model, TL_LATENCY_HANDLERS,
+                                                        finder->range, finder->cancellable, NULL);
   g_autoptr (GArray) groups = group_by_name (finder, latencies);
 
   for (guint i = 0; i < groups->len; i++)
@@ -141,6 +168,12 @@ tl_find_long_handlers (TlFinder *finder)
 
       finding.thread = TL_THREAD_NONE;
       if (group->maximum >= (is_soft ? LONG_SOFTIRQ : LONG_IRQ))
-        tl_finder_add (finder, finding, is_soft ? _("The softirq %s held %s for %s, where its median is %s.") : _("The interrupt %s held %s for %s, where its median is %s."), tl_finder_say_string (finder, worst->name), tl_finder_say_cpu (finder, worst->cpu), tl_finder_say_duration (finder, group->maximum), tl_finder_say_duration (finder, group->median));
+        tl_finder_add (finder, finding,
+                       is_soft ? _ ("The softirq %s held %s for %s, where its median is %s.")
+                               : _ ("The interrupt %s held %s for %s, where its median is %s."),
+                       tl_finder_say_string (finder, worst->name),
+                       tl_finder_say_cpu (finder, worst->cpu),
+                       tl_finder_say_duration (finder, group->maximum),
+                       tl_finder_say_duration (finder, group->median));
     }
 }

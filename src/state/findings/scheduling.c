@@ -46,7 +46,9 @@ tl_find_saturated_cpus (TlFinder *finder)
   TlFinding worst = { "saturated_cpu" };
   guint n_saturated = 0;
 
-  for (TlCpuId id = 0; id < cpus->len && !tl_range_is_empty (range) && !g_cancellable_is_cancelled (finder->cancellable); id++)
+  for (TlCpuId id = 0; id < cpus->len && !tl_range_is_empty (range) &&
+                       !g_cancellable_is_cancelled (finder->cancellable);
+       id++)
     {
       TlRange stretch = find_saturation (history, &g_array_index (cpus, TlCpuInfo, id), range);
 
@@ -56,14 +58,20 @@ tl_find_saturated_cpus (TlFinder *finder)
     }
 
   if (n_saturated > 0)
-    tl_finder_add (finder, worst, _("%s was saturated for %s, with %.1f threads waiting on average. That happens on %u of %u CPUs."), tl_finder_say_cpu (finder, worst.cpu), tl_finder_say_duration (finder, worst.cost), count_waiting (history, &g_array_index (cpus, TlCpuInfo, worst.cpu), worst.range), n_saturated, cpus->len);
+    tl_finder_add (
+        finder, worst,
+        _ ("%s was saturated for %s, with %.1f threads waiting on average. That happens on %u of "
+           "%u CPUs."),
+        tl_finder_say_cpu (finder, worst.cpu), tl_finder_say_duration (finder, worst.cost),
+        count_waiting (history, &g_array_index (cpus, TlCpuInfo, worst.cpu), worst.range),
+        n_saturated, cpus->len);
 }
 
 typedef struct
 {
   TlFinder *finder;
   TlThreadId thread;
-  
+
   TlRange worst;
   TlThreadId culprit;
 } InversionSearch;
@@ -74,7 +82,8 @@ get_priority (TlFinder *finder, TlThreadId thread, TlRange range, double fallbac
 {
   TlSummary summary;
 
-  tl_history_summarize (tl_model_get_history (finder->model), tl_finder_get_thread (finder, thread).priority_row, range, &summary);
+  tl_history_summarize (tl_model_get_history (finder->model),
+                        tl_finder_get_thread (finder, thread).priority_row, range, &summary);
   return summary.count > 0 ? summary.minimum : fallback;
 }
 
@@ -83,7 +92,8 @@ consider (InversionSearch *search, TlRange range, TlThreadId obstacle)
 {
   double own = get_priority (search->finder, search->thread, range, 0);
 
-  if (own < 0 && tl_range_length (range) > tl_range_length (search->worst) && get_priority (search->finder, obstacle, range, own) > own)
+  if (own < 0 && tl_range_length (range) > tl_range_length (search->worst) &&
+      get_priority (search->finder, obstacle, range, own) > own)
     {
       search->worst = range;
       search->culprit = obstacle;
@@ -96,7 +106,8 @@ consider_wait_for_cpu (const TlInterval *interval, gpointer data)
   InversionSearch *search = data;
   TlWait wait;
 
-  if (interval->payload.state == TL_THREAD_WAIT_CPU && tl_wait_find (search->finder->model, search->thread, interval->range.begin, &wait))
+  if (interval->payload.state == TL_THREAD_WAIT_CPU &&
+      tl_wait_find (search->finder->model, search->thread, interval->range.begin, &wait))
     consider (search, interval->range, wait.occupant);
 
   return !g_cancellable_is_cancelled (search->finder->cancellable);
@@ -110,7 +121,11 @@ consider_waits_for_locks (InversionSearch *search, GArray *locks)
       const TlLockWaits *waits = &g_array_index (locks, TlLockWaits, i);
       TlWait wait;
 
-      if (waits->thread == search->thread && tl_range_contains (search->finder->range, waits->longest.end) && tl_wait_find_longest (search->finder->model, search->thread, waits->longest, &wait) && TL_WAKER_CAUSE (wait.waker) == TL_WAKE_THREAD && tl_range_length (wait.asleep) >= LONG_INVERSION)
+      if (waits->thread == search->thread &&
+          tl_range_contains (search->finder->range, waits->longest.end) &&
+          tl_wait_find_longest (search->finder->model, search->thread, waits->longest, &wait) &&
+          TL_WAKER_CAUSE (wait.waker) == TL_WAKE_THREAD &&
+          tl_range_length (wait.asleep) >= LONG_INVERSION)
         consider (search, wait.asleep, TL_WAKER_THREAD (wait.waker));
     }
 }
@@ -127,10 +142,18 @@ tl_find_priority_inversions (TlFinder *finder)
       if (get_priority (finder, thread, finder->range, 0) >= 0)
         continue;
 
-      tl_history_foreach (tl_model_get_history (finder->model), tl_thread_get_row (finder->model, thread), finder->range, LONG_INVERSION, consider_wait_for_cpu, &search);
+      tl_history_foreach (tl_model_get_history (finder->model),
+                          tl_thread_get_row (finder->model, thread), finder->range, LONG_INVERSION,
+                          consider_wait_for_cpu, &search);
       consider_waits_for_locks (&search, locks);
 
       if (search.culprit != TL_THREAD_NONE)
-        tl_finder_add (finder, (TlFinding){ "priority_inversion", NULL, tl_range_length (search.worst), search.worst, thread, TL_CPU_ID_NONE }, _("The real-time thread %s waited %s for %s, which has a lower priority."), tl_finder_say_thread (finder, thread), tl_finder_say_duration (finder, tl_range_length (search.worst)), tl_finder_say_thread (finder, search.culprit));
+        tl_finder_add (finder,
+                       (TlFinding){ "priority_inversion", NULL, tl_range_length (search.worst),
+                                    search.worst, thread, TL_CPU_ID_NONE },
+                       _ ("The real-time thread %s waited %s for %s, which has a lower priority."),
+                       tl_finder_say_thread (finder, thread),
+                       tl_finder_say_duration (finder, tl_range_length (search.worst)),
+                       tl_finder_say_thread (finder, search.culprit));
     }
 }

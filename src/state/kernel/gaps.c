@@ -33,7 +33,8 @@ find_first_thread (TlTracefile *tracefile, Preview *preview)
     return;
 
   for (TlMark mark = { 0 }; tl_tracefile_read (tracefile, mark, batch); mark = batch->next)
-    for (const TlEvent *record = batch->records; record < batch->records + batch->n_records; record++)
+    for (const TlEvent *record = batch->records; record < batch->records + batch->n_records;
+         record++)
       {
         if (record->klass == klass)
           read_first_switch (record, preview);
@@ -78,7 +79,8 @@ start_cpu (TlKernelState *state, TlHost *host, TlCpu *cpu, const Preview *previe
 
   TlThread *thread = tid == 0 ? cpu->idle : tl_machine_ensure_thread (state, host, tid, NULL, NULL);
 
-  if (thread != NULL && thread->identity.name[0] == '\0' && tl_thread_set_name (thread, preview->first_name, strlen (preview->first_name)))
+  if (thread != NULL && thread->identity.name[0] == '\0' &&
+      tl_thread_set_name (thread, preview->first_name, strlen (preview->first_name)))
     TL_NOTIFY (state, thread_described, thread);
 
   if (thread != NULL && !tl_thread_is_on_cpu (thread) && !tl_machine_is_losing (state, cpu))
@@ -153,12 +155,14 @@ start_when_due (const TlEvent *event, gpointer data)
 void
 tl_machine_await_start (TlKernelState *state)
 {
-  /* The first is for the hooks that come before the state, and the second for when they are muted. */
+  /* The first is for the hooks that come before the state, and the second for when they are muted.
+   */
   static const int priorities[] = { TL_PRIORITY_FIRST, TL_PRIORITY_STATE };
 
   for (guint i = 0; i < G_N_ELEMENTS (priorities) && is_any_start_awaited (state); i++)
     if (state->start_hooks[i] == 0)
-      state->start_hooks[i] = tl_traceset_context_add_event_hook (state->context, NULL, priorities[i], start_when_due, state, NULL);
+      state->start_hooks[i] = tl_traceset_context_add_event_hook (
+          state->context, NULL, priorities[i], start_when_due, state, NULL);
 }
 
 static void

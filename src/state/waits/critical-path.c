@@ -33,9 +33,12 @@ get_link (const Walk *walk, guint depth)
 static void
 append (Walk *walk, TlPathSegment segment)
 {
-  TlPathSegment *last = walk->path->len > 0 ? &g_array_index (walk->path, TlPathSegment, walk->path->len - 1) : NULL;
+  TlPathSegment *last =
+      walk->path->len > 0 ? &g_array_index (walk->path, TlPathSegment, walk->path->len - 1) : NULL;
 
-  if (last != NULL && last->thread == segment.thread && last->cause == segment.cause && last->syscall == segment.syscall && last->function == segment.function && last->depth == segment.depth)
+  if (last != NULL && last->thread == segment.thread && last->cause == segment.cause &&
+      last->syscall == segment.syscall && last->function == segment.function &&
+      last->depth == segment.depth)
     last->range.end = segment.range.end;
   else
     g_array_append_val (walk->path, segment);
@@ -94,7 +97,9 @@ explain (Walk *walk, guint depth, TlTime end, TlPathCause cause, TlStringId sysc
 
   while (walk->now < end)
     {
-      TlPathSegment segment = { { walk->now, end }, get_link (walk, depth)->thread, syscall, TL_FUNCTION_NONE, depth, cause };
+      TlPathSegment segment = {
+        { walk->now, end }, get_link (walk, depth)->thread, syscall, TL_FUNCTION_NONE, depth, cause
+      };
 
       cut_at_function (walk, &segment);
       append (walk, segment);
@@ -108,14 +113,16 @@ explain_by_wake_up (Walk *walk)
 {
   guint depth = walk->chain->len - 1;
 
-  explain (walk, depth > 0 ? depth - 1 : 0, TL_TIME_MAX, depth > 0 ? TL_PATH_WAIT_CPU : TL_PATH_UNKNOWN, 0);
+  explain (walk, depth > 0 ? depth - 1 : 0, TL_TIME_MAX,
+           depth > 0 ? TL_PATH_WAIT_CPU : TL_PATH_UNKNOWN, 0);
 }
 
 /* An interrupt does not say which system call it interrupts. */
 static TlStringId
 get_interrupted_syscall (const Walk *walk, TlThreadId thread)
 {
-  const TlPathSegment *last = walk->path->len > 0 ? &g_array_index (walk->path, TlPathSegment, walk->path->len - 1) : NULL;
+  const TlPathSegment *last =
+      walk->path->len > 0 ? &g_array_index (walk->path, TlPathSegment, walk->path->len - 1) : NULL;
 
   return last != NULL && last->thread == thread ? last->syscall : 0;
 }
@@ -161,12 +168,15 @@ static void
 explain_sleep (Walk *walk, TlRowId row, TlInterval sleep)
 {
   static const guint8 causes[] = {
-    [TL_WAKE_UNKNOWN] = TL_PATH_UNKNOWN, [TL_WAKE_PREEMPTED] = TL_PATH_UNKNOWN, [TL_WAKE_THREAD] = TL_PATH_UNKNOWN, [TL_WAKE_FORK] = TL_PATH_UNKNOWN,
-    [TL_WAKE_TIMER] = TL_PATH_TIMER, [TL_WAKE_DISK] = TL_PATH_DISK, [TL_WAKE_NETWORK] = TL_PATH_NETWORK, [TL_WAKE_INTERRUPT] = TL_PATH_INTERRUPT,
+    [TL_WAKE_UNKNOWN] = TL_PATH_UNKNOWN, [TL_WAKE_PREEMPTED] = TL_PATH_UNKNOWN,
+    [TL_WAKE_THREAD] = TL_PATH_UNKNOWN,  [TL_WAKE_FORK] = TL_PATH_UNKNOWN,
+    [TL_WAKE_TIMER] = TL_PATH_TIMER,     [TL_WAKE_DISK] = TL_PATH_DISK,
+    [TL_WAKE_NETWORK] = TL_PATH_NETWORK, [TL_WAKE_INTERRUPT] = TL_PATH_INTERRUPT,
   };
   guint depth = walk->chain->len - 1;
   TlInterval next;
-  gboolean is_woken = tl_history_find (walk->history, row, sleep.range.end, &next) && next.payload.state == TL_THREAD_WAIT_CPU;
+  gboolean is_woken = tl_history_find (walk->history, row, sleep.range.end, &next) &&
+                      next.payload.state == TL_THREAD_WAIT_CPU;
   TlWaker waker = is_woken ? next.payload.link : TL_WAKE_UNKNOWN;
 
   /* Each wake-up that is followed is earlier than the one before, so the chain cannot loop. */
@@ -182,7 +192,8 @@ static TlThreadInfo
 get_thread (TlModel *model, TlThreadId thread)
 {
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  const TlThreadInfo *info = tl_kernel_timelines_get_thread (tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES), thread);
+  const TlThreadInfo *info = tl_kernel_timelines_get_thread (
+      tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES), thread);
 
   return info ? *info : (TlThreadInfo){ .identity.birth = TL_TIME_NONE };
 }
@@ -215,14 +226,16 @@ step (Walk *walk)
   else
     {
       walk->sleep.payload.state = TL_STATE_NONE;
-      tl_history_foreach (walk->history, thread.row, (TlRange){ walk->now, link.end }, 0, explain_until_sleep, walk);
+      tl_history_foreach (walk->history, thread.row, (TlRange){ walk->now, link.end }, 0,
+                          explain_until_sleep, walk);
       if (walk->sleep.payload.state == TL_THREAD_BLOCKED)
         explain_sleep (walk, thread.row, walk->sleep);
     }
 }
 
 GArray *
-tl_critical_path_find (TlModel *model, TlThreadId thread, TlRange range, GCancellable *cancellable, GError **error)
+tl_critical_path_find (TlModel *model, TlThreadId thread, TlRange range, GCancellable *cancellable,
+                       GError **error)
 {
   g_autoptr (GArray) chain = g_array_new (FALSE, FALSE, sizeof (Link));
   g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (TlPathSegment));
@@ -260,12 +273,14 @@ tl_critical_path_summarize (GArray *path)
   for (guint i = 0; i < path->len; i++)
     {
       const TlPathSegment *segment = &g_array_index (path, TlPathSegment, i);
-      guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places, GUINT_TO_POINTER (segment->thread)));
+      guint place =
+          GPOINTER_TO_UINT (g_hash_table_lookup (places, GUINT_TO_POINTER (segment->thread)));
 
       if (place == 0)
         {
           place = g_array_append_vals (shares, &(TlPathShare){ segment->thread }, 1)->len;
-          g_hash_table_insert (places, GUINT_TO_POINTER (segment->thread), GUINT_TO_POINTER (place));
+          g_hash_table_insert (places, GUINT_TO_POINTER (segment->thread),
+                               GUINT_TO_POINTER (place));
         }
 
       TlPathShare *share = &g_array_index (shares, TlPathShare, place - 1);
@@ -285,7 +300,8 @@ tl_path_segment_get_function (const TlPathSegment *segment, TlModel *model)
     return NULL;
 
   TlModelLock *lock = tl_model_lock (model);
-  TlFunction function = *tl_call_catalog_get_function (tl_calls_get_catalog (tl_model_get_analysis (model, TL_TYPE_CALLS)), segment->function);
+  TlFunction function = *tl_call_catalog_get_function (
+      tl_calls_get_catalog (tl_model_get_analysis (model, TL_TYPE_CALLS)), segment->function);
 
   tl_model_unlock (lock);
   return tl_symbols_name_function (tl_symbols_get (model), &function);
@@ -294,7 +310,8 @@ tl_path_segment_get_function (const TlPathSegment *segment, TlModel *model)
 const char *
 tl_path_cause_to_string (TlPathCause cause)
 {
-  static const char *const words[] = { "none", "running", "wait_cpu", "timer", "disk", "network", "interrupt", "unknown" };
+  static const char *const words[] = { "none", "running", "wait_cpu",  "timer",
+                                       "disk", "network", "interrupt", "unknown" };
 
   g_return_val_if_fail (cause < G_N_ELEMENTS (words), "");
   return words[cause];

@@ -41,7 +41,8 @@ typedef struct
 
 /* It blocks, works on any thread and fails only by being cancelled.
  * Returns: (transfer full): TlPathSegments that tile the part of @range that the model has. */
-GArray *tl_critical_path_find (TlModel *model, TlThreadId thread, TlRange range, GCancellable *cancellable, GError **error);
+GArray *tl_critical_path_find (TlModel *model, TlThreadId thread, TlRange range,
+                               GCancellable *cancellable, GError **error);
 
 /* Returns: (transfer full): a TlPathShare for each thread on @path, the largest first. */
 GArray *tl_critical_path_summarize (GArray *path);

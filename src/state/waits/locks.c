@@ -59,7 +59,8 @@ on_futex_entry (const TlEvent *event, gpointer data)
 
   if (thread != NULL && is_lock_wait (entry, event))
     {
-      Pending *pending = tl_record_table_lookup (&entry->locks->pending, (TlRecordKey){ thread->identity.id });
+      Pending *pending =
+          tl_record_table_lookup (&entry->locks->pending, (TlRecordKey){ thread->identity.id });
 
       pending->address = tl_event_get_int (event, entry->address);
       pending->since = event->time;
@@ -73,13 +74,15 @@ on_futex_exit (const TlEvent *event, gpointer data)
 {
   TlLocks *self = data;
   const TlThread *thread = tl_kernel_state_get_event_thread (self->state, event);
-  const Pending *pending = thread ? tl_record_table_find (&self->pending, (TlRecordKey){ thread->identity.id }) : NULL;
+  const Pending *pending =
+      thread ? tl_record_table_find (&self->pending, (TlRecordKey){ thread->identity.id }) : NULL;
 
   /* The state knows whether this is still the call that was entered then. */
   if (pending == NULL || pending->since != thread->syscall_since)
     return TL_HOOK_CONTINUE;
 
-  TlLockWaits *waits = tl_record_table_lookup (&self->waits, (TlRecordKey){ thread->identity.id, pending->address });
+  TlLockWaits *waits =
+      tl_record_table_lookup (&self->waits, (TlRecordKey){ thread->identity.id, pending->address });
   TlRange range = { pending->since, event->time };
 
   waits->count++;
@@ -93,12 +96,15 @@ static void
 on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer self)
 {
   const char *name = tl_dialect_get_name (klass);
-  Entry entry = { self, tl_dialect_find_field (klass, "uaddr"), tl_dialect_find_field (klass, "op"), tl_dialect_find_field (klass, "val") };
+  Entry entry = { self, tl_dialect_find_field (klass, "uaddr"), tl_dialect_find_field (klass, "op"),
+                  tl_dialect_find_field (klass, "val") };
 
   if (g_str_has_suffix (name, "exit_futex") || g_str_equal (name, "exit_syscall"))
-    tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_BEFORE_STATE, on_futex_exit, self, NULL);
+    tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_BEFORE_STATE, on_futex_exit,
+                                        self, NULL);
   else if (g_str_has_suffix (name, "_futex") && entry.address && entry.operation && entry.value)
-    tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_AFTER_STATE, on_futex_entry, g_memdup2 (&entry, sizeof entry), g_free);
+    tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_AFTER_STATE, on_futex_entry,
+                                        g_memdup2 (&entry, sizeof entry), g_free);
 }
 
 static void
@@ -111,7 +117,8 @@ tl_locks_subscribe (TlAnalysis *analysis, TlTracesetContext *context, TlKernelSt
 static GArray *
 list_waits (TlLocks *self)
 {
-  return g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (TlLockWaits)), self->waits.records, self->waits.n_records);
+  return g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (TlLockWaits)), self->waits.records,
+                              self->waits.n_records);
 }
 
 static void
@@ -132,7 +139,8 @@ tl_locks_read (TlAnalysis *analysis, TlByteReader *reader)
     {
       const TlLockWaits *waits = &g_array_index (saved, TlLockWaits, i);
 
-      *(TlLockWaits *) tl_record_table_lookup (&TL_LOCKS (analysis)->waits, (TlRecordKey){ waits->thread, waits->address }) = *waits;
+      *(TlLockWaits *) tl_record_table_lookup (
+          &TL_LOCKS (analysis)->waits, (TlRecordKey){ waits->thread, waits->address }) = *waits;
     }
 }
 

@@ -1,8 +1,8 @@
 /* The analysis of waits for locks in user space, by thread and address.
  *
  * A futex is taken for a lock if it is waited on with priority inheritance, or with the value 2, as
- * the mutexes of glibc, GLib and Rust are when contended. Conditions, joins and thread pools wait on
- * other values, and sleeping there is no contention. */
+ * the mutexes of glibc, GLib and Rust are when contended. Conditions, joins and thread pools wait
+ * on other values, and sleeping there is no contention. */
 #pragma once
 
 #include "state/model.h"

@@ -6,13 +6,15 @@ TlRowId
 tl_thread_get_row (TlModel *model, TlThreadId thread)
 {
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  const TlThreadInfo *info = tl_kernel_timelines_get_thread (tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES), thread);
+  const TlThreadInfo *info = tl_kernel_timelines_get_thread (
+      tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES), thread);
 
   return info ? info->row : TL_ROW_NONE;
 }
 
 static gboolean
-find_status (TlHistory *history, TlRowId row, TlTime time, TlThreadStatus status, TlInterval *interval)
+find_status (TlHistory *history, TlRowId row, TlTime time, TlThreadStatus status,
+             TlInterval *interval)
 {
   return tl_history_find (history, row, time, interval) && interval->payload.state == status;
 }
@@ -21,10 +23,12 @@ static TlThreadId
 find_occupant (TlModel *model, TlCpuId id, TlRange range)
 {
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  const TlCpuInfo *cpu = tl_kernel_timelines_get_cpu (tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES), id);
+  const TlCpuInfo *cpu =
+      tl_kernel_timelines_get_cpu (tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES), id);
   TlSummary summary;
 
-  tl_history_summarize (tl_model_get_history (model), cpu ? cpu->thread_row : TL_ROW_NONE, range, &summary);
+  tl_history_summarize (tl_model_get_history (model), cpu ? cpu->thread_row : TL_ROW_NONE, range,
+                        &summary);
   return summary.longest_payload.detail;
 }
 
@@ -45,7 +49,8 @@ tl_wait_find (TlModel *model, TlThreadId thread, TlTime time, TlWait *wait)
       time = interval.range.begin;
     while (find_status (history, row, time - 1, TL_THREAD_WAIT_CPU, &interval));
 
-  *wait = (TlWait){ thread, .asleep = { time, time }, .runnable = { time, time }, .cpu = TL_CPU_ID_NONE };
+  *wait = (TlWait){ thread, .asleep = { time, time }, .runnable = { time, time },
+                    .cpu = TL_CPU_ID_NONE };
 
   if (find_status (history, row, time - 1, TL_THREAD_BLOCKED, &interval))
     {
@@ -83,6 +88,7 @@ tl_wait_find_longest (TlModel *model, TlThreadId thread, TlRange range, TlWait *
   TlSummary summary;
 
   tl_history_summarize (tl_model_get_history (model), row, range, &summary);
-  tl_history_foreach (tl_model_get_history (model), row, range, summary.longest, keep_begin, &begin);
+  tl_history_foreach (tl_model_get_history (model), row, range, summary.longest, keep_begin,
+                      &begin);
   return tl_wait_find (model, thread, begin, wait);
 }
