@@ -18,9 +18,9 @@ print_and_excuse_folders (const char *text)
     return;
 
   gconstpointer names[] = {
-    g_get_home_dir (),         g_get_user_cache_dir (),   g_get_user_config_dir (),
-    g_get_user_data_dir (),    g_get_user_runtime_dir (), g_get_system_config_dirs (),
-    g_get_system_data_dirs (),
+    g_get_home_dir (),           g_get_user_cache_dir (),   g_get_user_config_dir (),
+    g_get_user_data_dir (),      g_get_user_runtime_dir (), g_get_user_state_dir (),
+    g_get_system_config_dirs (), g_get_system_data_dirs (),
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (names); i++)
