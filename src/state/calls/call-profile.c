@@ -23,7 +23,7 @@ model_has_answer (TlModel *model, const TlCallQuery *query)
 static void
 copy_from_model (TlCallProfile *self)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (self->model);
+  G_GNUC_UNUSED g_autoptr (TlModelLock) lock = tl_model_lock (self->model);
   TlCalls *calls = tl_model_get_analysis (self->model, TL_TYPE_CALLS);
 
   self->catalog = tl_call_catalog_copy (tl_calls_get_catalog (calls));

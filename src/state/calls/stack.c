@@ -222,10 +222,10 @@ resume (TlCallTracker *self, TlStack *stack, guint depth, TlFunctionId setjmp_fu
 }
 
 void
-tl_stack_leave_level (TlCallTracker *self, TlStack *stack, TlFunctionId id, gint32 level,
+tl_stack_leave_level (TlCallTracker *self, TlStack *stack, TlFunctionId function, gint32 level,
                       const TlEvent *event)
 {
-  const TlFunction *function = tl_call_catalog_get_function (self->catalog, id);
+  const TlFunction *recorded = tl_call_catalog_get_function (self->catalog, function);
 
   level = unwrap_level (level, return_to_user (self, stack, event->time));
 
@@ -236,13 +236,13 @@ tl_stack_leave_level (TlCallTracker *self, TlStack *stack, TlFunctionId id, gint
 
   const TlFrame *frame = &stack->frames[depth];
 
-  if (frame->level == level && frame->address == function->address)
+  if (frame->level == level && frame->address == recorded->address)
     {
       tl_stack_unwind (self, stack, depth + 1, stack->last, TL_CALL_CUT);
       tl_stack_pop (self, stack, event->time, 0, event);
     }
-  else if (function->role == TL_ROLE_SETJMP)
-    resume (self, stack, depth, id, event);
+  else if (recorded->role == TL_ROLE_SETJMP)
+    resume (self, stack, depth, function, event);
   else
     tl_stack_unwind (self, stack, depth, stack->last, TL_CALL_CUT);
 }

@@ -61,7 +61,7 @@ TlSymbols *
 tl_symbols_get (TlModel *model)
 {
   static GMutex lock;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   TlSymbols *self = g_object_get_data (G_OBJECT (model), "tl-symbols");
 
   if (self == NULL)
@@ -89,7 +89,7 @@ tl_symbols_set_search_paths (TlSymbols *self, const char *const *paths)
 GStrv
 tl_symbols_dup_search_paths (TlSymbols *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->settings_lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->settings_lock);
 
   return g_strdupv (self->search_paths);
 }
@@ -173,7 +173,7 @@ note_problem (TlSymbols *self, const TlMapping *mapping, const TlBinaryFinds *fi
   g_autofree char *text = explain (self, mapping, finds);
   g_autofree char *printable = tl_text_to_printable (text, -1);
   const char *problem = intern (self, printable);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->settings_lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->settings_lock);
 
   /* While the model loads, the binary may be yet to come. */
   if (mapping->size == 0 && !tl_model_is_loaded (self->model))
@@ -187,7 +187,7 @@ note_problem (TlSymbols *self, const TlMapping *mapping, const TlBinaryFinds *fi
 static TlMapping
 find_mapping (TlSymbols *self, const TlFunction *function)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (self->model);
+  G_GNUC_UNUSED g_autoptr (TlModelLock) lock = tl_model_lock (self->model);
   const TlMapping *mapping =
       tl_mappings_find (tl_model_get_analysis (self->model, TL_TYPE_MAPPINGS), function->host,
                         function->pid, function->address, function->seen);
@@ -215,7 +215,7 @@ resolve (TlSymbols *self, const TlFunction *function, gboolean wants_line)
 
   TlMapping mapping = find_mapping (self, function);
   TlSymbol symbol = { .binary = mapping.path ? get_string (self, mapping.path) : NULL };
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->search_lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->search_lock);
   TlBinaryFinds *finds = search (self, &mapping);
 
   for (guint i = 0; i < finds->binaries->len; i++)
@@ -265,7 +265,7 @@ tl_symbols_name_function (TlSymbols *self, const TlFunction *function)
 static GArray *
 dup_functions (TlModel *model)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  G_GNUC_UNUSED g_autoptr (TlModelLock) lock = tl_model_lock (model);
 
   return g_array_copy (
       tl_calls_get_catalog (tl_model_get_analysis (model, TL_TYPE_CALLS))->functions);
@@ -286,7 +286,7 @@ tl_symbols_name_functions (TlSymbols *self)
 GStrv
 tl_symbols_dup_problems (TlSymbols *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->settings_lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->settings_lock);
   g_autoptr (GStrvBuilder) problems = g_strv_builder_new ();
 
   for (guint i = 0; i < self->problems->len; i++)
