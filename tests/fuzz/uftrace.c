@@ -6,9 +6,9 @@
 #include "readers/folder.h"
 
 static const char *const recordings[] = {
-  "tests/fixtures/uftrace/args",
-  "tests/fixtures/uftrace/fork",
-  "tests/fixtures/uftrace/kernel-head",
+  "tests/fixtures/uftrace/args-explicit/data",
+  "tests/fixtures/uftrace/fork-exec/data",
+  "tests/fixtures/uftrace/kernel-head/data",
 };
 
 static GStrv
