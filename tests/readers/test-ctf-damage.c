@@ -234,7 +234,8 @@ test_file_vanishes (void)
   g_assert_no_errno (g_unlink (path));
   tl_check_reading (traceset, "1010 1020", "");
 
-  g_autoptr (TlTraceset) other = tl_check_open ("other");
+  /* Its files push that one out of the pool of descriptors. */
+  g_object_unref (tl_check_open ("other"));
 
   tl_check_reading (traceset, "(1000-2000: 0 events, 1 packets)",
                     "t/s_0: cannot be read any more: No such file or directory");
