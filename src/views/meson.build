@@ -11,6 +11,7 @@ views_sources = files(
   'control-flow/switches.c',
   'control-flow/thread-chooser.c',
   'control-flow/thread-rows.c',
+  'control-flow/wakers.c',
   'counters/counters-view.c',
   'counters/plot-chooser.c',
   'cpu-usage/busiest.c',
@@ -39,6 +40,7 @@ views_sources = files(
   'kernel/dimming.c',
   'kernel/missing.c',
   'kernel/styles.c',
+  'kernel/waits.c',
   'latency/case-link.c',
   'latency/histogram-chart.c',
   'latency/latency-job.c',
@@ -92,6 +94,9 @@ views_sources = files(
   'timeline/tooltip.c',
   'trace-summary.c',
   'view.c',
+  'why/critical-path-view.c',
+  'why/findings-view.c',
+  'why/path-rows.c',
   'widgets.c',
 )
 

@@ -15,6 +15,8 @@ TL_VIEW_ENTRY (latency)
 TL_VIEW_ENTRY (disk)
 
 /* Why */
+TL_VIEW_ENTRY (findings)
+TL_VIEW_ENTRY (critical_path)
 TL_VIEW_ENTRY (plugins)
 
 /* The bottom pane */

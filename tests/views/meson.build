@@ -8,3 +8,4 @@ example_plugin = shared_module(
   include_directories: plugin_include,
 )
 test_programs += { 'name': 'views/plugins-view', 'dependencies': [ui_dep], 'depends': [example_plugin] }
+test_programs += { 'name': 'views/why', 'dependencies': [ui_dep] }

@@ -2,6 +2,7 @@
 #include "views/control-flow/activity.h"
 #include "views/control-flow/switches.h"
 #include "views/control-flow/thread-chooser.h"
+#include "views/control-flow/wakers.h"
 #include "views/events/cursor.h"
 #include "views/kernel/dimming.h"
 #include "views/kernel/missing.h"
@@ -23,6 +24,7 @@ struct _TlControlFlowView
   GBytes *unchosen;
   GBytes *dull;
   TlQuery *dull_query;
+  GArray *waker_trail;
 };
 
 G_DEFINE_FINAL_TYPE (TlControlFlowView, tl_control_flow_view, TL_TYPE_TIMELINE_VIEW)
@@ -74,6 +76,8 @@ draw_overlay (TlScene *scene, TlCanvas *canvas, gpointer data)
     tl_draw_migrations (scene, canvas, self->catalog);
   if (self->rows != NULL && tl_view_get_toggle (data, "arrows"))
     tl_draw_switches (scene, canvas, self->rows);
+  if (self->rows != NULL)
+    tl_draw_waker (scene, canvas, self->rows, tl_view_get_document (data));
 }
 
 /* Hiding threads */
@@ -237,6 +241,37 @@ next_event (TlView *view)
   step_event (view, TL_FORWARD);
 }
 
+static void
+go_to (TlView *view, TlTarget target)
+{
+  if (target.thread == TL_THREAD_NONE)
+    return;
+
+  show_thread (TL_CONTROL_FLOW_VIEW (view), target.thread);
+  tl_timeline_view_go_to (TL_TIMELINE_VIEW (view), target.range.begin);
+}
+
+static void
+go_to_waker (TlView *view)
+{
+  TlControlFlowView *self = TL_CONTROL_FLOW_VIEW (view);
+
+  go_to (view, tl_step_to_waker (tl_view_get_document (view), self->catalog, self->waker_trail));
+}
+
+static void
+go_back_from_waker (TlView *view)
+{
+  go_to (view, tl_step_back_from_waker (tl_view_get_document (view),
+                                        TL_CONTROL_FLOW_VIEW (view)->waker_trail));
+}
+
+static void
+explain (TlView *view)
+{
+  tl_explain_selection (tl_view_get_document (view), TL_CONTROL_FLOW_VIEW (view)->catalog);
+}
+
 /* Sorting */
 
 static void
@@ -347,6 +382,7 @@ tl_control_flow_view_finalize (GObject *object)
   g_clear_pointer (&self->catalog, tl_catalog_unref);
   g_clear_pointer (&self->unchosen, g_bytes_unref);
   g_clear_pointer (&self->dull, g_bytes_unref);
+  g_array_unref (self->waker_trail);
   G_OBJECT_CLASS (tl_control_flow_view_parent_class)->finalize (object);
 }
 
@@ -367,6 +403,7 @@ tl_control_flow_view_class_init (TlControlFlowViewClass *klass)
 static void
 tl_control_flow_view_init (TlControlFlowView *self)
 {
+  self->waker_trail = g_array_new (FALSE, FALSE, sizeof (TlTarget));
 }
 
 #define GROUP TL_COMMAND_STARTS_GROUP
@@ -391,6 +428,10 @@ static const TlCommand commands[] = {
     GROUP },
   { "only-active", NULL, N_ ("Active Only"), N_ ("Show Only Threads Active in the Visible Range"),
     "o", NULL, find_dull_threads },
+  { "explain", NULL, N_ ("Why?"), N_ ("Show the Critical Path of the Selection"), "y", explain,
+    NULL, GROUP },
+  { "go-to-waker", NULL, N_ ("Go to Waker"), NULL, "k", go_to_waker, NULL, MENU },
+  { "back-from-waker", NULL, N_ ("Back from Waker"), NULL, "j", go_back_from_waker, NULL, MENU },
   { "hide-empty", NULL, N_ ("Hide Empty Rows"), NULL, "h", NULL, find_dull_threads, MENU },
   { "flat", NULL, N_ ("Flat List by Process"), NULL, NULL, NULL, refill, MENU },
   { "priorities", NULL, N_ ("Priority Rows"), NULL, NULL, NULL, refill, MENU },

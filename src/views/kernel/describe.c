@@ -1,6 +1,6 @@
 #include "views/kernel/describe.h"
 
-#include "views/kernel/catalog.h"
+#include "views/kernel/waits.h"
 
 #include <glib/gi18n.h>
 
@@ -58,6 +58,7 @@ tl_describe_thread (const TlRow *row, const TlInterval *interval, TlDetails *det
   TlPayload payload = interval->payload;
   gboolean is_off_cpu = payload.state == TL_THREAD_BLOCKED || payload.state == TL_THREAD_UNKNOWN;
 
+  tl_say_wait (catalog, row->thread, interval->range.begin, details);
   if (thread->pid != TL_TID_NONE)
     tl_details_add (details, _ ("Process"), _ ("%s (TID %d, PID %d)"), thread->name, thread->tid,
                     thread->pid);

@@ -1,0 +1,124 @@
+#include "views/control-flow/wakers.h"
+
+#include "views/kernel/waits.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* A running thread's waker is looked for this many intervals back. */
+#define MAX_STEPS_BACK 10000
+
+void
+tl_draw_waker (TlScene *scene, TlCanvas *canvas, TlThreadRows *rows, TlDocument *document)
+{
+  TlThreadId thread = tl_document_get_thread (document);
+  TlTime time = MIN (tl_axis_get_t1 (scene->axis), tl_axis_get_t2 (scene->axis));
+  TlWait wait;
+
+  if (time == TL_TIME_NONE ||
+      !tl_wait_find (tl_document_get_model (document), thread, time, &wait) ||
+      !tl_range_contains (tl_axis_get_visible (scene->axis), wait.runnable.begin))
+    return;
+
+  int from_row = tl_thread_rows_get_index (rows, tl_wait_get_waker (&wait).thread);
+  int to_row = tl_thread_rows_get_index (rows, thread);
+  TlPoint from = { floor (tl_scene_time_to_x (scene, wait.runnable.begin)) }, to = from;
+
+  if (from_row == TL_ROW_INDEX_NONE || to_row == TL_ROW_INDEX_NONE)
+    return;
+
+  tl_scene_get_row_anchor (scene, from_row, &from.y);
+  tl_scene_get_row_anchor (scene, to_row, &to.y);
+  tl_canvas_fill (canvas, (TlBox){ from.x - 3, from.y - 3, 7, 7 }, scene->palette.text);
+
+  /* Side by side, they make an arrow that stands out from those of the switches. */
+  for (int offset = -1; offset <= 1; offset++)
+    tl_canvas_arrow (canvas, (TlPoint){ from.x + offset + 0.5, from.y },
+                     (TlPoint){ to.x + offset + 0.5, to.y }, scene->palette.text, 1);
+}
+
+static TlTarget
+get_selection (TlDocument *document)
+{
+  TlAxis *axis = tl_document_get_axis (document);
+  TlTarget target = tl_target ("control-flow");
+
+  target.thread = tl_document_get_thread (document);
+  target.range = (TlRange){ MIN (tl_axis_get_t1 (axis), tl_axis_get_t2 (axis)),
+                            MAX (tl_axis_get_t1 (axis), tl_axis_get_t2 (axis)) };
+  return target;
+}
+
+static TlTarget
+refuse (TlDocument *document, const char *reason)
+{
+  tl_document_inform (document, "%s", reason);
+  return tl_target (NULL);
+}
+
+/* The sleep at @time, or else the latest before it. */
+static gboolean
+find_last_sleep (const TlCatalog *catalog, const TlThreadInfo *thread, TlTime time, TlWait *wait)
+{
+  TlInterval interval;
+
+  for (guint i = 0;
+       i < MAX_STEPS_BACK && tl_history_find (catalog->history, thread->row, time, &interval); i++)
+    {
+      if (tl_wait_find (catalog->model, thread->identity.id, time, wait) &&
+          (i == 0 || TL_WAKER_CAUSE (wait->waker) != TL_WAKE_PREEMPTED))
+        return TRUE;
+      time = interval.range.begin - 1;
+    }
+
+  return FALSE;
+}
+
+TlTarget
+tl_step_to_waker (TlDocument *document, const TlCatalog *catalog, GArray *trail)
+{
+  TlTarget here = get_selection (document);
+  const TlThreadInfo *thread = tl_catalog_get_thread (catalog, here.thread);
+  TlWait wait;
+
+  if (thread == NULL || !tl_target_has_range (&here))
+    return refuse (document, _ ("Select a thread at some time first"));
+  if (!find_last_sleep (catalog, thread, here.range.begin, &wait))
+    return refuse (document, _ ("The trace shows no earlier wait of this thread"));
+
+  TlTarget waker = tl_wait_get_waker (&wait);
+  const TlThreadInfo *info = tl_catalog_get_thread (catalog, waker.thread);
+
+  if (info == NULL || info->identity.tid == 0)
+    return refuse (document, _ ("No thread ended this thread’s wait"));
+
+  g_array_append_val (trail, here);
+  return waker;
+}
+
+TlTarget
+tl_step_back_from_waker (TlDocument *document, GArray *trail)
+{
+  if (trail->len == 0)
+    return refuse (document, _ ("There is no step to a waker to take back"));
+
+  TlTarget target = g_array_index (trail, TlTarget, trail->len - 1);
+
+  g_array_set_size (trail, trail->len - 1);
+  return target;
+}
+
+void
+tl_explain_selection (TlDocument *document, const TlCatalog *catalog)
+{
+  TlTarget target = get_selection (document);
+
+  if (tl_target_has_range (&target) && tl_range_is_empty (target.range))
+    target = tl_target_why (catalog, target.thread, target.range.begin);
+  target.view = "critical-path";
+
+  if (target.thread == TL_THREAD_NONE)
+    refuse (document, _ ("Select a thread first"));
+  else
+    tl_document_reveal (document, &target);
+}

@@ -1,0 +1,16 @@
+/* The waker of the selected wait: its arrow, and the steps to it and back. */
+#pragma once
+
+#include "views/control-flow/thread-rows.h"
+#include "views/view.h"
+
+void tl_draw_waker (TlScene *scene, TlCanvas *canvas, TlThreadRows *rows, TlDocument *document);
+
+/* @trail is an array of TlTarget: the places that the steps have left. These return a place to go
+ * to, or else tell the user why not and return one without a thread. */
+TlTarget tl_step_to_waker (TlDocument *document, const TlCatalog *catalog, GArray *trail);
+TlTarget tl_step_back_from_waker (TlDocument *document, GArray *trail);
+
+/* Shows the critical path of the selected thread, over the selected range or at the selected time.
+ */
+void tl_explain_selection (TlDocument *document, const TlCatalog *catalog);

@@ -1,0 +1,238 @@
+/* Critical Path: the chain of threads that one thread was really waiting for. */
+#include "views/kernel/missing.h"
+#include "views/kernel/waits.h"
+#include "views/query.h"
+#include "views/split.h"
+#include "views/timeline/timeline-view.h"
+#include "views/why/path-rows.h"
+
+#include <glib/gi18n.h>
+
+#define TIMELINE_FRACTION 0.42
+#define TIME_COLUMN 1
+
+#define TL_TYPE_CRITICAL_PATH_VIEW (tl_critical_path_view_get_type ())
+G_DECLARE_FINAL_TYPE (TlCriticalPathView, tl_critical_path_view, TL, CRITICAL_PATH_VIEW,
+                      TlTimelineView)
+
+struct _TlCriticalPathView
+{
+  TlTimelineView parent_instance;
+
+  TlTable *table;
+  TlQuery *query;
+  TlPathRows *rows;
+  TlTarget subject;
+
+  /* Selecting within this view looks into the path. Selecting elsewhere asks for another. */
+  gboolean has_new_subject;
+};
+
+G_DEFINE_FINAL_TYPE (TlCriticalPathView, tl_critical_path_view, TL_TYPE_TIMELINE_VIEW)
+
+typedef struct
+{
+  TlPathRows *rows;
+  TlTableRow *summary;
+} Answer;
+
+static gpointer
+find_path (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
+{
+  const TlTarget *subject = request;
+  Answer answer = { tl_path_rows_new (model, subject->thread, subject->range, cancellable, error) };
+
+  if (answer.rows == NULL)
+    return NULL;
+
+  answer.summary = tl_path_rows_summarize (answer.rows);
+  return g_memdup2 (&answer, sizeof answer);
+}
+
+static void
+answer_free (gpointer data)
+{
+  Answer *answer = data;
+
+  g_clear_pointer (&answer->rows, tl_path_rows_free);
+  g_clear_pointer (&answer->summary, tl_table_row_free);
+  g_free (answer);
+}
+
+static void
+show_path (TlView *view, gpointer result)
+{
+  TlCriticalPathView *self = TL_CRITICAL_PATH_VIEW (view);
+  Answer *answer = result;
+  TlPathRows *previous = self->rows;
+
+  self->rows = answer->rows;
+  answer->rows = previous;
+  tl_table_set_rows (self->table, g_steal_pointer (&answer->summary));
+  tl_timeline_view_refill (TL_TIMELINE_VIEW (self));
+  answer_free (answer);
+}
+
+static void
+start_query (TlCriticalPathView *self)
+{
+  if (self->subject.thread != TL_THREAD_NONE)
+    tl_query_start (self->query, g_memdup2 (&self->subject, sizeof self->subject));
+}
+
+/* The selected range; or what the thread does at the selected time; or else the visible range. */
+static void
+explain_selection (TlView *view)
+{
+  TlCriticalPathView *self = TL_CRITICAL_PATH_VIEW (view);
+  TlThreadId thread = tl_document_get_thread (tl_view_get_document (view));
+  TlAxis *axis = tl_view_get_axis (view);
+  g_autoptr (TlCatalog) catalog = tl_catalog_new (tl_view_get_model (view));
+
+  self->has_new_subject = FALSE;
+  if (thread == TL_THREAD_NONE)
+    return;
+
+  self->subject = tl_target_why (catalog, thread, tl_axis_get_t1 (axis));
+  if (!tl_axis_get_selected_range (axis, &self->subject.range) &&
+      !tl_target_has_range (&self->subject))
+    self->subject.range = tl_axis_get_visible (axis);
+  start_query (self);
+}
+
+static void
+note_selection (TlCriticalPathView *self)
+{
+  GtkWidget *focus = gtk_container_get_focus_child (GTK_CONTAINER (self));
+
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self)) || focus == NULL)
+    self->has_new_subject = TRUE;
+}
+
+static void
+tl_critical_path_view_refresh (TlView *view, TlChanges changes)
+{
+  TlCriticalPathView *self = TL_CRITICAL_PATH_VIEW (view);
+
+  TL_VIEW_CLASS (tl_critical_path_view_parent_class)->refresh (view, changes);
+  if (self->has_new_subject)
+    explain_selection (view);
+  else if (changes & TL_CHANGE_MODEL)
+    start_query (self);
+}
+
+static void
+tl_critical_path_view_reveal (TlView *view, const TlTarget *target)
+{
+  explain_selection (view);
+}
+
+static void
+tl_critical_path_view_fill (TlTimelineView *base, TlRowTree *tree)
+{
+  TlCriticalPathView *self = TL_CRITICAL_PATH_VIEW (base);
+  TlModel *model = tl_view_get_model (TL_VIEW (self));
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+
+  if (self->rows != NULL)
+    tl_path_rows_fill (self->rows, tree);
+  else if (!tl_model_has_cpus (model))
+    tl_show_missing_kernel_events (TL_VIEW (self), _ ("No threads"));
+  else
+    tl_view_show_empty (TL_VIEW (self), _ ("Nothing to Explain Yet"),
+                        _ ("Select a wait or a range on a thread’s row in Control Flow and press "
+                           "Y, or open one of the Findings."),
+                        NULL);
+}
+
+static void
+draw_overlay (TlScene *scene, TlCanvas *canvas, gpointer data)
+{
+  TlCriticalPathView *self = data;
+
+  if (self->rows != NULL)
+    tl_path_rows_draw_handovers (self->rows, tl_timeline_view_get_tree (data), scene, canvas);
+}
+
+static void
+go_to_row (TlView *view, const TlTableRow *row)
+{
+  if (row != NULL && row->data != NULL)
+    tl_document_reveal (tl_view_get_document (view), row->data);
+}
+
+static GtkWidget *
+tl_critical_path_view_wrap (TlTimelineView *base, GtkWidget *timeline)
+{
+  TlCriticalPathView *self = TL_CRITICAL_PATH_VIEW (base);
+
+  self->table =
+      tl_table_new (TL_VIEW (self), _ ("Summary of the path"), tl_path_columns, TL_N_PATH_COLUMNS);
+  tl_table_sort (self->table, TIME_COLUMN, GTK_SORT_DESCENDING);
+  g_signal_connect_swapped (self->table, "row-activated", G_CALLBACK (go_to_row), self);
+  return tl_split_new (GTK_ORIENTATION_VERTICAL, timeline, GTK_WIDGET (self->table),
+                       TIMELINE_FRACTION);
+}
+
+static void
+tl_critical_path_view_constructed (GObject *object)
+{
+  static const TlQueryFuncs funcs = { find_path, show_path, g_free, answer_free };
+  TlCriticalPathView *self = TL_CRITICAL_PATH_VIEW (object);
+  TlView *view = TL_VIEW (object);
+
+  G_OBJECT_CLASS (tl_critical_path_view_parent_class)->constructed (object);
+  self->query = tl_query_new (view, &funcs);
+  self->has_new_subject = TRUE;
+  tl_scene_add_overlay (tl_timeline_view_get_scene (TL_TIMELINE_VIEW (self)), draw_overlay, self);
+  g_signal_connect_object (tl_view_get_document (view), "thread-selected",
+                           G_CALLBACK (note_selection), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (tl_view_get_axis (view), "selection-changed",
+                           G_CALLBACK (note_selection), self, G_CONNECT_SWAPPED);
+}
+
+static void
+tl_critical_path_view_finalize (GObject *object)
+{
+  g_clear_pointer (&TL_CRITICAL_PATH_VIEW (object)->rows, tl_path_rows_free);
+  G_OBJECT_CLASS (tl_critical_path_view_parent_class)->finalize (object);
+}
+
+static void
+tl_critical_path_view_class_init (TlCriticalPathViewClass *klass)
+{
+  static const TlGutterColumn columns[] = { { N_ ("Thread") }, { NULL } };
+  static const TlRowStyle *const legend[] = { &tl_path_style, NULL };
+
+  G_OBJECT_CLASS (klass)->constructed = tl_critical_path_view_constructed;
+  G_OBJECT_CLASS (klass)->finalize = tl_critical_path_view_finalize;
+  TL_VIEW_CLASS (klass)->refresh = tl_critical_path_view_refresh;
+  TL_VIEW_CLASS (klass)->reveal = tl_critical_path_view_reveal;
+  TL_TIMELINE_VIEW_CLASS (klass)->columns = columns;
+  TL_TIMELINE_VIEW_CLASS (klass)->legend = legend;
+  TL_TIMELINE_VIEW_CLASS (klass)->fill = tl_critical_path_view_fill;
+  TL_TIMELINE_VIEW_CLASS (klass)->wrap = tl_critical_path_view_wrap;
+}
+
+static void
+tl_critical_path_view_init (TlCriticalPathView *self)
+{
+}
+
+static const TlCommand commands[] = {
+  { "explain", NULL, N_ ("Explain Selection"),
+    N_ ("Find the Path of the Selected Thread and Range"), "y", explain_selection, NULL,
+    TL_COMMAND_STARTS_GROUP },
+  { NULL },
+};
+
+const TlViewInfo tl_critical_path_view_info = {
+  .id = "critical-path",
+  .title = N_ ("Critical Path"),
+  .summary = N_ ("What a thread was really waiting for"),
+  .kind = TL_VIEW_TIMELINE,
+  .get_type = tl_critical_path_view_get_type,
+  .commands = { tl_axis_commands, tl_timeline_commands, commands, tl_table_commands },
+  .events = TL_KERNEL_VIEW_EVENTS,
+  .has_data = tl_model_has_cpus,
+};

@@ -1,0 +1,200 @@
+/* Findings: what deserves a look, each leading to its place. */
+#include "state/findings/findings.h"
+#include "views/query.h"
+
+#include <glib/gi18n.h>
+
+#define SPACING 12
+#define TITLE_CHARS 18
+
+#define TL_TYPE_FINDINGS_VIEW (tl_findings_view_get_type ())
+G_DECLARE_FINAL_TYPE (TlFindingsView, tl_findings_view, TL, FINDINGS_VIEW, TlView)
+
+struct _TlFindingsView
+{
+  TlView parent_instance;
+
+  GtkWidget *list;
+  TlQuery *query;
+  GArray *findings;
+};
+
+G_DEFINE_FINAL_TYPE (TlFindingsView, tl_findings_view, TL_TYPE_VIEW)
+
+typedef struct
+{
+  const char *rule;
+  const char *title;
+  const char *view; /* Where one with a thread is best seen. */
+} Kind;
+
+static const Kind kinds[] = {
+  { "lock_convoy", N_ ("Lock convoy"), "critical-path" },
+  { "long_handler", N_ ("Long handler") },
+  { "lost_events", N_ ("Lost events") },
+  { "priority_inversion", N_ ("Priority inversion"), "critical-path" },
+  { "saturated_cpu", N_ ("Saturated CPU") },
+  { "scheduling_latency", N_ ("Late to run"), "control-flow" },
+  { "slow_function", N_ ("Slow function"), "critical-path" },
+  { "slow_syscall", N_ ("Slow system call"), "critical-path" },
+};
+
+static const Kind *
+get_kind (const TlFinding *finding)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_equal (kinds[i].rule, finding->rule))
+      return &kinds[i];
+
+  g_return_val_if_reached (kinds);
+}
+
+static void
+go_to_finding (TlFindingsView *self, GtkListBoxRow *row)
+{
+  const TlFinding *finding =
+      &g_array_index (self->findings, TlFinding, gtk_list_box_row_get_index (row));
+  TlTarget target = { NULL, finding->thread, finding->cpu, finding->range };
+
+  if (finding->thread != TL_THREAD_NONE)
+    target.view = get_kind (finding)->view;
+  else if (finding->cpu != TL_CPU_ID_NONE)
+    target.view = "resources";
+  else if (g_str_equal (finding->rule, "slow_function"))
+    target.view = "flame-chart";
+  tl_document_reveal (tl_view_get_document (TL_VIEW (self)), &target);
+}
+
+static GtkWidget *
+create_row (const TlFinding *finding)
+{
+  GtkWidget *row = gtk_list_box_row_new ();
+  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "spacing", SPACING, "margin", SPACING * 2 / 3,
+                                 "margin-start", SPACING, "margin-end", SPACING, NULL);
+  GtkWidget *title = g_object_new (GTK_TYPE_LABEL, "label", _ (get_kind (finding)->title), "xalign",
+                                   0.0, "yalign", 0.0, "width-chars", TITLE_CHARS, NULL);
+  GtkWidget *sentence =
+      g_object_new (GTK_TYPE_LABEL, "label", finding->sentence, "xalign", 0.0, "wrap", TRUE,
+                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, NULL);
+
+  gtk_style_context_add_class (gtk_widget_get_style_context (title), "heading");
+  gtk_container_add (GTK_CONTAINER (box), title);
+  gtk_container_add (GTK_CONTAINER (box), sentence);
+  gtk_container_add (GTK_CONTAINER (box),
+                     gtk_image_new_from_icon_name ("go-next-symbolic", GTK_ICON_SIZE_BUTTON));
+  gtk_container_add (GTK_CONTAINER (row), box);
+  atk_object_set_name (gtk_widget_get_accessible (row), finding->sentence);
+  gtk_widget_show_all (row);
+  return row;
+}
+
+static void
+separate_rows (GtkListBoxRow *row, GtkListBoxRow *before, gpointer data)
+{
+  gtk_list_box_row_set_header (row, before ? gtk_separator_new (GTK_ORIENTATION_HORIZONTAL) : NULL);
+}
+
+static gpointer
+find (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
+{
+  return tl_findings_find (model, TL_RANGE_ALL, cancellable, error);
+}
+
+static void
+show_findings (TlView *view, gpointer findings)
+{
+  TlFindingsView *self = TL_FINDINGS_VIEW (view);
+  g_autoptr (GList) rows = gtk_container_get_children (GTK_CONTAINER (self->list));
+
+  for (GList *row = rows; row != NULL; row = row->next)
+    gtk_widget_destroy (row->data);
+  g_clear_pointer (&self->findings, g_array_unref);
+  self->findings = findings;
+
+  for (guint i = 0; i < self->findings->len; i++)
+    gtk_container_add (GTK_CONTAINER (self->list),
+                       create_row (&g_array_index (self->findings, TlFinding, i)));
+
+  if (self->findings->len > 0)
+    tl_view_show_content (view);
+  else
+    tl_view_show_empty (view, _ ("Nothing Stands Out"),
+                        _ ("This trace shows no lock convoy, late thread, unusually slow call, "
+                           "long handler, saturated CPU or lost event."),
+                        NULL);
+}
+
+static void
+tl_findings_view_refresh (TlView *view, TlChanges changes)
+{
+  TlFindingsView *self = TL_FINDINGS_VIEW (view);
+
+  if (changes & TL_CHANGE_MODEL &&
+      !(tl_document_is_loading (tl_view_get_document (view)) && tl_query_is_running (self->query)))
+    tl_query_start (self->query, NULL);
+}
+
+static void
+tl_findings_view_constructed (GObject *object)
+{
+  static const TlQueryFuncs funcs = { find, show_findings, NULL, (GDestroyNotify) g_array_unref };
+  TlFindingsView *self = TL_FINDINGS_VIEW (object);
+  GtkWidget *scroller =
+      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, NULL);
+
+  G_OBJECT_CLASS (tl_findings_view_parent_class)->constructed (object);
+  self->query = tl_query_new (TL_VIEW (self), &funcs);
+  self->list = gtk_list_box_new ();
+  gtk_list_box_set_selection_mode (GTK_LIST_BOX (self->list), GTK_SELECTION_NONE);
+  gtk_list_box_set_header_func (GTK_LIST_BOX (self->list), separate_rows, NULL, NULL);
+  atk_object_set_name (gtk_widget_get_accessible (self->list), _ ("List of findings"));
+  g_signal_connect_swapped (self->list, "row-activated", G_CALLBACK (go_to_finding), self);
+  gtk_container_add (GTK_CONTAINER (scroller), self->list);
+  tl_view_set_content (TL_VIEW (self), scroller);
+}
+
+static void
+tl_findings_view_finalize (GObject *object)
+{
+  g_clear_pointer (&TL_FINDINGS_VIEW (object)->findings, g_array_unref);
+  G_OBJECT_CLASS (tl_findings_view_parent_class)->finalize (object);
+}
+
+static void
+tl_findings_view_class_init (TlFindingsViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->constructed = tl_findings_view_constructed;
+  G_OBJECT_CLASS (klass)->finalize = tl_findings_view_finalize;
+  TL_VIEW_CLASS (klass)->refresh = tl_findings_view_refresh;
+}
+
+static void
+tl_findings_view_init (TlFindingsView *self)
+{
+}
+
+static void
+copy_findings (TlView *view)
+{
+  GArray *findings = TL_FINDINGS_VIEW (view)->findings;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; findings != NULL && i < findings->len; i++)
+    g_string_append_printf (text, "%s\n", g_array_index (findings, TlFinding, i).sentence);
+  gtk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (view), GDK_SELECTION_CLIPBOARD),
+                          text->str, -1);
+}
+
+static const TlCommand commands[] = {
+  { "copy", "edit-copy-symbolic", N_ ("Copy Findings"), NULL, "<Control>c", copy_findings },
+  { NULL },
+};
+
+const TlViewInfo tl_findings_view_info = {
+  .id = "findings",
+  .title = N_ ("Findings"),
+  .summary = N_ ("What deserves a look, and why"),
+  .kind = TL_VIEW_ANALYSIS,
+  .get_type = tl_findings_view_get_type,
+  .commands = { commands },
+};
