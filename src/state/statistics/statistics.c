@@ -1,5 +1,6 @@
 #include "state/statistics/statistics.h"
 
+#include "state/calls/calls.h"
 #include "state/statistics/tally-private.h"
 
 /* It bounds the memory of a tally; the digests beyond it are read again by each grouping. */
@@ -71,6 +72,28 @@ list_hosts_and_cpus (TlTally *self, TlTime length)
       TlCpuGap *gap = tl_record_table_lookup (&self->cpus, get_cpu_key (cpu->host, cpu->number));
 
       gap->unknown_ns = length;
+    }
+}
+
+/* Function tracers name their threads, which their events then need not do. */
+static void
+name_strangers_by_tasks (TlTally *self)
+{
+  g_autoptr (TlModelLock) lock = tl_model_lock (self->model);
+  const TlCallCatalog *catalog = tl_calls_get_catalog (tl_model_get_analysis (self->model, TL_TYPE_CALLS));
+
+  for (TlTaskId id = 0; id < catalog->tasks->len; id++)
+    {
+      const TlTask *task = tl_call_catalog_get_task (catalog, id);
+
+      if (task->thread != TL_THREAD_NONE || task->track != 0 || task->name == 0)
+        continue;
+
+      TlTrace *trace = tl_traceset_get_trace (tl_model_get_traceset (self->model), task->trace);
+      guint host = tl_kernel_timelines_get_trace_host (tl_tally_get_timelines (self), trace);
+      TlStranger *stranger = tl_record_table_lookup (&self->strangers, (TlRecordKey){ TL_STAT_ON_HOST (host, task->tid) });
+
+      stranger->name = task->name;
     }
 }
 
@@ -164,6 +187,7 @@ tl_tally_new (TlModel *model, TlRange range, GCancellable *cancellable, GError *
                        tl_range_length (tl_range_intersect (covered, tl_model_get_range (model))));
   for (guint i = 0; i < digests->len; i++)
     take_in_digest (self, &g_array_index (digests, TlDigest, i));
+  name_strangers_by_tasks (self);
 
   return self;
 }
