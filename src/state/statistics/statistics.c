@@ -80,7 +80,8 @@ static void
 name_strangers_by_tasks (TlTally *self)
 {
   g_autoptr (TlModelLock) lock = tl_model_lock (self->model);
-  const TlCallCatalog *catalog = tl_calls_get_catalog (tl_model_get_analysis (self->model, TL_TYPE_CALLS));
+  const TlCallCatalog *catalog =
+      tl_calls_get_catalog (tl_model_get_analysis (self->model, TL_TYPE_CALLS));
 
   for (TlTaskId id = 0; id < catalog->tasks->len; id++)
     {
@@ -91,7 +92,8 @@ name_strangers_by_tasks (TlTally *self)
 
       TlTrace *trace = tl_traceset_get_trace (tl_model_get_traceset (self->model), task->trace);
       guint host = tl_kernel_timelines_get_trace_host (tl_tally_get_timelines (self), trace);
-      TlStranger *stranger = tl_record_table_lookup (&self->strangers, (TlRecordKey){ TL_STAT_ON_HOST (host, task->tid) });
+      TlStranger *stranger = tl_record_table_lookup (
+          &self->strangers, (TlRecordKey){ TL_STAT_ON_HOST (host, task->tid) });
 
       stranger->name = task->name;
     }

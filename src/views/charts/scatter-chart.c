@@ -14,8 +14,9 @@
 #define MAX_LARGE_POINTS 400
 #define REACH 8
 #define LONE_ALPHA 0.75
+#define CROWD_SHADE 0.9
 /* So many cases in one spot make it as dark as it gets. */
-#define SATURATING_COUNT 200.0
+#define SATURATING_COUNT 100.0
 
 const TlStateLook tl_scatter_looks[2] = {
   { N_ ("Case"), 0x0072b2, 0x56b4e9 },
@@ -119,7 +120,7 @@ draw_spots (const TlScatterChart *self, TlScene *scene, TlCanvas *canvas, TlBox 
       const TlStateLook *look = &tl_scatter_looks[tl_latency_case_has_failed (&spot->longest)];
       double crowding = MIN (log (spot->count) / log (SATURATING_COUNT), 1);
       TlColour colour = tl_colour_mix (tl_state_look_get_colour (look, &scene->palette),
-                                       scene->palette.text, crowding / 2);
+                                       scene->palette.text, crowding * CROWD_SHADE);
 
       if (centre.x >= box.x && centre.x <= box.x + box.width)
         tl_canvas_tint (
