@@ -195,10 +195,11 @@ tl_chart_view_init (TlChartView *self)
 void
 tl_chart_view_set_charts (TlChartView *self, GPtrArray *charts)
 {
-  g_autoptr (GPtrArray) old_charts = get_private (self)->charts;
+  GPtrArray *old_charts = get_private (self)->charts;
 
   get_private (self)->charts = charts;
   tl_timeline_view_refill (TL_TIMELINE_VIEW (self));
+  g_ptr_array_unref (old_charts);
 }
 
 guint

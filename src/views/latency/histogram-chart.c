@@ -61,7 +61,8 @@ lay_out (TlHistogramChart *self)
     .buckets_per_bar = 2,
   };
 
-  while ((self->highest - self->lowest) / layout.buckets_per_bar * MIN_BAR_WIDTH > layout.box.width)
+  while ((double) (self->highest - self->lowest) / layout.buckets_per_bar * MIN_BAR_WIDTH >
+         layout.box.width)
     layout.buckets_per_bar *= 2;
 
   layout.first_bucket = self->lowest - self->lowest % layout.buckets_per_bar;
