@@ -152,6 +152,9 @@ main (int argc, char **argv)
   g_setenv ("XDG_DATA_HOME", scratch, TRUE);
   tl_x_server_start ("1920x1080x24");
 
+  /* The first GTK program on a display probes its graphics for all the others, as on a desktop. */
+  gtk_init (NULL, NULL);
+
   gboolean has_worked = launch (argv, "empty cache") && launch (argv, "from the cache");
 
   tl_remove_tree (scratch);

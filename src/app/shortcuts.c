@@ -16,7 +16,12 @@
 static GtkWidget *
 create_keys (const char *keys)
 {
-  return g_object_new (GTK_TYPE_SHORTCUT_LABEL, "accelerator", keys, "halign", GTK_ALIGN_END, NULL);
+  /* The keypad's keys look like the others. */
+  g_autoptr (GRegex) keypad = g_regex_new (" \\S*KP_\\S+", 0, 0, NULL);
+  g_autofree char *shown = g_regex_replace_literal (keypad, keys, -1, 0, "", 0, NULL);
+
+  return g_object_new (GTK_TYPE_SHORTCUT_LABEL, "accelerator", shown, "halign", GTK_ALIGN_END,
+                       NULL);
 }
 
 static void

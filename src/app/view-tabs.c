@@ -25,6 +25,7 @@ struct _TlViewTabs
   Slot *slots;
   guint n_slots;
   Slot *current;
+  guint start_source; /* It has no views yet. */
   gboolean is_updating;
   gboolean needs_sharing_out;
 };
@@ -34,6 +35,8 @@ G_DEFINE_FINAL_TYPE (TlViewTabs, tl_view_tabs, GTK_TYPE_BOX)
 static void
 tl_view_tabs_destroy (GtkWidget *widget)
 {
+  g_clear_handle_id (&TL_VIEW_TABS (widget)->start_source, g_source_remove);
+
   /* The notebook switches pages as it loses them. */
   TL_VIEW_TABS (widget)->is_updating = TRUE;
   GTK_WIDGET_CLASS (tl_view_tabs_parent_class)->destroy (widget);
@@ -62,7 +65,7 @@ count_in_sight (TlViewTabs *self)
 {
   guint count = 0;
 
-  for (guint i = 0; i < self->n_slots; i++)
+  for (guint i = 0; i < self->n_slots && self->current != NULL; i++)
     count += is_in_sight (self, &self->slots[i]);
   return count;
 }
@@ -189,7 +192,7 @@ update_views (TlViewTabs *self)
 static void
 update (TlViewTabs *self)
 {
-  if (self->is_updating || self->n_slots == 0)
+  if (self->is_updating || self->start_source != 0 || self->n_slots == 0)
     return;
 
   self->is_updating = TRUE;
@@ -205,6 +208,15 @@ update (TlViewTabs *self)
     }
   update_views (self);
   self->is_updating = FALSE;
+}
+
+static void
+start (gpointer data)
+{
+  TlViewTabs *self = data;
+
+  g_clear_handle_id (&self->start_source, g_source_remove);
+  update (self);
 }
 
 static void
@@ -258,7 +270,12 @@ tl_view_tabs_new (TlDocument *document, guint kinds, const char *name)
 
   g_signal_connect_after (self->notebook, "switch-page", G_CALLBACK (on_page_switched), self);
   tl_connect_swapped (document, "grown", update, self);
-  update (self);
+
+  /* The timelines are drawn first, and the other panes in the frame after. */
+  if (kinds & 1 << TL_VIEW_TIMELINE)
+    update (self);
+  else
+    self->start_source = g_idle_add_once (start, self);
   return GTK_WIDGET (self);
 }
 
@@ -276,6 +293,8 @@ tl_view_tabs_show (TlViewTabs *self, const char *id)
 
   if (slot == NULL)
     return NULL;
+  if (self->start_source != 0)
+    start (self);
   if (!is_in_sight (self, slot))
     choose (self, slot);
   return slot->view;

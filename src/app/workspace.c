@@ -11,7 +11,10 @@
 
 /* How the panes share the room until the user drags them. */
 #define UPPER_SHARE 0.6
-#define LEFT_SHARE 0.70
+#define LEFT_SHARE 0.7
+
+/* Enough for a time on one line. */
+#define MIN_SIDE_WIDTH 250
 
 typedef enum
 {
@@ -215,6 +218,7 @@ build_panes (TlWorkspace *self, TlDocument *document)
                                                    _ ("Hide the Bottom Pane"),
                                                    "app.show-bottom-pane"));
 
+  gtk_widget_set_size_request (side, MIN_SIDE_WIDTH, -1);
   self->lower_split = gtk_paned_new (GTK_ORIENTATION_HORIZONTAL);
   gtk_paned_pack1 (GTK_PANED (self->lower_split), bottom, TRUE, FALSE);
   gtk_paned_pack2 (GTK_PANED (self->lower_split), side, TRUE, FALSE);

@@ -6,15 +6,15 @@
 
 #define HEADROOM 4
 #define MIN_BAR_HEIGHT 1.0
-#define LOSS_BAND_HEIGHT 4
+#define LOSS_BAND_HEIGHT 3
 #define FLAG_SIZE 7
 #define MIN_WINDOW_WIDTH 3
 #define GRIP_WIDTH 3
 #define GRIP_HEIGHT 14
 
-#define BAR_ALPHA 0.55
-#define VEIL_ALPHA 0.62
-#define TINT_ALPHA 0.18
+#define BAR_ALPHA 0.8
+#define VEIL_ALPHA 0.55
+#define TINT_ALPHA 0.14
 
 typedef struct
 {

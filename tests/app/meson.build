@@ -6,7 +6,7 @@ foreach topic : ['endurance', 'keeping', 'navigation', 'opening', 'program']
   }
 endforeach
 
-executable('screenshots', 'screenshots.c', dependencies: ui_dep, build_by_default: false)
 test_programs += [
   { 'name': 'app/recording', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [traced_program] },
 ]
+executable('screenshots', 'screenshots.c', dependencies: ui_dep)

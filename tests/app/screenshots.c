@@ -1,8 +1,9 @@
 /* Takes the manual's pictures, into the folder that is its argument. See scripts/screenshots. */
 #include "state/kernel/timelines.h"
 #include "support/ui.h"
+#include "views/timeline/timeline-view.h"
 
-/* In the sample, a worker holds a lock for this long while it sleeps. */
+/* In the sample, a worker is now and then blocked for this long. */
 #define STALL (20 * TL_MILLISECOND)
 #define STALLED_THREAD "worker-0"
 #define MARGIN (30 * TL_MILLISECOND)
@@ -18,16 +19,20 @@ take (const char *name)
   tl_ui_screenshot (path);
 }
 
-/* From the home folder, so that the header bar shows nothing of this computer. */
+/* From the home folder, so that the header bar shows nothing of this computer. It must be a copy:
+ * GLib follows links when it removes a test's folders. */
 static TlWindow *
 open_sample_from_home (void)
 {
   g_autofree char *sample = tl_test_sample_path ();
   g_autofree char *samples = g_path_get_dirname (sample);
-  g_autofree char *link = tl_test_scratch_path ("traces");
-  g_autofree char *path = g_build_filename (link, "server", NULL);
+  g_autofree char *copy = tl_test_scratch_path ("traces");
+  g_autofree char *path = g_build_filename (copy, "server", NULL);
 
-  g_assert_no_errno (symlink (samples, link));
+  const char *argv[] = { "cp", "-R", samples, copy, NULL };
+
+  g_assert_true (g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
+                               NULL, NULL, NULL));
   return tl_ui_open (path);
 }
 
@@ -71,6 +76,8 @@ take_views (void)
 
   tl_ui_move (window, 0, 0);
   tl_document_reveal (document, &stall);
+  tl_timeline_view_go_to (TL_TIMELINE_VIEW (tl_ui_show_view (window, stall.view)),
+                          stall.range.begin);
   tl_axis_set_visible (axis, (TlRange){ stall.range.begin - MARGIN, stall.range.end + MARGIN });
 
   for (const TlViewInfo *const *info = tl_view_list (); *info != NULL; info++)

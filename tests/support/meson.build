@@ -22,7 +22,11 @@ ui_lib = static_library(
   include_directories: '..',
   dependencies: app_headers,
 )
-ui_dep = declare_dependency(link_with: [ui_lib, support_lib], dependencies: ui_deps)
+ui_dep = declare_dependency(
+  link_with: [ui_lib, support_lib],
+  include_directories: '..',
+  dependencies: ui_deps,
+)
 
 models_dep = declare_dependency(sources: 'models.c', dependencies: [readers_dep, state_dep])
 # LTTng's libraries are preloaded into this program, which a sanitizer does not allow.
