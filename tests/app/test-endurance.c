@@ -177,7 +177,12 @@ keep_from_recording (TlWindow *window)
                           FALSE);
   for (char **action = actions; *action != NULL; action++)
     if (g_str_has_prefix (*action, "record"))
-      g_action_map_remove_action (G_ACTION_MAP (window), *action);
+      {
+        g_autoptr (GSimpleAction) inert = g_simple_action_new (
+            *action, g_action_group_get_action_parameter_type (G_ACTION_GROUP (window), *action));
+
+        g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (inert));
+      }
 }
 
 /* With "-m thorough" it goes on for longer, from the seed that the test prints. */
