@@ -169,6 +169,7 @@ parse_rules (TlNode *parent, const char *domain, xmlNode *container)
 
       tl_params_set (rule->params, "type", type);
       copy_text (rule, "enabled", element, "enabled");
+      tl_params_set (rule->params, "can_enable", tl_node_is_enabled (rule) ? NULL : "true");
       parse_filter (rule, domain, element);
       parse_level (rule, domain, element);
       parse_location (rule, tl_xml_find (element, "attributes"));
@@ -186,6 +187,11 @@ parse_channel (TlNode *domain, xmlNode *element)
   xmlNode *attributes = tl_xml_find (element, "attributes") ?: element;
 
   copy_text (channel, "enabled", element, "enabled");
+
+  /* LTTng 2.13 goes on listing a kernel channel as enabled after disabling it. */
+  if (!tl_node_is_enabled (channel) || tl_params_is (domain->params, "domain", "kernel"))
+    tl_params_set (channel->params, "can_enable", "true");
+
   for (gsize i = 0; i < G_N_ELEMENTS (channel_keys); i++)
     copy_text (channel, channel_keys[i], attributes, channel_keys[i]);
   parse_rules (channel, tl_node_get_name (domain), element);

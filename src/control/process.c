@@ -19,7 +19,6 @@ struct _TlProcess
   GString *output, *messages;
   TlSink sink;
   gpointer sink_data;
-  GError *sink_error;
   gint64 waiting_since;
 };
 
@@ -28,9 +27,9 @@ take_output (TlProcess *self, const char *bytes, gsize size)
 {
   if (self->sink == NULL)
     g_string_append_len (self->output, bytes, size);
-  else if (self->sink_error == NULL)
+  else
     {
-      self->sink (bytes, size, self->sink_data, &self->sink_error);
+      self->sink (bytes, size, self->sink_data);
       self->waiting_since = g_get_monotonic_time ();
     }
 }
@@ -153,7 +152,6 @@ tl_process_free (TlProcess *self)
   g_object_unref (self->subprocess);
   g_string_free (self->output, TRUE);
   g_string_free (self->messages, TRUE);
-  g_clear_error (&self->sink_error);
   g_free (self);
 }
 
@@ -189,11 +187,7 @@ iterate (TlProcess *self, GSource *alarm, GTimeSpan timeout, GCancellable *cance
     }
 
   g_main_context_iteration (self->context, TRUE);
-  if (self->sink_error == NULL)
-    return TRUE;
-
-  g_propagate_error (error, g_error_copy (self->sink_error));
-  return FALSE;
+  return TRUE;
 }
 
 gboolean

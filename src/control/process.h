@@ -15,7 +15,7 @@ typedef enum
 #define TL_NO_TIMEOUT 0
 
 /* Takes the next piece of a process's standard output. */
-typedef gboolean (*TlSink) (const char *bytes, gsize size, gpointer data, GError **error);
+typedef void (*TlSink) (const char *bytes, gsize size, gpointer data);
 
 TlProcess *tl_process_start (const char *const *argv, TlProcessMode mode, GError **error);
 

@@ -129,8 +129,8 @@ fail_with_errno (const char *action, const char *path, GError **error)
   return FALSE;
 }
 
-static gboolean
-pass_on (const char *bytes, gsize size, gpointer data, GError **error)
+static void
+pass_on (const char *bytes, gsize size, gpointer data)
 {
   Transfer *transfer = data;
 
@@ -148,7 +148,6 @@ pass_on (const char *bytes, gsize size, gpointer data, GError **error)
   if (transfer->progress != NULL)
     transfer->progress (MIN (1.0, (double) transfer->received / transfer->expected),
                         transfer->data);
-  return TRUE;
 }
 
 /* Its input is a socket because, unlike a pipe, that can be written without risking SIGPIPE. */

@@ -7,6 +7,6 @@ foreach topic : ['endurance', 'keeping', 'navigation', 'opening', 'program']
 endforeach
 
 test_programs += [
-  { 'name': 'app/recording', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [traced_program] },
+  { 'name': 'app/recording', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program] },
 ]
 executable('screenshots', 'screenshots.c', dependencies: ui_dep)

@@ -18,6 +18,17 @@ test_expand (void)
 }
 
 static void
+test_match (void)
+{
+  g_autoptr (TlParams) params = tl_params_new ("mode", "live", NULL);
+
+  g_assert_true (tl_params_match (params, "mode=normal|live&domain=kernel|"));
+  g_assert_true (tl_params_match (params, "mode!=&domain!=kernel"));
+  g_assert_false (tl_params_match (params, "mode=liv"));
+  g_assert_false (tl_params_match (params, "mode=live&domain!="));
+}
+
+static void
 test_quote (void)
 {
   const char *const *argv = TL_ARGV ("a b", "it's", "$(x)", "", "*", "--k=v", "=ls", "~", "a\nb");
@@ -127,6 +138,7 @@ main (int argc, char **argv)
 {
   tl_test_init (&argc, &argv);
   g_test_add_func ("/control/expand", test_expand);
+  g_test_add_func ("/control/match", test_match);
   g_test_add_func ("/control/quote", test_quote);
   g_test_add_func ("/control/reply/2.15", test_version_2_15);
   g_test_add_func ("/control/reply/2.10", test_version_2_10);

@@ -336,6 +336,39 @@ check_copying (Fixture *fixture, const char *path)
 }
 
 static void
+check_program_ends (TlShell *shell)
+{
+  TlProcess *program = tl_shell_start (
+      shell, TL_ARGV ("sh", "-c", "echo /proc/$$; exec sleep 1000"), TL_PROCESS_DETACHED, NULL);
+
+  g_assert_true (tl_process_wait (program, "\n", TL_NO_TIMEOUT, NULL, NULL));
+
+  g_autofree char *entry = g_strchomp (g_strdup (tl_process_get_output (program)->str));
+
+  g_assert_true (g_file_test (entry, G_FILE_TEST_EXISTS));
+  tl_process_free (program);
+  while (g_file_test (entry, G_FILE_TEST_EXISTS))
+    g_usleep (G_TIME_SPAN_MILLISECOND);
+}
+
+/* The sshd itself stands in for a relay, since it speaks first. */
+static void
+check_tunnel (TlShell *shell)
+{
+  guint port = tl_params_get_number (tl_shell_get_host (shell), "port");
+  g_autofree char *entrance = tl_shell_reach (shell, "127.0.0.1", port, NULL, NULL);
+  g_autoptr (GSocketClient) client =
+      g_object_new (G_TYPE_SOCKET_CLIENT, "enable-proxy", FALSE, NULL);
+  g_autoptr (GSocketConnection) connection =
+      g_socket_client_connect_to_host (client, entrance, 0, NULL, NULL);
+  char greeting[sizeof "SSH-"] = "";
+
+  g_input_stream_read_all (g_io_stream_get_input_stream (G_IO_STREAM (connection)), greeting,
+                           sizeof greeting - 1, NULL, NULL, NULL);
+  g_assert_cmpstr (greeting, ==, "SSH-");
+}
+
+static void
 test_remote (Fixture *fixture, gconstpointer data)
 {
   g_autoptr (TlParams) host = tl_test_sshd_start ();
@@ -350,6 +383,8 @@ test_remote (Fixture *fixture, gconstpointer data)
   tl_test_emit (20000);
   DO (tl_record_snapshot, SESSION, "label", "a 'b' \"c\"");
   check_copying (fixture, fixture->trace);
+  check_program_ends (tl_client_get_shell (fixture->client));
+  check_tunnel (tl_client_get_shell (fixture->client));
 }
 
 static void

@@ -104,7 +104,7 @@ const TlNodeCommand tl_node_commands[] = {
     tl_enable_events, N_ ("Enabling events…"), NULL, N_ ("Cannot enable the events."),
     &tl_events_form, TL_EFFECT_REVEAL_CHANNEL, "view-list-bullet-symbolic",
     .prepare = prepare_events },
-  { "enable", N_ ("E_nable"), CHANNEL | TL_KIND (RULE), "enabled=false", enable, N_ ("Enabling…"),
+  { "enable", N_ ("E_nable"), CHANNEL | TL_KIND (RULE), "can_enable=true", enable, N_ ("Enabling…"),
     NULL, N_ ("Cannot enable “%s”.") },
   { "disable", N_ ("_Disable"), CHANNEL | TL_KIND (RULE), "enabled=true", disable,
     N_ ("Disabling…"), NULL, N_ ("Cannot disable “%s”.") },

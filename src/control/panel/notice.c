@@ -76,9 +76,3 @@ tl_notice_hide (TlNotice *self)
 {
   gtk_widget_hide (GTK_WIDGET (self));
 }
-
-const char *
-tl_notice_get_text (TlNotice *self)
-{
-  return gtk_widget_get_visible (GTK_WIDGET (self)) ? gtk_label_get_text (self->label) : NULL;
-}

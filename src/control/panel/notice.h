@@ -18,6 +18,3 @@ void tl_notice_offer (TlNotice *self, const char *label, const char *action, GVa
 void tl_notice_set_text (TlNotice *self, const char *text);
 
 void tl_notice_hide (TlNotice *self);
-
-/* Returns: (nullable): NULL while it is hidden. */
-const char *tl_notice_get_text (TlNotice *self);
