@@ -10,3 +10,4 @@ test_programs += { 'name': 'state/calls', 'dependencies': [state_dep, readers_de
 test_programs += { 'name': 'state/symbols', 'dependencies': [state_dep, readers_dep] }
 test_programs += { 'name': 'state/critical-path', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/findings', 'dependencies': [models_dep] }
+test_programs += { 'name': 'state/stacks', 'dependencies': [models_dep] }

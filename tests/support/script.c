@@ -30,6 +30,17 @@ get_number (const Line *line, const char *key)
   return text ? g_ascii_strtoll (text, NULL, 0) : 0;
 }
 
+/* Fills the array that was appended last from "[1,2]". */
+static void
+append_numbers (TlValueList *values, const char *text)
+{
+  guint array = values->length - 1;
+
+  for (char *next = (char *) text; *next != ']' && next[1] != ']';)
+    tl_value_list_append (values, NULL, TL_VALUE_UNSIGNED)->u = g_ascii_strtoull (next + 1, &next, 0);
+  tl_value_list_close (values, array, values->length - 1 - array);
+}
+
 static void
 decode (const TlEvent *event, TlValueList *values)
 {
@@ -47,6 +58,10 @@ decode (const TlEvent *event, TlValueList *values)
         {
           value->bytes = text ? text : "";
           value->length = strlen (value->bytes);
+        }
+      else if (field->type == TL_VALUE_ARRAY)
+        {
+          append_numbers (values, text ? text : "[]");
         }
       else
         {
@@ -149,6 +164,8 @@ declare_field (TlEventClass *klass, const char *key, const char *text)
 
   g_ascii_strtoll (text, &end, 0);
   field.type = *text != '\0' && *end == '\0' ? TL_VALUE_SIGNED : TL_VALUE_STRING;
+  if (*text == '[')
+    field.type = TL_VALUE_ARRAY;
   if (tl_event_class_find_field (klass, field.scope, field.name) == NULL)
     tl_event_class_add_field (klass, &field);
 }

@@ -1,8 +1,10 @@
 /* The command that lists the boxes of a flame graph. */
 #include "state/calls/flame.h"
 #include "cli/calls/call-options.h"
+#include "state/stacks/stacks.h"
 
 static char *group_name;
+static char *source_name;
 static char *base_path;
 static gboolean is_inverted;
 
@@ -71,9 +73,34 @@ write_boxes (TlCli *cli, TlCallTree *tree, TlCallTree *base)
 }
 
 static TlCallTree *
+read_source (TlCli *cli, const char *const *paths, TlCallGrouping grouping, GError **error)
+{
+  enum
+  {
+    CALLS,
+    OFF_CPU,
+  };
+  int source = tl_cli_choose ("--source", source_name, (const char *[]){ "calls", "off-cpu", "stacks", NULL }, error);
+
+  if (source == CALLS)
+    return tl_cli_read_call_tree (cli, paths, grouping, error);
+  if (source > CALLS && base_path != NULL)
+    tl_cli_usage_error (error, "--base goes only with --source calls");
+
+  TlModel *model = source > CALLS && base_path == NULL ? tl_cli_load_model (cli, error) : NULL;
+
+  if (model == NULL)
+    return NULL;
+
+  g_autoptr (TlCallProfile) profile = (source == OFF_CPU ? tl_off_cpu_profile_new : tl_recorded_stack_profile_new) (model, tl_cli_get_range (cli, model), tl_cli_get_cancellable (cli), error);
+
+  return profile ? tl_call_tree_new (profile, grouping) : NULL;
+}
+
+static TlCallTree *
 read_tree (TlCli *cli, const char *const *paths, TlCallGrouping grouping, GError **error)
 {
-  g_autoptr (TlCallTree) tree = tl_cli_read_call_tree (cli, paths, grouping, error);
+  g_autoptr (TlCallTree) tree = read_source (cli, paths, grouping, error);
 
   return tree && is_inverted ? tl_call_tree_new_inverted (tree) : g_steal_pointer (&tree);
 }
@@ -103,6 +130,7 @@ run_flame (TlCli *cli, GError **error)
 static const GOptionEntry options[] = {
   { "group", 0, 0, G_OPTION_ARG_STRING, &group_name,
     "A graph for each thread (the default), process or program, or one for all", "WHAT" },
+  { "source", 0, 0, G_OPTION_ARG_STRING, &source_name, "calls (the default); off-cpu for waiting beside running; stacks for those that events carry. The filters apply to calls alone", "WHAT" },
   { "invert", 0, 0, G_OPTION_ARG_NONE, &is_inverted,
     "Start from self times, with the callers beneath" },
   { "base", 0, 0, G_OPTION_ARG_FILENAME, &base_path, "Add each box's width in another trace",

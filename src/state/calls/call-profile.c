@@ -45,6 +45,27 @@ gather (TlCallProfile *self, const TlCallQuery *query, GCancellable *cancellable
   return is_complete;
 }
 
+static void
+name_functions (TlCallProfile *self)
+{
+  TlSymbols *symbols = tl_symbols_get (self->model);
+  guint n_functions = self->catalog->functions->len;
+
+  self->names = g_new (const char *, n_functions);
+  for (guint i = 0; i < n_functions; i++)
+    self->names[i] = tl_symbols_name_function (symbols, tl_call_catalog_get_function (self->catalog, i));
+}
+
+TlCallProfile *
+tl_call_profile_new_from_paths (TlModel *model, TlCallCatalog *catalog, GArray *paths)
+{
+  TlCallProfile *self = g_atomic_rc_box_new0 (TlCallProfile);
+
+  *self = (TlCallProfile){ g_object_ref (model), catalog, paths };
+  name_functions (self);
+  return self;
+}
+
 TlCallProfile *
 tl_call_profile_new (TlModel *model, const TlCallQuery *query, GCancellable *cancellable,
                      GError **error)
@@ -57,13 +78,7 @@ tl_call_profile_new (TlModel *model, const TlCallQuery *query, GCancellable *can
   else if (!gather (self, query, cancellable, error))
     return NULL;
 
-  TlSymbols *symbols = tl_symbols_get (model);
-  guint n_functions = self->catalog->functions->len;
-
-  self->names = g_new (const char *, n_functions);
-  for (guint i = 0; i < n_functions; i++)
-    self->names[i] =
-        tl_symbols_name_function (symbols, tl_call_catalog_get_function (self->catalog, i));
+  name_functions (self);
   tl_call_paths_settle (self->paths, self->catalog, self->names);
   return g_steal_pointer (&self);
 }

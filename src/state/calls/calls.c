@@ -292,3 +292,27 @@ tl_calls_dup_stack (TlCalls *self, TlTaskId task, TlTime time)
     g_array_append_val (stack, call);
   return stack;
 }
+
+TlTime
+tl_calls_list_functions (TlCalls *self, TlTaskId task, TlTime time, GArray *functions)
+{
+  TlHistory *history = tl_model_get_history (tl_analysis_get_model (TL_ANALYSIS (self)));
+  TlTime until = TL_TIME_MAX;
+  TlInterval call;
+
+  for (g_array_set_size (functions, 0);; g_array_append_val (functions, call.payload.detail))
+    {
+      TlRowId row = tl_calls_get_row (self, task, functions->len);
+
+      if (!tl_history_find (history, row, time, &call))
+        {
+          TlRange extent = tl_history_get_extent (history, row);
+
+          return !tl_range_is_empty (extent) && extent.begin > time ? MIN (until, extent.begin) : until;
+        }
+
+      until = MIN (until, call.range.end);
+      if (call.payload.state == TL_STATE_NONE)
+        return until;
+    }
+}

@@ -37,3 +37,7 @@ const TlTask *tl_calls_find_thread (TlCalls *self, TlThreadId thread);
 /* Returns: (transfer full): the TlIntervals of the calls that were open at @time, outermost first.
  */
 GArray *tl_calls_dup_stack (TlCalls *self, TlTaskId task, TlTime time);
+
+/* Replaces the content of @functions with the TlFunctionIds of those calls.
+ * Returns: when that next changes, or TL_TIME_MAX. */
+TlTime tl_calls_list_functions (TlCalls *self, TlTaskId task, TlTime time, GArray *functions);

@@ -20,6 +20,7 @@ typedef struct
   GArray *chain; /* Link */
   GArray *path;
   GHashTable *tasks; /* From a thread to its TlTaskId plus 1, or to 0 without one. */
+  GArray *functions; /* Scratch space. */
   TlTime now;
   TlInterval sleep; /* The one that stopped the latest visit, if it was one. */
 } Walk;
@@ -69,24 +70,14 @@ cut_at_function (Walk *walk, TlPathSegment *segment)
   TlCalls *calls = tl_model_get_analysis (walk->model, TL_TYPE_CALLS);
   TlTaskId task;
 
-  for (guint depth = 0; find_task (walk, calls, segment->thread, &task); depth++)
-    {
-      TlRowId row = tl_calls_get_row (calls, task, depth);
-      TlTime first = tl_history_get_extent (walk->history, row).begin;
-      TlInterval call;
+  if (!find_task (walk, calls, segment->thread, &task))
+    return;
 
-      if (!tl_history_find (walk->history, row, segment->range.begin, &call))
-        {
-          if (row != TL_ROW_NONE && first > segment->range.begin)
-            segment->range.end = MIN (segment->range.end, first);
-          return;
-        }
+  TlTime until = tl_calls_list_functions (calls, task, segment->range.begin, walk->functions);
 
-      segment->range.end = MIN (segment->range.end, call.range.end);
-      if (call.payload.state == TL_STATE_NONE)
-        return;
-      segment->function = call.payload.detail;
-    }
+  segment->range.end = MIN (segment->range.end, until);
+  if (walk->functions->len > 0)
+    segment->function = g_array_index (walk->functions, TlFunctionId, walk->functions->len - 1);
 }
 
 /* Explains the time up to @end by the thread at @depth. */
@@ -240,10 +231,11 @@ tl_critical_path_find (TlModel *model, TlThreadId thread, TlRange range, GCancel
   g_autoptr (GArray) chain = g_array_new (FALSE, FALSE, sizeof (Link));
   g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (TlPathSegment));
   g_autoptr (GHashTable) tasks = g_hash_table_new (NULL, NULL);
+  g_autoptr (GArray) functions = g_array_new (FALSE, FALSE, sizeof (TlFunctionId));
 
   range = tl_range_intersect (range, tl_model_get_range (model));
 
-  Walk walk = { model, tl_model_get_history (model), chain, path, tasks, range.begin };
+  Walk walk = { model, tl_model_get_history (model), chain, path, tasks, functions, range.begin };
 
   g_array_append_vals (chain, &(Link){ thread, range.end, TL_TIME_MAX }, 1);
   while (chain->len > 0)

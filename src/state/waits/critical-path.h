@@ -10,7 +10,7 @@
 /* They fit the states of a row of the history. */
 typedef enum
 {
-  TL_PATH_NONE,
+  TL_PATH_ABSENT,
   TL_PATH_RUNNING, /* Interrupts included. */
   TL_PATH_WAIT_CPU,
   TL_PATH_TIMER,
