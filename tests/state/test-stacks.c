@@ -17,9 +17,12 @@ fold (TlCallProfile *owned)
       {
         GString *line = g_string_new (NULL);
 
-        for (TlCallNodeId up = id; up != TL_CALL_ROOT; up = tl_call_tree_get_node (tree, up)->parent)
-          g_string_prepend (g_string_prepend_c (line, up == id ? ' ' : ';'), tl_call_tree_get_node (tree, up)->name);
-        g_string_append_printf (line, "%" G_GINT64_FORMAT, tl_call_tree_get_own_width (tree, id));
+        for (TlCallNodeId up = id; up != TL_CALL_ROOT;
+             up = tl_call_tree_get_node (tree, up)->parent)
+          g_string_prepend (g_string_prepend_c (line, up == id ? ' ' : ';'),
+                            tl_call_tree_get_node (tree, up)->name);
+        g_string_append_printf (line, "%" G_GINT64_FORMAT "\n",
+                                tl_call_tree_get_own_width (tree, id));
         g_ptr_array_add (lines, g_string_free (line, FALSE));
       }
 
@@ -29,25 +32,32 @@ fold (TlCallProfile *owned)
 static void
 test_by_system_call (void)
 {
-  g_autoptr (TlModel) model = tl_test_load_script ("0 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7 next_comm=db\n"
-                                                   "10 cpu0 syscall_entry_read\n"
-                                                   "12 cpu0 sched_switch prev_tid=7 prev_state=1 next_tid=0\n"
-                                                   "50 cpu0 sched_wakeup tid=7\n"
-                                                   "55 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7\n"
-                                                   "56 cpu0 syscall_exit_read\n");
+  g_autoptr (TlModel) model =
+      tl_test_load_script ("0 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7 next_comm=db\n"
+                           "10 cpu0 syscall_entry_read\n"
+                           "12 cpu0 sched_switch prev_tid=7 prev_state=1 next_tid=0\n"
+                           "50 cpu0 sched_wakeup tid=7\n"
+                           "55 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7\n"
+                           "56 cpu0 syscall_exit_read\n");
   g_autofree char *folded = fold (tl_off_cpu_profile_new (model, (TlRange){ 5, 100 }, NULL, NULL));
 
-  g_assert_cmpstr (folded, ==, "db;Off CPU;read;[asleep] 38\ndb;Off CPU;read;[waiting for a CPU] 5\ndb;On CPU 5\ndb;On CPU;read 3");
+  g_assert_cmpstr (folded, ==,
+                   "db;Off CPU;read;[asleep] 38\ndb;Off CPU;read;[waiting for a CPU] 5\ndb;On CPU "
+                   "5\ndb;On CPU;read 3\n");
 }
 
 static void
 test_by_call_path (void)
 {
   g_autoptr (TlModel) model = tl_test_load_trace ("sample", TL_TEST_ONE_SEGMENT);
-  g_autofree char *folded = fold (tl_off_cpu_profile_new (model, (TlRange){ 1798199011558552475, 1798199011606548105 }, NULL, NULL));
+  g_autofree char *folded = fold (tl_off_cpu_profile_new (
+      model, (TlRange){ 1798199011558552475, 1798199011606548105 }, NULL, NULL));
 
-  g_assert_nonnull (strstr (folded, "worker-0;Off CPU;worker;handle_request;append_journal;futex;[asleep] 47549620\n"));
-  g_assert_nonnull (strstr (folded, "worker-2;Off CPU;worker;handle_request;append_journal;flush_journal;clock_nanosleep;[asleep] 24706830\n"));
+  g_assert_nonnull (strstr (
+      folded, "worker-0;Off CPU;worker;handle_request;append_journal;futex;[asleep] 47549620\n"));
+  g_assert_nonnull (strstr (folded, "worker-2;Off "
+                                    "CPU;worker;handle_request;append_journal;flush_journal;clock_"
+                                    "nanosleep;[asleep] 24706830\n"));
 }
 
 static char *
@@ -56,7 +66,10 @@ fold_recorded (const char *script)
   g_autoptr (TlModel) model = tl_test_load_script (script);
   g_autofree char *path = tl_test_scratch_path ("board-kallsyms.txt");
 
-  g_assert_true (g_file_set_contents (path, "ffff1000 T do_syscall\nffff2000 T schedule\nffff3000 t lttng_event_reserve\t[lttng]\nffff4000 T end\n", -1, NULL));
+  g_assert_true (g_file_set_contents (path,
+                                      "ffff1000 T do_syscall\nffff2000 T schedule\nffff3000 t "
+                                      "lttng_event_reserve\t[lttng]\nffff4000 T end\n",
+                                      -1, NULL));
   tl_symbols_set_search_paths (tl_symbols_get (model), (const char *[]){ path, NULL });
   g_assert_true (tl_traceset_has_recorded_stacks (tl_model_get_traceset (model)));
   return fold (tl_recorded_stack_profile_new (model, TL_RANGE_ALL, NULL, NULL));
@@ -65,30 +78,37 @@ fold_recorded (const char *script)
 static void
 test_lttng_contexts (void)
 {
-  g_autofree char *folded = fold_recorded ("0 cpu0 sched_switch context.callstack_kernel=[] context.callstack_user=[] prev_tid=0 prev_state=0 next_tid=7 next_comm=db\n"
-                                           "10 cpu0 syscall_entry_read context.callstack_kernel=[0xffff1004]\n"
-                                           "12 cpu0 sched_switch context.callstack_kernel=[0xffff3008,0xffff2010,0xffff1020] context.callstack_user=[0x4010] prev_tid=7 prev_state=1 next_tid=0\n"
-                                           "55 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7\n");
+  g_autofree char *folded = fold_recorded (
+      "0 cpu0 sched_switch context.callstack_kernel=[] context.callstack_user=[] prev_tid=0 "
+      "prev_state=0 next_tid=7 next_comm=db\n"
+      "10 cpu0 syscall_entry_read context.callstack_kernel=[0xffff1004]\n"
+      "12 cpu0 sched_switch context.callstack_kernel=[0xffff3008,0xffff2010,0xffff1020] "
+      "context.callstack_user=[0x4010] prev_tid=7 prev_state=1 next_tid=0\n"
+      "55 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7\n");
 
-  g_assert_cmpstr (folded, ==, "db;Off CPU;0x4010;do_syscall;schedule 43\ndb;On CPU;do_syscall 2");
+  g_assert_cmpstr (folded, ==,
+                   "db;Off CPU;0x4010;do_syscall;schedule 43\ndb;On CPU;do_syscall 2\n");
 }
 
 static void
 test_perf_chains (void)
 {
-  g_autofree char *folded = fold_recorded ("env tracer_name=perf\n"
-                                           "0 cpu0 cpu-clock perf_tid=7 perf_callchain=[0xffffffffffffff80,0xffff1004,0xfffffffffffffe00,0x4010]\n"
-                                           "250 cpu0 cpu-clock perf_tid=0 perf_callchain=[0xffffffffffffff80,0xffff2000]\n"
-                                           "500 cpu0 cpu-clock perf_tid=0\n");
+  g_autofree char *folded = fold_recorded (
+      "env tracer_name=perf\n"
+      "0 cpu0 cpu-clock perf_tid=7 "
+      "perf_callchain=[0xffffffffffffff80,0xffff1004,0xfffffffffffffe00,0x4010]\n"
+      "250 cpu0 cpu-clock perf_tid=0 perf_callchain=[0xffffffffffffff80,0xffff2000]\n"
+      "500 cpu0 cpu-clock perf_tid=0\n");
 
-  g_assert_cmpstr (folded, ==, ";On CPU;0x4010;do_syscall 250");
+  g_assert_cmpstr (folded, ==, ";On CPU;0x4010;do_syscall 250\n");
 }
 
 static void
 test_real_contexts (void)
 {
   g_autoptr (TlModel) model = tl_test_load_trace ("recorded/oddities-ctf2", TL_TEST_ONE_SEGMENT);
-  g_autofree char *folded = model ? fold (tl_recorded_stack_profile_new (model, TL_RANGE_ALL, NULL, NULL)) : NULL;
+  g_autofree char *folded =
+      model ? fold (tl_recorded_stack_profile_new (model, TL_RANGE_ALL, NULL, NULL)) : NULL;
 
   if (folded != NULL)
     g_assert_nonnull (strstr (folded, "lttng-consumerd;Off CPU;0xffffffffb5a00126;"));

@@ -37,7 +37,8 @@ append_numbers (TlValueList *values, const char *text)
   guint array = values->length - 1;
 
   for (char *next = (char *) text; *next != ']' && next[1] != ']';)
-    tl_value_list_append (values, NULL, TL_VALUE_UNSIGNED)->u = g_ascii_strtoull (next + 1, &next, 0);
+    tl_value_list_append (values, NULL, TL_VALUE_UNSIGNED)->u =
+        g_ascii_strtoull (next + 1, &next, 0);
   tl_value_list_close (values, array, values->length - 1 - array);
 }
 

@@ -5,9 +5,9 @@
  *   20 cpu0 lost until=30 events=5
  *   # A comment.
  *
- * A value that is no integer or "[1,2]" is text; quote it as in a shell if it has spaces. A class has every
- * field that any of its lines names, and a line that leaves one out gives 0 or "". Each CPU is a
- * tracefile, and "-" is the one without a CPU.
+ * A value that is no integer or "[1,2]" is text; quote it as in a shell if it has spaces. A class
+ * has every field that any of its lines names, and a line that leaves one out gives 0 or "". Each
+ * CPU is a tracefile, and "-" is the one without a CPU.
  *
  * The trace is what LTTng 2.13 records of Linux 6.1 on the host "test". "env KEY=VALUE..." changes
  * that, and "trace NAME" begins another trace. */

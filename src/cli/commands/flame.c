@@ -80,7 +80,8 @@ read_source (TlCli *cli, const char *const *paths, TlCallGrouping grouping, GErr
     CALLS,
     OFF_CPU,
   };
-  int source = tl_cli_choose ("--source", source_name, (const char *[]){ "calls", "off-cpu", "stacks", NULL }, error);
+  int source = tl_cli_choose ("--source", source_name,
+                              (const char *[]){ "calls", "off-cpu", "stacks", NULL }, error);
 
   if (source == CALLS)
     return tl_cli_read_call_tree (cli, paths, grouping, error);
@@ -92,7 +93,9 @@ read_source (TlCli *cli, const char *const *paths, TlCallGrouping grouping, GErr
   if (model == NULL)
     return NULL;
 
-  g_autoptr (TlCallProfile) profile = (source == OFF_CPU ? tl_off_cpu_profile_new : tl_recorded_stack_profile_new) (model, tl_cli_get_range (cli, model), tl_cli_get_cancellable (cli), error);
+  g_autoptr (TlCallProfile) profile =
+      (source == OFF_CPU ? tl_off_cpu_profile_new : tl_recorded_stack_profile_new) (
+          model, tl_cli_get_range (cli, model), tl_cli_get_cancellable (cli), error);
 
   return profile ? tl_call_tree_new (profile, grouping) : NULL;
 }
@@ -130,7 +133,10 @@ run_flame (TlCli *cli, GError **error)
 static const GOptionEntry options[] = {
   { "group", 0, 0, G_OPTION_ARG_STRING, &group_name,
     "A graph for each thread (the default), process or program, or one for all", "WHAT" },
-  { "source", 0, 0, G_OPTION_ARG_STRING, &source_name, "calls (the default); off-cpu for waiting beside running; stacks for those that events carry. The filters apply to calls alone", "WHAT" },
+  { "source", 0, 0, G_OPTION_ARG_STRING, &source_name,
+    "calls (the default); off-cpu for waiting beside running; stacks for those that events carry. "
+    "The filters apply to calls alone",
+    "WHAT" },
   { "invert", 0, 0, G_OPTION_ARG_NONE, &is_inverted,
     "Start from self times, with the callers beneath" },
   { "base", 0, 0, G_OPTION_ARG_FILENAME, &base_path, "Add each box's width in another trace",

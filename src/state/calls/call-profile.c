@@ -53,7 +53,8 @@ name_functions (TlCallProfile *self)
 
   self->names = g_new (const char *, n_functions);
   for (guint i = 0; i < n_functions; i++)
-    self->names[i] = tl_symbols_name_function (symbols, tl_call_catalog_get_function (self->catalog, i));
+    self->names[i] =
+        tl_symbols_name_function (symbols, tl_call_catalog_get_function (self->catalog, i));
 }
 
 TlCallProfile *

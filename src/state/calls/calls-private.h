@@ -10,4 +10,5 @@ GArray *tl_calls_get_paths (TlCalls *self);
 GArray *tl_call_profile_get_paths (TlCallProfile *self);
 
 /* Takes over @catalog and @paths, whose figures are complete. */
-TlCallProfile *tl_call_profile_new_from_paths (TlModel *model, TlCallCatalog *catalog, GArray *paths);
+TlCallProfile *tl_call_profile_new_from_paths (TlModel *model, TlCallCatalog *catalog,
+                                               GArray *paths);

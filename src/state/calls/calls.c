@@ -308,7 +308,8 @@ tl_calls_list_functions (TlCalls *self, TlTaskId task, TlTime time, GArray *func
         {
           TlRange extent = tl_history_get_extent (history, row);
 
-          return !tl_range_is_empty (extent) && extent.begin > time ? MIN (until, extent.begin) : until;
+          return !tl_range_is_empty (extent) && extent.begin > time ? MIN (until, extent.begin)
+                                                                    : until;
         }
 
       until = MIN (until, call.range.end);

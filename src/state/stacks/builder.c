@@ -56,9 +56,15 @@ static void
 add_task (TlStackBuilder *self, const TlThreadIdentity *thread)
 {
   gint32 pid = thread->pid != TL_TID_NONE ? thread->pid : thread->tid;
-  TlTask task = { .tid = thread->tid, .pid = pid, .id = self->task, .thread = thread->id, .name = intern (self, thread->name), .n_levels = 1 };
+  TlTask task = { .tid = thread->tid,
+                  .pid = pid,
+                  .id = self->task,
+                  .thread = thread->id,
+                  .name = intern (self, thread->name),
+                  .n_levels = 1 };
 
-  task.program = tl_record_table_obtain (&self->programs, (TlRecordKey){ thread->host, (guint32) pid });
+  task.program =
+      tl_record_table_obtain (&self->programs, (TlRecordKey){ thread->host, (guint32) pid });
   if (task.program == self->catalog->programs->len)
     g_array_append_vals (self->catalog->programs, &(TlProgram){ .name = task.name, .pid = pid }, 1);
   g_array_append_val (self->catalog->tasks, task);
@@ -67,7 +73,9 @@ add_task (TlStackBuilder *self, const TlThreadIdentity *thread)
 void
 tl_stack_builder_begin (TlStackBuilder *self, const TlThreadIdentity *thread, gboolean is_on_cpu)
 {
-  self->task = tl_record_table_obtain (&self->tasks, (TlRecordKey){ thread->id, (guint64) thread->host << 32 | (guint32) thread->tid });
+  self->task = tl_record_table_obtain (
+      &self->tasks,
+      (TlRecordKey){ thread->id, (guint64) thread->host << 32 | (guint32) thread->tid });
   if (self->task == self->catalog->tasks->len)
     add_task (self, thread);
 
@@ -81,7 +89,8 @@ tl_stack_builder_push (TlStackBuilder *self, const TlFunction *function)
   TlRecordKey key = { function->name, 0 };
 
   if (function->name == 0)
-    key = (TlRecordKey){ function->address, (guint64) (function->host + 1) << 32 | (guint32) function->pid };
+    key = (TlRecordKey){ function->address,
+                         (guint64) (function->host + 1) << 32 | (guint32) function->pid };
 
   TlFunctionId id = tl_record_table_obtain (&self->functions, key);
   TlCallPath path = { .parent = self->path, .function = id, .task = self->task };
@@ -89,7 +98,8 @@ tl_stack_builder_push (TlStackBuilder *self, const TlFunction *function)
   if (id == self->catalog->functions->len)
     g_array_append_vals (self->catalog->functions, function, 1);
 
-  self->path = tl_record_table_obtain (&self->children, (TlRecordKey){ (guint64) self->task << 32 | path.parent, id });
+  self->path = tl_record_table_obtain (
+      &self->children, (TlRecordKey){ (guint64) self->task << 32 | path.parent, id });
   if (self->path == self->paths->len)
     {
       path.program = tl_call_catalog_get_task (self->catalog, self->task)->program;
@@ -109,7 +119,13 @@ tl_stack_builder_end (TlStackBuilder *self, TlRange range)
   TlTime duration = tl_range_length (range);
   TlCallPlace place = { range.begin, self->task };
   TlMoments once = { 1, duration, duration, duration, (double) duration * duration };
-  TlCallStats stats = { .duration = once, .self = once, .shortest = place, .longest = place, .total_ns = duration, .n_entries = 1, .width_ns = duration };
+  TlCallStats stats = { .duration = once,
+                        .self = once,
+                        .shortest = place,
+                        .longest = place,
+                        .total_ns = duration,
+                        .n_entries = 1,
+                        .width_ns = duration };
 
   for (guint32 index = self->path; index != TL_PATH_NONE && duration > 0;)
     {
@@ -127,5 +143,6 @@ tl_stack_builder_finish (TlStackBuilder *self, GCancellable *cancellable, GError
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
 
-  return tl_call_profile_new_from_paths (self->model, g_steal_pointer (&self->catalog), g_steal_pointer (&self->paths));
+  return tl_call_profile_new_from_paths (self->model, g_steal_pointer (&self->catalog),
+                                         g_steal_pointer (&self->paths));
 }

@@ -27,7 +27,9 @@ push_calls (Gathering *self, TlTime time)
   TlTime until = tl_calls_list_functions (self->calls, self->task, time, self->functions);
 
   for (guint i = 0; i < self->functions->len; i++)
-    tl_stack_builder_push (self->builder, tl_call_catalog_get_function (tl_calls_get_catalog (self->calls), g_array_index (self->functions, TlFunctionId, i)));
+    tl_stack_builder_push (self->builder, tl_call_catalog_get_function (
+                                              tl_calls_get_catalog (self->calls),
+                                              g_array_index (self->functions, TlFunctionId, i)));
   return until;
 }
 
@@ -51,7 +53,8 @@ add_interval (const TlInterval *interval, gpointer data)
       if (interval->payload.detail != 0)
         tl_stack_builder_push_name (self->builder, interval->payload.detail);
       if (!is_on_cpu)
-        tl_stack_builder_push_name (self->builder, status == TL_THREAD_BLOCKED ? self->asleep : self->runnable);
+        tl_stack_builder_push_name (self->builder,
+                                    status == TL_THREAD_BLOCKED ? self->asleep : self->runnable);
       tl_stack_builder_end (self->builder, part);
       rest.begin = part.end;
     }
@@ -66,7 +69,8 @@ has_calls (Gathering *self)
   const TlCallCatalog *catalog = tl_calls_get_catalog (self->calls);
 
   for (TlTaskId id = 0; id < catalog->tasks->len; id++)
-    if (tl_call_catalog_get_task (catalog, id)->n_levels > 0 && tl_call_catalog_get_task (catalog, id)->thread != TL_THREAD_NONE)
+    if (tl_call_catalog_get_task (catalog, id)->n_levels > 0 &&
+        tl_call_catalog_get_task (catalog, id)->thread != TL_THREAD_NONE)
       return TRUE;
 
   return FALSE;
@@ -77,7 +81,8 @@ static gboolean
 choose_thread (Gathering *self, TlThreadId id, gboolean needs_calls, TlRowId *row)
 {
   g_autoptr (TlModelLock) lock = tl_model_lock (self->model);
-  const TlThreadInfo *info = tl_kernel_timelines_get_thread (tl_model_get_analysis (self->model, TL_TYPE_KERNEL_TIMELINES), id);
+  const TlThreadInfo *info = tl_kernel_timelines_get_thread (
+      tl_model_get_analysis (self->model, TL_TYPE_KERNEL_TIMELINES), id);
   const TlTask *task = needs_calls ? tl_calls_find_thread (self->calls, id) : NULL;
 
   if (info == NULL)
@@ -97,7 +102,12 @@ tl_off_cpu_profile_new (TlModel *model, TlRange range, GCancellable *cancellable
   g_autoptr (GArray) functions = g_array_new (FALSE, FALSE, sizeof (TlFunctionId));
   TlStringTable *strings = tl_model_get_strings (model);
   Gathering self = {
-    model, range, cancellable, builder, tl_model_get_analysis (model, TL_TYPE_CALLS), functions,
+    model,
+    range,
+    cancellable,
+    builder,
+    tl_model_get_analysis (model, TL_TYPE_CALLS),
+    functions,
     tl_string_table_intern (strings, "[asleep]", -1),
     tl_string_table_intern (strings, "[waiting for a CPU]", -1),
     tl_string_table_intern (strings, "[interrupted]", -1),

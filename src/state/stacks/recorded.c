@@ -76,21 +76,24 @@ tl_traceset_has_recorded_stacks (TlTraceset *traceset)
 static TlStringId
 name_kernel_address (Gathering *self, guint64 address)
 {
-  static const char *const tracer_prefixes[] = { "lttng_", "__event_probe__", "__traceiter_", "perf_trace_", "lib_ring_buffer_" };
+  static const char *const tracer_prefixes[] = { "lttng_", "__event_probe__", "__traceiter_",
+                                                 "perf_trace_", "lib_ring_buffer_" };
   gpointer known;
 
   if (g_hash_table_lookup_extended (self->kernel_names, &address, NULL, &known))
     return GPOINTER_TO_UINT (known);
 
   const TlSymbolEntry *entry = tl_symbol_table_find (self->kallsyms, address);
-  g_autofree char *name = entry ? g_strdup (tl_symbol_entry_get_name (entry)) : g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address);
+  g_autofree char *name = entry ? g_strdup (tl_symbol_entry_get_name (entry))
+                                : g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address);
   TlStringId id = tl_string_table_intern (tl_model_get_strings (self->model), name, -1);
 
   for (guint i = 0; i < G_N_ELEMENTS (tracer_prefixes); i++)
     if (g_str_has_prefix (name, tracer_prefixes[i]))
       id = 0;
 
-  g_hash_table_insert (self->kernel_names, g_memdup2 (&address, sizeof address), GUINT_TO_POINTER (id));
+  g_hash_table_insert (self->kernel_names, g_memdup2 (&address, sizeof address),
+                       GUINT_TO_POINTER (id));
   return id;
 }
 
@@ -99,9 +102,12 @@ read_chain (Gathering *self, const TlValue *chain, gboolean is_kernel, Stack *st
 {
   const TlValue *item = chain + 1;
 
-  for (guint i = 0; chain->type == TL_VALUE_ARRAY && i < chain->length; i++, item = tl_value_next (item))
+  for (guint i = 0; chain->type == TL_VALUE_ARRAY && i < chain->length;
+       i++, item = tl_value_next (item))
     {
-      TlFunction frame = { .seen = stack->time, .pid = stack->thread.pid, .host = stack->thread.host };
+      TlFunction frame = { .seen = stack->time,
+                           .pid = stack->thread.pid,
+                           .host = stack->thread.host };
 
       if (item->type != TL_VALUE_UNSIGNED && item->type != TL_VALUE_SIGNED)
         return;
@@ -159,7 +165,11 @@ identify (Gathering *self, const TlEvent *event)
   const TlThread *thread = tl_kernel_state_get_event_thread (self->state, event);
   gint32 tid = tl_kernel_state_get_event_tid (self->state, event);
 
-  return thread ? thread->identity : (TlThreadIdentity){ .tid = tid, .pid = tid, .host = tl_kernel_state_get_trace_host (self->state, event->klass->trace) };
+  return thread ? thread->identity
+                : (TlThreadIdentity){ .tid = tid,
+                                      .pid = tid,
+                                      .host = tl_kernel_state_get_trace_host (
+                                          self->state, event->klass->trace) };
 }
 
 static TlHookResult
@@ -179,29 +189,36 @@ on_stack (const TlEvent *event, gpointer data)
       read_chain (self, tl_event_get_value (event, carrier->chains[i]), i != USER_CHAIN, stack);
 
   if (carrier->is_switch)
-    add_stack (self, stack, FALSE, tl_wait_find (self->model, stack->thread.id, event->time, &wait) ? wait.runnable.end : event->time);
+    add_stack (self, stack, FALSE,
+               tl_wait_find (self->model, stack->thread.id, event->time, &wait) ? wait.runnable.end
+                                                                                : event->time);
   return TL_HOOK_CONTINUE;
 }
 
 static void
 on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer self)
 {
-  Carrier carrier = { self, .is_switch = g_str_equal (tl_dialect_get_name (klass), "sched_switch") };
+  Carrier carrier = { self,
+                      .is_switch = g_str_equal (tl_dialect_get_name (klass), "sched_switch") };
 
   /* Before the state, a switch still has the thread that leaves. */
   if (find_chains (klass, carrier.chains))
-    tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_BEFORE_STATE, on_stack, g_memdup2 (&carrier, sizeof carrier), g_free);
+    tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_BEFORE_STATE, on_stack,
+                                        g_memdup2 (&carrier, sizeof carrier), g_free);
 }
 
 TlCallProfile *
-tl_recorded_stack_profile_new (TlModel *model, TlRange range, GCancellable *cancellable, GError **error)
+tl_recorded_stack_profile_new (TlModel *model, TlRange range, GCancellable *cancellable,
+                               GError **error)
 {
   g_autoptr (TlStackBuilder) builder = tl_stack_builder_new (model);
   g_autoptr (TlSymbolTable) kallsyms = tl_kallsyms_load (model);
-  g_autoptr (GHashTable) kernel_names = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  g_autoptr (GHashTable) kernel_names =
+      g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   g_autoptr (GHashTable) latest = g_hash_table_new_full (NULL, NULL, NULL, stack_free);
   g_autoptr (TlReplay) replay = tl_replay_new (model);
-  Gathering self = { model, tl_replay_get_state (replay), range, builder, kallsyms, kernel_names, latest };
+  Gathering self = { model, tl_replay_get_state (replay), range, builder, kallsyms, kernel_names,
+                     latest };
 
   tl_traceset_context_add_class_hook (tl_replay_get_context (replay), on_class, &self, NULL);
   tl_scan_run (&(TlScan){ range, cancellable }, replay, NULL);

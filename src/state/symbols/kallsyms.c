@@ -39,7 +39,8 @@ tl_kallsyms_load (TlModel *model)
     }
 
   for (guint i = 0; i < 2 * tl_traceset_get_n_traces (traceset) && text == NULL; i++)
-    text = read_in (tl_trace_get_path (tl_traceset_get_trace (traceset, i / 2)), i % 2 ? ".." : ".");
+    text =
+        read_in (tl_trace_get_path (tl_traceset_get_trace (traceset, i / 2)), i % 2 ? ".." : ".");
 
   tl_symbol_table_add_listing (table, text ? text : "");
   tl_symbol_table_sort (table);
