@@ -1,37 +1,12 @@
 #include "core/digits.h"
 
-#define MAX_DECIMAL_DIGITS 20
 #define NANOSECOND_DIGITS 9
 
-static const char digit_pairs[] = "00010203040506070809101112131415161718192021222324"
-                                  "25262728293031323334353637383940414243444546474849"
-                                  "50515253545556575859606162636465666768697071727374"
-                                  "75767778798081828384858687888990919293949596979899";
-
-static guint
-count_digits (guint64 number)
+char *
+tl_put_long_uint (char *out, guint64 number)
 {
-  guint n_digits = 1;
-
-  for (; number >= 10000; number /= 10000)
-    n_digits += 4;
-  return n_digits + (number >= 10) + (number >= 100) + (number >= 1000);
-}
-
-/* Writes exactly @n_digits, with leading zeros. Returns: the byte after them. */
-static inline char *
-put_digits (char *out, guint64 number, guint n_digits)
-{
-  char *digit = out + n_digits;
-
-  for (; digit - out >= 2; number /= 100)
-    {
-      digit -= 2;
-      memcpy (digit, &digit_pairs[number % 100 * 2], 2);
-    }
-  if (digit > out)
-    *out = '0' + number;
-  return out + n_digits;
+  return tl_put_digits (tl_put_uint (out, number / TL_EIGHT_DIGITS),
+                        tl_spread_digits (number % TL_EIGHT_DIGITS), 0);
 }
 
 static guint64
@@ -56,9 +31,7 @@ tl_string_append_spaces (GString *out, gsize n_spaces)
 void
 tl_string_append_uint (GString *out, guint64 number)
 {
-  char *digits = tl_string_reserve (out, MAX_DECIMAL_DIGITS);
-
-  tl_string_commit (out, put_digits (digits, number, count_digits (number)));
+  tl_string_commit (out, tl_put_uint (tl_string_reserve (out, TL_UINT_ROOM), number));
 }
 
 void
@@ -99,11 +72,11 @@ void
 tl_string_append_seconds (GString *out, TlTime time)
 {
   guint64 magnitude = append_sign (out, time);
+  guint32 fraction = magnitude % TL_SECOND;
+  char *next = tl_string_reserve (out, TL_UINT_ROOM + 1 + NANOSECOND_DIGITS);
 
-  tl_string_append_uint (out, magnitude / TL_SECOND);
-
-  char *point = tl_string_reserve (out, 1 + NANOSECOND_DIGITS);
-
-  *point = '.';
-  tl_string_commit (out, put_digits (point + 1, magnitude % TL_SECOND, NANOSECOND_DIGITS));
+  next = tl_put_uint (next, magnitude / TL_SECOND);
+  *next++ = '.';
+  *next++ = '0' + fraction / TL_EIGHT_DIGITS;
+  tl_string_commit (out, tl_put_digits (next, tl_spread_digits (fraction % TL_EIGHT_DIGITS), 0));
 }

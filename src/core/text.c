@@ -57,12 +57,6 @@ append_special (GString *out, const char *text, gsize length, Syntax syntax)
   return size;
 }
 
-static inline gboolean
-is_plain (char c)
-{
-  return c >= ' ' && c <= '~' && c != '"' && c != '\\';
-}
-
 static void
 append_escaped (GString *out, const char *text, gssize length, Syntax syntax)
 {
@@ -71,7 +65,7 @@ append_escaped (GString *out, const char *text, gssize length, Syntax syntax)
       char *copy = tl_string_reserve (out, left);
       gsize done = 0;
 
-      for (; done < left && is_plain (text[done]); done++)
+      for (; done < left && tl_char_is_plain (text[done]); done++)
         copy[done] = text[done];
       tl_string_commit (out, copy + done);
       if (done < left)

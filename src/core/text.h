@@ -20,3 +20,10 @@ void tl_text_append_quoted (GString *out, const char *text, gssize length);
 
 /* How many cells of a terminal printable text takes. */
 guint tl_text_get_width (const char *text, gssize length);
+
+/* Whether @c needs no escape, even in quotes. */
+static inline gboolean
+tl_char_is_plain (char c)
+{
+  return c >= ' ' && c <= '~' && c != '"' && c != '\\';
+}

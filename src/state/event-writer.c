@@ -1,11 +1,22 @@
 #include "state/event-writer.h"
 
+#include "core/content-format.h"
 #include "core/digits.h"
 #include "core/text.h"
 #include "core/value-format.h"
 
 /* "[CPU] NAME:TID", so that the names of events line up. */
 #define PLACE_WIDTH 26
+#define N_PLACES 64
+
+/* The latest of those texts on a CPU, which most events there repeat. */
+typedef struct
+{
+  gint32 cpu;
+  gint32 tid;
+  char name[TL_COMM_SIZE + 1];
+  GString *text; /* NULL at first. */
+} Place;
 
 struct _TlEventWriter
 {
@@ -14,12 +25,14 @@ struct _TlEventWriter
   TlKernelState *state;
   GString *out;
   GString *cell;
+  GPtrArray *content_formats; /* By trace, an array of them by class. */
+  Place places[N_PLACES];
 };
 
 typedef struct
 {
   gint32 tid;
-  const char *name; /* NULL if unknown. */
+  const char *name; /* NULL if unknown; else an identity's whole array. */
 } Thread;
 
 TlEventWriter *
@@ -27,8 +40,12 @@ tl_event_writer_new (TlOutput *output, TlFormat format, TlKernelState *state)
 {
   TlEventWriter *self = g_new (TlEventWriter, 1);
 
-  *self =
-      (TlEventWriter){ output, format, state, tl_output_get_buffer (output), g_string_new (NULL) };
+  *self = (TlEventWriter){ output,
+                           format,
+                           state,
+                           tl_output_get_buffer (output),
+                           g_string_new (NULL),
+                           g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref) };
   if (format == TL_FORMAT_CSV)
     tl_string_append (self->out, "time_ns,trace,cpu,name,tid,comm,fields,context\n");
   return self;
@@ -37,6 +54,10 @@ tl_event_writer_new (TlOutput *output, TlFormat format, TlKernelState *state)
 void
 tl_event_writer_free (TlEventWriter *self)
 {
+  for (guint i = 0; i < N_PLACES; i++)
+    if (self->places[i].text)
+      g_string_free (self->places[i].text, TRUE);
+  g_ptr_array_unref (self->content_formats);
   g_string_free (self->cell, TRUE);
   g_free (self);
 }
@@ -52,14 +73,10 @@ append_number (GString *out, gint32 number, const char *unknown)
 }
 
 static void
-append_text (GString *out, const TlEvent *event, Thread thread)
+format_place (GString *out, gint32 cpu, Thread thread)
 {
-  tl_string_append_seconds (out, event->time);
-
-  gsize place_end = out->len + PLACE_WIDTH;
-
-  tl_string_append (out, " [");
-  append_number (out, event->cpu, "-");
+  g_string_assign (out, " [");
+  append_number (out, cpu, "-");
   tl_string_append (out, "] ");
   if (thread.name)
     {
@@ -67,14 +84,67 @@ append_text (GString *out, const TlEvent *event, Thread thread)
       g_string_append_c (out, ':');
     }
   append_number (out, thread.tid, "-");
-  tl_string_append_spaces (out, MAX (place_end, out->len) + 1 - out->len);
+  tl_string_append_spaces (out, MAX (PLACE_WIDTH, out->len) + 1 - out->len);
+}
 
-  tl_text_append_printable (out, event->klass->name, -1);
-  if (event->klass->fields->len > 0)
+static const GString *
+get_place (TlEventWriter *self, gint32 cpu, Thread thread)
+{
+  static const char unknown[TL_COMM_SIZE + 1];
+  const char *name = thread.name ? thread.name : unknown;
+  Place *place = &self->places[(guint) cpu % N_PLACES];
+
+  if (place->text == NULL)
+    place->text = g_string_new (NULL);
+  else if (place->cpu == cpu && place->tid == thread.tid &&
+           !memcmp (place->name, name, sizeof unknown))
+    return place->text;
+
+  place->cpu = cpu;
+  place->tid = thread.tid;
+  memcpy (place->name, name, sizeof unknown);
+  format_place (place->text, cpu, thread);
+  return place->text;
+}
+
+static void
+free_content_format (gpointer format)
+{
+  if (format)
+    tl_content_format_free (format);
+}
+
+static const TlContentFormat *
+get_content_format (TlEventWriter *self, const TlEvent *event)
+{
+  const TlEventClass *klass = event->klass;
+  guint trace = tl_trace_get_index (klass->trace);
+
+  while (self->content_formats->len <= trace)
+    g_ptr_array_add (self->content_formats, g_ptr_array_new_with_free_func (free_content_format));
+
+  GPtrArray *formats = g_ptr_array_index (self->content_formats, trace);
+
+  if (formats->len <= klass->id)
+    g_ptr_array_set_size (formats, (int) klass->id + 1);
+  if (formats->pdata[klass->id] == NULL)
     {
-      tl_string_append (out, ": ");
-      tl_event_append_content (out, event);
+      g_autofree char *name = tl_text_to_printable (klass->name, -1);
+      g_autofree char *prefix = g_strconcat (name, klass->fields->len > 0 ? ": " : "", NULL);
+
+      formats->pdata[klass->id] = tl_content_format_new (event, prefix);
     }
+  return formats->pdata[klass->id];
+}
+
+static void
+append_text (TlEventWriter *self, const TlEvent *event, Thread thread)
+{
+  const GString *place = get_place (self, event->cpu, thread);
+
+  tl_string_append_seconds (self->out, event->time);
+  tl_string_append_len (self->out, place->str, place->len);
+  tl_content_format_append (get_content_format (self, event), self->out, event);
 }
 
 static void
@@ -141,7 +211,7 @@ tl_event_writer_add (TlEventWriter *self, const TlEvent *event)
   };
 
   if (self->format == TL_FORMAT_TEXT)
-    append_text (self->out, event, thread);
+    append_text (self, event, thread);
   else if (self->format == TL_FORMAT_CSV)
     append_csv (self, event, thread);
   else

@@ -11,3 +11,4 @@ test_programs += { 'name': 'state/symbols', 'dependencies': [state_dep, readers_
 test_programs += { 'name': 'state/critical-path', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/findings', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/stacks', 'dependencies': [models_dep] }
+test_programs += { 'name': 'state/event-list', 'dependencies': [state_dep, readers_dep] }

@@ -108,6 +108,45 @@ test_browse (void)
 }
 
 static void
+fill_with_number (GtkListStore *store, GtkTreeIter *iter, guint64 row, gpointer data)
+{
+  g_autofree char *text = g_strdup_printf ("row %" G_GUINT64_FORMAT, row);
+
+  gtk_list_store_set (store, iter, 0, text, -1);
+}
+
+static void
+show_numbers (TlVirtualTable *numbers)
+{
+  tl_virtual_table_show_rows (numbers, tl_virtual_table_get_visible (numbers), fill_with_number,
+                              NULL);
+}
+
+static void
+test_billions_of_rows (void)
+{
+  GtkWidget *window = gtk_window_new (GTK_WINDOW_TOPLEVEL);
+  GtkTreeViewColumn *column = gtk_tree_view_column_new_with_attributes (
+      "Row", gtk_cell_renderer_text_new (), "text", 0, NULL);
+
+  table =
+      tl_virtual_table_new (gtk_list_store_new (1, G_TYPE_STRING), G_MENU_MODEL (g_menu_new ()));
+  gtk_tree_view_column_set_sizing (column, GTK_TREE_VIEW_COLUMN_FIXED);
+  gtk_tree_view_append_column (tl_virtual_table_get_tree (table), column);
+  g_signal_connect (table, "scrolled", G_CALLBACK (show_numbers), NULL);
+  tl_virtual_table_set_n_rows (table, G_GUINT64_CONSTANT (5000000000));
+  gtk_container_add (GTK_CONTAINER (window), GTK_WIDGET (table));
+  gtk_window_set_default_size (GTK_WINDOW (window), 200, 200);
+  gtk_widget_show_all (window);
+  TL_UI_WAIT (tl_ui_shows (table, "row 2"));
+
+  tl_ui_key ("End Up");
+  assert_selection (G_GUINT64_CONSTANT (4999999998), 1);
+  g_assert_true (tl_ui_shows (table, "row 4999999999"));
+  gtk_widget_destroy (window);
+}
+
+static void
 test_follows_timelines (void)
 {
   show_events (tl_ui_open_sample ());
@@ -261,6 +300,7 @@ main (int argc, char **argv)
 {
   tl_ui_init (&argc, &argv);
   tl_ui_add ("/events/browse", test_browse);
+  tl_ui_add ("/events/billions-of-rows", test_billions_of_rows);
   tl_ui_add ("/events/follows-timelines", test_follows_timelines);
   tl_ui_add ("/events/search", test_search);
   tl_ui_add ("/events/stop", test_stop);

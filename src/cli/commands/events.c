@@ -42,7 +42,7 @@ run_events (TlCli *cli, GError **error)
       tl_cli_get_output (cli), tl_cli_get_format (cli), tl_replay_get_state (replay));
   Printer printer = { writer, limit };
 
-  tl_replay_add_filtered_hook (replay, filter, print_event, &printer);
+  tl_replay_add_filtered_hook (replay, filter_text ? filter : NULL, print_event, &printer);
   return limit == 0 || tl_cli_replay (cli, model, replay, error);
 }
 

@@ -119,6 +119,8 @@ enable_commands (TlEventsView *self)
 
 /* Following the cursor and T1 */
 
+static void locate (TlEventsView *self);
+
 static void
 take_location (TlView *view, gpointer result)
 {
@@ -129,6 +131,10 @@ take_location (TlView *view, gpointer result)
   tl_virtual_table_set_n_rows (self->table, tl_event_list_get_n_rows (self->list));
   if (location->is_final)
     tl_virtual_table_select (self->table, location->rows);
+  /* Otherwise the list's next growth asks again, unless its last came meanwhile. */
+  else if (!tl_document_is_loading (tl_view_get_document (view)) &&
+           tl_event_list_is_complete (self->list))
+    locate (self);
   enable_commands (self);
 }
 
@@ -138,15 +144,13 @@ static const TlQueryFuncs locating_funcs = { tl_event_locate, take_location,
 static void
 locate (TlEventsView *self)
 {
-  TlAxis *axis = tl_view_get_axis (TL_VIEW (self));
-
   if (!self->must_locate || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
 
   self->must_locate = FALSE;
-  tl_query_start (
-      self->locating,
-      tl_event_question_new (self->list, tl_event_cursor_get_ordinal (self->cursor), axis));
+  tl_query_start (self->locating,
+                  tl_event_question_new (self->list, tl_event_cursor_get_ordinal (self->cursor),
+                                         tl_view_get_document (TL_VIEW (self))));
 }
 
 static void

@@ -8,16 +8,23 @@ struct _TlEventQuestion
   guint64 ordinal;
   TlRange range; /* Both ends are in it. */
   gboolean is_selected;
+  gboolean is_complete; /* The list will not grow. */
 };
 
 TlEventQuestion *
-tl_event_question_new (TlEventList *list, guint64 ordinal, TlAxis *axis)
+tl_event_question_new (TlEventList *list, guint64 ordinal, TlDocument *document)
 {
+  TlAxis *axis = tl_document_get_axis (document);
   TlEventQuestion *self = g_new (TlEventQuestion, 1);
   gboolean is_selected = tl_axis_get_t1 (axis) != TL_TIME_NONE;
   TlTime time = is_selected ? tl_axis_get_t1 (axis) : tl_axis_get_visible (axis).begin;
 
-  *self = (TlEventQuestion){ tl_event_list_ref (list), ordinal, { time, time }, is_selected };
+  *self =
+      (TlEventQuestion){ tl_event_list_ref (list),
+                         ordinal,
+                         { time, time },
+                         is_selected,
+                         !tl_document_is_loading (document) && tl_event_list_is_complete (list) };
   if (tl_axis_get_selected_range (axis, &self->range))
     self->ordinal = TL_ORDINAL_UNKNOWN;
   return self;
@@ -42,9 +49,8 @@ tl_event_locate (TlModel *model, gpointer question, GCancellable *cancellable, G
   guint64 end = is_event || is_instant
                     ? first + 1
                     : tl_model_count_events_before (model, tl_time_shift (self->range.end, 1));
-  gboolean is_complete = tl_model_is_loaded (model) && tl_event_list_is_complete (self->list);
 
-  location->is_final = is_complete || tl_event_list_get_n_searched (self->list) > end;
+  location->is_final = self->is_complete || tl_event_list_get_n_searched (self->list) > end;
   location->rows.first = tl_event_list_count_before (self->list, first, cancellable);
   if (is_instant)
     location->rows.count =

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "state/event-list.h"
+#include "views/document.h"
 #include "views/events/virtual-table.h"
-#include "views/timeline/axis.h"
 
 typedef struct _TlEventQuestion TlEventQuestion;
 
@@ -15,7 +15,7 @@ typedef struct
 
 /* It asks for the selected range; or else for the event @ordinal, unless that is unknown; or else
  * for the first event from T1 on; or else for where the visible range begins. */
-TlEventQuestion *tl_event_question_new (TlEventList *list, guint64 ordinal, TlAxis *axis);
+TlEventQuestion *tl_event_question_new (TlEventList *list, guint64 ordinal, TlDocument *document);
 void tl_event_question_free (TlEventQuestion *self);
 
 /* For a TlQuery. Returns: a TlEventLocation, to be freed with g_free(). */
