@@ -82,9 +82,9 @@ image_fill (TlCanvas *canvas, TlBox box, TlColour colour, double alpha)
         for (int x = 0; x < width; x++)
           line[x] = tl_colour_blend (line[x], colour, weight);
     }
-  else if (width == 1)
+  else if (width == 1 || width == 2)
     for (int y = area.top; y < area.bottom; y++, line += stride)
-      *line = colour;
+      line[0] = line[width - 1] = colour;
   else
     for (int y = area.top; y < area.bottom; y++, line += stride)
       fill_run (line, width, colour);

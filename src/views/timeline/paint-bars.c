@@ -135,6 +135,29 @@ find_dominant (const TlSlice *slice, const guint8 *states, guint n_states)
   return dominant;
 }
 
+/* It stands for the tallest states present, so that a thread which ran at all shows it. */
+static void
+paint_mark (const Bars *self, const TlSlice *slice, TlBox box, gboolean is_lit)
+{
+  const TlStateLook *looks = self->row->style->states;
+  float height = 0, total = 0;
+  TlColour colour = 0;
+
+  for (guint i = 0; i < self->n_active; i++)
+    {
+      guint state = self->active[i];
+
+      if (slice->share[state] == 0 || looks[state].height < height)
+        continue;
+      total = (looks[state].height > height ? 0 : total) + slice->share[state];
+      height = looks[state].height;
+      colour = tl_colour_mix (colour, get_colour (self, state, &slice->interval.payload, is_lit),
+                              slice->share[state] / total);
+    }
+  tl_canvas_fill (self->painter->canvas, shrink (box, height),
+                  tl_colour_mix (self->painter->backdrop, colour, CROWD_TINT));
+}
+
 static void
 paint_core (const Bars *self, const TlSlice *slice, TlBox box, gboolean is_lit)
 {
@@ -172,25 +195,19 @@ paint_crowd (const Bars *self, const TlSlice *slice, guint first, guint n_column
   const TlPayload *payload = &slice->interval.payload;
   TlBox box = tl_painter_get_columns_box (painter, first, n_columns, self->box);
   gboolean is_lit = !self->can_dim || painter->lit_columns[first];
-  guint quiet = find_dominant (slice, self->quiet, self->n_quiet);
-  guint active = find_dominant (slice, self->active, self->n_active);
 
-  if (active == TL_STATE_NONE)
+  if (find_dominant (slice, self->active, self->n_active) == TL_STATE_NONE)
     {
+ guint quiet = find_dominant (slice, self->quiet, self->n_quiet);
+
+
       if (quiet != TL_STATE_NONE)
         tl_render_bar (painter->canvas, painter->palette, &looks[quiet],
                        get_colour (self, quiet, payload, is_lit), box);
       return;
     }
 
-  /* The mark is that of the tallest state present, so that a thread which ran at all shows it. */
-  for (guint i = 0; i < self->n_active; i++)
-    if (slice->share[self->active[i]] > 0 && looks[self->active[i]].height > looks[active].height)
-      active = self->active[i];
-
-  tl_canvas_fill (
-      painter->canvas, shrink (box, looks[active].height),
-      tl_colour_mix (painter->backdrop, get_colour (self, active, payload, is_lit), CROWD_TINT));
+  paint_mark (self, slice, box, is_lit);
   paint_core (self, slice, box, is_lit);
 }
 

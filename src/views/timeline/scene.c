@@ -114,7 +114,7 @@ tl_scene_get_row_height (const TlScene *self)
 static int
 get_gutter (const TlScene *self)
 {
-  return MIN (tl_axis_get_gutter (self->axis), self->width * 2 / 3);
+  return MIN (tl_axis_get_gutter (self->axis), self->width * 2 / 5);
 }
 
 TlBox

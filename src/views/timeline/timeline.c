@@ -320,12 +320,6 @@ tl_timeline_init (TlTimeline *self)
   gtk_overlay_add_overlay (GTK_OVERLAY (self), self->scrollbar);
 }
 
-static void
-watch (TlTimeline *self, gpointer source, const char *signal, gpointer handler)
-{
-  g_signal_connect_object (source, signal, handler, self, G_CONNECT_SWAPPED);
-}
-
 GtkWidget *
 tl_timeline_new (TlAxis *axis, TlRows *rows, const TlGutterColumn *columns, const char *name)
 {
@@ -335,22 +329,22 @@ tl_timeline_new (TlAxis *axis, TlRows *rows, const TlGutterColumn *columns, cons
   tl_widget_set_accessible_name (self->area, name);
   tl_mouse_attach (self, self->area);
 
-  watch (self, axis, "visible-changed", tl_timeline_redraw);
-  watch (self, axis, "selection-changed", tl_timeline_redraw);
-  watch (self, axis, "style-changed", tl_timeline_redraw);
-  watch (self, axis, "gutter-changed", tl_timeline_redraw);
-  watch (self, axis, "pointer-changed", on_pointer_changed);
-  watch (self, rows, "changed", on_rows_changed);
-  watch (self, self->scene->highlight, "changed", tl_timeline_redraw);
-  watch (self, self->adjustment, "value-changed", on_scrolled);
-  watch (self, self->area, "draw", on_draw);
-  watch (self, self->area, "size-allocate", on_allocated);
-  watch (self, self->area, "style-updated", on_style_updated);
-  watch (self, self->area, "map", on_style_updated);
-  watch (self, self->area, "notify::scale-factor", on_scale_changed);
-  watch (self, self->area, "notify::is-focus", on_focus_changed);
-  watch (self, self->area, "query-tooltip", on_query_tooltip);
-  watch (self, self->area, "popup-menu", on_popup_menu);
+  tl_connect_swapped (axis, "visible-changed", tl_timeline_redraw, self);
+  tl_connect_swapped (axis, "selection-changed", tl_timeline_redraw, self);
+  tl_connect_swapped (axis, "style-changed", tl_timeline_redraw, self);
+  tl_connect_swapped (axis, "gutter-changed", tl_timeline_redraw, self);
+  tl_connect_swapped (axis, "pointer-changed", on_pointer_changed, self);
+  tl_connect_swapped (rows, "changed", on_rows_changed, self);
+  tl_connect_swapped (self->scene->highlight, "changed", tl_timeline_redraw, self);
+  tl_connect_swapped (self->adjustment, "value-changed", on_scrolled, self);
+  tl_connect_swapped (self->area, "draw", on_draw, self);
+  tl_connect_swapped (self->area, "size-allocate", on_allocated, self);
+  tl_connect_swapped (self->area, "style-updated", on_style_updated, self);
+  tl_connect_swapped (self->area, "map", on_style_updated, self);
+  tl_connect_swapped (self->area, "notify::scale-factor", on_scale_changed, self);
+  tl_connect_swapped (self->area, "notify::is-focus", on_focus_changed, self);
+  tl_connect_swapped (self->area, "query-tooltip", on_query_tooltip, self);
+  tl_connect_swapped (self->area, "popup-menu", on_popup_menu, self);
   return GTK_WIDGET (self);
 }
 
