@@ -9,3 +9,10 @@ example_plugin = shared_module(
 )
 test_programs += { 'name': 'views/plugins-view', 'dependencies': [ui_dep], 'depends': [example_plugin] }
 test_programs += { 'name': 'views/why', 'dependencies': [ui_dep] }
+test_programs += {
+  'name': 'views/timeline-input',
+  'sources': files('timeline-ui.c'),
+  'dependencies': [ui_dep, dependency('libxml-2.0', include_type: 'system')],
+}
+test_programs += { 'name': 'views/rendering', 'dependencies': [views_dep] }
+test_programs += { 'name': 'views/timeline-views', 'sources': files('timeline-ui.c'), 'dependencies': [ui_dep] }

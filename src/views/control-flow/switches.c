@@ -25,19 +25,19 @@ find_neighbour (const TlCatalog *catalog, const TlCpuInfo *cpu, int direction, T
 }
 
 gboolean
-tl_find_next_stay (const TlCatalog *catalog, TlCpuId id, TlTime time, int direction,
+tl_find_next_stay (const TlCatalog *catalog, TlCpuId cpu, TlTime time, int direction,
                    TlInterval *stay)
 {
-  const TlCpuInfo *cpu = tl_catalog_get_cpu (catalog, id);
+  const TlCpuInfo *info = tl_catalog_get_cpu (catalog, cpu);
 
-  if (cpu == NULL)
+  if (info == NULL)
     return FALSE;
 
-  TlRange extent = tl_history_get_extent (catalog->history, cpu->thread_row);
+  TlRange extent = tl_history_get_extent (catalog->history, info->thread_row);
 
   time = direction > 0 ? MAX (time, extent.begin - 1) : MIN (time, extent.end);
   stay->range = (TlRange){ time, time + 1 };
-  while (find_neighbour (catalog, cpu, direction, stay))
+  while (find_neighbour (catalog, info, direction, stay))
     if (stay->payload.state == TL_OCCUPANT_THREAD && (direction < 0 || stay->range.begin > time))
       return TRUE;
   return FALSE;

@@ -289,7 +289,7 @@ tl_axis_zoom (TlAxis *self, double factor, TlTime anchor)
 void
 tl_axis_pan (TlAxis *self, double fraction)
 {
-  const double farthest = TL_TIME_MAX / 2.0;
+  const double farthest = (double) TL_TIME_MAX / 2;
   TlTime length = tl_range_length (self->visible);
   double distance = CLAMP (fraction * length + self->pan_remainder, -farthest, farthest);
   double whole;

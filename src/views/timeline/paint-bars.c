@@ -198,8 +198,7 @@ paint_crowd (const Bars *self, const TlSlice *slice, guint first, guint n_column
 
   if (find_dominant (slice, self->active, self->n_active) == TL_STATE_NONE)
     {
- guint quiet = find_dominant (slice, self->quiet, self->n_quiet);
-
+      guint quiet = find_dominant (slice, self->quiet, self->n_quiet);
 
       if (quiet != TL_STATE_NONE)
         tl_render_bar (painter->canvas, painter->palette, &looks[quiet],

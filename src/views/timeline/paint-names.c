@@ -2,6 +2,7 @@
 #include "views/timeline/painter.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define ARROW_RADIUS 4.0
 #define SORT_ARROW_WIDTH 11
@@ -25,7 +26,7 @@ paint_pointer (TlPainter *self, TlBox box, TlPoint towards, TlColour colour)
 static void
 paint_pin (TlPainter *self, TlBox box)
 {
-  double x = box.x + (int) box.width / 2, y = box.y + (int) box.height / 2;
+  double x = box.x + floor (box.width / 2), y = box.y + floor (box.height / 2);
   TlColour colour = self->palette->accent;
 
   tl_canvas_fill (self->canvas, (TlBox){ x - 2, y - 5, 5, 5 }, colour);
