@@ -96,6 +96,20 @@ tl_timeline_ui_search (const TlTimelineUi *self, const char *text)
   tl_ui_key ("Return");
 }
 
+/* By resting on it: on a slow machine, a click could come late and close it again. */
+static void
+open_submenu (const char *name)
+{
+  tl_ui_find (name);
+  tl_ui_flush ();
+
+  GtkWidget *item = tl_ui_find (name);
+  int y = gtk_widget_get_allocated_height (item) / 2;
+
+  tl_ui_move (item, y, y);
+  tl_ui_move (item, y + 1, y);
+}
+
 void
 tl_timeline_ui_choose (const TlTimelineUi *self, const char *submenu, const char *entry)
 {
@@ -103,7 +117,7 @@ tl_timeline_ui_choose (const TlTimelineUi *self, const char *submenu, const char
 
   tl_ui_click (menu);
   if (submenu != NULL)
-    tl_ui_click (submenu);
+    open_submenu (submenu);
   tl_ui_click (entry);
   tl_ui_settle ();
 }
