@@ -1,6 +1,8 @@
 /* Moves a context through the events: merging, calling the event hooks, and seeking. */
 #include "core/traceset-context-private.h"
 
+#define PREFETCH_DISTANCE 384
+
 static void
 refill (TlTracesetContext *self, TlCursor *cursor)
 {
@@ -121,6 +123,9 @@ take_run (TlTracesetContextPrivate *priv, TlStream *stream, TlTime until, guint6
 
   do
     {
+      /* Another core may have decoded the batch, and several streams defeat the hardware's guess. */
+      __builtin_prefetch ((gconstpointer) ((guintptr) record + PREFETCH_DISTANCE));
+      __builtin_prefetch ((gconstpointer) ((guintptr) record->payload + PREFETCH_DISTANCE));
       priv->time = record->time;
       result = dispatch_event (priv, stream->chains, record);
       priv->n_events++;
