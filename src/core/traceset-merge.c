@@ -123,7 +123,7 @@ take_run (TlTracesetContextPrivate *priv, TlStream *stream, TlTime until, guint6
 
   do
     {
-      /* Another core may have decoded the batch, and several streams defeat the hardware's guess. */
+      /* Another core may have decoded the batch. */
       __builtin_prefetch ((gconstpointer) ((guintptr) record + PREFETCH_DISTANCE));
       __builtin_prefetch ((gconstpointer) ((guintptr) record->payload + PREFETCH_DISTANCE));
       priv->time = record->time;
