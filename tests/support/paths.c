@@ -4,6 +4,16 @@
 #include <sanitizer/lsan_interface.h>
 #include <stdio.h>
 
+/* What libraries allocate as they are loaded is theirs to abandon, as GLib does its first table of
+ * quarks. The first of these runs before any library's constructor, and the second after them. */
+__attribute__ ((used, section (".preinit_array"))) static void (*const excuse_loading) (void) = __lsan_disable;
+
+__attribute__ ((constructor)) static void
+stop_excusing (void)
+{
+  __lsan_enable ();
+}
+
 /* GLib abandons the names of a case's folders on purpose, and before 2.76 does not tell the leak
  * checker. It prints each case's result while they are current, so this is the place to. */
 static void

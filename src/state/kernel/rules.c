@@ -85,9 +85,8 @@ binding_free (gpointer data)
 }
 
 void
-tl_machine_bind_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
+tl_machine_bind_class (TlTracesetContext *context, const TlEventClass *klass, gpointer state)
 {
-  TlKernelState *state = data;
   TlBinding binding = { state, tl_machine_get_trace_host (state, klass->trace) };
   g_autofree char *matched = NULL;
   const TlRule *rule =
@@ -96,7 +95,7 @@ tl_machine_bind_class (TlTracesetContext *context, const TlEventClass *klass, gp
   if (rule == NULL)
     return;
 
-  binding.name = tl_string_table_intern (state->strings, matched, -1);
+  binding.name = tl_string_table_intern (binding.state->strings, matched, -1);
   binding.priority_offset = tl_dialect_get_priority_offset (klass);
   binding.encoding = tl_dialect_get_state_encoding (klass->trace);
   binding.has_waking = tl_dialect_find_class (klass->trace, "sched_waking") != NULL;
