@@ -6,7 +6,8 @@
 
 /* What libraries allocate as they are loaded is theirs to abandon, as GLib does its first table of
  * quarks. The first of these runs before any library's constructor, and the second after them. */
-__attribute__ ((used, section (".preinit_array"))) static void (*const excuse_loading) (void) = __lsan_disable;
+__attribute__ ((used, section (".preinit_array"))) static void (*const excuse_loading) (void) =
+    __lsan_disable;
 
 __attribute__ ((constructor)) static void
 stop_excusing (void)

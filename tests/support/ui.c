@@ -278,3 +278,27 @@ tl_ui_screenshot (const char *path)
   gdk_pixbuf_save (picture, path, "png", &error, NULL);
   g_assert_no_error (error);
 }
+
+#ifdef __SANITIZE_ADDRESS__
+#include <dlfcn.h>
+#include <sanitizer/lsan_interface.h>
+
+/* GTK 3.24 loses a path each time that an arrow key moves a tree's cursor. The leak checker cannot
+ * see past GLib's allocator to suppress that, so this stands in front of it. */
+gpointer
+g_slice_alloc (gsize size)
+{
+  static gpointer (*_Atomic allocate) (gsize);
+  const guintptr length_of_gtk_tree_path_new = 32;
+
+  if (allocate == NULL)
+    allocate = (gpointer (*) (gsize)) dlsym (RTLD_NEXT, "g_slice_alloc");
+
+  gpointer block = allocate (size);
+
+  if ((guintptr) __builtin_return_address (0) - (guintptr) gtk_tree_path_new <
+      length_of_gtk_tree_path_new)
+    __lsan_ignore_object (block);
+  return block;
+}
+#endif
