@@ -36,6 +36,7 @@ tl_deck_remove (GtkContainer *container, GtkWidget *page)
   TlDeck *self = TL_DECK (container);
 
   self->pages = g_list_remove (self->pages, page);
+  tl_widget_withdraw (page);
   GTK_CONTAINER_CLASS (tl_deck_parent_class)->remove (container, page);
   if (!gtk_widget_in_destruction (GTK_WIDGET (self)))
     update (self);

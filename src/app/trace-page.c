@@ -117,6 +117,8 @@ update_actions (TlTracePage *self)
 static void
 set_content (TlTracePage *self, GtkWidget *content)
 {
+  if (self->content != NULL)
+    tl_widget_withdraw (self->content);
   g_clear_pointer (&self->content, gtk_widget_destroy);
   self->content = content;
   gtk_box_pack_start (GTK_BOX (self), content, TRUE, TRUE, 0);

@@ -163,7 +163,9 @@ should_take_focus (TlWindow *self)
 {
   GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
 
-  if (tl_widget_contains_focus (GTK_WIDGET (tl_window_get_page (self))))
+  /* This holds already while the focus is on its way there, when it must not be diverted. */
+  if (gtk_container_get_focus_child (GTK_CONTAINER (self->deck)) ==
+      GTK_WIDGET (tl_window_get_page (self)))
     return FALSE;
   return focus == NULL || !gtk_widget_get_mapped (focus) ||
          !(GTK_IS_EDITABLE (focus) || tl_widget_contains_focus (self->sidebar));

@@ -94,6 +94,14 @@ tl_widget_contains_focus (GtkWidget *widget)
 }
 
 void
+tl_widget_withdraw (GtkWidget *widget)
+{
+  gtk_widget_hide (widget);
+  if (tl_widget_contains_focus (widget))
+    gtk_window_set_focus (GTK_WINDOW (gtk_widget_get_toplevel (widget)), NULL);
+}
+
+void
 tl_container_clear (GtkWidget *container)
 {
   g_list_free_full (gtk_container_get_children (GTK_CONTAINER (container)),

@@ -33,6 +33,10 @@ gboolean tl_widget_is_dark (GtkWidget *widget);
 /* Whether it, or a widget in it, has its window's focus. */
 gboolean tl_widget_contains_focus (GtkWidget *widget);
 
+/* Hides a widget that is about to be removed. A popover that closes with it hands the focus back
+ * into it, too late for GTK to notice, which would leave the window pointing at a freed widget. */
+void tl_widget_withdraw (GtkWidget *widget);
+
 void tl_container_clear (GtkWidget *container);
 
 void tl_widget_copy_text (GtkWidget *widget, const char *text);
