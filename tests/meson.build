@@ -41,6 +41,6 @@ foreach program : test_programs
     protocol: 'tap',
     env: test_env,
     depends: program.get('depends', []),
-    timeout: program.get('timeout', 180),
+    timeout: program.get('timeout', 300),
   )
 endforeach

@@ -169,7 +169,7 @@ test_cancel (void)
   gulong handler = g_signal_connect (window, "document-changed", G_CALLBACK (pause_loading), &lock);
 
   tl_ui_click ("Try the Sample");
-  TL_UI_WAIT (lock != NULL);
+  TL_UI_WAIT (g_atomic_pointer_get (&lock) != NULL);
   g_signal_handler_disconnect (window, handler);
 
   tl_ui_find ("Loading");
