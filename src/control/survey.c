@@ -13,7 +13,7 @@ dup_rule (TlTrace *trace, const char *event)
 
   if (colon != NULL)
     return g_strdup_printf ("%.*s:*", (int) (colon - event), event);
-  if (g_pattern_match_simple ("*syscall_e*", event) &&
+  if (strstr (event, "syscall_e") != NULL &&
       tl_trace_find_event_class (trace, "syscall_entry_unknown", NULL) != NULL)
     return g_strdup ("syscall_*");
 

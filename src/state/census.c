@@ -2,6 +2,8 @@
 
 #include "state/model.h"
 
+#include <fnmatch.h>
+
 /* The density is averaged over runs of events. They lengthen with the trace, so that a small one is
  * exact and a large one costs little. */
 #define EVENTS_PER_RUN_STEP 8192
@@ -213,15 +215,13 @@ tl_census_count_trace (TlCensus *self, TlTrace *trace)
 static gboolean
 class_matches (gpointer klass, gpointer tally, gpointer pattern)
 {
-  return g_pattern_spec_match_string (pattern, ((const TlEventClass *) klass)->name);
+  return fnmatch (pattern, ((const TlEventClass *) klass)->name, 0) == 0;
 }
 
 gboolean
 tl_census_has_events (TlCensus *self, const char *pattern)
 {
-  g_autoptr (GPatternSpec) spec = g_pattern_spec_new (pattern);
-
-  return g_hash_table_find (self->tallies, class_matches, spec) != NULL;
+  return g_hash_table_find (self->tallies, class_matches, (gpointer) pattern) != NULL;
 }
 
 TlRowId

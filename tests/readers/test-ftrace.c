@@ -114,6 +114,13 @@ test_damaged_text (void)
                "10 cpu0 e n=1 {tid=1, procname=\"a\"}\n", "21: *skipped*: 3*\n50: *cut short\n");
 }
 
+static void
+test_stray_bytes (void)
+{
+  assert_text ("CPU 1 is empty\na-1 [000] 10: e: n=1\nnot text, and cut within a character \xf0\n",
+               "10 cpu0 e n=1 {tid=1, procname=\"a\"}\n", "*skipped*: 1*");
+}
+
 static gint64
 get_int (const TlEvent *event, const char *name)
 {
@@ -263,6 +270,7 @@ main (int argc, char **argv)
   g_test_add_func ("/ftrace/text/line-forms", test_line_forms);
   g_test_add_func ("/ftrace/text/lost-events", test_lost_events);
   g_test_add_func ("/ftrace/text/damaged", test_damaged_text);
+  g_test_add_func ("/ftrace/text/stray-bytes", test_stray_bytes);
   g_test_add_func ("/ftrace/dat/same-switches-as-its-report", test_same_switches);
   g_test_add_func ("/ftrace/dat/fields-and-losses", test_dat_fields_and_losses);
   g_test_add_func ("/ftrace/dat/cut-short", test_dat_cut_short);

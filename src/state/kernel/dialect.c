@@ -1,5 +1,6 @@
 #include "state/kernel/dialect.h"
 
+#include <fnmatch.h>
 #include <seccomp.h>
 #include <stdlib.h>
 
@@ -183,7 +184,7 @@ tl_dialect_name_syscall (TlTrace *trace, gint64 number)
   /* The names of uname, where they differ from those of libseccomp. */
   if (machine != NULL && g_str_has_prefix (machine, "armv"))
     architecture = SCMP_ARCH_ARM;
-  else if (machine != NULL && g_pattern_match_simple ("i?86", machine))
+  else if (machine != NULL && fnmatch ("i?86", machine, 0) == 0)
     architecture = SCMP_ARCH_X86;
   else if (machine != NULL)
     architecture = seccomp_arch_resolve_name (machine);

@@ -1,5 +1,7 @@
 #include "state/kernel/rules.h"
 
+#include <fnmatch.h>
+
 static const TlRule *const rule_tables[] = {
   tl_scheduler_rules,
   tl_process_rules,
@@ -14,7 +16,7 @@ match (const char *patterns, const char *name)
   g_auto (GStrv) alternatives = g_strsplit (patterns, "|", -1);
 
   for (char **pattern = alternatives; *pattern != NULL; pattern++)
-    if (g_pattern_match_simple (*pattern, name))
+    if (fnmatch (*pattern, name, 0) == 0)
       {
         const char *star = strchr (*pattern, '*');
 

@@ -2,6 +2,8 @@
 
 #include "state/event-origin.h"
 
+#include <fnmatch.h>
+
 struct _TlMappings
 {
   TlAnalysis parent_instance;
@@ -200,7 +202,7 @@ bind_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data
   TlEventHook hook = NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (rules) && hook == NULL; i++)
-    if (g_pattern_match_simple (rules[i].pattern, klass->name))
+    if (fnmatch (rules[i].pattern, klass->name, 0) == 0)
       hook = rules[i].hook;
   if (hook == NULL)
     return;
