@@ -2,6 +2,7 @@
 #include "state/counters.h"
 #include "support/paths.h"
 #include "support/script.h"
+#include "views/charts/area-chart.h"
 #include "views/kernel/styles.h"
 #include "views/timeline/render.h"
 #include "views/timeline/row-tree.h"
@@ -99,6 +100,29 @@ test_brief_and_crowded (Picture *self, gconstpointer data)
   g_assert_cmpfloat (measure (self, 55, GREEN), <, 0.1);
   g_assert_cmpfloat_with_epsilon (measure (self, 550, GREEN), 0.25, 0.07);
   g_assert_cmpfloat_with_epsilon (measure (self, 550, BLUE), 0.75, 0.07);
+}
+
+static void
+test_stacked_areas (Picture *self, gconstpointer data)
+{
+  const TlStateLook layers[] = { tl_thread_style.states[TL_THREAD_USER],
+                                 tl_thread_style.states[TL_THREAD_SYSCALL] };
+  const TlAreaStyle style = { layers, G_N_ELEMENTS (layers) };
+  TlAreaChart *area =
+      tl_area_chart_new (1, "load", &style, tl_bins_new ((TlRange){ 0, N_COLUMNS * MS }, 1));
+  cairo_t *cr = cairo_create (self->image);
+  TlCanvas *canvas = tl_canvas_new_for_cairo (cr, NULL, NULL);
+
+  area->values[0] = 0.25;
+  area->values[1] = 0.5;
+  area->chart.style->decorate (&(TlRow){ .data = area }, self->scene, canvas,
+                               tl_scene_get_row_box (self->scene, 0));
+  tl_canvas_free (canvas);
+  cairo_destroy (cr);
+  tl_chart_free (&area->chart);
+
+  g_assert_cmpfloat_with_epsilon (measure (self, 500, GREEN), 0.25, 0.07);
+  g_assert_cmpfloat_with_epsilon (measure (self, 500, BLUE), 0.5, 0.07);
 }
 
 static void
@@ -200,6 +224,7 @@ main (int argc, char **argv)
   tl_test_init (&argc, &argv);
   g_test_add ("/rendering/brief-and-crowded", Picture, NULL, set_up, test_brief_and_crowded,
               tear_down);
+  g_test_add ("/rendering/stacked-areas", Picture, NULL, set_up, test_stacked_areas, tear_down);
   g_test_add ("/rendering/losses-and-loading", Picture, NULL, set_up, test_losses_and_loading,
               tear_down);
   g_test_add ("/rendering/one-match-in-a-crowd", Picture, NULL, set_up, test_one_match_in_a_crowd,

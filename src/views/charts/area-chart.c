@@ -42,11 +42,12 @@ draw_stack (const TlAreaChart *self, TlScene *scene, TlCanvas *canvas, guint bin
     {
       if (stack[i] <= 0)
         continue;
+      sum += stack[i];
 
       const TlStateLook *look = &self->style->layers[i];
       TlColour colour = tl_state_look_get_colour (look, &scene->palette);
       /* However little there is, it shows. */
-      double top = MIN (get_y (self, box, sum += stack[i]), floor_y - 1);
+      double top = MIN (get_y (self, box, sum), floor_y - 1);
       TlBox layer = { box.x, top, box.width, bottom - top };
 
       if (look->flags & TL_LOOK_DOTTED)
