@@ -5,18 +5,31 @@
 
 #include <glib/gi18n.h>
 
+/* The kernel's name for the thread, or else the one that the tracer put in the event. */
+static char *
+dup_thread_name (const TlEvent *event, TlKernelState *state)
+{
+  const TlThread *thread = tl_kernel_state_get_event_thread (state, event);
+
+  if (thread != NULL)
+    return tl_text_to_printable (thread->identity.name, -1);
+
+  const TlField *field = tl_event_class_find_field (event->klass, TL_SCOPE_CONTEXT, "procname");
+  gsize length = 0;
+  const char *name = field ? tl_event_get_text (event, field, &length) : "";
+
+  return tl_text_to_printable (name, length);
+}
+
 char *
 tl_event_format_thread (const TlEvent *event, TlKernelState *state)
 {
-  const TlThread *thread = tl_kernel_state_get_event_thread (state, event);
+  g_autofree char *name = dup_thread_name (event, state);
   gint32 tid = tl_kernel_state_get_event_tid (state, event);
 
-  if (thread == NULL || *thread->identity.name == '\0')
-    return tid == TL_TID_NONE ? g_strdup ("") : g_strdup_printf ("%d", tid);
-
-  g_autofree char *name = tl_text_to_printable (thread->identity.name, -1);
-
-  return g_strdup_printf ("%s (%d)", name, tid);
+  if (tid == TL_TID_NONE)
+    return g_steal_pointer (&name);
+  return *name ? g_strdup_printf ("%s (%d)", name, tid) : g_strdup_printf ("%d", tid);
 }
 
 static void
