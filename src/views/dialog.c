@@ -6,6 +6,17 @@
 
 #define SPACING 6
 
+/* A search entry would keep the key for itself. */
+static gboolean
+cancel_on_escape (GtkDialog *dialog, GdkEventKey *event)
+{
+  if (event->keyval != GDK_KEY_Escape)
+    return GDK_EVENT_PROPAGATE;
+
+  gtk_dialog_response (dialog, GTK_RESPONSE_CANCEL);
+  return GDK_EVENT_STOP;
+}
+
 GtkWidget *
 tl_view_dialog_new (TlView *view, const char *title, const char *accept_label, int width,
                     int height)
@@ -19,6 +30,7 @@ tl_view_dialog_new (TlView *view, const char *title, const char *accept_label, i
                 SPACING, NULL);
   gtk_dialog_set_default_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
   gtk_window_set_default_size (GTK_WINDOW (dialog), width, height);
+  g_signal_connect (dialog, "key-press-event", G_CALLBACK (cancel_on_escape), NULL);
   tl_connect_swapped (view, "destroy", gtk_widget_destroy, dialog);
   return dialog;
 }

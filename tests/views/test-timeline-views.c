@@ -89,6 +89,9 @@ test_hiding (void)
   g_assert_cmpint (tl_timeline_ui_count (&ui), ==, n_rows);
 
   tl_ui_click ("Choose Threads…");
+  tl_ui_click ("Find Threads");
+  tl_ui_key ("Escape");
+  tl_ui_click ("Choose Threads…");
   tl_ui_click ("None");
   tl_ui_click ("Find Threads");
   tl_ui_type ("worker-");
