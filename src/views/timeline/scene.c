@@ -9,6 +9,7 @@
 #define RULER_LINE_PADDING 5
 #define MIN_NAME_WIDTH 130
 #define INDENT 11
+#define DEEP_INDENT 4
 #define EXPANDER_WIDTH 16
 
 typedef struct
@@ -254,11 +255,19 @@ tl_scene_get_column_at (const TlScene *self, double x)
   return TL_COLUMN_NONE;
 }
 
+/* Deep levels take smaller steps, so that a desktop's tree keeps both its shape and its names. */
+static int
+get_indent (const TlScene *self, guint depth)
+{
+  guint most = MAX (0, tl_scene_get_column_box (self, 0).width / 2);
+  guint n_wide = MIN (depth, most / 2 / INDENT);
+
+  return MIN (n_wide * INDENT + (depth - n_wide) * DEEP_INDENT, most);
+}
+
 TlBox
 tl_scene_get_expander_box (const TlScene *self, const TlRow *row)
 {
-  double deepest = floor (tl_scene_get_column_box (self, 0).width * 0.4);
-
-  return (TlBox){ 2 + MIN ((double) row->depth * INDENT, deepest), 0, EXPANDER_WIDTH,
+  return (TlBox){ 2 + get_indent (self, row->depth), 0, EXPANDER_WIDTH,
                   tl_scene_get_row_height (self) };
 }
