@@ -119,8 +119,8 @@ is_comment (const char *text)
 {
   text = tl_scan_skip_blanks (text);
   return *text == '\0' || *text == '#' || g_str_has_prefix (text, "cpus=") ||
-         g_str_has_prefix (text, "version = ") || 
-(g_str_has_prefix (text, "CPU ") && g_str_has_suffix (text, " is empty"));
+         g_str_has_prefix (text, "version = ") ||
+         (g_str_has_prefix (text, "CPU ") && g_str_has_suffix (text, " is empty"));
 }
 
 TlFtraceLineKind

@@ -397,6 +397,7 @@ tl_control_flow_view_class_init (TlControlFlowViewClass *klass)
   TL_VIEW_CLASS (klass)->reveal = tl_control_flow_view_reveal;
   TL_TIMELINE_VIEW_CLASS (klass)->columns = tl_thread_columns;
   TL_TIMELINE_VIEW_CLASS (klass)->legend = legend;
+  TL_TIMELINE_VIEW_CLASS (klass)->marks = tl_switch_marks;
   TL_TIMELINE_VIEW_CLASS (klass)->fill = tl_control_flow_view_fill;
 }
 
@@ -428,14 +429,15 @@ static const TlCommand commands[] = {
     GROUP },
   { "only-active", NULL, N_ ("Active Only"), N_ ("Show Only Threads Active in the Visible Range"),
     "o", NULL, find_dull_threads },
-  { "explain", NULL, N_ ("Why?"), N_ ("Show the Critical Path of the Selection"), "y", explain,
-    NULL, GROUP },
-  { "go-to-waker", NULL, N_ ("Go to Waker"), NULL, "k", go_to_waker, NULL, MENU },
-  { "back-from-waker", NULL, N_ ("Back from Waker"), NULL, "j", go_back_from_waker, NULL, MENU },
   { "hide-empty", NULL, N_ ("Hide Empty Rows"), NULL, "h", NULL, find_dull_threads, MENU },
   { "flat", NULL, N_ ("Flat List by Process"), NULL, NULL, NULL, refill, MENU },
   { "priorities", NULL, N_ ("Priority Rows"), NULL, NULL, NULL, refill, MENU },
   { "migrations", NULL, N_ ("Migration Marks"), NULL, "m", NULL, redraw, MENU | ON },
+
+  { "explain", NULL, N_ ("Why?"), N_ ("Show the Critical Path of the Selection"), "y", explain,
+    NULL, GROUP },
+  { "go-to-waker", NULL, N_ ("Go to Waker"), NULL, "k", go_to_waker, NULL, MENU },
+  { "back-from-waker", NULL, N_ ("Back from Waker"), NULL, "j", go_back_from_waker, NULL, MENU },
 
   { "sort-by-cpu-time", NULL, N_ ("Sort by CPU Time"), NULL, NULL, sort_by_cpu_time, NULL, MENU,
     SORT },

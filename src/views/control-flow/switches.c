@@ -1,5 +1,6 @@
 #include "views/control-flow/switches.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define ARROW_ALPHA 0.55
@@ -150,15 +151,15 @@ typedef struct
 } Marker;
 
 static void
-draw_mark (const Marker *self, double x, TlColour colour)
+draw_mark (TlCanvas *canvas, double x, double y, TlColour colour)
 {
   TlPoint corners[] = {
-    { x - MARK_RADIUS, self->y },
-    { x + MARK_RADIUS, self->y },
-    { x, self->y + MARK_HEIGHT },
+    { x - MARK_RADIUS, y },
+    { x + MARK_RADIUS, y },
+    { x, y + MARK_HEIGHT },
   };
 
-  tl_canvas_triangle (self->canvas, corners, colour);
+  tl_canvas_triangle (canvas, corners, colour);
 }
 
 static gboolean
@@ -167,8 +168,8 @@ mark_placement (const TlInterval *interval, gpointer data)
   const Marker *self = data;
 
   if (interval->range.begin > self->first_placement && interval->payload.state != TL_STATE_NONE)
-    draw_mark (self, floor (tl_scene_time_to_x (self->scene, interval->range.begin)) + 0.5,
-               self->scene->palette.text);
+    draw_mark (self->canvas, floor (tl_scene_time_to_x (self->scene, interval->range.begin)) + 0.5,
+               self->y, self->scene->palette.text);
   return TRUE;
 }
 
@@ -221,3 +222,23 @@ tl_draw_migrations (TlScene *scene, TlCanvas *canvas, const TlCatalog *catalog)
         tl_history_foreach (catalog->history, placements, visible, 0, mark_placement, &marker);
     }
 }
+
+static void
+draw_sample_arrow (TlCanvas *canvas, const TlPalette *palette, TlBox box)
+{
+  tl_canvas_arrow (canvas, (TlPoint){ box.x, box.y },
+                   (TlPoint){ box.x + box.width, box.y + box.height - MARK_RADIUS }, palette->text,
+                   ARROW_ALPHA);
+}
+
+static void
+draw_sample_mark (TlCanvas *canvas, const TlPalette *palette, TlBox box)
+{
+  draw_mark (canvas, box.x + box.width / 2, box.y + (box.height - MARK_HEIGHT) / 2, palette->text);
+}
+
+const TlLegendMark tl_switch_marks[] = {
+  { N_ ("A CPU goes on to its next thread"), draw_sample_arrow },
+  { N_ ("The thread moves to another CPU"), draw_sample_mark },
+  { NULL },
+};

@@ -2,6 +2,10 @@
 #pragma once
 
 #include "views/control-flow/thread-rows.h"
+#include "views/timeline/legend.h"
+
+/* The legend's entries for what is drawn here. */
+extern const TlLegendMark tl_switch_marks[];
 
 /* The nearest stay of a thread on @cpu that begins after @time, or before it if @direction is
  * negative. Its payload's detail is the thread. */

@@ -11,13 +11,15 @@
 #define SECTION_SPACING 18
 #define N_PICKED_SAMPLES 3
 
-typedef void (*SwatchFunc) (TlCanvas *canvas, const TlPalette *palette, const TlStateLook *look);
+/* @subject is a TlStateLook, a TlLegendMark or nothing. */
+typedef void (*SwatchFunc) (TlCanvas *canvas, const TlPalette *palette, gconstpointer subject);
 
 static const TlBox swatch_box = { 0, 0, SWATCH_WIDTH, SWATCH_HEIGHT };
 
 static void
-draw_state (TlCanvas *canvas, const TlPalette *palette, const TlStateLook *look)
+draw_state (TlCanvas *canvas, const TlPalette *palette, gconstpointer subject)
 {
+  const TlStateLook *look = subject;
   const double width = (double) SWATCH_WIDTH / N_PICKED_SAMPLES;
 
   if (!(look->flags & TL_LOOK_PICKED))
@@ -29,7 +31,7 @@ draw_state (TlCanvas *canvas, const TlPalette *palette, const TlStateLook *look)
 }
 
 static void
-draw_crowd (TlCanvas *canvas, const TlPalette *palette, const TlStateLook *look)
+draw_crowd (TlCanvas *canvas, const TlPalette *palette, gconstpointer look)
 {
   for (int x = 0; x < SWATCH_WIDTH; x++)
     tl_render_crowd (canvas, palette, look, (double) x / SWATCH_WIDTH,
@@ -37,16 +39,22 @@ draw_crowd (TlCanvas *canvas, const TlPalette *palette, const TlStateLook *look)
 }
 
 static void
-draw_dimmed (TlCanvas *canvas, const TlPalette *palette, const TlStateLook *look)
+draw_dimmed (TlCanvas *canvas, const TlPalette *palette, gconstpointer look)
 {
   tl_canvas_fill (canvas, swatch_box,
                   tl_render_dim (palette, tl_state_look_get_colour (look, palette)));
 }
 
 static void
-draw_loss (TlCanvas *canvas, const TlPalette *palette, const TlStateLook *look)
+draw_loss (TlCanvas *canvas, const TlPalette *palette, gconstpointer unused)
 {
   tl_render_loss (canvas, palette, swatch_box);
+}
+
+static void
+draw_mark (TlCanvas *canvas, const TlPalette *palette, gconstpointer mark)
+{
+  ((const TlLegendMark *) mark)->draw (canvas, palette, swatch_box);
 }
 
 static gboolean
@@ -56,19 +64,19 @@ on_draw_swatch (GtkWidget *swatch, cairo_t *cr, gpointer func)
   g_autoptr (TlCanvas) canvas = tl_canvas_new_for_cairo (cr, NULL, NULL);
 
   tl_canvas_fill (canvas, swatch_box, palette.background);
-  ((SwatchFunc) func) (canvas, &palette, g_object_get_data (G_OBJECT (swatch), "tl-look"));
+  ((SwatchFunc) func) (canvas, &palette, g_object_get_data (G_OBJECT (swatch), "tl-subject"));
   return GDK_EVENT_STOP;
 }
 
 static void
-add_entry (GtkWidget *section, const char *name, SwatchFunc func, const TlStateLook *look)
+add_entry (GtkWidget *section, const char *name, SwatchFunc func, gconstpointer subject)
 {
   GtkWidget *entry = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, SPACING);
   GtkWidget *swatch = gtk_drawing_area_new ();
 
   gtk_widget_set_size_request (swatch, SWATCH_WIDTH, SWATCH_HEIGHT);
   gtk_widget_set_valign (swatch, GTK_ALIGN_CENTER);
-  g_object_set_data (G_OBJECT (swatch), "tl-look", (gpointer) look);
+  g_object_set_data (G_OBJECT (swatch), "tl-subject", (gpointer) subject);
   g_signal_connect (swatch, "draw", G_CALLBACK (on_draw_swatch), func);
   gtk_container_add (GTK_CONTAINER (entry), swatch);
   gtk_container_add (GTK_CONTAINER (entry), tl_label_new (name, NULL));
@@ -104,7 +112,7 @@ add_states (GtkWidget *section, const TlRowStyle *style, gboolean has_quiet)
 }
 
 static void
-add_marks (GtkWidget *section, const TlRowStyle *style)
+add_marks (GtkWidget *section, const TlRowStyle *style, const TlLegendMark *marks)
 {
   const TlStateLook *look = NULL;
 
@@ -119,10 +127,12 @@ add_marks (GtkWidget *section, const TlRowStyle *style)
       add_entry (section, _ ("Does not match the filter"), draw_dimmed, look);
     }
   add_entry (section, _ ("Events were lost"), draw_loss, NULL);
+  for (const TlLegendMark *mark = marks; mark != NULL && mark->name != NULL; mark++)
+    add_entry (section, _ (mark->name), draw_mark, mark);
 }
 
 GtkWidget *
-tl_legend_new (const TlRowStyle *const *styles)
+tl_legend_new (const TlRowStyle *const *styles, const TlLegendMark *marks)
 {
   GtkWidget *legend = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, SECTION_SPACING);
   GtkWidget *first = add_column (legend);
@@ -130,7 +140,7 @@ tl_legend_new (const TlRowStyle *const *styles)
 
   for (guint i = 0; styles[i] != NULL; i++)
     add_states (add_section (i == 0 ? first : second, _ (styles[i]->title)), styles[i], i == 0);
-  add_marks (add_section (second, _ ("Marks")), styles[0]);
+  add_marks (add_section (second, _ ("Marks")), styles[0], marks);
 
   gtk_container_set_border_width (GTK_CONTAINER (legend), 2 * SPACING);
   gtk_widget_show_all (legend);

@@ -214,7 +214,8 @@ show_legend (TlView *view)
       popover = gtk_popover_new (timeline);
       gtk_popover_set_position (GTK_POPOVER (popover), GTK_POS_BOTTOM);
       gtk_container_add (GTK_CONTAINER (popover),
-                         tl_legend_new (TL_TIMELINE_VIEW_GET_CLASS (view)->legend));
+                         tl_legend_new (TL_TIMELINE_VIEW_GET_CLASS (view)->legend,
+                                        TL_TIMELINE_VIEW_GET_CLASS (view)->marks));
       tl_widget_set_accessible_name (popover, _ ("Legend"));
       g_object_set_data (G_OBJECT (timeline), "tl-legend", popover);
     }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "views/timeline/axis-commands.h"
+#include "views/timeline/legend.h"
 #include "views/timeline/row-tree.h"
 #include "views/timeline/timeline.h"
 #include "views/view.h"
@@ -20,6 +21,7 @@ struct _TlTimelineViewClass
 
   const TlGutterColumn *columns;   /* Up to an empty entry. NULL gives one, "Name". */
   const TlRowStyle *const *legend; /* Up to a NULL. */
+  const TlLegendMark *marks;       /* Up to an empty entry; can be NULL. */
   gboolean has_own_axis;           /* Of durations, whose bounds the subtype sets. */
 
   /* Adds the rows to an empty tree, whenever the model has grown. The model is not locked. Without
