@@ -110,15 +110,13 @@ test_stacked_areas (Picture *self, gconstpointer data)
   const TlAreaStyle style = { layers, G_N_ELEMENTS (layers) };
   TlAreaChart *area =
       tl_area_chart_new (1, "load", &style, tl_bins_new ((TlRange){ 0, N_COLUMNS * MS }, 1));
-  cairo_t *cr = cairo_create (self->image);
-  TlCanvas *canvas = tl_canvas_new_for_cairo (cr, NULL, NULL);
+  TlCanvas *canvas = tl_canvas_new_for_image (self->image, self->scene->font);
 
   area->values[0] = 0.25;
   area->values[1] = 0.5;
   area->chart.style->decorate (&(TlRow){ .data = area }, self->scene, canvas,
                                tl_scene_get_row_box (self->scene, 0));
   tl_canvas_free (canvas);
-  cairo_destroy (cr);
   tl_chart_free (&area->chart);
 
   g_assert_cmpfloat_with_epsilon (measure (self, 500, GREEN), 0.25, 0.07);
