@@ -81,6 +81,7 @@ state_sources = files(
   'statistics/leaves.c',
   'statistics/names.c',
   'statistics/statistics.c',
+  'stray-exits.c',
   'summaries/bins.c',
   'summaries/record-table.c',
   'summaries/summarizer.c',

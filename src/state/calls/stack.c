@@ -2,6 +2,7 @@
 
 #include "state/calls/call-stats.h"
 #include "state/calls/tracker-private.h"
+#include "state/stray-exits.h"
 
 /* How far down the stack an exit looks for its call, so that stray exits cost little. */
 #define MAX_SEARCH 1024
@@ -185,6 +186,15 @@ tl_stack_enter (TlCallTracker *self, TlStack *stack, TlFunctionId function, gint
     tl_stack_bequeath (stack);
 }
 
+/* A call that began before the trace, or amid lost events, ends after all those seen to begin.
+ * The kernel's calls do not count: the tracer enters and leaves some of them unseen. */
+static void
+warn_if_stray (const TlStack *stack, const TlEvent *event)
+{
+  if (stack->depth > 0 && stack->frames[stack->depth - 1].kind < TL_FUNCTION_KERNEL)
+    tl_warn_of_stray_exit (event, TL_STRAY_FUNCTION);
+}
+
 void
 tl_stack_leave (TlCallTracker *self, TlStack *stack, TlFunctionId function, const TlEvent *event)
 {
@@ -201,6 +211,8 @@ tl_stack_leave (TlCallTracker *self, TlStack *stack, TlFunctionId function, cons
           return;
         }
     }
+
+  warn_if_stray (stack, event);
 }
 
 /* A longjmp() has landed in the caller of the frame at @depth. */
@@ -232,7 +244,10 @@ tl_stack_leave_level (TlCallTracker *self, TlStack *stack, TlFunctionId function
   guint depth = count_shallower (stack, level);
 
   if (depth == stack->depth)
-    return;
+    {
+      warn_if_stray (stack, event);
+      return;
+    }
 
   const TlFrame *frame = &stack->frames[depth];
 

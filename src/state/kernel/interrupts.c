@@ -1,5 +1,6 @@
 /* What happens on a CPU beside its thread: IRQs, vectors, softirqs, timers and its frequency. */
 #include "state/kernel/rules.h"
+#include "state/stray-exits.h"
 
 enum
 {
@@ -57,7 +58,13 @@ pop (const TlBinding *binding, const TlEvent *event, TlHandlerKind kind)
   if (depth == 0)
     {
       /* A trace can begin within a handler, so this counts only once the CPU is known. */
-      state->n_contradictions += cpu != NULL && cpu->current != NULL && cpu->current->switches > 0;
+      gboolean is_stray = cpu != NULL && cpu->current != NULL && cpu->current->switches > 0;
+
+      state->n_contradictions += is_stray;
+
+      /* A real-time kernel preempts softirqs, whose exits then follow a switch. */
+      if (is_stray && kind != TL_HANDLER_SOFTIRQ)
+        tl_warn_of_stray_exit (event, TL_STRAY_HANDLER);
       return TL_HOOK_CONTINUE;
     }
 

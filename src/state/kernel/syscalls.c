@@ -1,5 +1,6 @@
 /* Entries to system calls, and their exits. */
 #include "state/kernel/rules.h"
+#include "state/stray-exits.h"
 
 /* The thread that makes the call. Returns: NULL if that is not known. */
 static inline TlThread *
@@ -83,6 +84,10 @@ on_syscall_exit (const TlEvent *event, gpointer data)
 
   if (thread == NULL)
     return TL_HOOK_CONTINUE;
+
+  /* Only an earlier exit puts a thread in user mode, so this entry cannot precede the trace. */
+  if (G_UNLIKELY (thread->mode == TL_MODE_USER))
+    tl_warn_of_stray_exit (event, TL_STRAY_SYSCALL);
 
   /* Some exits do not name their call. One that names another is not the end of this one. */
   if (thread->syscall_since != TL_TIME_NONE &&

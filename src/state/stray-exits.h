@@ -1,0 +1,15 @@
+/* Warns of exits whose entries should be in the trace, and are not. The exits of whatever was under
+ * way when the trace began, or when events were lost, are not strays. */
+#pragma once
+
+#include "core/event.h"
+
+typedef enum
+{
+  TL_STRAY_SYSCALL,
+  TL_STRAY_HANDLER,
+  TL_STRAY_FUNCTION,
+} TlStrayKind;
+
+/* Each kind is reported once for the trace of @event, however often it is replayed. */
+void tl_warn_of_stray_exit (const TlEvent *event, TlStrayKind kind);
