@@ -6,9 +6,11 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #define POLL_MICROSECONDS 1000
+#define STALL_TIME (10 * G_TIME_SPAN_SECOND)
 
 G_NORETURN static void
 run_child (TlRehearsalFunc func, gconstpointer data, guint cpu_seconds)
@@ -21,13 +23,19 @@ run_child (TlRehearsalFunc func, gconstpointer data, guint cpu_seconds)
   prctl (PR_SET_PDEATHSIG, SIGKILL);
   setrlimit (RLIMIT_CPU, &(struct rlimit){ cpu_seconds, cpu_seconds });
 
-  /* A lock that another thread held at the fork is never released here. The alarm ends that wait,
-   * which says nothing about the input. */
-  signal (SIGALRM, SIG_DFL);
-  alarm (2 * cpu_seconds);
-
   func (data);
   _exit (EXIT_SUCCESS);
+}
+
+static gint64
+get_cpu_microseconds (pid_t process)
+{
+  struct timespec used = { 0 };
+  clockid_t clock;
+
+  if (clock_getcpuclockid (process, &clock) == 0)
+    clock_gettime (clock, &used);
+  return used.tv_sec * G_USEC_PER_SEC + used.tv_nsec / 1000;
 }
 
 gboolean
@@ -36,6 +44,9 @@ tl_rehearse (TlRehearsalFunc func, gconstpointer data, guint cpu_seconds, GCance
   pid_t child = fork ();
   pid_t ended;
   int status = 0;
+  gint64 used = 0;
+  gint64 progressed_at = g_get_monotonic_time ();
+  gboolean has_stalled = FALSE;
 
   if (child < 0)
     return TRUE;
@@ -44,10 +55,19 @@ tl_rehearse (TlRehearsalFunc func, gconstpointer data, guint cpu_seconds, GCance
 
   while ((ended = waitpid (child, &status, WNOHANG)) == 0)
     {
-      if (g_cancellable_is_cancelled (cancellable))
+      gint64 used_before = used;
+
+      used = get_cpu_microseconds (child);
+      if (used != used_before)
+        progressed_at = g_get_monotonic_time ();
+
+      /* A lock that another thread held at the fork is never released in the child, which says
+       * nothing about the input. A loop does use the CPU, however busy the machine is. */
+      has_stalled |= g_get_monotonic_time () - progressed_at > STALL_TIME;
+      if (has_stalled || g_cancellable_is_cancelled (cancellable))
         kill (child, SIGKILL);
       g_usleep (POLL_MICROSECONDS);
     }
 
-  return ended < 0 || status == 0 || (WIFSIGNALED (status) && WTERMSIG (status) == SIGALRM);
+  return ended < 0 || status == 0 || has_stalled;
 }

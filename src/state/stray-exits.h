@@ -1,5 +1,5 @@
 /* Warns of exits whose entries should be in the trace, and are not. The exits of whatever was under
- * way when the trace began, or when events were lost, are not strays. */
+ * way when the trace began are not strays. */
 #pragma once
 
 #include "core/event.h"

@@ -64,8 +64,7 @@ test_kernel (gconstpointer data)
   TlSummary summary;
 
   tl_history_summarize (tl_model_get_history (model),
-                        tl_kernel_timelines_get_cpu (timelines, 0)->row, TL_RANGE_ALL,
-                        &summary);
+                        tl_kernel_timelines_get_cpu (timelines, 0)->row, TL_RANGE_ALL, &summary);
   g_assert_cmpint (summary.time[story->status], ==, story->time);
   assert_warns (model, story->subject);
 }
@@ -75,7 +74,8 @@ static void
 assert_calls (const char *events, const char *subject)
 {
   g_autoptr (TlModel) model = tl_test_load_script (events);
-  g_autoptr (GArray) stack = tl_calls_dup_stack (tl_model_get_analysis (model, TL_TYPE_CALLS), 0, 15);
+  g_autoptr (GArray) stack =
+      tl_calls_dup_stack (tl_model_get_analysis (model, TL_TYPE_CALLS), 0, 15);
 
   g_assert_cmpuint (stack->len, ==, 1);
   g_assert_cmpint (g_array_index (stack, TlInterval, 0).range.end, ==, 30);
@@ -85,8 +85,10 @@ assert_calls (const char *events, const char *subject)
 static void
 test_functions (void)
 {
-  assert_calls (CALL ("10", "entry", "a") CALL ("20", "exit", "b") CALL ("30", "exit", "a"), "function calls");
-  assert_calls (CALL ("10", "entry", "a") CALL ("30", "exit", "a") CALL ("40", "exit", "main"), NULL);
+  assert_calls (CALL ("10", "entry", "a") CALL ("20", "exit", "b") CALL ("30", "exit", "a"),
+                "function calls");
+  assert_calls (CALL ("10", "entry", "a") CALL ("30", "exit", "a") CALL ("40", "exit", "main"),
+                NULL);
 }
 
 static void

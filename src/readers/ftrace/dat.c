@@ -16,9 +16,10 @@
 #endif
 
 #define MAGIC "\x17\x08\x44tracing"
+#define MAGIC_OF_VERSION_6 MAGIC "6"
 
 /* The CPU time after which libtracecmd is taken to be in a loop. */
-#define PATIENCE_SECONDS 10
+#define PATIENCE_SECONDS 3
 #define PATIENCE_BYTES_PER_SECOND (1024 * 1024)
 
 /* libtracecmd refuses a file that ends before its last page. A copy of its whole pages, followed by
@@ -144,6 +145,16 @@ open_input (const char *path, gint64 size, GCancellable *cancellable)
   return open_unguarded (path);
 }
 
+/* Later versions are a chain of sections, which the library would follow all through the hole. */
+static gboolean
+is_version_6 (int file)
+{
+  char head[sizeof MAGIC_OF_VERSION_6];
+
+  return pread (file, head, sizeof head, 0) == sizeof head &&
+         memcmp (head, MAGIC_OF_VERSION_6, sizeof head) == 0;
+}
+
 /* Returns: (nullable) */
 static Input *
 open_padded_copy (const char *path, gint64 size, GCancellable *cancellable)
@@ -154,8 +165,9 @@ open_padded_copy (const char *path, gint64 size, GCancellable *cancellable)
   Input *input = NULL;
   off_t offset = 0;
 
-  while (offset < size && sendfile (copy, original, &offset, size - offset) > 0)
-    ;
+  if (is_version_6 (original))
+    while (offset < size && sendfile (copy, original, &offset, size - offset) > 0)
+      ;
   if (offset == size && ftruncate (copy, size + HOLE_BYTES) == 0)
     input = open_input (copy_path, size, cancellable);
 

@@ -186,7 +186,7 @@ tl_stack_enter (TlCallTracker *self, TlStack *stack, TlFunctionId function, gint
     tl_stack_bequeath (stack);
 }
 
-/* A call that began before the trace, or amid lost events, ends after all those seen to begin.
+/* A call that began before the trace ends after all those seen to begin.
  * The kernel's calls do not count: the tracer enters and leaves some of them unseen. */
 static void
 warn_if_stray (const TlStack *stack, const TlEvent *event)
