@@ -4,9 +4,6 @@
 #include "support/listing.h"
 #include "support/paths.h"
 
-/* Larger external traces are left out of a quick run; `-m thorough` compares them too. */
-#define QUICK_BYTES (256 * 1024)
-
 /* What libbabeltrace2 2.0 refuses, aborts on, or finds no stream in. */
 static const char *const unreadable[] = { "def-clk-freq",      "funky_trace",
                                           "meta-ctx-sequence", "rotated-empty-metadata",
@@ -177,16 +174,6 @@ compare_streams (Stream *ours, Stream *theirs)
                         theirs->n_lost_packets);
 }
 
-static guint64
-get_size (TlTraceset *traceset)
-{
-  guint64 size = 0;
-
-  for (guint i = 0; i < tl_traceset_get_n_tracefiles (traceset); i++)
-    size += tl_traceset_get_tracefile (traceset, i)->size;
-  return size;
-}
-
 static void
 test_same_events (gconstpointer path)
 {
@@ -201,14 +188,6 @@ test_same_events (gconstpointer path)
     }
 
   g_autoptr (TlTraceset) ours = tl_test_open_with (path, "ctf");
-
-  if (get_size (ours) > QUICK_BYTES && !g_test_thorough () &&
-      !g_str_has_prefix (g_test_get_path (), "/babeltrace/own/"))
-    {
-      g_test_skip ("It is large; run with -m thorough");
-      return;
-    }
-
   g_autoptr (TlTraceset) theirs = tl_test_open_with (path, "babeltrace");
   g_autoptr (GPtrArray) our_streams = list_streams (ours);
   g_autoptr (GPtrArray) their_streams = list_streams (theirs);
