@@ -1,5 +1,7 @@
 #include "views/document.h"
 
+#include "views/document-list.h"
+
 #include <gtk/gtk.h>
 
 /* How often the views catch up with a model that is loading. The first look comes sooner. */
@@ -42,6 +44,7 @@ enum
 };
 
 static guint signals[N_SIGNALS];
+static GList *documents;
 
 G_DEFINE_FINAL_TYPE (TlDocument, tl_document, G_TYPE_OBJECT)
 
@@ -52,6 +55,7 @@ tl_document_finalize (GObject *object)
 
   g_free (self->title);
   g_object_unref (self->model);
+  documents = g_list_remove (documents, self);
   g_object_unref (self->axis);
   g_free (self->filter);
   g_clear_pointer (&self->details, tl_details_free);
@@ -131,7 +135,14 @@ tl_document_new (const char *title, TlModel *model)
   self->title = g_strdup (title);
   self->model = g_object_ref (model);
   update_bounds (self);
+  documents = g_list_append (documents, self);
   return self;
+}
+
+const GList *
+tl_document_list (void)
+{
+  return documents;
 }
 
 const char *

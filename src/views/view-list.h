@@ -4,9 +4,12 @@
 /* What the threads and CPUs did */
 TL_VIEW_ENTRY (control_flow)
 TL_VIEW_ENTRY (resources)
-TL_VIEW_ENTRY (counters)
 
 /* What the functions did */
+TL_VIEW_ENTRY (flame_chart)
+
+/* Any trace; it is the first choice only for one with neither CPUs nor calls */
+TL_VIEW_ENTRY (counters)
 
 /* Totals */
 TL_VIEW_ENTRY (statistics)

@@ -1,7 +1,9 @@
 #include "views/view.h"
 
+#include "state/symbols/symbols.h"
 #include "views/commands.h"
 #include "views/empty-page.h"
+#include "views/view-refresh.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
@@ -61,8 +63,8 @@ refresh_now (TlView *self)
     TL_VIEW_GET_CLASS (self)->refresh (self, changes);
 }
 
-static void
-note_changes (TlView *self, TlChanges changes)
+void
+tl_view_queue_refresh (TlView *self, TlChanges changes)
 {
   TlViewPrivate *priv = get_private (self);
 
@@ -80,7 +82,7 @@ static void
 marshal_change (GClosure *closure, GValue *result, guint n_parameters, const GValue *parameters,
                 gpointer hint, gpointer change)
 {
-  note_changes (closure->data, GPOINTER_TO_UINT (change));
+  tl_view_queue_refresh (closure->data, GPOINTER_TO_UINT (change));
 }
 
 static void
@@ -98,6 +100,7 @@ watch_document (TlView *self, TlDocument *document)
   TlAxis *axis = tl_document_get_axis (document);
 
   watch (self, document, "grown", TL_CHANGE_MODEL);
+  watch (self, tl_symbols_get (tl_document_get_model (document)), "changed", TL_CHANGE_MODEL);
   watch (self, document, "thread-selected", TL_CHANGE_THREAD);
   watch (self, document, "cpu-selected", TL_CHANGE_CPU);
   watch (self, document, "filter-changed", TL_CHANGE_FILTER);
@@ -196,7 +199,7 @@ static void
 tl_view_map (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (tl_view_parent_class)->map (widget);
-  note_changes (TL_VIEW (widget), 0);
+  tl_view_queue_refresh (TL_VIEW (widget), 0);
 }
 
 static void

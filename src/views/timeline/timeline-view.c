@@ -106,9 +106,9 @@ on_picked (TlTimelineView *self, TlTime time)
 
   if (row.thread != TL_THREAD_NONE)
     tl_document_select_thread (get_document (self), row.thread);
+  show_details (self, &row, time);
   if (klass->pick != NULL)
     klass->pick (self, &row, tl_row_find (&row, time, &interval) ? &interval : NULL);
-  show_details (self, &row, time);
 }
 
 static void

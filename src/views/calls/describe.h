@@ -1,0 +1,27 @@
+/* What tooltips and the Details pane say about calls. */
+#pragma once
+
+#include "state/calls/call-stats.h"
+#include "state/calls/call.h"
+#include "views/document.h"
+
+void tl_details_set_title (TlDetails *details, const char *title);
+void tl_details_add_duration (TlDetails *details, const char *key, TlTime duration);
+
+/* The figures of some calls of the function @name, with links to the shortest and the longest. */
+void tl_describe_calls (TlDetails *details, const char *name, const TlCallStats *stats);
+
+typedef enum
+{
+  TL_SHORTEST_CALL,
+  TL_LONGEST_CALL,
+} TlExtremeCall;
+
+/* Shows it in the flame chart. */
+void tl_reveal_call (TlDocument *document, const char *name, const TlCallStats *stats,
+                     TlExtremeCall which);
+/* Reads the text of such a target. Returns: (nullable): the function's name. */
+const char *tl_call_target_parse (const TlTarget *target, TlTaskId *task);
+
+/* With its sign: "+1.25 ms". */
+char *tl_duration_format_change (TlTime change);

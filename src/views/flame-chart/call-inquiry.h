@@ -1,0 +1,11 @@
+/* Completes a call's details with what takes reading files: its values and its source line. */
+#pragma once
+
+#include "views/query.h"
+#include "views/timeline/row.h"
+
+TlQuery *tl_call_inquiry_new (TlView *view);
+
+/* For a call in a row of tl_call_style, whose first details the document shows already. */
+void tl_call_inquiry_start (TlQuery *inquiry, TlView *view, const TlRow *row,
+                            const TlInterval *call);

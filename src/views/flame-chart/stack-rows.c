@@ -1,0 +1,326 @@
+#include "views/flame-chart/stack-rows.h"
+
+#include "views/calls/describe.h"
+#include "views/calls/looks.h"
+#include "views/kernel/styles.h"
+
+#include <glib/gi18n.h>
+
+#define MARK_RADIUS 5
+
+/* The low half of a key. The high half is a task, or the index of a counter. */
+enum
+{
+  SLOT_PROCESS = 1,
+  SLOT_COUNTER,
+  SLOT_KERNEL,
+  SLOT_MARKS,
+  SLOT_FIRST_CALL,
+};
+
+const TlGutterColumn tl_stack_columns[] = {
+  [TL_THREAD_COLUMN_NAME] = { N_ ("Thread") },
+  [TL_THREAD_COLUMN_TID] = { N_ ("TID"), "000000" },
+  { NULL },
+};
+
+static guint64
+make_key (guint32 owner, guint32 slot)
+{
+  return (guint64) owner << 32 | slot;
+}
+
+guint64
+tl_stack_rows_get_key (TlTaskId task, guint depth)
+{
+  return make_key (task, SLOT_FIRST_CALL + depth);
+}
+
+static guint
+get_depth (const TlRow *row)
+{
+  return (guint32) row->key - SLOT_FIRST_CALL;
+}
+
+static const TlTask *
+get_task (const TlStacks *stacks, TlTaskId id)
+{
+  return tl_call_catalog_get_task (stacks->calls, id);
+}
+
+/* Styles */
+
+static TlColour
+pick_call_colour (const TlRow *row, const TlPayload *payload, const TlPalette *palette)
+{
+  return tl_palette_pick_for_name (palette, tl_stacks_get_name (row->data, payload->detail));
+}
+
+static void
+label_call (const TlRow *row, const TlPayload *payload, GString *text)
+{
+  g_string_append (text, tl_stacks_get_name (row->data, payload->detail));
+}
+
+static TlTime
+measure_self_time (const TlRow *row, TlRange range)
+{
+  TlTime self_ns = tl_range_length (range);
+  TlSummary callees;
+
+  tl_history_summarize (row->history,
+                        tl_stacks_get_row (row->data, row->subject, get_depth (row) + 1), range,
+                        &callees);
+  for (guint kind = TL_FUNCTION_USER; kind <= TL_FUNCTION_SCHEDULE; kind++)
+    self_ns -= callees.time[kind];
+  return self_ns;
+}
+
+static void
+describe_call (const TlRow *row, const TlInterval *interval, TlDetails *details)
+{
+  const TlTask *task = get_task (row->data, row->subject);
+
+  tl_details_set_title (details, tl_stacks_get_name (row->data, interval->payload.detail));
+  if (interval->payload.link & TL_CALL_INHERITED)
+    tl_details_say (details, _ ("It began in the parent process."), NULL);
+  tl_details_add (details, _ ("Thread"), "%s %" G_GINT64_FORMAT,
+                  tl_stacks_get_task_name (row->data, task), task->tid);
+  tl_details_add_duration (details, _ ("Self time"), measure_self_time (row, interval->range));
+}
+
+static void
+fill_cell (const TlRow *row, guint column, TlScene *scene, GString *text)
+{
+  const TlTask *task = get_task (row->data, row->subject);
+
+  if (get_depth (row) == 0 && task->tid != TL_TID_NONE)
+    g_string_append_printf (text, "%" G_GINT64_FORMAT, task->tid);
+}
+
+const TlRowStyle tl_call_style = {
+  .title = N_ ("Calls"),
+  .states = TL_CALL_LOOKS,
+  .losses = TL_LOSSES_OF_USER_SPACE,
+  .pick_colour = pick_call_colour,
+  .label = label_call,
+  .describe = describe_call,
+  .cell = fill_cell,
+};
+
+static void
+label_mark (const TlRow *row, const TlPayload *payload, GString *text)
+{
+  const TlStacks *stacks = row->data;
+
+  g_string_append (text, tl_string_table_get (stacks->kernel->strings, payload->detail));
+}
+
+static void
+describe_mark (const TlRow *row, const TlInterval *interval, TlDetails *details)
+{
+  const TlStacks *stacks = row->data;
+
+  tl_details_set_title (details,
+                        tl_string_table_get (stacks->kernel->strings, interval->payload.detail));
+}
+
+/* A mark has no width to be seen by. */
+static void
+point_at_marks (const TlRow *row, TlScene *scene, TlCanvas *canvas, TlBox box)
+{
+  g_autoptr (GArray) slices = g_array_new (FALSE, FALSE, sizeof (TlSlice));
+  TlColour colour = tl_state_look_get_colour (&row->style->states[1], &scene->palette);
+
+  tl_history_sample (row->history, row->id, tl_axis_get_visible (scene->axis), MAX (1, box.width),
+                     slices);
+  for (guint i = 0; i < slices->len; i++)
+    {
+      const TlSlice *slice = &g_array_index (slices, TlSlice, i);
+      double x = box.x + slice->column + 0.5;
+      const TlPoint corners[] = { { x - MARK_RADIUS, box.y },
+                                  { x + MARK_RADIUS, box.y },
+                                  { x, box.y + 2 * MARK_RADIUS } };
+
+      if (slice->interval.payload.state != TL_STATE_NONE)
+        tl_canvas_triangle (canvas, corners, colour);
+    }
+}
+
+const TlRowStyle tl_mark_style = {
+  .title = N_ ("Instants"),
+  .states[1] = { N_ ("Mark"), TL_COLOURS_COUNTER, 1 },
+  .label = label_mark,
+  .describe = describe_mark,
+  .decorate = point_at_marks,
+};
+
+static const TlRowStyle counter_style = {
+  .kind = TL_ROW_COUNTER,
+  .states[TL_STATE_COUNTING] = { N_ ("Value"), TL_COLOURS_COUNTER, 1 },
+};
+
+/* Rows */
+
+static void
+add_task (TlStacks *stacks, TlRowTree *tree, TlRowNode process, const TlTask *task)
+{
+  const TlThreadInfo *thread = tl_catalog_get_thread (stacks->kernel, task->thread);
+  const char *name = tl_stacks_get_task_name (stacks, task);
+  TlRow row = {
+    .key = tl_stack_rows_get_key (task->id, 0),
+    .name = *name != '\0' ? name : _ ("Unnamed thread"),
+    .style = &tl_call_style,
+    .history = stacks->kernel->history,
+    .id = tl_stacks_get_row (stacks, task->id, 0),
+    .flags = TL_ROW_IS_HEADING,
+    .thread = task->thread,
+    .number = (gint32) task->tid,
+    .subject = task->id,
+    .data = stacks,
+  };
+  TlRowNode top = tl_row_tree_add (tree, process, &row);
+
+  row.flags = TL_ROW_IS_PART;
+  row.number = 0;
+  for (guint depth = 1; depth < task->n_levels; depth++)
+    {
+      g_autofree char *level = g_strdup_printf (_ ("Depth %u"), depth);
+
+      row.key = tl_stack_rows_get_key (task->id, depth);
+      row.name = level;
+      row.id = tl_stacks_get_row (stacks, task->id, depth);
+      tl_row_tree_add (tree, top, &row);
+    }
+
+  TlRowId marks = g_array_index (stacks->marks, TlRowId, task->id);
+
+  if (marks != TL_ROW_NONE)
+    tl_row_tree_add (tree, top,
+                     &(TlRow){ make_key (task->id, SLOT_MARKS), _ ("Marks"), &tl_mark_style,
+                               row.history, marks, TL_ROW_IS_PART, task->thread, .data = stacks });
+  if (thread != NULL && thread->row != TL_ROW_NONE && stacks->kernel->n_cpus > 0)
+    tl_row_tree_add (tree, top,
+                     &(TlRow){ make_key (task->id, SLOT_KERNEL), _ ("Kernel state"),
+                               &tl_thread_style, row.history, thread->row, TL_ROW_IS_PART,
+                               task->thread, .data = stacks->kernel });
+}
+
+static void
+add_counters (TlStacks *stacks, TlRowTree *tree, TlRowNode process, const TlTask *member)
+{
+  for (guint i = 0; i < stacks->counters->len; i++)
+    {
+      const TlCallCounter *counter = &g_array_index (stacks->counters, TlCallCounter, i);
+
+      if (counter->trace == member->trace && counter->pid == member->pid)
+        tl_row_tree_add (tree, process,
+                         &(TlRow){ make_key (i, SLOT_COUNTER),
+                                   tl_string_table_get (stacks->kernel->strings, counter->name),
+                                   &counter_style, stacks->kernel->history, counter->row });
+    }
+}
+
+static TlRowNode
+add_process (TlStacks *stacks, TlRowTree *tree, const TlTask *member)
+{
+  const GArray *programs = stacks->calls->programs;
+  TlStringId program = member->program < programs->len
+                           ? tl_call_catalog_get_program (stacks->calls, member->program)->name
+                           : 0;
+  g_autofree char *name = g_strdup_printf (
+      "%s (%" G_GINT64_FORMAT ")",
+      program ? tl_string_table_get (stacks->kernel->strings, program) : _ ("Process"),
+      member->pid);
+
+  return tl_row_tree_add (tree, TL_ROW_ROOT,
+                          &(TlRow){ make_key (member->id, SLOT_PROCESS), name,
+                                    .flags = TL_ROW_IS_HEADING, .number = (gint32) member->pid });
+}
+
+static gboolean
+share_process (const TlTask *a, const TlTask *b)
+{
+  return a->trace == b->trace && a->pid == b->pid;
+}
+
+static int
+compare_tasks (gconstpointer first, gconstpointer second)
+{
+  const TlTask *a = *(const TlTask *const *) first;
+  const TlTask *b = *(const TlTask *const *) second;
+
+  if (a->trace != b->trace)
+    return a->trace < b->trace ? -1 : 1;
+  if (a->pid != b->pid)
+    return a->pid < b->pid ? -1 : 1;
+  if (a->tid != b->tid)
+    return a->tid < b->tid ? -1 : 1;
+  return (a->track > b->track) - (a->track < b->track);
+}
+
+static gboolean
+has_rows (const TlStacks *stacks, const TlTask *task)
+{
+  return task->n_levels > 0 || g_array_index (stacks->marks, TlRowId, task->id) != TL_ROW_NONE;
+}
+
+/* A lone process needs no row of its own. */
+void
+tl_stack_rows_fill (TlStacks *stacks, TlRowTree *tree)
+{
+  g_autoptr (GPtrArray) sorted = g_ptr_array_new ();
+
+  for (TlTaskId id = 0; id < stacks->calls->tasks->len; id++)
+    if (has_rows (stacks, get_task (stacks, id)) || stacks->counters->len > 0)
+      g_ptr_array_add (sorted, (gpointer) get_task (stacks, id));
+  g_ptr_array_sort (sorted, compare_tasks);
+
+  const TlTask **tasks = (const TlTask **) sorted->pdata;
+  TlRowNode process = TL_ROW_ROOT;
+
+  for (guint i = 0; i < sorted->len; i++)
+    {
+      if (i == 0 || !share_process (tasks[i - 1], tasks[i]))
+        {
+          if (!share_process (tasks[0], tasks[sorted->len - 1]))
+            process = add_process (stacks, tree, tasks[i]);
+          add_counters (stacks, tree, process, tasks[i]);
+        }
+      if (has_rows (stacks, tasks[i]))
+        add_task (stacks, tree, process, tasks[i]);
+    }
+}
+
+/* Dimming */
+
+static gboolean
+is_call_row (const TlRow *row, gpointer data)
+{
+  return row->style == &tl_call_style;
+}
+
+static gboolean
+describe_to_filter (const TlRow *row, const TlInterval *interval, TlFilterInterval *subject,
+                    gpointer stacks)
+{
+  const TlTask *task = get_task (stacks, row->subject);
+
+  subject->tid = (gint32) task->tid;
+  subject->pid = (gint32) task->pid;
+  subject->comm = tl_stacks_get_task_name (stacks, task);
+  subject->name = tl_stacks_get_name (stacks, interval->payload.detail);
+  return TRUE;
+}
+
+void
+tl_stack_rows_dim (TlStacks *stacks, TlHighlight *highlight, TlFilter *filter)
+{
+  static const TlMatcher matcher = { is_call_row, describe_to_filter,
+                                     (GDestroyNotify) tl_stacks_unref };
+
+  if (*tl_filter_get_text (filter) == '\0')
+    tl_highlight_clear (highlight);
+  else
+    tl_highlight_set (highlight, filter, &matcher, tl_stacks_ref (stacks));
+}

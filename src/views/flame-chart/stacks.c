@@ -1,0 +1,110 @@
+#include "views/flame-chart/stacks.h"
+
+#include "state/symbols/symbols.h"
+
+static void
+copy_rows (TlStacks *self, TlModel *model)
+{
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  TlCalls *calls = tl_model_get_analysis (model, TL_TYPE_CALLS);
+
+  self->kernel = tl_catalog_new (model);
+  self->calls = tl_call_catalog_copy (tl_calls_get_catalog (calls));
+  for (TlTaskId task = 0; task < self->calls->tasks->len; task++)
+    {
+      GArray *levels = g_array_new (FALSE, FALSE, sizeof (TlRowId));
+      TlRowId row = tl_calls_get_mark_row (calls, task);
+
+      g_array_append_val (self->marks, row);
+      for (guint depth = 0; depth < tl_call_catalog_get_task (self->calls, task)->n_levels; depth++)
+        {
+          row = tl_calls_get_row (calls, task, depth);
+          g_array_append_val (levels, row);
+        }
+      g_ptr_array_add (self->levels, levels);
+    }
+  for (guint i = 0; i < tl_calls_get_n_counters (calls); i++)
+    g_array_append_vals (self->counters, tl_calls_get_counter (calls, i), 1);
+}
+
+TlStacks *
+tl_stacks_new (TlModel *model)
+{
+  TlStacks *self = g_atomic_rc_box_new0 (TlStacks);
+
+  self->levels = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  self->marks = g_array_new (FALSE, FALSE, sizeof (TlRowId));
+  self->counters = g_array_new (FALSE, FALSE, sizeof (TlCallCounter));
+  copy_rows (self, model);
+  self->names = tl_symbols_name_functions (tl_symbols_get (model));
+  return self;
+}
+
+TlStacks *
+tl_stacks_ref (TlStacks *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_stacks (gpointer data)
+{
+  TlStacks *self = data;
+
+  g_array_unref (self->counters);
+  g_array_unref (self->marks);
+  g_ptr_array_unref (self->levels);
+  g_ptr_array_unref (self->names);
+  tl_call_catalog_free (self->calls);
+  tl_catalog_unref (self->kernel);
+}
+
+void
+tl_stacks_unref (TlStacks *self)
+{
+  g_atomic_rc_box_release_full (self, clear_stacks);
+}
+
+const char *
+tl_stacks_get_name (const TlStacks *self, TlFunctionId function)
+{
+  return function < self->names->len ? self->names->pdata[function] : "";
+}
+
+const char *
+tl_stacks_get_task_name (const TlStacks *self, const TlTask *task)
+{
+  const TlThreadInfo *thread = tl_catalog_get_thread (self->kernel, task->thread);
+
+  if (task->name != 0)
+    return tl_string_table_get (self->kernel->strings, task->name);
+  return thread ? thread->identity.name : "";
+}
+
+TlRowId
+tl_stacks_get_row (const TlStacks *self, TlTaskId task, guint depth)
+{
+  GArray *levels = task < self->levels->len ? self->levels->pdata[task] : NULL;
+
+  return levels && depth < levels->len ? g_array_index (levels, TlRowId, depth) : TL_ROW_NONE;
+}
+
+gboolean
+tl_stacks_find_call (const TlStacks *self, TlTaskId task, const char *name, TlRange range,
+                     guint *depth)
+{
+  gboolean is_found = FALSE;
+  TlInterval call;
+
+  for (guint level = 0;
+       tl_history_find (self->kernel->history, tl_stacks_get_row (self, task, level), range.begin,
+                        &call) &&
+       call.payload.state != TL_STATE_NONE && call.range.end >= range.end;
+       level++)
+    if (g_str_equal (tl_stacks_get_name (self, call.payload.detail), name))
+      {
+        *depth = level;
+        is_found = TRUE;
+      }
+  return is_found;
+}

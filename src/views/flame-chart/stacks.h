@@ -1,0 +1,35 @@
+/* A copy of what the model knows of call stacks, with their functions named.
+ *
+ * It never changes, so frames and threads use it without waiting for the model's lock. */
+#pragma once
+
+#include "state/calls/calls.h"
+#include "views/kernel/catalog.h"
+
+typedef struct
+{
+  TlCatalog *kernel; /* It has the history and the strings too. */
+  TlCallCatalog *calls;
+  GPtrArray *names;  /* By TlFunctionId. */
+  GPtrArray *levels; /* By TlTaskId: a GArray of its TlRowIds, by depth. */
+  GArray *marks;     /* By TlTaskId: a TlRowId. */
+  GArray *counters;  /* TlCallCounter */
+} TlStacks;
+
+/* It reads binaries, so call it from a worker. */
+TlStacks *tl_stacks_new (TlModel *model);
+TlStacks *tl_stacks_ref (TlStacks *self);
+void tl_stacks_unref (TlStacks *self);
+
+/* The history can be ahead, so any function has a name, if only an empty one. */
+const char *tl_stacks_get_name (const TlStacks *self, TlFunctionId function);
+const char *tl_stacks_get_task_name (const TlStacks *self, const TlTask *task);
+
+/* TL_ROW_NONE from the task's n_levels on. */
+TlRowId tl_stacks_get_row (const TlStacks *self, TlTaskId task, guint depth);
+
+/* The depth of the innermost call of @name that covers @range. Returns: FALSE without one. */
+gboolean tl_stacks_find_call (const TlStacks *self, TlTaskId task, const char *name, TlRange range,
+                              guint *depth);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlStacks, tl_stacks_unref)
