@@ -7,6 +7,8 @@ TL_VIEW_ENTRY (resources)
 
 /* What the functions did */
 TL_VIEW_ENTRY (flame_chart)
+TL_VIEW_ENTRY (flame_graph)
+TL_VIEW_ENTRY (functions)
 
 /* Any trace; it is the first choice only for one with neither CPUs nor calls */
 TL_VIEW_ENTRY (counters)

@@ -21,12 +21,20 @@ tl_details_add_duration (TlDetails *details, const char *key, TlTime duration)
   tl_details_add (details, key, "%s", text);
 }
 
+const char *
+tl_change_get_sign (gint64 change)
+{
+  if (change == 0)
+    return "";
+  return change > 0 ? "+" : "−";
+}
+
 char *
 tl_duration_format_change (TlTime change)
 {
   g_autofree char *size = tl_duration_format (ABS (change));
 
-  return g_strconcat (change > 0 ? "+" : change < 0 ? "−" : "", size, NULL);
+  return g_strconcat (tl_change_get_sign (change), size, NULL);
 }
 
 static void

@@ -23,5 +23,7 @@ void tl_reveal_call (TlDocument *document, const char *name, const TlCallStats *
 /* Reads the text of such a target. Returns: (nullable): the function's name. */
 const char *tl_call_target_parse (const TlTarget *target, TlTaskId *task);
 
+/* "+", "−", or nothing for 0. */
+const char *tl_change_get_sign (gint64 change);
 /* With its sign: "+1.25 ms". */
 char *tl_duration_format_change (TlTime change);

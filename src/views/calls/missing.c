@@ -20,10 +20,17 @@ tl_model_has_calls (TlModel *model)
 void
 tl_show_missing_calls (TlView *view)
 {
-  tl_view_show_empty (view, _ ("No function calls"),
-                      _ ("This view needs a uftrace recording, Chrome JSON, or LTTng-UST’s events "
-                         "of a program built with -finstrument-functions."),
-                      "tracelight-cli record --preset functions -o DIR -- PROGRAM");
+  g_autoptr (TlModelLock) lock = tl_model_lock (tl_view_get_model (view));
+
+  if (tl_model_has_calls (tl_view_get_model (view)))
+    tl_view_show_empty (view, _ ("No calls here"),
+                        _ ("The selected range or the filter leaves none."), NULL);
+  else
+    tl_view_show_empty (
+        view, _ ("No function calls"),
+        _ ("This view needs a uftrace recording, Chrome JSON, or LTTng-UST’s events "
+           "of a program built with -finstrument-functions."),
+        "tracelight-cli record --preset functions -o DIR -- PROGRAM");
 }
 
 /* Puts it before the other places. */

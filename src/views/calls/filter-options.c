@@ -1,0 +1,241 @@
+#include "views/calls/filter-options.h"
+
+#include "core/error.h"
+#include "views/dialog.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+#define EDITOR_KEY "tl-filter-editor"
+#define DIALOG_WIDTH 560
+#define SPACING 6
+#define DECIMAL 10
+
+typedef enum
+{
+  OPTION_FILTER,
+  OPTION_NOTRACE,
+  OPTION_HIDE,
+  OPTION_CALLER,
+  OPTION_DEPTH,
+  OPTION_TIME,
+  OPTION_TIDS,
+  OPTION_TRIGGERS,
+  OPTION_NO_LIBCALL,
+  OPTION_NO_SCHED,
+  OPTION_DISABLE,
+  N_OPTIONS,
+} Option;
+
+static const struct
+{
+  const char *flag;
+  const char *label;
+  const char *example; /* NULL if it takes no value. */
+  TlCallActions actions;
+} options[N_OPTIONS] = {
+  { "-F", N_ ("Only these and their callees"), "main;^parse_", TL_ACTION_FILTER },
+  { "-N", N_ ("Neither these nor their callees"), "", TL_ACTION_NOTRACE },
+  { "-H", N_ ("Not these, but their callees"), "", TL_ACTION_HIDE },
+  { "-C", N_ ("Only these and their callers"), "", TL_ACTION_CALLER },
+  { "-D", N_ ("Levels"), "3" },
+  { "-t", N_ ("Shortest call"), "10us" },
+  { "--tid", N_ ("Threads"), "1201,1202" },
+  { "-T", N_ ("Triggers"), "parse@depth=2;flush@trace_off" },
+  { "--no-libcall", N_ ("Leave out library calls") },
+  { "--no-sched", N_ ("Leave out linux:schedule") },
+  { "--disable", N_ ("Show nothing until a trace_on trigger") },
+};
+
+static gboolean
+set_depth (TlCallFilter *filter, const char *text, GError **error)
+{
+  guint64 depth;
+
+  if (!g_ascii_string_to_unsigned (text, DECIMAL, 1, G_MAXINT, &depth, NULL))
+    {
+      g_set_error (error, TL_ERROR, TL_ERROR_USAGE, _ ("“%s” is not a number from 1 up."), text);
+      return FALSE;
+    }
+  filter->max_depth = depth;
+  return TRUE;
+}
+
+static gboolean
+apply (TlCallFilter *filter, Option option, const char *value, GError **error)
+{
+  switch (option)
+    {
+    case OPTION_DEPTH:
+      return set_depth (filter, value, error);
+    case OPTION_TIME:
+      return tl_duration_parse (value, &filter->min_duration, error);
+    case OPTION_TIDS:
+      return tl_call_filter_add_tids (filter, value, error);
+    case OPTION_TRIGGERS:
+      return tl_call_filter_add_triggers (filter, value, error);
+    case OPTION_NO_LIBCALL:
+      filter->without_library_calls = TRUE;
+      return TRUE;
+    case OPTION_NO_SCHED:
+      filter->without_schedule = TRUE;
+      return TRUE;
+    case OPTION_DISABLE:
+      filter->starts_off = TRUE;
+      return TRUE;
+    default:
+      return tl_call_filter_add (filter, options[option].actions, value, error);
+    }
+}
+
+/* Returns: (nullable): empty for an option that is set and takes none. */
+static const char *
+get_value (TlDocument *document, Option option)
+{
+  gsize length = strlen (options[option].flag);
+
+  for (const char *const *item = tl_document_get_state (document, TL_FILTER_OPTIONS_KEY);
+       *item != NULL; item++)
+    if (g_str_has_prefix (*item, options[option].flag))
+      return *item + length + ((*item)[length] == ' ');
+  return NULL;
+}
+
+TlCallFilter *
+tl_filter_options_parse (TlDocument *document)
+{
+  TlCallFilter *filter = tl_call_filter_new ();
+
+  for (Option option = 0; option < N_OPTIONS; option++)
+    {
+      const char *value = get_value (document, option);
+
+      if (value != NULL)
+        apply (filter, option, value, NULL);
+    }
+  return filter;
+}
+
+char *
+tl_filter_options_describe (TlDocument *document)
+{
+  return g_strjoinv (" ", (char **) tl_document_get_state (document, TL_FILTER_OPTIONS_KEY));
+}
+
+/* The dialog */
+
+typedef struct
+{
+  TlDocument *document;
+  GtkWidget *fields[N_OPTIONS]; /* Entries, and check buttons. */
+  GtkWidget *problem;
+} Editor;
+
+/* Appends the option to @items if it is set. */
+static gboolean
+read_field (Editor *self, Option option, GStrvBuilder *items, GError **error)
+{
+  GtkWidget *field = self->fields[option];
+
+  if (GTK_IS_TOGGLE_BUTTON (field))
+    {
+      if (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (field)))
+        g_strv_builder_add (items, options[option].flag);
+      return TRUE;
+    }
+
+  g_autoptr (TlCallFilter) trial = tl_call_filter_new ();
+  g_autofree char *value = g_strstrip (g_strdup (gtk_entry_get_text (GTK_ENTRY (field))));
+  g_autofree char *item = g_strjoin (" ", options[option].flag, value, NULL);
+
+  if (*value == '\0')
+    return TRUE;
+  g_strv_builder_add (items, item);
+  return apply (trial, option, value, error);
+}
+
+static gboolean
+save (Editor *self)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_autoptr (GError) error = NULL;
+
+  for (Option option = 0; option < N_OPTIONS; option++)
+    if (!read_field (self, option, builder, &error))
+      {
+        g_prefix_error (&error, "%s: ", options[option].flag);
+        gtk_label_set_text (GTK_LABEL (self->problem), error->message);
+        gtk_widget_show (self->problem);
+        gtk_widget_grab_focus (self->fields[option]);
+        return FALSE;
+      }
+
+  g_auto (GStrv) items = g_strv_builder_end (builder);
+
+  tl_document_set_state (self->document, TL_FILTER_OPTIONS_KEY, (const char *const *) items);
+  return TRUE;
+}
+
+static void
+on_response (GtkWidget *dialog, int response, Editor *self)
+{
+  if (response != GTK_RESPONSE_ACCEPT || save (self))
+    gtk_widget_destroy (dialog);
+}
+
+static GtkWidget *
+add_field (GtkGrid *grid, Option option, const char *value)
+{
+  const char *label = _ (options[option].label);
+  int line = (int) option;
+  GtkWidget *field;
+
+  gtk_grid_attach (grid, tl_label_new (options[option].flag, "dim-label"), 2, line, 1, 1);
+  if (options[option].example == NULL)
+    {
+      field = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", label, "active", value != NULL, NULL);
+      gtk_grid_attach (grid, field, 0, line, 2, 1);
+      return field;
+    }
+
+  field = g_object_new (GTK_TYPE_ENTRY, "text", value ? value : "", "placeholder-text",
+                        options[option].example, "activates-default", TRUE, "hexpand", TRUE, NULL);
+  tl_widget_set_accessible_name (field, label);
+  gtk_grid_attach (grid, tl_label_new (label, NULL), 0, line, 1, 1);
+  gtk_grid_attach (grid, field, 1, line, 1, 1);
+  return field;
+}
+
+static GtkWidget *
+add_remark (GtkWidget *content, const char *text, const char *style_class)
+{
+  GtkWidget *label = tl_label_new (text, style_class);
+
+  g_object_set (label, "wrap", TRUE, "max-width-chars", 1, "width-request", DIALOG_WIDTH, NULL);
+  gtk_container_add (GTK_CONTAINER (content), label);
+  return label;
+}
+
+void
+tl_filter_options_edit (TlView *view)
+{
+  GtkWidget *dialog = tl_view_dialog_new (view, _ ("Filter Calls"), _ ("_Apply"), -1, -1);
+  GtkWidget *content = gtk_dialog_get_content_area (GTK_DIALOG (dialog));
+  GtkWidget *grid =
+      g_object_new (GTK_TYPE_GRID, "row-spacing", SPACING, "column-spacing", 2 * SPACING, NULL);
+  Editor *self = g_new0 (Editor, 1);
+
+  self->document = tl_view_get_document (view);
+  g_object_set_data_full (G_OBJECT (dialog), EDITOR_KEY, self, g_free);
+  for (Option option = 0; option < N_OPTIONS; option++)
+    self->fields[option] = add_field (GTK_GRID (grid), option, get_value (self->document, option));
+
+  add_remark (content, _ ("Name functions in full or by regular expressions, with ; between them."),
+              "dim-label");
+  gtk_container_add (GTK_CONTAINER (content), grid);
+  gtk_widget_show_all (content);
+  self->problem = add_remark (content, "", "error");
+  gtk_widget_hide (self->problem);
+  g_signal_connect (dialog, "response", G_CALLBACK (on_response), self);
+  gtk_widget_show (dialog);
+}

@@ -1,0 +1,211 @@
+#include "views/calls/scope.h"
+
+#include "views/calls/bar.h"
+#include "views/calls/base-chooser.h"
+#include "views/calls/filter-options.h"
+#include "views/calls/missing.h"
+#include "views/view-refresh.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+#define SETTINGS_KEY "tl-call-scope"
+#define BAR_KEY "tl-call-scope-bar"
+#define SEPARATOR "  ·  "
+
+#define TL_TYPE_SCOPE_SETTINGS (tl_scope_settings_get_type ())
+G_DECLARE_FINAL_TYPE (TlScopeSettings, tl_scope_settings, TL, SCOPE_SETTINGS, GObject)
+
+/* It emits "changed". The filter is in the document's state, and so outlasts the run. */
+struct _TlScopeSettings
+{
+  GObject parent_instance;
+
+  gboolean follows_selection;
+  TlModel *base; /* It stays, even if its document is closed. */
+  TlRange base_range;
+  char *base_title;
+};
+
+G_DEFINE_FINAL_TYPE (TlScopeSettings, tl_scope_settings, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void
+tl_scope_settings_finalize (GObject *object)
+{
+  TlScopeSettings *self = TL_SCOPE_SETTINGS (object);
+
+  g_clear_object (&self->base);
+  g_free (self->base_title);
+  G_OBJECT_CLASS (tl_scope_settings_parent_class)->finalize (object);
+}
+
+static void
+tl_scope_settings_class_init (TlScopeSettingsClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = tl_scope_settings_finalize;
+  changed_signal = g_signal_new ("changed", TL_TYPE_SCOPE_SETTINGS, G_SIGNAL_RUN_LAST, 0, NULL,
+                                 NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+tl_scope_settings_init (TlScopeSettings *self)
+{
+}
+
+static void
+announce (TlScopeSettings *self)
+{
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+on_selection_changed (TlScopeSettings *self)
+{
+  if (self->follows_selection)
+    announce (self);
+}
+
+static TlScopeSettings *
+get_settings (TlView *view)
+{
+  GObject *document = G_OBJECT (tl_view_get_document (view));
+  TlScopeSettings *self = g_object_get_data (document, SETTINGS_KEY);
+
+  if (self == NULL)
+    {
+      self = g_object_new (TL_TYPE_SCOPE_SETTINGS, NULL);
+      g_object_set_data_full (document, SETTINGS_KEY, self, g_object_unref);
+      tl_connect_swapped (document, "state-changed::" TL_FILTER_OPTIONS_KEY, announce, self);
+      tl_connect_swapped (tl_view_get_axis (view), "selection-changed", on_selection_changed, self);
+    }
+  return self;
+}
+
+void
+tl_call_scope_init (TlCallScope *self, TlView *view)
+{
+  TlScopeSettings *settings = get_settings (view);
+
+  *self = (TlCallScope){
+    .query.range = settings->follows_selection ? tl_view_get_scope (view) : TL_RANGE_ALL,
+    .query.filter = tl_filter_options_parse (tl_view_get_document (view)),
+    .base = settings->base ? g_object_ref (settings->base) : NULL,
+    .base_range = settings->base_range,
+  };
+}
+
+void
+tl_call_scope_clear (TlCallScope *self)
+{
+  g_clear_pointer (&self->query.filter, tl_call_filter_unref);
+  g_clear_object (&self->base);
+}
+
+TlCallTree *
+tl_make_call_tree (TlModel *model, const TlCallQuery *query, TlCallGrouping grouping,
+                   GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TlCallProfile) profile = tl_call_profile_new (model, query, cancellable, error);
+
+  return profile ? tl_call_tree_new (profile, grouping) : NULL;
+}
+
+static char *
+describe_scope (TlView *view)
+{
+  TlScopeSettings *settings = get_settings (view);
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  g_autofree char *filter = tl_filter_options_describe (tl_view_get_document (view));
+  TlRange range;
+
+  if (settings->follows_selection && tl_axis_get_selected_range (tl_view_get_axis (view), &range))
+    {
+      g_autofree char *length = tl_duration_format (tl_range_length (range));
+
+      g_ptr_array_add (parts, g_strdup_printf (_ ("Only the selected %s"), length));
+    }
+  else if (settings->follows_selection)
+    g_ptr_array_add (parts, g_strdup (_ ("The whole trace, until you select a range")));
+  if (*filter != '\0')
+    g_ptr_array_add (parts, g_strdup_printf (_ ("Filtered by %s"), filter));
+  if (settings->base != NULL)
+    g_ptr_array_add (parts, g_strdup_printf (_ ("Compared with %s"), settings->base_title));
+  return g_strjoinv (SEPARATOR, (char **) parts->pdata);
+}
+
+static void
+on_changed (TlView *view)
+{
+  g_autofree char *text = describe_scope (view);
+
+  tl_call_bar_set_text (g_object_get_data (G_OBJECT (view), BAR_KEY), text);
+  tl_view_set_toggle (view, "selection", get_settings (view)->follows_selection);
+  tl_view_queue_refresh (view, TL_CHANGE_MODEL);
+}
+
+void
+tl_call_scope_attach (TlView *view)
+{
+  tl_connect_swapped (get_settings (view), "changed", on_changed, view);
+  g_object_set_data (
+      G_OBJECT (view), BAR_KEY,
+      tl_call_bar_new (view, "dialog-information-symbolic", _ ("Reset"), "view.reset-scope"));
+  on_changed (view);
+}
+
+/* Commands */
+
+static void
+follow_selection (TlView *view, gboolean is_on)
+{
+  TlScopeSettings *settings = get_settings (view);
+
+  if (settings->follows_selection == is_on)
+    return;
+  settings->follows_selection = is_on;
+  announce (settings);
+}
+
+/* A trace compared with a part of itself can only mean another part. */
+static void
+set_base (TlView *view, TlModel *base, TlRange range, const char *title)
+{
+  TlScopeSettings *settings = get_settings (view);
+
+  g_set_object (&settings->base, base);
+  g_free (settings->base_title);
+  settings->base_title = g_strdup (title);
+  settings->base_range = range;
+  settings->follows_selection |= base == tl_view_get_model (view);
+  announce (settings);
+}
+
+static void
+compare (TlView *view)
+{
+  tl_choose_base (view, set_base);
+}
+
+static void
+reset (TlView *view)
+{
+  get_settings (view)->follows_selection = FALSE;
+  tl_document_set_state (tl_view_get_document (view), TL_FILTER_OPTIONS_KEY,
+                         (const char *[]){ NULL });
+  set_base (view, NULL, TL_RANGE_ALL, NULL);
+}
+
+const TlCommand tl_call_scope_commands[] = {
+  { "selection", NULL, N_ ("Selection"), N_ ("Count Only the Selected Range"), "r", NULL,
+    follow_selection, TL_COMMAND_STARTS_GROUP },
+  { "filter-calls", NULL, N_ ("Filter…"), N_ ("Filter Calls by Function, Depth or Duration"), "u",
+    tl_filter_options_edit },
+  { "compare", NULL, N_ ("Compare…"), N_ ("Compare with Another Trace or Selection"), "c",
+    compare },
+  { "reset-scope", NULL, N_ ("Reset Range, Filter and Comparison"), NULL, NULL, reset, NULL,
+    TL_COMMAND_IN_MENU },
+  TL_SYMBOLS_COMMAND,
+  { NULL },
+};

@@ -1,0 +1,33 @@
+/* Which calls the flame graph and the Functions view count, and what they compare them with. The
+ * two share it, for each document. */
+#pragma once
+
+#include "state/calls/call-tree.h"
+#include "views/view.h"
+
+/* A copy for a worker. */
+typedef struct
+{
+  TlCallQuery query;
+  TlModel *base; /* NULL unless it compares. */
+  TlRange base_range;
+} TlCallScope;
+
+extern const TlCommand tl_call_scope_commands[];
+
+/* For a view with those commands. It adds the bar that spells out the scope, and from then on
+ * refreshes the view with TL_CHANGE_MODEL when the scope changes. */
+void tl_call_scope_attach (TlView *view);
+
+void tl_call_scope_init (TlCallScope *self, TlView *view);
+void tl_call_scope_clear (TlCallScope *self);
+
+static inline TlCallQuery
+tl_call_scope_get_base_query (const TlCallScope *self)
+{
+  return (TlCallQuery){ self->base_range, self->query.filter };
+}
+
+/* The tree of the calls that @query counts. It blocks. */
+TlCallTree *tl_make_call_tree (TlModel *model, const TlCallQuery *query, TlCallGrouping grouping,
+                               GCancellable *cancellable, GError **error);

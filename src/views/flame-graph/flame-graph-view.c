@@ -1,0 +1,353 @@
+/* Flame Graph: calls merged by their path. */
+#include "views/calls/describe.h"
+#include "views/calls/missing.h"
+#include "views/flame-graph/graph-rows.h"
+#include "views/flame-graph/search.h"
+#include "views/query.h"
+#include "views/timeline/timeline-view.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+#define SEARCH_WIDTH_CHARS 14
+
+#define TL_TYPE_FLAME_GRAPH_VIEW (tl_flame_graph_view_get_type ())
+G_DECLARE_FINAL_TYPE (TlFlameGraphView, tl_flame_graph_view, TL, FLAME_GRAPH_VIEW, TlTimelineView)
+
+struct _TlFlameGraphView
+{
+  TlTimelineView parent_instance;
+
+  TlGraph *graph;
+  TlCallNodeId picked;
+  TlQuery *query;
+  gboolean is_behind; /* The trace grew while the query ran. */
+
+  GtkWidget *source;
+  GtkWidget *grouping;
+  GtkWidget *search;
+  GtkWidget *share;
+  GtkWidget *symbols_bar;
+};
+
+G_DEFINE_FINAL_TYPE (TlFlameGraphView, tl_flame_graph_view, TL_TYPE_TIMELINE_VIEW)
+
+static const struct
+{
+  TlCallGrouping grouping;
+  const char *title;
+} groupings[] = {
+  { TL_GROUP_BY_THREAD, N_ ("By Thread") },
+  { TL_GROUP_BY_PROCESS, N_ ("By Process") },
+  { TL_GROUP_ALL, N_ ("All Together") },
+};
+
+static TlScene *
+get_scene (TlFlameGraphView *self)
+{
+  return tl_timeline_view_get_scene (TL_TIMELINE_VIEW (self));
+}
+
+static TlTimeline *
+get_timeline (TlFlameGraphView *self)
+{
+  return tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (self));
+}
+
+/* Boxes */
+
+static void
+set_picked (TlFlameGraphView *self, TlCallNodeId node)
+{
+  self->picked = node;
+  tl_view_set_command_enabled (TL_VIEW (self), "shortest", node != TL_CALL_ROOT);
+  tl_view_set_command_enabled (TL_VIEW (self), "longest", node != TL_CALL_ROOT);
+}
+
+static void
+tl_flame_graph_view_pick (TlTimelineView *base, const TlRow *row, const TlInterval *box)
+{
+  set_picked (TL_FLAME_GRAPH_VIEW (base), box ? box->payload.detail : TL_CALL_ROOT);
+}
+
+static void
+tl_flame_graph_view_activate (TlTimelineView *base, const TlRow *row, const TlInterval *box)
+{
+  if (box != NULL)
+    tl_axis_set_visible (tl_timeline_view_get_scene (base)->axis, box->range);
+}
+
+/* A place in a flame graph is no moment, so a click leaves no cursor. */
+static void
+on_clicked (TlFlameGraphView *self)
+{
+  TlAxis *axis = get_scene (self)->axis;
+
+  if (self->picked != TL_CALL_ROOT)
+    tl_axis_set_visible (axis, tl_flame_get_box (self->graph->flame, self->picked));
+  tl_axis_clear_selection (axis);
+}
+
+static void
+reveal_call (TlView *view, TlExtremeCall which)
+{
+  TlFlameGraphView *self = TL_FLAME_GRAPH_VIEW (view);
+
+  tl_reveal_call (tl_view_get_document (view), tl_graph_get_subject (self->graph, self->picked),
+                  &tl_call_tree_get_node (self->graph->tree, self->picked)->stats, which);
+}
+
+static void
+reveal_shortest (TlView *view)
+{
+  reveal_call (view, TL_SHORTEST_CALL);
+}
+
+static void
+reveal_longest (TlView *view)
+{
+  reveal_call (view, TL_LONGEST_CALL);
+}
+
+/* Searching */
+
+static void
+update_search (TlFlameGraphView *self)
+{
+  const char *text = gtk_entry_get_text (GTK_ENTRY (self->search));
+  TlHighlight *highlight = get_scene (self)->highlight;
+  g_autofree char *share = NULL;
+
+  if (*text == '\0' || self->graph == NULL)
+    tl_highlight_clear (highlight);
+  else
+    share = g_strdup_printf (_ ("%.1f%% matches"),
+                             100 * tl_graph_search (self->graph, text, highlight));
+  g_object_set (self->share, "label", share ? share : "", "visible", share != NULL, NULL);
+  tl_timeline_redraw (get_timeline (self));
+}
+
+static void
+stop_search (TlFlameGraphView *self)
+{
+  gtk_entry_set_text (GTK_ENTRY (self->search), "");
+  gtk_widget_grab_focus (GTK_WIDGET (get_timeline (self)));
+}
+
+static void
+start_search (TlView *view)
+{
+  gtk_widget_grab_focus (TL_FLAME_GRAPH_VIEW (view)->search);
+}
+
+/* Making the graph */
+
+static void
+tl_flame_graph_view_fill (TlTimelineView *base, TlRowTree *tree)
+{
+  TlFlameGraphView *self = TL_FLAME_GRAPH_VIEW (base);
+
+  if (self->graph == NULL)
+    return;
+  tl_graph_rows_fill (self->graph, tree);
+  if (tl_row_tree_get_n_nodes (tree) == 0)
+    tl_show_missing_calls (TL_VIEW (self));
+}
+
+static gpointer
+make_graph (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
+{
+  return tl_graph_new (model, request, cancellable, error);
+}
+
+static void
+free_request (gpointer data)
+{
+  TlGraphRequest *request = data;
+
+  tl_call_scope_clear (&request->scope);
+  g_free (request);
+}
+
+static void
+update (TlFlameGraphView *self)
+{
+  TlView *view = TL_VIEW (self);
+  TlGraphRequest request = {
+    .source = &tl_flame_sources[gtk_combo_box_get_active (GTK_COMBO_BOX (self->source))],
+    .grouping = groupings[gtk_combo_box_get_active (GTK_COMBO_BOX (self->grouping))].grouping,
+    .is_inverted = tl_view_get_toggle (view, "invert"),
+  };
+
+  tl_call_scope_init (&request.scope, view);
+  gtk_widget_set_sensitive (self->grouping, request.scope.base == NULL);
+  self->is_behind = FALSE;
+  tl_query_start (self->query, g_memdup2 (&request, sizeof request));
+}
+
+static void
+take_graph (TlView *view, gpointer result)
+{
+  TlFlameGraphView *self = TL_FLAME_GRAPH_VIEW (view);
+  g_autoptr (TlGraph) before = self->graph; /* The old rows point to it. */
+  TlAxis *axis = get_scene (self)->axis;
+
+  self->graph = result;
+  set_picked (self, TL_CALL_ROOT);
+  tl_timeline_view_refill (TL_TIMELINE_VIEW (self));
+  tl_axis_set_bounds (axis, (TlRange){ 0, MAX (1, tl_flame_get_width (self->graph->flame)) });
+  tl_axis_clear_selection (axis);
+  if (before != NULL && !tl_document_is_loading (tl_view_get_document (view)))
+    tl_axis_show_all (axis);
+  update_search (self);
+  tl_symbols_bar_update (self->symbols_bar, tl_view_get_model (view));
+  if (self->is_behind)
+    update (self);
+}
+
+static void
+invert (TlView *view, gboolean is_on)
+{
+  update (TL_FLAME_GRAPH_VIEW (view));
+}
+
+/* Offers a choice only where there is one, and moves to a source with data. */
+static void
+update_sources (TlFlameGraphView *self)
+{
+  TlModel *model = tl_view_get_model (TL_VIEW (self));
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  GtkComboBox *choice = GTK_COMBO_BOX (self->source);
+  guint n_usable = 0;
+
+  for (int i = 0; tl_flame_sources[i].title != NULL; i++)
+    if (tl_flame_sources[i].has_data (model))
+      {
+        n_usable++;
+        if (!tl_flame_sources[gtk_combo_box_get_active (choice)].has_data (model))
+          gtk_combo_box_set_active (choice, i);
+      }
+  gtk_widget_set_visible (self->source, n_usable > 1);
+}
+
+/* While the trace loads, a query is left to finish, or none ever might. */
+static void
+tl_flame_graph_view_refresh (TlView *view, TlChanges changes)
+{
+  TlFlameGraphView *self = TL_FLAME_GRAPH_VIEW (view);
+
+  if (!(changes & TL_CHANGE_MODEL))
+    return;
+  update_sources (self);
+  self->is_behind = TRUE;
+  if (!tl_document_is_loading (tl_view_get_document (view)) || !tl_query_is_running (self->query))
+    update (self);
+}
+
+static void
+add_choice (TlFlameGraphView *self, GtkWidget *choice, const char *name)
+{
+  gtk_combo_box_set_active (GTK_COMBO_BOX (choice), 0);
+  g_signal_connect_swapped (choice, "changed", G_CALLBACK (update), self);
+  tl_view_add_tool (TL_VIEW (self), choice, name, GTK_PACK_START);
+}
+
+static void
+add_tools (TlFlameGraphView *self)
+{
+  self->search = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Find functions"),
+                               "width-chars", SEARCH_WIDTH_CHARS, NULL);
+  self->share = tl_label_new ("", "numeric");
+  g_object_connect (self->search, "swapped-signal::changed", update_search, self,
+                    "swapped-signal::stop-search", stop_search, self, NULL);
+  tl_view_add_tool (TL_VIEW (self), self->search, _ ("Find Functions by Regular Expression"),
+                    GTK_PACK_START);
+  tl_view_add_tool (TL_VIEW (self), self->share, _ ("The Share of the Graph That Matches"),
+                    GTK_PACK_START);
+  gtk_widget_hide (self->share);
+
+  self->source = gtk_combo_box_text_new ();
+  for (const TlFlameSource *source = tl_flame_sources; source->title != NULL; source++)
+    gtk_combo_box_text_append_text (GTK_COMBO_BOX_TEXT (self->source), _ (source->title));
+  add_choice (self, self->source, _ ("What the Graph Shows"));
+
+  self->grouping = gtk_combo_box_text_new ();
+  for (guint i = 0; i < G_N_ELEMENTS (groupings); i++)
+    gtk_combo_box_text_append_text (GTK_COMBO_BOX_TEXT (self->grouping), _ (groupings[i].title));
+  add_choice (self, self->grouping, _ ("Grouping"));
+}
+
+static void
+tl_flame_graph_view_constructed (GObject *object)
+{
+  static const TlQueryFuncs funcs = { make_graph, take_graph, free_request,
+                                      (GDestroyNotify) tl_graph_unref };
+  TlFlameGraphView *self = TL_FLAME_GRAPH_VIEW (object);
+  TlView *view = TL_VIEW (object);
+
+  G_OBJECT_CLASS (tl_flame_graph_view_parent_class)->constructed (object);
+  self->query = tl_query_new (view, &funcs);
+  self->symbols_bar = tl_symbols_bar_new (view);
+  tl_call_scope_attach (view);
+  add_tools (self);
+  set_picked (self, TL_CALL_ROOT);
+  tl_connect_swapped (get_timeline (self), "clicked", on_clicked, self);
+}
+
+static void
+tl_flame_graph_view_finalize (GObject *object)
+{
+  g_clear_pointer (&TL_FLAME_GRAPH_VIEW (object)->graph, tl_graph_unref);
+  G_OBJECT_CLASS (tl_flame_graph_view_parent_class)->finalize (object);
+}
+
+static void
+tl_flame_graph_view_class_init (TlFlameGraphViewClass *klass)
+{
+  TlTimelineViewClass *timeline_class = TL_TIMELINE_VIEW_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->constructed = tl_flame_graph_view_constructed;
+  G_OBJECT_CLASS (klass)->finalize = tl_flame_graph_view_finalize;
+  TL_VIEW_CLASS (klass)->refresh = tl_flame_graph_view_refresh;
+  timeline_class->columns = tl_graph_columns;
+  timeline_class->legend = tl_graph_legend;
+  timeline_class->has_own_axis = TRUE;
+  timeline_class->fill = tl_flame_graph_view_fill;
+  timeline_class->pick = tl_flame_graph_view_pick;
+  timeline_class->activate = tl_flame_graph_view_activate;
+}
+
+static void
+tl_flame_graph_view_init (TlFlameGraphView *self)
+{
+}
+
+static gboolean
+has_data (TlModel *model)
+{
+  for (const TlFlameSource *source = tl_flame_sources; source->title != NULL; source++)
+    if (source->has_data (model))
+      return TRUE;
+  return FALSE;
+}
+
+static const TlCommand commands[] = {
+  { "invert", NULL, N_ ("Invert"), N_ ("Start from Self Times, with the Callers Beneath"), "i",
+    NULL, invert },
+  { "find", NULL, N_ ("Find Functions"), NULL, "n", start_search, NULL, TL_COMMAND_IN_MENU },
+  { "shortest", NULL, N_ ("Go to Shortest Call"), NULL, "bracketleft", reveal_shortest, NULL,
+    TL_COMMAND_IN_MENU },
+  { "longest", NULL, N_ ("Go to Longest Call"), NULL, "bracketright", reveal_longest, NULL,
+    TL_COMMAND_IN_MENU },
+  { NULL },
+};
+
+const TlViewInfo tl_flame_graph_view_info = {
+  .id = "flame-graph",
+  .title = N_ ("Flame Graph"),
+  .summary = N_ ("Which call paths took the time"),
+  .kind = TL_VIEW_ANALYSIS,
+  .get_type = tl_flame_graph_view_get_type,
+  .commands = { commands, tl_call_scope_commands, tl_axis_commands, tl_timeline_commands },
+  .has_data = has_data,
+};

@@ -1,0 +1,11 @@
+/* A flame graph as the rows of a timeline. Their data is the TlGraph. */
+#pragma once
+
+#include "views/flame-graph/graph.h"
+#include "views/timeline/row-tree.h"
+#include "views/timeline/scene.h"
+
+extern const TlRowStyle *const tl_graph_legend[];
+extern const TlGutterColumn tl_graph_columns[];
+
+void tl_graph_rows_fill (TlGraph *graph, TlRowTree *tree);

@@ -1,0 +1,80 @@
+#include "views/flame-graph/graph.h"
+
+static TlCallTree *
+make_tree (TlModel *model, const TlCallQuery *query, const TlGraphRequest *request,
+           GCancellable *cancellable, GError **error)
+{
+  TlCallGrouping grouping = request->scope.base ? TL_GROUP_ALL : request->grouping;
+  g_autoptr (TlCallTree) tree =
+      request->source->make_tree (model, query, grouping, cancellable, error);
+
+  return tree && request->is_inverted ? tl_call_tree_new_inverted (tree) : g_steal_pointer (&tree);
+}
+
+TlGraph *
+tl_graph_new (TlModel *model, const TlGraphRequest *request, GCancellable *cancellable,
+              GError **error)
+{
+  g_autoptr (TlGraph) self = g_atomic_rc_box_new0 (TlGraph);
+
+  self->is_inverted = request->is_inverted;
+  self->tree = make_tree (model, &request->scope.query, request, cancellable, error);
+  if (self->tree == NULL)
+    return NULL;
+
+  if (request->scope.base != NULL)
+    {
+      TlCallQuery query = tl_call_scope_get_base_query (&request->scope);
+
+      self->base = make_tree (request->scope.base, &query, request, cancellable, error);
+      if (self->base == NULL)
+        return NULL;
+      self->counterparts = tl_call_tree_match (self->tree, self->base);
+    }
+
+  self->flame = tl_flame_new (self->tree);
+  for (guint i = 0; i < tl_flame_get_n_groups (self->flame); i++)
+    tl_duration_add (&self->total_ns, tl_flame_get_group (self->flame, i)->width);
+  return g_steal_pointer (&self);
+}
+
+TlGraph *
+tl_graph_ref (TlGraph *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_graph (gpointer data)
+{
+  TlGraph *self = data;
+
+  g_clear_pointer (&self->counterparts, g_array_unref);
+  g_clear_pointer (&self->base, tl_call_tree_unref);
+  g_clear_pointer (&self->flame, tl_flame_free);
+  g_clear_pointer (&self->tree, tl_call_tree_unref);
+}
+
+void
+tl_graph_unref (TlGraph *self)
+{
+  g_atomic_rc_box_release_full (self, clear_graph);
+}
+
+TlTime
+tl_graph_get_base_width (const TlGraph *self, TlCallNodeId node)
+{
+  TlCallNodeId counterpart = g_array_index (self->counterparts, TlCallNodeId, node);
+
+  return counterpart ? tl_call_tree_get_node (self->base, counterpart)->stats.width_ns : 0;
+}
+
+const char *
+tl_graph_get_subject (const TlGraph *self, TlCallNodeId node)
+{
+  const TlCallNode *subject = tl_call_tree_get_node (self->tree, node);
+
+  while (self->is_inverted && subject->depth > 0)
+    subject = tl_call_tree_get_node (self->tree, subject->parent);
+  return subject->name;
+}

@@ -1,0 +1,39 @@
+/* A flame graph that is ready to draw, with what it is compared with. It never changes. */
+#pragma once
+
+#include "state/calls/flame.h"
+#include "views/calls/scope.h"
+#include "views/flame-graph/sources.h"
+
+typedef struct
+{
+  const TlFlameSource *source;
+  TlCallScope scope;
+  TlCallGrouping grouping; /* A comparison merges all threads, whatever this says. */
+  gboolean is_inverted;
+} TlGraphRequest;
+
+typedef struct
+{
+  TlCallTree *tree;
+  TlFlame *flame;
+  TlTime total_ns; /* Of all groups. */
+  gboolean is_inverted;
+
+  TlCallTree *base; /* NULL unless it compares. */
+  GArray *counterparts;
+} TlGraph;
+
+/* It blocks. */
+TlGraph *tl_graph_new (TlModel *model, const TlGraphRequest *request, GCancellable *cancellable,
+                       GError **error);
+TlGraph *tl_graph_ref (TlGraph *self);
+void tl_graph_unref (TlGraph *self);
+
+/* The function whose figures a node has: itself, or in an inverted graph the one at its top. */
+const char *tl_graph_get_subject (const TlGraph *self, TlCallNodeId node);
+
+/* The width of the same path in the base; 0 if that lacks it. */
+TlTime tl_graph_get_base_width (const TlGraph *self, TlCallNodeId node);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlGraph, tl_graph_unref)

@@ -1,0 +1,9 @@
+/* Finds functions in a flame graph, by dimming the others. */
+#pragma once
+
+#include "views/flame-graph/graph.h"
+#include "views/timeline/highlight.h"
+
+/* @text is a regular expression, or plain text if it is not a valid one; case does not matter.
+ * Returns: the share of the graph that matches, from 0 to 1. */
+double tl_graph_search (TlGraph *graph, const char *text, TlHighlight *highlight);

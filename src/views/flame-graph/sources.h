@@ -1,0 +1,17 @@
+/* What a flame graph can be made of. To add a source, add a line to the table in sources.c. */
+#pragma once
+
+#include "state/calls/call-tree.h"
+
+typedef struct
+{
+  const char *title; /* Marked with N_(). */
+  /* Quick, and called with the model locked. */
+  gboolean (*has_data) (TlModel *model);
+  /* On a worker, without the lock. */
+  TlCallTree *(*make_tree) (TlModel *model, const TlCallQuery *query, TlCallGrouping grouping,
+                            GCancellable *cancellable, GError **error);
+} TlFlameSource;
+
+/* Up to an empty entry. */
+extern const TlFlameSource tl_flame_sources[];
