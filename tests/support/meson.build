@@ -15,6 +15,7 @@ x_server_sources = files('x-server.c')
 ui_deps = [app_dep, dependency('x11'), dependency('xtst')]
 ui_lib = static_library(
   'tl-test-ui',
+  'tables.c',
   'ui-find.c',
   'ui-input.c',
   'ui.c',

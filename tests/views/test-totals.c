@@ -1,5 +1,6 @@
 /* The Statistics, CPU Usage, Latency and Disk views, on the sample. */
 #include "state/kernel/timelines.h"
+#include "support/tables.h"
 #include "support/ui.h"
 #include "views/charts/scatter-chart.h"
 #include "views/latency/histogram-chart.h"
@@ -9,70 +10,6 @@
 #include "views/timeline/timeline-view.h"
 
 #define LONGEST_PWRITE 8427320
-
-/* Tables */
-
-static TlTable *
-find_table (const char *name)
-{
-  g_autoptr (GPtrArray) widgets = tl_ui_list_widgets (NULL);
-
-  for (guint i = 0; i < widgets->len; i++)
-    if (TL_IS_TABLE (widgets->pdata[i]) &&
-        g_strcmp0 (
-            atk_object_get_name (gtk_widget_get_accessible (gtk_bin_get_child (widgets->pdata[i]))),
-            name) == 0)
-      return widgets->pdata[i];
-
-  g_error ("No table is called “%s”", name);
-}
-
-/* @path is names with " / " between them. Returns: (nullable) */
-static const TlTableRow *
-find_row (TlTable *table, const char *path)
-{
-  g_auto (GStrv) names = g_strsplit (path, " / ", -1);
-  const TlTableRow *row = tl_table_get_rows (table);
-
-  for (char **name = names; *name != NULL && row != NULL; name++)
-    {
-      const TlTableRow *parent = g_steal_pointer (&row);
-
-      for (guint i = 0; i < tl_table_row_count_children (parent) && row == NULL; i++)
-        if (g_str_equal (((TlTableRow *) parent->children->pdata[i])->cells[0].text, *name))
-          row = parent->children->pdata[i];
-    }
-
-  return row;
-}
-
-static gint64
-get_number (TlTable *table, const char *path, guint column)
-{
-  const TlTableRow *row = find_row (table, path);
-
-  g_assert_nonnull (row);
-  return row->cells[column].number;
-}
-
-static void
-click_row (TlTable *table, const char *path)
-{
-  GtkTreeView *tree = GTK_TREE_VIEW (gtk_bin_get_child (GTK_BIN (table)));
-  g_autoptr (GtkTreePath) cursor = NULL;
-  GdkRectangle area;
-
-  g_assert_nonnull (find_row (table, path));
-  tl_table_select (table, find_row (table, path));
-  tl_ui_flush ();
-  gtk_tree_view_get_cursor (tree, &cursor, NULL);
-  gtk_tree_view_get_cell_area (tree, cursor, gtk_tree_view_get_column (tree, 0), &area);
-  gtk_tree_view_convert_bin_window_to_widget_coords (tree, area.x, area.y, &area.x, &area.y);
-  tl_table_select (table, NULL);
-
-  tl_ui_click_at (tree, area.x + area.width / 2, area.y + area.height / 2, GDK_BUTTON_PRIMARY);
-  tl_ui_settle ();
-}
 
 static void
 press (const char *keys)
@@ -127,25 +64,25 @@ static void
 test_statistics_side_by_side (void)
 {
   TlView *view = tl_ui_show_view (tl_ui_open_sample (), "statistics");
-  TlTable *table = find_table ("Statistics");
+  TlTable *table = tl_ui_find_table ("Statistics");
 
-  g_assert_cmpint (get_number (table, "Traceset", TL_STAT_COLUMN_WHOLE), ==, 67039);
+  g_assert_cmpint (tl_ui_get_number (table, "Traceset", TL_STAT_COLUMN_WHOLE), ==, 67039);
   g_assert_cmpint (
-      get_number (table, KERNEL "Event types / syscall_entry_pwrite64", TL_STAT_COLUMN_WHOLE), ==,
-      240);
+      tl_ui_get_number (table, KERNEL "Event types / syscall_entry_pwrite64", TL_STAT_COLUMN_WHOLE),
+      ==, 240);
 
   select_second_second (view);
-  g_assert_cmpint (
-      get_number (table, KERNEL "CPUs / CPU 2", TL_STAT_COLUMN_SELECTION + TL_STAT_MEASURE_CPU), ==,
-      TL_SECOND);
-  g_assert_cmpint (get_number (table, "Traceset", TL_STAT_COLUMN_WHOLE), ==, 67039);
+  g_assert_cmpint (tl_ui_get_number (table, KERNEL "CPUs / CPU 2",
+                                     TL_STAT_COLUMN_SELECTION + TL_STAT_MEASURE_CPU),
+                   ==, TL_SECOND);
+  g_assert_cmpint (tl_ui_get_number (table, "Traceset", TL_STAT_COLUMN_WHOLE), ==, 67039);
 
   /* The chart's first part is the largest mode. */
   GtkWidget *chart = tl_ui_find_type (view, TL_TYPE_SHARE_CHART);
 
   tl_ui_click_at (chart, gtk_widget_get_allocated_width (chart) / 4,
                   gtk_widget_get_allocated_height (chart) / 2, GDK_BUTTON_PRIMARY);
-  g_assert_true (tl_table_get_selected (table) == find_row (table, KERNEL "Modes / idle"));
+  g_assert_true (tl_table_get_selected (table) == tl_ui_find_row (table, KERNEL "Modes / idle"));
 }
 
 static void
@@ -153,27 +90,28 @@ test_statistics_lead_on (void)
 {
   TlWindow *window = tl_ui_open_sample ();
   TlView *view = tl_ui_show_view (window, "statistics");
-  TlTable *table = find_table ("Statistics");
+  TlTable *table = tl_ui_find_table ("Statistics");
 
-  click_row (table, KERNEL "Processes / worker-1");
-  g_assert_null (find_row (table, KERNEL "Processes / worker-1 / Functions"));
+  tl_ui_click_row (table, KERNEL "Processes / worker-1");
+  g_assert_null (tl_ui_find_row (table, KERNEL "Processes / worker-1 / Functions"));
   press ("Right");
-  g_assert_cmpint (get_number (table, KERNEL "Processes / worker-1 / Functions / render_reply",
-                               TL_STAT_COLUMN_WHOLE),
+  g_assert_cmpint (tl_ui_get_number (table,
+                                     KERNEL "Processes / worker-1 / Functions / render_reply",
+                                     TL_STAT_COLUMN_WHOLE),
                    ==, 82);
-  g_assert_nonnull (find_row (table, KERNEL "Processes / worker-1 / CPUs"));
+  g_assert_nonnull (tl_ui_find_row (table, KERNEL "Processes / worker-1 / CPUs"));
 
   press ("Return");
   assert_view_in_front (window, "control-flow");
   g_assert_cmpstr (get_selected_thread (view), ==, "worker-1");
 
   tl_ui_show_view (window, "statistics");
-  click_row (table, KERNEL "Modes / syscall / pwrite64");
+  tl_ui_click_row (table, KERNEL "Modes / syscall / pwrite64");
   g_assert_cmpint (tl_table_get_selected (table)->cells[TL_STAT_COLUMN_WHOLE].number, ==, 304);
   press ("e");
   TL_UI_WAIT (tl_ui_shows (window, "304 of"));
 
-  click_row (table, KERNEL "CPUs / CPU 2");
+  tl_ui_click_row (table, KERNEL "CPUs / CPU 2");
   press ("c");
   assert_view_in_front (window, "resources");
   g_assert_cmpuint (tl_document_get_cpu (tl_view_get_document (view)), ==, 2);
@@ -189,8 +127,8 @@ test_filter_sort_copy_export (void)
   tl_ui_show_view (window, "statistics");
   tl_ui_click ("Filter rows");
   tl_ui_type ("WORKER-");
-  TL_UI_WAIT (tl_ui_shows (find_table ("Statistics"), "worker-2") &&
-              !tl_ui_shows (find_table ("Statistics"), "Modes"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_find_table ("Statistics"), "worker-2") &&
+              !tl_ui_shows (tl_ui_find_table ("Statistics"), "Modes"));
   tl_ui_click ("Name");
 
   tl_ui_click ("Export as CSV…");
@@ -202,7 +140,7 @@ test_filter_sort_copy_export (void)
                                          exported));
   g_assert_null (strstr (exported, "client"));
 
-  click_row (find_table ("Statistics"), KERNEL "Processes / worker-1");
+  tl_ui_click_row (tl_ui_find_table ("Statistics"), KERNEL "Processes / worker-1");
   press ("<Control>c");
 
   g_autofree char *copied = tl_ui_read_clipboard ();
@@ -259,16 +197,17 @@ test_cpu_usage (void)
 {
   const guint time_column = 3;
   TlView *view = tl_ui_show_view (tl_ui_open_sample (), "cpu-usage");
-  TlTable *threads = find_table ("Busiest threads");
-  TlTime whole = get_number (threads, "client", time_column);
+  TlTable *threads = tl_ui_find_table ("Busiest threads");
+  TlTime whole = tl_ui_get_number (threads, "client", time_column);
   TlTime start = tl_model_get_range (tl_view_get_model (view)).begin;
 
   g_assert_cmpint (tl_rows_get_count (get_scene (view)->rows), ==, 1 + 4);
-  g_assert_cmpint (get_number (find_table ("Busiest processes"), "workload-instru", time_column), >,
-                   whole);
-  g_assert_null (find_row (threads, "swapper/0"));
+  g_assert_cmpint (
+      tl_ui_get_number (tl_ui_find_table ("Busiest processes"), "workload-instru", time_column), >,
+      whole);
+  g_assert_null (tl_ui_find_row (threads, "swapper/0"));
 
-  click_row (threads, "client");
+  tl_ui_click_row (threads, "client");
   g_assert_cmpstr (get_selected_thread (view), ==, "client");
 
   g_autofree char *tooltip = read_chart_tooltip (view, 0, start + 2 * TL_SECOND);
@@ -276,8 +215,8 @@ test_cpu_usage (void)
   g_assert_true (g_pattern_match_simple ("All CPUs\nclient: *%*", tooltip));
 
   press ("plus plus plus");
-  g_assert_cmpint (get_number (threads, "client", time_column), <, whole);
-  g_assert_true (tl_table_get_selected (threads) == find_row (threads, "client"));
+  g_assert_cmpint (tl_ui_get_number (threads, "client", time_column), <, whole);
+  g_assert_true (tl_table_get_selected (threads) == tl_ui_find_row (threads, "client"));
 }
 
 static void
@@ -285,21 +224,21 @@ test_latency_cases (void)
 {
   TlWindow *window = tl_ui_open_sample ();
   TlView *view = tl_ui_show_view (window, "latency");
-  TlTable *groups = find_table ("Latencies");
+  TlTable *groups = tl_ui_find_table ("Latencies");
 
-  g_assert_cmpint (get_number (groups, "pwrite64", TL_GROUP_COLUMN_COUNT), ==, 240);
-  g_assert_cmpint (get_number (groups, "pwrite64", TL_GROUP_COLUMN_DURATIONS), ==, 68470);
-  click_row (groups, "futex");
-  g_assert_true (tl_ui_shows (find_table ("Longest cases"), "-512 (ERESTARTSYS)"));
+  g_assert_cmpint (tl_ui_get_number (groups, "pwrite64", TL_GROUP_COLUMN_COUNT), ==, 240);
+  g_assert_cmpint (tl_ui_get_number (groups, "pwrite64", TL_GROUP_COLUMN_DURATIONS), ==, 68470);
+  tl_ui_click_row (groups, "futex");
+  g_assert_true (tl_ui_shows (tl_ui_find_table ("Longest cases"), "-512 (ERESTARTSYS)"));
 
-  click_row (groups, "pwrite64");
-  click_row (find_table ("Longest cases"), "pwrite64");
+  tl_ui_click_row (groups, "pwrite64");
+  tl_ui_click_row (tl_ui_find_table ("Longest cases"), "pwrite64");
   assert_view_in_front (window, "control-flow");
   g_assert_cmpint (get_selected_length (view), ==, LONGEST_PWRITE);
 
   /* Going to a case leaves the figures as they were. */
   tl_ui_show_view (window, "latency");
-  g_assert_cmpint (get_number (groups, "pwrite64", TL_GROUP_COLUMN_COUNT), ==, 240);
+  g_assert_cmpint (tl_ui_get_number (groups, "pwrite64", TL_GROUP_COLUMN_COUNT), ==, 240);
 
   tl_axis_show_all (tl_view_get_axis (view));
   tl_ui_settle ();
@@ -316,7 +255,7 @@ test_latency_histogram (void)
   TlWindow *window = tl_ui_open_sample ();
   TlView *view = tl_ui_show_view (window, "latency");
 
-  click_row (find_table ("Latencies"), "pwrite64");
+  tl_ui_click_row (tl_ui_find_table ("Latencies"), "pwrite64");
   gtk_widget_grab_focus (tl_ui_find_type (view, TL_TYPE_HISTOGRAM_CHART));
   press ("Left Return");
   assert_view_in_front (window, "control-flow");
@@ -327,23 +266,23 @@ static void
 test_latency_kinds_and_selection (void)
 {
   TlView *view = tl_ui_show_view (tl_ui_open_sample (), "latency");
-  TlTable *groups = find_table ("Latencies");
+  TlTable *groups = tl_ui_find_table ("Latencies");
 
   gtk_combo_box_set_active_id (GTK_COMBO_BOX (tl_ui_find ("Kind of Latency")), "irq");
   tl_ui_settle ();
-  g_assert_cmpint (get_number (groups, "virtio0-requests", TL_GROUP_COLUMN_COUNT), ==, 468);
-  g_assert_nonnull (find_row (groups, "TIMER (softirq)"));
+  g_assert_cmpint (tl_ui_get_number (groups, "virtio0-requests", TL_GROUP_COLUMN_COUNT), ==, 468);
+  g_assert_nonnull (tl_ui_find_row (groups, "TIMER (softirq)"));
 
   gtk_combo_box_set_active_id (GTK_COMBO_BOX (tl_ui_find ("Kind of Latency")), "sched");
   gtk_combo_box_set_active_id (GTK_COMBO_BOX (tl_ui_find ("Grouping")), "thread");
   tl_ui_settle ();
-  g_assert_cmpint (get_number (groups, "worker-1", TL_GROUP_COLUMN_TID), ==, 168);
+  g_assert_cmpint (tl_ui_get_number (groups, "worker-1", TL_GROUP_COLUMN_TID), ==, 168);
 
-  gint64 whole = get_number (groups, "All", TL_GROUP_COLUMN_COUNT);
+  gint64 whole = tl_ui_get_number (groups, "All", TL_GROUP_COLUMN_COUNT);
 
   select_second_second (view);
   g_assert_true (tl_ui_shows (view, "In the selected 1.00 s"));
-  g_assert_cmpint (get_number (groups, "All", TL_GROUP_COLUMN_COUNT), <, whole);
+  g_assert_cmpint (tl_ui_get_number (groups, "All", TL_GROUP_COLUMN_COUNT), <, whole);
 }
 
 static void
@@ -351,7 +290,7 @@ test_disk (void)
 {
   TlWindow *window = tl_ui_open_sample ();
   TlView *view = tl_ui_show_view (window, "disk");
-  g_autofree char *csv = tl_table_to_csv (find_table ("Disk requests"), FALSE);
+  g_autofree char *csv = tl_table_to_csv (tl_ui_find_table ("Disk requests"), FALSE);
 
   g_assert_nonnull (strstr (csv, "vda write,8,983040,"));
   g_assert_cmpstr (tl_rows_get (get_scene (view)->rows, 0).name, ==, "vda throughput");

@@ -1,6 +1,6 @@
 #include "views/calls/filter-options.h"
 
-#include "core/error.h"
+#include "core/errors.h"
 #include "views/dialog.h"
 #include "views/widgets.h"
 
