@@ -1,7 +1,6 @@
 /* The Flame Chart, Flame Graph and Functions views. */
 #include "support/tables.h"
-#include "support/ui.h"
-#include "views/timeline/timeline-view.h"
+#include "timeline-ui.h"
 
 #define US 1000
 
@@ -136,8 +135,6 @@ read_tooltip (TlView *view, const char *row, TlTime time)
                              point.y);
 }
 
-#define assert_holds(text, part) g_assert_cmpstr (strstr (text, part) ? part : text, ==, part)
-
 static const char *
 get_details_title (TlWindow *window)
 {
@@ -162,8 +159,8 @@ test_chart_opens_first (void)
 
   g_autofree char *tooltip = read_tooltip (view, "Depth 1", 35 * US);
 
-  assert_holds (tooltip, "parse");
-  assert_holds (tooltip, "Self time: 20.0 µs");
+  tl_assert_holds (tooltip, "parse");
+  tl_assert_holds (tooltip, "Self time: 20.0 µs");
   click (view, "Marks", 65 * US + 200);
   g_assert_cmpstr (get_details_title (window), ==, "checkpoint");
 }
@@ -254,10 +251,10 @@ test_graph_boxes (void)
   TlView *view = tl_ui_show_view (window, "flame-graph");
   g_autofree char *tooltip = read_tooltip (view, "Depth 1", 30 * US);
 
-  assert_holds (tooltip, "Calls: 2");
-  assert_holds (tooltip,
-                "Duration: 40.0 µs; mean 20.0 µs, min 10.0 µs, max 30.0 µs, deviation 14.1");
-  assert_holds (tooltip, "Self time: 30.0 µs; mean 15.0 µs");
+  tl_assert_holds (tooltip, "Calls: 2");
+  tl_assert_holds (tooltip,
+                   "Duration: 40.0 µs; mean 20.0 µs, min 10.0 µs, max 30.0 µs, deviation 14.1");
+  tl_assert_holds (tooltip, "Self time: 30.0 µs; mean 15.0 µs");
 
   click (view, "Depth 1", 30 * US);
   g_assert_cmpint (tl_axis_get_visible (get_scene (view)->axis).begin, ==, 20 * US);
@@ -292,7 +289,7 @@ test_graph_search_and_export (void)
   tl_ui_choose_file (path);
   TL_UI_WAIT (tl_ui_shows (window, "Saved "));
   g_assert_true (g_file_get_contents (path, &svg, NULL, NULL));
-  assert_holds (svg, ">parse</text>");
+  tl_assert_holds (svg, ">parse</text>");
 }
 
 static void
@@ -306,8 +303,15 @@ test_graph_sample (void)
   g_autofree char *status = read_tooltip (view, "Kernel state", middle);
   g_autofree char *box = read_tooltip (view, "All threads", middle);
 
-  assert_holds (status, "Waiting");
-  assert_holds (box, "CPU time");
+  tl_assert_holds (status, "Waiting");
+  tl_assert_holds (box, "CPU time");
+
+  choose ("What the Graph Shows", 1);
+
+  g_autofree char *wait =
+      read_tooltip (view, "All threads", tl_axis_get_bounds (get_scene (view)->axis).end * 2 / 3);
+
+  tl_assert_holds (wait, "Off CPU");
 }
 
 /* Functions */
@@ -384,7 +388,7 @@ test_diff_of_selections (void)
   g_autofree char *tooltip =
       read_tooltip (tl_ui_show_view (window, "flame-graph"), "Depth 1", 10 * US);
 
-  assert_holds (tooltip, "+20.0 µs (+200.0%), from 10.0 µs");
+  tl_assert_holds (tooltip, "+20.0 µs (+200.0%), from 10.0 µs");
 }
 
 static void

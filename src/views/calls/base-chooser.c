@@ -1,6 +1,5 @@
 #include "views/calls/base-chooser.h"
 
-#include "views/calls/missing.h"
 #include "views/dialog.h"
 #include "views/document-list.h"
 #include "views/widgets.h"
@@ -58,15 +57,6 @@ add_choice (Chooser *self, TlModel *model, TlRange range, char *title)
   g_array_append_val (self->choices, choice);
 }
 
-static gboolean
-can_be_base (TlDocument *document)
-{
-  TlModel *model = tl_document_get_model (document);
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
-
-  return tl_model_has_calls (model);
-}
-
 static void
 add_selection (Chooser *self, TlDocument *document)
 {
@@ -92,7 +82,7 @@ add_choices (Chooser *self)
   add_choice (self, NULL, TL_RANGE_ALL, g_strdup (_ ("Nothing")));
   add_selection (self, own);
   for (const GList *item = tl_document_list (); item != NULL; item = item->next)
-    if (item->data != own && can_be_base (item->data))
+    if (item->data != own)
       {
         add_selection (self, item->data);
         add_choice (self, tl_document_get_model (item->data), TL_RANGE_ALL,

@@ -7,6 +7,8 @@
 gboolean tl_model_has_calls (TlModel *model);
 
 void tl_show_missing_calls (TlView *view);
+/* The trace has data, but not within the scope. */
+void tl_show_empty_scope (TlView *view);
 
 /* Adds a bar under the view's toolbar, and puts to use the folder that the document remembers. */
 GtkWidget *tl_symbols_bar_new (TlView *view);

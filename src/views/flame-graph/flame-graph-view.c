@@ -24,6 +24,7 @@ struct _TlFlameGraphView
   gboolean is_behind; /* The trace grew while the query ran. */
 
   GtkWidget *source;
+  GPtrArray *sources; /* Those that it offers. */
   GtkWidget *grouping;
   GtkWidget *search;
   GtkWidget *share;
@@ -59,9 +60,11 @@ get_timeline (TlFlameGraphView *self)
 static void
 set_picked (TlFlameGraphView *self, TlCallNodeId node)
 {
+  gboolean has_calls = node != TL_CALL_ROOT && self->graph->is_of_calls;
+
   self->picked = node;
-  tl_view_set_command_enabled (TL_VIEW (self), "shortest", node != TL_CALL_ROOT);
-  tl_view_set_command_enabled (TL_VIEW (self), "longest", node != TL_CALL_ROOT);
+  tl_view_set_command_enabled (TL_VIEW (self), "shortest", has_calls);
+  tl_view_set_command_enabled (TL_VIEW (self), "longest", has_calls);
 }
 
 static void
@@ -151,7 +154,7 @@ tl_flame_graph_view_fill (TlTimelineView *base, TlRowTree *tree)
     return;
   tl_graph_rows_fill (self->graph, tree);
   if (tl_row_tree_get_n_nodes (tree) == 0)
-    tl_show_missing_calls (TL_VIEW (self));
+    tl_show_empty_scope (TL_VIEW (self));
 }
 
 static gpointer
@@ -173,15 +176,24 @@ static void
 update (TlFlameGraphView *self)
 {
   TlView *view = TL_VIEW (self);
+  int source = gtk_combo_box_get_active (GTK_COMBO_BOX (self->source));
+
+  self->is_behind = FALSE;
+  if (source < 0)
+    return;
+
   TlGraphRequest request = {
-    .source = &tl_flame_sources[gtk_combo_box_get_active (GTK_COMBO_BOX (self->source))],
+    .source = self->sources->pdata[source],
     .grouping = groupings[gtk_combo_box_get_active (GTK_COMBO_BOX (self->grouping))].grouping,
     .is_inverted = tl_view_get_toggle (view, "invert"),
   };
 
   tl_call_scope_init (&request.scope, view);
   gtk_widget_set_sensitive (self->grouping, request.scope.base == NULL);
-  self->is_behind = FALSE;
+  tl_view_set_command_enabled (view, "filter-calls", request.source->is_of_calls);
+  if (!request.source->is_of_calls && !tl_call_filter_is_empty (request.scope.query.filter))
+    tl_document_inform (tl_view_get_document (view), "%s",
+                        _ ("The filter applies only to Function Calls"));
   tl_query_start (self->query, g_memdup2 (&request, sizeof request));
 }
 
@@ -211,23 +223,29 @@ invert (TlView *view, gboolean is_on)
   update (TL_FLAME_GRAPH_VIEW (view));
 }
 
-/* Offers a choice only where there is one, and moves to a source with data. */
+/* Offers the sources with data. More of them can appear as the trace loads. */
 static void
 update_sources (TlFlameGraphView *self)
 {
   TlModel *model = tl_view_get_model (TL_VIEW (self));
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  GtkComboBox *choice = GTK_COMBO_BOX (self->source);
-  guint n_usable = 0;
+  guint n_before = self->sources->len;
 
-  for (int i = 0; tl_flame_sources[i].title != NULL; i++)
-    if (tl_flame_sources[i].has_data (model))
-      {
-        n_usable++;
-        if (!tl_flame_sources[gtk_combo_box_get_active (choice)].has_data (model))
-          gtk_combo_box_set_active (choice, i);
-      }
-  gtk_widget_set_visible (self->source, n_usable > 1);
+  g_ptr_array_set_size (self->sources, 0);
+  for (const TlFlameSource *source = tl_flame_sources; source->title != NULL; source++)
+    if (source->has_data (model))
+      g_ptr_array_add (self->sources, (gpointer) source);
+  gtk_widget_set_visible (self->source, self->sources->len > 0);
+  if (self->sources->len == 0)
+    tl_show_missing_calls (TL_VIEW (self));
+  if (self->sources->len == n_before)
+    return;
+
+  gtk_combo_box_text_remove_all (GTK_COMBO_BOX_TEXT (self->source));
+  for (guint i = 0; i < self->sources->len; i++)
+    gtk_combo_box_text_append_text (GTK_COMBO_BOX_TEXT (self->source),
+                                    _ (((const TlFlameSource *) self->sources->pdata[i])->title));
+  gtk_combo_box_set_active (GTK_COMBO_BOX (self->source), 0);
 }
 
 /* While the trace loads, a query is left to finish, or none ever might. */
@@ -267,8 +285,6 @@ add_tools (TlFlameGraphView *self)
   gtk_widget_hide (self->share);
 
   self->source = gtk_combo_box_text_new ();
-  for (const TlFlameSource *source = tl_flame_sources; source->title != NULL; source++)
-    gtk_combo_box_text_append_text (GTK_COMBO_BOX_TEXT (self->source), _ (source->title));
   add_choice (self, self->source, _ ("What the Graph Shows"));
 
   self->grouping = gtk_combo_box_text_new ();
@@ -298,6 +314,7 @@ static void
 tl_flame_graph_view_finalize (GObject *object)
 {
   g_clear_pointer (&TL_FLAME_GRAPH_VIEW (object)->graph, tl_graph_unref);
+  g_ptr_array_unref (TL_FLAME_GRAPH_VIEW (object)->sources);
   G_OBJECT_CLASS (tl_flame_graph_view_parent_class)->finalize (object);
 }
 
@@ -320,6 +337,7 @@ tl_flame_graph_view_class_init (TlFlameGraphViewClass *klass)
 static void
 tl_flame_graph_view_init (TlFlameGraphView *self)
 {
+  self->sources = g_ptr_array_new ();
 }
 
 static gboolean

@@ -99,13 +99,14 @@ describe_box (const TlRow *row, const TlInterval *interval, TlDetails *details)
   const char *subject = tl_graph_get_subject (graph, interval->payload.detail);
 
   tl_details_set_title (details, node->name);
-  if (graph->is_inverted && node->depth > 0)
+  if (graph->is_of_calls && graph->is_inverted && node->depth > 0)
     tl_details_add (details, _ ("Figures of"), _ ("%s, when called this way"), subject);
   add_share (details, _ ("Width"), node->stats.width_ns, graph->total_ns, _ ("the graph"));
   if (graph->base != NULL)
     add_change (details, tl_graph_get_base_width (graph, interval->payload.detail),
                 node->stats.width_ns);
-  tl_describe_calls (details, subject, &node->stats);
+  if (graph->is_of_calls)
+    tl_describe_calls (details, subject, &node->stats);
 }
 
 static void

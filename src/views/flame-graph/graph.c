@@ -17,6 +17,7 @@ tl_graph_new (TlModel *model, const TlGraphRequest *request, GCancellable *cance
 {
   g_autoptr (TlGraph) self = g_atomic_rc_box_new0 (TlGraph);
 
+  self->is_of_calls = request->source->is_of_calls;
   self->is_inverted = request->is_inverted;
   self->tree = make_tree (model, &request->scope.query, request, cancellable, error);
   if (self->tree == NULL)

@@ -18,6 +18,7 @@ typedef struct
   TlCallTree *tree;
   TlFlame *flame;
   TlTime total_ns; /* Of all groups. */
+  gboolean is_of_calls;
   gboolean is_inverted;
 
   TlCallTree *base; /* NULL unless it compares. */

@@ -11,7 +11,9 @@ typedef struct
   /* On a worker, without the lock. */
   TlCallTree *(*make_tree) (TlModel *model, const TlCallQuery *query, TlCallGrouping grouping,
                             GCancellable *cancellable, GError **error);
+  /* Whether its boxes are the flame chart's calls, which filters apply to and links lead to. */
+  gboolean is_of_calls;
 } TlFlameSource;
 
-/* Up to an empty entry. */
+/* The most telling first, up to an empty entry. */
 extern const TlFlameSource tl_flame_sources[];

@@ -272,10 +272,12 @@ show_report (TlView *view, gpointer result)
   Report *report = result;
   TlTable *list = report->base ? self->diff : self->report;
 
-  if (tl_table_row_count_children (report->rows) == 0)
-    tl_show_missing_calls (view);
-  else
+  if (tl_table_row_count_children (report->rows) > 0)
     tl_view_show_content (view);
+  else if (tl_model_has_calls (tl_view_get_model (view)))
+    tl_show_empty_scope (view);
+  else
+    tl_show_missing_calls (view);
   tl_table_set_rows (list, g_steal_pointer (&report->rows));
   gtk_stack_set_visible_child (self->lists, GTK_WIDGET (list));
   gtk_widget_set_visible (self->diff_style, list == self->diff);
