@@ -1,6 +1,7 @@
 /* The Flame Chart, Flame Graph and Functions views. */
 #include "support/tables.h"
 #include "timeline-ui.h"
+#include "views/timeline/tooltip.h"
 
 #define US 1000
 
@@ -130,9 +131,12 @@ static char *
 read_tooltip (TlView *view, const char *row, TlTime time)
 {
   GdkPoint point = locate (view, row, time);
+  g_autofree char *markup = tl_tooltip_get_markup (get_scene (view), (TlPoint){ point.x, point.y });
+  char *text = NULL;
 
-  return tl_ui_read_tooltip (tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (view)), point.x,
-                             point.y);
+  g_assert_nonnull (markup);
+  g_assert_true (pango_parse_markup (markup, -1, 0, NULL, &text, NULL, NULL));
+  return text;
 }
 
 static const char *
@@ -187,7 +191,7 @@ test_chart_sample (void)
   g_assert_cmpint (find_row (view, "Kernel state"), >, 0);
   g_assert_null (tl_ui_lookup ("Choose Symbols Folder…"));
   press ("Down Right");
-  TL_UI_WAIT (tl_ui_shows (window, "server.c:"));
+  TL_UI_WAIT (tl_ui_shows (window, "workload.c:114"));
 }
 
 static void

@@ -9,7 +9,8 @@
 
 #include <glib/gi18n.h>
 
-#define SEARCH_WIDTH_CHARS 14
+#define SEARCH_WIDTH_CHARS 16
+#define GUTTER 250
 
 #define TL_TYPE_FLAME_GRAPH_VIEW (tl_flame_graph_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlFlameGraphView, tl_flame_graph_view, TL, FLAME_GRAPH_VIEW, TlTimelineView)
@@ -235,7 +236,7 @@ update_sources (TlFlameGraphView *self)
   for (const TlFlameSource *source = tl_flame_sources; source->title != NULL; source++)
     if (source->has_data (model))
       g_ptr_array_add (self->sources, (gpointer) source);
-  gtk_widget_set_visible (self->source, self->sources->len > 0);
+  gtk_widget_set_visible (self->source, self->sources->len > (tl_model_has_calls (model) ? 1 : 0));
   if (self->sources->len == 0)
     tl_show_missing_calls (TL_VIEW (self));
   if (self->sources->len == n_before)
@@ -306,6 +307,7 @@ tl_flame_graph_view_constructed (GObject *object)
   self->symbols_bar = tl_symbols_bar_new (view);
   tl_call_scope_attach (view);
   add_tools (self);
+  tl_axis_set_gutter (get_scene (self)->axis, GUTTER);
   set_picked (self, TL_CALL_ROOT);
   tl_connect_swapped (get_timeline (self), "clicked", on_clicked, self);
 }
