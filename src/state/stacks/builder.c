@@ -110,7 +110,7 @@ tl_stack_builder_push (TlStackBuilder *self, const TlFunction *function)
 void
 tl_stack_builder_push_name (TlStackBuilder *self, TlStringId name)
 {
-  tl_stack_builder_push (self, &(TlFunction){ .name = name });
+  tl_stack_builder_push (self, &(TlFunction){ .name = name, .kind = TL_FUNCTION_USER });
 }
 
 void
