@@ -177,6 +177,7 @@ test_chart_values (void)
   TlView *view = tl_ui_show_view (window, "flame-chart");
 
   g_assert_cmpint (find_row (view, "Depth 1"), ==, 1);
+  g_assert_false (tl_axis_shows_all (get_axis (window)));
   press ("Down Down Right Right Right");
   g_assert_cmpstr (get_details_title (window), ==, "add");
   TL_UI_WAIT (tl_ui_shows (window, "0xfa0, -7") && tl_ui_shows (window, "3993"));

@@ -164,15 +164,30 @@ catch_up (TlFlameChartView *self)
     }
 }
 
+/* A tracer can start long before its program, whose calls would then be a sliver at one end. */
+static void
+frame_calls (TlFlameChartView *self)
+{
+  TlAxis *axis = tl_view_get_axis (TL_VIEW (self));
+  TlRange extent = tl_stacks_get_extent (self->stacks);
+
+  if (self->stacks->kernel->n_cpus == 0 && tl_axis_shows_all (axis) &&
+      !tl_range_is_empty (extent) &&
+      tl_range_length (extent) < tl_range_length (tl_axis_get_bounds (axis)) / 2)
+    tl_axis_set_visible (axis, extent);
+}
+
 static void
 take_stacks (TlView *view, gpointer result)
 {
   TlFlameChartView *self = TL_FLAME_CHART_VIEW (view);
-  g_autoptr (TlStacks) before G_GNUC_UNUSED = self->stacks; /* The old rows point to it. */
+  g_autoptr (TlStacks) before = self->stacks; /* The old rows point to it. */
 
   self->stacks = result;
   update_dimming (self);
   tl_timeline_view_refill (TL_TIMELINE_VIEW (self));
+  if (self->stacks->kernel->is_complete && (before == NULL || !before->kernel->is_complete))
+    frame_calls (self);
   tl_symbols_bar_update (self->symbols_bar, tl_view_get_model (view));
   if (self->is_awaiting)
     show_target (self, &self->awaited);

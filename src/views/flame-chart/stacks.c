@@ -108,3 +108,29 @@ tl_stacks_find_call (const TlStacks *self, TlTaskId task, const char *name, TlRa
       }
   return is_found;
 }
+
+static void
+extend (const TlStacks *self, TlRange *extent, TlRowId row)
+{
+  TlRange more = tl_history_get_extent (self->kernel->history, row);
+
+  if (tl_range_is_empty (*extent))
+    *extent = more;
+  else if (!tl_range_is_empty (more))
+    *extent = (TlRange){ MIN (extent->begin, more.begin), MAX (extent->end, more.end) };
+}
+
+TlRange
+tl_stacks_get_extent (const TlStacks *self)
+{
+  TlRange extent = { 0, 0 };
+
+  for (TlTaskId task = 0; task < self->calls->tasks->len; task++)
+    {
+      extend (self, &extent, tl_stacks_get_row (self, task, 0));
+      extend (self, &extent, g_array_index (self->marks, TlRowId, task));
+    }
+  for (guint i = 0; i < self->counters->len; i++)
+    extend (self, &extent, g_array_index (self->counters, TlCallCounter, i).row);
+  return extent;
+}

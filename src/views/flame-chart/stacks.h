@@ -28,6 +28,9 @@ const char *tl_stacks_get_task_name (const TlStacks *self, const TlTask *task);
 /* TL_ROW_NONE from the task's n_levels on. */
 TlRowId tl_stacks_get_row (const TlStacks *self, TlTaskId task, guint depth);
 
+/* From the first call, mark or count to the last. Empty without any. */
+TlRange tl_stacks_get_extent (const TlStacks *self);
+
 /* The depth of the innermost call of @name that covers @range. Returns: FALSE without one. */
 gboolean tl_stacks_find_call (const TlStacks *self, TlTaskId task, const char *name, TlRange range,
                               guint *depth);
