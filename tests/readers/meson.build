@@ -15,3 +15,4 @@ test_programs += [
   {'name': 'readers/open', 'dependencies': [readers_dep], 'sources': ctf_checks},
   {'name': 'readers/spool', 'dependencies': [readers_dep]},
 ]
+test_programs += { 'name': 'readers/rehearsal', 'dependencies': [readers_dep] }

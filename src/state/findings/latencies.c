@@ -33,6 +33,15 @@ place_at (const char *rule, const TlLatencyCase *latency)
   };
 }
 
+static const char *
+say_occupant (TlFinder *finder, TlThreadId occupant)
+{
+  if (occupant != TL_THREAD_NONE && tl_finder_get_thread (finder, occupant).identity.tid == 0)
+    return _ ("though that CPU was mostly idle");
+  return tl_finder_keep (
+      finder, g_strdup_printf (_ ("mostly behind %s"), tl_finder_say_thread (finder, occupant)));
+}
+
 void
 tl_find_scheduling_latencies (TlFinder *finder)
 {
@@ -48,13 +57,12 @@ tl_find_scheduling_latencies (TlFinder *finder)
 
       if (group->maximum >= LONG_SCHEDULING_LATENCY &&
           tl_wait_find (finder->model, worst->thread, worst->range.begin, &wait))
-        tl_finder_add (
-            finder, place_at ("scheduling_latency", worst),
-            _ ("%s waited %s for %s after it was woken, mostly behind %s. Its median wait is %s."),
-            tl_finder_say_thread (finder, worst->thread),
-            tl_finder_say_duration (finder, group->maximum), tl_finder_say_cpu (finder, worst->cpu),
-            tl_finder_say_thread (finder, wait.occupant),
-            tl_finder_say_duration (finder, group->median));
+        tl_finder_add (finder, place_at ("scheduling_latency", worst),
+                       _ ("%s waited %s for %s after it was woken, %s. Its median wait is %s."),
+                       tl_finder_say_thread (finder, worst->thread),
+                       tl_finder_say_duration (finder, group->maximum),
+                       tl_finder_say_cpu (finder, worst->cpu), say_occupant (finder, wait.occupant),
+                       tl_finder_say_duration (finder, group->median));
     }
 }
 
