@@ -91,6 +91,7 @@ test_hiding (void)
   tl_ui_click ("Choose Threads…");
   tl_ui_click ("Find Threads");
   tl_ui_key ("Escape");
+  TL_UI_WAIT (tl_ui_lookup ("Find Threads") == NULL);
   tl_ui_click ("Choose Threads…");
   tl_ui_click ("None");
   tl_ui_click ("Find Threads");
