@@ -107,7 +107,8 @@ read_chain (Gathering *self, const TlValue *chain, gboolean is_kernel, Stack *st
     {
       TlFunction frame = { .seen = stack->time,
                            .pid = stack->thread.pid,
-                           .host = stack->thread.host };
+                           .host = stack->thread.host,
+                           .kind = TL_FUNCTION_USER };
 
       if (item->type != TL_VALUE_UNSIGNED && item->type != TL_VALUE_SIGNED)
         return;
