@@ -41,6 +41,16 @@ feeder_free (Feeder *self)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Feeder, feeder_free)
 
+/* Version 2.0.4 can overrun its own buffers when a session declares events after we attached, and
+ * then aborts in freeing them. So the graph of a session that is over is kept, and never freed. */
+static void
+retire_graph (Feeder *self)
+{
+  static GSList *retired;
+
+  retired = g_slist_prepend (retired, g_steal_pointer (&self->graph));
+}
+
 /* Imports for a period at most, and publishes. */
 static bt_graph_run_once_status
 feed (Feeder *self, TlTraceset *traceset)
@@ -69,6 +79,7 @@ feed (Feeder *self, TlTraceset *traceset)
                         "have more. %s",
                         error->message);
     }
+  retire_graph (self);
   tl_bt_importer_finish (self->importer);
   tl_traceset_set_growing (traceset, FALSE);
   return BT_GRAPH_RUN_ONCE_STATUS_END;
