@@ -22,16 +22,6 @@ tl_merge_key_precedes (TlMergeKey a, TlMergeKey b)
   return (TlTime) ((guint64) a.time - (a.tracefile < b.tracefile)) < b.time;
 }
 
-/* The earliest time but for the first key's. */
-static inline TlTime
-tl_merge_heap_get_second_time (const TlMergeHeap *heap)
-{
-  TlTime left = heap->length > 1 ? heap->keys[1].time : TL_TIME_MAX;
-  TlTime right = heap->length > 2 ? heap->keys[2].time : TL_TIME_MAX;
-
-  return MIN (left, right);
-}
-
 /* Puts @key in the place of the one at @slot, which it must not precede. */
 static inline void
 tl_merge_heap_replace (TlMergeHeap *heap, guint slot, TlMergeKey key)

@@ -1,8 +1,6 @@
 /* Moves a context through the events: merging, calling the event hooks, and seeking. */
 #include "core/traceset-context-private.h"
 
-#define PREFETCH_DISTANCE 384
-
 static void
 refill (TlTracesetContext *self, TlCursor *cursor)
 {
@@ -88,53 +86,56 @@ run_calls (const TlCall *call, const TlCall *end, const TlEvent *event)
   return result;
 }
 
-static inline TlHookResult
-dispatch_event (TlTracesetContextPrivate *priv, const TlChainIndex *index, const TlEvent *event)
+static inline const TlChain *
+find_chain (const TlStream *stream, const TlEvent *event)
 {
   guint id = event->klass->id;
-  const TlChain *chain = G_LIKELY (id < index->length) ? index->chains[id] : NULL;
 
-  if (G_UNLIKELY (chain == NULL))
+  return G_LIKELY (id < stream->chains->length) ? stream->chains->chains[id] : NULL;
+}
+
+static TlHookResult
+dispatch_event (TlTracesetContextPrivate *priv, const TlStream *stream, const TlEvent *event)
+{
+  const TlChain *chain = find_chain (stream, event);
+
+  if (chain == NULL)
     chain = tl_hook_table_compile (priv->hooks, event->klass);
-
-  if (G_UNLIKELY (priv->state_only ||
-                  (chain->first_hook != chain->calls && !passes_checks (chain, event))))
+  if (priv->state_only || !passes_checks (chain, event))
     return run_calls (chain->first_state, chain->end_state, event);
 
   return run_calls (chain->first_hook, chain->end, event);
 }
 
-/* Takes the stream's next record, and those after it that are before @until: most events follow one
- * of their own tracefile, and need no look at the heap. */
-static inline TlHookResult
-take_run (TlTracesetContextPrivate *priv, TlStream *stream, TlTime until, guint64 max_events)
+/* Takes events for as long as they need nothing but their hooks and the next record of their batch.
+ * It is a function of its own so that what it uses stays in registers. */
+G_GNUC_NO_INLINE static TlHookResult
+take_plain_events (TlTracesetContextPrivate *priv, TlTime until, guint64 last_event)
 {
-  const TlEvent *record = stream->cursor.head;
-  const TlEvent *end = record + MIN (max_events, (guint64) (stream->cursor.end - record));
-  TlHookResult result = TL_HOOK_CONTINUE;
-
-  if (G_UNLIKELY (record->klass == NULL))
+  while (TRUE)
     {
-      priv->passed_time = record->time;
-      dispatch_loss (priv, record->batch);
-      stream->cursor.head++;
-      return result;
-    }
+      TlStream *stream = tl_traceset_context_get_stream (priv, priv->heap.keys[0].tracefile);
+      const TlEvent *record = stream->cursor.head;
 
-  do
-    {
-      /* Another core may have decoded the batch. */
-      __builtin_prefetch ((gconstpointer) ((guintptr) record + PREFETCH_DISTANCE));
-      __builtin_prefetch ((gconstpointer) ((guintptr) record->payload + PREFETCH_DISTANCE));
+      if (G_UNLIKELY (record->time >= until || priv->n_events == last_event || record + 1 == stream->cursor.end || record->klass == NULL))
+        return TL_HOOK_CONTINUE;
+
+      const TlChain *chain = find_chain (stream, record);
+
+      if (G_UNLIKELY (chain == NULL || chain->first_hook != chain->calls))
+        return TL_HOOK_CONTINUE;
+
+      /* The heap goes first, so that the processor can work on it during the hooks. */
       priv->time = record->time;
-      result = dispatch_event (priv, stream->chains, record);
-      priv->n_events++;
-    }
-  while (++record < end && record->time < until &&
-         G_LIKELY (record->klass != NULL && result != TL_HOOK_STOP));
+      stream->cursor.head = record + 1;
+      tl_merge_heap_replace (&priv->heap, 0, (TlMergeKey){ record[1].time, priv->heap.keys[0].tracefile });
 
-  stream->cursor.head = record;
-  return result;
+      TlHookResult result = G_UNLIKELY (priv->state_only) ? run_calls (chain->first_state, chain->end_state, record) : run_calls (chain->calls, chain->end, record);
+
+      priv->n_events++;
+      if (G_UNLIKELY (result == TL_HOOK_STOP))
+        return result;
+    }
 }
 
 /* For the first tracefile of the heap, whose batch is used up. */
@@ -178,16 +179,19 @@ merge (TlTracesetContext *self, TlTracesetContextPrivate *priv, TlLimit limit, T
   /* Before this time, no limit but the count needs a look. */
   TlTime free_until =
       MIN (MIN (limit.time, horizon), limit.position ? limit.position->time : TL_TIME_MAX);
-  TlStream *streams = (TlStream *) priv->streams->data;
-  guint64 first_event = priv->n_events;
+  guint64 last_event = priv->n_events + MIN (limit.n_events, G_MAXUINT64 - priv->n_events);
 
   while (priv->heap.length > 0)
     {
-      TlMergeKey key = priv->heap.keys[0];
-      TlStream *stream = &streams[key.tracefile];
-      guint64 n_left = limit.n_events - (priv->n_events - first_event);
+      if (take_plain_events (priv, free_until, last_event) == TL_HOOK_STOP)
+        return TL_STOPPED_BY_HOOK;
 
-      if (G_UNLIKELY (n_left == 0))
+      TlMergeKey key = priv->heap.keys[0];
+      TlStream *stream = tl_traceset_context_get_stream (priv, key.tracefile);
+      const TlEvent *record = stream->cursor.head;
+      TlHookResult result = TL_HOOK_CONTINUE;
+
+      if (priv->n_events == last_event)
         return TL_STOPPED_AT_COUNT;
       if (G_UNLIKELY (key.time >= free_until))
         {
@@ -199,9 +203,19 @@ merge (TlTracesetContext *self, TlTracesetContextPrivate *priv, TlLimit limit, T
             return TL_STOPPED_AT_POSITION;
         }
 
-      TlHookResult result = take_run (
-          priv, stream, MIN (free_until, tl_merge_heap_get_second_time (&priv->heap)), n_left);
+      if (record->klass != NULL)
+        {
+          priv->time = key.time;
+          result = dispatch_event (priv, stream, record);
+          priv->n_events++;
+        }
+      else
+        {
+          priv->passed_time = key.time;
+          dispatch_loss (priv, record->batch);
+        }
 
+      stream->cursor.head++;
       if (G_LIKELY (tl_cursor_has_record (&stream->cursor)))
         tl_merge_heap_replace (&priv->heap, 0,
                                (TlMergeKey){ stream->cursor.head->time, key.tracefile });

@@ -83,6 +83,7 @@ state_sources = files(
   'statistics/statistics.c',
   'stray-exits.c',
   'summaries/bins.c',
+  'summaries/deferred.c',
   'summaries/record-table.c',
   'summaries/summarizer.c',
   'symbols/binary-search.c',

@@ -59,9 +59,15 @@ apply_log (gpointer data, gpointer user_data)
   Log *log = data;
 
   g_mutex_lock (&self->mutex);
+
+  TlRow *rows = (TlRow *) self->rows->data;
+
   for (const TlChange *change = log->changes, *end = change + log->length; change < end; change++)
-    if (G_UNLIKELY (!tl_row_try_append (&g_array_index (self->rows, TlRow, change->row), change)))
-      apply_slowly (self, change);
+    if (G_UNLIKELY (!tl_row_try_append (&rows[change->row], change)))
+      {
+        apply_slowly (self, change);
+        rows = (TlRow *) self->rows->data;
+      }
   self->end = log->end;
   g_mutex_unlock (&self->mutex);
 

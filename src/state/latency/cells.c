@@ -1,5 +1,6 @@
 #include "state/latency/cells.h"
 
+#include "state/summaries/deferred.h"
 #include "state/summaries/record-table.h"
 
 static void
@@ -72,12 +73,12 @@ typedef struct
 {
   TlRecordTable records;
   TlLatencySink sink;
+  TlDeferred cases;
 } Collector;
 
-static void
-add_case (const TlLatencyCase *latency, gpointer data)
+static inline void
+add_case (const TlLatencyCase *latency, Collector *self)
 {
-  Collector *self = data;
   TlRecordKey key = { (guint64) latency->kind << 32 | latency->name, latency->thread };
   Record *record = tl_record_table_lookup (&self->records, key);
   TlLatencyCell *cell = &record->cell;
@@ -96,6 +97,19 @@ add_case (const TlLatencyCase *latency, gpointer data)
   cell->count++;
   cell->failures += tl_latency_case_has_failed (latency);
   tl_histogram_add (&record->histogram, tl_histogram_find_bucket (duration), 1);
+}
+
+static void
+add_cases (gconstpointer cases, gsize n_cases, gpointer collector)
+{
+  for (gsize i = 0; i < n_cases; i++)
+    add_case ((const TlLatencyCase *) cases + i, collector);
+}
+
+static void
+defer_case (const TlLatencyCase *latency, gpointer cases)
+{
+  *(TlLatencyCase *) tl_deferred_append (cases, sizeof *latency) = *latency;
 }
 
 static void
@@ -148,7 +162,8 @@ collector_new (void)
   Collector *self = g_new (Collector, 1);
 
   tl_record_table_init (&self->records, sizeof (Record));
-  self->sink = (TlLatencySink){ add_case, self };
+  tl_deferred_init (&self->cases, sizeof (TlLatencyCase), add_cases, self);
+  self->sink = (TlLatencySink){ defer_case, &self->cases };
   return self;
 }
 
@@ -164,6 +179,7 @@ collector_create (TlTracesetContext *context, TlKernelState *state)
 static void
 forget_records (Collector *self)
 {
+  tl_deferred_catch_up (&self->cases);
   for (guint i = 0; i < self->records.n_records; i++)
     tl_histogram_clear (&((Record *) tl_record_table_get (&self->records, i))->histogram);
   tl_record_table_reset (&self->records);
@@ -175,6 +191,7 @@ collector_flush (gpointer collector, TlTime end, GByteArray *out)
   Collector *self = collector;
   g_autoptr (GByteArray) histogram = g_byte_array_new ();
 
+  tl_deferred_catch_up (&self->cases);
   for (guint i = 0; i < self->records.n_records; i++)
     {
       const Record *record = tl_record_table_get (&self->records, i);
@@ -193,6 +210,7 @@ collector_free (gpointer collector)
   Collector *self = collector;
 
   forget_records (self);
+  tl_deferred_clear (&self->cases);
   tl_record_table_clear (&self->records);
   g_free (self);
 }
