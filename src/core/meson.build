@@ -40,5 +40,5 @@ core_sources = files(
 
 core_deps = [declare_dependency(include_directories: src_include), gio_dep, math_dep]
 core_deps += cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
-core_lib = static_library('tl-core', core_sources, dependencies: core_deps)
+core_lib = static_library('tl-core', core_sources, c_args: hot_args, dependencies: core_deps)
 core_dep = declare_dependency(link_whole: core_lib, dependencies: core_deps)

@@ -117,7 +117,8 @@ take_plain_events (TlTracesetContextPrivate *priv, TlTime until, guint64 last_ev
       TlStream *stream = tl_traceset_context_get_stream (priv, priv->heap.keys[0].tracefile);
       const TlEvent *record = stream->cursor.head;
 
-      if (G_UNLIKELY (record->time >= until || priv->n_events == last_event || record + 1 == stream->cursor.end || record->klass == NULL))
+      if (G_UNLIKELY (record->time >= until || priv->n_events == last_event ||
+                      record + 1 == stream->cursor.end || record->klass == NULL))
         return TL_HOOK_CONTINUE;
 
       const TlChain *chain = find_chain (stream, record);
@@ -128,9 +129,12 @@ take_plain_events (TlTracesetContextPrivate *priv, TlTime until, guint64 last_ev
       /* The heap goes first, so that the processor can work on it during the hooks. */
       priv->time = record->time;
       stream->cursor.head = record + 1;
-      tl_merge_heap_replace (&priv->heap, 0, (TlMergeKey){ record[1].time, priv->heap.keys[0].tracefile });
+      tl_merge_heap_replace (&priv->heap, 0,
+                             (TlMergeKey){ record[1].time, priv->heap.keys[0].tracefile });
 
-      TlHookResult result = G_UNLIKELY (priv->state_only) ? run_calls (chain->first_state, chain->end_state, record) : run_calls (chain->calls, chain->end, record);
+      TlHookResult result = G_UNLIKELY (priv->state_only)
+                                ? run_calls (chain->first_state, chain->end_state, record)
+                                : run_calls (chain->calls, chain->end, record);
 
       priv->n_events++;
       if (G_UNLIKELY (result == TL_HOOK_STOP))

@@ -88,5 +88,5 @@ readers_deps = [
   dependency('zlib', include_type: 'system'),
 ]
 readers_headers = declare_dependency(dependencies: readers_deps).partial_dependency(kwargs: headers_only)
-readers_lib = static_library('tl-readers', readers_sources, dependencies: readers_headers)
+readers_lib = static_library('tl-readers', readers_sources, c_args: hot_args, dependencies: readers_headers)
 readers_dep = declare_dependency(link_whole: readers_lib, dependencies: readers_deps)

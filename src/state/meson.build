@@ -106,7 +106,7 @@ state_deps = [core_dep, dependency('libxxhash'), dependency('libseccomp')]
 state_deps += [dependency('libdw'), dependency('libelf'), dependency('zlib')]
 state_deps += dependency('gmodule-no-export-2.0', include_type: 'system')
 state_headers = declare_dependency(dependencies: state_deps).partial_dependency(kwargs: headers_only)
-state_lib = static_library('tl-state', state_sources, dependencies: state_headers)
+state_lib = static_library('tl-state', state_sources, c_args: hot_args, dependencies: state_headers)
 state_dep = declare_dependency(link_whole: state_lib, dependencies: state_deps)
 
 plugin_include = include_directories('plugins')

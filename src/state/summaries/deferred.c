@@ -41,7 +41,8 @@ tl_deferred_submit (TlDeferred *self)
 {
   g_thread_pool_push (self->worker, self->chunk, NULL);
 
-  guint8 *chunk = ++self->n_lent < MAX_LENT_CHUNKS ? g_async_queue_try_pop (self->empty_chunks) : g_async_queue_pop (self->empty_chunks);
+  guint8 *chunk = ++self->n_lent < MAX_LENT_CHUNKS ? g_async_queue_try_pop (self->empty_chunks)
+                                                   : g_async_queue_pop (self->empty_chunks);
 
   self->n_lent -= chunk != NULL;
   begin_chunk (self, chunk);

@@ -37,5 +37,6 @@ tl_deferred_append (TlDeferred *self, gsize item_size)
   return self->next - item_size;
 }
 
-/* Returns once the function has taken every item. Until the next append, its data is the caller's. */
+/* Returns once the function has taken every item. Until the next append, its data is the caller's.
+ */
 void tl_deferred_catch_up (TlDeferred *self);
