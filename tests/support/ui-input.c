@@ -254,6 +254,20 @@ has_chosen (GtkFileChooser *chooser, const char *path)
 }
 
 /* Not by typing: the dialog completes names in the background, which races with the keys. */
+/* GTK notes each chosen file in the scratch folder of the first case to choose one, and warns if
+ * that is gone. */
+static void
+restore_recent_folder (void)
+{
+  g_autofree char *file = NULL;
+
+  g_object_get (gtk_recent_manager_get_default (), "filename", &file, NULL);
+
+  g_autofree char *folder = g_path_get_dirname (file);
+
+  g_mkdir_with_parents (folder, 0700);
+}
+
 void
 tl_ui_choose_file (const char *path)
 {
@@ -272,6 +286,7 @@ tl_ui_choose_file (const char *path)
   else
     gtk_file_chooser_set_filename (chooser, canonical);
 
+  restore_recent_folder ();
   TL_UI_WAIT (has_chosen (chooser, canonical));
   gtk_dialog_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
   TL_UI_WAIT (!gtk_widget_get_mapped (dialog));
