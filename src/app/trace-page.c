@@ -159,6 +159,17 @@ show_failure (TlTracePage *self, const GError *error)
   set_content (self, page);
 }
 
+/* Damage at a known place comes first, as the other warnings often follow from it. */
+static const TlWarning *
+pick_warning (GPtrArray *warnings)
+{
+  for (guint i = 0; i < warnings->len; i++)
+    if (((const TlWarning *) warnings->pdata[i])->offset != TL_OFFSET_NONE)
+      return warnings->pdata[i];
+
+  return warnings->pdata[0];
+}
+
 static void
 show_new_warnings (TlTracePage *self)
 {
@@ -169,7 +180,7 @@ show_new_warnings (TlTracePage *self)
     return;
 
   guint n_more = warnings->len - 1;
-  g_autofree char *first = tl_warning_to_string (warnings->pdata[0]);
+  g_autofree char *first = tl_warning_to_string (pick_warning (warnings));
   g_autofree char *text = g_strdup_printf (
       ngettext ("%s (and %u more warning)", "%s (and %u more warnings)", n_more), first, n_more);
 
