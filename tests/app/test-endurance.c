@@ -214,7 +214,7 @@ test_random_input (void)
   tl_ui_close (window);
 
   /* And the program is still of use. */
-  g_assert_true (tl_ui_shows (tl_ui_open_sample (), "67,039 events"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_open_sample (), "67,039 events"));
 }
 
 int

@@ -50,17 +50,17 @@ test_bookmarks (void)
   TlTime early = tl_axis_get_origin (axis) + TL_MILLISECOND;
   TlTime late = early + 100 * TL_MILLISECOND;
 
-  g_assert_true (tl_ui_shows (tl_ui_show_view (window, "bookmarks"), "No bookmarks"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "bookmarks"), "No bookmarks"));
   add_bookmark (axis, late, late + TL_MILLISECOND, "<b>slow?");
   add_bookmark (axis, early, early, "start");
 
   TlView *view = tl_ui_show_view (window, "bookmarks");
 
-  g_assert_true (tl_ui_shows (view, "\t1.00 ms\t<b>slow?\n"));
+  TL_UI_WAIT (tl_ui_shows (view, "\t1.00 ms\t<b>slow?\n"));
   tl_ui_key ("<Control>bracketright");
   g_assert_cmpint (tl_axis_get_t1 (axis), ==, late);
   tl_ui_key ("<Control>bracketright");
-  g_assert_true (tl_ui_shows (window, "No later bookmark"));
+  TL_UI_WAIT (tl_ui_shows (window, "No later bookmark"));
   tl_ui_key ("<Control>bracketleft");
   g_assert_cmpint (tl_axis_get_t1 (axis), ==, early);
 
@@ -138,7 +138,7 @@ test_first_format (void)
   g_assert_cmpint (tl_axis_get_t2 (axis) - tl_axis_get_t1 (axis), ==, 10 * TL_MILLISECOND);
   g_assert_cmpstr (tl_document_get_filter (document), ==, "duration > 1ms");
   g_assert_cmpuint (tl_document_get_n_bookmarks (document), ==, 2);
-  g_assert_true (tl_ui_shows (tl_ui_find ("List of Bookmarks"), "10.0 ms\tThe slow request"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_find ("List of Bookmarks"), "10.0 ms\tThe slow request"));
 }
 
 static void
@@ -157,8 +157,8 @@ test_unreadable_notes (void)
 
       TlWindow *window = tl_ui_open_sample ();
 
-      g_assert_true (tl_ui_shows (window, cases[i][1]));
-      g_assert_true (tl_ui_shows (window, path));
+      TL_UI_WAIT (tl_ui_shows (window, cases[i][1]));
+      TL_UI_WAIT (tl_ui_shows (window, path));
       tl_document_set_filter (tl_window_get_document (window), "tid == 1");
       tl_ui_close (window);
 
@@ -206,7 +206,7 @@ test_joining (void)
   tl_ui_click ("Time Offset of oddities");
   tl_ui_type ("-2 days");
   tl_ui_key ("Return");
-  g_assert_true (tl_ui_shows (NULL, "is not a duration"));
+  TL_UI_WAIT (tl_ui_shows (NULL, "is not a duration"));
   tl_ui_type ("-1.5ms");
   tl_ui_key ("Return");
 

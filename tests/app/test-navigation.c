@@ -88,7 +88,7 @@ test_overview_marks (void)
   g_assert_nonnull (strstr (tooltip, "Events a second: "));
   g_assert_nonnull (strstr (tooltip, "Events lost around here: "));
   g_assert_nonnull (strstr (tooltip, "Bookmark: <i>gap</i>"));
-  g_assert_true (tl_ui_shows (window, " lost\n"));
+  TL_UI_WAIT (tl_ui_shows (window, " lost\n"));
 }
 
 static void
@@ -103,11 +103,11 @@ test_go_to_time (void)
   tl_ui_key ("<Control>t");
   tl_ui_type ("soon?");
   tl_ui_key ("Return");
-  g_assert_true (tl_ui_shows (tl_ui_find_type (window, GTK_TYPE_POPOVER), "is not a time"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_find_type (window, GTK_TYPE_POPOVER), "is not a time"));
   tl_ui_key ("<Control>a");
   tl_ui_type ("+99s");
   tl_ui_key ("Return");
-  g_assert_true (tl_ui_shows (window, "The trace runs from"));
+  TL_UI_WAIT (tl_ui_shows (window, "The trace runs from"));
   g_assert_cmpint (tl_axis_get_t1 (axis), ==, TL_TIME_NONE);
 
   tl_ui_key ("<Control>a");
@@ -115,7 +115,7 @@ test_go_to_time (void)
   tl_ui_key ("Return");
   g_assert_cmpint (tl_axis_get_t1 (axis), ==, origin + 100 * TL_MILLISECOND);
   g_assert_cmpint (tl_axis_get_t2 (axis), ==, origin + 125 * TL_MILLISECOND);
-  g_assert_true (tl_ui_shows (tl_ui_find ("Length of the selection"), "25.000 000 ms"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_find ("Length of the selection"), "25.000 000 ms"));
   g_assert_false (tl_axis_shows_all (axis));
 
   tl_ui_click ("Back to the Previous Range");
@@ -126,7 +126,7 @@ test_go_to_time (void)
   g_assert_true (tl_axis_shows_all (axis));
 
   tl_ui_key ("F10 t s");
-  g_assert_true (tl_ui_shows (tl_ui_find ("Start of the selection"), "\n0.100 000 000"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_find ("Start of the selection"), "\n0.100 000 000"));
   tl_ui_key ("F10 t u");
   g_assert_cmpint (tl_axis_get_time_style (axis), ==, TL_TIME_STYLE_UTC);
 }
@@ -140,7 +140,7 @@ test_details (void)
   TlDetails *details = tl_details_new ("<b>title");
   TlTarget link = tl_target (NULL);
 
-  g_assert_true (tl_ui_shows (view, "CTF 1.8"));
+  TL_UI_WAIT (tl_ui_shows (view, "CTF 1.8"));
 
   link.thread = 3;
   tl_details_say (details, "Woken by ", NULL);
@@ -150,7 +150,7 @@ test_details (void)
   tl_document_set_details (document, details);
   tl_axis_set_time_style (get_axis (window), TL_TIME_STYLE_RELATIVE);
   tl_ui_settle ();
-  g_assert_true (tl_ui_shows (view, "<b>title\nWoken by a&b\n"));
+  TL_UI_WAIT (tl_ui_shows (view, "<b>title\nWoken by a&b\n"));
 
   tl_ui_click ("Copy the Details");
 
@@ -247,13 +247,13 @@ test_help (void)
 
   GtkWidget *dialog = tl_ui_find_type (NULL, GTK_TYPE_DIALOG);
 
-  g_assert_true (tl_ui_shows (dialog, "Go to a time\nCtrl\n+\nT\n"));
-  g_assert_true (tl_ui_shows (dialog, "Edit Note\nF2\n"));
+  TL_UI_WAIT (tl_ui_shows (dialog, "Go to a time\nCtrl\n+\nT\n"));
+  TL_UI_WAIT (tl_ui_shows (dialog, "Edit Note\nF2\n"));
   tl_ui_key ("Escape");
   g_assert_false (tl_ui_shows (NULL, "Go to a time"));
 
   tl_ui_key ("F10 a");
-  g_assert_true (tl_ui_shows (tl_ui_find_type (NULL, GTK_TYPE_ABOUT_DIALOG), TL_VERSION));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_find_type (NULL, GTK_TYPE_ABOUT_DIALOG), TL_VERSION));
 }
 
 int

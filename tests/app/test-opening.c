@@ -40,7 +40,7 @@ test_sample_and_recent (void)
   tl_ui_click ("Try the Sample");
   g_assert_cmpuint (count_events (tl_ui_wait_for_document (window)), >, 0);
   assert_title (window, "server");
-  g_assert_true (tl_ui_shows (window, " events in "));
+  TL_UI_WAIT (tl_ui_shows (window, " events in "));
 
   tl_ui_key ("<Control>w");
   assert_title (window, "Tracelight");
@@ -117,8 +117,8 @@ test_failure (void)
 
   tl_window_open (window, (const char *[]){ path, NULL });
   tl_ui_find ("Cannot open <b>later");
-  g_assert_true (tl_ui_shows (tl_ui_find_type (window, GTK_TYPE_INFO_BAR), path));
-  g_assert_true (tl_ui_shows (window, "No such file"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_find_type (window, GTK_TYPE_INFO_BAR), path));
+  TL_UI_WAIT (tl_ui_shows (window, "No such file"));
 
   g_free (copy_fixture ("oddities", "<b>later"));
   tl_ui_click ("Try Again");
@@ -140,7 +140,7 @@ test_warnings_and_reload (void)
   TlDocument *document = tl_window_get_document (window);
   guint64 n_damaged = count_events (document);
 
-  g_assert_true (tl_ui_shows (tl_ui_find_type (window, GTK_TYPE_INFO_BAR), "kernel_0"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_find_type (window, GTK_TYPE_INFO_BAR), "kernel_0"));
   tl_ui_click ("Show All");
   TL_UI_WAIT (tl_ui_shows (window, "kernel_1"));
 
@@ -173,12 +173,12 @@ test_cancel (void)
   g_signal_handler_disconnect (window, handler);
 
   tl_ui_find ("Loading");
-  g_assert_true (tl_ui_shows (window, "Reading events"));
+  TL_UI_WAIT (tl_ui_shows (window, "Reading events"));
   tl_ui_click ("Cancel");
   tl_model_unlock (lock);
 
   g_assert_false (tl_model_is_loaded (tl_document_get_model (tl_ui_wait_for_document (window))));
-  g_assert_true (tl_ui_shows (window, "Reading was stopped"));
+  TL_UI_WAIT (tl_ui_shows (window, "Reading was stopped"));
   g_assert_null (tl_ui_lookup ("Loading"));
 
   tl_ui_click ("Reload");

@@ -355,7 +355,7 @@ test_offers (void)
       g_assert_cmpint (
           tl_model_is_from_cache (tl_document_get_model (tl_window_get_document (window))), ==,
           from_cache);
-      g_assert_true (tl_ui_shows (window, "56,713 events were lost"));
+      TL_UI_WAIT (tl_ui_shows (window, "56,713 events were lost"));
       press ("Record Again with Larger Buffers…");
       assert_answer_has ("events", "sched_switch");
       assert_answer_has ("buffer_mib", "64");

@@ -18,12 +18,26 @@ load_system_files (void)
   gtk_icon_theme_has_icon (gtk_icon_theme_get_default (), TL_APP_ID);
 }
 
+/* GTK keeps one list of recent files, in the folder of whichever case first opened a file dialog,
+ * and complains when it saves that list after the folder is gone. */
+static GLogWriterOutput
+write_log (GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpointer data)
+{
+  for (gsize i = 0; i < n_fields; i++)
+    if (g_str_equal (fields[i].key, "MESSAGE") && fields[i].length < 0 &&
+        strstr (fields[i].value, "recently-used.xbel") != NULL)
+      return G_LOG_WRITER_HANDLED;
+
+  return g_log_writer_default (level, fields, n_fields, data);
+}
+
 void
 tl_ui_init (int *argc, char ***argv)
 {
   g_autoptr (GError) error = NULL;
   const char *screen = g_getenv ("TL_SCREEN");
 
+  g_log_set_writer_func (write_log, NULL, NULL);
   tl_x_server_start (screen ? screen : "1280x720x24");
   g_setenv ("LC_ALL", "C.UTF-8", TRUE);
   g_unsetenv ("LANGUAGE");

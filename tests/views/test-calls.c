@@ -340,8 +340,8 @@ test_report_and_tree (void)
 
   g_assert_cmpstr (root->cells[0].text, ==, "flush_journal");
   g_assert_cmpint (root->cells[TREE_COLUMN_CALLS].number, ==, 6);
-  g_assert_true (tl_ui_shows (tree, "Backtraces"));
-  g_assert_true (tl_ui_shows (tree, "← "));
+  TL_UI_WAIT (tl_ui_shows (tree, "Backtraces"));
+  TL_UI_WAIT (tl_ui_shows (tree, "← "));
 }
 
 static void
@@ -355,12 +355,12 @@ test_filters (void)
   gtk_entry_set_text (GTK_ENTRY (tl_ui_find ("Only these and their callees")), "parse");
   gtk_entry_set_text (GTK_ENTRY (tl_ui_find ("Levels")), "many");
   tl_ui_click ("Apply");
-  g_assert_true (tl_ui_shows (NULL, "-D: “many” is not a number"));
+  TL_UI_WAIT (tl_ui_shows (NULL, "-D: “many” is not a number"));
   gtk_entry_set_text (GTK_ENTRY (tl_ui_find ("Levels")), "1");
   tl_ui_click ("Apply");
   tl_ui_settle ();
 
-  g_assert_true (tl_ui_shows (view, "Filtered by -F parse -D 1"));
+  TL_UI_WAIT (tl_ui_shows (view, "Filtered by -F parse -D 1"));
   g_assert_cmpuint (tl_table_row_count_children (tl_table_get_rows (report)), ==, 1);
   g_assert_cmpint (tl_ui_get_number (report, "parse", COLUMN_TOTAL), ==, 40 * US);
   assert_row (tl_ui_show_view (window, "flame-graph"), "first", "parse:40 ");
@@ -388,7 +388,7 @@ test_diff_of_selections (void)
 
   g_assert_cmpint (tl_ui_get_number (diff, "parse", DIFF_COLUMN_TOTAL_CHANGE), ==, 20 * US);
   choose ("How Differences Are Shown", 1);
-  g_assert_true (tl_ui_shows (diff, "+200.0%"));
+  TL_UI_WAIT (tl_ui_shows (diff, "+200.0%"));
 
   g_autofree char *tooltip =
       read_tooltip (tl_ui_show_view (window, "flame-graph"), "Depth 1", 10 * US);

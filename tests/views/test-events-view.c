@@ -87,7 +87,7 @@ static void
 test_browse (void)
 {
   show_events (tl_ui_open_sample ());
-  g_assert_true (tl_ui_shows (view, "67,039 events"));
+  TL_UI_WAIT (tl_ui_shows (view, "67,039 events"));
 
   click_row (1, GDK_BUTTON_PRIMARY);
   assert_selection (1, 1);
@@ -142,7 +142,7 @@ test_billions_of_rows (void)
 
   tl_ui_key ("End Up");
   assert_selection (G_GUINT64_CONSTANT (4999999998), 1);
-  g_assert_true (tl_ui_shows (table, "row 4999999999"));
+  TL_UI_WAIT (tl_ui_shows (table, "row 4999999999"));
   gtk_widget_destroy (window);
 }
 
@@ -153,7 +153,7 @@ test_follows_timelines (void)
 
   tl_axis_select (axis, FIRST_WORKER_SWITCH - 1, FIRST_WORKER_SWITCH - 1);
   settle ();
-  g_assert_true (tl_ui_shows (table, "next_comm=\"worker-1\""));
+  TL_UI_WAIT (tl_ui_shows (table, "next_comm=\"worker-1\""));
   g_assert_cmpint (tl_axis_get_t1 (axis), ==, FIRST_WORKER_SWITCH - 1);
 
   guint64 row = tl_virtual_table_get_focus (table);
@@ -168,7 +168,7 @@ test_search (void)
 {
   show_events (tl_ui_open_sample ());
   search (WORKER_SWITCHES);
-  g_assert_true (tl_ui_shows (view, "299 of 67,039 events match"));
+  TL_UI_WAIT (tl_ui_shows (view, "299 of 67,039 events match"));
   g_assert_cmpstr (tl_document_get_filter (document), ==, WORKER_SWITCHES);
 
   press ("Return");
@@ -188,7 +188,7 @@ test_search (void)
 
   press ("<Control>f Escape");
   g_assert_cmpstr (tl_document_get_filter (document), ==, "");
-  g_assert_true (tl_ui_shows (view, "67,039 events"));
+  TL_UI_WAIT (tl_ui_shows (view, "67,039 events"));
 }
 
 static void
@@ -199,8 +199,8 @@ test_stop (void)
   tl_event_search_stop (tl_event_search_get (document));
   settle ();
   press ("<Control>f Return");
-  g_assert_true (tl_ui_shows (view, "0 of 67,039 events match"));
-  g_assert_true (tl_ui_shows (view, "No event matches"));
+  TL_UI_WAIT (tl_ui_shows (view, "0 of 67,039 events match"));
+  TL_UI_WAIT (tl_ui_shows (view, "No event matches"));
 }
 
 static void
@@ -208,11 +208,11 @@ test_mistakes (void)
 {
   show_events (tl_ui_open_sample ());
   search ("cpu == <b>");
-  g_assert_true (tl_ui_shows (NULL, "Column 8: Expected a value, not “<”"));
+  TL_UI_WAIT (tl_ui_shows (NULL, "Column 8: Expected a value, not “<”"));
   g_assert_cmpstr (tl_document_get_filter (document), ==, "");
 
   search ("name == sched_swich");
-  g_assert_true (tl_ui_shows (NULL, "Column 9: No event is called “sched_swich”"));
+  TL_UI_WAIT (tl_ui_shows (NULL, "Column 9: No event is called “sched_swich”"));
 }
 
 static void
@@ -230,7 +230,7 @@ test_completion (void)
                    "name == \"sched_switch\" && fields.next_comm ~ worker- && comm");
   g_assert_null (tl_ui_lookup ("Completions"));
   tl_ui_type (" == w");
-  g_assert_true (tl_ui_shows (tl_ui_find ("Completions"), "\"worker-2\""));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_find ("Completions"), "\"worker-2\""));
 }
 
 static void
@@ -282,7 +282,7 @@ test_copy_and_export (void)
 
   show_events (tl_ui_open (path));
   search (filter);
-  g_assert_true (tl_ui_shows (table, "<b>&amp; (300)"));
+  TL_UI_WAIT (tl_ui_shows (table, "<b>&amp; (300)"));
   g_assert_nonnull (strstr (csv, "\"'=1+1,\"\"x\"\"\""));
 
   click_row (0, GDK_BUTTON_PRIMARY);

@@ -9,7 +9,7 @@ test_rows (void)
   g_autofree char *plugin = g_test_build_filename (G_TEST_BUILT, "views", "file-activity.so", NULL);
   TlWindow *window = tl_ui_open_sample ();
 
-  g_assert_true (tl_ui_shows (tl_ui_show_view (window, "plugins"), "No plug-ins"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "plugins"), "No plug-ins"));
   tl_ui_close (window);
 
   g_auto (GStrv) problems = tl_plugins_load ((const char *[]){ plugin, NULL }, NULL);

@@ -66,7 +66,7 @@ test_zoom_select_tooltip (void)
   g_assert_cmpuint (tl_document_get_thread (ui.document), ==,
                     tl_timeline_ui_get (&ui, index).thread);
   tl_ui_settle ();
-  g_assert_true (tl_ui_shows (ui.window, duration));
+  TL_UI_WAIT (tl_ui_shows (ui.window, duration));
 
   tl_ui_key ("Left");
   g_assert_cmpint (tl_axis_get_t1 (ui.axis), ==, call.range.begin);

@@ -228,13 +228,12 @@ test_without_kernel (void)
   g_autofree char *path = g_build_filename (sample, "ust", NULL);
   TlWindow *window = tl_ui_open (path);
 
-  g_assert_true (tl_ui_shows (tl_ui_show_view (window, "control-flow"), "sched_switch"));
-  g_assert_true (
-      tl_ui_shows (tl_ui_show_view (window, "resources"), "lttng enable-event --kernel"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "control-flow"), "sched_switch"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "resources"), "lttng enable-event --kernel"));
 
   TlTimelineUi ui = tl_timeline_ui_show (window, "counters");
 
-  g_assert_true (tl_ui_shows (ui.view, "No counters"));
+  TL_UI_WAIT (tl_ui_shows (ui.view, "No counters"));
   tl_ui_click ("Add Counter…");
   tl_ui_click ("Find Events");
   tl_ui_type ("func_entry");
@@ -255,7 +254,7 @@ test_without_kernel (void)
   tl_assert_holds (tooltip, expected);
   tl_ui_click_at (ui.widget, x, y, GDK_BUTTON_PRIMARY);
   tl_ui_click ("Remove Counter");
-  g_assert_true (tl_ui_shows (ui.view, "No counters"));
+  TL_UI_WAIT (tl_ui_shows (ui.view, "No counters"));
 }
 
 int

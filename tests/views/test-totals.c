@@ -229,7 +229,7 @@ test_latency_cases (void)
   g_assert_cmpint (tl_ui_get_number (groups, "pwrite64", TL_GROUP_COLUMN_COUNT), ==, 240);
   g_assert_cmpint (tl_ui_get_number (groups, "pwrite64", TL_GROUP_COLUMN_DURATIONS), ==, 68470);
   tl_ui_click_row (groups, "futex");
-  g_assert_true (tl_ui_shows (tl_ui_find_table ("Longest cases"), "-512 (ERESTARTSYS)"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_find_table ("Longest cases"), "-512 (ERESTARTSYS)"));
 
   tl_ui_click_row (groups, "pwrite64");
   tl_ui_click_row (tl_ui_find_table ("Longest cases"), "pwrite64");
@@ -281,7 +281,7 @@ test_latency_kinds_and_selection (void)
   gint64 whole = tl_ui_get_number (groups, "All", TL_GROUP_COLUMN_COUNT);
 
   select_second_second (view);
-  g_assert_true (tl_ui_shows (view, "In the selected 1.00 s"));
+  TL_UI_WAIT (tl_ui_shows (view, "In the selected 1.00 s"));
   g_assert_cmpint (tl_ui_get_number (groups, "All", TL_GROUP_COLUMN_COUNT), <, whole);
 }
 
@@ -308,10 +308,10 @@ test_without_the_events (void)
   g_autofree char *path = g_build_filename (sample, "ust", NULL);
   TlWindow *window = tl_ui_open (path);
 
-  g_assert_true (tl_ui_shows (tl_ui_show_view (window, "cpu-usage"), "sched_switch"));
-  g_assert_true (tl_ui_shows (tl_ui_show_view (window, "latency"), "No Latencies"));
-  g_assert_true (tl_ui_shows (tl_ui_show_view (window, "disk"), "block_rq_issue"));
-  g_assert_true (tl_ui_shows (tl_ui_show_view (window, "statistics"), "func_entry"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "cpu-usage"), "sched_switch"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "latency"), "No Latencies"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "disk"), "block_rq_issue"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "statistics"), "func_entry"));
 }
 
 int

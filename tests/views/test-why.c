@@ -30,8 +30,8 @@ test_finding_leads_to_its_cause (void)
   GtkWidget *summary = tl_ui_find ("Summary of the path");
 
   TL_UI_WAIT (tl_ui_shows (summary, "worker-2 (169)"));
-  g_assert_true (tl_ui_shows (summary, "Asleep on a timer"));
-  g_assert_true (tl_ui_shows (summary, "24.7 ms"));
+  TL_UI_WAIT (tl_ui_shows (summary, "Asleep on a timer"));
+  TL_UI_WAIT (tl_ui_shows (summary, "24.7 ms"));
 }
 
 static void
