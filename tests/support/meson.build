@@ -24,6 +24,7 @@ ui_lib = static_library(
   dependencies: app_headers,
 )
 ui_dep = declare_dependency(
+  sources: 'gtk-leaks.c',
   link_with: [ui_lib, support_lib],
   include_directories: '..',
   dependencies: ui_deps,

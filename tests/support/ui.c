@@ -292,28 +292,3 @@ tl_ui_screenshot (const char *path)
   gdk_pixbuf_save (picture, path, "png", &error, NULL);
   g_assert_no_error (error);
 }
-
-#ifdef __SANITIZE_ADDRESS__
-#include <dlfcn.h>
-#include <sanitizer/lsan_interface.h>
-
-/* GTK 3.24 loses small records of its own, such as a path each time that an arrow key moves a
- * tree's cursor. The leak checker cannot see past GLib's allocator to suppress them, so this stands
- * in front of it. Objects are allocated by GObject, so a leaked widget is still found. */
-gpointer
-g_slice_alloc (gsize size)
-{
-  static gpointer (*_Atomic allocate) (gsize);
-  struct dl_find_object caller;
-
-  if (allocate == NULL)
-    allocate = (gpointer (*) (gsize)) dlsym (RTLD_NEXT, "g_slice_alloc");
-
-  gpointer block = allocate (size);
-
-  if (_dl_find_object (__builtin_return_address (0), &caller) == 0 &&
-      (gpointer) gtk_init >= caller.dlfo_map_start && (gpointer) gtk_init < caller.dlfo_map_end)
-    __lsan_ignore_object (block);
-  return block;
-}
-#endif
