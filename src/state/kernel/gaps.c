@@ -143,12 +143,7 @@ start_when_due (const TlEvent *event, gpointer data)
   state->now = MAX (state->now, event->time);
   host->next_start = start_cpus (state, trace);
 
-  for (guint i = 0; i < G_N_ELEMENTS (state->start_hooks) && !is_any_start_awaited (state); i++)
-    {
-      tl_traceset_context_remove_hook (state->context, state->start_hooks[i]);
-      state->start_hooks[i] = 0;
-    }
-
+  tl_machine_await_start (state);
   return TL_HOOK_CONTINUE;
 }
 
@@ -159,10 +154,18 @@ tl_machine_await_start (TlKernelState *state)
    */
   static const int priorities[] = { TL_PRIORITY_FIRST, TL_PRIORITY_STATE };
 
-  for (guint i = 0; i < G_N_ELEMENTS (priorities) && is_any_start_awaited (state); i++)
-    if (state->start_hooks[i] == 0)
-      state->start_hooks[i] = tl_traceset_context_add_event_hook (
-          state->context, NULL, priorities[i], start_when_due, state, NULL);
+  gboolean is_awaited = is_any_start_awaited (state);
+
+  for (guint i = 0; i < G_N_ELEMENTS (priorities); i++)
+    if (is_awaited && state->start_hooks[i] == 0)
+      {
+        state->start_hooks[i] = tl_traceset_context_add_event_hook (state->context, NULL, priorities[i], start_when_due, state, NULL);
+      }
+    else if (!is_awaited && state->start_hooks[i] != 0)
+      {
+        tl_traceset_context_remove_hook (state->context, state->start_hooks[i]);
+        state->start_hooks[i] = 0;
+      }
 }
 
 static void
