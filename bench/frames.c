@@ -1,13 +1,13 @@
-/* Times 1920×1080 frames of Control Flow and Resources, at many zooms and places, with and without
+/* Times 1920×1080 frames of the timelines that a trace has, at many zooms and places, with and without
  * a filter. Times are the drawing thread's CPU time, so that other work does not show in them. */
-#include "readers/open.h"
+#include "model.h"
 #include "views/control-flow/switches.h"
+#include "views/flame-chart/stack-rows.h"
+#include "views/flame-graph/graph-rows.h"
 #include "views/kernel/dimming.h"
 #include "views/resources/resource-rows.h"
 #include "views/timeline/render.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <time.h>
 
 #define WIDTH 1920
@@ -55,6 +55,9 @@ time_frames (TlScene *scene, const char *view, const char *filter)
   TlRange bounds = tl_axis_get_bounds (scene->axis);
   int n_rows = tl_rows_get_count (scene->rows);
 
+  scene->width = WIDTH;
+  scene->height = HEIGHT;
+
   /* The first frame also loads the font. */
   tl_render_to_image (scene, image);
   for (int place = 0; place < N_PLACES; place++)
@@ -83,8 +86,6 @@ time_frames (TlScene *scene, const char *view, const char *filter)
 static void
 time_view (TlScene *scene, TlCatalog *catalog, const char *view)
 {
-  scene->width = WIDTH;
-  scene->height = HEIGHT;
   tl_scene_take_losses (scene, catalog->model);
   for (gsize i = 0; i < G_N_ELEMENTS (filters); i++)
     {
@@ -140,28 +141,50 @@ time_resources (TlCatalog *catalog, TlAxis *axis)
   time_view (scene, catalog, "Resources");
 }
 
+static void
+time_flame_chart (TlStacks *stacks, TlAxis *axis)
+{
+  g_autoptr (TlRowTree) tree = tl_row_tree_new ();
+  g_autoptr (TlScene) scene = tl_scene_new (axis, TL_ROWS (tree), tl_stack_columns);
+
+  tl_stack_rows_fill (stacks, tree);
+  tl_row_tree_commit (tree);
+  time_frames (scene, "Flame Chart", "");
+}
+
+static void
+time_flame_graph (TlModel *model)
+{
+  TlGraphRequest request = { tl_flame_sources, { *TL_CALL_QUERY_ALL }, TL_GROUP_ALL };
+  g_autoptr (TlGraph) graph = tl_graph_new (model, &request, NULL, NULL);
+  g_autoptr (TlAxis) axis = tl_axis_new_for_durations ();
+  g_autoptr (TlRowTree) tree = tl_row_tree_new ();
+  g_autoptr (TlScene) scene = tl_scene_new (axis, TL_ROWS (tree), tl_graph_columns);
+
+  tl_axis_set_bounds (axis, (TlRange){ 0, graph->total_ns });
+  tl_graph_rows_fill (graph, tree);
+  tl_row_tree_commit (tree);
+  time_frames (scene, "Flame Graph", "");
+}
+
 int
 main (int argc, char **argv)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (TlTraceset) traceset =
-      argc > 1 ? tl_open_traceset ((const char *const *) argv + 1, NULL, NULL, &error) : NULL;
-
-  if (traceset == NULL)
-    {
-      g_printerr ("%s\n", error ? error->message : "Usage: frames TRACE");
-      return EXIT_FAILURE;
-    }
-
-  g_autoptr (TlModel) model = tl_model_new (traceset, TL_MODEL_DEFAULT);
-
-  tl_model_load (model, NULL, NULL);
-
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlModel) model = tl_bench_load (argv);
+  g_autoptr (TlStacks) stacks = tl_stacks_new (model);
   g_autoptr (TlAxis) axis = tl_axis_new ();
 
   tl_axis_set_bounds (axis, tl_model_get_range (model));
-  time_control_flow (catalog, axis);
-  time_resources (catalog, axis);
+  if (stacks->kernel->n_cpus > 0)
+    {
+      time_control_flow (stacks->kernel, axis);
+      time_resources (stacks->kernel, axis);
+    }
+  if (!tl_range_is_empty (tl_stacks_get_extent (stacks)))
+    {
+      time_flame_chart (stacks, axis);
+      time_flame_graph (model);
+    }
+
   return EXIT_SUCCESS;
 }

@@ -6,7 +6,7 @@
 
 #define SELECTED_TINT 0.16
 #define HEADING_TINT 0.045
-#define CROWDED_COLUMN_WIDTH 2
+#define CROWDED_COLUMN_WIDTH 3
 
 static TlColour
 get_backdrop (const TlPainter *self, const TlRow *row)
