@@ -1,11 +1,8 @@
 /* Takes the manual's pictures, into the folder that is its argument. See scripts/screenshots. */
-#include "state/kernel/timelines.h"
+#include "state/findings/findings.h"
 #include "support/ui.h"
 #include "views/timeline/timeline-view.h"
 
-/* In the sample, a worker is now and then blocked for this long. */
-#define STALL (20 * TL_MILLISECOND)
-#define STALLED_THREAD "worker-0"
 #define MARGIN (30 * TL_MILLISECOND)
 
 static const char *folder;
@@ -36,34 +33,14 @@ open_sample_from_home (void)
   return tl_ui_open (path);
 }
 
-static gboolean
-keep_last (const TlInterval *interval, gpointer range)
-{
-  if (interval->payload.state == TL_THREAD_BLOCKED && tl_range_length (interval->range) < 2 * STALL)
-    *(TlRange *) range = interval->range;
-  return TRUE;
-}
-
+/* The longest wait for the journal's lock. */
 static TlTarget
 find_stall (TlModel *model)
 {
-  TlKernelTimelines *timelines = tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
-  TlRange busy = tl_model_get_range (model);
-  TlTarget target = tl_target ("control-flow");
+  g_autoptr (GArray) findings = tl_findings_find (model, TL_RANGE_ALL, NULL, NULL);
+  const TlFinding *convoy = &g_array_index (findings, TlFinding, 0);
 
-  busy.end -= tl_range_length (busy) / 5; /* The workload winds down after that. */
-  for (TlThreadId id = 1; id <= tl_kernel_timelines_get_n_threads (timelines); id++)
-    {
-      const TlThreadInfo *thread = tl_kernel_timelines_get_thread (timelines, id);
-
-      if (!g_str_equal (thread->identity.name, STALLED_THREAD))
-        continue;
-      target.thread = id;
-      tl_history_foreach (tl_model_get_history (model), thread->row, busy, STALL, keep_last,
-                          &target.range);
-    }
-  g_assert_true (tl_target_has_range (&target));
-  return target;
+  return (TlTarget){ "control-flow", convoy->thread, TL_CPU_ID_NONE, convoy->range };
 }
 
 static void
@@ -76,8 +53,7 @@ take_views (void)
 
   tl_ui_move (window, 0, 0);
   tl_document_reveal (document, &stall);
-  tl_timeline_view_go_to (TL_TIMELINE_VIEW (tl_ui_show_view (window, stall.view)),
-                          stall.range.begin);
+  tl_timeline_view_go_to (TL_TIMELINE_VIEW (tl_ui_show_view (window, stall.view)), stall.range.begin + tl_range_length (stall.range) / 2);
   tl_axis_set_visible (axis, (TlRange){ stall.range.begin - MARGIN, stall.range.end + MARGIN });
 
   for (const TlViewInfo *const *info = tl_view_list (); *info != NULL; info++)

@@ -12,8 +12,12 @@ void
 tl_draw_waker (TlScene *scene, TlCanvas *canvas, TlThreadRows *rows, TlDocument *document)
 {
   TlThreadId thread = tl_document_get_thread (document);
-  TlTime time = MIN (tl_axis_get_t1 (scene->axis), tl_axis_get_t2 (scene->axis));
+  TlTime time = tl_axis_get_t1 (scene->axis);
+  TlRange range;
   TlWait wait;
+
+  if (tl_axis_get_selected_range (scene->axis, &range))
+    time = range.begin + tl_range_length (range) / 2;
 
   if (time == TL_TIME_NONE ||
       !tl_wait_find (tl_document_get_model (document), thread, time, &wait) ||
