@@ -25,6 +25,7 @@ main (int argc, char **argv)
   TlRange whole = tl_model_get_range (model);
 
   time_flame (model, "Flame graph of the whole trace, laid out", TL_RANGE_ALL);
-  time_flame (model, "Flame graph of its second half, laid out", (TlRange){ whole.begin + tl_range_length (whole) / 2, whole.end });
+  time_flame (model, "Flame graph of its second half, laid out",
+              (TlRange){ whole.begin + tl_range_length (whole) / 2, whole.end });
   return EXIT_SUCCESS;
 }

@@ -1,5 +1,6 @@
-/* Times 1920×1080 frames of the timelines that a trace has, at many zooms and places, with and without
- * a filter. Times are the drawing thread's CPU time, so that other work does not show in them. */
+/* Times 1920×1080 frames of the timelines that a trace has, at many zooms and places, with and
+ * without a filter. Times are the drawing thread's CPU time, so that other work does not show in
+ * them. */
 #include "model.h"
 #include "views/control-flow/switches.h"
 #include "views/flame-chart/stack-rows.h"

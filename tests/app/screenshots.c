@@ -53,7 +53,8 @@ take_views (void)
 
   tl_ui_move (window, 0, 0);
   tl_document_reveal (document, &stall);
-  tl_timeline_view_go_to (TL_TIMELINE_VIEW (tl_ui_show_view (window, stall.view)), stall.range.begin + tl_range_length (stall.range) / 2);
+  tl_timeline_view_go_to (TL_TIMELINE_VIEW (tl_ui_show_view (window, stall.view)),
+                          stall.range.begin + tl_range_length (stall.range) / 2);
   tl_axis_set_visible (axis, (TlRange){ stall.range.begin - MARGIN, stall.range.end + MARGIN });
 
   for (const TlViewInfo *const *info = tl_view_list (); *info != NULL; info++)

@@ -159,7 +159,8 @@ tl_machine_await_start (TlKernelState *state)
   for (guint i = 0; i < G_N_ELEMENTS (priorities); i++)
     if (is_awaited && state->start_hooks[i] == 0)
       {
-        state->start_hooks[i] = tl_traceset_context_add_event_hook (state->context, NULL, priorities[i], start_when_due, state, NULL);
+        state->start_hooks[i] = tl_traceset_context_add_event_hook (
+            state->context, NULL, priorities[i], start_when_due, state, NULL);
       }
     else if (!is_awaited && state->start_hooks[i] != 0)
       {
