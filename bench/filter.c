@@ -36,6 +36,7 @@ time_filter (TlModel *model, const char *label, const char *text)
   while (!tl_event_list_is_complete (list))
     tl_event_list_extend (list, NULL);
   printf ("Filter by %s\t%.2f\ts\n", label, seconds_since (start));
+  printf ("  matches\t%" G_GUINT64_FORMAT "\tevents\n", tl_event_list_get_n_rows (list));
 }
 
 static TlHookResult

@@ -4,7 +4,9 @@
 
 /* The most events that a run spans, and so the most that are replayed in vain to reach a row. */
 #define RUN_EVENTS 8192
-#define EXTENSION_MICROSECONDS (100 * G_TIME_SPAN_MILLISECOND)
+/* An extension gives each core a part of this many runs: long enough to pay for the seek to it. */
+#define RUNS_PER_PART 48
+#define MAX_PARTS 8
 
 /* Matches that lie close together. */
 typedef struct
@@ -92,18 +94,24 @@ tl_event_list_is_complete (TlEventList *self)
 
 /* Searching */
 
+/* The events that one thread searches. */
 typedef struct
 {
+  TlEventList *list;
+  GCancellable *cancellable;
+  guint64 next; /* It has reached @end unless it was cancelled. */
+  guint64 end;
   TlTracesetContext *context;
-  Run run;
-} Gathering;
+  guint n_runs;
+  Run runs[RUNS_PER_PART];
+} Part;
 
 static TlHookResult
 gather_match (const TlEvent *event, gpointer data)
 {
-  Gathering *gathering = data;
-  Run *run = &gathering->run;
-  guint64 ordinal = tl_traceset_context_get_ordinal (gathering->context);
+  Part *part = data;
+  Run *run = &part->runs[part->n_runs];
+  guint64 ordinal = tl_traceset_context_get_ordinal (part->context);
 
   if (run->n_rows++ == 0)
     run->first_ordinal = ordinal;
@@ -111,41 +119,68 @@ gather_match (const TlEvent *event, gpointer data)
   return TL_HOOK_CONTINUE;
 }
 
+static gpointer
+search_part (gpointer data)
+{
+  Part *part = data;
+  g_autoptr (TlReplay) replay = tl_replay_new (part->list->model);
+
+  part->context = tl_replay_get_context (replay);
+  tl_replay_seek_ordinal (replay, part->next);
+  tl_replay_add_filtered_hook (replay, part->list->filter, gather_match, part);
+
+  for (; part->next < part->end && !g_cancellable_is_cancelled (part->cancellable); part->n_runs++)
+    {
+      guint64 n_events = MIN (part->end - part->next, RUN_EVENTS);
+
+      tl_traceset_context_middle (part->context, TL_LIMIT_COUNT (n_events));
+      part->next += n_events;
+    }
+
+  return NULL;
+}
+
 static void
-add_run (TlEventList *self, Run run, guint64 n_searched)
+add_part (TlEventList *self, Part *part)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
-  run.first_row = self->n_matches;
-  if (run.n_rows > 0)
-    g_array_append_val (self->runs, run);
-  self->n_matches += run.n_rows;
-  self->n_searched = n_searched;
+  for (Run *run = part->runs; run < part->runs + part->n_runs; run++)
+    {
+      run->first_row = self->n_matches;
+      if (run->n_rows > 0)
+        g_array_append_vals (self->runs, run, 1);
+      self->n_matches += run->n_rows;
+    }
+
+  self->n_searched = part->next;
 }
 
 void
 tl_event_list_extend (TlEventList *self, GCancellable *cancellable)
 {
   guint64 next = tl_event_list_get_n_searched (self);
-  guint64 end = tl_model_get_n_events (self->model);
-  g_autoptr (TlReplay) replay = tl_replay_new (self->model);
-  Gathering gathering = { tl_replay_get_context (replay) };
+  guint64 end = self->filter ? tl_model_get_n_events (self->model) : next;
+  guint max_parts = MIN (g_get_num_processors (), MAX_PARTS);
+  Part parts[MAX_PARTS];
+  GThread *threads[MAX_PARTS];
+  guint n_parts = 0;
 
-  tl_replay_seek_ordinal (replay, next);
-  tl_replay_add_filtered_hook (replay, self->filter, gather_match, &gathering);
-  tl_traceset_context_set_read_ahead (gathering.context, TRUE);
-
-  gint64 deadline = g_get_monotonic_time () + EXTENSION_MICROSECONDS;
-
-  while (self->filter && next < end && g_get_monotonic_time () < deadline &&
-         !g_cancellable_is_cancelled (cancellable))
+  for (; n_parts < max_parts && next < end; next = parts[n_parts++].end)
     {
-      guint64 n_events = MIN (end - next, RUN_EVENTS);
+      parts[n_parts] =
+          (Part){ self, cancellable, next, MIN (end, next + (guint64) RUNS_PER_PART * RUN_EVENTS) };
+      threads[n_parts] = g_thread_new ("search", search_part, &parts[n_parts]);
+    }
 
-      gathering.run = (Run){ 0 };
-      tl_traceset_context_middle (gathering.context, TL_LIMIT_COUNT (n_events));
-      next += n_events;
-      add_run (self, gathering.run, next);
+  gboolean is_unbroken = TRUE;
+
+  for (guint i = 0; i < n_parts; i++)
+    {
+      g_thread_join (threads[i]);
+      if (is_unbroken)
+        add_part (self, &parts[i]);
+      is_unbroken &= parts[i].next == parts[i].end;
     }
 }
 
@@ -216,10 +251,11 @@ tl_event_list_get_ordinal (TlEventList *self, guint64 row, GCancellable *cancell
     return row < tl_event_list_get_n_rows (self) ? row : TL_ORDINAL_UNKNOWN;
 
   g_autoptr (TlReplay) replay = tl_replay_new (self->model);
-  Gathering gathering = { tl_replay_get_context (replay), { .first_ordinal = TL_ORDINAL_UNKNOWN } };
+  Part part = { .context = tl_replay_get_context (replay),
+                .runs[0].first_ordinal = TL_ORDINAL_UNKNOWN };
 
-  tl_event_list_walk (self, replay, row, 1, gather_match, &gathering, cancellable);
-  return gathering.run.first_ordinal;
+  tl_event_list_walk (self, replay, row, 1, gather_match, &part, cancellable);
+  return part.runs[0].first_ordinal;
 }
 
 guint64
@@ -234,10 +270,10 @@ tl_event_list_count_before (TlEventList *self, guint64 ordinal, GCancellable *ca
     return run.first_row + run.n_rows;
 
   g_autoptr (TlReplay) replay = tl_replay_new (self->model);
-  Gathering gathering = { tl_replay_get_context (replay) };
+  Part part = { .context = tl_replay_get_context (replay) };
 
   tl_replay_seek_ordinal (replay, run.first_ordinal);
-  tl_replay_add_filtered_hook (replay, self->filter, gather_match, &gathering);
-  tl_traceset_context_middle (gathering.context, TL_LIMIT_COUNT (ordinal - run.first_ordinal));
-  return run.first_row + gathering.run.n_rows;
+  tl_replay_add_filtered_hook (replay, self->filter, gather_match, &part);
+  tl_traceset_context_middle (part.context, TL_LIMIT_COUNT (ordinal - run.first_ordinal));
+  return run.first_row + part.runs[0].n_rows;
 }
