@@ -27,7 +27,7 @@ recognizes (const char *path)
   if (has_metadata (path))
     return TRUE;
 
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = tl_bt_lock ();
+  g_autoptr (GMutexLocker) locker = tl_bt_lock ();
   g_autoptr (TlBtInput) input = tl_bt_input_new (path);
 
   return input != NULL;
@@ -157,7 +157,7 @@ static gboolean
 open_traces (TlTraceset *traceset, const char *const *paths, GCancellable *cancellable,
              GError **error)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = tl_bt_lock ();
+  g_autoptr (GMutexLocker) locker = tl_bt_lock ();
 
   tl_bt_get_all_plugins ();
   if (!tl_rehearse (rehearse_reading, paths, REHEARSAL_SECONDS, cancellable))

@@ -49,7 +49,7 @@ static gboolean
 export_trace (TlTrace *trace, TlRange range, const char *folder, GCancellable *cancellable,
               GError **error)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = tl_bt_lock ();
+  g_autoptr (GMutexLocker) locker = tl_bt_lock ();
   g_autoptr (bt_graph) graph = bt_graph_create (0);
   const bt_component_source *source = tl_bt_add_export_source (graph, trace, range);
 

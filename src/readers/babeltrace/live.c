@@ -30,7 +30,7 @@ tl_live_is_url (const char *path)
 static void
 feeder_free (Feeder *self)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = tl_bt_lock ();
+  g_autoptr (GMutexLocker) locker = tl_bt_lock ();
 
   bt_graph_put_ref (self->graph);
   g_clear_pointer (&self->importer, tl_bt_importer_free);
@@ -55,7 +55,7 @@ retire_graph (Feeder *self)
 static bt_graph_run_once_status
 feed (Feeder *self, TlTraceset *traceset)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = tl_bt_lock ();
+  g_autoptr (GMutexLocker) locker = tl_bt_lock ();
   g_autoptr (GError) error = NULL;
   gint64 deadline = g_get_monotonic_time () + PERIOD;
   bt_graph_run_once_status status;
@@ -123,7 +123,7 @@ reach_relay (const char *relay, GCancellable *cancellable, GError **error)
 static gboolean
 attach (Feeder *self, TlTraceset *traceset, const char *url, TlTime time_offset, GError **error)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = tl_bt_lock ();
+  g_autoptr (GMutexLocker) locker = tl_bt_lock ();
   g_autoptr (bt_value) parameters = tl_bt_new_inputs ((const char *[]){ url, NULL });
   const bt_plugin *plugin = tl_bt_get_plugin ("ctf", error);
 

@@ -233,7 +233,7 @@ tl_ftrace_dat_read (TlTraceset *traceset, const char *path, GCancellable *cancel
     return FALSE;
   stat (plain_path, &status);
 
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&G_LOCK_NAME (library));
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&G_LOCK_NAME (library));
   g_autoptr (Input) input = open_input (plain_path, status.st_size, cancellable);
   gint64 cut = NOT_CUT;
 

@@ -38,7 +38,7 @@ G_DEFINE_FINAL_TYPE (TlSpoolStream, tl_spool_stream, TL_TYPE_TRACEFILE)
 static gboolean
 get_chunk (TlSpoolStream *self, guint64 index, Chunk *chunk)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   if (index >= self->chunks->len)
     return FALSE;
@@ -91,7 +91,7 @@ static TlMark
 tl_spool_stream_find (TlTracefile *tracefile, TlTime time)
 {
   TlSpoolStream *self = TL_SPOOL_STREAM (tracefile);
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   guint low = 0, high = self->chunks->len;
 
   while (low < high)
@@ -121,7 +121,7 @@ end_chunk (TlSpoolStream *self, const TlLoss *loss)
   if (loss != NULL)
     chunk.loss = *loss;
 
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   g_array_append_val (self->chunks, chunk);
   self->size += self->pending->len;

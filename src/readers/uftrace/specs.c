@@ -331,7 +331,7 @@ tl_uftrace_specs_get_items (TlUftraceSpecs *self, TlUftraceSymbol symbol, gboole
   if (symbol.entry == NULL)
     return NULL;
 
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   Function *function = g_hash_table_lookup (self->functions, symbol.entry);
 
   if (function == NULL)
@@ -350,7 +350,7 @@ tl_uftrace_specs_get_items (TlUftraceSpecs *self, TlUftraceSymbol symbol, gboole
 GArray *
 tl_uftrace_specs_get_enumeration (TlUftraceSpecs *self, const char *type)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   return g_hash_table_lookup (self->enumerations, type);
 }

@@ -89,7 +89,7 @@ read_file (TlUftraceChunk *chunk)
 static void
 remember (TlUftraceStream *self, TlMark mark)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   if (g_array_index (self->marks, TlMark, self->marks->len - 1).packet < mark.packet)
     g_array_append_val (self->marks, mark);
@@ -121,7 +121,7 @@ static TlMark
 tl_uftrace_stream_find (TlTracefile *tracefile, TlTime time)
 {
   TlUftraceStream *self = TL_UFTRACE_STREAM (tracefile);
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   guint index = self->marks->len - 1;
 
   while (index > 0 && (TlTime) PREVIOUS_TIME (g_array_index (self->marks, TlMark, index)) >= time)

@@ -61,7 +61,7 @@ TlSymbols *
 tl_symbols_get (TlModel *model)
 {
   static GMutex lock;
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   TlSymbols *self = g_object_get_data (G_OBJECT (model), "tl-symbols");
 
   if (self == NULL)
@@ -89,7 +89,7 @@ tl_symbols_set_search_paths (TlSymbols *self, const char *const *paths)
 GStrv
 tl_symbols_dup_search_paths (TlSymbols *self)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->settings_lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->settings_lock);
 
   return g_strdupv (self->search_paths);
 }
@@ -173,7 +173,7 @@ note_problem (TlSymbols *self, const TlMapping *mapping, const TlBinaryFinds *fi
   g_autofree char *text = explain (self, mapping, finds);
   g_autofree char *printable = tl_text_to_printable (text, -1);
   const char *problem = intern (self, printable);
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->settings_lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->settings_lock);
 
   /* While the model loads, the binary may be yet to come. */
   if (mapping->size == 0 && !tl_model_is_loaded (self->model))
@@ -215,7 +215,7 @@ resolve (TlSymbols *self, const TlFunction *function, gboolean wants_line)
 
   TlMapping mapping = find_mapping (self, function);
   TlSymbol symbol = { .binary = mapping.path ? get_string (self, mapping.path) : NULL };
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->search_lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->search_lock);
   TlBinaryFinds *finds = search (self, &mapping);
 
   for (guint i = 0; i < finds->binaries->len; i++)
@@ -286,7 +286,7 @@ tl_symbols_name_functions (TlSymbols *self)
 GStrv
 tl_symbols_dup_problems (TlSymbols *self)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->settings_lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->settings_lock);
   g_autoptr (GStrvBuilder) problems = g_strv_builder_new ();
 
   for (guint i = 0; i < self->problems->len; i++)
