@@ -1,5 +1,6 @@
 #include "app/application.h"
 #include "app/installation.h"
+#include "readers/babeltrace/live-worker.h"
 
 #include <glib/gi18n.h>
 #include <locale.h>
@@ -7,6 +8,8 @@
 int
 main (int argc, char **argv)
 {
+  tl_live_worker_main (argc, argv);
+
   g_autofree char *locale_folder = tl_installation_dup_locale_folder ();
   g_autoptr (GError) error = NULL;
 

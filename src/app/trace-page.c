@@ -195,12 +195,17 @@ on_loaded (TlTracePage *self)
 {
   update_actions (self);
   show_new_warnings (self);
-  if (tl_model_is_loaded (tl_document_get_model (self->document)))
+
+  TlModel *model = tl_document_get_model (self->document);
+  gboolean is_live = tl_traceset_is_live (tl_model_get_traceset (model));
+
+  if (tl_model_is_loaded (model))
     return;
 
   tl_message_bar_show (self->error_bar, GTK_MESSAGE_INFO,
-                       _ ("Reading was stopped, so only the start of the trace is shown."));
-  tl_message_bar_offer (self->error_bar, _ ("Reload"), "trace.reload");
+                       is_live ? _ ("Disconnected. The session itself goes on.")
+                               : _ ("Reading was stopped, so only the start of the trace is shown."));
+  tl_message_bar_offer (self->error_bar, is_live ? _ ("Attach Afresh") : _ ("Reload"), "trace.reload");
 }
 
 static void
@@ -242,6 +247,7 @@ show_document (TlTracePage *self, const TlOpened *opened)
 
   self->document = tl_document_new (title, opened->model);
   tl_connect_swapped (self->document, "loaded", on_loaded, self);
+  tl_connect_swapped (self->document, "grown", show_new_warnings, self);
   tl_connect_swapped (self->document, "message", on_message, self);
   apply_time_style (self);
   tl_document_load (self->document);

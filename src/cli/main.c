@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "cli/monitor.h"
 #include "core/text.h"
+#include "readers/babeltrace/live-worker.h"
 
 #include <langinfo.h>
 #include <locale.h>
@@ -105,6 +106,7 @@ set_up_locale (void)
 int
 main (int argc, char **argv)
 {
+  tl_live_worker_main (argc, argv);
   set_up_locale ();
   signal (SIGPIPE, SIG_IGN);
   g_set_prgname (TL_CLI_PROGRAM);

@@ -197,6 +197,8 @@ on_loaded (GObject *model, GAsyncResult *result, gpointer data)
 
   g_clear_handle_id (&self->poll_source, g_source_remove);
   g_clear_object (&self->loading);
+  /* This lets go of a live session, which nothing reads any more. */
+  tl_traceset_set_growing (tl_model_get_traceset (self->model), FALSE);
   announce_growth (self);
   g_signal_emit (self, signals[LOADED], 0);
 }

@@ -3,11 +3,9 @@
 #include "control/operations.h"
 #include "control/panel/editor.h"
 #include "control/panel/host-tree.h"
+#include "readers/babeltrace/live-worker.h"
 #include "support/lttng.h"
 #include "support/ui.h"
-
-#include <glib/gstdio.h>
-#include <glob.h>
 
 #define EVENT_COUNT(document) tl_model_get_n_events (tl_document_get_model (document))
 
@@ -256,20 +254,6 @@ wait_for_growth (TlDocument *document)
   TL_UI_WAIT ((tl_test_emit (1), tl_axis_get_bounds (axis).end != end));
 }
 
-/* libbabeltrace2 2.0 aborts if it hears of a stream before the relay has the metadata. */
-static gboolean
-has_metadata (const TlTestRelay *relay)
-{
-  g_autofree char *pattern = g_build_filename (relay->output, "*/*/ust/uid/*/*/metadata", NULL);
-  glob_t matches;
-  GStatBuf status;
-  gboolean found = glob (pattern, 0, NULL, &matches) == 0 &&
-                   g_stat (matches.gl_pathv[0], &status) == 0 && status.st_size > 0;
-
-  globfree (&matches);
-  return found;
-}
-
 static void
 test_live (void)
 {
@@ -286,8 +270,6 @@ test_live (void)
   TL_UI_WAIT (tl_ui_shows (window, "Inactive"));
   enable_and_start (window);
 
-  tl_test_emit (1);
-  TL_UI_WAIT (has_metadata (relay));
   press ("Attach and Watch");
   answer ("live_port", relay->live_port);
   press ("Attach");
@@ -310,9 +292,23 @@ test_live (void)
   press ("Follow");
   g_assert_true (shows_end (axis));
 
+  GPid worker;
+
+  TL_UI_WAIT ((worker = tl_test_find_live_worker (getpid ())) != 0);
+  kill (worker, SIGKILL);
+  TL_UI_WAIT ((tl_test_emit (1), tl_ui_shows (window, "libbabeltrace2's process has died")));
+  wait_for_growth (document);
+
+  press ("Disconnect");
+  TL_UI_WAIT (tl_test_find_live_worker (getpid ()) == 0);
+  g_assert_cmpuint (EVENT_COUNT (document), >=, 4);
+  press ("Attach Afresh");
+  TL_UI_WAIT (tl_window_get_document (window) != NULL);
+  document = tl_window_get_document (window);
+  TL_UI_WAIT ((tl_test_emit (1), EVENT_COUNT (document) > 0));
+
   destroy_session ("session-1");
   TL_UI_WAIT (!tl_document_is_loading (document));
-  g_assert_cmpuint (EVENT_COUNT (document), >=, 3);
   g_assert_null (tl_ui_lookup ("Follow"));
 }
 
@@ -384,6 +380,7 @@ test_daemon_gone (void)
 int
 main (int argc, char **argv)
 {
+  tl_live_worker_main (argc, argv);
   tl_test_lttng_isolate ();
   tl_ui_init (&argc, &argv);
   tl_ui_add ("/recording/snapshots", test_snapshots);

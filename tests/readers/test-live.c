@@ -1,17 +1,26 @@
 /* Follows real sessions on a relay daemon of the test's own. */
 #include "core/traceset-context.h"
+#include "readers/babeltrace/live-worker.h"
+#include "readers/babeltrace/live.h"
+#include "support/cli.h"
 #include "support/listing.h"
 #include "support/lttng.h"
 #include "support/paths.h"
 
 #define POLL_MICROSECONDS 10000
+#define N_CHANNELS 2
+#define BURST 1000
+#define BURST_END "step 999"
 
 typedef struct
 {
   TlTraceset *traceset;
   TlTracesetContext *context;
   TlTime last_time;
+  TlTime last_in_channel[N_CHANNELS];
   guint n_events;
+  guint n_burst_ends;
+  TlRange gap; /* Of the last loss. */
 } Viewer;
 
 G_GNUC_PRINTF (1, 2)
@@ -43,23 +52,17 @@ get_url (const char *session)
                           g_get_host_name (), session);
 }
 
-/* Two channels record every event, so there are always streams to merge. */
+/* Each channel records every event, so there are always streams to merge. */
 static char *
 start_session (const char *name)
 {
   tl_test_daemon_start ();
   run_lttng ("create %s --live=20000 --set-url=%s", name, tl_test_relay_start ()->url);
-  for (int i = 0; i < 2; i++)
+  for (int i = 0; i < N_CHANNELS; i++)
     {
       run_lttng ("enable-channel -u -s %s --subbuf-size=16k --num-subbuf=64 channel%d", name, i);
       run_lttng ("enable-event -u -s %s -c channel%d " TL_TEST_EVENT, name, i);
     }
-  run_lttng ("start %s", name);
-
-  /* libbabeltrace2 can abort on a session that has only just begun. Stopping waits until the relay
-   * has its metadata. */
-  tl_test_emit (1);
-  run_lttng ("stop %s", name);
   run_lttng ("start %s", name);
   return get_url (name);
 }
@@ -73,7 +76,27 @@ count_event (const TlEvent *event, gpointer data)
   g_assert_cmpstr (event->klass->name, ==, TL_TEST_EVENT);
   self->last_time = event->time;
   self->n_events++;
+
+  /* An event that came twice would have the same time. */
+  g_assert_cmpuint (event->klass->channel, <, N_CHANNELS);
+  g_assert_cmpint (event->time, >, self->last_in_channel[event->klass->channel]);
+  self->last_in_channel[event->klass->channel] = event->time;
+
+  gsize length;
+  const char *text = tl_event_get_text (
+      event, tl_event_class_find_field (event->klass, TL_SCOPE_PAYLOAD, "msg"), &length);
+
+  self->n_burst_ends += length == strlen (BURST_END) && memcmp (text, BURST_END, length) == 0;
   return TL_HOOK_CONTINUE;
+}
+
+static void
+note_loss (TlTracefile *tracefile, const TlLoss *loss, gpointer data)
+{
+  Viewer *self = data;
+
+  g_assert_cmpint (loss->range.begin, >=, self->last_time);
+  self->gap = loss->range;
 }
 
 static void
@@ -83,6 +106,7 @@ attach (Viewer *self, const char *url)
   self->context = tl_traceset_context_new (self->traceset);
   tl_traceset_context_add_event_hook (self->context, NULL, TL_PRIORITY_DEFAULT, count_event, self,
                                       NULL);
+  tl_traceset_context_add_loss_hook (self->context, TL_PRIORITY_DEFAULT, note_loss, self, NULL);
   tl_traceset_context_begin (self->context);
 }
 
@@ -105,7 +129,7 @@ catch_up (Viewer *self)
 static void
 wait_for_flow (Viewer *self)
 {
-  while (self->n_events == 0)
+  for (guint n_before = self->n_events; self->n_events == n_before;)
     {
       g_assert_true (tl_traceset_is_growing (self->traceset));
       tl_test_emit (1);
@@ -114,57 +138,148 @@ wait_for_flow (Viewer *self)
 }
 
 static void
-test_following_to_the_end (void)
+follow_to_end (Viewer *self)
+{
+  while (tl_traceset_is_growing (self->traceset))
+    catch_up (self);
+  catch_up (self);
+}
+
+static void
+assert_burst_arrives (Viewer *self)
+{
+  guint n_events = self->n_events + N_CHANNELS * BURST;
+  guint n_burst_ends = self->n_burst_ends + N_CHANNELS;
+
+  tl_test_emit (BURST);
+  while (self->n_burst_ends < n_burst_ends)
+    {
+      g_assert_true (tl_traceset_is_growing (self->traceset));
+      catch_up (self);
+    }
+  g_assert_cmpuint (self->n_events, >=, n_events);
+}
+
+static GPid
+wait_for_worker (GPid parent)
+{
+  GPid worker;
+
+  while ((worker = tl_test_find_live_worker (parent)) == 0)
+    g_usleep (POLL_MICROSECONDS);
+  return worker;
+}
+
+static void
+wait_for_death (GPid process)
+{
+  while (tl_test_is_running (process))
+    g_usleep (POLL_MICROSECONDS);
+}
+
+/* This is where libbabeltrace2 2.0.4 corrupts its memory. It must be the first case. */
+static void
+test_first_program_after_attaching (void)
 {
   g_autofree char *url = start_session ("whole");
-  const guint burst = 1000;
   Viewer viewer;
 
   attach (&viewer, url);
   wait_for_flow (&viewer);
-
-  guint n_before = viewer.n_events;
-
-  tl_test_emit (burst);
-  while (viewer.n_events < n_before + 2 * burst)
-    {
-      g_assert_true (tl_traceset_is_growing (viewer.traceset));
-      catch_up (&viewer);
-    }
-
+  assert_burst_arrives (&viewer);
   run_lttng ("destroy whole");
-  while (tl_traceset_is_growing (viewer.traceset))
-    catch_up (&viewer);
-  catch_up (&viewer);
+  follow_to_end (&viewer);
 
-  g_autofree char *warnings = tl_test_list_warnings (viewer.traceset);
-
-  g_assert_cmpstr (warnings, ==, "");
+  g_assert_cmpuint (tl_traceset_get_n_traces (viewer.traceset), ==, 1);
   g_assert_cmpstr (tl_trace_get_name (tl_traceset_get_trace (viewer.traceset, 0)), ==, "whole/ust");
   detach (&viewer);
 }
 
 static void
-note_release (gpointer is_released)
+test_killed_worker (void)
 {
-  g_atomic_int_set ((int *) is_released, TRUE);
+  g_autofree char *url = start_session ("killed");
+  Viewer viewer;
+
+  attach (&viewer, url);
+  wait_for_flow (&viewer);
+  assert_burst_arrives (&viewer);
+
+  TlTime killed_after = viewer.last_time;
+
+  kill (wait_for_worker (getpid ()), SIGKILL);
+  wait_for_flow (&viewer);
+  assert_burst_arrives (&viewer);
+  g_assert_cmpint (viewer.gap.begin, >=, killed_after);
+  g_assert_false (tl_range_is_empty (viewer.gap));
+  g_assert_cmpuint (tl_traceset_get_n_traces (viewer.traceset), ==, 1);
+
+  /* This time there is no session left to go back to. */
+  GPid worker = wait_for_worker (getpid ());
+
+  kill (worker, SIGSTOP);
+  run_lttng ("destroy killed");
+  kill (worker, SIGKILL);
+  follow_to_end (&viewer);
+
+  g_autofree char *warnings = tl_test_list_warnings (viewer.traceset);
+
+  g_assert_nonnull (strstr (warnings, "has died (Killed). Attached again"));
+  g_assert_nonnull (strstr (warnings, "has died (Killed). The session is over"));
+  detach (&viewer);
 }
 
 static void
 test_releasing (void)
 {
   g_autofree char *url = start_session ("released");
-  int is_released = FALSE;
   Viewer viewer;
 
   attach (&viewer, url);
   wait_for_flow (&viewer);
-  g_object_set_data_full (G_OBJECT (viewer.traceset), "released", &is_released, note_release);
-  detach (&viewer);
 
-  while (!g_atomic_int_get (&is_released))
-    g_usleep (POLL_MICROSECONDS);
+  GPid worker = wait_for_worker (getpid ());
+
+  detach (&viewer);
+  wait_for_death (worker);
   run_lttng ("destroy released");
+}
+
+static void
+test_cancelling (void)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+  g_autofree char *url = start_session ("cancelled");
+  Viewer viewer;
+
+  g_cancellable_cancel (cancellable);
+  g_autoptr (TlTraceset) empty = tl_traceset_new ();
+
+  g_assert_false (tl_live_open (empty, url, 0, cancellable, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_assert_cmpint (tl_test_find_live_worker (getpid ()), ==, 0);
+
+  attach (&viewer, url);
+
+  GPid worker = wait_for_worker (getpid ());
+
+  tl_traceset_set_growing (viewer.traceset, FALSE);
+  wait_for_death (worker);
+  detach (&viewer);
+  run_lttng ("destroy cancelled");
+}
+
+static void
+test_orphaning (void)
+{
+  g_autofree char *url = start_session ("orphaned");
+  g_autoptr (GSubprocess) cli = tl_test_cli_start ("events", url, NULL);
+  GPid worker = wait_for_worker (g_ascii_strtoull (g_subprocess_get_identifier (cli), NULL, 10));
+
+  g_subprocess_force_exit (cli);
+  wait_for_death (worker);
+  run_lttng ("destroy orphaned");
 }
 
 static void
@@ -181,10 +296,14 @@ test_refusals (void)
 int
 main (int argc, char **argv)
 {
+  tl_live_worker_main (argc, argv);
   tl_test_lttng_isolate ();
   tl_test_init (&argc, &argv);
+  g_test_add_func ("/live/first-program-after-attaching", test_first_program_after_attaching);
+  g_test_add_func ("/live/killed-worker", test_killed_worker);
   g_test_add_func ("/live/releasing", test_releasing);
-  g_test_add_func ("/live/following-to-the-end", test_following_to_the_end);
+  g_test_add_func ("/live/cancelling", test_cancelling);
+  g_test_add_func ("/live/orphaning", test_orphaning);
   g_test_add_func ("/live/refusals", test_refusals);
   return tl_test_lttng_run ();
 }

@@ -4,6 +4,7 @@
 #include "control/listing.h"
 #include "core/files.h"
 #include "core/traceset-context.h"
+#include "readers/babeltrace/live-worker.h"
 #include "readers/open.h"
 
 #include <glib/gstdio.h>
@@ -282,6 +283,39 @@ tl_test_emit (guint count)
                                          "%u\n", count));
   g_assert_true (g_input_stream_read_all (g_subprocess_get_stdout_pipe (traced), answer,
                                           sizeof answer, NULL, NULL, NULL));
+}
+
+static gboolean
+has_status_line (GPid process, const char *line)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/status", process);
+  g_autofree char *status = NULL;
+
+  return g_file_get_contents (path, &status, NULL, NULL) && strstr (status, line) != NULL;
+}
+
+GPid
+tl_test_find_live_worker (GPid parent)
+{
+  g_autoptr (GDir) processes = g_dir_open ("/proc", 0, NULL);
+  g_autofree char *parent_line = g_strdup_printf ("\nPPid:\t%d\n", parent);
+  const char *name;
+
+  while ((name = g_dir_read_name (processes)) != NULL)
+    {
+      GPid process = g_ascii_strtoull (name, NULL, 10);
+
+      if (has_status_line (process, parent_line) &&
+          has_status_line (process, "Name:\t" TL_LIVE_WORKER_NAME "\n"))
+        return process;
+    }
+  return 0;
+}
+
+gboolean
+tl_test_is_running (GPid process)
+{
+  return has_status_line (process, "\nState:") && !has_status_line (process, "\nState:\tZ");
 }
 
 typedef struct

@@ -38,6 +38,11 @@ const char *tl_test_traced_path (void);
 /* Has one lasting run of it emit @count of TL_TEST_EVENT, and waits for that. */
 void tl_test_emit (guint count);
 
+/* Returns: the process in which @parent reads a live session, or 0. */
+GPid tl_test_find_live_worker (GPid parent);
+/* FALSE also for a process that has ended and is not reaped yet. */
+gboolean tl_test_is_running (GPid process);
+
 /* The events under @path whose names match the glob @pattern. */
 guint64 tl_test_count_events (const char *path, const char *pattern);
 guint tl_test_count_sessions (void);

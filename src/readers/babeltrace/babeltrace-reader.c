@@ -2,6 +2,7 @@
 
 #include "core/errors.h"
 #include "readers/babeltrace/importer.h"
+#include "readers/babeltrace/receiver.h"
 #include "readers/babeltrace/support.h"
 #include "readers/rehearsal.h"
 
@@ -86,12 +87,19 @@ add_sources (TlTraceset *traceset, const char *path)
     }
 }
 
+static void
+deliver (gpointer receiver, GByteArray *messages)
+{
+  tl_bt_receiver_take (receiver, messages);
+}
+
 static gboolean
 read_input (TlTraceset *traceset, const TlBtInput *input, gboolean is_rehearsal,
             GCancellable *cancellable, GError **error)
 {
   const char *path = input->paths->pdata[0];
-  g_autoptr (TlBtImporter) importer = tl_bt_importer_new (traceset, path, input->format);
+  g_autoptr (TlBtReceiver) receiver = tl_bt_receiver_new (traceset, path, input->format);
+  g_autoptr (TlBtImporter) importer = tl_bt_importer_new (deliver, receiver);
   g_autoptr (bt_value) parameters = tl_bt_input_new_parameters (input);
   g_autoptr (bt_graph) graph =
       tl_bt_importer_new_graph (importer, input->source, parameters, error);
@@ -110,7 +118,12 @@ read_input (TlTraceset *traceset, const TlBtInput *input, gboolean is_rehearsal,
   gboolean is_read = tl_bt_run (graph, cancellable, error);
 
   tl_bt_importer_finish (importer);
-  return is_read;
+  tl_bt_receiver_finish (receiver);
+  if (!is_read || tl_bt_receiver_get_failure (receiver) == NULL)
+    return is_read;
+
+  g_set_error_literal (error, TL_ERROR, TL_ERROR_FAILED, tl_bt_receiver_get_failure (receiver));
+  return FALSE;
 }
 
 static gboolean

@@ -1,25 +1,28 @@
 #include "readers/babeltrace/fields.h"
 
+#define DECIMAL 10
+
 struct _TlBtFields
 {
-  TlSpool *spool;
-  GHashTable *labels; /* By bt_field_class. */
-  TlValueList values;
+  GByteArray *messages;
+  GByteArray *body;
+  GHashTable *labels; /* Numbers by bt_field_class. */
 };
 
 static void
-put_field_class (gpointer field_class)
+release_field_class (gpointer field_class)
 {
   bt_field_class_put_ref (field_class);
 }
 
 TlBtFields *
-tl_bt_fields_new (TlSpool *spool)
+tl_bt_fields_new (GByteArray *messages, GByteArray *body)
 {
   TlBtFields *self = g_new0 (TlBtFields, 1);
 
-  self->spool = spool;
-  self->labels = g_hash_table_new_full (NULL, NULL, put_field_class, NULL);
+  self->messages = messages;
+  self->body = body;
+  self->labels = g_hash_table_new_full (NULL, NULL, release_field_class, NULL);
   return self;
 }
 
@@ -27,7 +30,6 @@ void
 tl_bt_fields_free (TlBtFields *self)
 {
   g_hash_table_unref (self->labels);
-  tl_value_list_clear (&self->values);
   g_free (self);
 }
 
@@ -85,19 +87,11 @@ append_signed_labels (GArray *labels, const bt_field_class *field_class, guint64
     }
 }
 
-/* Returns: (nullable) */
-static const TlLabels *
-get_labels (TlBtFields *self, const bt_field_class *field_class)
+static void
+send_labels (TlBtFields *self, const bt_field_class *field_class)
 {
-  if (!is_a (field_class, BT_FIELD_CLASS_TYPE_ENUMERATION))
-    return NULL;
-
-  const TlLabels *kept = g_hash_table_lookup (self->labels, field_class);
-
-  if (kept != NULL)
-    return kept;
-
   g_autoptr (GArray) labels = g_array_new (FALSE, FALSE, sizeof (TlLabel));
+  g_autoptr (GByteArray) body = g_byte_array_new ();
 
   for (guint64 i = 0; i < bt_field_class_enumeration_get_mapping_count (field_class); i++)
     if (is_a (field_class, BT_FIELD_CLASS_TYPE_SIGNED_INTEGER))
@@ -105,10 +99,44 @@ get_labels (TlBtFields *self, const bt_field_class *field_class)
     else
       append_unsigned_labels (labels, field_class, i);
 
-  kept = tl_spool_keep_labels (self->spool, &(TlLabels){ (TlLabel *) labels->data, labels->len });
+  tl_wire_begin (body, TL_WIRE_LABELS);
+  tl_bytes_put_uint (body, labels->len);
+  for (guint i = 0; i < labels->len; i++)
+    {
+      const TlLabel *label = &g_array_index (labels, TlLabel, i);
+
+      tl_bytes_put_string (body, label->name);
+      tl_bytes_put_uint (body, label->low);
+      tl_bytes_put_uint (body, label->high);
+    }
+  tl_wire_send (self->messages, body);
+}
+
+static guint
+get_labels_number (TlBtFields *self, const bt_field_class *field_class)
+{
+  if (!is_a (field_class, BT_FIELD_CLASS_TYPE_ENUMERATION))
+    return TL_WIRE_NO_LABELS;
+
+  guint number = GPOINTER_TO_UINT (g_hash_table_lookup (self->labels, field_class));
+
+  if (number != TL_WIRE_NO_LABELS)
+    return number;
+
+  send_labels (self, field_class);
+  number = g_hash_table_size (self->labels) + 1;
   bt_field_class_get_ref (field_class);
-  g_hash_table_insert (self->labels, (gpointer) field_class, (gpointer) kept);
-  return kept;
+  g_hash_table_insert (self->labels, (gpointer) field_class, GUINT_TO_POINTER (number));
+  return number;
+}
+
+static void
+put_base_and_labels (TlBtFields *self, const bt_field_class *field_class)
+{
+  tl_bytes_put_uint (self->body, is_a (field_class, BT_FIELD_CLASS_TYPE_INTEGER)
+                                     ? bt_field_class_integer_get_preferred_display_base (field_class)
+                                     : DECIMAL);
+  tl_bytes_put_uint (self->body, get_labels_number (self, field_class));
 }
 
 /* Classes */
@@ -146,106 +174,110 @@ get_member_name (const bt_field_class *structure, guint64 index)
       bt_field_class_structure_borrow_member_by_index_const (structure, index));
 }
 
+typedef struct
+{
+  const char *name;
+  TlScope scope;
+  const bt_field_class *field_class;
+} Member;
+
 /* The member called @hidden, if that is not NULL, is left out. */
 static void
-describe_scope (TlBtFields *self, const bt_field_class *structure, TlScope scope,
-                const char *hidden, GArray *fields)
+list_members (const bt_field_class *structure, TlScope scope, const char *hidden, GArray *members)
 {
   for (guint64 i = 0; structure && i < bt_field_class_structure_get_member_count (structure); i++)
     {
-      const bt_field_class *member = bt_field_class_structure_member_borrow_field_class_const (
-          bt_field_class_structure_borrow_member_by_index_const (structure, i));
-      TlSpoolField field = { get_member_name (structure, i), scope, get_value_type (member) };
+      Member member = { get_member_name (structure, i), scope,
+                        bt_field_class_structure_member_borrow_field_class_const (
+                            bt_field_class_structure_borrow_member_by_index_const (structure, i)) };
 
-      if (is_a (member, BT_FIELD_CLASS_TYPE_INTEGER))
-        {
-          field.size = (bt_field_class_integer_get_field_value_range (member) + 7) / 8;
-          field.base = bt_field_class_integer_get_preferred_display_base (member);
-          field.labels = get_labels (self, member);
-        }
-      if (g_strcmp0 (field.name, hidden) != 0)
-        g_array_append_val (fields, field);
+      if (g_strcmp0 (member.name, hidden) != 0)
+        g_array_append_val (members, member);
     }
 }
 
-const TlEventClass *
-tl_bt_fields_add_class (TlBtFields *self, TlTrace *trace, const bt_event_class *event_class)
+static void
+describe_member (TlBtFields *self, const Member *member)
+{
+  guint64 n_bits = is_a (member->field_class, BT_FIELD_CLASS_TYPE_INTEGER)
+                       ? bt_field_class_integer_get_field_value_range (member->field_class)
+                       : 0;
+
+  tl_bytes_put_string (self->body, member->name);
+  tl_bytes_put_uint (self->body, member->scope);
+  tl_bytes_put_uint (self->body, get_value_type (member->field_class));
+  tl_bytes_put_uint (self->body, (n_bits + 7) / 8);
+  put_base_and_labels (self, member->field_class);
+}
+
+void
+tl_bt_fields_put_class (TlBtFields *self, const bt_event_class *event_class)
 {
   const bt_stream_class *stream_class = bt_event_class_borrow_stream_class_const (event_class);
-  const char *name = bt_event_class_get_name (event_class);
-  g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (TlSpoolField));
+  g_autoptr (GArray) members = g_array_new (FALSE, FALSE, sizeof (Member));
 
-  describe_scope (self, bt_stream_class_borrow_packet_context_field_class_const (stream_class),
-                  TL_SCOPE_CONTEXT, TL_BT_CPU_FIELD, fields);
-  describe_scope (self,
-                  bt_stream_class_borrow_event_common_context_field_class_const (stream_class),
-                  TL_SCOPE_CONTEXT, NULL, fields);
-  describe_scope (self, bt_event_class_borrow_specific_context_field_class_const (event_class),
-                  TL_SCOPE_CONTEXT, NULL, fields);
-  describe_scope (self, bt_event_class_borrow_payload_field_class_const (event_class),
-                  TL_SCOPE_PAYLOAD, NULL, fields);
+  list_members (bt_stream_class_borrow_packet_context_field_class_const (stream_class),
+                TL_SCOPE_CONTEXT, TL_BT_CPU_FIELD, members);
+  list_members (bt_stream_class_borrow_event_common_context_field_class_const (stream_class),
+                TL_SCOPE_CONTEXT, NULL, members);
+  list_members (bt_event_class_borrow_specific_context_field_class_const (event_class),
+                TL_SCOPE_CONTEXT, NULL, members);
+  list_members (bt_event_class_borrow_payload_field_class_const (event_class), TL_SCOPE_PAYLOAD,
+                NULL, members);
 
-  return tl_spool_add_class (self->spool, trace, name ? name : "",
-                             bt_stream_class_get_id (stream_class), (TlSpoolField *) fields->data,
-                             fields->len);
+  tl_bytes_put_string (self->body, bt_event_class_get_name (event_class) ?: "");
+  tl_bytes_put_uint (self->body, bt_stream_class_get_id (stream_class));
+  tl_bytes_put_uint (self->body, members->len);
+  for (guint i = 0; i < members->len; i++)
+    describe_member (self, &g_array_index (members, Member, i));
 }
 
 /* Values */
 
-static void convert_field (TlBtFields *self, const char *name, const bt_field *wrapped);
+static void put_value (TlBtFields *self, const bt_field *wrapped);
 
-/* Returns: how many members it has. */
-static guint
-convert_members (TlBtFields *self, const bt_field *structure, const char *hidden)
+static void
+put_structure (TlBtFields *self, const bt_field *structure)
 {
-  if (structure == NULL)
-    return 0;
-
   const bt_field_class *field_class = bt_field_borrow_class_const (structure);
-  guint n_members = bt_field_class_structure_get_member_count (field_class);
+  guint64 n_members = bt_field_class_structure_get_member_count (field_class);
 
-  for (guint i = 0; i < n_members; i++)
+  tl_bytes_put_uint (self->body, n_members);
+  for (guint64 i = 0; i < n_members; i++)
     {
-      const char *name = get_member_name (field_class, i);
-
-      if (hidden == NULL || !g_str_equal (name, hidden))
-        convert_field (self, name,
-                       bt_field_structure_borrow_member_field_by_index_const (structure, i));
+      tl_bytes_put_string (self->body, get_member_name (field_class, i));
+      put_value (self, bt_field_structure_borrow_member_field_by_index_const (structure, i));
     }
-  return n_members;
-}
-
-static guint
-convert_elements (TlBtFields *self, const bt_field *array)
-{
-  guint length = bt_field_array_get_length (array);
-
-  for (guint i = 0; i < length; i++)
-    convert_field (self, NULL, bt_field_array_borrow_element_field_by_index_const (array, i));
-  return length;
 }
 
 static void
-convert_number (TlBtFields *self, const bt_field *field, TlValue *value)
+put_array (TlBtFields *self, const bt_field *array)
 {
-  const bt_field_class *field_class = bt_field_borrow_class_const (field);
+  guint64 length = bt_field_array_get_length (array);
 
-  if (is_a (field_class, BT_FIELD_CLASS_TYPE_INTEGER))
-    {
-      value->u = value->type == TL_VALUE_SIGNED
-                     ? (guint64) bt_field_integer_signed_get_value (field)
-                     : bt_field_integer_unsigned_get_value (field);
-      value->base = bt_field_class_integer_get_preferred_display_base (field_class);
-      value->labels = get_labels (self, field_class);
-    }
-  else if (is_a (field_class, BT_FIELD_CLASS_TYPE_SINGLE_PRECISION_REAL))
-    value->f = bt_field_real_single_precision_get_value (field);
-  else if (value->type == TL_VALUE_FLOAT)
-    value->f = bt_field_real_double_precision_get_value (field);
-  else if (value->type == TL_VALUE_BOOLEAN)
-    value->u = bt_field_bool_get_value (field);
-  else if (value->type == TL_VALUE_UNSIGNED)
-    value->u = bt_field_bit_array_get_value_as_integer (field);
+  tl_bytes_put_uint (self->body, length);
+  for (guint64 i = 0; i < length; i++)
+    put_value (self, bt_field_array_borrow_element_field_by_index_const (array, i));
+}
+
+static double
+get_real (const bt_field *field)
+{
+  return bt_field_get_class_type (field) == BT_FIELD_CLASS_TYPE_SINGLE_PRECISION_REAL
+             ? bt_field_real_single_precision_get_value (field)
+             : bt_field_real_double_precision_get_value (field);
+}
+
+static guint64
+get_bits (const bt_field *field, TlValueType type)
+{
+  if (type == TL_VALUE_SIGNED)
+    return bt_field_integer_signed_get_value (field);
+  if (type == TL_VALUE_BOOLEAN)
+    return bt_field_bool_get_value (field);
+  if (bt_field_get_class_type (field) == BT_FIELD_CLASS_TYPE_BIT_ARRAY)
+    return bt_field_bit_array_get_value_as_integer (field);
+  return bt_field_integer_unsigned_get_value (field);
 }
 
 /* Returns: (nullable): what a variant or an option holds, and any other field as it is. */
@@ -260,39 +292,53 @@ unwrap (const bt_field *field)
 }
 
 static void
-convert_field (TlBtFields *self, const char *name, const bt_field *wrapped)
+put_value (TlBtFields *self, const bt_field *wrapped)
 {
   const bt_field *field = unwrap (wrapped);
   TlValueType type = field ? get_value_type (bt_field_borrow_class_const (field)) : TL_VALUE_NONE;
-  guint index = self->values.length;
-  TlValue *value = tl_value_list_append (&self->values, name, type);
 
+  tl_bytes_put_uint (self->body, type);
   if (type == TL_VALUE_STRUCT)
-    tl_value_list_close (&self->values, index, convert_members (self, field, NULL));
+    put_structure (self, field);
   else if (type == TL_VALUE_ARRAY)
-    tl_value_list_close (&self->values, index, convert_elements (self, field));
+    put_array (self, field);
   else if (type == TL_VALUE_STRING)
-    {
-      value->bytes = bt_field_string_get_value (field);
-      value->length = bt_field_string_get_length (field);
-    }
+    tl_bytes_put_blob (self->body, bt_field_string_get_value (field),
+                       bt_field_string_get_length (field));
+  else if (type == TL_VALUE_FLOAT)
+    tl_bytes_put_double (self->body, get_real (field));
   else if (type != TL_VALUE_NONE)
-    convert_number (self, field, value);
+    {
+      tl_bytes_put_uint (self->body, get_bits (field, type));
+      put_base_and_labels (self, bt_field_borrow_class_const (field));
+    }
 }
 
-const TlValueList *
-tl_bt_fields_convert (TlBtFields *self, const bt_event *event)
+/* @structure and @hidden can be NULL. */
+static void
+put_scope (TlBtFields *self, const bt_field *structure, const char *hidden)
+{
+  if (structure == NULL)
+    return;
+
+  const bt_field_class *field_class = bt_field_borrow_class_const (structure);
+  guint64 n_members = bt_field_class_structure_get_member_count (field_class);
+
+  for (guint64 i = 0; i < n_members; i++)
+    if (hidden == NULL || !g_str_equal (get_member_name (field_class, i), hidden))
+      put_value (self, bt_field_structure_borrow_member_field_by_index_const (structure, i));
+}
+
+void
+tl_bt_fields_put_values (TlBtFields *self, const bt_event *event)
 {
   const bt_stream_class *stream_class =
       bt_event_class_borrow_stream_class_const (bt_event_borrow_class_const (event));
 
-  tl_value_list_reset (&self->values);
   if (bt_stream_class_supports_packets (stream_class))
-    convert_members (self,
-                     bt_packet_borrow_context_field_const (bt_event_borrow_packet_const (event)),
-                     TL_BT_CPU_FIELD);
-  convert_members (self, bt_event_borrow_common_context_field_const (event), NULL);
-  convert_members (self, bt_event_borrow_specific_context_field_const (event), NULL);
-  convert_members (self, bt_event_borrow_payload_field_const (event), NULL);
-  return &self->values;
+    put_scope (self, bt_packet_borrow_context_field_const (bt_event_borrow_packet_const (event)),
+               TL_BT_CPU_FIELD);
+  put_scope (self, bt_event_borrow_common_context_field_const (event), NULL);
+  put_scope (self, bt_event_borrow_specific_context_field_const (event), NULL);
+  put_scope (self, bt_event_borrow_payload_field_const (event), NULL);
 }

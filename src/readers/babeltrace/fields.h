@@ -1,20 +1,18 @@
-/* Converts libbabeltrace2's fields and their classes to ours. */
+/* Writes libbabeltrace2's fields and their classes into the messages of wire.h. */
 #pragma once
 
 #include "readers/babeltrace/library.h"
-#include "readers/spool/spool.h"
+#include "readers/babeltrace/wire.h"
 
 /* The member of a packet's context that gives the CPU. */
 #define TL_BT_CPU_FIELD "cpu_id"
 
 typedef struct _TlBtFields TlBtFields;
 
-TlBtFields *tl_bt_fields_new (TlSpool *spool);
+/* It writes to @body, and sends the labels that this refers to straight to @messages. */
+TlBtFields *tl_bt_fields_new (GByteArray *messages, GByteArray *body);
 void tl_bt_fields_free (TlBtFields *self);
 
-/* Adds a class to @trace. */
-const TlEventClass *tl_bt_fields_add_class (TlBtFields *self, TlTrace *trace,
-                                            const bt_event_class *event_class);
-
-/* Returns: the values of @event, which last until the next call. */
-const TlValueList *tl_bt_fields_convert (TlBtFields *self, const bt_event *event);
+/* Puts a name, a channel and fields. */
+void tl_bt_fields_put_class (TlBtFields *self, const bt_event_class *event_class);
+void tl_bt_fields_put_values (TlBtFields *self, const bt_event *event);

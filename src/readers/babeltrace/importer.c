@@ -1,22 +1,21 @@
 #include "readers/babeltrace/importer.h"
 
 #include "core/errors.h"
-#include "core/trace-draft.h"
+#include "core/trace.h"
 #include "readers/babeltrace/fields.h"
-#include "readers/spool/stream.h"
 
 #define PERF_CPU_FIELD "perf_cpu"
 
 typedef struct
 {
-  TlTrace *trace;
-  GHashTable *classes; /* By bt_event_class, which lasts as long as the bt_trace. */
+  guint number;
+  GHashTable *classes; /* Numbers by bt_event_class, which lasts as long as the bt_trace. */
 } Trace;
 
 typedef struct
 {
+  guint number; /* 0 until it is sent. */
   Trace *trace;
-  TlSpoolStream *spooled;
   gboolean has_clock;
   gint32 cpu;
   guint64 n_events;
@@ -28,17 +27,16 @@ typedef struct
 
 struct _TlBtImporter
 {
-  TlTraceset *traceset;
-  char *path;
-  char *format;
-  gboolean is_live;
-  TlTime time_offset;
+  TlBtDeliverFunc deliver;
+  gpointer deliver_data;
+  GByteArray *messages;
+  GByteArray *body;
 
-  TlSpool *spool;
   TlBtFields *fields;
   GHashTable *traces;  /* By bt_trace. */
   GHashTable *streams; /* By bt_stream. */
-  TlTime latest;
+  guint n_streams_sent;
+  guint n_classes_sent;
 };
 
 static void
@@ -51,18 +49,17 @@ trace_free (gpointer data)
 }
 
 TlBtImporter *
-tl_bt_importer_new (TlTraceset *traceset, const char *path, const char *format)
+tl_bt_importer_new (TlBtDeliverFunc deliver, gpointer data)
 {
   TlBtImporter *self = g_new0 (TlBtImporter, 1);
 
-  self->traceset = traceset;
-  self->path = g_strdup (path);
-  self->format = g_strdup (format);
-  self->spool = tl_spool_new ();
-  self->fields = tl_bt_fields_new (self->spool);
+  self->deliver = deliver;
+  self->deliver_data = data;
+  self->messages = g_byte_array_new ();
+  self->body = g_byte_array_new ();
+  self->fields = tl_bt_fields_new (self->messages, self->body);
   self->traces = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) bt_trace_put_ref, trace_free);
   self->streams = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) bt_stream_put_ref, g_free);
-  self->latest = TL_TIME_MIN;
   return self;
 }
 
@@ -72,24 +69,17 @@ tl_bt_importer_free (TlBtImporter *self)
   tl_bt_fields_free (self->fields);
   g_hash_table_unref (self->streams);
   g_hash_table_unref (self->traces);
-  tl_spool_unref (self->spool);
-  g_free (self->format);
-  g_free (self->path);
+  g_byte_array_unref (self->body);
+  g_byte_array_unref (self->messages);
   g_free (self);
 }
 
-void
-tl_bt_importer_set_live (TlBtImporter *self, TlTime time_offset)
-{
-  self->is_live = TRUE;
-  self->time_offset = time_offset;
-}
-
-/* Traces and streams */
+/* Traces, streams and classes */
 
 static void
-copy_environment (const bt_trace *theirs, TlTrace *trace)
+put_environment (GByteArray *body, const bt_trace *theirs)
 {
+  tl_bytes_put_uint (body, bt_trace_get_environment_entry_count (theirs));
   for (guint64 i = 0; i < bt_trace_get_environment_entry_count (theirs); i++)
     {
       const char *key;
@@ -102,18 +92,9 @@ copy_environment (const bt_trace *theirs, TlTrace *trace)
               ? g_strdup (bt_value_string_get (value))
               : g_strdup_printf ("%" G_GINT64_FORMAT, bt_value_integer_signed_get (value));
 
-      tl_trace_set_env (trace, key, text);
+      tl_bytes_put_string (body, key);
+      tl_bytes_put_string (body, text);
     }
-}
-
-static void
-prepare_live_trace (TlBtImporter *self, TlTrace *trace)
-{
-  g_autofree char *name =
-      g_strjoin ("/", tl_trace_get_name (trace), tl_trace_get_env (trace, "domain"), NULL);
-
-  tl_trace_set_name (trace, name);
-  tl_trace_set_time_offset (trace, self->time_offset);
 }
 
 static Trace *
@@ -128,14 +109,14 @@ get_trace (TlBtImporter *self, const bt_trace *theirs, const bt_clock_class *clo
                      : bt_clock_class_origin_is_unix_epoch (clock) ? TL_CLOCK_EPOCH
                                                                    : TL_CLOCK_RELATIVE;
 
-  trace = g_new0 (Trace, 1);
-  trace->trace = tl_trace_new_draft (self->traceset, self->path, self->format, kind);
-  trace->classes = g_hash_table_new (NULL, NULL);
-  copy_environment (theirs, trace->trace);
-  if (self->is_live)
-    prepare_live_trace (self, trace->trace);
-  tl_trace_publish (trace->trace);
+  tl_wire_begin (self->body, TL_WIRE_TRACE);
+  tl_bytes_put_uint (self->body, kind);
+  put_environment (self->body, theirs);
+  tl_wire_send (self->messages, self->body);
 
+  trace = g_new0 (Trace, 1);
+  trace->number = g_hash_table_size (self->traces) + 1;
+  trace->classes = g_hash_table_new (NULL, NULL);
   bt_trace_get_ref (theirs);
   g_hash_table_insert (self->traces, (gpointer) theirs, trace);
   return trace;
@@ -162,27 +143,62 @@ get_stream (TlBtImporter *self, const bt_stream *theirs)
   return stream;
 }
 
-/* Gives @stream its tracefile if it has none yet, and the loss that was waiting for it. */
+static void
+send_stream (TlBtImporter *self, Stream *stream, const bt_stream *theirs)
+{
+  const char *path = bt_stream_get_name (theirs);
+  g_autofree char *name = g_path_get_basename (path ? path : "stream");
+  g_autofree char *channel = g_strdup (name);
+  char *cpu_suffix = strrchr (channel, '_');
+
+  if (cpu_suffix != NULL && stream->cpu != TL_CPU_NONE)
+    *cpu_suffix = '\0';
+
+  tl_wire_begin (self->body, TL_WIRE_STREAM);
+  tl_bytes_put_uint (self->body, stream->trace->number);
+  tl_bytes_put_string (self->body, name);
+  tl_bytes_put_string (self->body, channel);
+  tl_bytes_put_uint (self->body, bt_stream_class_get_id (bt_stream_borrow_class_const (theirs)));
+  tl_bytes_put_int (self->body, stream->cpu);
+  tl_wire_send (self->messages, self->body);
+  stream->number = ++self->n_streams_sent;
+}
+
+/* Sends @stream if it is new, and the loss that was waiting for that. */
 static void
 settle_stream (TlBtImporter *self, Stream *stream, const bt_stream *theirs)
 {
-  if (stream->spooled == NULL)
-    {
-      const char *path = bt_stream_get_name (theirs);
-      g_autofree char *name = g_path_get_basename (path ? path : "stream");
-      g_autofree char *channel = g_strdup (name);
-      char *cpu_suffix = strrchr (channel, '_');
+  if (stream->number == 0)
+    send_stream (self, stream, theirs);
+  if (!stream->has_loss)
+    return;
 
-      if (cpu_suffix != NULL && stream->cpu != TL_CPU_NONE)
-        *cpu_suffix = '\0';
-      stream->spooled = tl_spool_stream_new (
-          self->spool, stream->trace->trace, name, channel,
-          bt_stream_class_get_id (bt_stream_borrow_class_const (theirs)), stream->cpu);
-    }
-
-  if (stream->has_loss)
-    tl_spool_stream_add_loss (stream->spooled, stream->loss);
+  tl_wire_begin (self->body, TL_WIRE_LOSS);
+  tl_bytes_put_uint (self->body, stream->number);
+  tl_bytes_put_int (self->body, stream->loss.range.begin);
+  tl_bytes_put_int (self->body, stream->loss.range.end);
+  tl_bytes_put_uint (self->body, stream->loss.n_events);
+  tl_bytes_put_uint (self->body, stream->loss.n_packets);
+  tl_wire_send (self->messages, self->body);
   stream->has_loss = FALSE;
+}
+
+static guint
+get_class_number (TlBtImporter *self, Trace *trace, const bt_event_class *event_class)
+{
+  guint number = GPOINTER_TO_UINT (g_hash_table_lookup (trace->classes, event_class));
+
+  if (number != 0)
+    return number;
+
+  tl_wire_begin (self->body, TL_WIRE_CLASS);
+  tl_bytes_put_uint (self->body, trace->number);
+  tl_bt_fields_put_class (self->fields, event_class);
+  tl_wire_send (self->messages, self->body);
+
+  number = ++self->n_classes_sent;
+  g_hash_table_insert (trace->classes, (gpointer) event_class, GUINT_TO_POINTER (number));
+  return number;
 }
 
 /* Messages */
@@ -221,25 +237,33 @@ static void
 import_event (TlBtImporter *self, const bt_message *message)
 {
   const bt_event *event = bt_message_event_borrow_event_const (message);
-  const bt_event_class *event_class = bt_event_borrow_class_const (event);
   Stream *stream = get_stream (self, bt_event_borrow_stream_const (event));
-  const TlEventClass *klass = g_hash_table_lookup (stream->trace->classes, event_class);
+  guint klass = get_class_number (self, stream->trace, bt_event_borrow_class_const (event));
   gint32 cpu = stream->cpu != TL_CPU_NONE
                    ? stream->cpu
                    : find_cpu (bt_event_borrow_payload_field_const (event), PERF_CPU_FIELD);
+  TlTime time = stream->has_clock
+                    ? get_time (bt_message_event_borrow_default_clock_snapshot_const (message))
+                    : (TlTime) stream->n_events++;
 
-  if (klass == NULL)
-    {
-      klass = tl_bt_fields_add_class (self->fields, stream->trace->trace, event_class);
-      g_hash_table_insert (stream->trace->classes, (gpointer) event_class, (gpointer) klass);
-    }
-
-  self->latest = stream->has_clock
-                     ? get_time (bt_message_event_borrow_default_clock_snapshot_const (message))
-                     : (TlTime) stream->n_events++;
   settle_stream (self, stream, bt_event_borrow_stream_const (event));
-  tl_spool_stream_add_event (stream->spooled, klass, self->latest, cpu,
-                             tl_bt_fields_convert (self->fields, event));
+  tl_wire_begin (self->body, TL_WIRE_EVENT);
+  tl_bytes_put_uint (self->body, stream->number);
+  tl_bytes_put_uint (self->body, klass);
+  tl_bytes_put_int (self->body, time);
+  tl_bytes_put_int (self->body, cpu);
+  tl_bt_fields_put_values (self->fields, event);
+  tl_wire_send (self->messages, self->body);
+}
+
+static void
+import_inactivity (TlBtImporter *self, const bt_message *message)
+{
+  tl_wire_begin (self->body, TL_WIRE_SILENCE);
+  tl_bytes_put_int (
+      self->body,
+      get_time (bt_message_message_iterator_inactivity_borrow_clock_snapshot_const (message)));
+  tl_wire_send (self->messages, self->body);
 }
 
 static void
@@ -334,8 +358,7 @@ import_message (TlBtImporter *self, const bt_message *message)
       break;
 
     case BT_MESSAGE_TYPE_MESSAGE_ITERATOR_INACTIVITY:
-      self->latest =
-          get_time (bt_message_message_iterator_inactivity_borrow_clock_snapshot_const (message));
+      import_inactivity (self, message);
       break;
 
     default:
@@ -345,8 +368,9 @@ import_message (TlBtImporter *self, const bt_message *message)
 
 /* The two kinds of status have the same numbers for the same meanings. */
 static bt_graph_simple_sink_component_consume_func_status
-consume (bt_message_iterator *iterator, void *self)
+consume (bt_message_iterator *iterator, void *data)
 {
+  TlBtImporter *self = data;
   bt_message_array_const messages;
   guint64 n_messages;
   int status = bt_message_iterator_next (iterator, &messages, &n_messages);
@@ -356,6 +380,7 @@ consume (bt_message_iterator *iterator, void *self)
       import_message (self, messages[i]);
       bt_message_put_ref (messages[i]);
     }
+  self->deliver (self->deliver_data, self->messages);
   return status;
 }
 
@@ -395,20 +420,6 @@ tl_bt_importer_new_graph (TlBtImporter *self, const bt_component_class_source *s
   return NULL;
 }
 
-TlTime
-tl_bt_importer_flush (TlBtImporter *self)
-{
-  GHashTableIter iter;
-  Stream *stream;
-
-  g_hash_table_iter_init (&iter, self->streams);
-  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &stream))
-    if (stream->spooled != NULL)
-      tl_spool_stream_flush (stream->spooled);
-  return self->latest == TL_TIME_MIN ? TL_TIME_MIN
-                                     : tl_time_shift (self->latest, self->time_offset);
-}
-
 void
 tl_bt_importer_finish (TlBtImporter *self)
 {
@@ -418,11 +429,6 @@ tl_bt_importer_finish (TlBtImporter *self)
 
   g_hash_table_iter_init (&iter, self->streams);
   while (g_hash_table_iter_next (&iter, &theirs, (gpointer *) &stream))
-    {
-      settle_stream (self, stream, theirs);
-      if (self->is_live)
-        tl_spool_stream_flush (stream->spooled);
-      else
-        tl_spool_stream_finish (stream->spooled);
-    }
+    settle_stream (self, stream, theirs);
+  self->deliver (self->deliver_data, self->messages);
 }

@@ -1,24 +1,35 @@
 #include "readers/babeltrace/live.h"
 
 #include "core/errors.h"
-#include "readers/babeltrace/importer.h"
+#include "core/time-format.h"
+#include "readers/babeltrace/live-worker.h"
+#include "readers/babeltrace/receiver.h"
 
-#define URL_PATTERN "^net4?://([^/]+)/host/[^/]+/[^/]+$"
+#define URL_PATTERN "^net4?://[^/]+/host/[^/]+/[^/]+$"
 #define FORMAT "LTTng live"
-#define DEFAULT_PORT 5344
-#define CONNECT_SECONDS 10
 
-/* How long to wait when the relay has nothing new, and how often at most to publish otherwise. */
+/* The library would wait minutes for a host that does not answer. */
+#define ATTACH_SECONDS 30
+
+/* How often to publish, and to see whether anyone still wants the events. */
 #define PERIOD (50 * G_TIME_SPAN_MILLISECOND)
 
-#define URL_RELAY 1 /* The group in URL_PATTERN. */
+/* How many workers in a row may fail without bringing an event. Each waits a period longer than the
+ * one before, since the relay refuses a viewer until it has noticed that the last is gone. */
+#define MAX_FRUITLESS_WORKERS 8
 
 typedef struct
 {
   GWeakRef traceset;
   char *url;
-  TlBtImporter *importer;
-  bt_graph *graph;
+  TlBtReceiver *receiver;
+
+  TlLiveWorker *worker; /* NULL from a failure to the next attempt. */
+  GByteArray *messages;
+  gint64 started_at; /* When the worker was started, or the next will be. */
+  guint64 n_events_at_start;
+  guint n_fruitless_workers;
+  char *interruption; /* What stopped the last worker that was attached, until it is reported. */
 } Feeder;
 
 gboolean
@@ -30,10 +41,10 @@ tl_live_is_url (const char *path)
 static void
 feeder_free (Feeder *self)
 {
-  g_autoptr (GMutexLocker) locker = tl_bt_lock ();
-
-  bt_graph_put_ref (self->graph);
-  g_clear_pointer (&self->importer, tl_bt_importer_free);
+  g_clear_pointer (&self->worker, tl_live_worker_stop);
+  g_byte_array_unref (self->messages);
+  tl_bt_receiver_free (self->receiver);
+  g_free (self->interruption);
   g_free (self->url);
   g_weak_ref_clear (&self->traceset);
   g_free (self);
@@ -41,114 +52,158 @@ feeder_free (Feeder *self)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Feeder, feeder_free)
 
-/* Version 2.0.4 can overrun its own buffers when a session declares events after we attached, and
- * then aborts in freeing them. So the graph of a session that is over is kept, and never freed. */
-static void
-retire_graph (Feeder *self)
+static gboolean
+is_in_state (Feeder *self, TlBtSenderState state)
 {
-  static GSList *retired;
-
-  retired = g_slist_prepend (retired, g_steal_pointer (&self->graph));
+  return tl_bt_receiver_get_state (self->receiver) == state;
 }
 
-/* Imports for a period at most, and publishes. */
-static bt_graph_run_once_status
+static gboolean
+start_worker (Feeder *self, GError **error)
+{
+  g_byte_array_set_size (self->messages, 0);
+  self->started_at = g_get_monotonic_time ();
+  self->n_events_at_start = tl_bt_receiver_get_n_events (self->receiver);
+  self->worker = tl_live_worker_start (self->url, error);
+  return self->worker != NULL;
+}
+
+/* Receives for a period at most. */
+static gboolean
+receive (Feeder *self, GError **error)
+{
+  gint64 now = g_get_monotonic_time ();
+
+  for (gint64 end = now + PERIOD; end - now >= G_TIME_SPAN_MILLISECOND;
+       now = g_get_monotonic_time ())
+    {
+      if (!tl_live_worker_read (self->worker, self->messages, end - now, error))
+        return FALSE;
+
+      tl_bt_receiver_take (self->receiver, self->messages);
+      if (is_in_state (self, TL_BT_SENDER_ENDED))
+        return TRUE;
+      if (is_in_state (self, TL_BT_SENDER_FAILED))
+        {
+          g_set_error_literal (error, TL_ERROR, TL_ERROR_FAILED,
+                               tl_bt_receiver_get_failure (self->receiver));
+          return FALSE;
+        }
+    }
+
+  if (is_in_state (self, TL_BT_SENDER_STARTING) &&
+      now - self->started_at > ATTACH_SECONDS * G_TIME_SPAN_SECOND)
+    {
+      g_set_error (error, TL_ERROR, TL_ERROR_FAILED, "the relay has not answered in %d seconds",
+                   ATTACH_SECONDS);
+      return FALSE;
+    }
+  return TRUE;
+}
+
+/* Returns: whether another worker is worth trying. */
+static gboolean
+dismiss_worker (Feeder *self, const GError *cause)
+{
+  TlTime reached = tl_bt_receiver_flush (self->receiver);
+  g_autofree char *time = tl_time_format (reached, TL_TIME_STYLE_LOCAL, 0);
+
+  if (self->interruption == NULL)
+    self->interruption = reached == TL_TIME_MIN
+                             ? g_strdup (cause->message)
+                             : g_strdup_printf ("after %s, %s", time, cause->message);
+  if (tl_bt_receiver_get_n_events (self->receiver) > self->n_events_at_start)
+    self->n_fruitless_workers = 0;
+
+  g_clear_pointer (&self->worker, tl_live_worker_stop);
+  tl_bt_receiver_restart (self->receiver);
+  self->started_at = g_get_monotonic_time () + self->n_fruitless_workers * PERIOD;
+  return self->n_fruitless_workers++ < MAX_FRUITLESS_WORKERS;
+}
+
+static void
+report_interruption (Feeder *self, TlTraceset *traceset, const char *outcome)
+{
+  g_autofree char *interruption = g_steal_pointer (&self->interruption);
+
+  if (interruption != NULL)
+    tl_traceset_warn (traceset, self->url, TL_OFFSET_NONE,
+                      "%s. %s; the trace on the relay is not affected", interruption, outcome);
+}
+
+/* Works for a period at most. Returns: whether there can be more. */
+static gboolean
 feed (Feeder *self, TlTraceset *traceset)
 {
-  g_autoptr (GMutexLocker) locker = tl_bt_lock ();
   g_autoptr (GError) error = NULL;
-  gint64 deadline = g_get_monotonic_time () + PERIOD;
-  bt_graph_run_once_status status;
 
-  do
-    status = bt_graph_run_once (self->graph);
-  while (status == BT_GRAPH_RUN_ONCE_STATUS_OK && g_get_monotonic_time () < deadline);
-
-  /* The source merges the session's streams, so nothing can come that is before its latest. */
-  if (status == BT_GRAPH_RUN_ONCE_STATUS_OK || status == BT_GRAPH_RUN_ONCE_STATUS_AGAIN)
+  if (self->worker == NULL && g_get_monotonic_time () < self->started_at)
     {
-      tl_traceset_set_horizon (traceset, tl_bt_importer_flush (self->importer));
-      return status;
+      g_usleep (PERIOD);
+      return TRUE;
     }
 
-  if (status != BT_GRAPH_RUN_ONCE_STATUS_END)
-    {
-      tl_bt_fail (&error);
-      tl_traceset_warn (traceset, self->url, TL_OFFSET_NONE,
-                        "the session could not be followed to its end; its trace on the relay may "
-                        "have more. %s",
-                        error->message);
-    }
-  retire_graph (self);
-  tl_bt_importer_finish (self->importer);
-  tl_traceset_set_growing (traceset, FALSE);
-  return BT_GRAPH_RUN_ONCE_STATUS_END;
+  if ((self->worker == NULL && !start_worker (self, &error)) || !receive (self, &error))
+    return dismiss_worker (self, error);
+
+  if (!is_in_state (self, TL_BT_SENDER_STARTING))
+    report_interruption (self, traceset, "Attached again, but events in between may be missing");
+  return !is_in_state (self, TL_BT_SENDER_ENDED);
 }
 
 static gpointer
 feed_in_thread (gpointer data)
 {
   g_autoptr (Feeder) self = data;
-  bt_graph_run_once_status status = BT_GRAPH_RUN_ONCE_STATUS_OK;
-  TlTraceset *traceset;
 
-  while (status != BT_GRAPH_RUN_ONCE_STATUS_END &&
-         (traceset = g_weak_ref_get (&self->traceset)) != NULL)
+  for (;;)
     {
-      status = feed (self, traceset);
-      g_object_unref (traceset);
-      if (status == BT_GRAPH_RUN_ONCE_STATUS_AGAIN)
-        g_usleep (PERIOD);
+      g_autoptr (TlTraceset) traceset = g_weak_ref_get (&self->traceset);
+
+      if (traceset == NULL || !tl_traceset_is_growing (traceset))
+        return NULL;
+
+      if (is_in_state (self, TL_BT_SENDER_ENDED) || !feed (self, traceset))
+        {
+          report_interruption (self, traceset, "The session is over or out of reach, and its last events may be missing");
+          tl_bt_receiver_finish (self->receiver);
+          tl_traceset_set_growing (traceset, FALSE);
+          return NULL;
+        }
+
+      /* The source merges the session's streams, so nothing can come that is before its latest. */
+      tl_traceset_set_horizon (traceset, tl_bt_receiver_flush (self->receiver));
     }
-  return NULL;
 }
 
-/* The library would wait minutes for a host that does not answer, and cannot be cancelled. */
 static gboolean
-reach_relay (const char *relay, GCancellable *cancellable, GError **error)
+attach (Feeder *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GSocketClient) client = g_socket_client_new ();
+  g_autoptr (GError) failure = NULL;
 
-  g_socket_client_set_timeout (client, CONNECT_SECONDS);
-  g_socket_client_set_enable_proxy (client, FALSE);
-  g_socket_client_set_family (client, G_SOCKET_FAMILY_IPV4);
-
-  g_autoptr (GSocketConnection) connection =
-      g_socket_client_connect_to_host (client, relay, DEFAULT_PORT, cancellable, error);
-
-  return connection != NULL;
-}
-
-/* The first step of the graph is what attaches to the session. */
-static gboolean
-attach (Feeder *self, TlTraceset *traceset, const char *url, TlTime time_offset, GError **error)
-{
-  g_autoptr (GMutexLocker) locker = tl_bt_lock ();
-  g_autoptr (bt_value) parameters = tl_bt_new_inputs ((const char *[]){ url, NULL });
-  const bt_plugin *plugin = tl_bt_get_plugin ("ctf", error);
-
-  if (plugin == NULL)
+  if (!start_worker (self, error))
     return FALSE;
 
-  bt_value_map_insert_string_entry (parameters, "session-not-found-action", "fail");
-  self->importer = tl_bt_importer_new (traceset, url, FORMAT);
-  tl_bt_importer_set_live (self->importer, time_offset);
-  self->graph = tl_bt_importer_new_graph (
-      self->importer, bt_plugin_borrow_source_component_class_by_name_const (plugin, "lttng-live"),
-      parameters, error);
+  while (failure == NULL && is_in_state (self, TL_BT_SENDER_STARTING) &&
+         !g_cancellable_set_error_if_cancelled (cancellable, &failure))
+    receive (self, &failure);
 
-  return self->graph != NULL && (bt_graph_run_once (self->graph) >= 0 || tl_bt_fail (error));
+  if (failure == NULL)
+    return TRUE;
+
+  /* A crash says nothing against the session. */
+  if (g_error_matches (failure, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED))
+    return dismiss_worker (self, failure);
+
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
 }
 
 gboolean
 tl_live_open (TlTraceset *traceset, const char *url, TlTime time_offset, GCancellable *cancellable,
               GError **error)
 {
-  g_auto (GStrv) parts = g_regex_split_simple (URL_PATTERN, url, G_REGEX_RAW, 0);
-  g_autoptr (Feeder) self = g_new0 (Feeder, 1);
-  g_autoptr (GError) failure = NULL;
-
-  if (g_strv_length (parts) <= URL_RELAY)
+  if (!g_regex_match_simple (URL_PATTERN, url, G_REGEX_RAW, 0))
     {
       g_set_error (error, TL_ERROR, TL_ERROR_USAGE,
                    "Cannot follow %s: write net://RELAY[:PORT]/host/HOSTNAME/SESSION", url);
@@ -162,12 +217,17 @@ tl_live_open (TlTraceset *traceset, const char *url, TlTime time_offset, GCancel
       return FALSE;
     }
 
+  g_autoptr (Feeder) self = g_new0 (Feeder, 1);
+  g_autoptr (GError) failure = NULL;
+
   g_weak_ref_init (&self->traceset, traceset);
   self->url = g_strdup (url);
+  self->messages = g_byte_array_new ();
+  self->receiver = tl_bt_receiver_new (traceset, url, FORMAT);
+  tl_bt_receiver_set_live (self->receiver, time_offset);
   tl_traceset_set_growing (traceset, TRUE);
 
-  if (!reach_relay (parts[URL_RELAY], cancellable, &failure) ||
-      !attach (self, traceset, url, time_offset, &failure))
+  if (!attach (self, cancellable, &failure))
     {
       if (!g_cancellable_set_error_if_cancelled (cancellable, error))
         g_set_error (error, TL_ERROR, TL_ERROR_FAILED,

@@ -1,0 +1,192 @@
+#include "readers/babeltrace/live-worker.h"
+
+#include "core/errors.h"
+#include "readers/babeltrace/importer.h"
+#include "readers/babeltrace/wire.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* It is the running program wherever that is installed, and even if its file has been replaced. */
+#define PROGRAM "/proc/self/exe"
+
+#define IDLE_PAUSE (50 * G_TIME_SPAN_MILLISECOND)
+#define READ_SIZE 65536
+
+struct _TlLiveWorker
+{
+  GPid pid;     /* 0 once it is reaped. */
+  int lifeline; /* Its input, which carries nothing but closes when we die. */
+  int output;
+};
+
+static gboolean can_be_worker;
+
+/* The child */
+
+static gpointer
+end_with_parent (gpointer data)
+{
+  getchar ();
+  _exit (EXIT_SUCCESS);
+}
+
+static void
+deliver (gpointer data, GByteArray *messages)
+{
+  if (messages->len > 0 &&
+      (fwrite (messages->data, messages->len, 1, stdout) != 1 || fflush (stdout) != 0))
+    _exit (EXIT_FAILURE);
+  g_byte_array_set_size (messages, 0);
+}
+
+static void
+announce (TlWireKind kind, const char *text)
+{
+  g_autoptr (GByteArray) messages = g_byte_array_new ();
+  g_autoptr (GByteArray) body = g_byte_array_new ();
+
+  tl_wire_begin (body, kind);
+  if (text != NULL)
+    tl_bytes_put_string (body, text);
+  tl_wire_send (messages, body);
+  deliver (NULL, messages);
+}
+
+static bt_graph *
+new_graph (TlBtImporter *importer, const char *url, GError **error)
+{
+  g_autoptr (bt_value) parameters = tl_bt_new_inputs ((const char *[]){ url, NULL });
+  const bt_plugin *plugin = tl_bt_get_plugin ("ctf", error);
+
+  if (plugin == NULL)
+    return NULL;
+
+  bt_value_map_insert_string_entry (parameters, "session-not-found-action", "fail");
+  return tl_bt_importer_new_graph (
+      importer, bt_plugin_borrow_source_component_class_by_name_const (plugin, "lttng-live"),
+      parameters, error);
+}
+
+static gboolean
+follow (bt_graph *graph, GError **error)
+{
+  /* The first step is what attaches to the session. */
+  bt_graph_run_once_status status = bt_graph_run_once (graph);
+
+  if (status >= 0)
+    announce (TL_WIRE_ATTACHED, NULL);
+
+  while (status == BT_GRAPH_RUN_ONCE_STATUS_OK || status == BT_GRAPH_RUN_ONCE_STATUS_AGAIN)
+    {
+      if (status == BT_GRAPH_RUN_ONCE_STATUS_AGAIN)
+        g_usleep (IDLE_PAUSE);
+      status = bt_graph_run_once (graph);
+    }
+  return status == BT_GRAPH_RUN_ONCE_STATUS_END || tl_bt_fail (error);
+}
+
+/* Nothing is freed, because that is where a damaged heap would abort. */
+G_NORETURN static void
+work (const char *url)
+{
+  GError *error = NULL;
+
+  prctl (PR_SET_NAME, TL_LIVE_WORKER_NAME);
+  setrlimit (RLIMIT_CORE, &(struct rlimit){ 0, 0 });
+  /* Ctrl+C is for the parent to handle. */
+  setpgid (0, 0);
+  g_thread_new ("lifeline", end_with_parent, NULL);
+  tl_bt_lock ();
+
+  TlBtImporter *importer = tl_bt_importer_new (deliver, NULL);
+  bt_graph *graph = new_graph (importer, url, &error);
+  gboolean has_ended = graph != NULL && follow (graph, &error);
+
+  tl_bt_importer_finish (importer);
+  announce (has_ended ? TL_WIRE_END : TL_WIRE_FAILURE, has_ended ? NULL : error->message);
+  _exit (EXIT_SUCCESS);
+}
+
+void
+tl_live_worker_main (int argc, char **argv)
+{
+  if (argc == 2 && g_str_equal (argv[0], TL_LIVE_WORKER_NAME))
+    work (argv[1]);
+  can_be_worker = TRUE;
+}
+
+/* The parent */
+
+TlLiveWorker *
+tl_live_worker_start (const char *url, GError **error)
+{
+  g_autofree TlLiveWorker *self = g_new0 (TlLiveWorker, 1);
+  const char *argv[] = { PROGRAM, TL_LIVE_WORKER_NAME, url, NULL };
+
+  if (!can_be_worker)
+    {
+      g_set_error_literal (error, TL_ERROR, TL_ERROR_UNSUPPORTED,
+                           "this program does not read live sessions");
+      return NULL;
+    }
+
+  if (!g_spawn_async_with_pipes (NULL, (char **) argv, NULL,
+                                 G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_DO_NOT_REAP_CHILD |
+                                     G_SPAWN_CLOEXEC_PIPES | G_SPAWN_STDERR_TO_DEV_NULL,
+                                 NULL, NULL, &self->pid, &self->lifeline, &self->output, NULL,
+                                 error))
+    return NULL;
+  return g_steal_pointer (&self);
+}
+
+/* Returns: its wait status. */
+static int
+reap (TlLiveWorker *self)
+{
+  int status = 0;
+
+  kill (self->pid, SIGKILL);
+  while (waitpid (self->pid, &status, 0) < 0 && errno == EINTR)
+    continue;
+  self->pid = 0;
+  return status;
+}
+
+void
+tl_live_worker_stop (TlLiveWorker *self)
+{
+  if (self->pid != 0)
+    reap (self);
+  close (self->lifeline);
+  close (self->output);
+  g_free (self);
+}
+
+gboolean
+tl_live_worker_read (TlLiveWorker *self, GByteArray *messages, GTimeSpan timeout, GError **error)
+{
+  g_return_val_if_fail (self->pid != 0, FALSE);
+
+  guint8 bytes[READ_SIZE];
+
+  if (g_poll (&(GPollFD){ self->output, G_IO_IN }, 1, timeout / G_TIME_SPAN_MILLISECOND) <= 0)
+    return TRUE;
+
+  gssize size = read (self->output, bytes, sizeof bytes);
+
+  if (size > 0)
+    g_byte_array_append (messages, bytes, size);
+  if (size > 0 || (size < 0 && errno == EINTR))
+    return TRUE;
+
+  int status = reap (self);
+
+  g_set_error (error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED, "libbabeltrace2's process has died (%s)",
+               WIFSIGNALED (status) ? g_strsignal (WTERMSIG (status)) : "no cause given");
+  return FALSE;
+}
