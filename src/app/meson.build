@@ -5,7 +5,6 @@ app_sources = files(
   'follow.c',
   'installation.c',
   'join-dialog.c',
-  'message-bar.c',
   'notes-format.c',
   'notes.c',
   'open-dialog.c',

@@ -1,8 +1,8 @@
 #include "app/trace-page.h"
 
 #include "app/join-dialog.h"
-#include "app/message-bar.h"
 #include "app/recent.h"
+#include "control/panel/notice.h"
 #include "views/empty-page.h"
 #include "views/plugins/plugin-runner.h"
 #include "views/trace-summary.h"
@@ -27,8 +27,8 @@ struct _TlTracePage
   guint n_warnings_shown;
 
   GtkWidget *caption;
-  TlMessageBar *warning_bar;
-  TlMessageBar *error_bar;
+  TlNotice *warning_bar;
+  TlNotice *error_bar;
   GtkWidget *content;
 };
 
@@ -154,8 +154,8 @@ show_failure (TlTracePage *self, const GError *error)
                      _ ("Tracelight opens LTTng and other CTF traces, ftrace and uftrace data, and "
                         "archives of them. Choose the trace itself, or any folder above it."),
                      NULL);
-  tl_message_bar_show (self->error_bar, GTK_MESSAGE_ERROR, error->message);
-  tl_message_bar_offer (self->error_bar, _ ("Try Again"), "trace.reload");
+  tl_notice_show (self->error_bar, GTK_MESSAGE_ERROR, error->message);
+  tl_notice_offer (self->error_bar, _ ("Try Again"), "trace.reload", NULL);
   set_content (self, page);
 }
 
@@ -185,9 +185,9 @@ show_new_warnings (TlTracePage *self)
       ngettext ("%s (and %u more warning)", "%s (and %u more warnings)", n_more), first, n_more);
 
   self->n_warnings_shown = warnings->len;
-  tl_message_bar_show (self->warning_bar, GTK_MESSAGE_WARNING, n_more > 0 ? text : first);
+  tl_notice_show (self->warning_bar, GTK_MESSAGE_WARNING, n_more > 0 ? text : first);
   if (n_more > 0)
-    tl_message_bar_offer (self->warning_bar, _ ("Show All"), "trace.summary");
+    tl_notice_offer (self->warning_bar, _ ("Show All"), "trace.summary", NULL);
 }
 
 static void
@@ -202,17 +202,18 @@ on_loaded (TlTracePage *self)
   if (tl_model_is_loaded (model))
     return;
 
-  tl_message_bar_show (self->error_bar, GTK_MESSAGE_INFO,
-                       is_live ? _ ("Disconnected. The session itself goes on.")
-                               : _ ("Reading was stopped, so only the start of the trace is shown."));
-  tl_message_bar_offer (self->error_bar, is_live ? _ ("Attach Afresh") : _ ("Reload"), "trace.reload");
+  tl_notice_show (self->error_bar, GTK_MESSAGE_INFO,
+                  is_live ? _ ("Disconnected. The session itself goes on.")
+                          : _ ("Reading was stopped, so only the start of the trace is shown."));
+  tl_notice_offer (self->error_bar, is_live ? _ ("Attach Afresh") : _ ("Reload"), "trace.reload",
+                   NULL);
 }
 
 static void
 on_message (TlTracePage *self, const char *text, GtkMessageType type)
 {
   if (type != GTK_MESSAGE_INFO)
-    tl_message_bar_show (self->error_bar, type, text);
+    tl_notice_show (self->error_bar, type, text);
 }
 
 static void
@@ -230,7 +231,7 @@ attach_notes (TlTracePage *self, const TlOpened *opened)
 
   if (opened->notes == NULL)
     {
-      tl_message_bar_show (self->error_bar, GTK_MESSAGE_WARNING, opened->notes_error->message);
+      tl_notice_show (self->error_bar, GTK_MESSAGE_WARNING, opened->notes_error->message);
       return;
     }
 
@@ -295,8 +296,8 @@ tl_trace_page_open (TlTracePage *self, TlSource *source)
                         self->opening, on_opened, g_object_ref (self));
 
   gtk_label_set_text (GTK_LABEL (self->caption), title);
-  gtk_widget_hide (GTK_WIDGET (self->warning_bar));
-  gtk_widget_hide (GTK_WIDGET (self->error_bar));
+  tl_notice_hide (self->warning_bar);
+  tl_notice_hide (self->error_bar);
   set_content (self, create_opening_page (title));
 }
 
@@ -353,8 +354,8 @@ tl_trace_page_init (TlTracePage *self)
 
   self->caption = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
   tl_widget_add_class (self->caption, "page-caption");
-  self->error_bar = TL_MESSAGE_BAR (tl_message_bar_new ());
-  self->warning_bar = TL_MESSAGE_BAR (tl_message_bar_new ());
+  self->error_bar = tl_notice_new ();
+  self->warning_bar = tl_notice_new ();
   gtk_container_add (GTK_CONTAINER (self), self->caption);
   gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (self->error_bar));
   gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (self->warning_bar));

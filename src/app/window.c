@@ -3,7 +3,6 @@
 #include "app/deck.h"
 #include "app/follow.h"
 #include "app/installation.h"
-#include "app/message-bar.h"
 #include "app/open-dialog.h"
 #include "app/preferences.h"
 #include "app/recent.h"
@@ -12,6 +11,7 @@
 #include "app/shortcuts.h"
 #include "app/trace-list.h"
 #include "app/welcome.h"
+#include "control/panel/notice.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
@@ -33,7 +33,7 @@ struct _TlWindow
 
   GSettings *settings;
   GtkWidget *welcome;
-  TlMessageBar *message_bar;
+  TlNotice *message_bar;
   TlDeck *deck;
   TlDocument *document; /* The last that was announced. */
   GtkGesture *side_buttons;
@@ -329,7 +329,7 @@ tl_window_init (TlWindow *self)
   gtk_widget_init_template (widget);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
 
-  self->message_bar = TL_MESSAGE_BAR (tl_message_bar_new ());
+  self->message_bar = tl_notice_new ();
   tl_window_add_bar (self, GTK_WIDGET (self->message_bar));
   self->deck = tl_deck_new ();
   gtk_container_add (GTK_CONTAINER (self->stack), GTK_WIDGET (self->deck));
@@ -439,5 +439,5 @@ tl_window_add_bar (TlWindow *self, GtkWidget *bar)
 void
 tl_window_show_message (TlWindow *self, GtkMessageType type, const char *text)
 {
-  tl_message_bar_show (self->message_bar, type, text);
+  tl_notice_show (self->message_bar, type, text);
 }

@@ -1,7 +1,7 @@
 #include "control/panel/notice.h"
 
 /* A window reserves the height that a wrapped label has at its narrowest. */
-#define MIN_CHARS 50
+#define MAX_LINES 4
 
 struct _TlNotice
 {
@@ -30,10 +30,11 @@ tl_notice_init (TlNotice *self)
   GtkInfoBar *bar = GTK_INFO_BAR (self);
 
   self->label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                              "width-chars", MIN_CHARS, "xalign", 0.0, "selectable", TRUE,
-                              "can-focus", FALSE, "visible", TRUE, NULL);
+                              "lines", MAX_LINES, "ellipsize", PANGO_ELLIPSIZE_END, "xalign", 0.0,
+                              "selectable", TRUE, "can-focus", FALSE, "visible", TRUE, NULL);
   self->button = gtk_info_bar_add_button (bar, "", GTK_RESPONSE_ACCEPT);
-  gtk_container_add (GTK_CONTAINER (gtk_info_bar_get_content_area (bar)), GTK_WIDGET (self->label));
+  gtk_box_pack_start (GTK_BOX (gtk_info_bar_get_content_area (bar)), GTK_WIDGET (self->label), TRUE,
+                      TRUE, 0);
 }
 
 TlNotice *

@@ -1,4 +1,5 @@
-/* An info bar with one message, and perhaps one thing to do about it. */
+/* An info bar with one message in plain text, and perhaps one thing to do about it. All of the
+ * window's messages use it; it is here because the panel cannot use the window's other folders. */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -6,6 +7,7 @@
 #define TL_TYPE_NOTICE (tl_notice_get_type ())
 G_DECLARE_FINAL_TYPE (TlNotice, tl_notice, TL, NOTICE, GtkInfoBar)
 
+/* It is hidden until it has a message. */
 TlNotice *tl_notice_new (void);
 
 /* Replaces what it shows. */

@@ -133,9 +133,10 @@ get_labels_number (TlBtFields *self, const bt_field_class *field_class)
 static void
 put_base_and_labels (TlBtFields *self, const bt_field_class *field_class)
 {
-  tl_bytes_put_uint (self->body, is_a (field_class, BT_FIELD_CLASS_TYPE_INTEGER)
-                                     ? bt_field_class_integer_get_preferred_display_base (field_class)
-                                     : DECIMAL);
+  tl_bytes_put_uint (self->body,
+                     is_a (field_class, BT_FIELD_CLASS_TYPE_INTEGER)
+                         ? bt_field_class_integer_get_preferred_display_base (field_class)
+                         : DECIMAL);
   tl_bytes_put_uint (self->body, get_labels_number (self, field_class));
 }
 

@@ -165,7 +165,9 @@ feed_in_thread (gpointer data)
 
       if (is_in_state (self, TL_BT_SENDER_ENDED) || !feed (self, traceset))
         {
-          report_interruption (self, traceset, "The session is over or out of reach, and its last events may be missing");
+          report_interruption (
+              self, traceset,
+              "The session is over or out of reach, and its last events may be missing");
           tl_bt_receiver_finish (self->receiver);
           tl_traceset_set_growing (traceset, FALSE);
           return NULL;

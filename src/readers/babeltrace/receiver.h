@@ -34,7 +34,8 @@ guint64 tl_bt_receiver_get_n_events (TlBtReceiver *self);
  * repeats is left out, and what neither has sent becomes a loss. */
 void tl_bt_receiver_restart (TlBtReceiver *self);
 
-/* Makes all that has come readable. Returns: the time up to which it is complete, or TL_TIME_MIN. */
+/* Makes all that has come readable. Returns: the time up to which it is complete, or TL_TIME_MIN.
+ */
 TlTime tl_bt_receiver_flush (TlBtReceiver *self);
 
 /* Completes the traces. */
