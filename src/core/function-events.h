@@ -68,6 +68,9 @@
 #define TL_FIELD_SESSION "session"
 #define TL_FIELD_PREEMPTED "preempted"
 
+/* In a trace's environment: the recorder left out calls shorter than this, such as "2us". */
+#define TL_ENV_TIME_FILTER "time_filter"
+
 #define TL_DEPTH_MODULUS 1024
 
 /* Never 0, so that it can be the state of an interval. */

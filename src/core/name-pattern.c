@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define PUNCTUATION ".?*+-^$|()[]{}"
+#define WORD_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_:"
 
 struct _TlNamePattern
 {
@@ -51,6 +52,24 @@ tl_name_pattern_free (TlNamePattern *self)
   g_clear_pointer (&self->regex, g_regex_unref);
   g_free (self->text);
   g_free (self);
+}
+
+char *
+tl_name_pattern_quote (const char *name)
+{
+  if (name[strspn (name, WORD_CHARACTERS)] == '\0' && *name != '\0')
+    return g_strdup (name);
+
+  GString *pattern = g_string_new ("^");
+
+  for (const char *c = name; *c != '\0'; c++)
+    if (strchr (WORD_CHARACTERS " ", *c) != NULL)
+      g_string_append_c (pattern, *c);
+    else if (g_ascii_ispunct (*c) && *c != ';')
+      g_string_append_printf (pattern, "\\%c", *c);
+    else
+      g_string_append_printf (pattern, "\\x%02x", (guchar) *c);
+  return g_string_free (g_string_append_c (pattern, '$'), FALSE);
 }
 
 gboolean

@@ -18,6 +18,9 @@ typedef enum
 TlNamePattern *tl_name_pattern_new (const char *text, TlPatternSyntax syntax, GError **error);
 void tl_name_pattern_free (TlNamePattern *self);
 
+/* The text of a pattern for @name alone. It is ASCII without semicolons, whatever @name is. */
+char *tl_name_pattern_quote (const char *name);
+
 /* Whether it is a whole name. */
 gboolean tl_name_pattern_is_exact (const TlNamePattern *self);
 

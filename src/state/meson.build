@@ -5,6 +5,8 @@ state_sources = files(
   'cache/cache.c',
   'calls/binding.c',
   'calls/call-filter.c',
+  'calls/call-lines.c',
+  'calls/call-listing.c',
   'calls/call-paths.c',
   'calls/call-profile.c',
   'calls/call-report.c',

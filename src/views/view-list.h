@@ -9,6 +9,7 @@ TL_VIEW_ENTRY (resources)
 TL_VIEW_ENTRY (flame_chart)
 TL_VIEW_ENTRY (flame_graph)
 TL_VIEW_ENTRY (functions)
+TL_VIEW_ENTRY (replay)
 
 /* Any trace; it is the first choice only for one with neither CPUs nor calls */
 TL_VIEW_ENTRY (counters)

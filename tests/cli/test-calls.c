@@ -190,6 +190,29 @@ test_mistakes (void)
   tl_test_cli_fails (2, "does not exist", "flame", "--sysroot=/no/such/folder", trace, NULL);
 }
 
+/* The recording has switches of 684 and 122 microseconds. */
+static void
+test_recorded_time_filter (void)
+{
+  g_autofree char *original = tl_test_fixture_path ("uftrace/threads/data");
+  g_autofree char *copy = tl_test_scratch_path ("data");
+  const char *command[] = { "cp", "-R", original, copy, NULL };
+
+  g_assert_true (g_spawn_sync (NULL, (char **) command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
+                               NULL, NULL, NULL));
+  write_file (copy, "default.opts", "-t 200us\n", -1);
+  g_free (tl_test_cli_output ("index", copy, NULL));
+
+  g_autofree char *whole = tl_test_cli_output ("report", original, NULL);
+  g_autofree char *filtered = tl_test_cli_output ("report", "-t", "200us", original, NULL);
+  g_autofree char *by_default = tl_test_cli_output ("report", copy, NULL);
+  g_autofree char *overridden = tl_test_cli_output ("report", "-t", "0", copy, NULL);
+
+  g_assert_cmpstr (filtered, !=, whole);
+  g_assert_cmpstr (by_default, ==, filtered);
+  g_assert_cmpstr (overridden, ==, whole);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -204,5 +227,6 @@ main (int argc, char **argv)
   g_test_add_func ("/calls/sample", test_sample);
   g_test_add_func ("/calls/diff-of-ranges", test_diff_of_ranges);
   g_test_add_func ("/calls/mistakes", test_mistakes);
+  g_test_add_func ("/calls/recorded-time-filter", test_recorded_time_filter);
   return g_test_run ();
 }

@@ -1,5 +1,6 @@
 /* Call stacks, trees and flame graphs. */
 #include "readers/open.h"
+#include "state/calls/call-listing.h"
 #include "state/calls/call-report.h"
 #include "state/calls/call-values.h"
 #include "state/calls/calls.h"
@@ -118,6 +119,91 @@ test_inverted_and_share (void)
 
   assert_flame (inverted, "b:3 a:7 x:10 | _:10 x:1 a:2 b:7 | _:10 a:1 _:9 |");
   g_assert_cmpfloat (tl_flame_get_share (flame, is_x, NULL), ==, 0.5);
+}
+
+static void
+test_more_callers (void)
+{
+  g_autoptr (GString) calls = g_string_new ("1+a");
+
+  for (guint i = 0; i < TL_MAX_INVERTED_DEPTH; i++)
+    g_string_append (calls, " 1+x");
+  g_string_append (calls, " 9-");
+
+  g_autoptr (TlModel) model = load_calls (calls->str);
+  g_autoptr (TlCallTree) tree = new_tree (model, TL_RANGE_ALL);
+  g_autoptr (TlCallTree) inverted = tl_call_tree_new_inverted (tree);
+  g_autoptr (GArray) found = tl_call_tree_find_outermost (inverted, TL_CALL_ROOT, TL_MORE_CALLERS);
+
+  g_assert_cmpuint (found->len, ==, 1);
+
+  const TlCallNode *rest = tl_call_tree_get_node (inverted, g_array_index (found, TlCallNodeId, 0));
+
+  g_assert_cmpint (rest->depth, ==, TL_MAX_INVERTED_DEPTH);
+  g_assert_cmpint (rest->stats.width_ns, ==, 8);
+}
+
+static char *
+describe_line (const TlCallLine *line)
+{
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %u %u ",
+                   line->time, line->duration, line->tid, line->task, line->thread);
+  tl_call_line_append_text (line, line->depth, NULL, text);
+  return g_string_free (text, FALSE);
+}
+
+static gboolean
+collect_line (const TlCallLine *line, gpointer texts)
+{
+  g_ptr_array_add (texts, describe_line (line));
+  return TRUE;
+}
+
+/* The sample's lines fill several blocks. */
+static void
+assert_listing (const char *path)
+{
+  g_autoptr (TlModel) model =
+      load (tl_open_traceset ((const char *[]){ path, NULL }, NULL, NULL, NULL));
+  g_autoptr (TlCallListing) listing = tl_call_listing_new (model, TL_CALL_QUERY_ALL);
+  g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
+  TlTime latest = TL_TIME_MIN;
+  guint64 found;
+
+  g_assert_true (tl_call_lines_foreach (model, TL_CALL_QUERY_ALL, collect_line, texts, NULL, NULL));
+  g_assert_true (tl_call_listing_fill (listing, NULL, NULL));
+  g_assert_cmpuint (tl_call_listing_get_n_lines (listing), ==, texts->len);
+
+  g_autoptr (GArray) lines = tl_call_listing_dup_lines (listing, 0, G_MAXUINT);
+
+  g_assert_cmpuint (lines->len, ==, texts->len);
+  for (guint i = 0; i < lines->len; i++)
+    {
+      const TlCallLine *line = &g_array_index (lines, TlCallLine, i);
+      g_autoptr (GArray) alone = tl_call_listing_dup_lines (listing, i, 1);
+      g_autofree char *text = describe_line (line);
+
+      g_assert_cmpstr (text, ==, texts->pdata[i]);
+      g_assert_cmpint (g_array_index (alone, TlCallLine, 0).time, ==, line->time);
+      g_assert_true (tl_call_listing_find (listing, line->time, &found));
+      g_assert_cmpint (found == i, ==, line->time > latest);
+      latest = MAX (latest, line->time);
+    }
+  g_assert_false (tl_call_listing_find (listing, latest + 1, &found));
+}
+
+static void
+test_listing (void)
+{
+  g_autofree char *sample = tl_test_sample_path ();
+  g_autofree char *values = tl_test_fixture_path ("uftrace/args-explicit/data");
+  g_autofree char *threads = tl_test_fixture_path ("uftrace/threads/data");
+
+  assert_listing (sample);
+  assert_listing (values);
+  assert_listing (threads);
 }
 
 static void
@@ -247,5 +333,7 @@ main (int argc, char **argv)
   g_test_add_func ("/calls/kernel-thread", test_kernel_thread);
   g_test_add_func ("/calls/deep", test_deep);
   g_test_add_func ("/calls/values", test_values);
+  g_test_add_func ("/calls/more-callers", test_more_callers);
+  g_test_add_func ("/calls/listing", test_listing);
   return g_test_run ();
 }

@@ -1,4 +1,4 @@
-/* Names for the addresses of LTTng-UST traces. */
+/* Names and source lines for the addresses of LTTng-UST traces and uftrace recordings. */
 #include "core/demangle.h"
 #include "readers/open.h"
 #include "state/calls/calls.h"
@@ -12,6 +12,7 @@
 
 #define PROGRAM "usr/bin/workload-instrumented"
 #define MAIN_OFFSET 0x1b8f
+#define SPIN_OFFSET 0x12b9
 
 static char *
 get_sample_program (void)
@@ -68,14 +69,83 @@ assert_first_function (TlModel *model, const char *name, const char *problem)
 {
   const TlCallCatalog *catalog =
       tl_calls_get_catalog (tl_model_get_analysis (model, TL_TYPE_CALLS));
-  TlSymbol symbol = tl_symbols_describe_function (tl_symbols_get (model),
-                                                  tl_call_catalog_get_function (catalog, 0));
+  TlSymbol symbol =
+      tl_symbols_describe_function (tl_symbols_get (model), tl_call_catalog_get_task (catalog, 0),
+                                    tl_call_catalog_get_function (catalog, 0));
   g_auto (GStrv) problems = tl_symbols_dup_problems (tl_symbols_get (model));
 
   g_assert_cmpstr (symbol.name, ==, name);
   g_assert_cmpuint (g_strv_length (problems), ==, problem != NULL);
   g_assert_true (problem == NULL || strstr (problems[0], problem) != NULL);
   return symbol;
+}
+
+static TlSymbol
+describe_function (TlModel *model, const char *name)
+{
+  const TlCallCatalog *catalog =
+      tl_calls_get_catalog (tl_model_get_analysis (model, TL_TYPE_CALLS));
+  TlSymbol symbol = { 0 };
+
+  for (guint i = 0; i < catalog->functions->len && g_strcmp0 (symbol.name, name) != 0; i++)
+    symbol =
+        tl_symbols_describe_function (tl_symbols_get (model), tl_call_catalog_get_task (catalog, 0),
+                                      tl_call_catalog_get_function (catalog, i));
+  g_assert_cmpstr (symbol.name, ==, name);
+  return symbol;
+}
+
+static TlModel *
+load_recording (const char *path)
+{
+  g_autoptr (TlTraceset) traceset =
+      tl_open_traceset ((const char *[]){ path, NULL }, NULL, NULL, NULL);
+  TlModel *model = tl_model_new (traceset, TL_MODEL_NO_CACHE);
+
+  g_assert_true (tl_model_load (model, NULL, NULL));
+  return model;
+}
+
+static void
+test_uftrace_recorded_line (void)
+{
+  g_autofree char *path = tl_test_fixture_path ("uftrace/args-explicit/data");
+  g_autoptr (TlModel) model = load_recording (path);
+  TlSymbol symbol = describe_function (model, "widen");
+
+  g_assert_cmpstr (symbol.file, ==, "args-explicit.c");
+  g_assert_cmpuint (symbol.line, ==, 10);
+  g_assert_cmpstr (symbol.binary, ==, "/tmp/demo/args-explicit");
+}
+
+/* The sample's program stands in for the recorded one, and its spin() for the function. */
+static void
+test_uftrace_line_from_binary (void)
+{
+  g_autofree char *original = tl_test_fixture_path ("uftrace/nested/data");
+  g_autofree char *copy = tl_test_scratch_path ("data");
+  g_autofree char *program = get_sample_program ();
+  g_autoptr (TlBinary) binary = tl_binary_open (program);
+  const char *command[] = { "cp", "-R", original, copy, NULL };
+  const char *const build_ids[] = { tl_binary_get_build_id (binary), "0badc0de" };
+  guint line = 0;
+
+  g_assert_true (g_spawn_sync (NULL, (char **) command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
+                               NULL, NULL, NULL));
+  g_assert_nonnull (tl_binary_find_line (binary, SPIN_OFFSET, &line));
+  g_free (place ("flat/nested", program, NULL));
+  for (gsize i = 0; i < G_N_ELEMENTS (build_ids); i++)
+    {
+      g_autofree char *listing =
+          g_strdup_printf ("# build-id: %s\n%x T spin\n", build_ids[i], SPIN_OFFSET);
+
+      g_free (place ("data/nested.sym", NULL, listing));
+
+      g_autoptr (TlModel) model = load_recording (copy);
+
+      search_in (model, "flat");
+      g_assert_cmpuint (describe_function (model, "spin").line, ==, i == 0 ? line : 0);
+    }
 }
 
 static void
@@ -195,5 +265,7 @@ main (int argc, char **argv)
   g_test_add_func ("/symbols/never-stale", test_never_stale);
   g_test_add_func ("/symbols/libraries", test_libraries);
   g_test_add_func ("/symbols/demangle", test_demangle);
+  g_test_add_func ("/symbols/uftrace/recorded-line", test_uftrace_recorded_line);
+  g_test_add_func ("/symbols/uftrace/line-from-binary", test_uftrace_line_from_binary);
   return g_test_run ();
 }

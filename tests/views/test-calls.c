@@ -1,6 +1,7 @@
-/* The Flame Chart, Flame Graph and Functions views. */
+/* The Flame Chart, Flame Graph, Functions and Replay views. */
 #include "support/tables.h"
 #include "timeline-ui.h"
+#include "views/events/virtual-table.h"
 #include "views/timeline/tooltip.h"
 
 #define US 1000
@@ -415,6 +416,96 @@ test_diff_of_traces (void)
   g_assert_cmpint (tl_ui_get_number (diff, "slow_sort", DIFF_COLUMN_TOTAL_CHANGE), ==, -97232);
 }
 
+/* Replay */
+
+static TlVirtualTable *
+get_lines (TlView *view)
+{
+  return tl_ui_find_type (view, TL_TYPE_VIRTUAL_TABLE);
+}
+
+/* As they are copied, but without their durations and TIDs. */
+static void
+assert_lines (TlView *view, const char *expected)
+{
+  g_autoptr (GRegex) columns = g_regex_new ("^.*\\] \\| ", G_REGEX_MULTILINE, 0, NULL);
+
+  gtk_widget_grab_focus (GTK_WIDGET (tl_virtual_table_get_tree (get_lines (view))));
+  press ("<Control>a <Control>c");
+
+  g_autofree char *copied = tl_ui_read_clipboard ();
+  g_autofree char *text = g_regex_replace_literal (columns, copied, -1, 0, "", 0, NULL);
+
+  g_assert_cmpstr (text, ==, expected);
+}
+
+static void
+assert_answer (TlView *view, const char *name)
+{
+  g_autofree char *relative = g_build_filename ("uftrace/nested", name, NULL);
+  g_autofree char *path = tl_test_fixture_path (relative);
+  g_autoptr (GRegex) columns = g_regex_new ("^#.*\\n|^.*\\] \\| ", G_REGEX_MULTILINE, 0, NULL);
+  g_autofree char *answer = NULL;
+
+  g_assert_true (g_file_get_contents (path, &answer, NULL, NULL));
+
+  g_autofree char *expected = g_regex_replace_literal (columns, answer, -1, 0, "", 0, NULL);
+
+  tl_ui_settle ();
+  assert_lines (view, expected);
+}
+
+static void
+test_replay_options (void)
+{
+  g_autofree char *path = tl_test_fixture_path ("uftrace/nested/data");
+  TlView *view = tl_ui_show_view (tl_ui_open (path), "replay");
+
+  assert_answer (view, "replay.txt");
+  tl_ui_click ("Merge");
+  assert_answer (view, "replay-no-merge.txt");
+  TL_UI_WAIT (tl_ui_shows (view, "Filtered by --no-merge"));
+
+  press ("u");
+  tl_ui_click ("In Replay, give every call two lines");
+  tl_ui_click ("In Replay, do not repeat the name at an exit");
+  tl_ui_click ("Apply");
+  assert_answer (view, "replay-no-comment.txt");
+  g_assert_true (tl_view_get_toggle (view, "merge"));
+  g_assert_false (tl_view_get_toggle (view, "comments"));
+
+  press ("o u");
+  gtk_entry_set_text (GTK_ENTRY (tl_ui_find ("Only these and their callees")), "heat");
+  gtk_entry_set_text (GTK_ENTRY (tl_ui_find ("Triggers")), "heat@backtrace");
+  tl_ui_click ("Apply");
+  assert_answer (view, "replay-backtrace.txt");
+}
+
+static void
+test_replay_and_timeline (void)
+{
+  TlWindow *window = open_story ();
+  TlView *view = tl_ui_show_view (window, "replay");
+
+  select_range (window, 39, 39);
+  press ("t");
+  TL_UI_WAIT (tl_ui_shows (view, "Filtered by -T lex@backtrace"));
+  TL_UI_WAIT (tl_ui_shows (view, "/* [ 1] parse */"));
+
+  /* The entry of the second parse. */
+  select_range (window, 25, 25);
+  press ("bracketright");
+  tl_ui_find ("Flame Chart Timeline");
+  g_assert_cmpint (tl_axis_get_t1 (get_axis (window)), ==, 30 * US);
+  g_assert_cmpint (tl_axis_get_t2 (get_axis (window)), ==, 60 * US);
+
+  tl_ui_show_view (window, "replay");
+  select_range (window, 65, 95);
+  press ("r");
+  assert_lines (view, "main() {\n  /* checkpoint */\n  write();\n} /* main */\n");
+  g_assert_cmpint (tl_axis_get_t2 (get_axis (window)), ==, 95 * US);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -431,5 +522,7 @@ main (int argc, char **argv)
   tl_ui_add ("/functions/filters", test_filters);
   tl_ui_add ("/functions/diff-of-selections", test_diff_of_selections);
   tl_ui_add ("/functions/diff-of-traces", test_diff_of_traces);
+  tl_ui_add ("/replay/options", test_replay_options);
+  tl_ui_add ("/replay/and-timeline", test_replay_and_timeline);
   return tl_ui_run ();
 }

@@ -77,8 +77,10 @@ tl_call_subject_clear (TlCallSubject *self)
 void
 tl_call_subject_warn_empty (const TlCallSubject *self, TlCli *cli)
 {
-  if (tl_traceset_has_calls (tl_model_get_traceset (self->model)) &&
-      (tl_cli_has_range (cli) || !tl_call_filter_is_empty (self->query.filter)))
+  TlTraceset *traceset = tl_model_get_traceset (self->model);
+
+  if (tl_traceset_has_calls (traceset) &&
+      (tl_cli_has_range (cli) || !tl_call_filter_is_empty (self->query.filter, traceset)))
     tl_cli_warn ("no call is within the range and passes the filters");
   else
     tl_cli_warn ("no function calls: record them with uftrace, or build with "

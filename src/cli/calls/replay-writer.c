@@ -3,18 +3,12 @@
 #include "cli/calls/measures.h"
 #include "core/digits.h"
 #include "core/text.h"
-
-#define INDENT 2
-/* Beyond this, a line says its depth instead: the indents of a runaway recursion would fill a disk.
- */
-#define MAX_INDENTED_DEPTH 1024
+#include "state/calls/call-lines.h"
 
 #define TID_WIDTH 6
 #define TIME_WIDTH 20
 #define ADDRESS_WIDTH 12
 #define THREAD_WIDTH 15
-
-#define SCHEDULE "linux:schedule"
 
 typedef enum
 {
@@ -51,13 +45,13 @@ struct _TlReplayWriter
   GString *out;
   TlTableWriter *table; /* NULL for text. */
   GArray *columns;
-  gboolean with_comments;
+  const TlCallSubject *subject;
   TlTime first_time;
-  TlReplayLine previous; /* Its strings are gone. */
+  TlCallLine previous; /* Its strings are gone. */
 };
 
 TlReplayWriter *
-tl_replay_writer_new (TlCli *cli, const char *columns, gboolean with_comments, GError **error)
+tl_replay_writer_new (TlCli *cli, const char *columns, GError **error)
 {
   GArray *chosen =
       tl_cli_choose_several ("--columns", columns ? columns : "duration,tid", column_words, error);
@@ -70,7 +64,6 @@ tl_replay_writer_new (TlCli *cli, const char *columns, gboolean with_comments, G
   self->cli = cli;
   self->out = tl_output_get_buffer (tl_cli_get_output (cli));
   self->columns = chosen;
-  self->with_comments = with_comments;
   self->first_time = TL_TIME_NONE;
   return self;
 }
@@ -83,8 +76,8 @@ tl_replay_writer_free (TlReplayWriter *self)
   g_free (self);
 }
 
-void
-tl_replay_writer_begin (TlReplayWriter *self)
+static void
+begin (TlReplayWriter *self)
 {
   if (tl_cli_get_format (self->cli) != TL_FORMAT_TEXT)
     self->table = tl_cli_new_table (self->cli, table_columns, G_N_ELEMENTS (table_columns));
@@ -98,14 +91,14 @@ tl_replay_writer_begin (TlReplayWriter *self)
 }
 
 static void
-add_row (TlTableWriter *table, const TlReplayLine *line)
+add_row (TlTableWriter *table, const TlCallLine *line)
 {
   tl_table_writer_add_int (table, line->time);
   tl_table_writer_add_int (table, line->tid);
   tl_table_writer_add_text (table, kind_words[line->kind]);
   tl_table_writer_add_int (table, line->depth);
   tl_table_writer_add_text (table, line->name);
-  if (line->kind == TL_LINE_EXIT || line->kind == TL_LINE_CALL || line->kind == TL_LINE_UNFINISHED)
+  if (tl_call_line_has_duration (line))
     tl_table_writer_add_int (table, line->duration);
   else
     tl_table_writer_add_none (table);
@@ -122,7 +115,7 @@ align_right (GString *out, gsize start, glong width)
 }
 
 static void
-append_column (TlReplayWriter *self, Column column, const TlReplayLine *line)
+append_column (TlReplayWriter *self, Column column, const TlCallLine *line)
 {
   GString *out = self->out;
   gsize start = out->len;
@@ -155,84 +148,15 @@ append_column (TlReplayWriter *self, Column column, const TlReplayLine *line)
       g_string_append_printf (out, "%*.0" G_GINT64_MODIFIER "x", ADDRESS_WIDTH, line->address);
       break;
     case COLUMN_THREAD:
-      tl_text_append_printable (out, line->thread, -1);
+      tl_text_append_printable (
+          out, tl_string_table_get (tl_model_get_strings (self->subject->model), line->thread), -1);
       align_right (out, start, THREAD_WIDTH);
       break;
     }
 }
 
 static void
-append_around (GString *out, const char *before, const char *text, const char *after)
-{
-  tl_string_append (out, before);
-  tl_text_append_printable (out, text, -1);
-  tl_string_append (out, after);
-}
-
-static void
-append_schedule (GString *out, const TlReplayLine *line)
-{
-  if (line->kind == TL_LINE_ENTRY)
-    append_around (out, "/* linux:sched-out", line->name + strlen (SCHEDULE), " */");
-  else
-    append_around (out, "/* ", line->kind == TL_LINE_EXIT ? "linux:sched-in" : line->name, " */");
-}
-
-static void
-append_call (TlReplayWriter *self, const TlReplayLine *line)
-{
-  GString *out = self->out;
-
-  if (line->kind == TL_LINE_EXIT)
-    g_string_append_c (out, '}');
-  else
-    {
-      append_around (out, "", line->name, "");
-      if (line->arguments != NULL || !g_str_has_suffix (line->name, "()"))
-        append_around (out, "(", line->arguments ? line->arguments : "", ")");
-    }
-
-  if (line->result != NULL)
-    append_around (out, " = ", line->result, ";");
-  else if (line->kind != TL_LINE_EXIT)
-    tl_string_append (out, line->kind == TL_LINE_CALL ? ";" : " {");
-
-  if (line->kind == TL_LINE_EXIT && self->with_comments)
-    append_around (out, " /* ", line->name, " */");
-}
-
-static void
-append_text (TlReplayWriter *self, const TlReplayLine *line)
-{
-  GString *out = self->out;
-
-  if (line->kind == TL_LINE_BACKTRACE)
-    {
-      g_string_append_printf (out, "/* [%2u] ", line->depth);
-      append_around (out, "", line->name, " */");
-      return;
-    }
-
-  if (line->depth > MAX_INDENTED_DEPTH)
-    g_string_append_printf (out, "[%u] ", line->depth);
-  else
-    tl_string_append_spaces (out, INDENT * line->depth);
-
-  if (line->is_schedule)
-    append_schedule (out, line);
-  else if (line->kind != TL_LINE_NOTE)
-    append_call (self, line);
-  else
-    {
-      append_around (out, "/* ", line->name, "");
-      if (line->arguments != NULL)
-        append_around (out, " (", line->arguments, ")");
-      tl_string_append (out, " */");
-    }
-}
-
-static void
-print_line (TlReplayWriter *self, const TlReplayLine *line)
+print_line (TlReplayWriter *self, const TlCallLine *line)
 {
   for (guint i = 0; i < self->columns->len; i++)
     {
@@ -242,12 +166,12 @@ print_line (TlReplayWriter *self, const TlReplayLine *line)
   if (self->columns->len > 0)
     tl_string_append (self->out, " | ");
 
-  append_text (self, line);
+  tl_call_line_append_text (line, line->depth, self->subject->query.filter, self->out);
   g_string_append_c (self->out, '\n');
 }
 
 static void
-print_unfinished (TlReplayWriter *self, const TlReplayLine *line)
+print_unfinished (TlReplayWriter *self, const TlCallLine *line)
 {
   gboolean is_first = self->previous.kind != TL_LINE_UNFINISHED;
 
@@ -257,12 +181,15 @@ print_unfinished (TlReplayWriter *self, const TlReplayLine *line)
     g_string_append_printf (self->out, "\ntask: %" G_GINT64_FORMAT "\n", line->tid);
 
   g_string_append_printf (self->out, "[%u] ", line->depth);
-  append_around (self->out, "", line->name, "\n");
+  tl_text_append_printable (self->out, line->name, -1);
+  g_string_append_c (self->out, '\n');
 }
 
-gboolean
-tl_replay_writer_add (TlReplayWriter *self, const TlReplayLine *line)
+static gboolean
+add_line (const TlCallLine *line, gpointer data)
 {
+  TlReplayWriter *self = data;
+
   if (self->first_time == TL_TIME_NONE)
     self->first_time = self->previous.time = line->time;
 
@@ -275,4 +202,18 @@ tl_replay_writer_add (TlReplayWriter *self, const TlReplayLine *line)
 
   self->previous = *line;
   return tl_output_drain (tl_cli_get_output (self->cli));
+}
+
+gboolean
+tl_replay_writer_write (TlReplayWriter *self, const TlCallSubject *subject, GError **error)
+{
+  self->subject = subject;
+  begin (self);
+  if (!tl_call_lines_foreach (subject->model, &subject->query, add_line, self,
+                              tl_cli_get_cancellable (self->cli), error))
+    return FALSE;
+
+  if (self->first_time == TL_TIME_NONE)
+    tl_call_subject_warn_empty (subject, self->cli);
+  return TRUE;
 }

@@ -1,6 +1,7 @@
 #include "readers/ftrace/dat.h"
 
 #include "core/errors.h"
+#include "core/scratch-file.h"
 #include "readers/archive/archive.h"
 #include "readers/archive/input.h"
 #include "readers/ftrace/dat-events.h"
@@ -160,7 +161,7 @@ static Input *
 open_padded_copy (const char *path, gint64 size, GCancellable *cancellable)
 {
   int original = open (path, O_RDONLY | O_CLOEXEC);
-  int copy = tl_spool_open_scratch_file ();
+  int copy = tl_scratch_file_open ();
   g_autofree char *copy_path = g_strdup_printf ("/proc/self/fd/%d", copy);
   Input *input = NULL;
   off_t offset = 0;

@@ -1,8 +1,8 @@
 #include "readers/spool/store.h"
 
+#include "core/scratch-file.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,28 +14,12 @@ struct _TlSpoolStore
   GPtrArray *overflow; /* The blocks that are in memory. */
 };
 
-int
-tl_spool_open_scratch_file (void)
-{
-  g_autofree char *folder = g_build_filename (g_get_user_cache_dir (), "tracelight", NULL);
-  g_autofree char *path = g_build_filename (folder, "spool-XXXXXX", NULL);
-
-  if (g_mkdir_with_parents (folder, 0700) != 0)
-    return -1;
-
-  int fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600);
-
-  if (fd >= 0)
-    g_unlink (path);
-  return fd;
-}
-
 TlSpoolStore *
 tl_spool_store_new (void)
 {
   TlSpoolStore *self = g_new0 (TlSpoolStore, 1);
 
-  self->fd = tl_spool_open_scratch_file ();
+  self->fd = tl_scratch_file_open ();
   self->is_writable = self->fd >= 0;
   self->overflow = g_ptr_array_new_with_free_func (g_free);
   return self;

@@ -14,9 +14,6 @@ typedef struct
   const guint8 *memory; /* Instead of @offset, if the file refused them. */
 } TlSpoolExtent;
 
-/* Returns: the descriptor of an unlinked file in the cache folder, or -1. */
-int tl_spool_open_scratch_file (void);
-
 TlSpoolStore *tl_spool_store_new (void);
 void tl_spool_store_free (TlSpoolStore *self);
 

@@ -1,6 +1,7 @@
 #include "readers/uftrace/folder.h"
 
 #include "core/errors.h"
+#include "core/function-events.h"
 #include "readers/file-pool.h"
 
 #include <sys/wait.h>
@@ -161,6 +162,18 @@ describe_exit (int status)
   return g_strdup ("unknown");
 }
 
+/* The recorder cannot apply its -t to switches or the kernel's calls, and leaves it for readers. */
+static void
+describe_time_filter (const TlUftraceFolder *self, TlTrace *trace)
+{
+  g_autofree char *options = tl_uftrace_folder_read (self, "default.opts", NULL);
+  g_auto (GStrv) words = g_strsplit_set (options ? options : "", " \n", -1);
+
+  for (char **word = words; *word != NULL; word++)
+    if (g_str_equal (*word, "-t") && word[1] != NULL)
+      tl_trace_set_env (trace, TL_ENV_TIME_FILTER, word[1]);
+}
+
 void
 tl_uftrace_folder_describe (const TlUftraceFolder *self, TlTrace *trace)
 {
@@ -171,6 +184,7 @@ tl_uftrace_folder_describe (const TlUftraceFolder *self, TlTrace *trace)
     if ((value = tl_uftrace_folder_get_info (self, environment[i].prefix)) != NULL)
       tl_trace_set_env (trace, environment[i].key, value);
 
+  describe_time_filter (self, trace);
   if ((value = tl_uftrace_folder_get_info (self, "exit_status:")) != NULL)
     {
       g_autofree char *text = describe_exit ((int) g_ascii_strtoll (value, NULL, 10));

@@ -12,6 +12,7 @@ typedef struct
 {
   char *name;
   char *file;
+  char *path;             /* Of its binary; NULL for the kernel. */
   TlSymbolTable *symbols; /* Read when first needed. */
 } Module;
 
@@ -52,6 +53,7 @@ free_module (gpointer data)
   g_clear_pointer (&module->symbols, tl_symbol_table_free);
   g_free (module->name);
   g_free (module->file);
+  g_free (module->path);
   g_free (module);
 }
 
@@ -68,6 +70,7 @@ ensure_module (TlUftraceSessions *self, const char *path, const char *build_id)
   if (module == NULL)
     {
       module = new_module (name, ".sym");
+      module->path = g_strchomp (g_strdup (path));
       g_hash_table_insert (self->modules, module->name, module);
     }
   return module;
@@ -316,11 +319,19 @@ find_in_module (TlUftraceSessions *self, Module *module, guint64 address)
   return tl_symbol_table_find (module->symbols, address);
 }
 
-TlUftraceSymbol
-tl_uftrace_sessions_find_symbol (TlUftraceSessions *self, gint32 pid, TlTime time, guint64 address)
+/* The address that its symbols count from. */
+static guint64
+get_origin (TlUftraceSessions *self, const Region *region)
+{
+  return region->since != TL_TIME_MIN || self->folder->has_relative_symbols ? region->start : 0;
+}
+
+/* Returns: (nullable): with the region that has it in @home. */
+static const TlSymbolEntry *
+find_entry (TlUftraceSessions *self, gint32 pid, TlTime time, guint64 address, const Region **home)
 {
   GArray *regions = find_regions (self, pid, time);
-  TlUftraceSymbol symbol = { NULL, NULL };
+  const TlSymbolEntry *found = NULL;
 
   /* Unloading is not recorded, so the last library to be loaded over an address has it. */
   for (guint i = 0; regions != NULL && i < regions->len; i++)
@@ -331,15 +342,74 @@ tl_uftrace_sessions_find_symbol (TlUftraceSessions *self, gint32 pid, TlTime tim
       if (address < region->start || address >= region->end || region->since > time)
         continue;
 
-      guint64 origin = is_late || self->folder->has_relative_symbols ? region->start : 0;
-      const TlSymbolEntry *entry = find_in_module (self, region->module, address - origin);
+      const TlSymbolEntry *entry =
+          find_in_module (self, region->module, address - get_origin (self, region));
 
       if (entry != NULL)
-        symbol = (TlUftraceSymbol){ entry, region->module->name };
+        {
+          found = entry;
+          *home = region;
+        }
       if (!is_late)
         break;
     }
-  return symbol;
+  return found;
+}
+
+TlUftraceSymbol
+tl_uftrace_sessions_find_symbol (TlUftraceSessions *self, gint32 pid, TlTime time, guint64 address)
+{
+  const Region *region = NULL;
+  const TlSymbolEntry *entry = find_entry (self, pid, time, address, &region);
+
+  return (TlUftraceSymbol){ entry, entry ? region->module->name : NULL };
+}
+
+/* In a module's debug file, "F: ADDRESS NAME" is followed by "L: LINE FILE". */
+static void
+read_source (TlUftraceSessions *self, const Module *module, guint64 address,
+             TlFunctionLocation *location)
+{
+  g_autofree char *name = g_strconcat (module->name, ".dbg", NULL);
+  g_autofree char *heading = g_strdup_printf ("F: %" G_GINT64_MODIFIER "x ", address);
+  g_auto (GStrv) lines = tl_uftrace_folder_read_lines (self->folder, name);
+
+  for (char **line = lines; *line != NULL && location->file == NULL; line++)
+    if (g_str_has_prefix (*line, heading) && line[1] != NULL && g_str_has_prefix (line[1], "L: "))
+      {
+        char *file;
+
+        location->line = g_ascii_strtoull (line[1] + strlen ("L: "), &file, 10);
+        location->file = g_strdup (g_strchug (file));
+      }
+}
+
+/* The symbols' header has it, also for a library that was loaded later. Returns: (nullable) */
+static char *
+read_build_id (TlUftraceSessions *self, const Module *module)
+{
+  g_autofree char *text = tl_uftrace_folder_read (self->folder, module->file, NULL);
+  const char *id = find_value (text ? text : "", "# build-id: ");
+
+  return *id != '\0' ? g_strndup (id, strspn (id, HEX_DIGITS)) : NULL;
+}
+
+gboolean
+tl_uftrace_sessions_locate (TlUftraceSessions *self, gint32 pid, TlTime time, guint64 address,
+                            TlFunctionLocation *location)
+{
+  const Region *region = NULL;
+  const TlSymbolEntry *entry = find_entry (self, pid, time, address, &region);
+
+  if (entry == NULL)
+    return FALSE;
+
+  location->binary = g_strdup (region->module->path);
+  location->build_id = read_build_id (self, region->module);
+  location->base = region->start;
+  location->start = get_origin (self, region) + entry->address;
+  read_source (self, region->module, entry->address, location);
+  return TRUE;
 }
 
 const TlSymbolEntry *

@@ -2,6 +2,7 @@
  * is read, any number of threads can use it. */
 #pragma once
 
+#include "core/function-locator.h"
 #include "core/symbol-table.h"
 #include "readers/uftrace/folder.h"
 
@@ -44,6 +45,9 @@ gint32 tl_uftrace_sessions_get_pid (TlUftraceSessions *self, gint32 tid);
 
 TlUftraceSymbol tl_uftrace_sessions_find_symbol (TlUftraceSessions *self, gint32 pid, TlTime time,
                                                  guint64 address);
+/* As tl_trace_locate_function(), at a time of the recording's own. */
+gboolean tl_uftrace_sessions_locate (TlUftraceSessions *self, gint32 pid, TlTime time,
+                                     guint64 address, TlFunctionLocation *location);
 /* Returns: (nullable) */
 const TlSymbolEntry *tl_uftrace_sessions_find_kernel_symbol (TlUftraceSessions *self,
                                                              guint64 address);

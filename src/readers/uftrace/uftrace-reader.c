@@ -89,6 +89,13 @@ add_files (TlUftraceRecording *recording, TlTrace *trace, GPtrArray *paths)
 }
 
 static gboolean
+locate (gpointer recording, gint32 pid, TlTime time, guint64 address, TlFunctionLocation *location)
+{
+  return tl_uftrace_sessions_locate (((TlUftraceRecording *) recording)->sessions, pid, time,
+                                     address, location);
+}
+
+static gboolean
 open_folder (TlTraceset *traceset, const char *path, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TlUftraceRecording) recording = tl_uftrace_recording_open (path, error);
@@ -107,6 +114,7 @@ open_folder (TlTraceset *traceset, const char *path, GCancellable *cancellable, 
   TlTrace *trace = tl_trace_new (traceset, path, "uftrace", TL_CLOCK_RELATIVE);
 
   tl_uftrace_folder_describe (recording->folder, trace);
+  tl_trace_set_function_locator (trace, locate, recording); /* Its streams keep that alive. */
   /* First, so that a program starts before any call of the same time. */
   tl_trace_add_tracefile (trace,
                           TL_TRACEFILE (tl_uftrace_stream_new (recording, "task.txt", NULL, NULL)));

@@ -1,6 +1,7 @@
 #include "state/calls/call-filter.h"
 
 #include "core/errors.h"
+#include "core/function-events.h"
 #include "core/name-pattern.h"
 #include "core/time-format.h"
 
@@ -37,6 +38,7 @@ tl_call_filter_new (void)
 {
   TlCallFilter *self = g_atomic_rc_box_new0 (TlCallFilter);
 
+  self->min_duration = TL_TIME_NONE;
   self->tids = g_array_new (FALSE, FALSE, sizeof (gint64));
   self->rules = g_ptr_array_new_with_free_func (free_rule);
   return self;
@@ -173,11 +175,31 @@ tl_call_filter_add_tids (TlCallFilter *self, const char *tids, GError **error)
   return TRUE;
 }
 
+TlTime
+tl_call_filter_get_min_duration (const TlCallFilter *self, TlTrace *trace)
+{
+  const char *recorded = tl_trace_get_env (trace, TL_ENV_TIME_FILTER);
+  TlTime duration;
+
+  if (self->min_duration != TL_TIME_NONE)
+    return self->min_duration;
+  return recorded != NULL && tl_duration_parse (recorded, &duration, NULL) ? duration : 0;
+}
+
 gboolean
-tl_call_filter_is_empty (const TlCallFilter *self)
+tl_call_filter_drops_short_calls (const TlCallFilter *self, TlTraceset *traceset)
+{
+  for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
+    if (tl_call_filter_get_min_duration (self, tl_traceset_get_trace (traceset, i)) > 0)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+tl_call_filter_is_empty (const TlCallFilter *self, TlTraceset *traceset)
 {
   return self == NULL || (self->rules->len == 0 && self->tids->len == 0 && self->max_depth == 0 &&
-                          self->min_duration == 0 && !self->starts_off &&
+                          !tl_call_filter_drops_short_calls (self, traceset) && !self->starts_off &&
                           !self->without_library_calls && !self->without_schedule);
 }
 

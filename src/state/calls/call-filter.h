@@ -2,7 +2,7 @@
  * core/name-pattern.h. Functions that parse fail with TL_ERROR_USAGE. */
 #pragma once
 
-#include "core/timestamp.h"
+#include "core/traceset.h"
 
 typedef enum
 {
@@ -29,12 +29,17 @@ typedef struct
 /* Reference-counted. Set it up first; any number of threads can then use it. */
 typedef struct
 {
-  guint max_depth;     /* -D, or 0 for any. */
-  TlTime min_duration; /* -t */
+  guint max_depth; /* -D, or 0 for any. */
+  TlTime
+      min_duration; /* -t, or TL_TIME_NONE, as at first, for what each trace was recorded with. */
   gboolean starts_off; /* Nothing shows until a trace_on trigger. */
   gboolean without_library_calls;
   gboolean without_schedule;
   GArray *tids; /* Of gint64: only these threads, unless it is empty. */
+
+  /* These, like the trigger for backtraces, change only the lines of a replay. */
+  gboolean without_merging;
+  gboolean without_comments;
 
   /*< read-only >*/
   TlCallActions actions; /* Of all its rules together. */
@@ -54,8 +59,13 @@ gboolean tl_call_filter_add_triggers (TlCallFilter *self, const char *triggers, 
 /* Separated by commas. */
 gboolean tl_call_filter_add_tids (TlCallFilter *self, const char *tids, GError **error);
 
-/* Whether it shows every call, as NULL does. */
-gboolean tl_call_filter_is_empty (const TlCallFilter *self);
+/* The shortest call to show of @trace. */
+TlTime tl_call_filter_get_min_duration (const TlCallFilter *self, TlTrace *trace);
+/* Whether any call of @traceset can be too short for that. */
+gboolean tl_call_filter_drops_short_calls (const TlCallFilter *self, TlTraceset *traceset);
+
+/* Whether it shows every call of @traceset, as NULL does. */
+gboolean tl_call_filter_is_empty (const TlCallFilter *self, TlTraceset *traceset);
 
 TlTrigger tl_call_filter_match (const TlCallFilter *self, const char *name);
 

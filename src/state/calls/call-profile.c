@@ -16,7 +16,8 @@ model_has_answer (TlModel *model, const TlCallQuery *query)
 {
   TlRange whole = tl_model_get_range (model);
 
-  return tl_model_is_loaded (model) && tl_call_filter_is_empty (query->filter) &&
+  return tl_model_is_loaded (model) &&
+         tl_call_filter_is_empty (query->filter, tl_model_get_traceset (model)) &&
          query->sample_ns == 0 && query->range.begin <= whole.begin && query->range.end > whole.end;
 }
 

@@ -188,6 +188,14 @@ add_callers (TlCallTree *self, TlCallNodeId group, TlCallTree *tree, TlCallNodeI
       parent = merge_call (self, parent, node, &stats);
       node = get_node (tree, node->parent);
     }
+
+  if (node->depth >= 0)
+    {
+      TlCallNode rest = *node;
+
+      rest.name = TL_MORE_CALLERS;
+      merge_call (self, parent, &rest, &stats);
+    }
 }
 
 TlCallTree *

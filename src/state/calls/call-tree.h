@@ -18,8 +18,10 @@ typedef enum
 typedef guint32 TlCallNodeId;
 #define TL_CALL_ROOT 0
 
-/* How far up the callers an inverted tree goes. */
+/* An inverted tree can grow with the square of a stack's depth. So it has only this many levels,
+ * and then one node for all the callers beyond. */
 #define TL_MAX_INVERTED_DEPTH 256
+#define TL_MORE_CALLERS "(more callers)"
 
 typedef struct
 {

@@ -69,6 +69,8 @@ tl_call_walk_new (TlModel *model, TlCallFilter *filter, TlRange range)
 
   self->model = g_object_ref (model);
   self->filter = filter ? tl_call_filter_ref (filter) : tl_call_filter_new ();
+  if (filter == NULL)
+    self->filter->min_duration = 0;
   self->range = range;
   self->catalog = tl_call_catalog_new ();
   self->known = g_array_new (FALSE, TRUE, sizeof (Known));
@@ -128,9 +130,10 @@ add_lanes (TlCallWalk *self)
   while (self->lanes->len < self->catalog->tasks->len)
     {
       const TlTask *task = tl_call_catalog_get_task (self->catalog, self->lanes->len);
+      TlTrace *trace = tl_traceset_get_trace (tl_model_get_traceset (self->model), task->trace);
       Lane lane = { g_array_new (FALSE, FALSE, sizeof (Verdict)), 0 };
       Verdict verdict = {
-        .min_duration = self->filter->min_duration,
+        .min_duration = tl_call_filter_get_min_duration (self->filter, trace),
         .levels_left = get_max_depth (self->filter),
         .is_within = !(self->filter->actions & TL_ACTION_FILTER),
         .is_excluded = !wants_task (self->filter, task),
@@ -379,8 +382,9 @@ tl_call_walk_run (TlCallWalk *self, const TlCallObserver *observer, gpointer dat
 {
   static const TlCallObserver surveyor = { survey_entry, survey_exit, NULL };
   static const TlCallObserver sieve = { on_entered, on_left, on_noted };
+  TlTraceset *traceset = tl_model_get_traceset (self->model);
 
-  if (self->filter->min_duration > 0 ||
+  if (tl_call_filter_drops_short_calls (self->filter, traceset) ||
       (self->filter->actions & (TL_ACTION_CALLER | TL_ACTION_TIME)))
     {
       self->kept = g_array_new (FALSE, TRUE, 1);
@@ -389,7 +393,7 @@ tl_call_walk_run (TlCallWalk *self, const TlCallObserver *observer, gpointer dat
 
   self->observer = observer;
   self->data = data;
-  if (tl_call_filter_is_empty (self->filter) && self->range.begin == TL_TIME_MIN)
+  if (tl_call_filter_is_empty (self->filter, traceset) && self->range.begin == TL_TIME_MIN)
     run_pass (self, self->range, observer, data, cancellable);
   else if (!tl_range_is_empty (self->range))
     run_pass (self, self->range, &sieve, self, cancellable);

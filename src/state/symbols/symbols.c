@@ -1,5 +1,6 @@
 #include "state/symbols/symbols.h"
 
+#include "core/function-locator.h"
 #include "core/text.h"
 #include "state/calls/calls.h"
 #include "state/symbols/binary-search.h"
@@ -100,11 +101,18 @@ get_string (TlSymbols *self, TlStringId id)
   return tl_string_table_get (tl_model_get_strings (self->model), id);
 }
 
+/* @text can be NULL. */
+static TlStringId
+get_id (TlSymbols *self, const char *text)
+{
+  return text ? tl_string_table_intern (tl_model_get_strings (self->model), text, -1) : 0;
+}
+
 /* Equal names are therefore equal pointers, which trees rely on. */
 static const char *
 intern (TlSymbols *self, const char *text)
 {
-  return get_string (self, tl_string_table_intern (tl_model_get_strings (self->model), text, -1));
+  return get_string (self, get_id (self, text));
 }
 
 static TlBinaryFinds *
@@ -207,6 +215,31 @@ name_address (TlSymbols *self, const TlMapping *mapping, guint64 address)
   return intern (self, name);
 }
 
+/* Adds to @symbol what it lacks. The caller holds the search lock. */
+static TlBinaryFinds *
+consult_binaries (TlSymbols *self, const TlMapping *mapping, guint64 loaded_address,
+                  gboolean wants_line, TlSymbol *symbol)
+{
+  TlBinaryFinds *finds = search (self, mapping);
+
+  for (guint i = 0; i < finds->binaries->len; i++)
+    {
+      TlBinary *binary = g_ptr_array_index (finds->binaries, i);
+      guint64 address = loaded_address;
+      const char *found;
+
+      if (mapping->is_relocated && !tl_binary_is_fixed (binary))
+        address += tl_binary_get_origin (binary) - mapping->base;
+
+      if (symbol->name == NULL && (found = tl_binary_find_name (binary, address)) != NULL)
+        symbol->name = intern (self, found);
+      if (wants_line && symbol->file == NULL &&
+          (found = tl_binary_find_line (binary, address, &symbol->line)) != NULL)
+        symbol->file = intern (self, found);
+    }
+  return finds;
+}
+
 static TlSymbol
 resolve (TlSymbols *self, const TlFunction *function, gboolean wants_line)
 {
@@ -216,23 +249,7 @@ resolve (TlSymbols *self, const TlFunction *function, gboolean wants_line)
   TlMapping mapping = find_mapping (self, function);
   TlSymbol symbol = { .binary = mapping.path ? get_string (self, mapping.path) : NULL };
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->search_lock);
-  TlBinaryFinds *finds = search (self, &mapping);
-
-  for (guint i = 0; i < finds->binaries->len; i++)
-    {
-      TlBinary *binary = g_ptr_array_index (finds->binaries, i);
-      guint64 address = function->address;
-      const char *found;
-
-      if (mapping.is_relocated && !tl_binary_is_fixed (binary))
-        address += tl_binary_get_origin (binary) - mapping.base;
-
-      if (symbol.name == NULL && (found = tl_binary_find_name (binary, address)) != NULL)
-        symbol.name = intern (self, found);
-      if (wants_line && symbol.file == NULL &&
-          (found = tl_binary_find_line (binary, address, &symbol.line)) != NULL)
-        symbol.file = intern (self, found);
-    }
+  TlBinaryFinds *finds = consult_binaries (self, &mapping, function->address, wants_line, &symbol);
 
   symbol.is_known = symbol.name != NULL;
   if (!symbol.is_known)
@@ -250,10 +267,36 @@ tl_symbols_look_up (TlSymbols *self, guint host, gint32 pid, guint64 address, Tl
                   TRUE);
 }
 
-TlSymbol
-tl_symbols_describe_function (TlSymbols *self, const TlFunction *function)
+/* A binary without a build id may have been rebuilt since, and would give the wrong line. */
+static void
+add_location (TlSymbols *self, const TlFunctionLocation *location, TlSymbol *symbol)
 {
-  return resolve (self, function, TRUE);
+  TlMapping mapping = {
+    .base = location->base,
+    .path = get_id (self, location->binary),
+    .build_id = get_id (self, location->build_id),
+    .is_relocated = TRUE,
+  };
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->search_lock);
+
+  symbol->binary = get_string (self, mapping.path);
+  symbol->file = location->file ? intern (self, location->file) : NULL;
+  symbol->line = location->line;
+  if (symbol->file == NULL && mapping.build_id != 0)
+    consult_binaries (self, &mapping, location->start, TRUE, symbol);
+}
+
+TlSymbol
+tl_symbols_describe_function (TlSymbols *self, const TlTask *task, const TlFunction *function)
+{
+  TlTrace *trace = tl_traceset_get_trace (tl_model_get_traceset (self->model), task->trace);
+  TlSymbol symbol = resolve (self, function, TRUE);
+  g_auto (TlFunctionLocation) location = { 0 };
+
+  if (function->kind == TL_FUNCTION_USER &&
+      tl_trace_locate_function (trace, function->pid, function->seen, function->address, &location))
+    add_location (self, &location, &symbol);
+  return symbol;
 }
 
 const char *

@@ -33,7 +33,9 @@ GStrv tl_symbols_dup_search_paths (TlSymbols *self);
 /* What @address meant in the process @pid at @time. */
 TlSymbol tl_symbols_look_up (TlSymbols *self, guint host, gint32 pid, guint64 address, TlTime time);
 
-TlSymbol tl_symbols_describe_function (TlSymbols *self, const TlFunction *function);
+/* @task is one that called it. */
+TlSymbol tl_symbols_describe_function (TlSymbols *self, const TlTask *task,
+                                       const TlFunction *function);
 /* The same name, without the cost of finding the source line. */
 const char *tl_symbols_name_function (TlSymbols *self, const TlFunction *function);
 

@@ -1,6 +1,7 @@
 #include "views/calls/describe.h"
 
 #include "core/count-format.h"
+#include "state/symbols/symbols.h"
 
 #include <glib/gi18n.h>
 
@@ -57,18 +58,38 @@ add_moments (TlDetails *details, const char *key, const TlMoments *moments)
                   minimum, maximum, deviation);
 }
 
+void
+tl_describe_source (TlDetails *details, TlModel *model, const TlTask *task,
+                    const TlFunction *function)
+{
+  TlSymbol symbol = tl_symbols_describe_function (tl_symbols_get (model), task, function);
+
+  if (symbol.file != NULL)
+    tl_details_add (details, _ ("Source"), "%s:%u", symbol.file, symbol.line);
+  if (symbol.binary != NULL)
+    tl_details_add (details, _ ("Binary"), "%s", symbol.binary);
+}
+
+char *
+tl_call_target_init (TlTarget *target, TlTaskId task, const char *name, TlRange range)
+{
+  char *text = g_strdup_printf ("%u %s", task, name);
+
+  *target = tl_target ("flame-chart");
+  target->range = range;
+  target->text = text;
+  return text;
+}
+
 /* Returns: the target's text, which the caller frees. */
 static char *
 make_target (TlTarget *target, const char *name, const TlCallStats *stats, TlExtremeCall which)
 {
   TlCallPlace place = which == TL_LONGEST_CALL ? stats->longest : stats->shortest;
   TlTime length = which == TL_LONGEST_CALL ? stats->duration.maximum : stats->duration.minimum;
-  char *text = g_strdup_printf ("%u %s", place.task, name);
 
-  *target = tl_target ("flame-chart");
-  target->range = (TlRange){ place.begin, tl_time_shift (place.begin, length) };
-  target->text = text;
-  return text;
+  return tl_call_target_init (target, place.task, name,
+                              (TlRange){ place.begin, tl_time_shift (place.begin, length) });
 }
 
 const char *

@@ -8,6 +8,10 @@
 void tl_details_set_title (TlDetails *details, const char *title);
 void tl_details_add_duration (TlDetails *details, const char *key, TlTime duration);
 
+/* The source line and binary of @function, of @task. It blocks. */
+void tl_describe_source (TlDetails *details, TlModel *model, const TlTask *task,
+                         const TlFunction *function);
+
 /* The figures of some calls of the function @name, with links to the shortest and the longest. */
 void tl_describe_calls (TlDetails *details, const char *name, const TlCallStats *stats);
 
@@ -20,6 +24,8 @@ typedef enum
 /* Shows it in the flame chart. */
 void tl_reveal_call (TlDocument *document, const char *name, const TlCallStats *stats,
                      TlExtremeCall which);
+/* Makes @target that of a call in the flame chart. Returns: its text, which the caller frees. */
+char *tl_call_target_init (TlTarget *target, TlTaskId task, const char *name, TlRange range);
 /* Reads the text of such a target. Returns: (nullable): the function's name. */
 const char *tl_call_target_parse (const TlTarget *target, TlTaskId *task);
 

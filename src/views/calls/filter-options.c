@@ -1,6 +1,8 @@
 #include "views/calls/filter-options.h"
 
 #include "core/errors.h"
+#include "core/function-events.h"
+#include "core/text.h"
 #include "views/dialog.h"
 #include "views/widgets.h"
 
@@ -24,6 +26,8 @@ typedef enum
   OPTION_NO_LIBCALL,
   OPTION_NO_SCHED,
   OPTION_DISABLE,
+  OPTION_NO_MERGE,
+  OPTION_NO_COMMENT,
   N_OPTIONS,
 } Option;
 
@@ -41,10 +45,12 @@ static const struct
   { "-D", N_ ("Levels"), "3" },
   { "-t", N_ ("Shortest call"), "10us" },
   { "--tid", N_ ("Threads"), "1201,1202" },
-  { "-T", N_ ("Triggers"), "parse@depth=2;flush@trace_off" },
+  { "-T", N_ ("Triggers"), "parse@depth=2;flush@backtrace" },
   { "--no-libcall", N_ ("Leave out library calls") },
   { "--no-sched", N_ ("Leave out linux:schedule") },
   { "--disable", N_ ("Show nothing until a trace_on trigger") },
+  { "--no-merge", N_ ("In Replay, give every call two lines") },
+  { "--no-comment", N_ ("In Replay, do not repeat the name at an exit") },
 };
 
 static gboolean
@@ -83,6 +89,12 @@ apply (TlCallFilter *filter, Option option, const char *value, GError **error)
     case OPTION_DISABLE:
       filter->starts_off = TRUE;
       return TRUE;
+    case OPTION_NO_MERGE:
+      filter->without_merging = TRUE;
+      return TRUE;
+    case OPTION_NO_COMMENT:
+      filter->without_comments = TRUE;
+      return TRUE;
     default:
       return tl_call_filter_add (filter, options[option].actions, value, error);
     }
@@ -90,13 +102,13 @@ apply (TlCallFilter *filter, Option option, const char *value, GError **error)
 
 /* Returns: (nullable): empty for an option that is set and takes none. */
 static const char *
-get_value (TlDocument *document, Option option)
+find_value (TlDocument *document, const char *flag)
 {
-  gsize length = strlen (options[option].flag);
+  gsize length = strlen (flag);
 
   for (const char *const *item = tl_document_get_state (document, TL_FILTER_OPTIONS_KEY);
        *item != NULL; item++)
-    if (g_str_has_prefix (*item, options[option].flag))
+    if (g_str_has_prefix (*item, flag))
       return *item + length + ((*item)[length] == ' ');
   return NULL;
 }
@@ -108,7 +120,7 @@ tl_filter_options_parse (TlDocument *document)
 
   for (Option option = 0; option < N_OPTIONS; option++)
     {
-      const char *value = get_value (document, option);
+      const char *value = find_value (document, options[option].flag);
 
       if (value != NULL)
         apply (filter, option, value, NULL);
@@ -116,10 +128,68 @@ tl_filter_options_parse (TlDocument *document)
   return filter;
 }
 
+/* The -t that applies if the user gives none. Returns: (nullable) */
+static const char *
+get_recorded_time (TlDocument *document)
+{
+  TlTraceset *traceset = tl_model_get_traceset (tl_document_get_model (document));
+  const char *time = NULL;
+
+  for (guint i = 0; time == NULL && i < tl_traceset_get_n_traces (traceset); i++)
+    time = tl_trace_get_env (tl_traceset_get_trace (traceset, i), TL_ENV_TIME_FILTER);
+  return time;
+}
+
 char *
 tl_filter_options_describe (TlDocument *document)
 {
-  return g_strjoinv (" ", (char **) tl_document_get_state (document, TL_FILTER_OPTIONS_KEY));
+  g_autofree char *given =
+      g_strjoinv (" ", (char **) tl_document_get_state (document, TL_FILTER_OPTIONS_KEY));
+  const char *recorded = get_recorded_time (document);
+
+  if (recorded == NULL || find_value (document, options[OPTION_TIME].flag) != NULL)
+    return g_steal_pointer (&given);
+
+  g_autofree char *time = tl_text_to_printable (recorded, -1);
+
+  return g_strchug (g_strdup_printf (_ ("%s -t %s (as recorded)"), given, time));
+}
+
+/* Puts @item, unless it is NULL, in the place of the option @flag. */
+static void
+replace_item (TlDocument *document, const char *flag, const char *item)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (const char *const *old = tl_document_get_state (document, TL_FILTER_OPTIONS_KEY);
+       *old != NULL; old++)
+    if (!g_str_has_prefix (*old, flag))
+      g_strv_builder_add (builder, *old);
+  if (item != NULL)
+    g_strv_builder_add (builder, item);
+
+  g_auto (GStrv) items = g_strv_builder_end (builder);
+
+  tl_document_set_state (document, TL_FILTER_OPTIONS_KEY, (const char *const *) items);
+}
+
+void
+tl_filter_options_add (TlDocument *document, const char *flag, const char *value)
+{
+  const char *before = find_value (document, flag);
+  g_auto (GStrv) values = g_strsplit (before ? before : "", ";", -1);
+  g_autofree char *item =
+      g_strconcat (flag, " ", before ? before : "", before ? ";" : "", value, NULL);
+
+  if (!g_strv_contains ((const char *const *) values, value))
+    replace_item (document, flag, item);
+}
+
+void
+tl_filter_options_switch (TlDocument *document, const char *flag, gboolean is_on)
+{
+  if (is_on != (find_value (document, flag) != NULL))
+    replace_item (document, flag, is_on ? flag : NULL);
 }
 
 /* The dialog */
@@ -228,7 +298,8 @@ tl_filter_options_edit (TlView *view)
   self->document = tl_view_get_document (view);
   g_object_set_data_full (G_OBJECT (dialog), EDITOR_KEY, self, g_free);
   for (Option option = 0; option < N_OPTIONS; option++)
-    self->fields[option] = add_field (GTK_GRID (grid), option, get_value (self->document, option));
+    self->fields[option] =
+        add_field (GTK_GRID (grid), option, find_value (self->document, options[option].flag));
 
   add_remark (content, _ ("Name functions in full or by regular expressions, with ; between them."),
               "dim-label");

@@ -12,5 +12,10 @@ TlCallFilter *tl_filter_options_parse (TlDocument *document);
 /* Empty without any. */
 char *tl_filter_options_describe (TlDocument *document);
 
+/* Adds @value to the others of the option @flag. */
+void tl_filter_options_add (TlDocument *document, const char *flag, const char *value);
+/* For an option that takes no value. */
+void tl_filter_options_switch (TlDocument *document, const char *flag, gboolean is_on);
+
 /* Opens the dialog. */
 void tl_filter_options_edit (TlView *view);

@@ -83,6 +83,12 @@ get_settings (TlView *view)
   return self;
 }
 
+gboolean
+tl_call_scope_follows_selection (TlView *view)
+{
+  return get_settings (view)->follows_selection;
+}
+
 void
 tl_call_scope_init (TlCallScope *self, TlView *view)
 {
@@ -130,7 +136,9 @@ describe_scope (TlView *view)
     g_ptr_array_add (parts, g_strdup (_ ("The whole trace, until you select a range")));
   if (*filter != '\0')
     g_ptr_array_add (parts, g_strdup_printf (_ ("Filtered by %s"), filter));
-  if (settings->base != NULL)
+  if (settings->base != NULL &&
+      g_action_group_has_action (gtk_widget_get_action_group (GTK_WIDGET (view), "view"),
+                                 "compare"))
     g_ptr_array_add (parts, g_strdup_printf (_ ("Compared with %s"), settings->base_title));
   return g_strjoinv (SEPARATOR, (char **) parts->pdata);
 }
@@ -197,15 +205,29 @@ reset (TlView *view)
   set_base (view, NULL, TL_RANGE_ALL, NULL);
 }
 
+/* clang-format off */
+#define SCOPE_COMMANDS                                                                             \
+  { "selection", NULL, N_ ("Selection"), N_ ("Count Only the Selected Range"), "r", NULL,          \
+    follow_selection, TL_COMMAND_STARTS_GROUP },                                                   \
+  { "filter-calls", NULL, N_ ("Filter…"), N_ ("Filter Calls by Function, Depth or Duration"), "u", \
+    tl_filter_options_edit }
+#define RESET_COMMAND                                                                              \
+  { "reset-scope", NULL, N_ ("Reset Range, Filter and Comparison"), NULL, NULL, reset, NULL,       \
+    TL_COMMAND_IN_MENU }
+/* clang-format on */
+
 const TlCommand tl_call_scope_commands[] = {
-  { "selection", NULL, N_ ("Selection"), N_ ("Count Only the Selected Range"), "r", NULL,
-    follow_selection, TL_COMMAND_STARTS_GROUP },
-  { "filter-calls", NULL, N_ ("Filter…"), N_ ("Filter Calls by Function, Depth or Duration"), "u",
-    tl_filter_options_edit },
+  SCOPE_COMMANDS,
   { "compare", NULL, N_ ("Compare…"), N_ ("Compare with Another Trace or Selection"), "c",
     compare },
-  { "reset-scope", NULL, N_ ("Reset Range, Filter and Comparison"), NULL, NULL, reset, NULL,
-    TL_COMMAND_IN_MENU },
+  RESET_COMMAND,
+  TL_SYMBOLS_COMMAND,
+  { NULL },
+};
+
+const TlCommand tl_call_scope_commands_without_base[] = {
+  SCOPE_COMMANDS,
+  RESET_COMMAND,
   TL_SYMBOLS_COMMAND,
   { NULL },
 };

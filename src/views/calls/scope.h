@@ -1,5 +1,5 @@
-/* Which calls the flame graph and the Functions view count, and what they compare them with. The
- * two share it, for each document. */
+/* Which calls the flame graph, Functions and Replay show, and what the first two compare them with.
+ * They share it, for each document. */
 #pragma once
 
 #include "state/calls/call-tree.h"
@@ -14,10 +14,14 @@ typedef struct
 } TlCallScope;
 
 extern const TlCommand tl_call_scope_commands[];
+extern const TlCommand tl_call_scope_commands_without_base[];
 
-/* For a view with those commands. It adds the bar that spells out the scope, and from then on
+/* For a view with either table. It adds the bar that spells out the scope, and from then on
  * refreshes the view with TL_CHANGE_MODEL when the scope changes. */
 void tl_call_scope_attach (TlView *view);
+
+/* Whether a new selection changes the scope. */
+gboolean tl_call_scope_follows_selection (TlView *view);
 
 void tl_call_scope_init (TlCallScope *self, TlView *view);
 void tl_call_scope_clear (TlCallScope *self);

@@ -1,11 +1,10 @@
 #include "views/events/columns.h"
 
 #include "core/text.h"
+#include "views/events/virtual-table.h"
 
 #include <glib/gi18n.h>
 
-#define CELL_PADDING 4
-#define CELL_MARGINS (2 * CELL_PADDING + 6)
 #define SWITCH_FIELDS                                                                              \
   "prev_comm=\"kworker/0:1\", prev_tid=00000, prev_prio=00, prev_state=0000, "                     \
   "next_comm=\"kworker/0:1\", next_tid=00000, next_prio=00"
@@ -24,13 +23,7 @@ enum
 /* See-through, so that it suits light and dark themes. */
 static const GdkRGBA mark_color = { 0.94, 0.78, 0.1, 0.3 };
 
-static const struct
-{
-  const char *title;
-  const char *sample; /* It makes the column's first width. */
-  float alignment;
-  PangoEllipsizeMode ellipsize;
-} columns[] = {
+static const TlTextColumn columns[] = {
   [COLUMN_TIME] = { N_ ("Time"), "", 1, PANGO_ELLIPSIZE_START },
   [COLUMN_TRACE] = { N_ ("Trace"), "kernel", 0, PANGO_ELLIPSIZE_START },
   [COLUMN_CPU] = { N_ ("CPU"), "0000", 1, PANGO_ELLIPSIZE_NONE },
@@ -44,17 +37,6 @@ tl_event_columns_create_store (void)
 {
   return gtk_list_store_new (COLUMN_IS_MARKED + 1, G_TYPE_STRING, G_TYPE_STRING, G_TYPE_STRING,
                              G_TYPE_STRING, G_TYPE_STRING, G_TYPE_STRING, G_TYPE_BOOLEAN);
-}
-
-static void
-fit_column (GtkTreeView *tree, guint column, const char *sample)
-{
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (tree), sample);
-  int width;
-
-  pango_layout_get_pixel_size (layout, &width, NULL);
-  gtk_tree_view_column_set_fixed_width (gtk_tree_view_get_column (tree, column),
-                                        width + CELL_MARGINS);
 }
 
 static gboolean
@@ -83,16 +65,11 @@ tl_event_columns_add (GtkTreeView *tree)
 {
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
     {
-      GtkCellRenderer *cell = g_object_new (
-          GTK_TYPE_CELL_RENDERER_TEXT, "xalign", columns[i].alignment, "xpad", CELL_PADDING, "ypad",
-          0, "ellipsize", columns[i].ellipsize, "cell-background-rgba", &mark_color, NULL);
-      GtkTreeViewColumn *column = gtk_tree_view_column_new_with_attributes (
-          _ (columns[i].title), cell, "text", i, "cell-background-set", COLUMN_IS_MARKED, NULL);
+      GtkCellRenderer *cell = tl_text_column_append (tree, &columns[i], i == COLUMN_FIELDS);
 
-      g_object_set (column, "sizing", GTK_TREE_VIEW_COLUMN_FIXED, "resizable", i != COLUMN_FIELDS,
-                    "expand", i == COLUMN_FIELDS, NULL);
-      gtk_tree_view_append_column (tree, column);
-      fit_column (tree, i, columns[i].sample);
+      g_object_set (cell, "cell-background-rgba", &mark_color, NULL);
+      gtk_tree_view_column_add_attribute (gtk_tree_view_get_column (tree, i), cell,
+                                          "cell-background-set", COLUMN_IS_MARKED);
     }
 
   gtk_widget_set_has_tooltip (GTK_WIDGET (tree), TRUE);
@@ -106,7 +83,7 @@ tl_event_columns_fit (GtkTreeView *tree, TlDocument *document)
   g_autofree char *latest = tl_axis_format_time (tl_document_get_axis (document), bounds.end);
   TlTraceset *traceset = tl_model_get_traceset (tl_document_get_model (document));
 
-  fit_column (tree, COLUMN_TIME, g_strdelimit (latest, "123456789", '0'));
+  tl_text_column_fit (tree, COLUMN_TIME, g_strdelimit (latest, "123456789", '0'));
   gtk_tree_view_column_set_visible (gtk_tree_view_get_column (tree, COLUMN_TRACE),
                                     tl_traceset_get_n_traces (traceset) > 1);
 }

@@ -1,7 +1,7 @@
 #include "views/flame-chart/call-inquiry.h"
 
 #include "state/calls/call-values.h"
-#include "state/symbols/symbols.h"
+#include "views/calls/describe.h"
 #include "views/flame-chart/stacks.h"
 
 #include <glib/gi18n.h>
@@ -29,7 +29,6 @@ inquire (TlModel *model, gpointer data, GCancellable *cancellable, GError **erro
 {
   Request *request = data;
   TlDetails *details = g_steal_pointer (&request->details);
-  TlSymbol symbol = tl_symbols_describe_function (tl_symbols_get (model), &request->function);
   gsize n_known;
   g_autofree TlDetailsItem *known = g_array_steal (details->rows, &n_known);
   g_autofree char *arguments = NULL;
@@ -41,11 +40,8 @@ inquire (TlModel *model, gpointer data, GCancellable *cancellable, GError **erro
     tl_details_add (details, _ ("Arguments"), "%s", arguments);
   if (result != NULL)
     tl_details_add (details, _ ("Returned"), "%s", result);
-  if (symbol.file != NULL)
-    tl_details_add (details, _ ("Source"), "%s:%u", symbol.file, symbol.line);
+  tl_describe_source (details, model, &request->task, &request->function);
   g_array_append_vals (details->rows, known, n_known);
-  if (symbol.binary != NULL)
-    tl_details_add (details, _ ("Binary"), "%s", symbol.binary);
   return details;
 }
 

@@ -177,6 +177,7 @@ static void
 update (TlFlameGraphView *self)
 {
   TlView *view = TL_VIEW (self);
+  TlTraceset *traceset = tl_model_get_traceset (tl_view_get_model (view));
   int source = gtk_combo_box_get_active (GTK_COMBO_BOX (self->source));
 
   self->is_behind = FALSE;
@@ -192,7 +193,8 @@ update (TlFlameGraphView *self)
   tl_call_scope_init (&request.scope, view);
   gtk_widget_set_sensitive (self->grouping, request.scope.base == NULL);
   tl_view_set_command_enabled (view, "filter-calls", request.source->is_of_calls);
-  if (!request.source->is_of_calls && !tl_call_filter_is_empty (request.scope.query.filter))
+  if (!request.source->is_of_calls &&
+      !tl_call_filter_is_empty (request.scope.query.filter, traceset))
     tl_document_inform (tl_view_get_document (view), "%s",
                         _ ("The filter applies only to Function Calls"));
   tl_query_start (self->query, g_memdup2 (&request, sizeof request));

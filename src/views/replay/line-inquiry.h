@@ -1,0 +1,16 @@
+/* Finds the call that a line of a replay belongs to, and shows it. */
+#pragma once
+
+#include "state/calls/call-lines.h"
+#include "views/query.h"
+
+typedef enum
+{
+  TL_SHOW_IN_DETAILS,
+  TL_SHOW_IN_FLAME_CHART,
+} TlLineDestination;
+
+/* Returns: (transfer none) */
+TlQuery *tl_line_inquiry_new (TlView *view);
+void tl_line_inquiry_start (TlQuery *inquiry, const TlCallLine *line,
+                            TlLineDestination destination);
