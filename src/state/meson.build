@@ -78,6 +78,7 @@ state_sources = files(
   'stacks/builder.c',
   'stacks/off-cpu.c',
   'stacks/recorded.c',
+  'statistics/function-leaves.c',
   'statistics/functions.c',
   'statistics/grouping.c',
   'statistics/leaves.c',

@@ -76,6 +76,37 @@ test_functions (void)
 }
 
 static void
+test_functions_nest (void)
+{
+  g_autofree char *sample = tl_test_sample_path ();
+  g_autofree char *calls =
+      RUN_CSV ("stats", "--by", "function", "--begin", "+2.1s", "--end", "+2.9s", sample);
+  g_autofree char *modes =
+      RUN_CSV ("stats", "--by", "function,cpu,mode", "--begin", "+2.1s", "--end", "+2.9s", sample);
+  g_autofree char *events = RUN_CSV ("stats", "--by", "function,event", sample);
+  g_autofree char *submodes = RUN_CSV ("stats", "--by", "submode,function", sample);
+  g_autofree char *plain = RUN_CSV ("stats", "--by", "submode", sample);
+
+  /* The two are worked out apart: from the call stacks, and from the CPUs. */
+  g_assert_cmpint (sum_column (modes, "cpu_ns", "append_journal,"), >, 0);
+  g_assert_cmpint (sum_column (modes, "cpu_ns", "append_journal,"), ==,
+                   sum_column (calls, "cpu_ns", "append_journal,"));
+  g_assert_cmpint (sum_column (modes, "cpu_ns", "worker,"), ==,
+                   sum_column (calls, "cpu_ns", "worker,"));
+
+  g_assert_cmpint (sum_column (events, "events", "append_journal,syscall_entry_pwrite64,"), ==, 240);
+  g_assert_cmpint (sum_column (events, "events", "search_index,lttng_ust_cyg_profile:func_entry,"),
+                   ==, 600);
+  g_assert_cmpint (sum_column (submodes, "elapsed_ns", "pwrite64,"), ==,
+                   sum_column (plain, "elapsed_ns", "pwrite64,"));
+
+  g_autofree char *recording = tl_test_fixture_path ("uftrace/nested/data");
+
+  tl_test_cli_fails (0, "with a kernel trace beside", "stats", "--by", "function,cpu", recording,
+                     NULL);
+}
+
+static void
 test_latency (void)
 {
   g_autofree char *sample = tl_test_sample_path ();
@@ -116,7 +147,6 @@ test_mistakes (void)
   tl_test_cli_fails (2, "submode", "stats", "--by", "thing", "trace", NULL);
   tl_test_cli_fails (2, "--by", "stats", "--by", "", "trace", NULL);
   tl_test_cli_fails (2, "twice", "stats", "--by", "cpu,cpu", "trace", NULL);
-  tl_test_cli_fails (2, "only with process", "stats", "--by", "cpu,function", "trace", NULL);
   tl_test_cli_fails (2, "sched", "latency", "--kind", "thing", "trace", NULL);
   tl_test_cli_fails (2, "--longest", "latency", "--longest", "-1", "trace", NULL);
   tl_test_cli_fails (2, "--longest", "latency", "--longest", "1", "--by", "name", "trace", NULL);
@@ -129,6 +159,7 @@ main (int argc, char **argv)
   g_test_add_func ("/stats/every-grouping-has-every-event", test_every_grouping_has_every_event);
   g_test_add_func ("/stats/agrees-with-threads", test_agrees_with_threads);
   g_test_add_func ("/stats/functions", test_functions);
+  g_test_add_func ("/stats/functions-nest", test_functions_nest);
   g_test_add_func ("/stats/latency", test_latency);
   g_test_add_func ("/stats/latency-kinds", test_latency_kinds);
   g_test_add_func ("/stats/mistakes", test_mistakes);

@@ -47,9 +47,6 @@ parse_levels (Report *report, const char *text, GError **error)
       report->levels[report->n_levels++] = level;
     }
 
-  if (tl_stat_path_has (&report->used, TL_STAT_FUNCTION) &&
-      (report->used.levels & ~TL_STAT_FUNCTION_LEVELS))
-    return tl_cli_usage_error (error, "--by function nests only with process and trace");
   return TRUE;
 }
 
@@ -187,7 +184,12 @@ write_report (TlCli *cli, Report *report)
     write_row (report, rows->pdata[i]);
   tl_table_writer_finish (report->table);
 
-  if (rows->len == 0 && uses (report, TL_STAT_FUNCTION))
+  if (rows->len > 0 || !uses (report, TL_STAT_FUNCTION))
+    return;
+  if (report->used.levels & ~TL_STAT_FUNCTION_LEVELS)
+    tl_cli_warn ("no function calls with a kernel trace beside them, which it takes to split them by "
+                 "CPU, mode or event: “" TL_CLI_PROGRAM " record --preset all” records both");
+  else
     tl_cli_warn ("no function calls: “" TL_CLI_PROGRAM " record --preset functions” records them");
 }
 

@@ -1,4 +1,5 @@
 /* Adds a tally up into a tree. */
+#include "state/statistics/function-leaves.h"
 #include "state/statistics/functions.h"
 #include "state/statistics/tally-private.h"
 
@@ -113,6 +114,14 @@ group_merged (Grouping *self)
 }
 
 static void
+group_leaf (Grouping *self, TlStatPath *path, const TlStatLeaf *leaf, TlByteReader *counts)
+{
+  group_times (self, path, &leaf->times);
+  for (guint i = 0; i < leaf->n_counts; i++)
+    group_count (self, path, tl_stat_leaf_take_count (counts));
+}
+
+static void
 group_digest (Grouping *self, const TlDigest *digest)
 {
   TlByteReader reader = tl_digest_read (digest);
@@ -122,9 +131,7 @@ group_digest (Grouping *self, const TlDigest *digest)
     {
       TlStatPath path = get_leaf_path (self->tally, &leaf);
 
-      group_times (self, &path, &leaf.times);
-      for (guint i = 0; i < leaf.n_counts; i++)
-        group_count (self, &path, tl_stat_leaf_take_count (&reader));
+      group_leaf (self, &path, &leaf, &reader);
     }
 }
 
@@ -173,14 +180,26 @@ group_functions (Grouping *self, GCancellable *cancellable)
   tl_stat_foreach_function (tally->profile, contribute, self);
 }
 
-static gboolean
-has_function_level (const Grouping *self)
+static void
+group_function_leaf (TlStringId function, const TlStatLeaf *leaf, TlByteReader *counts,
+                     gpointer grouping)
 {
-  for (guint i = 0; i < self->n_levels; i++)
-    if (self->levels[i] == TL_STAT_FUNCTION)
-      return TRUE;
+  Grouping *self = grouping;
+  TlStatPath path = get_leaf_path (self->tally, leaf);
 
-  return tl_stat_path_has (&self->scope, TL_STAT_FUNCTION);
+  tl_stat_path_set (&path, TL_STAT_FUNCTION, function);
+  group_leaf (self, &path, leaf, counts);
+}
+
+/* Returns: a bit for each level, as in a TlStatPath. */
+static guint
+get_used_levels (const Grouping *self)
+{
+  guint levels = self->scope.levels;
+
+  for (guint i = 0; i < self->n_levels; i++)
+    levels |= 1u << self->levels[i];
+  return levels;
 }
 
 GArray *
@@ -193,10 +212,15 @@ tl_tally_group (TlTally *self, const TlStatPath *scope, const TlStatLevel *level
   g_array_set_size (nodes, 1);
   tl_record_table_init (&grouping.index, sizeof (TlRecordKey));
 
-  if (has_function_level (&grouping))
-    group_functions (&grouping, cancellable);
-  else
+  guint used = get_used_levels (&grouping);
+
+  if (!(used & 1u << TL_STAT_FUNCTION))
     group_leaves (&grouping, cancellable);
+  else if (used & ~TL_STAT_FUNCTION_LEVELS)
+    tl_stat_foreach_function_leaf (self->model, self->range, group_function_leaf, &grouping,
+                                   cancellable);
+  else
+    group_functions (&grouping, cancellable);
 
   tl_record_table_clear (&grouping.index);
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL

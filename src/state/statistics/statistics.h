@@ -20,8 +20,8 @@ typedef enum
   TL_STAT_N_LEVELS,
 } TlStatLevel;
 
-/* Functions come from the call stacks, which know no other levels. A grouping that has
- * TL_STAT_FUNCTION adds up calls alone, cut at the ends of the range. */
+/* A grouping by TL_STAT_FUNCTION and none but these adds up calls alone, cut at the ends of the
+ * range. With any other level, it splits the figures of kernel threads by their innermost calls. */
 #define TL_STAT_FUNCTION_LEVELS                                                                    \
   (1u << TL_STAT_TRACE | 1u << TL_STAT_PROCESS | 1u << TL_STAT_FUNCTION)
 
