@@ -117,11 +117,15 @@ create_button (const TlCommand *command)
 }
 
 GtkWidget *
-tl_commands_create_buttons (GPtrArray *commands)
+tl_commands_create_buttons (const TlViewInfo *info)
 {
+  g_autoptr (GPtrArray) commands = tl_commands_list (info);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
   gboolean needs_separator = FALSE;
   gboolean is_first = TRUE;
+
+  for (const TlCommand *command = info->in_menu; command && command->name; command++)
+    g_ptr_array_remove (commands, (gpointer) command);
 
   for (guint i = 0; i < commands->len; i++)
     {

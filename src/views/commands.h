@@ -9,7 +9,7 @@ GPtrArray *tl_commands_list (const TlViewInfo *info);
 GActionGroup *tl_commands_create_actions (GPtrArray *commands, TlView *view);
 
 /* Both use the actions under the prefix "view". The menu has every command. */
-GtkWidget *tl_commands_create_buttons (GPtrArray *commands);
+GtkWidget *tl_commands_create_buttons (const TlViewInfo *info);
 GMenuModel *tl_commands_create_menu (GPtrArray *commands);
 
 /* Returns: (nullable) */

@@ -5,7 +5,6 @@
 #include "views/charts/chart-view.h"
 #include "views/charts/scatter-chart.h"
 #include "views/latency/latency-rows.h"
-#include "views/query.h"
 
 #define BIN_WIDTH 4
 #define CHART_FRACTION 0.65
@@ -20,7 +19,6 @@ struct _TlDiskView
   TlChartView parent_instance;
 
   TlTable *table;
-  TlQuery *query;
 };
 
 G_DEFINE_FINAL_TYPE (TlDiskView, tl_disk_view, TL_TYPE_CHART_VIEW)
@@ -275,7 +273,7 @@ update_charts (TlChartView *view)
 {
   Request request = { tl_chart_view_get_range (view), tl_chart_view_get_width (view) };
 
-  tl_query_start (TL_DISK_VIEW (view)->query, g_memdup2 (&request, sizeof request));
+  tl_chart_view_request (view, g_memdup2 (&request, sizeof request));
 }
 
 static void
@@ -288,14 +286,11 @@ on_row_activated (TlChartView *view, const TlTableRow *row)
 static GtkWidget *
 create_pane (TlChartView *view)
 {
-  static const TlQueryFuncs funcs = { find_activity, show_activity, g_free, free_result };
   TlDiskView *self = TL_DISK_VIEW (view);
 
-  self->query = tl_query_new (TL_VIEW (view), &funcs);
   self->table = tl_table_new (TL_VIEW (view), _ ("Disk requests"), columns, N_COLUMNS);
   tl_table_sort (self->table, COLUMN_NAME, GTK_SORT_ASCENDING);
   g_signal_connect_swapped (self->table, "row-activated", G_CALLBACK (on_row_activated), view);
-  tl_chart_view_add_legend (view, layers, G_N_ELEMENTS (layers));
   return GTK_WIDGET (self->table);
 }
 
@@ -312,26 +307,22 @@ has_data (TlModel *model)
 }
 
 static void
-show_empty (TlChartView *view)
-{
-  tl_view_show_empty (
-      TL_VIEW (view), _ ("No Disk Requests"),
-      _ ("This view needs the kernel’s block_rq_issue and block_rq_complete events."),
-      "lttng enable-event --kernel 'block_rq_*,lttng_statedump_block_device'");
-}
-
-static void
 tl_disk_view_class_init (TlDiskViewClass *klass)
 {
-  static const TlGutterColumn chart_columns[] =
-      TL_CHART_COLUMNS (N_ ("Device"), N_ ("Visible"), "000.0 MB/s", "0000.0 MB/s");
-  TlChartViewClass *chart_class = TL_CHART_VIEW_CLASS (klass);
+  static const TlChartSetup setup = {
+    .columns = TL_CHART_COLUMNS (N_ ("Device"), N_ ("Visible"), "000.0 MB/s", "0000.0 MB/s"),
+    .fraction = CHART_FRACTION,
+    .legend = layers,
+    .n_legend = G_N_ELEMENTS (layers),
+    .query = { find_activity, show_activity, g_free, free_result },
+    .update = update_charts,
+    .create_pane = create_pane,
+    .empty = { N_ ("No disk requests"),
+               N_ ("This view needs the kernel’s block_rq_issue and block_rq_complete events."),
+               "lttng enable-event --kernel 'block_rq_*,lttng_statedump_block_device'" },
+  };
 
-  TL_TIMELINE_VIEW_CLASS (klass)->columns = chart_columns;
-  chart_class->chart_fraction = CHART_FRACTION;
-  chart_class->create_pane = create_pane;
-  chart_class->update_charts = update_charts;
-  chart_class->show_empty = show_empty;
+  tl_chart_view_class_set_up (TL_CHART_VIEW_CLASS (klass), &setup);
 }
 
 static void
@@ -345,7 +336,7 @@ const TlViewInfo tl_disk_view_info = {
   .summary = N_ ("Throughput and request latency of each block device"),
   .kind = TL_VIEW_TIMELINE,
   .get_type = tl_disk_view_get_type,
-  .commands = { tl_axis_commands, tl_timeline_chart_commands, tl_table_commands },
+  .commands = TL_CHART_COMMANDS,
   .events = "block_rq_*",
   .has_data = has_data,
 };

@@ -131,7 +131,7 @@ build_toolbar (TlViewPrivate *priv)
   priv->trailing_tools = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, TOOL_SPACING);
   priv->spinner = gtk_spinner_new ();
   gtk_container_add (GTK_CONTAINER (tools), priv->leading_tools);
-  gtk_container_add (GTK_CONTAINER (tools), tl_commands_create_buttons (priv->commands));
+  gtk_container_add (GTK_CONTAINER (tools), tl_commands_create_buttons (priv->info));
   gtk_container_add (GTK_CONTAINER (tools), priv->spinner);
   gtk_box_pack_end (GTK_BOX (tools), priv->trailing_tools, FALSE, TRUE, 0);
 

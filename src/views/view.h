@@ -53,6 +53,8 @@ typedef struct
   GType (*get_type) (void);
   const TlCommand *commands[TL_VIEW_MAX_COMMAND_TABLES];
 
+  const TlCommand *in_menu; /* Optional: one of those tables, for which the toolbar has no room. */
+
   /* Optional: the events that its empty page offers to record, as "sched_switch,block_rq_*". */
   const char *events;
 

@@ -94,7 +94,8 @@ test_functions_nest (void)
   g_assert_cmpint (sum_column (modes, "cpu_ns", "worker,"), ==,
                    sum_column (calls, "cpu_ns", "worker,"));
 
-  g_assert_cmpint (sum_column (events, "events", "append_journal,syscall_entry_pwrite64,"), ==, 240);
+  g_assert_cmpint (sum_column (events, "events", "append_journal,syscall_entry_pwrite64,"), ==,
+                   240);
   g_assert_cmpint (sum_column (events, "events", "search_index,lttng_ust_cyg_profile:func_entry,"),
                    ==, 600);
   g_assert_cmpint (sum_column (submodes, "elapsed_ns", "pwrite64,"), ==,

@@ -229,7 +229,13 @@ test_latency_cases (void)
   g_assert_cmpint (tl_ui_get_number (groups, "pwrite64", TL_GROUP_COLUMN_COUNT), ==, 240);
   g_assert_cmpint (tl_ui_get_number (groups, "pwrite64", TL_GROUP_COLUMN_DURATIONS), ==, 68470);
   tl_ui_click_row (groups, "futex");
-  TL_UI_WAIT (tl_ui_shows (tl_ui_find_table ("Longest cases"), "-512 (ERESTARTSYS)"));
+  tl_ui_settle ();
+
+  g_autofree char *cases = tl_table_to_csv (tl_ui_find_table ("Longest cases"), FALSE);
+
+  /* Also the columns that gave way. */
+  g_assert_true (g_str_has_prefix (cases, "name,duration_ns,result,thread,tid,start_ns"));
+  g_assert_nonnull (strstr (cases, "-512 (ERESTARTSYS)"));
 
   tl_ui_click_row (groups, "pwrite64");
   tl_ui_click_row (tl_ui_find_table ("Longest cases"), "pwrite64");
@@ -309,7 +315,7 @@ test_without_the_events (void)
   TlWindow *window = tl_ui_open (path);
 
   TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "cpu-usage"), "sched_switch"));
-  TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "latency"), "No Latencies"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "latency"), "No latencies"));
   TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "disk"), "block_rq_issue"));
   TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "statistics"), "func_entry"));
 }

@@ -187,8 +187,9 @@ write_report (TlCli *cli, Report *report)
   if (rows->len > 0 || !uses (report, TL_STAT_FUNCTION))
     return;
   if (report->used.levels & ~TL_STAT_FUNCTION_LEVELS)
-    tl_cli_warn ("no function calls with a kernel trace beside them, which it takes to split them by "
-                 "CPU, mode or event: “" TL_CLI_PROGRAM " record --preset all” records both");
+    tl_cli_warn (
+        "no function calls with a kernel trace beside them, which it takes to split them by "
+        "CPU, mode or event: “" TL_CLI_PROGRAM " record --preset all” records both");
   else
     tl_cli_warn ("no function calls: “" TL_CLI_PROGRAM " record --preset functions” records them");
 }

@@ -83,9 +83,9 @@ on_left (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *e
 {
   Splitter *self = data;
 
-  set_innermost (self, task,
-                 call->depth > 0 ? tl_call_tracker_get_call (self->tracker, task->id, call->depth - 1)
-                                 : NULL);
+  set_innermost (
+      self, task,
+      call->depth > 0 ? tl_call_tracker_get_call (self->tracker, task->id, call->depth - 1) : NULL);
 }
 
 static void
@@ -114,8 +114,10 @@ tl_stat_foreach_function_leaf (TlModel *model, TlRange range, TlFunctionLeafFunc
   TlReplay *replay = tl_replay_new (model);
   TlKernelState *state = tl_replay_get_state (replay);
   Splitter self = {
-    model, func, data, tl_replay_get_context (replay), catalog,
-    .summary = summary, .names = names, .current = current,
+    model,          func,
+    data,           tl_replay_get_context (replay),
+    catalog,        .summary = summary,
+    .names = names, .current = current,
   };
 
   /* The tracker comes first, so that an event counts for the function that it leaves behind. */

@@ -13,6 +13,8 @@
 
 typedef struct
 {
+  TlQuery *query;
+  GtkWidget *legend;
   GPtrArray *charts;
   guint width; /* That the charts were last asked for. */
   TlRange revealed;
@@ -24,6 +26,12 @@ static TlChartViewPrivate *
 get_private (gpointer self)
 {
   return tl_chart_view_get_instance_private (TL_CHART_VIEW (self));
+}
+
+static const TlChartSetup *
+get_setup (gpointer self)
+{
+  return TL_CHART_VIEW_GET_CLASS (self)->setup;
 }
 
 static TlScene *
@@ -46,7 +54,7 @@ update_charts (TlChartView *self)
 {
   get_private (self)->width = tl_chart_view_get_width (self);
   if (has_data (self))
-    TL_CHART_VIEW_GET_CLASS (self)->update_charts (self);
+    get_setup (self)->update (self);
 }
 
 /* The charts share the height, as long as each stays legible. */
@@ -96,25 +104,26 @@ static GtkWidget *
 tl_chart_view_wrap (TlTimelineView *view, GtkWidget *timeline)
 {
   TlChartView *self = TL_CHART_VIEW (view);
-  TlChartViewClass *klass = TL_CHART_VIEW_GET_CLASS (self);
 
   tl_scene_add_overlay (get_scene (self), draw_scales, NULL);
   g_signal_connect_data (timeline, "size-allocate", G_CALLBACK (on_timeline_allocated), self, NULL,
                          G_CONNECT_AFTER | G_CONNECT_SWAPPED);
   g_signal_connect_object (tl_timeline_view_get_tree (view), "changed", G_CALLBACK (fit_rows), self,
                            G_CONNECT_SWAPPED);
-  return tl_split_new (GTK_ORIENTATION_VERTICAL, timeline, klass->create_pane (self),
-                       klass->chart_fraction);
+  return tl_split_new (GTK_ORIENTATION_VERTICAL, timeline, get_setup (self)->create_pane (self),
+                       get_setup (self)->fraction);
 }
 
 static void
 tl_chart_view_fill (TlTimelineView *view, TlRowTree *tree)
 {
+  const TlChartSetup *setup = get_setup (view);
   GPtrArray *charts = get_private (view)->charts;
 
   if (!has_data (TL_CHART_VIEW (view)))
     {
-      TL_CHART_VIEW_GET_CLASS (view)->show_empty (TL_CHART_VIEW (view));
+      tl_view_show_empty (TL_VIEW (view), _ (setup->empty.title), _ (setup->empty.explanation),
+                          setup->empty.command);
       return;
     }
 
@@ -161,9 +170,44 @@ tl_chart_view_refresh (TlView *view, TlChanges changes)
 }
 
 static void
+colour_legend_entry (GtkWidget *label)
+{
+  const TlStateLook *look = g_object_get_data (G_OBJECT (label), LOOK_KEY);
+  g_autofree char *markup =
+      g_markup_printf_escaped ("<small><span foreground='#%06x'>%s</span> %s</small>",
+                               tl_widget_is_dark (label) ? look->dark : look->light,
+                               look->flags & TL_LOOK_DOTTED ? "░" : "■", _ (look->name));
+
+  if (!g_str_equal (markup, gtk_label_get_label (GTK_LABEL (label))))
+    gtk_label_set_markup (GTK_LABEL (label), markup);
+}
+
+static void
+add_legend (TlChartView *self, const TlStateLook *looks, guint n_looks)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, LEGEND_SPACING);
+
+  for (guint i = 0; i < n_looks; i++)
+    {
+      GtkWidget *label = gtk_label_new (NULL);
+
+      g_object_set_data (G_OBJECT (label), LOOK_KEY, (gpointer) &looks[i]);
+      g_signal_connect_after (label, "style-updated", G_CALLBACK (colour_legend_entry), NULL);
+      colour_legend_entry (label);
+      gtk_container_add (GTK_CONTAINER (box), label);
+    }
+
+  get_private (self)->legend = box;
+  gtk_widget_set_margin_end (box, LEGEND_SPACING);
+  tl_view_add_tool (TL_VIEW (self), box, _ ("Legend"), GTK_PACK_END);
+}
+
+static void
 tl_chart_view_constructed (GObject *object)
 {
   G_OBJECT_CLASS (tl_chart_view_parent_class)->constructed (object);
+  get_private (object)->query = tl_query_new (TL_VIEW (object), &get_setup (object)->query);
+  add_legend (TL_CHART_VIEW (object), get_setup (object)->legend, get_setup (object)->n_legend);
   g_signal_connect_swapped (tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (object)), "clicked",
                             G_CALLBACK (on_clicked), object);
 }
@@ -193,6 +237,19 @@ tl_chart_view_init (TlChartView *self)
 }
 
 void
+tl_chart_view_class_set_up (TlChartViewClass *klass, const TlChartSetup *setup)
+{
+  klass->setup = setup;
+  TL_TIMELINE_VIEW_CLASS (klass)->columns = setup->columns;
+}
+
+void
+tl_chart_view_request (TlChartView *self, gpointer request)
+{
+  tl_query_start (get_private (self)->query, request);
+}
+
+void
 tl_chart_view_set_charts (TlChartView *self, GPtrArray *charts)
 {
   GPtrArray *old_charts = get_private (self)->charts;
@@ -217,35 +274,10 @@ tl_chart_view_get_range (TlChartView *self)
   return range;
 }
 
-static void
-colour_legend_entry (GtkWidget *label)
-{
-  const TlStateLook *look = g_object_get_data (G_OBJECT (label), LOOK_KEY);
-  g_autofree char *markup =
-      g_markup_printf_escaped ("<small><span foreground='#%06x'>%s</span> %s</small>",
-                               tl_widget_is_dark (label) ? look->dark : look->light,
-                               look->flags & TL_LOOK_DOTTED ? "░" : "■", _ (look->name));
-
-  if (!g_str_equal (markup, gtk_label_get_label (GTK_LABEL (label))))
-    gtk_label_set_markup (GTK_LABEL (label), markup);
-}
-
 void
-tl_chart_view_add_legend (TlChartView *self, const TlStateLook *looks, guint n_looks)
+tl_chart_view_show_legend (TlChartView *self, gboolean is_shown)
 {
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, LEGEND_SPACING);
-
-  for (guint i = 0; i < n_looks; i++)
-    {
-      GtkWidget *label = gtk_label_new (NULL);
-
-      g_object_set_data (G_OBJECT (label), LOOK_KEY, (gpointer) &looks[i]);
-      g_signal_connect_after (label, "style-updated", G_CALLBACK (colour_legend_entry), NULL);
-      colour_legend_entry (label);
-      gtk_container_add (GTK_CONTAINER (box), label);
-    }
-
-  tl_view_add_tool (TL_VIEW (self), box, _ ("Legend"), GTK_PACK_END);
+  gtk_widget_set_visible (get_private (self)->legend, is_shown);
 }
 
 void

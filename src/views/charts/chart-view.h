@@ -1,31 +1,58 @@
 /* The base of a view that has charts over time above a pane of figures.
  *
  * The charts are the rows of a timeline, so they have its ruler, its mouse and its keys. A subtype
- * lists tl_axis_commands and tl_timeline_chart_commands in its TlViewInfo, and chains up in
- * refresh(). */
+ * describes itself with a TlChartSetup, lists TL_CHART_COMMANDS in its TlViewInfo, and chains up if
+ * it has a refresh() of its own. */
 #pragma once
 
 #include "state/latency/case.h"
 #include "views/charts/chart.h"
+#include "views/query.h"
+#include "views/table/table.h"
 #include "views/timeline/axis-commands.h"
 #include "views/timeline/timeline-view.h"
 
 #define TL_TYPE_CHART_VIEW (tl_chart_view_get_type ())
 G_DECLARE_DERIVABLE_TYPE (TlChartView, tl_chart_view, TL, CHART_VIEW, TlTimelineView)
 
+#define TL_CHART_COMMANDS                                                                          \
+  {                                                                                                \
+    tl_axis_commands, tl_timeline_chart_commands, tl_table_commands                                \
+  }
+
+typedef struct
+{
+  TlGutterColumn columns[4]; /* TL_CHART_COLUMNS() */
+  double fraction;           /* Of the view's height, until the user moves the divider. */
+  const TlStateLook *legend; /* A key to the colours, for the toolbar. */
+  guint n_legend;
+
+  /* Makes the charts, and ends in tl_chart_view_set_charts(). */
+  TlQueryFuncs query;
+  /* Calls tl_chart_view_request(): the model, the visible range or the width has changed. */
+  void (*update) (TlChartView *self);
+  /* Makes what goes beneath the charts, while the view is constructed. */
+  GtkWidget *(*create_pane) (TlChartView *self);
+
+  /* For tl_view_show_empty(), when the TlViewInfo finds no data. Mark the first two with N_(). */
+  struct
+  {
+    const char *title, *explanation, *command;
+  } empty;
+} TlChartSetup;
+
 struct _TlChartViewClass
 {
   TlTimelineViewClass parent_class;
 
-  double chart_fraction; /* Of the view's height, until the user moves the divider. */
-
-  /* Makes what goes beneath the charts, while the view is constructed. */
-  GtkWidget *(*create_pane) (TlChartView *self);
-  /* The model, the visible range or the width has changed. */
-  void (*update_charts) (TlChartView *self);
-  /* Calls tl_view_show_empty(), when the TlViewInfo finds no data. */
-  void (*show_empty) (TlChartView *self);
+  const TlChartSetup *setup;
 };
+
+/* @setup must be static. */
+void tl_chart_view_class_set_up (TlChartViewClass *klass, const TlChartSetup *setup);
+
+/* Starts the setup's query, which takes @request over. */
+void tl_chart_view_request (TlChartView *self, gpointer request);
 
 /* Takes over @charts, from tl_charts_new(). */
 void tl_chart_view_set_charts (TlChartView *self, GPtrArray *charts);
@@ -36,8 +63,7 @@ guint tl_chart_view_get_width (TlChartView *self);
 /* The visible range, with the last event in it when it reaches the end. */
 TlRange tl_chart_view_get_range (TlChartView *self);
 
-/* Adds a key to the colours, which must be static, to the toolbar. */
-void tl_chart_view_add_legend (TlChartView *self, const TlStateLook *looks, guint n_looks);
+void tl_chart_view_show_legend (TlChartView *self, gboolean is_shown);
 
 /* Goes to a case on the timeline, which selects it. */
 void tl_chart_view_reveal_case (TlChartView *self, const TlLatencyCase *latency);

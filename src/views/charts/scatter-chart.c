@@ -144,6 +144,18 @@ draw_scale (const TlChart *chart, TlScene *scene, TlCanvas *canvas, TlBox box)
     }
 }
 
+/* On the background's colour, since points can lie beneath it. */
+static void
+draw_preview_note (TlScene *scene, TlCanvas *canvas, TlBox box)
+{
+  int height = tl_font_get_height (scene->font);
+  TlBox line = { box.x, box.y + box.height - height, box.width, height };
+
+  tl_canvas_fill (canvas, line, scene->palette.background);
+  tl_canvas_text (canvas, line, 0.5, _ ("Only the longest cases so far; reading the others…"),
+                  scene->palette.dim_text);
+}
+
 static void
 draw (const TlRow *row, TlScene *scene, TlCanvas *canvas, TlBox box)
 {
@@ -161,11 +173,7 @@ draw (const TlRow *row, TlScene *scene, TlCanvas *canvas, TlBox box)
   draw_spots (self, scene, canvas, box);
 
   if (self->is_preview)
-    tl_canvas_text (canvas,
-                    (TlBox){ box.x, box.y + box.height - tl_font_get_height (scene->font),
-                             box.width, tl_font_get_height (scene->font) },
-                    0.5, _ ("Only the longest cases so far; reading the others…"),
-                    scene->palette.dim_text);
+    draw_preview_note (scene, canvas, box);
 }
 
 static const Spot *

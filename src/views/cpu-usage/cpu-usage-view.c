@@ -3,7 +3,6 @@
 #include "views/charts/chart-view.h"
 #include "views/cpu-usage/busiest.h"
 #include "views/cpu-usage/load-charts.h"
-#include "views/query.h"
 #include "views/split.h"
 
 #include <glib/gi18n.h>
@@ -21,7 +20,6 @@ struct _TlCpuUsageView
 
   TlTable *threads;
   TlTable *processes;
-  TlQuery *chart_query;
   TlQuery *table_query;
 };
 
@@ -42,7 +40,7 @@ update_charts (TlChartView *view)
     tl_document_get_thread (tl_view_get_document (TL_VIEW (view))),
   };
 
-  tl_query_start (TL_CPU_USAGE_VIEW (view)->chart_query, g_memdup2 (&request, sizeof request));
+  tl_chart_view_request (view, g_memdup2 (&request, sizeof request));
 }
 
 static TlThreadId
@@ -109,17 +107,13 @@ create_table (TlChartView *view, const TlTableColumn *columns)
 static GtkWidget *
 create_pane (TlChartView *view)
 {
-  static const TlQueryFuncs chart_funcs = { tl_load_charts_find, show_charts, g_free,
-                                            (GDestroyNotify) g_ptr_array_unref };
   static const TlQueryFuncs table_funcs = { tl_busiest_find, show_tables, g_free, tl_busiest_free };
   TlCpuUsageView *self = TL_CPU_USAGE_VIEW (view);
 
-  self->chart_query = tl_query_new (TL_VIEW (view), &chart_funcs);
   self->table_query = tl_query_new (TL_VIEW (view), &table_funcs);
   self->threads = create_table (view, tl_busiest_thread_columns);
   self->processes = create_table (view, tl_busiest_process_columns);
   tl_table_add_filter_entry (self->threads, _ ("Filter threads"));
-  tl_chart_view_add_legend (view, tl_load_layers, TL_N_LOAD_LAYERS);
   return tl_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->threads),
                        GTK_WIDGET (self->processes), THREADS_FRACTION);
 }
@@ -149,26 +143,22 @@ has_data (TlModel *model)
 }
 
 static void
-show_empty (TlChartView *view)
-{
-  tl_view_show_empty (TL_VIEW (view), _ ("No CPU Usage"),
-                      _ ("This view needs the kernel’s sched_switch events."),
-                      "lttng enable-event --kernel sched_switch");
-}
-
-static void
 tl_cpu_usage_view_class_init (TlCpuUsageViewClass *klass)
 {
-  static const TlGutterColumn chart_columns[] =
-      TL_CHART_COLUMNS (N_ ("CPU"), N_ ("Busy"), "100.0%", "000000%");
-  TlChartViewClass *chart_class = TL_CHART_VIEW_CLASS (klass);
+  static const TlChartSetup setup = {
+    .columns = TL_CHART_COLUMNS (N_ ("CPU"), N_ ("Busy"), "100.0%", "000000%"),
+    .fraction = CHART_FRACTION,
+    .legend = tl_load_layers,
+    .n_legend = TL_N_LOAD_LAYERS,
+    .query = { tl_load_charts_find, show_charts, g_free, (GDestroyNotify) g_ptr_array_unref },
+    .update = update_charts,
+    .create_pane = create_pane,
+    .empty = { N_ ("No CPU usage"), N_ ("This view needs the kernel’s sched_switch events."),
+               "lttng enable-event --kernel sched_switch" },
+  };
 
   TL_VIEW_CLASS (klass)->refresh = tl_cpu_usage_view_refresh;
-  TL_TIMELINE_VIEW_CLASS (klass)->columns = chart_columns;
-  chart_class->chart_fraction = CHART_FRACTION;
-  chart_class->create_pane = create_pane;
-  chart_class->update_charts = update_charts;
-  chart_class->show_empty = show_empty;
+  tl_chart_view_class_set_up (TL_CHART_VIEW_CLASS (klass), &setup);
 }
 
 static void
@@ -182,7 +172,7 @@ const TlViewInfo tl_cpu_usage_view_info = {
   .summary = N_ ("How busy the CPUs were over time, and with which threads"),
   .kind = TL_VIEW_TIMELINE,
   .get_type = tl_cpu_usage_view_get_type,
-  .commands = { tl_axis_commands, tl_timeline_chart_commands, tl_table_commands },
+  .commands = TL_CHART_COMMANDS,
   .events = "sched_switch",
   .has_data = has_data,
 };

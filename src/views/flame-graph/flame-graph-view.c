@@ -333,6 +333,7 @@ tl_flame_graph_view_class_init (TlFlameGraphViewClass *klass)
   timeline_class->columns = tl_graph_columns;
   timeline_class->legend = tl_graph_legend;
   timeline_class->has_own_axis = TRUE;
+  timeline_class->hides_search = TRUE;
   timeline_class->fill = tl_flame_graph_view_fill;
   timeline_class->pick = tl_flame_graph_view_pick;
   timeline_class->activate = tl_flame_graph_view_activate;
@@ -371,5 +372,6 @@ const TlViewInfo tl_flame_graph_view_info = {
   .kind = TL_VIEW_ANALYSIS,
   .get_type = tl_flame_graph_view_get_type,
   .commands = { commands, tl_call_scope_commands, tl_axis_commands, tl_timeline_commands },
+  .in_menu = tl_timeline_commands,
   .has_data = has_data,
 };

@@ -6,20 +6,20 @@
 const TlTableColumn tl_latency_group_columns[TL_N_GROUP_COLUMNS] = {
   { "name", N_ ("Name"), TL_COLUMN_TEXT, .sample = "rt_sigtimedwait" },
   { "tid", N_ ("TID"), TL_COLUMN_INTEGER, .is_id = TRUE },
-  { "count", N_ ("Count"), TL_COLUMN_INTEGER },
+  { "count", N_ ("Count"), TL_COLUMN_INTEGER, .sample = "0,000,000" },
   { "total_ns", N_ ("Total"), TL_COLUMN_DURATION },
   TL_DURATION_COLUMNS,
-  { "errors", N_ ("Errors"), TL_COLUMN_INTEGER, N_ ("How many returned an error") },
+  { "errors", N_ ("Errors"), TL_COLUMN_INTEGER, N_ ("How many returned an error"),
+    .sample = "000,000" },
 };
 
 const TlTableColumn tl_latency_case_columns[TL_N_CASE_COLUMNS] = {
   { "name", N_ ("Longest"), TL_COLUMN_TEXT, .sample = "rt_sigtimedwait" },
   { "duration_ns", N_ ("Duration"), TL_COLUMN_DURATION },
-  { "result", N_ ("Result"), TL_COLUMN_TEXT, .sample = "-11 (EAGAIN)" },
-  { "thread", N_ ("Thread"), TL_COLUMN_TEXT },
-  { "tid", N_ ("TID"), TL_COLUMN_INTEGER, .is_id = TRUE },
-
-  { "start_ns", N_ ("Start"), TL_COLUMN_TIME },
+  { "result", N_ ("Result"), TL_COLUMN_TEXT, .sample = "-11 (EAGAIN)", .gives_way = TRUE },
+  { "thread", N_ ("Thread"), TL_COLUMN_TEXT, .gives_way = TRUE },
+  { "tid", N_ ("TID"), TL_COLUMN_INTEGER, .is_id = TRUE, .gives_way = TRUE },
+  { "start_ns", N_ ("Start"), TL_COLUMN_TIME, .gives_way = TRUE },
 };
 
 void

@@ -1,4 +1,4 @@
-/* The Latency view: a scatter plot of the visible range, above the figures, the histogram and the
+/* The Latency view: a scatter plot of the visible range, with the figures, the histogram and the
  * longest cases of the selection or the whole trace. */
 #include "state/census.h"
 #include "views/charts/chart-view.h"
@@ -6,13 +6,12 @@
 #include "views/latency/histogram-chart.h"
 #include "views/latency/latency-job.h"
 #include "views/latency/latency-rows.h"
-#include "views/query.h"
 #include "views/split.h"
 #include "views/widgets.h"
 
 #define CHART_FRACTION 0.38
-#define GROUPS_FRACTION 0.62
-#define HISTOGRAM_FRACTION 0.4
+#define GROUPS_FRACTION 0.71
+#define MAX_GROUPS_FRACTION 0.8
 
 #define TL_TYPE_LATENCY_VIEW (tl_latency_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlLatencyView, tl_latency_view, TL, LATENCY_VIEW, TlChartView)
@@ -39,10 +38,11 @@ struct _TlLatencyView
   GtkComboBox *subject_box;
   GtkComboBox *grouping_box;
   GtkLabel *scope_label;
+  GtkPaned *split;
   TlTable *groups;
   TlTable *cases;
   TlHistogramChart *histogram;
-  TlQuery *group_query, *case_query, *scatter_query, *next_query;
+  TlQuery *group_query, *case_query, *next_query;
 
   TlRange scope;
   TlLatencies *latencies; /* Of the groups that are shown; nullable. */
@@ -87,7 +87,7 @@ show_points (TlView *view, gpointer result)
   if (job->source.is_preview && !tl_document_is_loading (tl_view_get_document (view)))
     {
       job->source.is_preview = FALSE;
-      tl_query_start (TL_LATENCY_VIEW (view)->scatter_query, g_steal_pointer (&job));
+      tl_chart_view_request (TL_CHART_VIEW (view), g_steal_pointer (&job));
     }
 }
 
@@ -103,7 +103,7 @@ update_points (TlChartView *view)
                                               : _ (get_subject (self)->title));
   job->source.width = tl_chart_view_get_width (view);
   job->source.is_preview = TRUE;
-  tl_query_start (self->scatter_query, job);
+  tl_chart_view_request (view, job);
 }
 
 /* The histogram and the longest cases */
@@ -192,6 +192,24 @@ show_scope (TlLatencyView *self, gboolean has_cases)
   gtk_label_set_text (self->scope_label, text);
 }
 
+/* The columns of the groups matter more than the last ones of the cases, which give way. */
+static void
+show_group_columns (TlLatencyView *self, const TlLatencyJob *job)
+{
+  gboolean can_fail = (job->kinds & (TL_LATENCY_SYSCALL | TL_LATENCY_DISK)) != 0;
+  int before = tl_table_get_least_width (self->groups);
+
+  tl_chart_view_show_legend (TL_CHART_VIEW (self), can_fail);
+  tl_table_show_column (self->groups, TL_GROUP_COLUMN_TID, job->grouping == TL_LATENCY_BY_THREAD);
+  tl_table_show_column (self->groups, TL_GROUP_COLUMN_ERRORS, can_fail);
+
+  int width = tl_table_get_least_width (self->groups);
+
+  if (width > before && width > gtk_paned_get_position (self->split) &&
+      width <= MAX_GROUPS_FRACTION * gtk_widget_get_allocated_width (GTK_WIDGET (self->split)))
+    gtk_paned_set_position (self->split, width);
+}
+
 static void
 show_groups (TlView *view, gpointer result)
 {
@@ -202,9 +220,7 @@ show_groups (TlView *view, gpointer result)
   self->latencies = tl_latencies_ref (job->source.latencies);
 
   show_scope (self, tl_latency_job_get_all (job) != NULL);
-  tl_table_show_column (self->groups, TL_GROUP_COLUMN_TID, job->grouping == TL_LATENCY_BY_THREAD);
-  tl_table_show_column (self->groups, TL_GROUP_COLUMN_ERRORS,
-                        job->kinds & (TL_LATENCY_SYSCALL | TL_LATENCY_DISK));
+  show_group_columns (self, job);
   tl_table_set_rows (self->groups, g_steal_pointer (&job->rows));
   follow_selected_group (self);
 }
@@ -250,15 +266,6 @@ has_data (TlModel *model)
 }
 
 static void
-show_empty (TlChartView *view)
-{
-  tl_view_show_empty (
-      TL_VIEW (view), _ ("No Latencies"),
-      _ ("This view needs the kernel’s system calls, wake-ups or interrupts."),
-      "lttng enable-event --kernel --syscall --all\nlttng enable-event --kernel 'sched_*,irq_*'");
-}
-
-static void
 tl_latency_view_refresh (TlView *view, TlChanges changes)
 {
   TlLatencyView *self = TL_LATENCY_VIEW (view);
@@ -283,30 +290,39 @@ tl_latency_view_reveal (TlView *view, const TlTarget *target)
 }
 
 static GtkWidget *
-create_pane (TlChartView *chart_view)
+create_pane (TlChartView *view)
 {
-  TlLatencyView *self = TL_LATENCY_VIEW (chart_view);
-  TlView *view = TL_VIEW (self);
+  TlLatencyView *self = TL_LATENCY_VIEW (view);
 
-  self->groups = tl_table_new (view, _ ("Latencies"), tl_latency_group_columns, TL_N_GROUP_COLUMNS);
-  self->cases =
-      tl_table_new (view, _ ("Longest cases"), tl_latency_case_columns, TL_N_CASE_COLUMNS);
-  self->histogram = tl_histogram_chart_new ();
+  self->groups =
+      tl_table_new (TL_VIEW (view), _ ("Latencies"), tl_latency_group_columns, TL_N_GROUP_COLUMNS);
   tl_table_sort (self->groups, TL_GROUP_COLUMN_TOTAL, GTK_SORT_DESCENDING);
-  tl_table_sort (self->cases, TL_CASE_COLUMN_DURATION, GTK_SORT_DESCENDING);
-
   g_object_connect (self->groups, "swapped-signal::row-selected", follow_selected_group, self,
                     "swapped-signal::row-activated", on_group_activated, self, NULL);
+  return GTK_WIDGET (self->groups);
+}
+
+/* The histogram and the longest cases go beside both the plot and the groups. */
+static GtkWidget *
+tl_latency_view_wrap (TlTimelineView *view, GtkWidget *timeline)
+{
+  TlLatencyView *self = TL_LATENCY_VIEW (view);
+  GtkWidget *plot = TL_TIMELINE_VIEW_CLASS (tl_latency_view_parent_class)->wrap (view, timeline);
+
+  self->histogram = tl_histogram_chart_new ();
+  self->cases = tl_table_new (TL_VIEW (view), _ ("Longest cases"), tl_latency_case_columns,
+                              TL_N_CASE_COLUMNS);
+  tl_table_sort (self->cases, TL_CASE_COLUMN_DURATION, GTK_SORT_DESCENDING);
   g_object_connect (self->cases, "swapped-signal::row-selected", on_case_selected, self,
                     "swapped-signal::row-clicked", on_case_activated, self,
                     "swapped-signal::row-activated", on_case_activated, self, NULL);
   g_signal_connect_swapped (self->histogram, "bar-activated", G_CALLBACK (on_bar_activated), self);
 
-  GtkWidget *details = tl_split_new (GTK_ORIENTATION_VERTICAL, GTK_WIDGET (self->histogram),
-                                     GTK_WIDGET (self->cases), HISTOGRAM_FRACTION);
+  GtkWidget *side = tl_split_new (GTK_ORIENTATION_VERTICAL, GTK_WIDGET (self->histogram),
+                                  GTK_WIDGET (self->cases), CHART_FRACTION);
 
-  return tl_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->groups), details,
-                       GROUPS_FRACTION);
+  self->split = GTK_PANED (tl_split_new (GTK_ORIENTATION_HORIZONTAL, plot, side, GROUPS_FRACTION));
+  return GTK_WIDGET (self->split);
 }
 
 static void
@@ -334,7 +350,6 @@ add_tools (TlLatencyView *self)
   tl_table_add_filter_entry (self->groups, _ ("Filter rows"));
   tl_view_add_tool (view, GTK_WIDGET (self->scope_label),
                     _ ("What the Tables and the Histogram Cover"), GTK_PACK_END);
-  tl_chart_view_add_legend (TL_CHART_VIEW (self), &tl_scatter_looks[1], 1);
 }
 
 static void
@@ -342,14 +357,12 @@ tl_latency_view_constructed (GObject *object)
 {
   static const TlQueryFuncs group_funcs = JOB_FUNCS (tl_latency_job_find_groups, show_groups);
   static const TlQueryFuncs case_funcs = JOB_FUNCS (tl_latency_job_find_cases, show_cases);
-  static const TlQueryFuncs scatter_funcs = JOB_FUNCS (tl_latency_job_find_points, show_points);
   static const TlQueryFuncs next_funcs = JOB_FUNCS (tl_latency_job_find_next, show_next);
   TlLatencyView *self = TL_LATENCY_VIEW (object);
 
   G_OBJECT_CLASS (tl_latency_view_parent_class)->constructed (object);
   self->group_query = tl_query_new (TL_VIEW (self), &group_funcs);
   self->case_query = tl_query_new (TL_VIEW (self), &case_funcs);
-  self->scatter_query = tl_query_new (TL_VIEW (self), &scatter_funcs);
   self->next_query = tl_query_new (TL_VIEW (self), &next_funcs);
   add_tools (self);
 }
@@ -364,19 +377,26 @@ tl_latency_view_finalize (GObject *object)
 static void
 tl_latency_view_class_init (TlLatencyViewClass *klass)
 {
-  static const TlGutterColumn chart_columns[] =
-      TL_CHART_COLUMNS (N_ ("Visible range"), N_ ("Cases"), "00,000,000", "00000 ms");
-  TlChartViewClass *chart_class = TL_CHART_VIEW_CLASS (klass);
+  static const TlChartSetup setup = {
+    .columns = TL_CHART_COLUMNS (N_ ("Visible range"), N_ ("Cases"), "00,000,000", "00000 ms"),
+    .fraction = CHART_FRACTION,
+    .legend = &tl_scatter_looks[1],
+    .n_legend = 1,
+    .query = JOB_FUNCS (tl_latency_job_find_points, show_points),
+    .update = update_points,
+    .create_pane = create_pane,
+    .empty = { N_ ("No latencies"),
+               N_ ("This view needs the kernel’s system calls, wake-ups or interrupts."),
+               "lttng enable-event --kernel --syscall --all\n"
+               "lttng enable-event --kernel 'sched_*,irq_*'" },
+  };
 
   G_OBJECT_CLASS (klass)->constructed = tl_latency_view_constructed;
   G_OBJECT_CLASS (klass)->finalize = tl_latency_view_finalize;
   TL_VIEW_CLASS (klass)->refresh = tl_latency_view_refresh;
   TL_VIEW_CLASS (klass)->reveal = tl_latency_view_reveal;
-  TL_TIMELINE_VIEW_CLASS (klass)->columns = chart_columns;
-  chart_class->chart_fraction = CHART_FRACTION;
-  chart_class->create_pane = create_pane;
-  chart_class->update_charts = update_points;
-  chart_class->show_empty = show_empty;
+  TL_TIMELINE_VIEW_CLASS (klass)->wrap = tl_latency_view_wrap;
+  tl_chart_view_class_set_up (TL_CHART_VIEW_CLASS (klass), &setup);
 }
 
 static void
@@ -391,7 +411,7 @@ const TlViewInfo tl_latency_view_info = {
   .summary = N_ ("How long system calls, waits for a CPU and interrupt handlers take"),
   .kind = TL_VIEW_ANALYSIS,
   .get_type = tl_latency_view_get_type,
-  .commands = { tl_axis_commands, tl_timeline_chart_commands, tl_table_commands },
+  .commands = TL_CHART_COMMANDS,
   .events = "syscall_entry_*,sched_switch,sched_wakeup,irq_*",
   .has_data = has_data,
 };

@@ -332,7 +332,7 @@ tl_statistics_view_refresh (TlView *view, TlChanges changes)
 
   if (tl_model_get_n_events (tl_view_get_model (view)) == 0)
     {
-      tl_view_show_empty (view, _ ("No Events"), _ ("The trace holds no event to count."), NULL);
+      tl_view_show_empty (view, _ ("No events"), _ ("The trace holds no event to count."), NULL);
       return;
     }
 

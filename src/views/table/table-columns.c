@@ -10,7 +10,8 @@
 #define INDEX_KEY "tl-column-index"
 #define CELL_PADDING 6
 #define SLACK 4
-#define SORT_ARROW_WIDTH 34
+#define HEADER_MARGINS 16
+#define SORT_ARROW_WIDTH 20
 #define HEADING_ALPHA 0.65
 
 static guint
@@ -185,7 +186,7 @@ add_column (TlTable *self, guint index)
   GtkCellRenderer *renderer = tl_bar_renderer_new ();
   GtkTreeViewColumn *column = gtk_tree_view_column_new ();
   int width = MAX (measure_text (self, get_sample (info, index)) + 2 * CELL_PADDING + SLACK,
-                   measure_text (self, _ (info->title)) + SORT_ARROW_WIDTH);
+                   measure_text (self, _ (info->title)) + HEADER_MARGINS);
 
   g_object_set (renderer, "xalign", is_text ? 0.0 : 1.0, "xpad", CELL_PADDING, "ellipsize",
                 is_text ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_START, NULL);
@@ -215,7 +216,63 @@ tl_table_add_columns (TlTable *self)
 }
 
 void
+tl_table_mark_sort_column (TlTable *self)
+{
+  for (guint i = 0; i < self->n_columns; i++)
+    g_object_set (gtk_tree_view_get_column (self->tree, i), "sort-indicator",
+                  i == self->sort_column, "sort-order", self->sort_order, NULL);
+
+  GtkTreeViewColumn *column = gtk_tree_view_get_column (self->tree, self->sort_column);
+
+  if (column == NULL)
+    return;
+
+  int width = measure_text (self, gtk_tree_view_column_get_title (column)) + HEADER_MARGINS +
+              SORT_ARROW_WIDTH;
+
+  if (gtk_tree_view_column_get_fixed_width (column) < width)
+    gtk_tree_view_column_set_fixed_width (column, width);
+}
+
+static int
+get_wanted_width (TlTable *self, guint index)
+{
+  GtkTreeViewColumn *column = gtk_tree_view_get_column (self->tree, index);
+
+  return tl_table_wants_column (self, index) ? gtk_tree_view_column_get_fixed_width (column) : 0;
+}
+
+int
+tl_table_get_least_width (TlTable *self)
+{
+  int width = 0;
+
+  for (guint i = 0; i < self->n_columns; i++)
+    if (!self->columns[i].gives_way)
+      width += get_wanted_width (self, i);
+  return width;
+}
+
+void
+tl_table_fit_columns (TlTable *self, int width)
+{
+  width -= tl_table_get_least_width (self);
+  for (guint i = 0; i < self->n_columns; i++)
+    if (self->columns[i].gives_way)
+      {
+        width -= get_wanted_width (self, i);
+        gtk_tree_view_column_set_visible (gtk_tree_view_get_column (self->tree, i),
+                                          width >= 0 && tl_table_wants_column (self, i));
+      }
+}
+
+void
 tl_table_show_column (TlTable *self, guint column, gboolean is_shown)
 {
+  if (tl_table_wants_column (self, column) == (is_shown != FALSE))
+    return;
+
+  self->hidden_columns ^= G_GUINT64_CONSTANT (1) << column;
   gtk_tree_view_column_set_visible (gtk_tree_view_get_column (self->tree, column), is_shown);
+  gtk_widget_queue_resize (GTK_WIDGET (self));
 }

@@ -13,12 +13,6 @@ typedef struct
   gboolean is_tree;
 } Export;
 
-static gboolean
-is_shown (TlTable *self, guint column)
-{
-  return gtk_tree_view_column_get_visible (gtk_tree_view_get_column (self->tree, column));
-}
-
 static char *
 join_ancestors (const TlTableRow *row)
 {
@@ -48,7 +42,7 @@ write_row (const Export *export, const TlTableRow *row)
       const TlCell *cell = &row->cells[i];
       TlColumnType type = export->table->columns[i].type;
 
-      if (!is_shown (export->table, i))
+      if (!tl_table_wants_column (export->table, i))
         continue;
 
       if (type == TL_COLUMN_TEXT)
@@ -99,7 +93,7 @@ tl_table_to_csv (TlTable *self, gboolean only_selected)
   if (export.is_tree)
     g_array_append_vals (columns, &(TlColumn){ "path", NULL, TL_COLUMN_TEXT }, 1);
   for (guint i = 0; i < self->n_columns; i++)
-    if (is_shown (self, i))
+    if (tl_table_wants_column (self, i))
       g_array_append_vals (columns,
                            &(TlColumn){ self->columns[i].key, NULL, self->columns[i].type }, 1);
 

@@ -11,6 +11,7 @@ struct _TlTable
   GtkTreeView *tree; /* Its store has one column: the TlTableRow, or NULL for a placeholder. */
   const TlTableColumn *columns;
   guint n_columns;
+  guint64 hidden_columns; /* A bit for each that the view does not want. */
 
   TlTableRow *root;
   GHashTable *expansions; /* By a row's key: whether the user left it expanded. */
@@ -32,6 +33,17 @@ const TlTableRow *tl_table_get_row_at (TlTable *self, GtkTreePath *path);
 
 /* Builds the tree view's columns. */
 void tl_table_add_columns (TlTable *self);
+
+/* Shows the sorting's arrow. */
+void tl_table_mark_sort_column (TlTable *self);
+/* Shows as many of the columns that give way as fit in @width. */
+void tl_table_fit_columns (TlTable *self, int width);
+
+static inline gboolean
+tl_table_wants_column (TlTable *self, guint column)
+{
+  return (self->hidden_columns >> column & 1) == 0;
+}
 
 /* Makes it the table that the view's tl_table_commands act on, if it is the first or is focused. */
 void tl_table_offer_commands (TlTable *self);

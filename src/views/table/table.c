@@ -178,10 +178,7 @@ rebuild (TlTable *self, TlTableRow *root)
   gtk_tree_view_set_model (self->tree, GTK_TREE_MODEL (store));
   restore_expansions (self, NULL);
 
-  /* A new model clears the arrow. */
-  for (guint i = 0; i < self->n_columns; i++)
-    g_object_set (gtk_tree_view_get_column (self->tree, i), "sort-indicator",
-                  i == self->sort_column, "sort-order", self->sort_order, NULL);
+  tl_table_mark_sort_column (self); /* A new model clears the arrow. */
 
   if (selected != NULL && (cursor = find_key (self, selected->key)) != NULL)
     gtk_tree_view_set_cursor (self->tree, cursor, NULL, FALSE);
@@ -285,6 +282,13 @@ tl_table_finalize (GObject *object)
 }
 
 static void
+tl_table_size_allocate (GtkWidget *widget, GtkAllocation *allocation)
+{
+  tl_table_fit_columns (TL_TABLE (widget), allocation->width);
+  GTK_WIDGET_CLASS (tl_table_parent_class)->size_allocate (widget, allocation);
+}
+
+static void
 tl_table_class_init (TlTableClass *klass)
 {
   static const char *const signals[] = {
@@ -292,6 +296,7 @@ tl_table_class_init (TlTableClass *klass)
   };
 
   G_OBJECT_CLASS (klass)->finalize = tl_table_finalize;
+  GTK_WIDGET_CLASS (klass)->size_allocate = tl_table_size_allocate;
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
     g_signal_new (signals[i], TL_TYPE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                   G_TYPE_POINTER);

@@ -25,6 +25,7 @@ typedef struct
   const char *group;   /* A small line above the title. */
   gboolean is_id;      /* An integer that names, such as a TID: not grouped, and filtered on. */
   const char *sample;  /* Nullable: as wide as the column should be at least. */
+  gboolean gives_way;  /* It is left out of sight, but not out of CSV, rather than cut off. */
 } TlTableColumn;
 
 /* Copy and Export, for a TlViewInfo. They act on the view's table that last had the focus. */
@@ -47,6 +48,8 @@ void tl_table_select (TlTable *self, const TlTableRow *row);
 void tl_table_sort (TlTable *self, guint column, GtkSortType order);
 guint tl_table_get_sort_column (TlTable *self);
 void tl_table_show_column (TlTable *self, guint column, gboolean is_shown);
+/* The width in which no column is cut off. */
+int tl_table_get_least_width (TlTable *self);
 
 /* Keeps the rows with a text that contains @text, their ancestors and their descendants. */
 void tl_table_set_filter (TlTable *self, const char *text);

@@ -195,7 +195,10 @@ toggle_pin (TlView *view)
 static void
 search_rows (TlView *view)
 {
-  gtk_widget_grab_focus (tl_timeline_view_get_search (TL_TIMELINE_VIEW (view)));
+  GtkWidget *search = tl_timeline_view_get_search (TL_TIMELINE_VIEW (view));
+
+  gtk_widget_show (search);
+  gtk_widget_grab_focus (search);
 }
 
 /* The whole picture */

@@ -152,6 +152,8 @@ on_search_stopped (TlTimelineView *self)
 {
   gtk_entry_set_text (GTK_ENTRY (get_private (self)->search), "");
   gtk_widget_grab_focus (GTK_WIDGET (get_private (self)->timeline));
+  gtk_widget_set_visible (get_private (self)->search,
+                          !TL_TIMELINE_VIEW_GET_CLASS (self)->hides_search);
 }
 
 static void
@@ -167,6 +169,7 @@ add_search (TlTimelineView *self)
                             priv->timeline);
   tl_view_add_tool (TL_VIEW (self), priv->search, _ ("Filter Rows by Name or Number"),
                     GTK_PACK_START);
+  gtk_widget_set_visible (priv->search, !TL_TIMELINE_VIEW_GET_CLASS (self)->hides_search);
 }
 
 static void

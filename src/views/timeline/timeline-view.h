@@ -23,6 +23,7 @@ struct _TlTimelineViewClass
   const TlRowStyle *const *legend; /* Up to a NULL. */
   const TlLegendMark *marks;       /* Up to an empty entry; can be NULL. */
   gboolean has_own_axis;           /* Of durations, whose bounds the subtype sets. */
+  gboolean hides_search;           /* The row search shows only from its command until Escape. */
 
   /* Adds the rows to an empty tree, whenever the model has grown. The model is not locked. Without
    * any, it calls tl_view_show_empty(). */
