@@ -1,6 +1,7 @@
 #include "control/client.h"
 
 #include "control/errors.h"
+#include "control/paths.h"
 
 #include <string.h>
 
@@ -36,8 +37,9 @@ static const struct
 } remedies[] = {
   { "No channel found", "Enable some events first." },
   { "No channel exists", "Enable some events first." },
-  { "needs to be started once", "Start the session, then record the snapshot." },
-  { "must be started once", "Start the session, then record the snapshot." },
+  { "be started once", "Start the session first." },
+  { "Unknown context type", "“lttng add-context --list” names those that exist." },
+  { "Session file already exists", "Choose another folder, or to replace it." },
   { "already been started", "LTTng takes channels and contexts only before the first start." },
   { "Tracing already started", "LTTng takes channels and contexts only before the first start." },
   { "relayd", "Check that lttng-relayd runs at the session's address." },
@@ -168,6 +170,18 @@ judge_reply (TlProcess *process, gpointer data, GError **error)
   g_autofree char *messages = tl_process_dup_messages (process);
 
   return explain_failure (exchange, status, messages, error);
+}
+
+void
+tl_client_resolve_path (TlClient *self, TlParams *params, const char *key)
+{
+  if (!tl_params_has (params, key))
+    return;
+
+  g_autofree char *path =
+      tl_path_resolve (tl_params_get (params, key), tl_params_get (self->facts, "home") ?: "/");
+
+  tl_params_set (params, key, path);
 }
 
 GStrv

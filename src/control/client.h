@@ -22,6 +22,10 @@ gboolean tl_client_is_root (TlClient *self);
  * LTTng keeps its files. */
 TlParams *tl_client_get_facts (TlClient *self);
 
+/* Makes the path under @key absolute on the host, since the daemon has a working directory of its
+ * own. */
+void tl_client_resolve_path (TlClient *self, TlParams *params, const char *key);
+
 /* Runs lttng with the arguments that tl_params_expand() makes; @params can be NULL.
  * Returns: (transfer full) (nullable): the reply. */
 xmlDoc *tl_client_ask (TlClient *self, TlRunFlags flags, const char *pattern, TlParams *params,

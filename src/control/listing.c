@@ -2,16 +2,12 @@
 
 #include "control/errors.h"
 #include "control/parse.h"
+#include "control/profiles.h"
 #include "control/recordings.h"
 
 /* In these versions, `lttng list SESSION` crashes the daemon if a rule has an exclusion. */
 #define FIRST_FRAGILE_VERSION TL_LTTNG_VERSION (2, 13, 5)
 #define LAST_FRAGILE_VERSION TL_LTTNG_VERSION (2, 13, 9)
-
-#define PROFILE_SCRIPT                                                                             \
-  "session=$1; shift; folder=$(mktemp -d) || exit; "                                               \
-  "\"$@\" save --output-path=\"$folder\" -- \"$session\" >/dev/null && "                           \
-  "cat \"$folder/$session.lttng\"; status=$?; rm -rf \"$folder\"; exit $status"
 
 /* Keeps a refusal as a note on @node, since the rest of the tree is still worth having.
  * Returns: FALSE, with @error, for anything worse. */
@@ -32,16 +28,7 @@ note_refusal (TlNode *node, GError *cause, GError **error)
 static xmlDoc *
 read_profile (TlClient *client, TlNode *session, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) lttng = tl_client_dup_argv (client);
-
-  g_strv_builder_add (builder, tl_node_get_name (session));
-  g_strv_builder_addv (builder, (const char **) lttng);
-
-  g_auto (GStrv) arguments = g_strv_builder_end (builder);
-  g_autofree char *text =
-      tl_shell_run_script (tl_client_get_shell (client), TL_RUN_QUERY, PROFILE_SCRIPT,
-                           (const char *const *) arguments, cancellable, error);
+  g_autofree char *text = tl_profile_read (client, tl_node_get_name (session), cancellable, error);
   xmlDoc *profile = text != NULL ? tl_xml_parse (text, strlen (text)) : NULL;
 
   if (text != NULL && profile == NULL)

@@ -42,24 +42,8 @@ DEFINE_OPERATION (tl_add_channel, TL_RUN_SLOW,
                   " --output=[output] -- {channel}")
 /* clang-format on */
 
-/* The daemon has another working directory, and no shell expands a tilde for it. */
-static void
-make_absolute (TlClient *client, TlParams *params, const char *key)
-{
-  const char *path = tl_params_get (params, key);
-
-  if (path == NULL || g_path_is_absolute (path))
-    return;
-
-  g_autofree char *absolute =
-      g_build_filename (tl_params_get (tl_client_get_facts (client), "home") ?: "/",
-                        g_str_has_prefix (path, "~/") ? path + strlen ("~/") : path, NULL);
-
-  tl_params_set (params, key, absolute);
-}
-
-static gboolean
-check_name (const char *name, GError **error)
+gboolean
+tl_check_name (const char *name, GError **error)
 {
   if (name == NULL ||
       (g_utf8_validate (name, -1, NULL) && !g_regex_match_simple ("[[:cntrl:]/]", name, 0, 0)))
@@ -118,7 +102,7 @@ tl_create_session (TlClient *client, TlParams *params, GCancellable *cancellable
 {
   g_autoptr (TlParams) request = tl_params_copy (params);
 
-  if (!check_name (tl_params_get (request, "session"), error))
+  if (!tl_check_name (tl_params_get (request, "session"), error))
     return FALSE;
 
   if (!tl_params_is (request, "mode", "live"))
@@ -128,7 +112,7 @@ tl_create_session (TlClient *client, TlParams *params, GCancellable *cancellable
 
   if (tl_params_is (request, "mode", "snapshot"))
     tl_params_set (request, "snapshot", "snapshot");
-  make_absolute (client, request, "folder");
+  tl_client_resolve_path (client, request, "folder");
 
   return tl_client_tell (client, TL_RUN_DEFAULT,
                          "create --[snapshot] --live=[live_timer] --trace-format=[format]"
@@ -186,7 +170,7 @@ tl_record_snapshot (TlClient *client, TlParams *params, GCancellable *cancellabl
   g_autofree char *root = tl_recordings_dup_root (client, params);
   g_auto (GStrv) before = NULL;
 
-  if (!check_name (tl_params_get (params, "label"), error) ||
+  if (!tl_check_name (tl_params_get (params, "label"), error) ||
       (root != NULL && (before = tl_recordings_find (client, root, cancellable, error)) == NULL))
     return FALSE;
 
@@ -220,47 +204,6 @@ tl_schedule_rotation (TlClient *client, TlParams *params, GCancellable *cancella
       return FALSE;
 
   return TRUE;
-}
-
-static gboolean
-use_profile (TlClient *client, const char *pattern, TlParams *params, GCancellable *cancellable,
-             GError **error)
-{
-  g_autoptr (TlParams) request = tl_params_copy (params);
-
-  make_absolute (client, request, "folder");
-  make_absolute (client, request, "profile");
-  /* lttng does not find a session by name in a folder other than its own. */
-  const char *profile = tl_params_get (request, "profile");
-
-  if (profile != NULL && tl_params_has (request, "only") && !g_str_has_suffix (profile, ".lttng"))
-    {
-      g_autofree char *file =
-          g_strdup_printf ("%s/%s.lttng", profile, tl_params_get (request, "only"));
-
-      tl_params_set (request, "profile", file);
-    }
-
-  if (tl_params_has (request, "force"))
-    tl_params_set (request, "force", "force");
-
-  return tl_client_tell (client, TL_RUN_SLOW, pattern, request, cancellable, error);
-}
-
-gboolean
-tl_save_session (TlClient *client, TlParams *params, GCancellable *cancellable, GError **error)
-{
-  return use_profile (client, "save --output-path=[folder] --[force] -- {session}", params,
-                      cancellable, error);
-}
-
-gboolean
-tl_load_sessions (TlClient *client, TlParams *params, GCancellable *cancellable, GError **error)
-{
-  return check_name (tl_params_get (params, "new_name"), error) &&
-         use_profile (client,
-                      "load --input-path=[profile] --override-name=[new_name] --[force] -- [only]",
-                      params, cancellable, error);
 }
 
 /* LTTng's own default has four sub-buffers, and each snapshot uses one up. Without the contexts,

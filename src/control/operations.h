@@ -12,6 +12,9 @@
 typedef gboolean TlOperation (TlClient *client, TlParams *params, GCancellable *cancellable,
                               GError **error);
 
+/* Refuses a name, if there is one, that LTTng would choke on. */
+gboolean tl_check_name (const char *name, GError **error);
+
 /* Starts a session daemon of the user's own. [pidfile] */
 TlOperation tl_start_daemon;
 
@@ -35,11 +38,6 @@ TlOperation tl_record_snapshot;
 
 /* session, [period], [size]: replaces the schedules named by rotation_period and rotation_size. */
 TlOperation tl_schedule_rotation;
-
-/* session, [folder], [force] */
-TlOperation tl_save_session;
-/* [profile: a file or a folder], [only: a session's name], [new_name], [force] */
-TlOperation tl_load_sessions;
 
 /* session, domain, channel, [subbuffer_size], [subbuffer_count], [when_full: discard or overwrite],
  * [buffers: uid or pid], [switch_timer], [read_timer], [monitor_timer], [blocking_timeout],

@@ -100,23 +100,25 @@ leave_terminal (gpointer data)
 }
 
 static GSubprocess *
-spawn (const char *const *argv, TlProcessMode mode, GError **error)
+spawn (const char *const *argv, TlProcessMode mode, const char *input, GError **error)
 {
   if (mode == TL_PROCESS_FOREGROUND)
     return g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_STDIN_INHERIT, error);
 
   g_autoptr (GSubprocessLauncher) launcher =
-      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
+      g_subprocess_launcher_new ((input == NULL ? G_SUBPROCESS_FLAGS_STDIN_PIPE : 0) | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
                                  G_SUBPROCESS_FLAGS_STDERR_PIPE);
 
+  if (input != NULL)
+    g_subprocess_launcher_set_stdin_file_path (launcher, input);
   g_subprocess_launcher_set_child_setup (launcher, leave_terminal, NULL, NULL);
   return g_subprocess_launcher_spawnv (launcher, argv, error);
 }
 
 TlProcess *
-tl_process_start (const char *const *argv, TlProcessMode mode, GError **error)
+tl_process_start (const char *const *argv, TlProcessMode mode, const char *input, GError **error)
 {
-  GSubprocess *subprocess = spawn (argv, mode, error);
+  GSubprocess *subprocess = spawn (argv, mode, input, error);
 
   if (subprocess == NULL)
     return NULL;

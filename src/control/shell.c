@@ -144,19 +144,19 @@ concatenate (const char *const *first, const char *const *second)
 }
 
 static TlProcess *
-start (TlShell *self, const char *const *argv, TlProcessMode mode, GError **error)
+start (TlShell *self, const char *const *argv, TlProcessMode mode, const char *input, GError **error)
 {
   if (self->ssh != NULL)
     {
       g_autofree char *line = tl_quote_command (argv);
 
-      return tl_ssh_start (self->ssh, line, mode, error);
+      return tl_ssh_start (self->ssh, line, input, error);
     }
 
   /* Through env, a missing program has the same status as on a remote host. */
   g_auto (GStrv) wrapped = concatenate (TL_ARGV ("env"), argv);
 
-  return tl_process_start ((const char *const *) wrapped, mode, error);
+  return tl_process_start ((const char *const *) wrapped, mode, input, error);
 }
 
 static gboolean
@@ -210,7 +210,7 @@ tl_shell_run (TlShell *self, const TlShellCommand *command, GCancellable *cancel
     return NULL;
 
   g_autoptr (GError) cause = NULL;
-  g_autoptr (TlProcess) process = start (self, command->argv, TL_PROCESS_DETACHED, &cause);
+  g_autoptr (TlProcess) process = start (self, command->argv, TL_PROCESS_DETACHED, command->input, &cause);
 
   if (process != NULL && finish (self, command, process, cancellable, &cause))
     {
@@ -241,11 +241,11 @@ tl_shell_start (TlShell *self, const char *const *argv, TlProcessMode mode, GErr
 {
   log_command (self, argv, TL_RUN_DEFAULT, "", NULL);
   if (self->ssh == NULL)
-    return start (self, argv, mode, error);
+    return start (self, argv, mode, NULL, error);
 
   g_auto (GStrv) wrapped = concatenate (TL_ARGV ("sh", "-c", END_WITH_CONNECTION, "sh"), argv);
 
-  return start (self, (const char *const *) wrapped, TL_PROCESS_DETACHED, error);
+  return start (self, (const char *const *) wrapped, TL_PROCESS_DETACHED, NULL, error);
 }
 
 char *

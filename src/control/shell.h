@@ -29,6 +29,7 @@ typedef struct
   TlVerdictFunc verdict; /* NULL to go by the exit status. */
   TlSink sink;           /* NULL to keep the output. */
   gpointer data;         /* For both. */
+  const char *input;     /* Nullable: a file on this computer, for it to read. */
 } TlShellCommand;
 
 /* @host is described in hosts.h. Returns: (transfer full) (nullable) */

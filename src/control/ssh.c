@@ -65,13 +65,13 @@ explain_failure (TlParams *host, const char *messages, GError **error)
 }
 
 static TlProcess *
-start (TlSsh *self, const char *pattern, TlParams *params, TlProcessMode mode, GError **error)
+start (TlSsh *self, const char *pattern, TlParams *params, const char *input, GError **error)
 {
   tl_params_set (params, "socket", self->socket);
 
   g_auto (GStrv) argv = tl_params_expand (params, pattern, error);
 
-  return argv != NULL ? tl_process_start ((const char *const *) argv, mode, error) : NULL;
+  return argv != NULL ? tl_process_start ((const char *const *) argv, TL_PROCESS_DETACHED, input, error) : NULL;
 }
 
 static gboolean
@@ -83,7 +83,7 @@ log_in (TlSsh *self, TlParams *host, GTimeSpan timeout, GCancellable *cancellabl
       tl_params_new ("batch", can_ask ? "no" : "yes", "line", MASTER_COMMAND, NULL);
 
   tl_params_merge (params, host);
-  self->master = start (self, MASTER, params, TL_PROCESS_DETACHED, NULL);
+  self->master = start (self, MASTER, params, NULL, NULL);
   if (self->master == NULL)
     return tl_control_fail (error, TL_CONTROL_ERROR_NOT_INSTALLED,
                             "Cannot run ssh. Install the package openssh-client.");
@@ -130,11 +130,11 @@ tl_ssh_free (TlSsh *self)
 }
 
 TlProcess *
-tl_ssh_start (TlSsh *self, const char *line, TlProcessMode mode, GError **error)
+tl_ssh_start (TlSsh *self, const char *line, const char *input, GError **error)
 {
   g_autoptr (TlParams) params = tl_params_new ("line", line, NULL);
 
-  return start (self, SHARED " -T shared {line}", params, mode, error);
+  return start (self, SHARED " -T shared {line}", params, input, error);
 }
 
 static char *
@@ -163,7 +163,7 @@ tl_ssh_forward (TlSsh *self, const char *target, GTimeSpan timeout, GCancellable
   g_autofree char *tunnel = g_strjoin (":", entrance, target, NULL);
   g_autoptr (TlParams) params = tl_params_new ("tunnel", tunnel, NULL);
   g_autoptr (TlProcess) process =
-      start (self, SHARED " -Oforward -L{tunnel} shared", params, TL_PROCESS_DETACHED, error);
+      start (self, SHARED " -Oforward -L{tunnel} shared", params, NULL, error);
 
   if (process == NULL || !tl_process_wait (process, NULL, timeout, cancellable, error))
     return NULL;

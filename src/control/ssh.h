@@ -18,8 +18,8 @@ void tl_ssh_free (TlSsh *self);
 /* The command that logs in to @host from a terminal. */
 GStrv tl_ssh_describe_login (TlParams *host);
 
-/* Has the remote user's shell run @line. */
-TlProcess *tl_ssh_start (TlSsh *self, const char *line, TlProcessMode mode, GError **error);
+/* Has the remote user's shell run @line, detached. @input is as for tl_process_start(). */
+TlProcess *tl_ssh_start (TlSsh *self, const char *line, const char *input, GError **error);
 
 /* Opens a tunnel to @target, which is ADDRESS:PORT as the host sees it.
  * Returns: (nullable): our end of it, in the same form. */

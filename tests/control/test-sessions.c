@@ -3,6 +3,7 @@
 #include "control/hosts.h"
 #include "control/listing.h"
 #include "control/operations.h"
+#include "control/profiles.h"
 #include "control/recordings.h"
 #include "support/lttng.h"
 #include "support/paths.h"
@@ -369,6 +370,25 @@ check_tunnel (TlShell *shell)
 }
 
 static void
+check_profile_travels (Fixture *fixture)
+{
+  g_autofree char *path = tl_test_scratch_path ("kept/" AWKWARD_NAME ".lttng");
+
+  DO (tl_save_session, SESSION, "place", "here", "folder", "~/kept");
+  TRY (tl_save_session, SESSION, "place", "here", "folder", "~/kept");
+  assert_failure (REFUSED);
+  DO (tl_destroy_session, SESSION, NULL);
+
+  TRY (tl_load_sessions, NULL, "place", "here", "profile", "~/kept");
+  assert_failure (INVALID);
+  DO (tl_load_sessions, NULL, "place", "here", "profile", path);
+  g_assert_nonnull (tl_node_find (FIND (SESSION, AWKWARD_NAME), TL_NODE_RULE, TL_TEST_EVENT));
+  DO (tl_load_sessions, NULL, "place", "here", "profile", path, "only", AWKWARD_NAME, "new_name",
+      "copy");
+  g_assert_nonnull (FIND (SESSION, "copy"));
+}
+
+static void
 test_remote (Fixture *fixture, gconstpointer data)
 {
   g_autoptr (TlParams) host = tl_test_sshd_start ();
@@ -385,6 +405,7 @@ test_remote (Fixture *fixture, gconstpointer data)
   check_copying (fixture, fixture->trace);
   check_program_ends (tl_client_get_shell (fixture->client));
   check_tunnel (tl_client_get_shell (fixture->client));
+  check_profile_travels (fixture);
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #include "control/panel/forms.h"
 #include "control/presets.h"
+#include "control/profiles.h"
 
 #include <glib/gi18n.h>
 
@@ -91,7 +92,7 @@ const TlNodeCommand tl_node_commands[] = {
     N_ ("Connecting…"), .effect = TL_EFFECT_REFRESH },
   { "start-daemon", N_ ("Start a Session _Daemon"), HOST, "state=no-daemon", tl_start_daemon,
     N_ ("Starting the daemon…"), NULL, N_ ("Cannot start a session daemon.") },
-  { "attach", N_ ("_Attach and Watch"), SESSION, "mode=live", tl_locate_live_session,
+  { "attach", N_ ("Attach and _Watch"), SESSION, "mode=live", tl_locate_live_session,
     N_ ("Attaching…"), NULL, N_ ("Cannot attach to “%s”."), &tl_attach_form, TL_EFFECT_WATCH,
     .single = TRUE },
 
@@ -101,7 +102,7 @@ const TlNodeCommand tl_node_commands[] = {
   { "load", N_ ("_Load Sessions…"), SESSION_LIST, NULL, tl_load_sessions, N_ ("Loading…"), NULL,
     N_ ("Cannot load the sessions."), &tl_load_form, .single = TRUE },
   { "enable-events", N_ ("Enable _Events…"), SESSION | DOMAIN | CHANNEL | OFFERS, NULL,
-    tl_enable_events, N_ ("Enabling events…"), NULL, N_ ("Cannot enable the events."),
+    tl_enable_events, N_ ("Enabling events…"), NULL, N_ ("Cannot enable the events in “{session}”."),
     &tl_events_form, TL_EFFECT_REVEAL_CHANNEL, "view-list-bullet-symbolic",
     .prepare = prepare_events },
   { "enable", N_ ("E_nable"), CHANNEL | TL_KIND (RULE), "can_enable=true", enable, N_ ("Enabling…"),
@@ -111,7 +112,7 @@ const TlNodeCommand tl_node_commands[] = {
 
   { "start", N_ ("_Start"), SESSION, "enabled=false", tl_start_session, N_ ("Starting…"), NULL,
     N_ ("Cannot start “%s”."), .icon = "media-playback-start-symbolic", .opens_section = TRUE },
-  { "stop", N_ ("_Stop"), SESSION, "enabled=true", tl_stop_session, N_ ("Stopping…"), NULL,
+  { "stop", N_ ("Sto_p"), SESSION, "enabled=true", tl_stop_session, N_ ("Stopping…"), NULL,
     N_ ("Cannot stop “%s”."), .icon = "media-playback-stop-symbolic" },
   { "snapshot", N_ ("_Record Snapshot"), SESSION, "mode=snapshot", tl_record_snapshot,
     N_ ("Recording a snapshot…"), N_ ("A snapshot of “%s” was recorded."),
@@ -121,23 +122,23 @@ const TlNodeCommand tl_node_commands[] = {
     N_ ("Recording a snapshot…"), N_ ("A snapshot of “%s” was recorded."),
     N_ ("Cannot record a snapshot of “%s”."), &tl_snapshot_form, TL_EFFECT_OFFER_TRACE,
     .prepare = ask_for_statedump },
-  { "rotate", N_ ("_Rotate"), SESSION, "mode=normal", tl_rotate_session, N_ ("Rotating…"), NULL,
+  { "rotate", N_ ("R_otate"), SESSION, "mode=normal", tl_rotate_session, N_ ("Rotating…"), NULL,
     N_ ("Cannot rotate “%s”.") },
-  { "schedule-rotation", N_ ("Rotate _Automatically…"), SESSION, "mode=normal",
+  { "schedule-rotation", N_ ("Rotate Auto_matically…"), SESSION, "mode=normal",
     tl_schedule_rotation, N_ ("Scheduling…"), NULL, N_ ("Cannot schedule rotations of “%s”."),
     &tl_rotation_form },
   { "statedump", N_ ("D_ump the State Again"), SESSION, "enabled=true", tl_regenerate_statedump,
     N_ ("Dumping the state…"), N_ ("“%s” has recorded the state of the host again."),
     N_ ("Cannot dump the state into “%s”.") },
 
-  { "add-channel", N_ ("Add C_hannel…"), SESSION | DOMAIN, HAS_CHANNELS, tl_add_channel,
-    N_ ("Adding a channel…"), NULL, N_ ("Cannot add the channel."), &tl_channel_form,
+  { "add-channel", N_ ("Add Cha_nnel…"), SESSION | DOMAIN, HAS_CHANNELS, tl_add_channel,
+    N_ ("Adding a channel…"), NULL, N_ ("Cannot add the channel to “{session}”."), &tl_channel_form,
     TL_EFFECT_REVEAL_CHANNEL, .opens_section = TRUE },
   { "add-contexts", N_ ("Add Conte_xts…"), SESSION | DOMAIN | CHANNEL, NULL, tl_add_contexts,
-    N_ ("Adding contexts…"), NULL, N_ ("Cannot add the contexts."), &tl_contexts_form,
+    N_ ("Adding contexts…"), NULL, N_ ("Cannot add the contexts to “{session}”."), &tl_contexts_form,
     .prepare = join_contexts },
   { "track", N_ ("_Track Processes…"), SESSION | DOMAIN, HAS_CHANNELS, tl_track_processes,
-    N_ ("Tracking…"), NULL, N_ ("Cannot change what is tracked."), &tl_tracking_form },
+    N_ ("Tracking…"), NULL, N_ ("Cannot change what “{session}” tracks."), &tl_tracking_form },
 
   { "save", N_ ("Sa_ve…"), SESSION, NULL, tl_save_session, N_ ("Saving…"), N_ ("“%s” was saved."),
     N_ ("Cannot save “%s”."), &tl_save_form, .opens_section = TRUE },
@@ -170,6 +171,46 @@ tl_node_command_find (const char *name)
   g_return_val_if_reached (NULL);
 }
 
+static gboolean
+has_ancestor_in (const TlNode *node, GHashTable *nodes)
+{
+  while ((node = node->parent) != NULL)
+    if (g_hash_table_contains (nodes, node))
+      return TRUE;
+
+  return FALSE;
+}
+
+static const char *
+get_domain (const TlNode *node)
+{
+  const TlNode *domain = tl_node_get_ancestor (node, TL_NODE_DOMAIN);
+
+  return domain != NULL ? tl_node_get_name (domain) : NULL;
+}
+
+static gboolean
+can_share_answers (const TlNode *a, const TlNode *b)
+{
+  return (((1u << a->kind) | (1u << b->kind)) & ~OFFERS) == 0 ||
+         (a->kind == b->kind && g_strcmp0 (get_domain (a), get_domain (b)) == 0);
+}
+
+/* One dialog answers for all of them. A selected range of sessions includes what is beneath each,
+ * which must not get the same again. */
+static void
+fit_to_form (GArray *targets, GHashTable *nodes)
+{
+  for (guint i = targets->len; i-- > 0;)
+    if (has_ancestor_in (g_array_index (targets, TlHostNode, i).node, nodes))
+      g_array_remove_index (targets, i);
+
+  for (guint i = 1; i < targets->len; i++)
+    if (!can_share_answers (g_array_index (targets, TlHostNode, 0).node,
+                            g_array_index (targets, TlHostNode, i).node))
+      g_array_set_size (targets, 0);
+}
+
 GArray *
 tl_node_command_list_targets (const TlNodeCommand *self, GArray *selected, gboolean climb)
 {
@@ -188,6 +229,8 @@ tl_node_command_list_targets (const TlNodeCommand *self, GArray *selected, gbool
         g_array_append_val (targets, target);
     }
 
+  if (self->form != NULL)
+    fit_to_form (targets, seen);
   if (self->single && targets->len > 1)
     g_array_set_size (targets, 0);
   return targets;

@@ -40,8 +40,10 @@ static void start_next (TlConnection *self);
 TlJob *
 tl_job_new (const char *activity, TlOperation *operation)
 {
+  static guint n_jobs;
   TlJob *job = g_new0 (TlJob, 1);
 
+  job->order = ++n_jobs;
   job->activity = activity;
   job->operation = operation;
   job->requests = g_ptr_array_new_with_free_func ((GDestroyNotify) g_hash_table_unref);
@@ -149,12 +151,16 @@ run_requests (Turn *turn, GCancellable *cancellable)
   for (guint i = 0; i < job->requests->len; i++)
     {
       TlParams *request = job->requests->pdata[i];
-      GError **error = job->error == NULL ? &job->error : NULL;
-      gboolean ok = job->fetches ? fetch (turn, request, cancellable, error)
-                                 : job->operation (turn->client, request, cancellable, error);
+      g_autoptr (GError) error = NULL;
 
-      if (!ok && error != NULL)
-        job->failed_request = request;
+      if (job->fetches ? fetch (turn, request, cancellable, &error)
+                       : job->operation (turn->client, request, cancellable, &error))
+        tl_params_set (request, "done", "true");
+      else
+        tl_params_set (request, "failure", error->message);
+
+      if (job->error == NULL)
+        job->error = g_steal_pointer (&error);
     }
 }
 

@@ -19,9 +19,11 @@ typedef struct
   GPtrArray *requests;    /* The TlParams to run it with, each of which gets its results. */
   gboolean fetches;       /* Copies each request's "trace" here, and changes that to the copy. */
   gconstpointer origin;   /* For whoever submitted it. */
+  guint order;            /* The same for the jobs that one command has given to several hosts. */
 
-  GError *error;            /* The first. The other requests are tried all the same. */
-  TlParams *failed_request; /* NULL if it was connecting or listing that failed. */
+  /* Of connecting, of the first request that failed, or of listing. Each request is tried all the
+   * same, and gets "done" or a "failure". */
+  GError *error;
 } TlJob;
 
 TlJob *tl_job_new (const char *activity, TlOperation *operation);

@@ -6,6 +6,7 @@
 
 #define RADIO_SPACING 8
 #define ENTRY_CHARS 38
+#define PLACEHOLDER_OPACITY 0.5
 
 struct _TlEditor
 {
@@ -115,6 +116,34 @@ add_browse_button (TlEditor *self)
   gtk_container_add (GTK_CONTAINER (self), self->browse);
 }
 
+/* GTK hides it from an entry that has the focus, which is when it is needed. */
+static gboolean
+draw_placeholder (GtkWidget *widget, cairo_t *cr)
+{
+  GtkEntry *entry = GTK_ENTRY (widget);
+
+  if (!gtk_widget_has_focus (widget) || gtk_entry_get_text_length (entry) > 0)
+    return GDK_EVENT_PROPAGATE;
+
+  g_autoptr (PangoLayout) layout =
+      gtk_widget_create_pango_layout (widget, gtk_entry_get_placeholder_text (entry));
+  GdkRectangle area;
+  int height;
+
+  gtk_entry_get_text_area (entry, &area);
+  pango_layout_set_width (layout, area.width * PANGO_SCALE);
+  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
+  pango_layout_get_pixel_size (layout, NULL, &height);
+
+  int top = area.y + (area.height - height) / 2;
+
+  cairo_push_group (cr);
+  gtk_render_layout (gtk_widget_get_style_context (widget), cr, area.x, top, layout);
+  cairo_pop_group_to_source (cr);
+  cairo_paint_with_alpha (cr, PLACEHOLDER_OPACITY);
+  return GDK_EVENT_PROPAGATE;
+}
+
 static GtkWidget *
 create_control (const TlInput *input, const char **signal)
 {
@@ -152,6 +181,8 @@ tl_editor_new (const TlInput *input)
   gtk_box_pack_start (GTK_BOX (self), self->control, TRUE, TRUE, 0);
   if (signal != NULL)
     g_signal_connect_swapped (self->control, signal, G_CALLBACK (emit_changed), self);
+  if (GTK_IS_ENTRY (self->control))
+    g_signal_connect_after (self->control, "draw", G_CALLBACK (draw_placeholder), NULL);
   if (input->help != NULL)
     gtk_widget_set_tooltip_text (self->control, _ (input->help));
   if (input->label != NULL)
@@ -230,7 +261,7 @@ tl_editor_adapt (TlEditor *self, TlParams *values, const TlNode *subject)
   g_autoptr (GArray) choices = g_array_new (FALSE, FALSE, sizeof (TlChoice));
 
   if (self->browse != NULL)
-    gtk_widget_set_visible (self->browse, !tl_params_has (values, "remote"));
+    gtk_widget_set_visible (self->browse, !tl_params_match (values, "remote=true&place="));
 
   for (const TlChoice *choice = self->input->choices; choice && choice->value != NULL; choice++)
     if (tl_params_match (values, choice->when))

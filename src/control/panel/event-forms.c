@@ -253,7 +253,7 @@ static const TlChoice contexts[] = {
 static const char *
 check_contexts (TlParams *values, const TlNode *host)
 {
-  return tl_params_match (values, "contexts=&other_contexts=") ? _ ("Choose at least one.") : NULL;
+  return tl_params_match (values, "contexts=&other_contexts=") ? "" : NULL;
 }
 
 static const TlInput contexts_inputs[] = {

@@ -147,7 +147,7 @@ update (TlFormDialog *self)
     problem = self->form->check (values, self->subject);
 
   gtk_label_set_text (GTK_LABEL (self->problem), problem);
-  gtk_widget_set_visible (self->problem, problem != NULL);
+  gtk_widget_set_visible (self->problem, problem != NULL && *problem != '\0');
   gtk_widget_set_visible (self->expander, has_advanced);
   gtk_dialog_set_response_sensitive (GTK_DIALOG (self), GTK_RESPONSE_ACCEPT,
                                      complete && problem == NULL);

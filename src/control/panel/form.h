@@ -10,7 +10,7 @@ typedef enum
   TL_INPUT_TEXT,
   TL_INPUT_NUMBER, /* A whole one. */
   TL_INPUT_SIZE,   /* Bytes, with an optional k, M or G. */
-  TL_INPUT_FOLDER, /* These three have a button to browse, unless the context has "remote". */
+  TL_INPUT_FOLDER, /* These three have a button to browse, unless the path is a remote one. */
   TL_INPUT_FILE,
   TL_INPUT_COMMAND,
   TL_INPUT_CHECK, /* "true", or unset. */
@@ -58,7 +58,8 @@ typedef struct
   const char *introduction; /* Nullable. A %s stands for the context's "names". */
   const TlInput *inputs;    /* Up to one without a key; nullable. */
   gboolean destructive;
-  /* Nullable. Returns: (nullable): what is wrong with the values, translated. */
+  /* Nullable. Returns: (nullable): what is wrong with the values, translated; empty if they are
+   * only incomplete. */
   const char *(*check) (TlParams *values, const TlNode *subject);
 } TlForm;
 

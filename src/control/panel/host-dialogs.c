@@ -2,6 +2,7 @@
 
 #include "control/hosts.h"
 #include "control/panel/forms.h"
+#include "control/paths.h"
 
 #include <glib/gi18n.h>
 
@@ -51,6 +52,14 @@ save_host (TlParams *answers, gpointer data)
   if (!tl_params_has (answers, "host"))
     tl_params_set (answers, "host",
                    tl_params_get (answers, "address") ?: tl_connection_get_name (connection));
+
+  if (tl_params_has (answers, "ssh_config"))
+    {
+      g_autofree char *path =
+          tl_path_resolve (tl_params_get (answers, "ssh_config"), g_get_home_dir ());
+
+      tl_params_set (answers, "ssh_config", path);
+    }
 
   if (connection == NULL)
     connection = tl_host_list_add (subject->hosts, answers);

@@ -102,11 +102,16 @@ suggest_command (const TlNode *node)
     { TL_NODE_SESSION, "mode=snapshot&enabled=true", "snapshot" },
     { TL_NODE_SESSION, "enabled=true", "stop" },
     { TL_NODE_SESSION, NULL, "start" },
+    { TL_NODE_DOMAIN, NULL, "enable-events" },
+    { TL_NODE_CHANNEL, "enabled=false", "enable" },
+    { TL_NODE_RULE, "enabled=false", "enable" },
+    { TL_NODE_RULE, NULL, "disable" },
+    { TL_NODE_PROVIDER, "note=", "enable-events" },
     { TL_NODE_SOURCE, NULL, "enable-events" },
     { TL_NODE_RECORDING, NULL, "open" },
   };
 
-  if (node->kind == TL_NODE_SESSION && tl_node_find (node, TL_NODE_RULE, NULL) == NULL)
+  if ((node->kind == TL_NODE_SESSION || node->kind == TL_NODE_CHANNEL) && tl_node_find (node, TL_NODE_RULE, NULL) == NULL)
     return "enable-events";
 
   for (gsize i = 0; i < G_N_ELEMENTS (suggestions); i++)
@@ -114,6 +119,21 @@ suggest_command (const TlNode *node)
       return suggestions[i].command;
 
   return NULL;
+}
+
+/* Returns: (nullable) */
+static const char *
+suggest_shared_command (GArray *selected)
+{
+  const char *name =
+      selected->len > 0 ? suggest_command (g_array_index (selected, TlHostNode, 0).node) : NULL;
+
+  for (guint i = 1; i < selected->len && name != NULL; i++)
+    if (tl_node_command_find (name)->single ||
+        g_strcmp0 (name, suggest_command (g_array_index (selected, TlHostNode, i).node)) != 0)
+      return NULL;
+
+  return name;
 }
 
 static void
@@ -132,10 +152,13 @@ offer_command (TlInspector *self, const char *name)
 }
 
 void
-tl_inspector_show (TlInspector *self, const TlNode *node)
+tl_inspector_show (TlInspector *self, GArray *selected)
 {
-  set_text (self->note, node != NULL ? tl_node_get (node, "note") : NULL);
-  offer_command (self, node != NULL ? suggest_command (node) : NULL);
+  const TlNode *node = selected->len == 1 ? g_array_index (selected, TlHostNode, 0).node : NULL;
+  g_autofree char *count = g_strdup_printf (_ ("%u selected. Right-click for their commands."), selected->len);
+
+  set_text (self->note, node != NULL ? tl_node_get (node, "note") : count);
+  offer_command (self, suggest_shared_command (selected));
 
   self->n_rows = 0;
   if (node != NULL)

@@ -2,10 +2,12 @@
 
 /* A window reserves the height that a wrapped label has at its narrowest. */
 #define MAX_LINES 4
+#define ICON_MARGIN 4
 
 struct _TlNotice
 {
   GtkInfoBar parent_instance;
+  GtkImage *icon;
   GtkLabel *label;
   GtkWidget *button;
 };
@@ -33,6 +35,8 @@ tl_notice_init (TlNotice *self)
                               "lines", MAX_LINES, "ellipsize", PANGO_ELLIPSIZE_END, "xalign", 0.0,
                               "selectable", TRUE, "can-focus", FALSE, "visible", TRUE, NULL);
   self->button = gtk_info_bar_add_button (bar, "", GTK_RESPONSE_ACCEPT);
+  self->icon = g_object_new (GTK_TYPE_IMAGE, "margin-start", ICON_MARGIN, "visible", TRUE, NULL);
+  gtk_container_add (GTK_CONTAINER (gtk_info_bar_get_content_area (bar)), GTK_WIDGET (self->icon));
   gtk_box_pack_start (GTK_BOX (gtk_info_bar_get_content_area (bar)), GTK_WIDGET (self->label), TRUE,
                       TRUE, 0);
 }
@@ -54,6 +58,12 @@ tl_notice_set_text (TlNotice *self, const char *text)
 void
 tl_notice_show (TlNotice *self, GtkMessageType type, const char *text)
 {
+  /* The usual theme gives every type the same colour. */
+  const char *icon = type == GTK_MESSAGE_ERROR     ? "dialog-error-symbolic"
+                     : type == GTK_MESSAGE_WARNING ? "dialog-warning-symbolic"
+                                                   : "dialog-information-symbolic";
+
+  gtk_image_set_from_icon_name (self->icon, icon, GTK_ICON_SIZE_BUTTON);
   tl_notice_set_text (self, text);
   gtk_info_bar_set_message_type (GTK_INFO_BAR (self), type);
   gtk_widget_hide (self->button);

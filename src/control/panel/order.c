@@ -45,6 +45,7 @@ submit (TlParams *answers, gpointer data)
   Order *order = data;
   const TlNodeCommand *command = order->command;
   TlJob *job = NULL;
+  guint number = 0;
 
   for (guint i = 0; i < order->requests->len; i++)
     {
@@ -55,6 +56,7 @@ submit (TlParams *answers, gpointer data)
         {
           job = tl_job_new (_ (command->activity), command->operation);
           job->origin = command;
+          job->order = number = number ?: job->order;
         }
 
       tl_params_merge (request, answers);

@@ -4,7 +4,12 @@
 #include "control/panel/commands.h"
 #include "control/panel/notice.h"
 
-/* The notice's buttons activate "control.open-trace" with a host's name and a path, and
+typedef struct _TlOutcome TlOutcome;
+
+/* It holds no references. The notice's buttons activate "control.open-trace" with a host's name and a path, and
  * "control.start-daemon-on" with a host's name. */
-void tl_outcome_present (TlConnection *connection, const TlJob *job, TlNotice *notice,
-                         TlHostTree *tree);
+TlOutcome *tl_outcome_new (TlNotice *notice, TlHostTree *tree);
+void tl_outcome_free (TlOutcome *self);
+
+/* The jobs of one order share the notice, in which failures come first. */
+void tl_outcome_present (TlOutcome *self, TlConnection *connection, const TlJob *job);

@@ -26,6 +26,7 @@ struct _TlControlPanel
   GtkBox parent_instance;
   TlHostList *hosts;
   TlNotice *notice;
+  TlOutcome *outcome;
   GSimpleActionGroup *actions;
   TlHostTree *tree;
   TlInspector *inspector;
@@ -76,8 +77,7 @@ on_targets_changed (TlControlPanel *self)
                                    command->kinds == 0 || targets->len > 0);
     }
 
-  tl_inspector_show (self->inspector,
-                     selected->len == 1 ? g_array_index (selected, TlHostNode, 0).node : NULL);
+  tl_inspector_show (self->inspector, selected);
 }
 
 static void
@@ -192,7 +192,7 @@ on_job_finished (TlControlPanel *self, TlConnection *connection, const TlJob *jo
 {
   const TlNodeCommand *command = job->origin;
 
-  tl_outcome_present (connection, job, self->notice, self->tree);
+  tl_outcome_present (self->outcome, connection, job);
 
   if (job->error == NULL && command != NULL &&
       (command->effect == TL_EFFECT_OPEN || command->effect == TL_EFFECT_WATCH))
@@ -308,6 +308,7 @@ tl_control_panel_destroy (GtkWidget *widget)
   g_clear_weak_pointer (&self->menu);
   g_clear_weak_pointer (&self->log_window);
   g_clear_object (&self->hosts);
+  g_clear_pointer (&self->outcome, tl_outcome_free);
   g_clear_object (&self->notice);
   g_clear_object (&self->actions);
   GTK_WIDGET_CLASS (tl_control_panel_parent_class)->destroy (widget);
@@ -373,6 +374,7 @@ tl_control_panel_new (TlHostList *hosts, TlNotice *notice)
   self->hosts = g_object_ref (hosts);
   self->notice = g_object_ref_sink (notice);
   add_widgets (self);
+  self->outcome = tl_outcome_new (notice, self->tree);
 
   g_object_connect (self->tree, "swapped-signal::targets-changed", on_targets_changed, self,
                     "swapped-signal::row-activated", on_row_activated, self,

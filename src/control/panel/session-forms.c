@@ -108,6 +108,18 @@ const TlForm tl_snapshot_form = {
   snapshot_inputs,
 };
 
+/* The old schedule is gone by the time that LTTng refuses a new one. */
+static const char *
+check_rotation (TlParams *values, const TlNode *host)
+{
+  const char *period = tl_params_get (values, "period");
+
+  if (period != NULL && !g_regex_match_simple ("^[1-9]\\d{0,8}(us|ms|s|m|h)$", period, 0, 0))
+    return _ ("Enter a time such as 500ms, 30s, 10m or 1h.");
+
+  return NULL;
+}
+
 static const TlInput rotation_inputs[] = {
   { "period", TL_INPUT_TEXT, N_ ("_Every"), N_ ("Never, or such as 30s, 10m, 1h") },
   { "size", TL_INPUT_SIZE, N_ ("At a _size of"), N_ ("Never, or such as 500M") },
@@ -120,6 +132,7 @@ const TlForm tl_rotation_form = {
   N_ ("Each rotation ends a chunk of the trace, which can be opened while %s records on. This "
       "replaces its schedule."),
   rotation_inputs,
+  .check = check_rotation,
 };
 
 const TlForm tl_clear_form = {
@@ -138,7 +151,14 @@ const TlForm tl_destroy_form = {
   .destructive = TRUE,
 };
 
+static const TlChoice places[] = {
+  { "", N_ ("The host") },
+  { "here", N_ ("This computer") },
+  { NULL },
+};
+
 static const TlInput save_inputs[] = {
+  { "place", TL_INPUT_MENU, N_ ("_On"), .when = "remote=true", .choices = places },
   { "folder", TL_INPUT_FOLDER, N_ ("_Folder"), "~/.lttng/sessions" },
   { "force", TL_INPUT_CHECK, N_ ("_Replace a profile of the same name") },
   { NULL },
@@ -147,14 +167,15 @@ static const TlInput save_inputs[] = {
 const TlForm tl_save_form = {
   N_ ("Save Session"),
   N_ ("_Save"),
-  N_ ("Saves the channels and events of %s as a profile on its host, from which it can be "
-      "created again."),
+  N_ ("Saves the channels and events of %s as a profile, from which it can be created again."),
   save_inputs,
 };
 
 static const TlInput load_inputs[] = {
+  { "place", TL_INPUT_MENU, N_ ("_From"), .when = "remote=true", .choices = places },
   { "profile", TL_INPUT_FILE, N_ ("_Profile"), N_ ("All in ~/.lttng/sessions"),
-    N_ ("A .lttng file, or a folder of them, on the host") },
+    N_ ("A .lttng file, or a folder of them"), "place=" },
+  { "profile", TL_INPUT_FILE, N_ ("_Profile"), N_ ("A .lttng file"), .when = "place=here", REQUIRED },
   { "only", TL_INPUT_TEXT, N_ ("_Only the session"), N_ ("Every session") },
   { "new_name", TL_INPUT_TEXT, N_ ("_New name"), N_ ("As it was saved"), .when = "only!=" },
   { "force", TL_INPUT_CHECK, N_ ("_Destroy a session of the same name first") },

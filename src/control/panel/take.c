@@ -1,6 +1,7 @@
 #include "control/panel/take.h"
 
 #include "control/hosts.h"
+#include "control/paths.h"
 #include "core/files.h"
 
 #include <glib-unix.h>
@@ -32,16 +33,9 @@ struct _TlTake
 };
 
 static char *
-expand_home (const char *path)
-{
-  return g_str_has_prefix (path, "~/") ? g_build_filename (g_get_home_dir (), path + 1, NULL)
-                                       : g_strdup (path);
-}
-
-static char *
 choose_output (TlParams *answers, const TlRecipe *recipe)
 {
-  g_autofree char *parent = expand_home (tl_params_get (answers, "folder") ?: "~/lttng-traces");
+  g_autofree char *parent = tl_path_resolve (tl_params_get (answers, "folder") ?: "~/lttng-traces", g_get_home_dir ());
   g_autofree char *subject = g_path_get_basename (recipe->program  ? recipe->program[0]
                                                   : recipe->preset ? recipe->preset->name
                                                                    : "events");
@@ -70,11 +64,11 @@ create_recipe (TlParams *answers, gboolean is_remote)
 
   if (tl_params_has (answers, "program") &&
       g_shell_parse_argv (tl_params_get (answers, "program"), NULL, &recipe->program, NULL) &&
-      !is_remote)
+      !is_remote && g_str_has_prefix (recipe->program[0], "~/"))
     {
       g_autofree char *typed = recipe->program[0];
 
-      recipe->program[0] = expand_home (typed);
+      recipe->program[0] = tl_path_resolve (typed, g_get_home_dir ());
     }
 
   recipe->output = choose_output (answers, recipe);
