@@ -47,6 +47,16 @@ static const struct
   { "name already exists", "Choose another name, or destroy that session first." },
 };
 
+/* Older versions answer these with nothing but their usage. */
+static const struct
+{
+  const char *arguments; /* A regular expression for one of them. */
+  guint minor;
+} novelties[] = {
+  { "^(rotate$|enable-rotation$|--userspace-probe=|--type=callstack-)", 11 },
+  { "^(clear|--vpid|--v?[ug]id)(=|$)", 12 },
+};
+
 static void
 tl_client_finalize (GObject *object)
 {
@@ -191,13 +201,28 @@ tl_client_dup_argv (TlClient *self)
                            "lttng --no-sessiond --group=[tracing_group] --mi xml", NULL);
 }
 
+static gboolean
+check_support (TlClient *self, GStrv arguments, GError **error)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (novelties); i++)
+    for (char **argument = arguments; *argument && !g_str_equal (*argument, "--"); argument++)
+      if (self->version < TL_LTTNG_VERSION (2, novelties[i].minor, 0) &&
+          g_regex_match_simple (novelties[i].arguments, *argument, G_REGEX_RAW, 0))
+        return tl_control_fail (error, TL_CONTROL_ERROR_REFUSED,
+                                "This needs LTTng 2.%u or later, and %s has %s.",
+                                novelties[i].minor, tl_shell_get_name (self->shell),
+                                tl_params_get (self->facts, "version"));
+
+  return TRUE;
+}
+
 xmlDoc *
 tl_client_ask (TlClient *self, TlRunFlags flags, const char *pattern, TlParams *params,
                GCancellable *cancellable, GError **error)
 {
   g_auto (GStrv) arguments = tl_params_expand (params, pattern, error);
 
-  if (arguments == NULL)
+  if (arguments == NULL || !check_support (self, arguments, error))
     return NULL;
 
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();

@@ -10,6 +10,8 @@ G_DECLARE_FINAL_TYPE (TlClient, tl_client, TL, CLIENT, GObject)
 
 #define TL_LTTNG_VERSION(major, minor, patch) ((major) *1000000 + (minor) *1000 + (patch))
 
+#define TL_FIRST_WITH_LOG4J2 TL_LTTNG_VERSION (2, 14, 0)
+
 /* Needs LTTng on the host, but no daemon yet. Returns: (transfer full) (nullable) */
 TlClient *tl_client_connect (TlParams *host, TlCommandLog *log, GCancellable *cancellable,
                              GError **error);

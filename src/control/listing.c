@@ -97,8 +97,9 @@ list_recordings (TlClient *client, TlNode *session, GCancellable *cancellable, G
 
   for (char **path = paths; path != NULL && *path != NULL; path++)
     {
-      /* The session's own folder is still being written while it records. */
-      if (g_str_equal (*path, root) && tl_node_is_enabled (session))
+      /* While it records, its own folder or its open chunk is still being written. */
+      if (tl_params_match (session->params, "enabled=true&mode!=snapshot") &&
+          !g_str_has_prefix (*path + strlen (root), "/archives/"))
         continue;
 
       g_autofree char *name = g_path_get_basename (*path);
@@ -208,14 +209,16 @@ add_kernel (TlClient *client, TlNode *providers, const TlNode *previous, GCancel
 static gboolean
 add_applications (TlClient *client, TlNode *providers, GCancellable *cancellable, GError **error)
 {
-  static const char *const commands[] = {
+  const char *const commands[] = {
     "list --userspace --fields",
     "list --jul",
     "list --log4j",
     "list --python",
+    tl_client_get_version (client) >= TL_FIRST_WITH_LOG4J2 ? "list --log4j2" : NULL,
+    NULL,
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+  for (gsize i = 0; commands[i] != NULL; i++)
     {
       g_autoptr (GError) cause = NULL;
       g_autoptr (xmlDoc) reply =

@@ -308,6 +308,11 @@ tl_locate_live_session (TlClient *client, TlParams *params, GCancellable *cancel
     return tl_control_fail (error, TL_CONTROL_ERROR_INVALID,
                             "This session does not send its events to a relay.");
 
+  if (tl_params_is (params, "trace_format", "CTF_2"))
+    return tl_control_fail (error, TL_CONTROL_ERROR_INVALID,
+                            "A session in CTF 2 cannot be watched. Create it from here, or with "
+                            "--trace-format=ctf-1.8.");
+
   guint port = tl_params_get_number (params, "live_port") ?: TL_DEFAULT_LIVE_PORT;
   g_autofree char *relay =
       tl_shell_reach (tl_client_get_shell (client), address, port, cancellable, error);

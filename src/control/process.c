@@ -106,8 +106,8 @@ spawn (const char *const *argv, TlProcessMode mode, const char *input, GError **
     return g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_STDIN_INHERIT, error);
 
   g_autoptr (GSubprocessLauncher) launcher =
-      g_subprocess_launcher_new ((input == NULL ? G_SUBPROCESS_FLAGS_STDIN_PIPE : 0) | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
-                                 G_SUBPROCESS_FLAGS_STDERR_PIPE);
+      g_subprocess_launcher_new ((input == NULL ? G_SUBPROCESS_FLAGS_STDIN_PIPE : 0) |
+                                 G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
 
   if (input != NULL)
     g_subprocess_launcher_set_stdin_file_path (launcher, input);

@@ -18,7 +18,8 @@ typedef enum
 typedef void (*TlSink) (const char *bytes, gsize size, gpointer data);
 
 /* A detached process reads the file @input instead, unless that is NULL. */
-TlProcess *tl_process_start (const char *const *argv, TlProcessMode mode, const char *input, GError **error);
+TlProcess *tl_process_start (const char *const *argv, TlProcessMode mode, const char *input,
+                             GError **error);
 
 /* Ends the process first if it still runs: politely, and then by force. */
 void tl_process_free (TlProcess *self);

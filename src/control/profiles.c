@@ -72,8 +72,11 @@ tl_save_session (TlClient *client, TlParams *params, GCancellable *cancellable, 
 
   g_autoptr (TlParams) request = tl_params_copy (params);
 
+  /* Left to itself, the daemon ignores LTTNG_HOME, which is where lttng loads from. */
+  if (!tl_params_has (request, "folder"))
+    tl_params_set (request, "folder", USUAL_FOLDER);
   tl_client_resolve_path (client, request, "folder");
-  return tell (client, "save --output-path=[folder] --[force] -- {session}", request, cancellable,
+  return tell (client, "save --output-path={folder} --[force] -- {session}", request, cancellable,
                error);
 }
 

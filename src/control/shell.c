@@ -144,7 +144,8 @@ concatenate (const char *const *first, const char *const *second)
 }
 
 static TlProcess *
-start (TlShell *self, const char *const *argv, TlProcessMode mode, const char *input, GError **error)
+start (TlShell *self, const char *const *argv, TlProcessMode mode, const char *input,
+       GError **error)
 {
   if (self->ssh != NULL)
     {
@@ -210,7 +211,8 @@ tl_shell_run (TlShell *self, const TlShellCommand *command, GCancellable *cancel
     return NULL;
 
   g_autoptr (GError) cause = NULL;
-  g_autoptr (TlProcess) process = start (self, command->argv, TL_PROCESS_DETACHED, command->input, &cause);
+  g_autoptr (TlProcess) process =
+      start (self, command->argv, TL_PROCESS_DETACHED, command->input, &cause);
 
   if (process != NULL && finish (self, command, process, cancellable, &cause))
     {

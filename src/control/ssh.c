@@ -25,6 +25,7 @@ struct _TlSsh
   char *folder;
   char *socket;
   TlProcess *master;
+  GData *tunnels; /* Our end of each, by its target. */
 };
 
 static const struct
@@ -71,7 +72,9 @@ start (TlSsh *self, const char *pattern, TlParams *params, const char *input, GE
 
   g_auto (GStrv) argv = tl_params_expand (params, pattern, error);
 
-  return argv != NULL ? tl_process_start ((const char *const *) argv, TL_PROCESS_DETACHED, input, error) : NULL;
+  return argv != NULL
+             ? tl_process_start ((const char *const *) argv, TL_PROCESS_DETACHED, input, error)
+             : NULL;
 }
 
 static gboolean
@@ -124,6 +127,7 @@ tl_ssh_free (TlSsh *self)
       g_rmdir (self->folder);
     }
 
+  g_datalist_clear (&self->tunnels);
   g_free (self->socket);
   g_free (self->folder);
   g_free (self);
@@ -155,6 +159,11 @@ char *
 tl_ssh_forward (TlSsh *self, const char *target, GTimeSpan timeout, GCancellable *cancellable,
                 GError **error)
 {
+  const char *known = g_datalist_get_data (&self->tunnels, target);
+
+  if (known != NULL)
+    return g_strdup (known);
+
   g_autofree char *entrance = pick_free_port (error);
 
   if (entrance == NULL)
@@ -168,7 +177,10 @@ tl_ssh_forward (TlSsh *self, const char *target, GTimeSpan timeout, GCancellable
   if (process == NULL || !tl_process_wait (process, NULL, timeout, cancellable, error))
     return NULL;
   if (tl_process_get_status (process) == 0)
-    return g_steal_pointer (&entrance);
+    {
+      g_datalist_set_data_full (&self->tunnels, target, g_strdup (entrance), g_free);
+      return g_steal_pointer (&entrance);
+    }
 
   g_autofree char *messages = tl_process_dup_messages (process);
 

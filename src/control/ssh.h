@@ -21,7 +21,7 @@ GStrv tl_ssh_describe_login (TlParams *host);
 /* Has the remote user's shell run @line, detached. @input is as for tl_process_start(). */
 TlProcess *tl_ssh_start (TlSsh *self, const char *line, const char *input, GError **error);
 
-/* Opens a tunnel to @target, which is ADDRESS:PORT as the host sees it.
+/* Opens a tunnel to @target, which is ADDRESS:PORT as the host sees it, unless there is one.
  * Returns: (nullable): our end of it, in the same form. */
 char *tl_ssh_forward (TlSsh *self, const char *target, GTimeSpan timeout, GCancellable *cancellable,
                       GError **error);

@@ -87,7 +87,6 @@ tl_empty_page_new (const char *events)
                     GTK_ALIGN_CENTER, "halign", GTK_ALIGN_CENTER, "margin", SPACING, NULL);
 
   self->waiting = add_label (box, "dim-label");
-  gtk_label_set_text (GTK_LABEL (self->waiting), _ ("Reading the trace…"));
 
   self->verdict = gtk_box_new (GTK_ORIENTATION_VERTICAL, SPACING);
   self->title = add_label (self->verdict, "empty-title");
@@ -100,7 +99,7 @@ tl_empty_page_new (const char *events)
   gtk_container_add (GTK_CONTAINER (self), box);
   gtk_widget_show_all (GTK_WIDGET (self));
   gtk_widget_set_no_show_all (GTK_WIDGET (self), TRUE);
-  tl_empty_page_set_waiting (self, FALSE);
+  tl_empty_page_set_waiting (self, NULL);
   return GTK_WIDGET (self);
 }
 
@@ -116,8 +115,9 @@ tl_empty_page_set (TlEmptyPage *self, const char *title, const char *explanation
 }
 
 void
-tl_empty_page_set_waiting (TlEmptyPage *self, gboolean is_waiting)
+tl_empty_page_set_waiting (TlEmptyPage *self, const char *reason)
 {
-  gtk_widget_set_visible (self->waiting, is_waiting);
-  gtk_widget_set_visible (self->verdict, !is_waiting);
+  gtk_label_set_text (GTK_LABEL (self->waiting), reason);
+  gtk_widget_set_visible (self->waiting, reason != NULL);
+  gtk_widget_set_visible (self->verdict, reason == NULL);
 }

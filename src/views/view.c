@@ -47,6 +47,19 @@ get_private (TlView *self)
   return tl_view_get_instance_private (self);
 }
 
+/* A live trace has no end to wait for. Returns: (nullable) */
+static const char *
+explain_waiting (TlDocument *document)
+{
+  TlModel *model = tl_document_get_model (document);
+
+  if (!tl_document_is_loading (document))
+    return NULL;
+  if (!tl_traceset_is_live (tl_model_get_traceset (model)))
+    return _ ("Reading the trace…");
+  return tl_model_get_n_events (model) == 0 ? _ ("Waiting for the session’s next events…") : NULL;
+}
+
 static void
 refresh_now (TlView *self)
 {
@@ -57,8 +70,7 @@ refresh_now (TlView *self)
   priv->changes = 0;
 
   if (changes & TL_CHANGE_MODEL)
-    tl_empty_page_set_waiting (TL_EMPTY_PAGE (priv->empty_page),
-                               tl_document_is_loading (priv->document));
+    tl_empty_page_set_waiting (TL_EMPTY_PAGE (priv->empty_page), explain_waiting (priv->document));
   if (changes != 0 && TL_VIEW_GET_CLASS (self)->refresh != NULL)
     TL_VIEW_GET_CLASS (self)->refresh (self, changes);
 }

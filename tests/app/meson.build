@@ -7,6 +7,7 @@ foreach topic : ['endurance', 'keeping', 'navigation', 'opening', 'program']
 endforeach
 
 test_programs += [
-  { 'name': 'app/recording', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program] },
+  { 'name': 'app/control-tree', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program], 'sources': files('control-driver.c') },
+  { 'name': 'app/recording', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program], 'sources': files('control-driver.c') },
 ]
 executable('screenshots', 'screenshots.c', dependencies: ui_dep)

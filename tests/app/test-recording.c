@@ -1,124 +1,8 @@
 /* The control panel, the Record button and live sessions: a real window on a real daemon. */
+#include "control-driver.h"
 #include "control/hosts.h"
 #include "control/operations.h"
-#include "control/panel/editor.h"
-#include "control/panel/host-tree.h"
 #include "readers/babeltrace/live-worker.h"
-#include "support/lttng.h"
-#include "support/ui.h"
-
-#define EVENT_COUNT(document) tl_model_get_n_events (tl_document_get_model (document))
-
-/* The program emits one more event than it is asked to, which this leaves out. */
-#define PROVIDER "lttng_ust_tracef:*"
-
-static GtkTreeView *
-get_tree (void)
-{
-  return tl_ui_find_type (NULL, TL_TYPE_HOST_TREE);
-}
-
-typedef struct
-{
-  const char *title;
-  GtkTreePath *path;
-} RowSearch;
-
-static gboolean
-match_row (GtkTreeModel *model, GtkTreePath *path, GtkTreeIter *row, gpointer data)
-{
-  RowSearch *search = data;
-  g_autofree char *title = NULL;
-
-  gtk_tree_model_get (model, row, gtk_tree_view_get_search_column (get_tree ()), &title, -1);
-  if (g_strcmp0 (title, search->title) == 0)
-    search->path = gtk_tree_path_copy (path);
-  return search->path != NULL;
-}
-
-static GtkTreePath *
-find_row (const char *title)
-{
-  RowSearch search = { title };
-
-  gtk_tree_model_foreach (gtk_tree_view_get_model (get_tree ()), match_row, &search);
-  return search.path;
-}
-
-static gboolean
-has_row (const char *title)
-{
-  g_autoptr (GtkTreePath) path = find_row (title);
-
-  return path != NULL;
-}
-
-static GdkPoint
-locate_row (const char *title)
-{
-  GdkRectangle area;
-
-  TL_UI_WAIT (has_row (title));
-
-  g_autoptr (GtkTreePath) path = find_row (title);
-
-  gtk_tree_view_expand_to_path (get_tree (), path);
-  gtk_tree_view_scroll_to_cell (get_tree (), path, NULL, FALSE, 0, 0);
-  tl_ui_flush ();
-  gtk_tree_view_get_cell_area (get_tree (), path, gtk_tree_view_get_column (get_tree (), 0), &area);
-  return (GdkPoint){ area.x + area.width / 2, area.y + area.height / 2 };
-}
-
-static void
-click_row (const char *title, guint button)
-{
-  GdkPoint point = locate_row (title);
-
-  tl_ui_click_at (get_tree (), point.x, point.y, button);
-}
-
-static void
-open_row (const char *title)
-{
-  GdkPoint point = locate_row (title);
-
-  tl_ui_double_click_at (get_tree (), point.x, point.y);
-}
-
-static void
-press (const char *name)
-{
-  TL_UI_WAIT (gtk_widget_is_sensitive (tl_ui_find (name)));
-  tl_ui_click (name);
-}
-
-static TlEditor *
-find_editor (const char *key)
-{
-  g_autoptr (GPtrArray) widgets = tl_ui_list_widgets (tl_ui_find_type (NULL, GTK_TYPE_DIALOG));
-
-  for (guint i = 0; i < widgets->len; i++)
-    if (TL_IS_EDITOR (widgets->pdata[i]) &&
-        g_str_equal (gtk_widget_get_name (widgets->pdata[i]), key))
-      return widgets->pdata[i];
-
-  g_error ("The dialog does not ask for %s", key);
-}
-
-static void
-answer (const char *key, const char *value)
-{
-  tl_editor_set_answer (find_editor (key), value);
-  tl_ui_flush ();
-}
-
-static void
-unfold_options (void)
-{
-  gtk_expander_set_expanded (
-      tl_ui_find_type (tl_ui_find_type (NULL, GTK_TYPE_DIALOG), GTK_TYPE_EXPANDER), TRUE);
-  tl_ui_flush ();
-}
 
 static void
 assert_answer_has (const char *key, const char *part)
@@ -126,17 +10,6 @@ assert_answer_has (const char *key, const char *part)
   g_autofree char *value = tl_editor_dup_answer (find_editor (key));
 
   g_assert_nonnull (strstr (value, part));
-}
-
-static TlWindow *
-open_connected (void)
-{
-  TlWindow *window = tl_ui_new_window ();
-
-  tl_test_daemon_start ();
-  press ("Connect");
-  TL_UI_WAIT (has_row ("Sessions"));
-  return window;
 }
 
 /* For the selected session. */
@@ -281,6 +154,8 @@ test_live (void)
   wait_for_growth (document);
   wait_for_growth (document);
   g_assert_true (shows_end (axis));
+  tl_test_emit (500);
+  TL_UI_WAIT (tl_ui_shows (window, "step 499"));
 
   press ("Follow");
   TlRange paused = tl_axis_get_visible (axis);

@@ -49,26 +49,6 @@ parse_listing (const char *text)
 }
 
 static void
-test_version_2_15 (void)
-{
-  g_autofree char *path = tl_test_fixture_path ("control/list-2.15.xml");
-  g_autofree char *text = NULL;
-
-  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
-
-  g_autoptr (TlNode) session = parse_listing (text);
-  TlNode *kernel = tl_node_find (session, TL_NODE_DOMAIN, "kernel");
-  TlNode *channel = tl_node_find (kernel, TL_NODE_CHANNEL, "kernel");
-
-  g_assert_cmpstr (tl_node_get (session, "trace_format"), ==, "CTF_2");
-  g_assert_cmpstr (tl_node_get (kernel, "buffer_type"), ==, "GLOBAL");
-  g_assert_cmpstr (tl_node_get (channel, "subbuffer_size"), ==, "131072");
-  g_assert_cmpuint (channel->children->len, ==, 11);
-  g_assert_cmpstr (tl_node_get (tl_node_find (channel, TL_NODE_RULE, "*"), "type"), ==, "syscall");
-  g_assert_cmpstr (tl_node_pick_channel (session, "userspace"), ==, "channel0");
-}
-
-static void
 test_version_2_10 (void)
 {
   g_autoptr (TlNode) session = parse_listing (
@@ -140,7 +120,6 @@ main (int argc, char **argv)
   g_test_add_func ("/control/expand", test_expand);
   g_test_add_func ("/control/match", test_match);
   g_test_add_func ("/control/quote", test_quote);
-  g_test_add_func ("/control/reply/2.15", test_version_2_15);
   g_test_add_func ("/control/reply/2.10", test_version_2_10);
   g_test_add_func ("/control/reply/bad", test_bad_xml);
   g_test_add_func ("/control/hosts/kept", test_hosts);

@@ -233,6 +233,11 @@ test_profiles (Fixture *fixture, gconstpointer data)
 
   DO (tl_load_sessions, NULL, "profile", "profiles", "only", "s", "new_name", "copy");
   g_assert_nonnull (tl_node_find (FIND (SESSION, "copy"), TL_NODE_RULE, "a:b"));
+
+  DO (tl_save_session, FIND (SESSION, "copy"), NULL);
+  DO (tl_destroy_session, FIND (SESSION, "copy"), NULL);
+  DO (tl_load_sessions, NULL, NULL);
+  g_assert_nonnull (FIND (SESSION, "copy"));
 }
 
 static void

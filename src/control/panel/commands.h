@@ -32,7 +32,8 @@ typedef struct
   const char *when; /* A condition on their parameters. */
   TlOperation *operation;
   const char *activity; /* While it runs. */
-  const char *success;  /* Nullable. In this and the next, %s is the node and {session} its session. */
+  const char
+      *success; /* Nullable. In this and the next, %s is the node and {session} its session. */
   const char *failure;
   const TlForm *form;
   TlEffect effect;

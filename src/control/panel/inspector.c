@@ -111,7 +111,8 @@ suggest_command (const TlNode *node)
     { TL_NODE_RECORDING, NULL, "open" },
   };
 
-  if ((node->kind == TL_NODE_SESSION || node->kind == TL_NODE_CHANNEL) && tl_node_find (node, TL_NODE_RULE, NULL) == NULL)
+  if ((node->kind == TL_NODE_SESSION || node->kind == TL_NODE_CHANNEL) &&
+      tl_node_find (node, TL_NODE_RULE, NULL) == NULL)
     return "enable-events";
 
   for (gsize i = 0; i < G_N_ELEMENTS (suggestions); i++)
@@ -155,7 +156,8 @@ void
 tl_inspector_show (TlInspector *self, GArray *selected)
 {
   const TlNode *node = selected->len == 1 ? g_array_index (selected, TlHostNode, 0).node : NULL;
-  g_autofree char *count = g_strdup_printf (_ ("%u selected. Right-click for their commands."), selected->len);
+  g_autofree char *count =
+      g_strdup_printf (_ ("%u selected. Right-click for their commands."), selected->len);
 
   set_text (self->note, node != NULL ? tl_node_get (node, "note") : count);
   offer_command (self, suggest_shared_command (selected));

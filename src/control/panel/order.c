@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#define FIRST_WITH_LOG4J2 TL_LTTNG_VERSION (2, 14, 0)
-
 /* Nodes do not last while a dialog is open, so this has their parameters. */
 typedef struct
 {
@@ -99,7 +97,7 @@ describe_context (GArray *targets)
   tl_params_set (context, "node", kind_names[first.node->kind]);
   if (tl_host_is_remote (tl_connection_get_host (first.connection)))
     tl_params_set (context, "remote", "true");
-  if (client != NULL && tl_client_get_version (client) >= FIRST_WITH_LOG4J2)
+  if (client != NULL && tl_client_get_version (client) >= TL_FIRST_WITH_LOG4J2)
     tl_params_set (context, "has_log4j2", "true");
   if (strstr (tl_params_get (context, "path") ?: "", ":" TL_DEFAULT_RELAY_PORT "/") != NULL)
     tl_params_set (context, "usual_relay", "true");

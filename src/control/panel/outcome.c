@@ -94,7 +94,8 @@ show (TlOutcome *self, TlConnection *connection, const TlJob *job)
     say (self->failures, _ ("One of your own can trace applications. For the kernel, root has to "
                             "run one: “sudo systemctl start lttng-sessiond”."));
 
-  g_autofree char *text = g_strchomp (g_strconcat (self->failures->str, self->successes->str, NULL));
+  g_autofree char *text =
+      g_strchomp (g_strconcat (self->failures->str, self->successes->str, NULL));
 
   if (*text == '\0')
     {
@@ -110,8 +111,9 @@ show (TlOutcome *self, TlConnection *connection, const TlJob *job)
                      g_variant_new_string (host));
   else if (!has_failed && command->effect == TL_EFFECT_OFFER_TRACE && self->n_requests == 1 &&
            tl_params_has (job->requests->pdata[0], "trace"))
-    tl_notice_offer (self->notice, _ ("_Open Trace"), "control.open-trace",
-                     g_variant_new ("(s^ay)", host, tl_params_get (job->requests->pdata[0], "trace")));
+    tl_notice_offer (
+        self->notice, _ ("_Open Trace"), "control.open-trace",
+        g_variant_new ("(s^ay)", host, tl_params_get (job->requests->pdata[0], "trace")));
 }
 
 /* Returns: (nullable): the node that shows what @request has made. */

@@ -6,8 +6,8 @@
 
 typedef struct _TlOutcome TlOutcome;
 
-/* It holds no references. The notice's buttons activate "control.open-trace" with a host's name and a path, and
- * "control.start-daemon-on" with a host's name. */
+/* It holds no references. The notice's buttons activate "control.open-trace" with a host's name and
+ * a path, and "control.start-daemon-on" with a host's name. */
 TlOutcome *tl_outcome_new (TlNotice *notice, TlHostTree *tree);
 void tl_outcome_free (TlOutcome *self);
 

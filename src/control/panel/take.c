@@ -35,7 +35,8 @@ struct _TlTake
 static char *
 choose_output (TlParams *answers, const TlRecipe *recipe)
 {
-  g_autofree char *parent = tl_path_resolve (tl_params_get (answers, "folder") ?: "~/lttng-traces", g_get_home_dir ());
+  g_autofree char *parent =
+      tl_path_resolve (tl_params_get (answers, "folder") ?: "~/lttng-traces", g_get_home_dir ());
   g_autofree char *subject = g_path_get_basename (recipe->program  ? recipe->program[0]
                                                   : recipe->preset ? recipe->preset->name
                                                                    : "events");

@@ -22,6 +22,7 @@ struct _TlVirtualTable
 
   guint64 n_rows;
   guint n_fitting;
+  gboolean is_tailing;
   guint64 first_shown; /* The row in the store's first, which can lag behind the scrollbar. */
   guint64 anchor;      /* This and @focus are NO_ROW without a selection. */
   guint64 focus;
@@ -59,9 +60,22 @@ emit_scrolled (TlVirtualTable *self)
 static void
 configure_adjustment (TlVirtualTable *self)
 {
-  gtk_adjustment_configure (self->adjustment, gtk_adjustment_get_value (self->adjustment), 0,
+  double first = gtk_adjustment_get_value (self->adjustment);
+  gboolean is_at_end = first + gtk_adjustment_get_page_size (self->adjustment) >=
+                       gtk_adjustment_get_upper (self->adjustment);
+
+  gtk_adjustment_configure (self->adjustment,
+                            self->is_tailing && is_at_end ? (double) self->n_rows : first, 0,
                             (double) self->n_rows, 1, self->n_fitting, self->n_fitting);
   emit_scrolled (self);
+}
+
+void
+tl_virtual_table_set_tailing (TlVirtualTable *self, gboolean is_tailing)
+{
+  if (is_tailing && !self->is_tailing)
+    gtk_adjustment_set_value (self->adjustment, (double) self->n_rows);
+  self->is_tailing = is_tailing;
 }
 
 static int

@@ -38,6 +38,8 @@ GtkCellRenderer *tl_text_column_append (GtkTreeView *tree, const TlTextColumn *c
 void tl_text_column_fit (GtkTreeView *tree, guint index, const char *sample);
 
 void tl_virtual_table_set_n_rows (TlVirtualTable *self, guint64 n_rows);
+/* Scrolls to the last row. New rows then keep it there, except while the user has scrolled away. */
+void tl_virtual_table_set_tailing (TlVirtualTable *self, gboolean is_tailing);
 TlRowSpan tl_virtual_table_get_visible (TlVirtualTable *self);
 
 typedef void (*TlFillRowFunc) (GtkListStore *store, GtkTreeIter *iter, guint64 row, gpointer data);
