@@ -106,6 +106,28 @@ add_time_line (GString *out, const char *label, TlTime time, TlClockKind clock)
   add_line (out, label, text->str);
 }
 
+/* What the text format shows of a trace's environment, where it has them. */
+static const struct
+{
+  const char *label;
+  const char *key;
+} environment_lines[] = {
+  { "  Tracer", "tracer_name" },
+  { "  Host", "hostname" },
+  { "  Kernel", "kernel_release" },
+  { "  System", "distribution" },
+  { "  Processor", "cpu" },
+  { "  Memory", "memory" },
+  { "  Recorded", "recorded_on" },
+  { "  Command", "command_line" },
+  { "  Program", "program" },
+  { "  Outcome", "exit_status" },
+  { "  User time", "user_seconds" },
+  { "  System time", "system_seconds" },
+  { "  Switches", "context_switches" },
+  { "  Page faults", "page_faults" },
+};
+
 static void
 write_trace_text (GString *out, TlTrace *trace, guint64 n_events)
 {
@@ -113,12 +135,8 @@ write_trace_text (GString *out, TlTrace *trace, guint64 n_events)
   add_line (out, "Trace", tl_trace_get_name (trace));
   add_line (out, "  Path", tl_trace_get_path (trace));
   add_line (out, "  Format", tl_trace_get_format (trace));
-  add_line (out, "  Tracer", tl_trace_get_env (trace, "tracer_name"));
-  add_line (out, "  Host", tl_trace_get_env (trace, "hostname"));
-  add_line (out, "  Kernel", tl_trace_get_env (trace, "kernel_release"));
-  add_line (out, "  Recorded", tl_trace_get_env (trace, "recorded_on"));
-  add_line (out, "  Command", tl_trace_get_env (trace, "command_line"));
-  add_line (out, "  Outcome", tl_trace_get_env (trace, "exit_status"));
+  for (gsize i = 0; i < G_N_ELEMENTS (environment_lines); i++)
+    add_line (out, environment_lines[i].label, tl_trace_get_env (trace, environment_lines[i].key));
   add_count_line (out, "  Streams", tl_trace_get_n_tracefiles (trace));
   add_count_line (out, "  Events", n_events);
 }

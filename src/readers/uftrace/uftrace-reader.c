@@ -88,6 +88,22 @@ add_files (TlUftraceRecording *recording, TlTrace *trace, GPtrArray *paths)
   return has_switches;
 }
 
+/* From the first program's start, for as long as the recorder says that it ran. */
+static TlRange
+estimate_bounds (TlUftraceRecording *recording)
+{
+  GArray *changes = tl_uftrace_sessions_get_changes (recording->sessions);
+  const char *elapsed = tl_uftrace_folder_get_info (recording->folder, "elapsed_time:");
+  double length = elapsed ? g_ascii_strtod (elapsed, NULL) * TL_SECOND : 0;
+
+  if (changes->len == 0 || !(length > 0 && length < (double) TL_TIME_MAX))
+    return (TlRange){ 0, 0 };
+
+  TlTime begin = g_array_index (changes, TlUftraceChange, 0).time;
+
+  return (TlRange){ begin, tl_time_shift (begin, (TlTime) length) };
+}
+
 static gboolean
 locate (gpointer recording, gint32 pid, TlTime time, guint64 address, TlFunctionLocation *location)
 {
@@ -112,12 +128,13 @@ open_folder (TlTraceset *traceset, const char *path, GCancellable *cancellable, 
     }
 
   TlTrace *trace = tl_trace_new (traceset, path, "uftrace", TL_CLOCK_RELATIVE);
+  TlTracefile *tasks = TL_TRACEFILE (tl_uftrace_stream_new (recording, "task.txt", NULL, NULL));
 
+  tasks->bounds = estimate_bounds (recording);
   tl_uftrace_folder_describe (recording->folder, trace);
   tl_trace_set_function_locator (trace, locate, recording); /* Its streams keep that alive. */
   /* First, so that a program starts before any call of the same time. */
-  tl_trace_add_tracefile (trace,
-                          TL_TRACEFILE (tl_uftrace_stream_new (recording, "task.txt", NULL, NULL)));
+  tl_trace_add_tracefile (trace, tasks);
   tl_uftrace_recording_add_classes (recording, trace, add_files (recording, trace, files));
   return TRUE;
 }

@@ -22,6 +22,10 @@ typedef struct
   GString *result;
   GArray *unfinished; /* TlCallLine */
 
+  /* The latest classes found to have no values, which spares most events a look-up by name. */
+  const TlEventClass *bare_entry;
+  const TlEventClass *bare_exit;
+
   /* An entry waits, in case its exit comes next. */
   TlCallLine entry;
   guint64 entry_ordinal;
@@ -63,6 +67,17 @@ describe (Replay *replay, TlLineKind kind, const TlTask *task, const TlCall *cal
   };
 }
 
+static inline gboolean
+can_have_values (const TlEvent *event, const TlEventClass **bare)
+{
+  if (event == NULL || event->klass == *bare)
+    return FALSE;
+  if (tl_event_class_has_call_values (event->klass))
+    return TRUE;
+  *bare = event->klass;
+  return FALSE;
+}
+
 static void
 write_backtrace (Replay *replay, const TlTask *task, const TlCall *call)
 {
@@ -95,7 +110,8 @@ on_entered (gpointer data, const TlTask *task, const TlCall *call, const TlEvent
   replay->entry = describe (replay, TL_LINE_ENTRY, task, call);
   replay->entry_ordinal = call->ordinal;
   replay->has_entry = TRUE;
-  if (tl_call_append_arguments (g_string_truncate (replay->arguments, 0), event))
+  if (can_have_values (event, &replay->bare_entry) &&
+      tl_call_append_arguments (g_string_truncate (replay->arguments, 0), event))
     replay->entry.arguments = replay->arguments->str;
 }
 
@@ -128,7 +144,8 @@ on_left (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *e
     line.time = call->range.end;
 
   flush_entry (replay);
-  if (tl_call_append_result (g_string_truncate (replay->result, 0), event))
+  if (can_have_values (event, &replay->bare_exit) &&
+      tl_call_append_result (g_string_truncate (replay->result, 0), event))
     line.result = replay->result->str;
   write_line (replay, &line);
 }

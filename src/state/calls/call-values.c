@@ -44,6 +44,13 @@ append_value (GString *out, const TlValue *value)
 }
 
 gboolean
+tl_event_class_has_call_values (const TlEventClass *klass)
+{
+  return tl_event_class_find_field (klass, TL_SCOPE_PAYLOAD, TL_FIELD_ARGUMENTS) != NULL ||
+         tl_event_class_find_field (klass, TL_SCOPE_PAYLOAD, TL_FIELD_RESULT) != NULL;
+}
+
+gboolean
 tl_call_append_arguments (GString *out, const TlEvent *entry)
 {
   return append_value (out, find_value (entry, TL_SCOPE_PAYLOAD, TL_FIELD_ARGUMENTS));

@@ -4,6 +4,9 @@
 #include "state/calls/call.h"
 #include "state/model.h"
 
+/* Whether its events can have any. */
+gboolean tl_event_class_has_call_values (const TlEventClass *klass);
+
 /* Both return FALSE if the event, which can be NULL, has none. */
 gboolean tl_call_append_arguments (GString *out, const TlEvent *entry);
 gboolean tl_call_append_result (GString *out, const TlEvent *exit);

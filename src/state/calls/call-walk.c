@@ -343,6 +343,28 @@ read_until (TlCallWalk *self, TlTracesetContext *context, TlTime time, GCancella
   return reason;
 }
 
+/* Only a trigger that turns tracing on or off lets calls that have ended bear on later ones.
+ * Without any, the way to the range needs no observer, and the calls that are open there are judged
+ * then. */
+static TlStopReason
+approach (TlCallWalk *self, TlTracesetContext *context, TlTime begin,
+          const TlCallObserver *observer, GCancellable *cancellable)
+{
+  if (self->filter->actions & (TL_ACTION_TRACE_ON | TL_ACTION_TRACE_OFF))
+    return read_until (self, context, begin, cancellable);
+
+  tl_call_tracker_set_observer (self->tracker, &(TlCallObserver){ NULL });
+
+  TlStopReason reason = read_until (self, context, begin, cancellable);
+  const TlCall *call;
+
+  tl_call_tracker_set_observer (self->tracker, observer);
+  for (TlTaskId id = 0; id < self->catalog->tasks->len; id++)
+    for (guint depth = 0; (call = tl_call_tracker_get_call (self->tracker, id, depth)); depth++)
+      on_entered (self, tl_call_catalog_get_task (self->catalog, id), call, NULL);
+  return reason;
+}
+
 static void
 run_pass (TlCallWalk *self, TlRange range, const TlCallObserver *observer, gpointer data,
           GCancellable *cancellable)
@@ -359,7 +381,7 @@ run_pass (TlCallWalk *self, TlRange range, const TlCallObserver *observer, gpoin
   tl_traceset_context_set_read_ahead (context, TRUE);
 
   self->has_begun = FALSE;
-  if (read_until (self, context, range.begin, cancellable) == TL_STOPPED_AT_TIME)
+  if (approach (self, context, range.begin, observer, cancellable) == TL_STOPPED_AT_TIME)
     {
       tl_call_tracker_clip (self->tracker, range.begin);
       self->has_begun = TRUE;

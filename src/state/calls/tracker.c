@@ -249,6 +249,12 @@ tl_tracker_link_thread (TlCallTracker *self, TlStack *stack, const TlThread *thr
 }
 
 void
+tl_call_tracker_set_observer (TlCallTracker *self, const TlCallObserver *observer)
+{
+  self->observer = *observer;
+}
+
+void
 tl_call_tracker_clip (TlCallTracker *self, TlTime time)
 {
   for (guint i = 0; i < self->stacks->len; i++)

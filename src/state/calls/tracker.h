@@ -19,6 +19,9 @@ TlCallTracker *tl_call_tracker_new (TlTracesetContext *context, TlKernelState *s
                                     gpointer data);
 void tl_call_tracker_free (TlCallTracker *self);
 
+/* Replaces the observer's hooks, between two events. */
+void tl_call_tracker_set_observer (TlCallTracker *self, const TlCallObserver *observer);
+
 /* Makes the open calls begin at @time, which is after every event so far. */
 void tl_call_tracker_clip (TlCallTracker *self, TlTime time);
 /* Ends the open calls at @time, before the end of the traceset. */

@@ -12,6 +12,7 @@
 #define DIALOG_WIDTH 560
 #define SPACING 6
 #define DECIMAL 10
+#define ANY_TIME "-t 0"
 
 typedef enum
 {
@@ -147,12 +148,21 @@ tl_filter_options_describe (TlDocument *document)
       g_strjoinv (" ", (char **) tl_document_get_state (document, TL_FILTER_OPTIONS_KEY));
   const char *recorded = get_recorded_time (document);
 
+  if (g_str_equal (given, ANY_TIME))
+    return g_strdup ("");
   if (recorded == NULL || find_value (document, options[OPTION_TIME].flag) != NULL)
     return g_steal_pointer (&given);
 
   g_autofree char *time = tl_text_to_printable (recorded, -1);
 
   return g_strchug (g_strdup_printf (_ ("%s -t %s (as recorded)"), given, time));
+}
+
+void
+tl_filter_options_reset (TlDocument *document)
+{
+  tl_document_set_state (document, TL_FILTER_OPTIONS_KEY,
+                         (const char *[]){ get_recorded_time (document) ? ANY_TIME : NULL, NULL });
 }
 
 /* Puts @item, unless it is NULL, in the place of the option @flag. */

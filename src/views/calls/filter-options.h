@@ -12,6 +12,8 @@ TlCallFilter *tl_filter_options_parse (TlDocument *document);
 /* Empty without any. */
 char *tl_filter_options_describe (TlDocument *document);
 
+/* Leaves no filter in effect, not even the -t of a recording. */
+void tl_filter_options_reset (TlDocument *document);
 /* Adds @value to the others of the option @flag. */
 void tl_filter_options_add (TlDocument *document, const char *flag, const char *value);
 /* For an option that takes no value. */

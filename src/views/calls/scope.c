@@ -200,8 +200,7 @@ static void
 reset (TlView *view)
 {
   get_settings (view)->follows_selection = FALSE;
-  tl_document_set_state (tl_view_get_document (view), TL_FILTER_OPTIONS_KEY,
-                         (const char *[]){ NULL });
+  tl_filter_options_reset (tl_view_get_document (view));
   set_base (view, NULL, TL_RANGE_ALL, NULL);
 }
 

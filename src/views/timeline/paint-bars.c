@@ -107,9 +107,13 @@ paint_interval (const Bars *self, const TlSlice *slice, const TlSlice *next)
   TlColour colour = get_colour (self, payload->state, payload, is_lit);
   TlBox box = tl_painter_get_columns_box (painter, slice->column, slice->n_columns, self->box);
 
-  /* Without a gap, neighbours in one state would read as one interval. */
+  /* Without a gap, neighbours in one state would read as one interval. Calls are parted even
+   * where their caller's own time, too brief to see, lies between them. */
+  float least_share = look->flags & TL_LOOK_PICKED ? 0.5f : 1;
+
   if (box.width >= MIN_SEPARATED_WIDTH && !(look->flags & TL_LOOK_QUIET) && next != NULL &&
-      next->column == slice->column + slice->n_columns && next->share[payload->state] == 1)
+      next->column == slice->column + slice->n_columns &&
+      next->share[payload->state] >= least_share)
     box.width -= painter->column_width;
 
   tl_render_bar (painter->canvas, painter->palette, look, colour, box);
