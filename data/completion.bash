@@ -6,16 +6,19 @@ _tracelight_values() {
   *:--format) echo text csv json ;;
   *:--reader) echo ctf babeltrace uftrace ftrace chrome ;;
   stats:--by) echo event cpu process mode submode function trace ;;
-  latency:--by) echo name thread ;;
+  latency:--by) echo name thread name,thread ;;
   latency:--kind) echo syscall sched irq hardirq softirq disk ;;
   *:--group) echo thread process program all ;;
+  flame:--source) echo calls off-cpu stacks ;;
   export:--to) echo chrome folded ctf ;;
-  record:--preset) echo kernel functions all ;;
+  export:--weight) echo time calls ;;
+  record:--preset) echo kernel functions all flight ;;
   esac
 }
 
 _tracelight() {
   local word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD - 1]} command='' words
+  local program=${1/#\~/$HOME}
 
   # Bash cuts --format=json into three words.
   if [[ $word == = ]]; then
@@ -28,9 +31,9 @@ _tracelight() {
   fi
 
   if [[ $1 == *-cli && ${command:-help} == help ]]; then
-    words="$("$1" --help | sed -n 's/^  \([a-z]\+\)  .*/\1/p') --help --version"
+    words="$("$program" --help | sed -n 's/^  \([a-z]\+\)  .*/\1/p') --help --version"
   elif [[ $word == -* ]]; then
-    words=$("$1" ${command:+"$command"} --help 2>/dev/null |
+    words=$("$program" ${command:+"$command"} --help 2>/dev/null |
       sed -n 's/^  \(-., \)\?\(--[a-z-]\+\).*/\2/p')
   else
     words=$(_tracelight_values "$command" "$option")

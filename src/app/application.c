@@ -157,7 +157,7 @@ tl_application_init (TlApplication *self)
     { "reader", 0, 0, G_OPTION_ARG_STRING, &self->options.reader,
       _ ("Read with this reader, whatever the format"), _ ("NAME") },
     { "sysroot", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->options.sysroots,
-      _ ("Look here for the traced programs"), _ ("DIR") },
+      _ ("Take symbols from a folder, a binary or an nm listing"), _ ("PATH") },
     { "plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->plugins,
       _ ("Run this plug-in, instead of all those in the plug-in folder"), _ ("PLUGIN") },
     { "version", 0, 0, G_OPTION_ARG_NONE, &self->wants_version, _ ("Print the version") },
