@@ -7,6 +7,26 @@
 
 #define PNG_SCALE 2
 
+/* A frame that has been drawn, and refers to nothing of its scene. */
+typedef struct
+{
+  TlPictureFormat format;
+  cairo_surface_t *surface;
+  GString *text; /* The elements of an SVG's text. */
+  GString *encoded;
+} Picture;
+
+static void
+free_picture (gpointer data)
+{
+  Picture *self = data;
+
+  cairo_surface_destroy (self->surface);
+  g_string_free (self->text, TRUE);
+  g_string_free (self->encoded, TRUE);
+  g_free (self);
+}
+
 static cairo_status_t
 append_bytes (void *out, const unsigned char *bytes, unsigned int length)
 {
@@ -15,60 +35,100 @@ append_bytes (void *out, const unsigned char *bytes, unsigned int length)
 }
 
 static void
-write_png (TlScene *scene, GString *out)
+draw_png (Picture *self, TlScene *scene)
 {
-  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, scene->width * PNG_SCALE,
-                                                       scene->height * PNG_SCALE);
-
-  cairo_surface_set_device_scale (image, PNG_SCALE, PNG_SCALE);
-  tl_render_to_image (scene, image);
-  cairo_surface_write_to_png_stream (image, append_bytes, out);
-  cairo_surface_destroy (image);
+  self->surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, scene->width * PNG_SCALE,
+                                              scene->height * PNG_SCALE);
+  cairo_surface_set_device_scale (self->surface, PNG_SCALE, PNG_SCALE);
+  tl_render_to_image (scene, self->surface);
 }
 
 static void
-write_svg (TlScene *scene, GString *out)
+draw_svg (Picture *self, TlScene *scene)
 {
   const PangoFontDescription *font = tl_font_get_description (scene->font);
   g_autofree char *opening = g_markup_printf_escaped (
       "<g font-family=\"%s, sans-serif\" font-size=\"%d\" xml:space=\"preserve\">\n",
       pango_font_description_get_family (font),
       PANGO_PIXELS (pango_font_description_get_size (font)));
-  g_autoptr (GString) text = g_string_new (opening);
-  cairo_surface_t *surface =
-      cairo_svg_surface_create_for_stream (append_bytes, out, scene->width, scene->height);
-  cairo_t *cr = cairo_create (surface);
-  TlCanvas *canvas = tl_canvas_new_for_cairo (cr, scene->font, text);
 
-  cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PX);
+  self->surface = cairo_svg_surface_create_for_stream (append_bytes, self->encoded, scene->width,
+                                                       scene->height);
+  cairo_svg_surface_set_document_unit (self->surface, CAIRO_SVG_UNIT_PX);
+
+  cairo_t *cr = cairo_create (self->surface);
+  TlCanvas *canvas = tl_canvas_new_for_cairo (cr, scene->font, self->text);
+
+  g_string_append (self->text, opening);
   tl_render (scene, canvas);
   tl_canvas_free (canvas);
   cairo_destroy (cr);
-  cairo_surface_destroy (surface);
-
-  const char *end = g_strrstr (out->str, "</svg>");
-
-  g_string_append (text, "</g>\n");
-  g_string_insert (out, end ? end - out->str : -1, text->str);
+  g_string_append (self->text, "</g>\n");
 }
 
-GBytes *
-tl_export_picture (TlScene *scene, TlPictureFormat format)
+static Picture *
+draw_picture (TlScene *scene, TlPictureFormat format)
 {
-  GString *out = g_string_new (NULL);
-  TlScene picture = *scene;
+  Picture *self = g_new (Picture, 1);
+  TlScene frame = *scene;
   int row_height = tl_scene_get_row_height (scene);
   int n_rows = tl_rows_get_count (scene->rows);
   int n_in_sight = ceil (tl_scene_get_time_area (scene).height / row_height);
 
   /* Whole rows only, and no blank below them. */
-  picture.scroll -= scene->scroll % row_height;
-  picture.height =
-      tl_scene_get_ruler_height (scene) + MAX (1, MIN (n_in_sight, n_rows)) * row_height;
-  picture.has_focus = FALSE;
+  frame.scroll -= scene->scroll % row_height;
+  frame.height = tl_scene_get_ruler_height (scene) + MAX (1, MIN (n_in_sight, n_rows)) * row_height;
+  frame.has_focus = FALSE;
 
+  *self = (Picture){ format, NULL, g_string_new (NULL), g_string_new (NULL) };
   tl_highlight_set_patient (scene->highlight, TRUE);
-  (format == TL_PICTURE_PNG ? write_png : write_svg) (&picture, out);
+  (format == TL_PICTURE_PNG ? draw_png : draw_svg) (self, &frame);
   tl_highlight_set_patient (scene->highlight, FALSE);
-  return g_string_free_to_bytes (out);
+  return self;
+}
+
+static void
+encode (Picture *self)
+{
+  if (self->format == TL_PICTURE_PNG)
+    {
+      cairo_surface_write_to_png_stream (self->surface, append_bytes, self->encoded);
+      return;
+    }
+
+  cairo_surface_finish (self->surface);
+
+  const char *end = g_strrstr (self->encoded->str, "</svg>");
+
+  g_string_insert (self->encoded, end ? end - self->encoded->str : -1, self->text->str);
+}
+
+static void
+save_in_thread (GTask *task, gpointer file, gpointer data, GCancellable *cancellable)
+{
+  Picture *self = data;
+  GError *error = NULL;
+
+  encode (self);
+  if (g_file_replace_contents (file, self->encoded->str, self->encoded->len, NULL, FALSE,
+                               G_FILE_CREATE_NONE, NULL, NULL, &error))
+    g_task_return_boolean (task, TRUE);
+  else
+    g_task_return_error (task, error);
+}
+
+void
+tl_export_picture_async (TlScene *scene, TlPictureFormat format, GFile *file,
+                         GAsyncReadyCallback callback, gpointer data)
+{
+  g_autoptr (GTask) task = g_task_new (file, NULL, callback, data);
+
+  g_task_set_task_data (task, draw_picture (scene, format), free_picture);
+  g_task_run_in_thread (task, save_in_thread);
+}
+
+gboolean
+tl_export_picture_finish (GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_boolean (G_TASK (result), error);
 }

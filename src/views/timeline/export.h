@@ -9,4 +9,8 @@ typedef enum
   TL_PICTURE_SVG, /* With its text as text. */
 } TlPictureFormat;
 
-GBytes *tl_export_picture (TlScene *scene, TlPictureFormat format);
+/* Draws one frame at once, and leaves encoding and writing it to a thread. @file is the source
+ * object of @callback. */
+void tl_export_picture_async (TlScene *scene, TlPictureFormat format, GFile *file,
+                              GAsyncReadyCallback callback, gpointer data);
+gboolean tl_export_picture_finish (GAsyncResult *result, GError **error);

@@ -240,10 +240,15 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer data)
 }
 
 static gboolean
+is_for_same_range (const Mask *a, const Mask *b)
+{
+  return a->serial == b->serial && a->range.begin == b->range.begin && a->range.end == b->range.end;
+}
+
+static gboolean
 is_for_same_frame (const Mask *a, const Mask *b)
 {
-  return a->serial == b->serial && a->n_columns == b->n_columns &&
-         a->range.begin == b->range.begin && a->range.end == b->range.end;
+  return is_for_same_range (a, b) && a->n_columns == b->n_columns;
 }
 
 static void
@@ -266,11 +271,13 @@ tl_highlight_get_columns (TlHighlight *self, const TlRow *row, TlRange range, gu
 {
   Mask *known = g_hash_table_lookup (self->masks, &row->key);
   g_autofree Mask *mask = g_malloc0 (sizeof (Mask) + n_columns);
+  gboolean is_crowded = n_intervals > MAX_IMMEDIATE_INTERVALS;
 
   *mask = (Mask){ *row, range, self->judge->serial, FALSE, n_columns };
-  if (known == NULL || !is_for_same_frame (known, mask))
+  if (known == NULL ||
+      !(self->is_patient && is_crowded ? is_for_same_range : is_for_same_frame) (known, mask))
     {
-      if (self->is_patient || n_intervals <= MAX_IMMEDIATE_INTERVALS)
+      if (self->is_patient || !is_crowded)
         {
           fill_mask (self->judge, self->judge->in_frame, mask, NULL);
           known = g_steal_pointer (&mask);

@@ -30,7 +30,7 @@ void tl_highlight_set (TlHighlight *self, TlFilter *filter, const TlMatcher *mat
                        gpointer data);
 void tl_highlight_clear (TlHighlight *self);
 
-/* Makes every frame exact, however long that takes: for export. */
+/* For export: a frame takes over what the screen has matched, and matches the rest itself. */
 void tl_highlight_set_patient (TlHighlight *self, gboolean is_patient);
 gboolean tl_highlight_is_busy (TlHighlight *self);
 

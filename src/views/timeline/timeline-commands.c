@@ -233,7 +233,7 @@ on_picture_saved (GObject *file, GAsyncResult *result, gpointer data)
   g_autofree char *name = g_file_get_parse_name (G_FILE (file));
   g_autoptr (GError) error = NULL;
 
-  if (g_file_replace_contents_finish (G_FILE (file), result, NULL, &error))
+  if (tl_export_picture_finish (result, &error))
     tl_document_inform (document, _ ("Saved %s"), name);
   else
     tl_document_report_error (document, error);
@@ -242,12 +242,10 @@ on_picture_saved (GObject *file, GAsyncResult *result, gpointer data)
 static void
 save_picture (TlView *view, const char *path, TlPictureFormat format)
 {
-  g_autoptr (GBytes) picture = tl_export_picture (get_scene (view), format);
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
-  g_file_replace_contents_bytes_async (file, picture, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
-                                       on_picture_saved,
-                                       g_object_ref (tl_view_get_document (view)));
+  tl_export_picture_async (get_scene (view), format, file, on_picture_saved,
+                           g_object_ref (tl_view_get_document (view)));
 }
 
 static void
@@ -317,7 +315,7 @@ const TlCommand tl_timeline_commands[] = {
   { "pin", NULL, N_ ("Pin or Unpin Row"), NULL, "p", toggle_pin, NULL, MENU },
 
   { "legend", "tl-legend-symbolic", N_ ("Legend"), NULL, "l", show_legend, NULL, GROUP },
-  { "export-png", NULL, N_ ("Export as PNG…"), NULL, NULL, export_png, NULL, MENU },
+  { "export-png", NULL, N_ ("Export as PNG…"), NULL, "<Control>e", export_png, NULL, MENU },
   { "export-svg", NULL, N_ ("Export as SVG…"), NULL, NULL, export_svg, NULL, MENU },
   { NULL },
 };
