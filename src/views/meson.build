@@ -40,6 +40,7 @@ views_sources = files(
   'events/page.c',
   'events/search-box.c',
   'events/search.c',
+  'events/text-column.c',
   'events/virtual-table.c',
   'flame-chart/call-inquiry.c',
   'flame-chart/flame-chart-view.c',

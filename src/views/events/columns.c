@@ -1,7 +1,7 @@
 #include "views/events/columns.h"
 
+#include "views/events/text-column.h"
 #include "core/text.h"
-#include "views/events/virtual-table.h"
 
 #include <glib/gi18n.h>
 
@@ -27,8 +27,8 @@ static const TlTextColumn columns[] = {
   [COLUMN_TIME] = { N_ ("Time"), "", 1, PANGO_ELLIPSIZE_START },
   [COLUMN_TRACE] = { N_ ("Trace"), "kernel", 0, PANGO_ELLIPSIZE_START },
   [COLUMN_CPU] = { N_ ("CPU"), "0000", 1, PANGO_ELLIPSIZE_NONE },
-  [COLUMN_TYPE] = { N_ ("Type"), "timer_hrtimer_expire_entry_", 0, PANGO_ELLIPSIZE_MIDDLE },
-  [COLUMN_THREAD] = { N_ ("Thread"), "kworker/u00:0-wq (00000)", 0, PANGO_ELLIPSIZE_MIDDLE },
+  [COLUMN_TYPE] = { N_ ("Type"), "timer_hrtimer_expire_entry_", 0, PANGO_ELLIPSIZE_MIDDLE, 0.18 },
+  [COLUMN_THREAD] = { N_ ("Thread"), "kworker/u00:0-wq (00000)", 0, PANGO_ELLIPSIZE_END, 0.15 },
   [COLUMN_FIELDS] = { N_ ("Fields"), SWITCH_FIELDS, 0, PANGO_ELLIPSIZE_END },
 };
 

@@ -2,13 +2,10 @@
 
 #include "views/widgets.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 #define ROWS_PER_NOTCH 3
 #define NO_ROW G_MAXUINT64
-#define CELL_PADDING 4
-#define CELL_MARGINS (2 * CELL_PADDING + 6)
 
 struct _TlVirtualTable
 {
@@ -353,34 +350,6 @@ GtkTreeView *
 tl_virtual_table_get_tree (TlVirtualTable *self)
 {
   return self->tree;
-}
-
-void
-tl_text_column_fit (GtkTreeView *tree, guint index, const char *sample)
-{
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (tree), sample);
-  int width;
-
-  pango_layout_get_pixel_size (layout, &width, NULL);
-  gtk_tree_view_column_set_fixed_width (gtk_tree_view_get_column (tree, index),
-                                        width + CELL_MARGINS);
-}
-
-GtkCellRenderer *
-tl_text_column_append (GtkTreeView *tree, const TlTextColumn *column, gboolean is_last)
-{
-  guint index = gtk_tree_view_get_n_columns (tree);
-  GtkCellRenderer *cell =
-      g_object_new (GTK_TYPE_CELL_RENDERER_TEXT, "xalign", column->alignment, "xpad", CELL_PADDING,
-                    "ypad", 0, "ellipsize", column->ellipsize, NULL);
-  GtkTreeViewColumn *added =
-      gtk_tree_view_column_new_with_attributes (_ (column->title), cell, "text", index, NULL);
-
-  g_object_set (added, "sizing", GTK_TREE_VIEW_COLUMN_FIXED, "resizable", !is_last, "expand",
-                is_last, NULL);
-  gtk_tree_view_append_column (tree, added);
-  tl_text_column_fit (tree, index, column->sample);
-  return cell;
 }
 
 void

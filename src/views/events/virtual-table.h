@@ -23,20 +23,6 @@ TlVirtualTable *tl_virtual_table_new (GtkListStore *store, GMenuModel *menu);
 
 GtkTreeView *tl_virtual_table_get_tree (TlVirtualTable *self);
 
-typedef struct
-{
-  const char *title;  /* Marked with N_(). */
-  const char *sample; /* It makes the column's first width. */
-  float alignment;
-  PangoEllipsizeMode ellipsize;
-} TlTextColumn;
-
-/* Adds a column for the next of the store's strings. The last takes the width that is left.
- * Returns: (transfer none): its cell. */
-GtkCellRenderer *tl_text_column_append (GtkTreeView *tree, const TlTextColumn *column,
-                                        gboolean is_last);
-void tl_text_column_fit (GtkTreeView *tree, guint index, const char *sample);
-
 void tl_virtual_table_set_n_rows (TlVirtualTable *self, guint64 n_rows);
 /* Scrolls to the last row. New rows then keep it there, except while the user has scrolled away. */
 void tl_virtual_table_set_tailing (TlVirtualTable *self, gboolean is_tailing);

@@ -1,5 +1,6 @@
 #include "views/replay/line-table.h"
 
+#include "views/events/text-column.h"
 #include "core/text.h"
 #include "views/commands.h"
 #include "views/widgets.h"
