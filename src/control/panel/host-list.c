@@ -12,7 +12,7 @@ struct _TlHostList
 
 G_DEFINE_FINAL_TYPE (TlHostList, tl_host_list, G_TYPE_OBJECT)
 
-static guint changed_signal, job_finished_signal, failed_signal;
+static guint changed_signal, added_signal, job_finished_signal, failed_signal;
 
 static void
 tl_host_list_finalize (GObject *object)
@@ -31,6 +31,8 @@ tl_host_list_class_init (TlHostListClass *klass)
   G_OBJECT_CLASS (klass)->finalize = tl_host_list_finalize;
   changed_signal = g_signal_new ("changed", TL_TYPE_HOST_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
+  added_signal = g_signal_new ("added", TL_TYPE_HOST_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, 1, G_TYPE_OBJECT);
   job_finished_signal = g_signal_new ("job-finished", TL_TYPE_HOST_LIST, G_SIGNAL_RUN_LAST, 0, NULL,
                                       NULL, NULL, G_TYPE_NONE, 2, G_TYPE_OBJECT, G_TYPE_POINTER);
   failed_signal = g_signal_new ("failed", TL_TYPE_HOST_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -154,6 +156,7 @@ tl_host_list_add (TlHostList *self, TlParams *host)
   TlConnection *connection = append (self, host);
 
   tl_host_list_save (self);
+  g_signal_emit (self, added_signal, 0, connection);
   return connection;
 }
 

@@ -2,6 +2,7 @@
  *
  * Signals:
  *   changed                                        A connection changed, came or went.
+ *   added (TlConnection *)                         By the user.
  *   job-finished (TlConnection *, const TlJob *)
  *   failed (const char *)                          The hosts could not be saved. */
 #pragma once

@@ -212,6 +212,13 @@ on_hosts_changed (TlControlPanel *self)
   gtk_widget_set_size_request (GTK_WIDGET (self), has_sessions ? WIDTH_WITH_SESSIONS : -1, -1);
 }
 
+/* Or the next command would go to the host that was selected before. */
+static void
+on_host_added (TlControlPanel *self, TlConnection *connection)
+{
+  tl_host_tree_reveal (self->tree, tl_connection_get_tree (connection), TRUE);
+}
+
 static void
 on_hosts_failed (TlControlPanel *self, const char *message)
 {
@@ -315,8 +322,15 @@ tl_control_panel_destroy (GtkWidget *widget)
 }
 
 static void
+tl_control_panel_grab_focus (GtkWidget *widget)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (TL_CONTROL_PANEL (widget)->tree));
+}
+
+static void
 tl_control_panel_class_init (TlControlPanelClass *klass)
 {
+  GTK_WIDGET_CLASS (klass)->grab_focus = tl_control_panel_grab_focus;
   GTK_WIDGET_CLASS (klass)->destroy = tl_control_panel_destroy;
   open_signal = g_signal_new ("open", TL_TYPE_CONTROL_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                               G_TYPE_NONE, 1, G_TYPE_STRING);
@@ -382,7 +396,7 @@ tl_control_panel_new (TlHostList *hosts, TlNotice *notice)
                     "swapped-signal::popup-menu", pop_up_menu, self, NULL);
   g_object_connect (hosts, "swapped-signal::job-finished", on_job_finished, self,
                     "swapped-signal::changed", on_hosts_changed, self, "swapped-signal::failed",
-                    on_hosts_failed, self, NULL);
+                    on_hosts_failed, self, "swapped-signal::added", on_host_added, self, NULL);
 
   if (!tl_host_list_load (hosts, &error))
     on_hosts_failed (self, error->message);
