@@ -118,4 +118,6 @@ import('pkgconfig').generate(
   name: 'tracelight-plugin',
   description: 'The interface for Tracelight plug-ins',
   subdirs: 'tracelight',
+  # Not under libdir, which can be a lib64 that pkg-config does not search.
+  install_dir: get_option('datadir') / 'pkgconfig',
 )

@@ -86,6 +86,28 @@ test_folder_and_rows (void)
   g_assert_cmpstr (early, ==, "0 bytes written\n");
 }
 
+/* Its source has the first release's structures written out, as a plug-in built then has. */
+static void
+test_first_version (void)
+{
+  g_autofree char *source = tl_test_fixture_path ("plugin-v1.c");
+  g_autofree char *plugin = tl_test_scratch_path ("old.so");
+
+  build (source, plugin);
+
+  g_autoptr (TlTestRun) run =
+      tl_test_cli_run ("plugins", "--plugin", plugin, "--rows", "--format=csv", sample, NULL);
+
+  g_assert_cmpstr (run->err, ==,
+                   "sched_switch on 1: 0/0 swapper/1, next 15\n"
+                   "parse_request in 168 at depth 2: 387780 ns until 1798199011413642910\n"
+                   "3672 switches\n");
+  g_assert_cmpstr (run->out, ==,
+                   "plugin,row,start_ns,end_ns,value,label\n"
+                   "Old,States,1798199009465055525,1798199012803810145,,rcu_preempt\n"
+                   "Old,Counter,1798199009465055525,1798199012803810145,15,\n");
+}
+
 static void
 assert_refuses (const char *code, const char *message)
 {
@@ -114,6 +136,7 @@ main (int argc, char **argv)
   sample = tl_test_sample_path ();
   g_test_add_func ("/plugins/print-calls", test_print_calls);
   g_test_add_func ("/plugins/folder-and-rows", test_folder_and_rows);
+  g_test_add_func ("/plugins/first-version", test_first_version);
   g_test_add_func ("/plugins/refusals", test_refusals);
   return g_test_run ();
 }

@@ -1,5 +1,7 @@
 #include "support/cli.h"
 
+#include "support/paths.h"
+
 static GSubprocess *
 start (const char *first, va_list rest)
 {
@@ -15,9 +17,7 @@ start (const char *first, va_list rest)
     g_ptr_array_add (arguments, (gpointer) argument);
   g_ptr_array_add (arguments, NULL);
 
-  g_subprocess_launcher_setenv (launcher, "XDG_CACHE_HOME", g_get_user_cache_dir (), TRUE);
-  g_subprocess_launcher_setenv (launcher, "XDG_CONFIG_HOME", g_get_user_config_dir (), TRUE);
-  g_subprocess_launcher_setenv (launcher, "XDG_DATA_HOME", g_get_user_data_dir (), TRUE);
+  tl_test_pass_folders (launcher);
   g_subprocess_launcher_setenv (launcher, "G_DEBUG", "fatal-warnings", TRUE);
 
   GSubprocess *process =

@@ -83,3 +83,13 @@ tl_test_scratch_path (const char *name)
   g_assert_no_errno (g_mkdir_with_parents (g_get_home_dir (), 0700));
   return g_build_filename (g_get_home_dir (), name, NULL);
 }
+
+void
+tl_test_pass_folders (GSubprocessLauncher *launcher)
+{
+  g_subprocess_launcher_unsetenv (launcher, "XDG_DATA_DIRS");
+  g_subprocess_launcher_setenv (launcher, "HOME", g_get_home_dir (), TRUE);
+  g_subprocess_launcher_setenv (launcher, "XDG_CACHE_HOME", g_get_user_cache_dir (), TRUE);
+  g_subprocess_launcher_setenv (launcher, "XDG_CONFIG_HOME", g_get_user_config_dir (), TRUE);
+  g_subprocess_launcher_setenv (launcher, "XDG_DATA_HOME", g_get_user_data_dir (), TRUE);
+}

@@ -1,7 +1,7 @@
 /* Where tests find their traces. */
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
 
 /* Starts a test program whose cases each get empty XDG folders of their own. */
 void tl_test_init (int *argc, char ***argv);
@@ -18,3 +18,6 @@ char *tl_test_external_path (const char *name);
 
 /* @name in a scratch folder that is removed after the test case. */
 char *tl_test_scratch_path (const char *name);
+
+/* Gives the programs that @launcher starts the test case's home and XDG folders. */
+void tl_test_pass_folders (GSubprocessLauncher *launcher);

@@ -6,12 +6,14 @@
  *
  * For each traceset, once it has loaded, Tracelight calls begin(), then the hooks in time order,
  * and then end(). One such run is over before the next starts, but it may be on another thread. The
- * functions of TracelightApi are for that thread only.
+ * functions of TracelightApi are for that thread only. Runs of different plug-ins interleave.
  *
  * Times are nanoseconds. Text from a trace need not be UTF-8. What a hook is given lasts until it
- * returns; fields and rows last until end() does.
+ * returns; fields and rows last until end() does. Strings that a plug-in passes are copied. No
+ * pointer is NULL unless its comment allows it.
  *
- * Later versions only add to the ends of structures, so a plug-in never needs building again. */
+ * Later versions only add to the ends of structures, so a plug-in never needs building again. Pass
+ * on the very pointers that a hook is given: a copy of an event is not one. */
 #ifndef TRACELIGHT_PLUGIN_H
 #define TRACELIGHT_PLUGIN_H
 
@@ -54,7 +56,7 @@ typedef struct
   uint32_t depth; /* From 0. */
 } TracelightCall;
 
-/* @data is what begin() returned. */
+/* @data is what begin() returned, which can be NULL. */
 typedef void (*TracelightEventHook) (const TracelightEvent *event, void *data);
 typedef void (*TracelightCallHook) (const TracelightCall *call, void *data);
 
@@ -68,7 +70,8 @@ typedef struct
 
   /* A handle on the field, or else the context, of that name in whichever event has it. */
   TracelightField *(*find_field) (TracelightRun *run, const char *name);
-  /* These fail, leaving @value alone, if the event has no such field or it is of another type. */
+  /* These fail, leaving @value alone, if the event has no such field or it is of another type. An
+   * unsigned integer keeps its bits: cast it to uint64_t. A number is any integer or real. */
   bool (*get_integer) (const TracelightEvent *event, TracelightField *field, int64_t *value);
   bool (*get_number) (const TracelightEvent *event, TracelightField *field, double *value);
   /* A string's bytes, any other value as it is shown, or NULL. It lasts until @field is next read.
@@ -84,7 +87,7 @@ typedef struct
 
   /* To the command's output, or to the standard output of the window's process. */
   void (*print) (TracelightRun *run, const char *format, ...)
-      __attribute__ ((format (printf, 2, 3)));
+      __attribute__ ((__format__ (__printf__, 2, 3)));
 } TracelightApi;
 
 typedef struct
@@ -96,7 +99,7 @@ typedef struct
 } TracelightPlugin;
 
 #define TRACELIGHT_PLUGIN(name, begin, end)                                                        \
-  TRACELIGHT_EXTERN __attribute__ ((visibility ("default")))                                       \
+  TRACELIGHT_EXTERN __attribute__ ((__visibility__ ("default")))                                   \
   const TracelightPlugin tracelight_plugin;                                                        \
   const TracelightPlugin tracelight_plugin = { TRACELIGHT_PLUGIN_VERSION, name, begin, end }
 
