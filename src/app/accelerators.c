@@ -34,7 +34,7 @@ static const TlAccelerator accelerators[] = {
 
   { WINDOW, N_ ("Next view"), "views.next", "<Control>Page_Down" },
   { WINDOW, N_ ("Previous view"), "views.previous", "<Control>Page_Up" },
-  { WINDOW, N_ ("Focus the next pane"), "views.next-pane", "F6" },
+  { WINDOW, N_ ("Focus the next pane"), "win.next-pane", "F6" },
   { WINDOW, N_ ("Sidebar"), "app.show-sidebar", "F9" },
   { WINDOW, N_ ("Bottom pane"), "app.show-bottom-pane", "<Control>F9" },
   { WINDOW, N_ ("Main menu"), "win.menu", "F10" },

@@ -75,7 +75,9 @@ tl_source_is_remote (const TlSource *self)
 static char *
 dup_short_name (const char *path)
 {
-  static const char *const common_names[] = { "kernel", "ust", "metadata", "uftrace.data", NULL };
+  static const char *const common_names[] = {
+    "data", "kernel", "metadata", "trace", "trace.dat", "trace.json", "uftrace.data", "ust", NULL,
+  };
   g_autofree char *name = g_path_get_basename (path);
 
   if (!g_strv_contains (common_names, name))

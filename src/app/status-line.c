@@ -117,26 +117,24 @@ update_selection (TlStatusLine *self)
   take_readout (self->delta, is_range ? tl_duration_format_exact (tl_range_length (range)) : NULL);
 }
 
-static guint64
-count_lost_events (TlModel *model)
-{
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
-
-  return tl_census_count_lost_events (tl_model_get_analysis (model, TL_TYPE_CENSUS));
-}
-
 static char *
 describe_size (TlModel *model)
 {
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  TlCensus *census = tl_model_get_analysis (model, TL_TYPE_CENSUS);
   guint64 n_events = tl_model_get_n_events (model);
-  guint64 n_lost = count_lost_events (model);
+  guint64 n_lost = tl_census_count_lost_events (census);
   g_autofree char *length = tl_duration_format (tl_range_length (tl_model_get_range (model)));
   g_autofree char *events = tl_count_format (n_events);
   g_autofree char *lost = tl_count_format (n_lost);
   g_autofree char *size =
       g_strdup_printf (ngettext ("%s event in %s", "%s events in %s", n_events), events, length);
 
-  return n_lost > 0 ? g_strdup_printf (_ ("%s, %s lost"), size, lost) : g_steal_pointer (&size);
+  if (n_lost > 0)
+    return g_strdup_printf (_ ("%s, %s lost"), size, lost);
+  if (tl_census_get_n_losses (census) > 0)
+    return g_strdup_printf (_ ("%s, with gaps"), size);
+  return g_steal_pointer (&size);
 }
 
 static void

@@ -35,11 +35,18 @@ G_DEFINE_FINAL_TYPE (TlViewTabs, tl_view_tabs, GTK_TYPE_BOX)
 static void
 tl_view_tabs_destroy (GtkWidget *widget)
 {
-  g_clear_handle_id (&TL_VIEW_TABS (widget)->start_source, g_source_remove);
+  TlViewTabs *self = TL_VIEW_TABS (widget);
+
+  g_clear_handle_id (&self->start_source, g_source_remove);
+
+  /* With a screen reader running, GTK would ask the notebook about pages that it no longer has. */
+  if (self->notebook != NULL)
+    gtk_accessible_set_widget (GTK_ACCESSIBLE (gtk_widget_get_accessible (self->notebook)), NULL);
 
   /* The notebook switches pages as it loses them. */
-  TL_VIEW_TABS (widget)->is_updating = TRUE;
+  self->is_updating = TRUE;
   GTK_WIDGET_CLASS (tl_view_tabs_parent_class)->destroy (widget);
+  self->notebook = NULL;
 }
 
 static void
@@ -130,18 +137,21 @@ has_data (TlViewTabs *self, const Slot *slot)
 }
 
 /* The user's choice, or else the first view with something to show. Loading may yet give a timeline
- * its data, so no other kind of view is chosen until it ends. */
+ * its data, so no other kind of view is chosen until it ends, if it is to end. */
 static Slot *
 choose_current (TlViewTabs *self)
 {
   Slot *chosen = find_slot (self, tl_document_get_state (self->document, self->state_key)[0]);
-  gboolean is_loading = tl_document_is_loading (self->document);
+  TlTraceset *traceset = tl_model_get_traceset (tl_document_get_model (self->document));
+  gboolean is_early = tl_document_is_loading (self->document) && !tl_traceset_is_live (traceset);
 
   for (guint i = 0; chosen == NULL && i < self->n_slots; i++)
     {
       Slot *slot = &self->slots[i];
 
-      if ((!is_loading || slot->info->kind == TL_VIEW_TIMELINE) && has_data (self, slot))
+      if (is_early && slot->info->kind != TL_VIEW_TIMELINE)
+        break;
+      if (has_data (self, slot))
         chosen = slot;
     }
   return chosen ? chosen : &self->slots[0];
@@ -252,7 +262,7 @@ add_slot (TlViewTabs *self, const TlViewInfo *info)
 }
 
 GtkWidget *
-tl_view_tabs_new (TlDocument *document, guint kinds, const char *name)
+tl_view_tabs_new (TlDocument *document, guint kinds, const char *name, const char *title)
 {
   TlViewTabs *self = g_object_new (TL_TYPE_VIEW_TABS, "visible", TRUE, "no-show-all", TRUE, NULL);
   const TlViewInfo *const *views = tl_view_list ();
@@ -263,6 +273,7 @@ tl_view_tabs_new (TlDocument *document, guint kinds, const char *name)
 
   self->document = g_object_ref (document);
   self->state_key = g_strdup (name);
+  tl_widget_set_accessible_name (self->notebook, title);
   self->slots = g_new0 (Slot, n_views);
   for (guint i = 0; i < n_views; i++)
     if (kinds & 1 << views[i]->kind)

@@ -8,8 +8,9 @@
 G_DECLARE_FINAL_TYPE (TlViewTabs, tl_view_tabs, TL, VIEW_TABS, GtkBox)
 
 /* It holds the views whose kind has its bit set in @kinds. The document remembers the user's choice
- * under the key @name. */
-GtkWidget *tl_view_tabs_new (TlDocument *document, guint kinds, const char *name);
+ * under the key @name, and a screen reader calls the tabs @title. */
+GtkWidget *tl_view_tabs_new (TlDocument *document, guint kinds, const char *name,
+                             const char *title);
 
 /* Adds a widget after the tabs. */
 void tl_view_tabs_set_end_widget (TlViewTabs *self, GtkWidget *widget);

@@ -59,6 +59,8 @@ tl_welcome_new (GSettings *settings)
 
   tl_connect_swapped (settings, "changed::" TL_RECENT_KEY, fill_recent, list);
   fill_recent (list, TL_RECENT_KEY, settings);
+  g_signal_connect (gtk_builder_get_object (builder, "first_button"), "map",
+                    G_CALLBACK (gtk_widget_grab_focus), NULL);
 
   g_object_force_floating (page);
   return GTK_WIDGET (page);

@@ -115,6 +115,33 @@ set_side_by_side (GSimpleAction *action, GVariant *state, gpointer self)
   tl_deck_set_side_by_side (TL_WINDOW (self)->deck, g_variant_get_boolean (state));
 }
 
+static TlWorkspace *
+get_workspace (TlWindow *self)
+{
+  TlTracePage *page = tl_window_get_page (self);
+
+  return page ? tl_trace_page_get_workspace (page) : NULL;
+}
+
+/* The workspace's panes, and then the sidebar's last panel. */
+static void
+focus_next_pane (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TlWindow *self = data;
+  TlWorkspace *workspace = get_workspace (self);
+  g_autoptr (GList) panels = gtk_container_get_children (GTK_CONTAINER (self->sidebar));
+
+  if (workspace != NULL && tl_workspace_focus_next_pane (workspace))
+    return;
+
+  if (gtk_widget_get_mapped (self->sidebar) && !tl_widget_contains_focus (self->sidebar))
+    gtk_widget_grab_focus (g_list_last (panels)->data);
+  else if (workspace != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (workspace));
+  else
+    gtk_widget_child_focus (GTK_WIDGET (self->stack), GTK_DIR_TAB_FORWARD);
+}
+
 static void
 show_menu (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
@@ -142,6 +169,7 @@ static const GActionEntry actions[] = {
   { "next-trace", show_next_trace },
   { "previous-trace", show_previous_trace },
   { "side-by-side", NULL, NULL, "false", set_side_by_side },
+  { "next-pane", focus_next_pane },
   { "menu", show_menu },
   { "preferences", show_preferences },
   { "shortcuts", show_shortcuts },
@@ -193,8 +221,7 @@ on_deck_changed (TlWindow *self)
 static gboolean
 activate_view_key (TlWindow *self, const GdkEventKey *event)
 {
-  TlTracePage *page = tl_window_get_page (self);
-  TlWorkspace *workspace = page ? tl_trace_page_get_workspace (page) : NULL;
+  TlWorkspace *workspace = get_workspace (self);
   TlView *view = workspace ? tl_workspace_get_view (workspace) : NULL;
 
   return view != NULL && tl_view_activate_key (view, event);

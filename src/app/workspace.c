@@ -11,7 +11,7 @@
 
 /* How the panes share the room until the user drags them. */
 #define UPPER_SHARE 0.6
-#define LEFT_SHARE 0.7
+#define LEFT_SHARE 0.75
 
 /* Enough for a time on one line. */
 #define MIN_SIDE_WIDTH 250
@@ -120,10 +120,9 @@ show_previous_view (GSimpleAction *action, GVariant *parameter, gpointer self)
   step (self, -1);
 }
 
-static void
-focus_next_pane (GSimpleAction *action, GVariant *parameter, gpointer data)
+gboolean
+tl_workspace_focus_next_pane (TlWorkspace *self)
 {
-  TlWorkspace *self = data;
   guint next = PANE_MAIN;
 
   for (guint i = 0; i < N_PANES; i++)
@@ -131,15 +130,16 @@ focus_next_pane (GSimpleAction *action, GVariant *parameter, gpointer data)
       next = i + 1;
 
   /* A pane can be hidden, or have nothing that takes the focus. */
-  for (guint i = 0; i < N_PANES; i++)
+  for (guint i = next; i < N_PANES; i++)
     {
-      TlViewTabs *pane = self->panes[(next + i) % N_PANES];
+      TlViewTabs *pane = self->panes[i];
 
       if (gtk_widget_get_mapped (GTK_WIDGET (pane)))
         focus_view (tl_view_tabs_get_current (pane));
       if (tl_widget_contains_focus (GTK_WIDGET (pane)))
-        return;
+        return TRUE;
     }
+  return FALSE;
 }
 
 static void
@@ -195,19 +195,28 @@ create_view_menus (TlWorkspace *self)
 static void
 on_reveal (TlWorkspace *self, const TlTarget *target)
 {
+  GtkWidget *main = GTK_WIDGET (self->panes[PANE_MAIN]);
+  gboolean had_focus = tl_widget_contains_focus (main);
   TlView *view = target->view ? tl_workspace_show_view (self, target->view) : NULL;
 
-  if (view != NULL)
-    tl_view_reveal (view, target);
+  if (view == NULL)
+    return;
+
+  tl_view_reveal (view, target);
+  /* The view that had it has made way. */
+  if (had_focus && !tl_widget_contains_focus (main))
+    focus_view (view);
 }
 
 static void
 build_panes (TlWorkspace *self, TlDocument *document)
 {
-  GtkWidget *main =
-      tl_view_tabs_new (document, 1 << TL_VIEW_TIMELINE | 1 << TL_VIEW_ANALYSIS, "window.view");
-  GtkWidget *bottom = tl_view_tabs_new (document, 1 << TL_VIEW_BOTTOM, "window.bottom-view");
-  GtkWidget *side = tl_view_tabs_new (document, 1 << TL_VIEW_SIDE, "window.side-view");
+  GtkWidget *main = tl_view_tabs_new (document, 1 << TL_VIEW_TIMELINE | 1 << TL_VIEW_ANALYSIS,
+                                      "window.view", _ ("Views"));
+  GtkWidget *bottom =
+      tl_view_tabs_new (document, 1 << TL_VIEW_BOTTOM, "window.bottom-view", _ ("Bottom Pane"));
+  GtkWidget *side =
+      tl_view_tabs_new (document, 1 << TL_VIEW_SIDE, "window.side-view", _ ("Side Pane"));
 
   self->panes[PANE_MAIN] = TL_VIEW_TABS (main);
   self->panes[PANE_BOTTOM] = TL_VIEW_TABS (bottom);
@@ -238,7 +247,6 @@ tl_workspace_new (TlDocument *document, GSettings *settings)
     { "show", show_named_view, "s" },
     { "next", show_next_view },
     { "previous", show_previous_view },
-    { "next-pane", focus_next_pane },
   };
   TlWorkspace *self = g_object_new (TL_TYPE_WORKSPACE, "visible", TRUE, "no-show-all", TRUE, NULL);
 

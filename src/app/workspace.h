@@ -14,5 +14,9 @@ void tl_workspace_lend_actions (TlWorkspace *self, GtkWidget *widget);
 /* Brings a view into sight. Returns: (transfer none) (nullable): NULL for an unknown @id. */
 TlView *tl_workspace_show_view (TlWorkspace *self, const char *id);
 
+/* Focuses the pane after the one that has the focus, or else the first.
+ * Returns: FALSE if the last has it already. */
+gboolean tl_workspace_focus_next_pane (TlWorkspace *self);
+
 /* The current view of the upper pane. Returns: (transfer none) (nullable) */
 TlView *tl_workspace_get_view (TlWorkspace *self);

@@ -78,8 +78,6 @@ on_finished (GObject *model, GAsyncResult *task, gpointer data)
 
   g_clear_object (&self->running);
   free_with (self->funcs->free_request, g_steal_pointer (&self->request));
-  if (self->view != NULL)
-    tl_view_release_busy (self->view);
 
   if (!is_wanted)
     free_with (self->funcs->free_result, result);
@@ -88,6 +86,8 @@ on_finished (GObject *model, GAsyncResult *task, gpointer data)
   else
     self->funcs->done (self->view, result);
 
+  if (self->view != NULL)
+    tl_view_release_busy (self->view);
   run_next (self);
   g_rc_box_release (self);
 }

@@ -13,13 +13,16 @@ static void
 add_size (TlDetails *details, TlModel *model)
 {
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  guint64 n_lost = tl_census_count_lost_events (tl_model_get_analysis (model, TL_TYPE_CENSUS));
+  TlCensus *census = tl_model_get_analysis (model, TL_TYPE_CENSUS);
+  guint64 n_lost = tl_census_count_lost_events (census);
   g_autofree char *events = tl_count_format (tl_model_get_n_events (model));
   g_autofree char *lost = tl_count_format (n_lost);
 
   tl_details_add (details, _ ("Events"), "%s", events);
   if (n_lost > 0)
     tl_details_add (details, _ ("Lost events"), "%s", lost);
+  if (tl_census_get_n_losses (census) > 0)
+    tl_details_add (details, _ ("Gaps"), "%u", tl_census_get_n_losses (census));
   if (tl_model_get_n_events (model) > 0)
     tl_details_add_range (details, tl_model_get_range (model));
 }

@@ -11,11 +11,11 @@ TL_VIEW_ENTRY (flame_graph)
 TL_VIEW_ENTRY (functions)
 TL_VIEW_ENTRY (replay)
 
-/* Any trace; it is the first choice only for one with neither CPUs nor calls */
+/* Any trace; one with neither CPUs nor calls opens on the first */
+TL_VIEW_ENTRY (statistics)
 TL_VIEW_ENTRY (counters)
 
-/* Totals */
-TL_VIEW_ENTRY (statistics)
+/* The kernel's totals */
 TL_VIEW_ENTRY (cpu_usage)
 TL_VIEW_ENTRY (latency)
 TL_VIEW_ENTRY (disk)

@@ -31,6 +31,7 @@ typedef struct
   TlChanges changes;
   guint refresh_source;
   guint n_busy;
+  gboolean awaits_focus; /* It was given the focus before it had anything to put it on. */
 } TlViewPrivate;
 
 enum
@@ -170,6 +171,9 @@ tl_view_constructed (GObject *object)
 
   G_OBJECT_CLASS (tl_view_parent_class)->constructed (object);
 
+  tl_widget_set_accessible_name (GTK_WIDGET (self), _ (priv->info->title));
+  atk_object_set_role (gtk_widget_get_accessible (GTK_WIDGET (self)), ATK_ROLE_PANEL);
+
   priv->commands = tl_commands_list (priv->info);
   priv->actions = tl_commands_create_actions (priv->commands, self);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "view", priv->actions);
@@ -221,13 +225,27 @@ tl_view_unmap (GtkWidget *widget)
   GTK_WIDGET_CLASS (tl_view_parent_class)->unmap (widget);
 }
 
+/* GTK lets an empty scrolled window have the focus. */
+static gboolean
+is_focus_adrift (GtkWidget *widget)
+{
+  GtkWidget *window = gtk_widget_get_toplevel (widget);
+  GtkWidget *focus = GTK_IS_WINDOW (window) ? gtk_window_get_focus (GTK_WINDOW (window)) : NULL;
+
+  return focus == NULL || !gtk_widget_get_mapped (focus) ||
+         (GTK_IS_SCROLLED_WINDOW (focus) && gtk_widget_is_ancestor (focus, widget));
+}
+
 static void
 tl_view_grab_focus (GtkWidget *widget)
 {
-  GtkWidget *stack = get_private (TL_VIEW (widget))->stack;
+  TlViewPrivate *priv = get_private (TL_VIEW (widget));
 
-  if (gtk_container_get_focus_child (GTK_CONTAINER (stack)) == NULL)
-    gtk_widget_child_focus (stack, GTK_DIR_TAB_FORWARD);
+  if (gtk_widget_get_mapped (widget) && is_focus_adrift (widget))
+    gtk_window_set_focus (GTK_WINDOW (gtk_widget_get_toplevel (widget)), NULL);
+  if (gtk_container_get_focus_child (GTK_CONTAINER (priv->stack)) == NULL)
+    gtk_widget_child_focus (priv->stack, GTK_DIR_TAB_FORWARD);
+  priv->awaits_focus = is_focus_adrift (widget);
 }
 
 /* Only the keys that the focused widget has let pass come here. */
@@ -402,8 +420,13 @@ tl_view_release_busy (TlView *self)
 {
   TlViewPrivate *priv = get_private (self);
 
-  if (--priv->n_busy == 0)
-    gtk_spinner_stop (GTK_SPINNER (priv->spinner));
+  if (--priv->n_busy > 0)
+    return;
+
+  gtk_spinner_stop (GTK_SPINNER (priv->spinner));
+  if (priv->awaits_focus && gtk_widget_get_mapped (GTK_WIDGET (self)) &&
+      is_focus_adrift (GTK_WIDGET (self)))
+    gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
 gboolean

@@ -1,6 +1,8 @@
 /* What is kept from one opening to the next, and working with several traces. */
 #include "state/cache/cache.h"
 #include "support/ui.h"
+#include "views/timeline/timeline-view.h"
+#include "views/widgets.h"
 
 #include <glib/gstdio.h>
 
@@ -122,6 +124,14 @@ test_two_windows (void)
   g_assert_cmpuint (tl_document_get_n_bookmarks (tl_ui_wait_for_document (window)), ==, 1);
 }
 
+static TlRow
+get_first_row (TlWindow *window, const char *id)
+{
+  TlTimelineView *view = TL_TIMELINE_VIEW (tl_ui_show_view (window, id));
+
+  return tl_rows_get (tl_timeline_view_get_scene (view)->rows, 0);
+}
+
 static void
 test_first_format (void)
 {
@@ -139,6 +149,40 @@ test_first_format (void)
   g_assert_cmpstr (tl_document_get_filter (document), ==, "duration > 1ms");
   g_assert_cmpuint (tl_document_get_n_bookmarks (document), ==, 2);
   TL_UI_WAIT (tl_ui_shows (tl_ui_find ("List of Bookmarks"), "10.0 ms\tThe slow request"));
+
+  g_assert_cmpstr (get_first_row (window, "control-flow").name, ==, "worker-1");
+  g_assert_cmpstr (get_first_row (window, "resources").name, ==, "CPU 1");
+  g_assert_cmpstr (get_first_row (window, "counters").name, ==, "syscall_exit_write: ret");
+}
+
+/* GSettings checks each value against the schema, so a key's name and type are its version. */
+static void
+test_first_settings (void)
+{
+  g_autofree char *fixture = tl_test_fixture_path ("settings-v1.ini");
+  GSettings *settings = tl_application_get_settings (tl_ui_get_application ());
+  g_autoptr (GKeyFile) file = g_key_file_new ();
+
+  g_assert_true (g_key_file_load_from_file (file, fixture, G_KEY_FILE_NONE, NULL));
+
+  g_autofree char *path = NULL;
+
+  g_object_get (settings, "path", &path, NULL);
+
+  g_auto (GStrv) keys = g_key_file_get_keys (file, path, NULL, NULL);
+
+  for (char **key = keys; *key != NULL; key++)
+    {
+      g_autofree char *text = g_key_file_get_value (file, path, *key, NULL);
+
+      g_assert_true (g_settings_set_value (settings, *key, g_variant_new_parsed (text)));
+    }
+
+  TlWindow *window = tl_ui_new_window ();
+
+  TL_UI_WAIT (tl_widget_is_dark (GTK_WIDGET (window)));
+  TL_UI_WAIT (tl_ui_shows (window, "client + server"));
+  g_assert_null (tl_ui_lookup ("Open Traces"));
 }
 
 static void
@@ -252,6 +296,7 @@ main (int argc, char **argv)
   tl_ui_add ("/keeping/reopening", test_reopening);
   tl_ui_add ("/keeping/two-windows", test_two_windows);
   tl_ui_add ("/keeping/first-format", test_first_format);
+  tl_ui_add ("/keeping/first-settings", test_first_settings);
   tl_ui_add ("/keeping/unreadable-notes", test_unreadable_notes);
   tl_ui_add ("/keeping/side-by-side", test_side_by_side);
   tl_ui_add ("/keeping/joining", test_joining);

@@ -8,11 +8,7 @@ spawn (const char *const *argv, GSubprocessFlags flags)
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (flags);
   g_autoptr (GError) error = NULL;
 
-  g_subprocess_launcher_unsetenv (launcher, "XDG_DATA_DIRS");
-  g_subprocess_launcher_setenv (launcher, "HOME", g_get_home_dir (), TRUE);
-  g_subprocess_launcher_setenv (launcher, "XDG_CACHE_HOME", g_get_user_cache_dir (), TRUE);
-  g_subprocess_launcher_setenv (launcher, "XDG_CONFIG_HOME", g_get_user_config_dir (), TRUE);
-  g_subprocess_launcher_setenv (launcher, "XDG_DATA_HOME", g_get_user_data_dir (), TRUE);
+  tl_test_pass_folders (launcher);
   g_subprocess_launcher_set_cwd (launcher, "/");
 
   GSubprocess *process = g_subprocess_launcher_spawnv (launcher, argv, &error);

@@ -42,7 +42,8 @@ complete (const char *arguments)
                                "COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); "
                                "_tracelight \"$1\"; printf '%s\\n' \"${COMPREPLY[@]}\"";
   g_autofree char *rules = g_test_build_filename (G_TEST_DIST, "../data/completion.bash", NULL);
-  g_autofree char *program = g_test_build_filename (G_TEST_BUILT, "../src/cli/tracelight-cli", NULL);
+  g_autofree char *program =
+      g_test_build_filename (G_TEST_BUILT, "../src/cli/tracelight-cli", NULL);
   const char *argv[] = { "bash", "-c", script, rules, program, arguments, NULL };
   char *output = NULL;
 

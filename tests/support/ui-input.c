@@ -236,6 +236,34 @@ tl_ui_key (const char *keys)
     }
 }
 
+static gboolean
+is_focused (const char *name)
+{
+  g_autoptr (GPtrArray) widgets = tl_ui_list_widgets (NULL);
+
+  for (guint i = 0; i < widgets->len; i++)
+    if (gtk_widget_has_focus (widgets->pdata[i]))
+      for (GtkWidget *widget = widgets->pdata[i]; widget; widget = gtk_widget_get_parent (widget))
+        if (g_strcmp0 (atk_object_get_name (gtk_widget_get_accessible (widget)), name) == 0)
+          return TRUE;
+  return FALSE;
+}
+
+void
+tl_ui_tab_to (const char *name)
+{
+  const guint max_stops = 100;
+
+  tl_ui_find (name);
+  focus_newest_window ();
+  for (guint i = 0; !is_focused (name); i++)
+    {
+      if (i == max_stops)
+        g_error ("Tab does not lead to “%s”", name);
+      tl_ui_key ("Tab");
+    }
+}
+
 void
 tl_ui_type (const char *text)
 {
@@ -253,7 +281,6 @@ has_chosen (GtkFileChooser *chooser, const char *path)
   return g_strcmp0 (chosen, path) == 0;
 }
 
-/* Not by typing: the dialog completes names in the background, which races with the keys. */
 /* GTK notes each chosen file in the scratch folder of the first case to choose one, and warns if
  * that is gone. */
 static void
@@ -268,6 +295,7 @@ restore_recent_folder (void)
   g_mkdir_with_parents (folder, 0700);
 }
 
+/* Not by typing: the dialog completes names in the background, which races with the keys. */
 void
 tl_ui_choose_file (const char *path)
 {

@@ -96,6 +96,8 @@ void tl_ui_scroll (gpointer widget, int x, int y, int steps);
 void tl_ui_hold (GdkModifierType modifiers);
 /* "<Control>o", "Return", "plus"; several are separated by spaces. */
 void tl_ui_key (const char *keys);
+/* Presses Tab until the focus is on, or in, the widget of that accessible name. */
+void tl_ui_tab_to (const char *name);
 /* ASCII text. */
 void tl_ui_type (const char *text);
 

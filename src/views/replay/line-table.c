@@ -1,8 +1,8 @@
 #include "views/replay/line-table.h"
 
-#include "views/events/text-column.h"
 #include "core/text.h"
 #include "views/commands.h"
+#include "views/events/text-column.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
