@@ -154,8 +154,6 @@ test_live (void)
   wait_for_growth (document);
   wait_for_growth (document);
   g_assert_true (shows_end (axis));
-  tl_test_emit (500);
-  TL_UI_WAIT (tl_ui_shows (window, "step 499"));
 
   press ("Follow");
   TlRange paused = tl_axis_get_visible (axis);
@@ -180,7 +178,9 @@ test_live (void)
   press ("Attach Afresh");
   TL_UI_WAIT (tl_window_get_document (window) != NULL);
   document = tl_window_get_document (window);
-  TL_UI_WAIT ((tl_test_emit (1), EVENT_COUNT (document) > 0));
+  TL_UI_WAIT ((tl_test_emit (50), EVENT_COUNT (document) > 0));
+  tl_test_emit (500);
+  TL_UI_WAIT (tl_ui_shows (window, "step 499"));
 
   destroy_session ("session-1");
   TL_UI_WAIT (!tl_document_is_loading (document));

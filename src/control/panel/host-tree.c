@@ -195,17 +195,38 @@ render_icon (GtkTreeViewColumn *column, GtkCellRenderer *cell, GtkTreeModel *mod
 }
 
 static gboolean
+is_cut_short (GtkTreeView *view, GtkTreePath *path, GtkTreeIter *row)
+{
+  GtkTreeViewColumn *column = gtk_tree_view_get_column (view, 0);
+  GtkCellArea *cells = gtk_cell_layout_get_area (GTK_CELL_LAYOUT (column));
+  GtkCellAreaContext *context = gtk_cell_area_create_context (cells);
+  GdkRectangle area;
+  int minimum, natural;
+
+  gtk_tree_view_column_cell_set_cell_data (column, gtk_tree_view_get_model (view), row, FALSE,
+                                           FALSE);
+  gtk_cell_area_get_preferred_width (cells, context, GTK_WIDGET (view), &minimum, &natural);
+  gtk_tree_view_get_cell_area (view, path, column, &area);
+  g_object_unref (context);
+  return natural > area.width;
+}
+
+static gboolean
 tl_host_tree_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard,
                             GtkTooltip *tooltip)
 {
   g_autoptr (GtkTreePath) path = NULL;
+  GtkTreeIter row;
 
   if (!gtk_tree_view_get_tooltip_context (GTK_TREE_VIEW (widget), &x, &y, by_keyboard, NULL, &path,
-                                          NULL))
+                                          &row))
     return FALSE;
 
   const TlNode *node = resolve (TL_HOST_TREE (widget), path).node;
   g_auto (TlLook) look = tl_look_of (node);
+
+  if (tl_node_get (node, "note") == NULL && !is_cut_short (GTK_TREE_VIEW (widget), path, &row))
+    return FALSE;
 
   gtk_tooltip_set_text (tooltip, tl_node_get (node, "note") ?: look.title);
   gtk_tree_view_set_tooltip_row (GTK_TREE_VIEW (widget), tooltip, path);

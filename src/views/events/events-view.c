@@ -232,14 +232,22 @@ set_list (TlEventsView *self, TlEventList *list, TlFilter *marks)
   tl_virtual_table_set_n_rows (self->table, 0);
 }
 
-static gboolean
-follows_live_end (TlEventsView *self)
+/* As long as the timelines do, and nothing is selected. */
+static void
+follow_live_end (TlEventsView *self)
 {
   TlAxis *axis = tl_view_get_axis (TL_VIEW (self));
+  gboolean follows =
+      tl_traceset_is_live (tl_model_get_traceset (tl_view_get_model (TL_VIEW (self)))) &&
+      tl_axis_get_visible (axis).end == tl_axis_get_bounds (axis).end &&
+      tl_axis_get_t1 (axis) == TL_TIME_NONE;
 
-  return tl_traceset_is_live (tl_model_get_traceset (tl_view_get_model (TL_VIEW (self)))) &&
-         tl_axis_get_visible (axis).end == tl_axis_get_bounds (axis).end &&
-         tl_axis_get_t1 (axis) == TL_TIME_NONE;
+  tl_virtual_table_set_tailing (self->table, follows);
+  if (follows)
+    {
+      self->must_locate = FALSE;
+      tl_query_cancel (self->locating);
+    }
 }
 
 static void
@@ -252,7 +260,7 @@ update_rows (TlEventsView *self)
   else
     set_list (self, self->all, matches ? tl_event_list_get_filter (matches) : NULL);
 
-  tl_virtual_table_set_tailing (self->table, follows_live_end (self));
+  follow_live_end (self);
   tl_virtual_table_set_n_rows (self->table, tl_event_list_get_n_rows (self->list));
   show_count (self, matches);
   show_table_or_why_not (self);
