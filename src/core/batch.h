@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/event.h"
+#include "core/hints.h"
 
 /* Where a batch begins. It holds no pointer, so that it can be stored. All zeros is the start of
  * the tracefile, and (@packet, @record) orders the marks of a tracefile. */
@@ -61,7 +62,7 @@ void tl_batch_grow (TlBatch *batch);
 static inline TlEvent *
 tl_batch_append (TlBatch *batch)
 {
-  if (G_UNLIKELY (batch->n_records == batch->capacity))
+  if (TL_UNLIKELY (batch->n_records == batch->capacity))
     tl_batch_grow (batch);
 
   return &batch->records[batch->n_records++];

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define UINTS_AT_ONCE 64
+
 void
 tl_bytes_put_uint (GByteArray *out, guint64 number)
 {
@@ -11,10 +13,24 @@ tl_bytes_put_uint (GByteArray *out, guint64 number)
 }
 
 void
+tl_bytes_put_uints (GByteArray *out, const guint64 *numbers, gsize n_numbers)
+{
+  guint8 bytes[UINTS_AT_ONCE * TL_VARINT_MAX];
+
+  for (gsize first = 0; first < n_numbers; first += UINTS_AT_ONCE)
+    {
+      guint8 *next = bytes;
+
+      for (gsize i = first; i < MIN (first + UINTS_AT_ONCE, n_numbers); i++)
+        next = tl_varint_put (next, numbers[i]);
+      g_byte_array_append (out, bytes, next - bytes);
+    }
+}
+
+void
 tl_bytes_put_int (GByteArray *out, gint64 number)
 {
-  /* The sign goes to the lowest bit, which keeps small negative numbers short. */
-  tl_bytes_put_uint (out, (guint64) number << 1 ^ (guint64) (number >> 63));
+  tl_bytes_put_uint (out, tl_fold_sign (number));
 }
 
 void
@@ -62,14 +78,12 @@ tl_bytes_take_uint (TlByteReader *reader)
 {
   guint64 number = 0;
 
-  for (guint shift = 0; shift < 64; shift += 7)
+  for (guint shift = 0; shift < 64 && !reader->failed && reader->next < reader->end; shift += 7)
     {
-      const guint8 *byte = take (reader, 1);
+      guint8 byte = *reader->next++;
 
-      if (byte == NULL)
-        break;
-      number |= (guint64) (*byte & 0x7f) << shift;
-      if (*byte < 0x80)
+      number |= (guint64) (byte & 0x7f) << shift;
+      if (byte < 0x80)
         return number;
     }
 

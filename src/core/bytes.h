@@ -28,7 +28,16 @@ tl_varint_take (const guint8 **in)
   return number;
 }
 
+/* For tl_bytes_take_int(). The sign goes to the lowest bit, which keeps small numbers short. */
+static inline guint64
+tl_fold_sign (gint64 number)
+{
+  return (guint64) number << 1 ^ (guint64) (number >> 63);
+}
+
 void tl_bytes_put_uint (GByteArray *out, guint64 number);
+/* The same as putting each, and much faster: a GByteArray divides whenever it is appended to. */
+void tl_bytes_put_uints (GByteArray *out, const guint64 *numbers, gsize n_numbers);
 void tl_bytes_put_int (GByteArray *out, gint64 number);
 void tl_bytes_put_double (GByteArray *out, double number);
 void tl_bytes_put_blob (GByteArray *out, gconstpointer bytes, gsize size);

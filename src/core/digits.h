@@ -2,6 +2,7 @@
  * every event of a trace spends most of its time here. */
 #pragma once
 
+#include "core/hints.h"
 #include "core/timestamp.h"
 
 #include <string.h>
@@ -10,7 +11,7 @@
 static inline char *
 tl_string_reserve (GString *out, gsize size)
 {
-  if (G_UNLIKELY (out->len + size >= out->allocated_len))
+  if (TL_UNLIKELY (out->len + size >= out->allocated_len))
     {
       gsize length = out->len;
 

@@ -1,6 +1,7 @@
 /* Events, their classes, and the handles that read their fields. */
 #pragma once
 
+#include "core/hints.h"
 #include "core/timestamp.h"
 #include "core/value.h"
 
@@ -102,7 +103,7 @@ const char *tl_event_decode_text (const TlEvent *event, const TlField *field, gs
 static inline gint64
 tl_event_get_int (const TlEvent *event, const TlField *field)
 {
-  if (G_UNLIKELY (field->access != TL_ACCESS_INTEGER))
+  if (TL_UNLIKELY (field->access != TL_ACCESS_INTEGER))
     return tl_event_decode_int (event, field);
 
   guint64 bits;
@@ -115,7 +116,7 @@ tl_event_get_int (const TlEvent *event, const TlField *field)
 static inline const char *
 tl_event_get_text (const TlEvent *event, const TlField *field, gsize *length)
 {
-  if (G_UNLIKELY (field->access != TL_ACCESS_TEXT))
+  if (TL_UNLIKELY (field->access != TL_ACCESS_TEXT))
     return tl_event_decode_text (event, field, length);
 
   const char *text = (const char *) event->payload + field->offset;

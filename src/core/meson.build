@@ -21,6 +21,7 @@ core_sources = files(
   'filter/vocabulary.c',
   'function-locator.c',
   'hook-table.c',
+  'merge-tree.c',
   'name-pattern.c',
   'output.c',
   'position.c',

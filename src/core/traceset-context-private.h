@@ -3,7 +3,7 @@
 
 #include "core/cursor.h"
 #include "core/hook-table.h"
-#include "core/merge-heap.h"
+#include "core/merge-tree.h"
 #include "core/traceset-context.h"
 
 /* What the context keeps for each trace. */
@@ -11,7 +11,7 @@ typedef struct
 {
   TlTraceContext *context;
   gboolean is_skipped;
-  guint n_unfinished; /* Its tracefiles that are in the heap. */
+  guint n_unfinished; /* Its tracefiles that have a record left. */
 } TlTraceSlot;
 
 /* What it keeps for each tracefile. */
@@ -29,13 +29,13 @@ typedef struct
   TlHookTable *hooks;
   GArray *traces;  /* TlTraceSlot, by the trace's index. */
   GArray *streams; /* TlStream, by the tracefile's index. */
-  TlMergeHeap heap;
+  TlMergeTree tree;
   TlTime time;        /* Of the latest event. */
   TlTime passed_time; /* Of the latest loss, or of where the latest seek led. */
   guint64 n_events;   /* Since the start, or since the last seek in time. */
 
   gboolean knows_ordinal;
-  gboolean needs_merge; /* A cursor moved, or may have more: the heap is to be built anew. */
+  gboolean needs_merge; /* A cursor moved, or may have more: the tree is to be built anew. */
   gboolean is_skipped;
   gboolean is_begun;
   gboolean is_in_hook;

@@ -43,7 +43,7 @@ tl_traceset_context_finalize (GObject *object)
   tl_hook_table_free (priv->hooks);
   g_array_unref (priv->streams);
   g_array_unref (priv->traces);
-  g_free (priv->heap.keys);
+  tl_merge_tree_clear (&priv->tree);
   g_object_unref (priv->traceset);
   G_OBJECT_CLASS (tl_traceset_context_parent_class)->finalize (object);
 }
@@ -323,7 +323,6 @@ tl_traceset_context_adopt_new (TlTracesetContext *self)
         enter_tracefile (priv, tl_traceset_context_get_stream (priv, tracefile->index));
     }
 
-  priv->heap.keys = g_renew (TlMergeKey, priv->heap.keys, n_tracefiles);
   priv->needs_merge = TRUE;
   tl_traceset_context_set_read_ahead (self, priv->read_ahead);
 }

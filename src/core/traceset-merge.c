@@ -1,5 +1,10 @@
 /* Moves a context through the events: merging, calling the event hooks, and seeking. */
+#include "core/hints.h"
 #include "core/traceset-context-private.h"
+
+/* How many records ahead a tracefile's are fetched. The processor follows only a few streams by
+ * itself. */
+#define PREFETCH_DISTANCE 4
 
 static void
 refill (TlTracesetContext *self, TlCursor *cursor)
@@ -13,7 +18,7 @@ refill (TlTracesetContext *self, TlCursor *cursor)
     klass->after_read (self);
 }
 
-/* Brings the heap up to date. Returns: the time up to which the merge is sure to be in order. */
+/* Brings the tree up to date. Returns: the time up to which the merge is sure to be in order. */
 static TlTime
 prepare_merge (TlTracesetContext *self, TlTracesetContextPrivate *priv)
 {
@@ -27,7 +32,7 @@ prepare_merge (TlTracesetContext *self, TlTracesetContextPrivate *priv)
   for (guint i = 0; i < priv->traces->len; i++)
     g_array_index (priv->traces, TlTraceSlot, i).n_unfinished = 0;
 
-  priv->heap.length = 0;
+  tl_merge_tree_reset (&priv->tree, priv->streams->len);
   for (guint i = 0; i < priv->streams->len; i++)
     {
       TlStream *stream = tl_traceset_context_get_stream (priv, i);
@@ -37,12 +42,11 @@ prepare_merge (TlTracesetContext *self, TlTracesetContextPrivate *priv)
         refill (self, cursor);
       if (!stream->is_skipped && tl_cursor_has_record (cursor))
         {
-          priv->heap.keys[priv->heap.length++] = (TlMergeKey){ cursor->head->time, i };
+          tl_merge_tree_set (&priv->tree, i, cursor->head->time);
           tl_traceset_context_get_slot (priv, cursor->tracefile->trace)->n_unfinished++;
         }
     }
 
-  tl_merge_heap_order (&priv->heap);
   priv->needs_merge = horizon != TL_TIME_MAX;
   return horizon;
 }
@@ -91,7 +95,7 @@ find_chain (const TlStream *stream, const TlEvent *event)
 {
   guint id = event->klass->id;
 
-  return G_LIKELY (id < stream->chains->length) ? stream->chains->chains[id] : NULL;
+  return TL_LIKELY (id < stream->chains->length) ? stream->chains->chains[id] : NULL;
 }
 
 static TlHookResult
@@ -114,49 +118,54 @@ take_plain_events (TlTracesetContextPrivate *priv, TlTime until, guint64 last_ev
 {
   while (TRUE)
     {
-      TlStream *stream = tl_traceset_context_get_stream (priv, priv->heap.keys[0].tracefile);
+      TlMergeKey key = tl_merge_tree_get_first (&priv->tree);
+
+      if (TL_UNLIKELY (key.time >= until || priv->n_events == last_event))
+        return TL_HOOK_CONTINUE;
+
+      TlStream *stream = tl_traceset_context_get_stream (priv, key.tracefile);
       const TlEvent *record = stream->cursor.head;
 
-      if (G_UNLIKELY (record->time >= until || priv->n_events == last_event ||
-                      record + 1 == stream->cursor.end || record->klass == NULL))
+      if (TL_UNLIKELY (record + 1 == stream->cursor.end || record->klass == NULL))
         return TL_HOOK_CONTINUE;
 
       const TlChain *chain = find_chain (stream, record);
 
-      if (G_UNLIKELY (chain == NULL || chain->first_hook != chain->calls))
+      if (TL_UNLIKELY (chain == NULL || chain->first_hook != chain->calls))
         return TL_HOOK_CONTINUE;
 
-      /* The heap goes first, so that the processor can work on it during the hooks. */
-      priv->time = record->time;
+      /* The tree goes first, so that the processor can work on it during the hooks. */
+      priv->time = key.time;
       stream->cursor.head = record + 1;
-      tl_merge_heap_replace (&priv->heap, 0,
-                             (TlMergeKey){ record[1].time, priv->heap.keys[0].tracefile });
+      __builtin_prefetch (record + PREFETCH_DISTANCE);
+      __builtin_prefetch (record[1].payload);
+      tl_merge_tree_set (&priv->tree, key.tracefile, record[1].time);
 
-      TlHookResult result = G_UNLIKELY (priv->state_only)
+      TlHookResult result = TL_UNLIKELY (priv->state_only)
                                 ? run_calls (chain->first_state, chain->end_state, record)
                                 : run_calls (chain->calls, chain->end, record);
 
       priv->n_events++;
-      if (G_UNLIKELY (result == TL_HOOK_STOP))
+      if (TL_UNLIKELY (result == TL_HOOK_STOP))
         return result;
     }
 }
 
-/* For the first tracefile of the heap, whose batch is used up. */
+/* Moves past a record that has been dispatched. */
 static void
-advance_batch (TlTracesetContext *self, TlTracesetContextPrivate *priv, TlCursor *cursor)
+advance (TlTracesetContext *self, TlTracesetContextPrivate *priv, TlCursor *cursor)
 {
   TlTrace *trace = cursor->tracefile->trace;
 
-  refill (self, cursor);
+  if (++cursor->head == cursor->end)
+    refill (self, cursor);
   if (tl_cursor_has_record (cursor))
     {
-      tl_merge_heap_replace (&priv->heap, 0,
-                             (TlMergeKey){ cursor->head->time, cursor->tracefile->index });
+      tl_merge_tree_set (&priv->tree, cursor->tracefile->index, cursor->head->time);
       return;
     }
 
-  tl_merge_heap_remove_first (&priv->heap);
+  tl_merge_tree_set (&priv->tree, cursor->tracefile->index, TL_TIME_MAX);
 
   /* A merge that began while the traceset was growing may have missed its last records. */
   if (--tl_traceset_context_get_slot (priv, trace)->n_unfinished == 0 && !priv->needs_merge)
@@ -167,11 +176,13 @@ advance_batch (TlTracesetContext *self, TlTracesetContextPrivate *priv, TlCursor
 static gboolean
 has_reached (TlTracesetContextPrivate *priv, const TlPosition *position)
 {
-  TlMergeKey next = priv->heap.keys[0];
+  TlMergeKey next = tl_merge_tree_get_first (&priv->tree);
   const TlCursor *cursor = &tl_traceset_context_get_stream (priv, next.tracefile)->cursor;
 
-  if (next.time != position->time || next.tracefile != position->head)
-    return !tl_merge_key_precedes (next, (TlMergeKey){ position->time, position->head });
+  if (next.time != position->time)
+    return next.time > position->time;
+  if (next.tracefile != position->head)
+    return next.tracefile > position->head;
 
   return tl_place_compare (tl_cursor_get_place (cursor),
                            tl_position_get_place (position, next.tracefile)) >= 0;
@@ -185,19 +196,19 @@ merge (TlTracesetContext *self, TlTracesetContextPrivate *priv, TlLimit limit, T
       MIN (MIN (limit.time, horizon), limit.position ? limit.position->time : TL_TIME_MAX);
   guint64 last_event = priv->n_events + MIN (limit.n_events, G_MAXUINT64 - priv->n_events);
 
-  while (priv->heap.length > 0)
+  while (tl_merge_tree_get_first (&priv->tree).time != TL_TIME_MAX)
     {
       if (take_plain_events (priv, free_until, last_event) == TL_HOOK_STOP)
         return TL_STOPPED_BY_HOOK;
 
-      TlMergeKey key = priv->heap.keys[0];
+      TlMergeKey key = tl_merge_tree_get_first (&priv->tree);
       TlStream *stream = tl_traceset_context_get_stream (priv, key.tracefile);
       const TlEvent *record = stream->cursor.head;
       TlHookResult result = TL_HOOK_CONTINUE;
 
       if (priv->n_events == last_event)
         return TL_STOPPED_AT_COUNT;
-      if (G_UNLIKELY (key.time >= free_until))
+      if (TL_UNLIKELY (key.time >= free_until))
         {
           if (key.time >= limit.time)
             return TL_STOPPED_AT_TIME;
@@ -219,14 +230,8 @@ merge (TlTracesetContext *self, TlTracesetContextPrivate *priv, TlLimit limit, T
           dispatch_loss (priv, record->batch);
         }
 
-      stream->cursor.head++;
-      if (G_LIKELY (tl_cursor_has_record (&stream->cursor)))
-        tl_merge_heap_replace (&priv->heap, 0,
-                               (TlMergeKey){ stream->cursor.head->time, key.tracefile });
-      else
-        advance_batch (self, priv, &stream->cursor);
-
-      if (G_UNLIKELY (result == TL_HOOK_STOP))
+      advance (self, priv, &stream->cursor);
+      if (TL_UNLIKELY (result == TL_HOOK_STOP))
         return TL_STOPPED_BY_HOOK;
     }
 
@@ -280,9 +285,9 @@ tl_traceset_context_get_next_time (TlTracesetContext *self)
   g_return_val_if_fail (!priv->is_in_hook, TL_TIME_MAX);
 
   TlTime horizon = prepare_merge (self, priv);
+  TlTime time = tl_merge_tree_get_first (&priv->tree).time;
 
-  return priv->heap.length > 0 && priv->heap.keys[0].time < horizon ? priv->heap.keys[0].time
-                                                                    : TL_TIME_MAX;
+  return time < horizon ? time : TL_TIME_MAX;
 }
 
 void
@@ -322,7 +327,7 @@ tl_traceset_context_save_position (TlTracesetContext *self)
 
   position->time = time;
   position->ordinal = tl_traceset_context_get_ordinal (self);
-  position->head = priv->heap.length > 0 ? priv->heap.keys[0].tracefile : 0;
+  position->head = tl_merge_tree_get_first (&priv->tree).tracefile;
   for (guint i = 0; i < position->n_places; i++)
     position->places[i] = tl_cursor_get_place (&tl_traceset_context_get_stream (priv, i)->cursor);
 

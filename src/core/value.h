@@ -5,6 +5,8 @@
  * name, and an absent optional as TL_VALUE_NONE. */
 #pragma once
 
+#include "core/hints.h"
+
 #include <glib.h>
 
 typedef enum
@@ -71,7 +73,7 @@ const char *tl_value_list_copy (TlValueList *list, const char *bytes, gsize leng
 static inline TlValue *
 tl_value_list_append (TlValueList *list, const char *name, TlValueType type)
 {
-  if (G_UNLIKELY (list->length == list->capacity))
+  if (TL_UNLIKELY (list->length == list->capacity))
     tl_value_list_grow (list);
 
   TlValue *value = &list->items[list->length++];

@@ -1,5 +1,6 @@
 #include "state/census.h"
 
+#include "core/hints.h"
 #include "state/model.h"
 
 #include <fnmatch.h>
@@ -58,16 +59,26 @@ end_run (TlCensus *self, TlTime end)
   self->run_limit = self->n_events + MIN (1 + self->n_events / EVENTS_PER_RUN_STEP, MAX_RUN_LENGTH);
 }
 
+/* Out of line, so that the usual case needs no stack frame. */
+G_GNUC_NO_INLINE static TlHookResult
+count_first_of_run (TlCensus *self, const TlEvent *event)
+{
+  end_run (self, event->time);
+  self->n_events++;
+  return TL_HOOK_CONTINUE;
+}
+
 static TlHookResult
 count_event (const TlEvent *event, gpointer data)
 {
   Tally *tally = data;
   TlCensus *self = tally->census;
 
-  if (G_UNLIKELY (self->n_events >= self->run_limit))
-    end_run (self, event->time);
-  self->n_events++;
   tally->count++;
+  if (TL_UNLIKELY (self->n_events >= self->run_limit))
+    return count_first_of_run (self, event);
+
+  self->n_events++;
   return TL_HOOK_CONTINUE;
 }
 

@@ -1,6 +1,7 @@
 #include "core/filter/event-match.h"
 
 #include "core/filter/plan.h"
+#include "core/hints.h"
 
 typedef struct
 {
@@ -44,7 +45,7 @@ on_event (const TlEvent *event, gpointer data)
   ClassHook *class_hook = data;
   Subscription *subscription = class_hook->subscription;
 
-  if (G_UNLIKELY (class_hook->plan == NULL))
+  if (TL_UNLIKELY (class_hook->plan == NULL))
     class_hook->plan = tl_plan_compile (subscription->root, event, subscription->environment.judge);
 
   const TlPlan *plan = class_hook->plan;

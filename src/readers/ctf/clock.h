@@ -1,6 +1,7 @@
 /* A CTF clock, and the arithmetic from timestamp fields to nanoseconds. */
 #pragma once
 
+#include "core/hints.h"
 #include "core/timestamp.h"
 
 /* Times stay within this distance of zero, 146 years, so that their differences never overflow. */
@@ -28,7 +29,7 @@ TlTime tl_ctf_clock_scale (const TlCtfClock *self, guint64 cycles);
 static inline TlTime
 tl_ctf_clock_to_time (const TlCtfClock *self, guint64 cycles)
 {
-  if (G_LIKELY (self->frequency == TL_SECOND && cycles <= TL_CTF_TIME_LIMIT))
+  if (TL_LIKELY (self->frequency == TL_SECOND && cycles <= TL_CTF_TIME_LIMIT))
     return self->origin + (TlTime) cycles;
 
   return tl_ctf_clock_scale (self, cycles);

@@ -2,6 +2,7 @@
  * a list, so that measuring and decoding cannot disagree. */
 #include "readers/ctf/cursor.h"
 
+#include "core/hints.h"
 #include "readers/ctf/limits.h"
 #include "readers/ctf/scalars.h"
 
@@ -20,7 +21,7 @@ fail (TlCtfCursor *self, TlCtfFault fault)
 static inline gboolean
 advance (TlCtfCursor *self, guint64 size)
 {
-  if (G_UNLIKELY (size > self->end - self->position))
+  if (TL_UNLIKELY (size > self->end - self->position))
     return fail (self, TL_CTF_FAULT_SHORT);
 
   self->position += size;
@@ -46,7 +47,7 @@ read_bits (const TlCtfCursor *self, const TlCtfStep *step, guint64 position, gui
   guint64 bits = tl_ctf_read_bits (tl_ctf_cursor_peek (self, position), position % 8, size,
                                    step->is_big_endian);
 
-  return G_UNLIKELY (step->type->is_reversed) ? tl_ctf_reverse_bits (bits, size) : bits;
+  return TL_UNLIKELY (step->type->is_reversed) ? tl_ctf_reverse_bits (bits, size) : bits;
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "readers/ctf/layout.h"
 
 #include "core/errors.h"
+#include "core/hints.h"
 
 /* The table of event ids may have this many entries for each class, and never needs fewer. */
 #define IDS_PER_CLASS 32
@@ -291,7 +292,7 @@ tl_ctf_layout_find_stream (const TlCtfLayout *self, guint64 id)
 const TlCtfEventLayout *
 tl_ctf_layout_find_event (const TlCtfStreamLayout *stream, guint64 id)
 {
-  if (G_LIKELY (id < stream->n_small_ids))
+  if (TL_LIKELY (id < stream->n_small_ids))
     return stream->by_id[id];
 
   return bsearch (&id, stream->events, stream->n_events, sizeof *stream->events,

@@ -1,5 +1,7 @@
 #include "readers/ctf/scalars.h"
 
+#include "core/hints.h"
+
 #include <math.h>
 
 #define REPLACEMENT_CHARACTER 0xfffd
@@ -42,7 +44,7 @@ tl_ctf_measure_text (const guint8 *bytes, gsize size, guint unit_size)
 {
   static const guint8 zero[sizeof (gunichar)];
 
-  if (G_LIKELY (unit_size == 1))
+  if (TL_LIKELY (unit_size == 1))
     return strnlen ((const char *) bytes, size);
 
   for (gsize length = 0; length + unit_size <= size; length += unit_size)
@@ -88,7 +90,7 @@ tl_ctf_append_text (TlValueList *values, const TlCtfStep *step, const guint8 *by
 
   value->bytes = (const char *) bytes;
   value->length = size;
-  if (G_LIKELY (step->type->size == 8))
+  if (TL_LIKELY (step->type->size == 8))
     return;
 
   g_autoptr (GString) text = g_string_sized_new (size);

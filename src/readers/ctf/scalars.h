@@ -1,6 +1,7 @@
 /* Turns the bits of CTF fields into numbers and text. */
 #pragma once
 
+#include "core/hints.h"
 #include "readers/ctf/plan.h"
 
 #include <string.h>
@@ -16,13 +17,13 @@ tl_ctf_read_bits (const guint8 *bytes, guint shift, guint size, gboolean is_big_
   if (is_big_endian)
     {
       word = GUINT64_FROM_BE (word) << shift;
-      if (G_UNLIKELY (spills))
+      if (TL_UNLIKELY (spills))
         word |= bytes[sizeof word] >> (8 - shift);
       return word >> (64 - size);
     }
 
   word = GUINT64_FROM_LE (word) >> shift;
-  if (G_UNLIKELY (spills))
+  if (TL_UNLIKELY (spills))
     word |= (guint64) bytes[sizeof word] << (64 - shift);
   return word & tl_ctf_mask (size);
 }

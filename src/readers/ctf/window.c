@@ -1,5 +1,6 @@
 #include "readers/ctf/window.h"
 
+#include "core/hints.h"
 #include "readers/ctf/scalars.h"
 
 /* Bytes. An event that begins with that many zeros, timestamp included, is a hole in the file. */
@@ -43,10 +44,56 @@ measure_event (TlCtfWindow *self, const TlEventClass *klass, gsize offset, gsize
   return payload;
 }
 
-/* Takes events for as long as they have the short header and nothing is unusual about them.
+/* Where the reading of events with the short header stands. */
+typedef struct
+{
+  gsize offset; /* Bytes into the window. */
+  guint64 cycles;
+} Progress;
+
+/* Takes events of a fixed size from a clock that counts nanoseconds, as most of LTTng's are. The
+ * previous record's time is that of @at.
  *
  * Where an event begins depends on the previous one's size, so that chain sets the speed: it is one
- * load for the id and one for the size. */
+ * load for the id and one for the size. The loop calls nothing, to keep its values in registers. */
+G_GNUC_NO_INLINE static Progress
+read_fixed_events (const TlCtfWindow *self, TlBatch *batch, Progress at)
+{
+  const TlCtfShortHeader header = self->preamble.stream->short_header;
+  const TlTime origin = self->preamble.stream->clock->origin;
+  const guint64 last_cycles = MIN (self->limit - origin, TL_CTF_TIME_LIMIT);
+  const guint8 *bytes = self->cursor.bytes;
+  const gsize size = (self->cursor.end - self->cursor.start) / 8;
+  TlEvent *record = batch->records + batch->n_records;
+
+  for (const TlEvent *end = batch->records + batch->capacity; record < end; record++)
+    {
+      /* At the window's end this is padding, and then no size fits. */
+      guint64 word = tl_ctf_read_bits (bytes + at.offset, 0, 64, FALSE);
+      guint64 id = word & header.id_mask;
+      guint64 timestamp = (word >> header.time_shift) & header.time_mask;
+      guint64 step = (timestamp - at.cycles) & header.time_mask;
+
+      if (TL_UNLIKELY (id >= header.n_ids || timestamp == 0 || step > last_cycles - at.cycles ||
+                       at.offset + header.events[id].size > size))
+        break;
+
+      const TlCtfShortEvent event = header.events[id];
+
+      at.cycles += step;
+      record->time = origin + (TlTime) at.cycles;
+      record->klass = event.klass;
+      record->payload = bytes + at.offset + event.payload_offset;
+      record->locator = 8 * (at.offset + header.size);
+      record->cpu = self->cpu;
+      at.offset += event.size;
+    }
+
+  batch->n_records = record - batch->records;
+  return at;
+}
+
+/* Takes events for as long as they have the short header and nothing is unusual about them. */
 G_GNUC_NO_INLINE static void
 read_ordinary_events (TlCtfWindow *self, TlBatch *batch)
 {
@@ -68,7 +115,7 @@ read_ordinary_events (TlCtfWindow *self, TlBatch *batch)
       guint64 now = tl_ctf_clock_advance (cycles, timestamp, header.time_mask);
       TlTime time = tl_ctf_clock_to_time (&clock, now);
 
-      if (G_UNLIKELY (id >= header.n_ids || timestamp == 0 || time < floor || time > self->limit))
+      if (TL_UNLIKELY (id >= header.n_ids || timestamp == 0 || time < floor || time > self->limit))
         break;
 
       const TlCtfShortEvent *event = &header.events[id];
@@ -76,7 +123,7 @@ read_ordinary_events (TlCtfWindow *self, TlBatch *batch)
       guint32 locator = 8 * (offset + header.size);
       gsize next;
 
-      if (G_LIKELY (event->size <= size - offset))
+      if (TL_LIKELY (event->size <= size - offset))
         {
           payload = bytes + offset + event->payload_offset;
           offset += event->size;
@@ -90,6 +137,14 @@ read_ordinary_events (TlCtfWindow *self, TlBatch *batch)
           (TlEvent){ time, event->klass, payload, batch, locator, self->cpu };
       cycles = now;
       floor = time;
+      if (clock.frequency == TL_SECOND && offset <= size)
+        {
+          Progress at = read_fixed_events (self, batch, (Progress){ offset, cycles });
+
+          offset = at.offset;
+          cycles = at.cycles;
+          floor = tl_ctf_clock_to_time (&clock, cycles);
+        }
     }
 
   cursor->position = cursor->start + 8 * offset;

@@ -1,5 +1,6 @@
 #include "readers/spool/stream.h"
 
+#include "core/hints.h"
 #include "core/traceset.h"
 #include "readers/spool/record.h"
 
@@ -140,7 +141,7 @@ void
 tl_spool_stream_add_event (TlSpoolStream *self, const TlEventClass *klass, TlTime time, gint32 cpu,
                            const TlValueList *values)
 {
-  if (G_UNLIKELY (time < self->last_time && !self->has_jumped_back))
+  if (TL_UNLIKELY (time < self->last_time && !self->has_jumped_back))
     {
       TlTracefile *tracefile = TL_TRACEFILE (self);
 

@@ -1,5 +1,6 @@
 /* A thread's records: a time, and a word of bit fields that values can follow. */
 
+#include "core/hints.h"
 #include "readers/uftrace/stream.h"
 #include "readers/uftrace/values.h"
 
@@ -38,7 +39,7 @@ add_record (TlUftraceChunk *chunk, const TlEventClass *klass, gsize position)
   guint8 *record = chunk->bytes + position;
   guint64 word = get_word (chunk, position + 8);
 
-  if (G_UNLIKELY ((TlTime) get_word (chunk, position) < chunk->time))
+  if (TL_UNLIKELY ((TlTime) get_word (chunk, position) < chunk->time))
     tl_trace_warn (chunk->stream->parent_instance.trace,
                    tl_pooled_file_get_path (chunk->stream->file), TL_OFFSET_NONE,
                    "Its times go backwards, so some calls seem shorter than they were.");
@@ -126,7 +127,7 @@ tl_uftrace_parse_thread (TlUftraceChunk *chunk)
     {
       guint64 word = get_word (chunk, position + 8);
 
-      if (G_LIKELY (IS_VALID (word) && !HAS_PAYLOAD (word) && TYPE (word) <= TYPE_EXIT))
+      if (TL_LIKELY (IS_VALID (word) && !HAS_PAYLOAD (word) && TYPE (word) <= TYPE_EXIT))
         {
           add_record (chunk, classes[TL_UFTRACE_CLASS_ENTRY + TYPE (word)], position);
           position += RECORD_SIZE;

@@ -1,5 +1,7 @@
 #include "state/calls/binding.h"
 
+#include "core/hints.h"
+
 /* The kernel's addresses mean the same in every process. */
 #define KERNEL_SPACE G_MAXUINT32
 
@@ -139,7 +141,7 @@ get_function (TlBinding *binding, const TlStack *stack, const TlEvent *event, Tl
   guint32 space = kind == TL_FUNCTION_KERNEL ? KERNEL_SPACE : stack->process->space;
   TlFunctionId function = tl_pair_map_get (known, address, space);
 
-  if (G_UNLIKELY (function == TL_PAIR_MAP_MISSING))
+  if (TL_UNLIKELY (function == TL_PAIR_MAP_MISSING))
     {
       function = add_function (binding, stack, event, kind);
       tl_pair_map_insert (known, address, space, function);
@@ -162,9 +164,9 @@ prepare (TlBinding *binding, TlStack *stack, const TlEvent *event, guint n_open)
   TlCallTracker *self = binding->tracker;
   TlProcess *process = stack->process;
 
-  if (G_UNLIKELY (!process->has_program))
+  if (TL_UNLIKELY (!process->has_program))
     tl_tracker_start_program (self, process, tl_tracker_get_task (self, stack)->name, 0);
-  if (G_UNLIKELY (process->parent != NULL))
+  if (TL_UNLIKELY (process->parent != NULL))
     tl_stack_inherit (self, stack, n_open, event->time);
   stack->has_levels = binding->depth != NULL;
 
@@ -244,7 +246,7 @@ tl_binding_on_entry (const TlEvent *event, gpointer data)
   TlFunctionId function = tl_pair_map_get (
       &binding->tracker->by_address, glance (event, binding->quick_address), stack->process->space);
 
-  if (G_UNLIKELY (function == TL_PAIR_MAP_MISSING))
+  if (TL_UNLIKELY (function == TL_PAIR_MAP_MISSING))
     return enter_slowly (binding, event);
 
   tl_stack_enter (binding->tracker, stack, function, glance_at_level (binding, event), event);
@@ -280,7 +282,7 @@ leave_slowly (TlBinding *binding, const TlEvent *event)
   if (stack->depth == 0)
     return TL_HOOK_CONTINUE;
 
-  if (G_LIKELY (ends_innermost (binding, stack, event, level)))
+  if (TL_LIKELY (ends_innermost (binding, stack, event, level)))
     tl_stack_pop (self, stack, event->time, 0, event);
   else if (level == TL_LEVEL_NONE)
     tl_stack_leave (self, stack, get_function (binding, stack, event, TL_FUNCTION_USER), event);

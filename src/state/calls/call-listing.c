@@ -1,5 +1,6 @@
 #include "state/calls/call-listing.h"
 
+#include "core/hints.h"
 #include "core/scratch-file.h"
 
 /* A block ends once it is this large. Its lines are read from its first. */
@@ -123,7 +124,7 @@ end_block (Writer *writer)
 static void
 note_name (TlCallListing *self, const TlCallLine *line)
 {
-  if (G_LIKELY (line->function < self->names->len && self->names->pdata[line->function] != NULL))
+  if (TL_LIKELY (line->function < self->names->len && self->names->pdata[line->function] != NULL))
     return;
 
   g_mutex_lock (&self->lock);

@@ -1,5 +1,6 @@
 #include "state/calls/call-paths.h"
 
+#include "core/hints.h"
 #include "state/calls/pair-map.h"
 
 /* Any value is a new minimum and maximum. */
@@ -69,7 +70,7 @@ tl_path_gatherer_enter (gpointer data, const TlTask *task, const TlCall *call, c
 {
   TlPathGatherer *self = data;
 
-  if (G_UNLIKELY (task->id >= self->current->len))
+  if (TL_UNLIKELY (task->id >= self->current->len))
     g_array_set_size (self->current, task->id + 1);
 
   guint32 *current = &g_array_index (self->current, guint32, task->id);
@@ -98,9 +99,9 @@ add_value (TlMoments *moments, TlTime value)
 static inline void
 count_call (TlCallStats *stats, const TlTask *task, const TlCall *call, TlTime duration)
 {
-  if (G_UNLIKELY (duration < stats->duration.minimum))
+  if (TL_UNLIKELY (duration < stats->duration.minimum))
     stats->shortest = (TlCallPlace){ call->range.begin, task->id };
-  if (G_UNLIKELY (duration > stats->duration.maximum))
+  if (TL_UNLIKELY (duration > stats->duration.maximum))
     stats->longest = (TlCallPlace){ call->range.begin, task->id };
 
   add_value (&stats->duration, duration);
@@ -165,7 +166,7 @@ tl_path_gatherer_leave (gpointer data, const TlTask *task, const TlCall *call, c
 {
   TlTime duration = call->range.end - call->range.begin;
 
-  if (G_UNLIKELY (call->flags != 0))
+  if (TL_UNLIKELY (call->flags != 0))
     {
       leave_unusual (data, task, call, duration);
       return;

@@ -1,6 +1,7 @@
 /* The figures of a set of calls. All zeros is the empty set. */
 #pragma once
 
+#include "core/hints.h"
 #include "core/timestamp.h"
 
 typedef struct
@@ -44,7 +45,7 @@ typedef struct
 static inline void
 tl_duration_add (TlTime *sum, TlTime duration)
 {
-  if (G_UNLIKELY (__builtin_add_overflow (*sum, duration, sum)))
+  if (TL_UNLIKELY (__builtin_add_overflow (*sum, duration, sum)))
     *sum = TL_TIME_MAX;
 }
 

@@ -1,5 +1,6 @@
 #include "state/calls/call-walk.h"
 
+#include "core/hints.h"
 #include "state/calls/call-stats.h"
 #include "state/calls/tracker.h"
 #include "state/replay.h"
@@ -95,12 +96,12 @@ tl_call_walk_free (TlCallWalk *self)
 static inline const Known *
 get_known (TlCallWalk *self, TlFunctionId id)
 {
-  if (G_UNLIKELY (id >= self->known->len))
+  if (TL_UNLIKELY (id >= self->known->len))
     g_array_set_size (self->known, id + 1);
 
   Known *known = &g_array_index (self->known, Known, id);
 
-  if (G_UNLIKELY (known->name == NULL))
+  if (TL_UNLIKELY (known->name == NULL))
     {
       known->name = tl_symbols_name_function (tl_symbols_get (self->model),
                                               tl_call_catalog_get_function (self->catalog, id));
@@ -148,7 +149,7 @@ add_lanes (TlCallWalk *self)
 static inline Lane *
 get_lane (TlCallWalk *self, const TlTask *task)
 {
-  if (G_UNLIKELY (task->id >= self->lanes->len))
+  if (TL_UNLIKELY (task->id >= self->lanes->len))
     add_lanes (self);
   return &g_array_index (self->lanes, Lane, task->id);
 }
@@ -157,7 +158,7 @@ get_lane (TlCallWalk *self, const TlTask *task)
 static inline Verdict *
 get_verdict (Lane *lane, guint depth)
 {
-  if (G_UNLIKELY (depth + 1 >= lane->verdicts->len))
+  if (TL_UNLIKELY (depth + 1 >= lane->verdicts->len))
     g_array_set_size (lane->verdicts, depth + 2);
   return &g_array_index (lane->verdicts, Verdict, depth + 1);
 }

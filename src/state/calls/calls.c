@@ -1,3 +1,4 @@
+#include "core/hints.h"
 #include "state/calls/calls-private.h"
 
 #include "state/calls/pair-map.h"
@@ -50,7 +51,7 @@ ensure_row (TlCalls *self, TlTaskId task, guint index)
 {
   TlRowId row = get_row (self, task, index);
 
-  if (G_LIKELY (row != TL_ROW_NONE))
+  if (TL_LIKELY (row != TL_ROW_NONE))
     return row;
 
   while (self->rows->len <= task)

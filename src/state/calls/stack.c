@@ -1,5 +1,6 @@
 /* The call stack of one task, and how it recovers from jumps, forks and missing records. */
 
+#include "core/hints.h"
 #include "state/calls/call-stats.h"
 #include "state/calls/tracker-private.h"
 #include "state/stray-exits.h"
@@ -22,7 +23,7 @@ measure (TlTime begin, TlTime end)
 static inline TlTime
 get_spent (const TlStack *stack, TlDoing doing, TlTime now)
 {
-  if (G_LIKELY (stack->doing != doing))
+  if (TL_LIKELY (stack->doing != doing))
     return stack->spent[doing];
   return tl_time_shift (stack->spent[doing], measure (stack->doing_since, now));
 }
@@ -61,7 +62,7 @@ push (TlCallTracker *self, TlStack *stack, TlFunctionId id, gint32 level, TlTime
   const TlFunction *function = tl_call_catalog_get_function (self->catalog, id);
   TlTask *task = tl_tracker_get_task (self, stack);
 
-  if (G_UNLIKELY (stack->depth == stack->capacity))
+  if (TL_UNLIKELY (stack->depth == stack->capacity))
     {
       stack->capacity = MAX (2 * stack->capacity, INITIAL_CAPACITY);
       stack->frames = g_renew (TlFrame, stack->frames, stack->capacity);
@@ -182,7 +183,7 @@ tl_stack_enter (TlCallTracker *self, TlStack *stack, TlFunctionId function, gint
     level = make_way (self, stack, level, event->time);
 
   push (self, stack, function, level, event->time, 0, event);
-  if (G_UNLIKELY (forks))
+  if (TL_UNLIKELY (forks))
     tl_stack_bequeath (stack);
 }
 

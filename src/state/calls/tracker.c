@@ -223,12 +223,20 @@ on_thread_changed (gpointer data, const TlThread *thread, TlTime now)
     }
 }
 
+static void
+on_cpu_changed (gpointer data, const TlCpu *cpu, TlTime now)
+{
+  if (cpu->current != NULL)
+    on_thread_changed (data, cpu->current, now);
+}
+
 void
 tl_tracker_link_thread (TlCallTracker *self, TlStack *stack, const TlThread *thread, TlTime now)
 {
   static const TlKernelObserver observer = {
     .thread_described = on_thread_described,
     .thread_changed = on_thread_changed,
+    .cpu_changed = on_cpu_changed,
   };
   TlTask *task = tl_tracker_get_task (self, stack);
 

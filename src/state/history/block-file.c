@@ -2,6 +2,8 @@
  * keep every page resident, and turn a full disk into a signal. */
 #include "state/history/block-file.h"
 
+#include "core/hints.h"
+
 #include <errno.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -220,7 +222,7 @@ tl_block_file_append (TlBlockFile *self, gconstpointer bytes, gsize size)
 const guint8 *
 tl_block_file_get (TlBlockFile *self, TlBlockRef ref)
 {
-  if (G_UNLIKELY (ref >= self->readable))
+  if (TL_UNLIKELY (ref >= self->readable))
     {
       g_mutex_lock (&self->mutex);
       flush (self);

@@ -2,6 +2,7 @@
  * tl_history_set() can be inlined: the loading pass calls it several times for each event. */
 #pragma once
 
+#include "state/deferred.h"
 #include "state/history/interval.h"
 
 /* The beginning of an interval, which the row's next change ends. */
@@ -20,34 +21,28 @@ tl_pack_cpu_and_state (TlPayload payload)
 }
 
 static inline TlPayload
-tl_change_get_payload (const TlChange *change)
+tl_payload_unpack (guint64 bits, guint32 cpu_and_state)
 {
-  return (TlPayload){ .bits = change->bits,
-                      .cpu = change->cpu_and_state / TL_N_STATES,
-                      .state = change->cpu_and_state % TL_N_STATES };
+  return (TlPayload){ .bits = bits,
+                      .cpu = cpu_and_state / TL_N_STATES,
+                      .state = cpu_and_state % TL_N_STATES };
 }
 
-/* The first member of a history: the room that is left in the writer's log. */
-typedef struct
+static inline TlPayload
+tl_change_get_payload (const TlChange *change)
 {
-  TlChange *next;
-  TlChange *end;
-} TlLogCursor;
+  return tl_payload_unpack (change->bits, change->cpu_and_state);
+}
 
-/* Hands the log over to the rows, and begins another. */
-void tl_log_cursor_submit (TlLogCursor *cursor);
-
+/* Adds to the log that a history begins with. */
 static inline void
-tl_log_cursor_append (TlLogCursor *cursor, TlTime time, guint64 bits, guint32 cpu_and_state,
-                      guint32 row)
+tl_change_log (TlDeferred *log, TlTime time, guint64 bits, guint32 cpu_and_state, guint32 row)
 {
-  TlChange *change = cursor->next;
+  TlChange *change = tl_deferred_get_room (log);
 
   change->time = time;
   change->bits = bits;
   change->cpu_and_state = cpu_and_state;
   change->row = row;
-  cursor->next = change + 1;
-  if (G_UNLIKELY (change + 1 == cursor->end))
-    tl_log_cursor_submit (cursor);
+  tl_deferred_commit (log, change, sizeof *change);
 }

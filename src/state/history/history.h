@@ -35,8 +35,7 @@ TlRowId tl_history_add_row (TlHistory *self, TlRowKind kind);
 static inline void
 tl_history_set (TlHistory *self, TlRowId row, TlTime time, TlPayload payload)
 {
-  tl_log_cursor_append ((TlLogCursor *) self, time, payload.bits, tl_pack_cpu_and_state (payload),
-                        row);
+  tl_change_log ((TlDeferred *) self, time, payload.bits, tl_pack_cpu_and_state (payload), row);
 }
 
 static inline void

@@ -3,6 +3,7 @@
  * needs no branch. */
 #include "state/history/leaf.h"
 
+#include "core/hints.h"
 #include "state/history/summary.h"
 
 #include <string.h>
@@ -22,15 +23,15 @@ static const guint8 width_by_bit[64] = { [16 ... 23] = 1, [24 ... 31] = 2, [32 .
 /* The intervals of a leaf that have one payload. */
 typedef struct
 {
-  TlChange example;
+  guint64 bits;
+  guint32 cpu_and_state;
+  guint8 tag;
+  guint8 count;
   TlTime time;
   TlTime longest;
-  guint64 count;
-  guint64 tag;
-  guint64 unused; /* A size of 64 bytes makes indexing a shift. */
 } Kind;
 
-static inline guint
+static inline gsize
 hash_payload (const TlChange *change)
 {
   const guint64 golden_ratio = G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
@@ -39,48 +40,75 @@ hash_payload (const TlChange *change)
          (64 - HASH_BITS);
 }
 
-guint8 *
-tl_leaf_put (guint8 *out, const TlChange *changes, guint length, gboolean is_counter,
-             TlSummary *summary)
+/* Writes the tags, without their widths, and fills @kinds from the second on. Returns: the last. */
+static Kind *
+sort_into_kinds (guint8 *tag, const TlChange *changes, guint length, Kind *kinds)
 {
   /* The first kind matches nothing. A collision only stores a payload twice. */
-  Kind kinds[1 + TL_LEAF_LENGTH];
-  Kind *last_kind = kinds;
   guint8 kind_by_hash[1 << HASH_BITS] = { 0 };
-  guint8 *tag = out + 1;
+  gsize n_kinds = 0;
 
-  kinds[0].example = (TlChange){ .cpu_and_state = G_MAXUINT32 };
-  *out = length;
-  out = tag + length;
-
+  kinds[0] = (Kind){ .cpu_and_state = G_MAXUINT32 };
   for (const TlChange *change = changes; change < changes + length; change++)
     {
       TlTime duration = change[1].time - change->time;
-      guint64 stored = GUINT64_TO_LE (duration);
-      guint width = width_by_bit[63 ^ __builtin_clzll (duration)];
       guint8 *slot = &kind_by_hash[hash_payload (change)];
       Kind *kind = &kinds[*slot];
 
-      if (kind->example.bits != change->bits ||
-          kind->example.cpu_and_state != change->cpu_and_state)
+      if (TL_LIKELY (kind->bits == change->bits && kind->cpu_and_state == change->cpu_and_state))
         {
-          kind = ++last_kind;
-          *slot = kind - kinds;
-          *kind = (Kind){ *change, .tag = (kind - kinds - 1) << WIDTH_BITS };
+          kind->time += duration;
+          kind->longest = MAX (kind->longest, duration);
+          kind->count++;
+          *tag++ = kind->tag;
+          continue;
         }
 
-      kind->time += duration;
-      kind->longest = MAX (kind->longest, duration);
-      kind->count++;
-      *tag++ = kind->tag | width;
+      guint8 new_tag = n_kinds++ << WIDTH_BITS;
+
+      kinds[n_kinds] =
+          (Kind){ change->bits, change->cpu_and_state, new_tag, 1, duration, duration };
+      *slot = n_kinds;
+      *tag++ = new_tag;
+    }
+
+  return &kinds[n_kinds];
+}
+
+static guint8 *
+put_durations (guint8 *tag, const TlChange *changes, guint length)
+{
+  guint8 *out = tag + length;
+
+  for (const TlChange *change = changes; change < changes + length; change++)
+    {
+      guint64 duration = change[1].time - change->time;
+      guint64 stored = GUINT64_TO_LE (duration);
+      /* The 1 gives x86's bit scan a register of its own, or it would wait for the previous one. */
+      gsize width = width_by_bit[63 ^ (gsize) __builtin_clzll (duration | 1)];
+
+      *tag++ |= width;
       memcpy (out, &stored, sizeof stored);
       out += widths[width];
     }
 
+  return out;
+}
+
+guint8 *
+tl_leaf_put (guint8 *out, const TlChange *changes, guint length, gboolean is_counter,
+             TlSummary *summary)
+{
+  Kind kinds[1 + TL_LEAF_LENGTH];
+  const Kind *last_kind = sort_into_kinds (out + 1, changes, length, kinds);
+
+  *out = length;
+  out = put_durations (out + 1, changes, length);
+
   *out++ = last_kind - kinds;
   for (const Kind *kind = kinds + 1; kind <= last_kind; kind++)
     {
-      TlPayload payload = tl_change_get_payload (&kind->example);
+      TlPayload payload = tl_payload_unpack (kind->bits, kind->cpu_and_state);
 
       out = tl_payload_put (out, payload, is_counter);
       tl_summary_add_alike (summary, &payload, kind->count, kind->time, kind->longest, is_counter);

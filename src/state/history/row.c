@@ -7,6 +7,12 @@
 /* Fewer changes take less memory as they are than as a root. */
 #define MIN_CHANGES_TO_RETIRE 4
 
+static guint
+count_changes (const TlRow *row)
+{
+  return row->next - row->changes;
+}
+
 void
 tl_row_clear (TlRow *row)
 {
@@ -60,11 +66,11 @@ store_leaf (TlRow *row, TlBlockFile *blocks)
   guint8 leaf[TL_LEAF_MAX_BYTES + sizeof (guint64)];
   TlSummary summary = { 0 };
   gsize size =
-      tl_leaf_put (leaf, row->changes, row->n_changes - 1, row->is_counter, &summary) - leaf;
+      tl_leaf_put (leaf, row->changes, count_changes (row) - 1, row->is_counter, &summary) - leaf;
 
   put_root (row, row->roots_size, 0, tl_block_file_append (blocks, leaf, size), &summary);
-  row->changes[0] = row->changes[row->n_changes - 1];
-  row->n_changes = 1;
+  row->changes[0] = row->next[-1];
+  row->next = row->changes + 1;
 
   guint level = 0;
 
@@ -75,52 +81,58 @@ store_leaf (TlRow *row, TlBlockFile *blocks)
 static void
 set_capacity (TlRow *row, guint capacity)
 {
-  row->capacity = capacity;
+  guint n_changes = count_changes (row);
+
   row->changes = g_renew (TlChange, row->changes, capacity);
+  row->next = row->changes + n_changes;
+  row->end = row->changes + capacity;
 }
 
 void
 tl_row_set (TlRow *row, TlBlockFile *blocks, const TlChange *change)
 {
-  if (row->n_changes > 0 && change->time <= row->changes[row->n_changes - 1].time)
+  guint n_changes = count_changes (row);
+
+  if (n_changes > 0 && change->time <= row->open_since)
     {
-      row->changes[row->n_changes - 1].bits = change->bits;
-      row->changes[row->n_changes - 1].cpu_and_state = change->cpu_and_state;
+      row->next[-1].bits = change->bits;
+      row->next[-1].cpu_and_state = change->cpu_and_state;
       return;
     }
 
-  if (row->n_changes == 0)
+  if (n_changes == 0)
     row->begin = change->time;
 
-  if (row->n_changes == MAX_CHANGES)
+  if (n_changes == MAX_CHANGES)
     store_leaf (row, blocks);
-  else if (row->n_changes == row->capacity)
-    set_capacity (row, MIN (2 * row->capacity + 1, MAX_CHANGES));
-  row->changes[row->n_changes++] = *change;
+  else if (row->next == row->end)
+    set_capacity (row, MIN (2 * n_changes + 1, MAX_CHANGES));
+  *row->next++ = *change;
+  row->open_since = change->time;
 }
 
 void
 tl_row_retire (TlRow *row, TlBlockFile *blocks)
 {
-  if (row->n_changes >= MIN_CHANGES_TO_RETIRE)
+  if (count_changes (row) >= MIN_CHANGES_TO_RETIRE)
     store_leaf (row, blocks);
-  set_capacity (row, row->n_changes);
+  if (row->next != row->end)
+    set_capacity (row, count_changes (row));
 }
 
 void
 tl_row_write (const TlRow *row, GByteArray *out)
 {
-  tl_bytes_put_uint (out, row->is_counter);
-  tl_bytes_put_uint (out, row->n_leaves);
-  tl_bytes_put_int (out, row->begin);
-  tl_bytes_put_blob (out, row->roots, row->roots_size);
-  tl_bytes_put_uint (out, row->n_changes);
+  const guint64 head[] = { row->is_counter, row->n_leaves, tl_fold_sign (row->begin),
+                           count_changes (row) };
 
-  for (const TlChange *change = row->changes; change != row->changes + row->n_changes; change++)
+  tl_bytes_put_uints (out, head, G_N_ELEMENTS (head));
+  tl_bytes_put_blob (out, row->roots, row->roots_size);
+  for (const TlChange *change = row->changes; change != row->next; change++)
     {
-      tl_bytes_put_uint (out, change->time - row->begin);
-      tl_bytes_put_uint (out, change->bits);
-      tl_bytes_put_uint (out, change->cpu_and_state);
+      const guint64 numbers[] = { change->time - row->begin, change->bits, change->cpu_and_state };
+
+      tl_bytes_put_uints (out, numbers, G_N_ELEMENTS (numbers));
     }
 }
 
@@ -133,8 +145,8 @@ tl_row_read (TlRow *row, TlByteReader *reader)
   row->n_leaves = tl_bytes_take_uint (reader);
   row->begin = tl_bytes_take_int (reader);
 
-  gconstpointer roots = tl_bytes_take_blob (reader, &roots_size);
   guint n_changes = tl_bytes_take_count (reader);
+  gconstpointer roots = tl_bytes_take_blob (reader, &roots_size);
 
   if (roots_size > TL_ROOTS_MAX_BYTES || n_changes > MAX_CHANGES)
     {
@@ -144,13 +156,14 @@ tl_row_read (TlRow *row, TlByteReader *reader)
 
   row->roots = g_memdup2 (roots, roots_size);
   row->roots_size = row->roots_capacity = roots_size;
-  set_capacity (row, n_changes);
+  if (n_changes > 0)
+    set_capacity (row, n_changes);
 
-  for (; row->n_changes < n_changes; row->n_changes++)
+  while (row->next != row->end)
     {
-      TlChange *change = &row->changes[row->n_changes];
+      TlChange *change = row->next++;
 
-      change->time = (guint64) row->begin + tl_bytes_take_uint (reader);
+      row->open_since = change->time = (guint64) row->begin + tl_bytes_take_uint (reader);
       change->bits = tl_bytes_take_uint (reader);
       change->cpu_and_state = tl_bytes_take_uint (reader);
     }
@@ -159,18 +172,18 @@ tl_row_read (TlRow *row, TlByteReader *reader)
 void
 tl_row_copy (const TlRow *row, TlBlockFile *blocks, TlTime end, TlRowCopy *copy)
 {
-  gboolean is_empty = row == NULL || row->n_changes == 0;
+  gboolean is_empty = row == NULL || count_changes (row) == 0;
 
   copy->blocks = blocks;
   copy->is_counter = !is_empty && row->is_counter;
-  copy->n_changes = is_empty ? 0 : row->n_changes;
+  copy->n_changes = is_empty ? 0 : count_changes (row);
   copy->roots_size = is_empty ? 0 : row->roots_size;
   copy->range = (TlRange){ 0, 0 };
   if (is_empty)
     return;
 
-  copy->range = (TlRange){ row->begin, MAX (end, row->changes[row->n_changes - 1].time) };
-  memcpy (copy->changes, row->changes, row->n_changes * sizeof (TlChange));
+  copy->range = (TlRange){ row->begin, MAX (end, row->open_since) };
+  memcpy (copy->changes, row->changes, copy->n_changes * sizeof (TlChange));
   if (row->roots_size > 0)
     memcpy (copy->roots, row->roots, row->roots_size);
 }

@@ -14,15 +14,16 @@
 
 typedef struct
 {
-  TlChange *changes; /* The last one begins the open interval. */
-  guint8 *roots;     /* Entries. */
+  TlChange *next;    /* Past the last change, which begins the open interval. */
+  TlChange *end;     /* Past the room for changes. */
+  TlTime open_since; /* That change's time. */
+  TlChange *changes;
+  guint8 *roots; /* Entries. */
   TlTime begin;
   guint32 n_leaves;
   guint16 roots_size;
   guint16 roots_capacity;
-  guint8 n_changes;
-  guint8 capacity;
-  guint8 is_counter;
+  gboolean is_counter;
 } TlRow;
 
 void tl_row_clear (TlRow *row);
@@ -33,14 +34,14 @@ void tl_row_set (TlRow *row, TlBlockFile *blocks, const TlChange *change);
 static inline gboolean
 tl_row_try_append (TlRow *row, const TlChange *change)
 {
-  guint length = row->n_changes;
+  TlChange *next = row->next;
 
-  /* A row with room has a change already. */
-  if (length == row->capacity || change->time <= row->changes[length - 1].time)
+  if (next == row->end || change->time <= row->open_since)
     return FALSE;
 
-  row->n_changes = length + 1;
-  row->changes[length] = *change;
+  row->next = next + 1;
+  row->open_since = change->time;
+  *next = *change;
   return TRUE;
 }
 

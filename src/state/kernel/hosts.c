@@ -1,4 +1,5 @@
 /* Which traces share a host, and the CPUs of a host. */
+#include "core/hints.h"
 #include "state/kernel/machine.h"
 
 #include "state/kernel/dialect.h"
@@ -122,7 +123,7 @@ tl_machine_get_trace_host (TlKernelState *state, TlTrace *trace)
 {
   guint index = tl_trace_get_index (trace);
 
-  if (G_UNLIKELY (index >= state->trace_hosts->len))
+  if (TL_UNLIKELY (index >= state->trace_hosts->len))
     assign_new_traces (state, tl_trace_get_traceset (trace));
 
   return g_ptr_array_index (state->trace_hosts, index);

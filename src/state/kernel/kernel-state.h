@@ -14,9 +14,10 @@ typedef struct
   /* The thread is new, its identity or its priority changed, or it was switched in amid lost
    * events, which changes nothing but its count. */
   void (*thread_described) (gpointer data, const TlThread *thread, TlTime now);
-  /* Its status, system call or CPU changed. */
+  /* It left its CPU, or its status or CPU changed while it was off them. */
   void (*thread_changed) (gpointer data, const TlThread *thread, TlTime now);
-  /* The CPU is new, or its status, current thread, mode or submode changed. */
+  /* The CPU is new, or its status, current thread, mode or submode changed, and with them the
+   * status and system call of its current thread. */
   void (*cpu_changed) (gpointer data, const TlCpu *cpu, TlTime now);
   /* Its n_waiting changed. */
   void (*queue_changed) (gpointer data, const TlCpu *cpu, TlTime now);

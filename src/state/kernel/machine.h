@@ -1,6 +1,7 @@
 /* The inside of the kernel state, and the steps that all its transitions are made of. */
 #pragma once
 
+#include "core/hints.h"
 #include "state/kernel/kernel-state.h"
 
 /* The kernel's own limits. Events that name more are contradictions. */
@@ -96,7 +97,7 @@ tl_machine_ensure_cpu (TlKernelState *state, TlHost *host, gint32 number)
 {
   TlCpu *cpu = tl_host_find_cpu (host, number);
 
-  return G_LIKELY (cpu != NULL) ? cpu : tl_machine_add_cpu (state, host, number);
+  return TL_LIKELY (cpu != NULL) ? cpu : tl_machine_add_cpu (state, host, number);
 }
 
 /* threads.c */
@@ -133,7 +134,7 @@ void tl_machine_mark_changed (TlKernelState *state, TlThread *thread);
 static inline void
 tl_machine_touch (TlKernelState *state, TlThread *thread)
 {
-  if (G_UNLIKELY (thread->epoch != state->epoch))
+  if (TL_UNLIKELY (thread->epoch != state->epoch))
     tl_machine_mark_changed (state, thread);
 }
 
@@ -147,7 +148,7 @@ tl_machine_ensure_thread (TlKernelState *state, TlHost *host, gint64 tid, const 
 {
   TlThread *thread = tl_host_find_thread (host, tid);
 
-  if (G_UNLIKELY (thread == NULL))
+  if (TL_UNLIKELY (thread == NULL))
     return tl_machine_add_thread (state, host, tid, event, name);
 
   tl_machine_touch (state, thread);
@@ -187,7 +188,7 @@ tl_machine_update_cpu (TlKernelState *state, TlCpu *cpu)
       cpu->submode = handler->name;
       cpu->status = cpu_statuses[cpu->mode];
     }
-  else if (G_LIKELY (thread != NULL))
+  else if (TL_LIKELY (thread != NULL))
     {
       cpu->mode = thread->mode;
       cpu->submode = thread->syscall;
@@ -200,20 +201,96 @@ tl_machine_update_cpu (TlKernelState *state, TlCpu *cpu)
       cpu->status = TL_CPU_UNKNOWN;
     }
 
-  if (G_LIKELY (thread != NULL))
-    {
-      thread->status = thread_statuses[cpu->mode];
-      TL_NOTIFY (state, thread_changed, thread);
-    }
+  if (TL_LIKELY (thread != NULL))
+    thread->status = thread_statuses[cpu->mode];
   TL_NOTIFY (state, cpu_changed, cpu);
 }
 
-/* These two leave tl_machine_update_cpu() and the thread's next status to the caller. */
-void tl_machine_put_on_cpu (TlKernelState *state, TlThread *thread, TlCpu *cpu);
-TlThread *tl_machine_take_off_cpu (TlKernelState *state, TlCpu *cpu);
+static inline void
+tl_machine_count_in_queue (TlKernelState *state, TlCpuId id, int change)
+{
+  if (id == TL_CPU_ID_NONE)
+    return;
+
+  TlCpu *cpu = g_ptr_array_index (state->cpus, id);
+
+  cpu->n_waiting += change;
+  TL_NOTIFY (state, queue_changed, cpu);
+}
+
+/* Takes a running thread off its CPU, which becomes unknown. */
+void tl_machine_vacate (TlKernelState *state, const TlThread *thread);
+
+/* This and the next leave tl_machine_update_cpu() and the thread's next status to the caller. */
+static inline void
+tl_machine_put_on_cpu (TlKernelState *state, TlThread *thread, TlCpu *cpu)
+{
+  if (TL_UNLIKELY (tl_thread_is_on_cpu (thread)))
+    {
+      state->n_contradictions++;
+      tl_machine_vacate (state, thread);
+    }
+  else if (thread->status == TL_THREAD_WAIT_CPU && !tl_thread_is_idle (thread))
+    {
+      tl_machine_count_in_queue (state, thread->cpu, -1);
+    }
+
+  cpu->current = thread;
+  cpu->current_id = thread->identity.id;
+  thread->cpu = cpu->id;
+  thread->running_since = state->now;
+  thread->woken_at = TL_TIME_NONE;
+  thread->waker = TL_WAKE_UNKNOWN;
+  thread->has_pending_wake = FALSE;
+}
+
+static inline TlThread *
+tl_machine_take_off_cpu (TlKernelState *state, TlCpu *cpu)
+{
+  TlThread *thread = g_steal_pointer (&cpu->current);
+
+  cpu->current_id = TL_THREAD_NONE;
+  if (thread != NULL)
+    {
+      tl_machine_touch (state, thread);
+      thread->cpu_ns = tl_thread_get_cpu_ns (thread, state->now);
+      thread->running_since = TL_TIME_NONE;
+    }
+
+  return thread;
+}
 
 /* Gives a thread that is off the CPUs its status, and its place in a run queue. */
-void tl_machine_park (TlKernelState *state, TlThread *thread, TlThreadStatus status, TlCpuId cpu);
+G_ALWAYS_INLINE static inline void
+tl_machine_park (TlKernelState *state, TlThread *thread, TlThreadStatus status, TlCpuId cpu)
+{
+  gboolean can_queue = !tl_thread_is_idle (thread);
+
+  if (TL_UNLIKELY (state->now < tl_machine_get_host (state, thread->identity.host)->lost_until) &&
+      status != TL_THREAD_ABSENT)
+    status = TL_THREAD_UNKNOWN;
+
+  if (TL_UNLIKELY (status == TL_THREAD_UNKNOWN))
+    {
+      thread->mode = TL_MODE_UNKNOWN;
+      thread->syscall = 0;
+      thread->syscall_since = thread->woken_at = TL_TIME_NONE;
+      thread->has_pending_wake = FALSE;
+      if (thread->status == TL_THREAD_UNKNOWN)
+        return;
+    }
+
+  if (can_queue && thread->status == TL_THREAD_WAIT_CPU)
+    tl_machine_count_in_queue (state, thread->cpu, -1);
+  if (can_queue && status == TL_THREAD_WAIT_CPU)
+    tl_machine_count_in_queue (state, cpu, +1);
+  else
+    thread->waker = TL_WAKE_UNKNOWN;
+
+  thread->status = status;
+  thread->cpu = cpu;
+  TL_NOTIFY (state, thread_changed, thread);
+}
 
 /* Ends handlers whose exits will never come, down to @depth. */
 void tl_machine_drop_handlers (TlKernelState *state, TlCpu *cpu, guint depth);

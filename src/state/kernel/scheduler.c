@@ -1,4 +1,5 @@
 /* Switches, wake-ups, migrations and priorities. */
+#include "core/hints.h"
 #include "state/kernel/rules.h"
 
 /* The fields that describe a thread, in this order in every rule below. */
@@ -29,7 +30,7 @@ refresh (const TlBinding *binding, const TlEvent *event, guint first_field, TlTh
       thread->priority = priority;
     }
 
-  if (G_UNLIKELY (has_changed))
+  if (TL_UNLIKELY (has_changed))
     TL_NOTIFY (binding->state, thread_described, thread);
 }
 
@@ -125,7 +126,7 @@ switch_in (const TlBinding *binding, const TlEvent *event, TlCpu *cpu, TlThread 
   refresh (binding, event, NEXT, next);
   next->switches++;
 
-  if (G_UNLIKELY (tl_machine_is_losing (state, cpu)))
+  if (TL_UNLIKELY (tl_machine_is_losing (state, cpu)))
     {
       TL_NOTIFY (state, thread_described, next);
       return;
@@ -147,7 +148,7 @@ on_switch (const TlEvent *event, gpointer data)
     return TL_HOOK_CONTINUE;
 
   /* A real-time kernel can switch within a softirq. What is left of that one is not followed. */
-  if (G_UNLIKELY (cpu->depth > 0))
+  if (TL_UNLIKELY (cpu->depth > 0))
     tl_machine_drop_handlers (state, cpu, 0);
   cpu->timer_depth = 0;
   cpu->has_started = TRUE;
@@ -155,8 +156,8 @@ on_switch (const TlEvent *event, gpointer data)
   gboolean is_expected =
       cpu->current != NULL &&
       cpu->current->identity.tid == tl_binding_get_int (binding, event, PREV + TID);
-  TlThread *prev = G_LIKELY (is_expected) ? tl_machine_take_off_cpu (state, cpu)
-                                          : resynchronize (binding, event, cpu);
+  TlThread *prev = TL_LIKELY (is_expected) ? tl_machine_take_off_cpu (state, cpu)
+                                           : resynchronize (binding, event, cpu);
   TlThread *next = get_thread_or_idle (binding, event, NEXT, cpu);
 
   if (prev != NULL)

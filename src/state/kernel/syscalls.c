@@ -1,25 +1,31 @@
 /* Entries to system calls, and their exits. */
+#include "core/hints.h"
 #include "state/kernel/rules.h"
 #include "state/stray-exits.h"
 
-/* The thread that makes the call. Returns: NULL if that is not known. */
+/* For a call from an interrupt or from the idle thread: an exit or a switch was missed. */
+G_GNUC_NO_INLINE static void
+resynchronize (TlKernelState *state, TlCpu *cpu)
+{
+  state->n_contradictions++;
+  tl_machine_drop_handlers (state, cpu, 0);
+  if (cpu->current == cpu->idle)
+    tl_machine_park (state, tl_machine_take_off_cpu (state, cpu), TL_THREAD_UNKNOWN, cpu->id);
+  tl_machine_update_cpu (state, cpu);
+}
+
+/* The thread that makes the call, with no handler running. Returns: NULL if it is not known. */
 static inline TlThread *
 get_caller (TlKernelState *state, TlCpu *cpu)
 {
-  if (cpu == NULL || cpu->current == NULL)
+  if (TL_UNLIKELY (cpu == NULL || cpu->current == NULL))
     return NULL;
 
-  if (G_UNLIKELY (cpu->depth > 0 || cpu->current == cpu->idle))
+  if (TL_UNLIKELY (cpu->depth > 0 || cpu->current == cpu->idle))
     {
-      state->n_contradictions++;
-      tl_machine_drop_handlers (state, cpu, 0);
-      if (cpu->current == cpu->idle)
-        {
-          /* The switch to whoever runs now was missed. */
-          tl_machine_park (state, tl_machine_take_off_cpu (state, cpu), TL_THREAD_UNKNOWN, cpu->id);
-          tl_machine_update_cpu (state, cpu);
-          return NULL;
-        }
+      resynchronize (state, cpu);
+      if (cpu->current == NULL)
+        return NULL;
     }
 
   cpu->timer_depth = 0;
@@ -86,13 +92,17 @@ on_syscall_exit (const TlEvent *event, gpointer data)
     return TL_HOOK_CONTINUE;
 
   /* Only an earlier exit puts a thread in user mode, so this entry cannot precede the trace. */
-  if (G_UNLIKELY (thread->mode == TL_MODE_USER))
+  if (TL_UNLIKELY (thread->mode == TL_MODE_USER))
     tl_warn_of_stray_exit (event, TL_STRAY_SYSCALL);
 
   /* Some exits do not name their call. One that names another is not the end of this one. */
   if (thread->syscall_since != TL_TIME_NONE &&
       (binding->name == 0 || binding->name == thread->syscall))
-    TL_NOTIFY (state, syscall_ended, cpu, tl_binding_get_optional_int (binding, event, 0, 0));
+    {
+      gint64 result = tl_binding_get_optional_int (binding, event, 0, 0);
+
+      TL_NOTIFY (state, syscall_ended, cpu, result);
+    }
 
   thread->mode = TL_MODE_USER;
   thread->syscall = 0;

@@ -109,12 +109,7 @@ void
 tl_machine_kill_thread (TlKernelState *state, TlThread *thread)
 {
   if (tl_thread_is_on_cpu (thread))
-    {
-      TlCpu *cpu = g_ptr_array_index (state->cpus, thread->cpu);
-
-      tl_machine_take_off_cpu (state, cpu);
-      tl_machine_update_cpu (state, cpu);
-    }
+    tl_machine_vacate (state, thread);
 
   tl_machine_touch (state, thread);
   tl_machine_park (state, thread, TL_THREAD_ABSENT, thread->cpu);

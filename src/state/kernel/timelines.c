@@ -1,5 +1,6 @@
 #include "state/kernel/timelines.h"
 
+#include "core/hints.h"
 #include "state/kernel/handler-rows.h"
 #include "state/model.h"
 
@@ -15,6 +16,7 @@ typedef struct
 {
   TlCpuInfo info;
   TlThreadId occupant;
+  TlRowId occupant_row;
   gboolean is_unknown;
   gboolean is_queue_known;
 } CpuRecord;
@@ -97,7 +99,7 @@ on_thread_described (gpointer data, const TlThread *thread, TlTime now)
   record->priority = thread->priority;
 }
 
-static void
+G_GNUC_NO_INLINE static void
 record_death (TlKernelTimelines *self, TlThreadInfo *info, TlTime now)
 {
   const TlRowId rows[] = { info->row, info->priority_row, info->placement_row };
@@ -110,55 +112,25 @@ record_death (TlKernelTimelines *self, TlThreadInfo *info, TlTime now)
     }
 }
 
-static inline TlPayload
-describe_thread (const TlThread *thread)
-{
-  return (TlPayload){
-    .detail = thread->syscall, .link = thread->waker, .cpu = thread->cpu, .state = thread->status
-  };
-}
-
-/* Out of line, like record_cpu_at_length(), so that the usual case needs no stack frame. */
-G_GNUC_NO_INLINE static void
-record_thread_at_length (TlKernelTimelines *self, ThreadRecord *record, const TlThread *thread,
-                         TlTime now)
-{
-  TlPayload payload = describe_thread (thread);
-
-  if (thread->status == TL_THREAD_ABSENT)
-    {
-      record_death (self, &record->info, now);
-      return;
-    }
-
-  if (thread->status == TL_THREAD_INTERRUPTED)
-    payload.detail = tl_kernel_state_get_cpu (self->state, thread->cpu)->submode;
-  tl_history_set (self->history, record->info.row, now, payload);
-
-  if (thread->cpu != record->placement && thread->running_since != TL_TIME_NONE)
-    {
-      record->placement = thread->cpu;
-      tl_history_set (self->history, record->info.placement_row, now,
-                      (TlPayload){ .cpu = thread->cpu, .state = TL_THREAD_RUNNING });
-    }
-}
-
 static void
 on_thread_changed (gpointer data, const TlThread *thread, TlTime now)
 {
   TlKernelTimelines *self = data;
-  ThreadRecord *record = get_thread_record (self, thread->identity.id);
+  TlThreadInfo *info = &get_thread_record (self, thread->identity.id)->info;
 
-  record->info.cpu_ns = thread->cpu_ns;
-  record->info.switches = thread->switches;
-  if (record->info.row == TL_ROW_NONE)
+  info->cpu_ns = thread->cpu_ns;
+  info->switches = thread->switches;
+  if (info->row == TL_ROW_NONE)
     return;
 
-  if (thread->cpu == record->placement && thread->status != TL_THREAD_ABSENT &&
-      thread->status != TL_THREAD_INTERRUPTED)
-    tl_history_set (self->history, record->info.row, now, describe_thread (thread));
+  if (TL_UNLIKELY (thread->status == TL_THREAD_ABSENT))
+    record_death (self, info, now);
   else
-    record_thread_at_length (self, record, thread, now);
+    tl_history_set (self->history, info->row, now,
+                    (TlPayload){ .detail = thread->syscall,
+                                 .link = thread->waker,
+                                 .cpu = thread->cpu,
+                                 .state = thread->status });
 }
 
 static inline CpuRecord *
@@ -167,7 +139,7 @@ get_cpu_record (TlKernelTimelines *self, TlCpuId id)
   return &g_array_index (self->cpus, CpuRecord, id);
 }
 
-static void
+G_GNUC_NO_INLINE static void
 add_cpu (TlKernelTimelines *self, const TlCpu *cpu, TlTime now)
 {
   CpuRecord record = { .info = { .id = cpu->id, .host = cpu->host, .number = cpu->number } };
@@ -180,51 +152,76 @@ add_cpu (TlKernelTimelines *self, const TlCpu *cpu, TlTime now)
                   (TlPayload){ .state = TL_OCCUPANT_UNKNOWN });
 }
 
-static void
-record_occupant (TlKernelTimelines *self, CpuRecord *record, const TlCpu *cpu, TlTime now)
+/* The queue of a CPU that is not known is not known either. */
+G_GNUC_NO_INLINE static void
+record_queue_knowledge (TlKernelTimelines *self, CpuRecord *record, const TlCpu *cpu, TlTime now)
 {
-  TlPayload payload = { .detail = record->occupant, .state = TL_OCCUPANT_UNKNOWN };
+  record->is_queue_known = cpu->current != NULL;
+  tl_history_set (
+      self->history, record->info.queue_row, now,
+      (TlPayload){ .number = cpu->n_waiting,
+                   .state = record->is_queue_known ? TL_STATE_COUNTING : TL_STATE_NONE });
+}
 
-  if (cpu->current != NULL)
-    payload.state = tl_thread_is_idle (cpu->current) ? TL_OCCUPANT_IDLE : TL_OCCUPANT_THREAD;
-  tl_history_set (self->history, record->info.thread_row, now, payload);
+/* Returns: the thread's row. */
+static inline TlRowId
+record_arrival (TlKernelTimelines *self, const TlThread *thread, TlTime now)
+{
+  ThreadRecord *record = get_thread_record (self, thread->identity.id);
 
-  /* The queue of a CPU that is not known is not known either. */
-  if (record->is_queue_known != (cpu->current != NULL))
+  record->info.switches = thread->switches;
+  if (thread->cpu != record->placement && record->info.placement_row != TL_ROW_NONE)
     {
-      record->is_queue_known = cpu->current != NULL;
-      tl_history_set (
-          self->history, record->info.queue_row, now,
-          (TlPayload){ .number = cpu->n_waiting,
-                       .state = record->is_queue_known ? TL_STATE_COUNTING : TL_STATE_NONE });
+      record->placement = thread->cpu;
+      tl_history_set (self->history, record->info.placement_row, now,
+                      (TlPayload){ .cpu = thread->cpu, .state = TL_THREAD_RUNNING });
     }
+
+  return record->info.row;
 }
 
 static inline void
 record_status (TlKernelTimelines *self, const CpuRecord *record, const TlCpu *cpu, TlTime now)
 {
-  tl_history_set (self->history, record->info.row, now,
-                  (TlPayload){ .detail = cpu->submode, .state = cpu->status });
+  TlHistory *history = self->history;
+  TlStringId submode = cpu->submode;
+
+  tl_history_set (history, record->info.row, now,
+                  (TlPayload){ .detail = submode, .state = cpu->status });
+  if (record->occupant_row != TL_ROW_NONE)
+    tl_history_set (
+        history, record->occupant_row, now,
+        (TlPayload){ .detail = submode, .cpu = cpu->id, .state = cpu->current->status });
 }
 
+/* Out of line, so that the usual case, a change of mode, needs few registers. */
 G_GNUC_NO_INLINE static void
-record_cpu_at_length (TlKernelTimelines *self, const TlCpu *cpu, TlTime now)
+record_occupant (TlKernelTimelines *self, const TlCpu *cpu, TlTime now)
 {
-  if (G_UNLIKELY (cpu->id == self->cpus->len))
+  if (TL_UNLIKELY (cpu->id == self->cpus->len))
     add_cpu (self, cpu, now);
 
   CpuRecord *record = get_cpu_record (self, cpu->id);
+  const TlThread *thread = cpu->current;
   gboolean is_unknown = cpu->status == TL_CPU_UNKNOWN;
+
+  if (cpu->current_id != record->occupant)
+    {
+      TlOccupant state = TL_OCCUPANT_UNKNOWN;
+
+      if (TL_LIKELY (thread != NULL))
+        state = tl_thread_is_idle (thread) ? TL_OCCUPANT_IDLE : TL_OCCUPANT_THREAD;
+      record->occupant = cpu->current_id;
+      record->occupant_row = thread ? record_arrival (self, thread, now) : TL_ROW_NONE;
+      tl_history_set (self->history, record->info.thread_row, now,
+                      (TlPayload){ .detail = record->occupant, .state = state });
+      if (TL_UNLIKELY (record->is_queue_known != (thread != NULL)))
+        record_queue_knowledge (self, record, cpu, now);
+    }
 
   if (!is_unknown || !record->is_unknown)
     record_status (self, record, cpu, now);
   record->is_unknown = is_unknown;
-
-  if (cpu->current_id != record->occupant)
-    {
-      record->occupant = cpu->current_id;
-      record_occupant (self, record, cpu, now);
-    }
 }
 
 static void
@@ -235,7 +232,7 @@ on_cpu_changed (gpointer data, const TlCpu *cpu, TlTime now)
   if (cpu->current != NULL && get_cpu_record (self, cpu->id)->occupant == cpu->current_id)
     record_status (self, get_cpu_record (self, cpu->id), cpu, now);
   else
-    record_cpu_at_length (self, cpu, now);
+    record_occupant (self, cpu, now);
 }
 
 static void

@@ -1,14 +1,15 @@
 #include "state/latency/cells.h"
 
-#include "state/summaries/deferred.h"
+#include "core/hints.h"
 #include "state/summaries/record-table.h"
 
 static void
-on_syscall_ended (gpointer data, const TlCpu *cpu, gint64 result, TlTime now)
+on_syscall_ended (gpointer cases, const TlCpu *cpu, gint64 result, TlTime now)
 {
-  const TlLatencySink *sink = data;
   const TlThread *thread = cpu->current;
-  TlLatencyCase call = {
+  TlLatencyCase *call = tl_deferred_get_room (cases);
+
+  *call = (TlLatencyCase){
     .range = { thread->syscall_since, now },
     .result = result,
     .name = thread->syscall,
@@ -16,42 +17,41 @@ on_syscall_ended (gpointer data, const TlCpu *cpu, gint64 result, TlTime now)
     .cpu = cpu->id,
     .kind = TL_LATENCY_SYSCALL,
   };
-
-  sink->func (&call, sink->data);
+  tl_deferred_commit (cases, call, sizeof *call);
 }
 
 static void
-on_wait_ended (gpointer data, const TlCpu *cpu, const TlThread *thread, TlTime now)
+on_wait_ended (gpointer cases, const TlCpu *cpu, const TlThread *thread, TlTime now)
 {
-  const TlLatencySink *sink = data;
-  TlLatencyCase wait = {
+  TlLatencyCase *wait = tl_deferred_get_room (cases);
+
+  *wait = (TlLatencyCase){
     .range = { thread->woken_at, now },
     .result = thread->waker,
     .thread = thread->identity.id,
     .cpu = cpu->id,
     .kind = TL_LATENCY_SCHED,
   };
-
-  sink->func (&wait, sink->data);
+  tl_deferred_commit (cases, wait, sizeof *wait);
 }
 
 static void
-on_handler_ended (gpointer data, const TlCpu *cpu, const TlHandler *handler, TlTime now)
+on_handler_ended (gpointer cases, const TlCpu *cpu, const TlHandler *handler, TlTime now)
 {
-  const TlLatencySink *sink = data;
-  TlLatencyCase run = {
+  TlLatencyCase *run = tl_deferred_get_room (cases);
+
+  *run = (TlLatencyCase){
     .range = { handler->since, now },
     .name = handler->name,
     .thread = cpu->current ? cpu->current->identity.id : TL_THREAD_NONE,
     .cpu = cpu->id,
     .kind = handler->kind == TL_HANDLER_SOFTIRQ ? TL_LATENCY_SOFTIRQ : TL_LATENCY_IRQ,
   };
-
-  sink->func (&run, sink->data);
+  tl_deferred_commit (cases, run, sizeof *run);
 }
 
 void
-tl_latency_sink_attach (TlLatencySink *self, TlKernelState *state)
+tl_latency_watch_cases (TlKernelState *state, TlDeferred *cases)
 {
   static const TlKernelObserver observer = {
     .syscall_ended = on_syscall_ended,
@@ -59,44 +59,79 @@ tl_latency_sink_attach (TlLatencySink *self, TlKernelState *state)
     .handler_ended = on_handler_ended,
   };
 
-  tl_kernel_state_add_observer (state, &observer, self);
+  tl_kernel_state_add_observer (state, &observer, cases);
 }
+
+/* Most cells have so few cases that listing their buckets takes far less room than a histogram. */
+#define MAX_LISTED 12
 
 typedef struct
 {
   TlRecordKey key;
   TlLatencyCell cell;
-  TlHistogram histogram;
+  union
+  {
+    guint16 listed[MAX_LISTED];
+    TlHistogram histogram; /* Once the cell's count is past MAX_LISTED. */
+  };
 } Record;
 
 typedef struct
 {
   TlRecordTable records;
-  TlLatencySink sink;
   TlDeferred cases;
 } Collector;
+
+G_GNUC_NO_INLINE static void
+make_histogram (Record *record)
+{
+  TlHistogram histogram = { 0 };
+
+  for (guint i = 0; i < MAX_LISTED; i++)
+    tl_histogram_add (&histogram, record->listed[i], 1);
+  record->histogram = histogram;
+}
+
+static inline void
+add_bucket (Record *record, guint bucket)
+{
+  if (record->cell.count < MAX_LISTED)
+    {
+      record->listed[record->cell.count] = bucket;
+      return;
+    }
+
+  if (TL_UNLIKELY (record->cell.count == MAX_LISTED))
+    make_histogram (record);
+  tl_histogram_add (&record->histogram, bucket, 1);
+}
+
+static inline TlRecordKey
+get_key (const TlLatencyCase *latency)
+{
+  return (TlRecordKey){ (guint64) latency->kind << 32 | latency->name, latency->thread };
+}
 
 static inline void
 add_case (const TlLatencyCase *latency, Collector *self)
 {
-  TlRecordKey key = { (guint64) latency->kind << 32 | latency->name, latency->thread };
-  Record *record = tl_record_table_lookup (&self->records, key);
+  Record *record = tl_record_table_lookup (&self->records, get_key (latency));
   TlLatencyCell *cell = &record->cell;
   TlTime duration = tl_range_length (latency->range);
   TlTime longest = tl_range_length (cell->longest.range);
 
-  if (G_UNLIKELY (cell->count == 0))
+  if (TL_UNLIKELY (cell->count == 0))
     cell->shortest = duration;
-  if (G_UNLIKELY (duration > longest || cell->count == 0))
+  if (TL_UNLIKELY (duration > longest || cell->count == 0))
     cell->longest = *latency;
 
   cell->second_longest = MAX (cell->second_longest, MIN (duration, longest));
   cell->shortest = MIN (cell->shortest, duration);
   cell->total += duration;
   cell->squares += (double) duration * duration;
-  cell->count++;
   cell->failures += tl_latency_case_has_failed (latency);
-  tl_histogram_add (&record->histogram, tl_histogram_find_bucket (duration), 1);
+  add_bucket (record, tl_histogram_find_bucket (duration));
+  cell->count++;
 }
 
 static void
@@ -107,28 +142,32 @@ add_cases (gconstpointer cases, gsize n_cases, gpointer collector)
 }
 
 static void
-defer_case (const TlLatencyCase *latency, gpointer cases)
+put_record (Record *record, GByteArray *out)
 {
-  *(TlLatencyCase *) tl_deferred_append (cases, sizeof *latency) = *latency;
-}
+  const TlLatencyCell *cell = &record->cell;
+  guint8 bytes[sizeof cell->squares + TL_HISTOGRAM_MAX_BYTES];
+  guint8 *histogram = mempcpy (bytes, &cell->squares, sizeof cell->squares);
+  guint8 *end = cell->count > MAX_LISTED
+                    ? tl_histogram_put (histogram, &record->histogram)
+                    : tl_histogram_put_buckets (histogram, record->listed, cell->count);
+  const guint64 numbers[] = {
+    cell->longest.kind,
+    cell->longest.name,
+    cell->longest.thread,
+    cell->longest.cpu,
+    tl_fold_sign (cell->longest.result),
+    tl_fold_sign (cell->longest.range.begin),
+    tl_range_length (cell->longest.range),
+    cell->second_longest,
+    cell->shortest,
+    cell->total,
+    cell->count,
+    cell->failures,
+    end - bytes,
+  };
 
-static void
-put_cell (const TlLatencyCell *cell, GByteArray *histogram, GByteArray *out)
-{
-  tl_bytes_put_uint (out, cell->longest.kind);
-  tl_bytes_put_uint (out, cell->longest.name);
-  tl_bytes_put_uint (out, cell->longest.thread);
-  tl_bytes_put_uint (out, cell->longest.cpu);
-  tl_bytes_put_int (out, cell->longest.result);
-  tl_bytes_put_int (out, cell->longest.range.begin);
-  tl_bytes_put_uint (out, tl_range_length (cell->longest.range));
-  tl_bytes_put_uint (out, cell->second_longest);
-  tl_bytes_put_uint (out, cell->shortest);
-  tl_bytes_put_uint (out, cell->total);
-  tl_bytes_put_double (out, cell->squares);
-  tl_bytes_put_uint (out, cell->count);
-  tl_bytes_put_uint (out, cell->failures);
-  tl_bytes_put_blob (out, histogram->data, histogram->len);
+  tl_bytes_put_uints (out, numbers, G_N_ELEMENTS (numbers));
+  g_byte_array_append (out, bytes, end - bytes);
 }
 
 gboolean
@@ -146,13 +185,13 @@ tl_latency_cell_take (TlByteReader *reader, TlLatencyCell *cell, TlByteReader *h
   cell->second_longest = tl_bytes_take_uint (reader);
   cell->shortest = tl_bytes_take_uint (reader);
   cell->total = tl_bytes_take_uint (reader);
-  cell->squares = tl_bytes_take_double (reader);
   cell->count = tl_bytes_take_uint (reader);
   cell->failures = tl_bytes_take_uint (reader);
 
   gconstpointer bytes = tl_bytes_take_blob (reader, &size);
 
   *histogram = tl_byte_reader (bytes, size);
+  cell->squares = tl_bytes_take_double (histogram);
   return !reader->failed;
 }
 
@@ -162,8 +201,7 @@ collector_new (void)
   Collector *self = g_new (Collector, 1);
 
   tl_record_table_init (&self->records, sizeof (Record));
-  tl_deferred_init (&self->cases, sizeof (TlLatencyCase), add_cases, self);
-  self->sink = (TlLatencySink){ defer_case, &self->cases };
+  tl_deferred_init (&self->cases, TL_DEFER_TO_WORKER, sizeof (TlLatencyCase), add_cases, self);
   return self;
 }
 
@@ -172,7 +210,7 @@ collector_create (TlTracesetContext *context, TlKernelState *state)
 {
   Collector *self = collector_new ();
 
-  tl_latency_sink_attach (&self->sink, state);
+  tl_latency_watch_cases (state, &self->cases);
   return self;
 }
 
@@ -181,7 +219,12 @@ forget_records (Collector *self)
 {
   tl_deferred_catch_up (&self->cases);
   for (guint i = 0; i < self->records.n_records; i++)
-    tl_histogram_clear (&((Record *) tl_record_table_get (&self->records, i))->histogram);
+    {
+      Record *record = tl_record_table_get (&self->records, i);
+
+      if (record->cell.count > MAX_LISTED)
+        tl_histogram_clear (&record->histogram);
+    }
   tl_record_table_reset (&self->records);
 }
 
@@ -189,17 +232,9 @@ static void
 collector_flush (gpointer collector, TlTime end, GByteArray *out)
 {
   Collector *self = collector;
-  g_autoptr (GByteArray) histogram = g_byte_array_new ();
-
   tl_deferred_catch_up (&self->cases);
   for (guint i = 0; i < self->records.n_records; i++)
-    {
-      const Record *record = tl_record_table_get (&self->records, i);
-
-      g_byte_array_set_size (histogram, 0);
-      tl_histogram_write (&record->histogram, histogram);
-      put_cell (&record->cell, histogram, out);
-    }
+    put_record (tl_record_table_get (&self->records, i), out);
 
   forget_records (self);
 }
@@ -227,9 +262,7 @@ tl_latency_cells_from_cases (GArray *cases)
   Collector *collector = collector_new ();
   GByteArray *bytes = g_byte_array_new ();
 
-  for (guint i = 0; i < cases->len; i++)
-    add_case (&g_array_index (cases, TlLatencyCase, i), collector);
-
+  add_cases (cases->data, cases->len, collector);
   collector_flush (collector, TL_TIME_MAX, bytes);
   collector_free (collector);
   return g_byte_array_free_to_bytes (bytes);

@@ -1,6 +1,7 @@
 /* The summaries behind the latencies. A cell holds the cases of one kind, name and thread. */
 #pragma once
 
+#include "state/deferred.h"
 #include "state/latency/case.h"
 #include "state/latency/histogram.h"
 #include "state/summaries/summarizer.h"
@@ -25,12 +26,6 @@ GBytes *tl_latency_cells_from_cases (GArray *cases);
  * Returns: FALSE at the end. */
 gboolean tl_latency_cell_take (TlByteReader *reader, TlLatencyCell *cell, TlByteReader *histogram);
 
-/* Receives the cases that a kernel state sees end. Those of TL_LATENCY_SCHED have no name yet,
- * since a thread goes by the last name that it has in the trace. */
-typedef struct
-{
-  TlLatencyFunc func;
-  gpointer data;
-} TlLatencySink;
-
-void tl_latency_sink_attach (TlLatencySink *self, TlKernelState *state);
+/* Appends to @cases each TlLatencyCase that @state sees end. Those of TL_LATENCY_SCHED have no name
+ * yet, since a thread goes by the last name that it has in the trace. */
+void tl_latency_watch_cases (TlKernelState *state, TlDeferred *cases);

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#define N_BUCKETS ((64 - TL_HISTOGRAM_PRECISION_BITS) * TL_HISTOGRAM_OCTAVE)
-
 void
 tl_histogram_clear (TlHistogram *self)
 {
@@ -16,7 +14,7 @@ tl_histogram_get_floor (guint bucket)
 {
   guint shift = MAX (bucket / TL_HISTOGRAM_OCTAVE, 1) - 1;
 
-  if (bucket >= N_BUCKETS)
+  if (bucket >= TL_HISTOGRAM_N_BUCKETS)
     return TL_TIME_MAX;
   return (TlTime) (bucket - shift * TL_HISTOGRAM_OCTAVE) << shift;
 }
@@ -66,26 +64,50 @@ tl_histogram_estimate (const TlHistogram *self, guint64 rank)
 }
 
 /* Each bucket in use is its distance from the one before, and its count. A distance of 0 ends. */
-void
-tl_histogram_write (const TlHistogram *self, GByteArray *out)
+static inline guint8 *
+put_bucket (guint8 *out, int bucket, guint32 count, int *previous)
 {
-  guint start = out->len;
+  out = tl_varint_put (tl_varint_put (out, bucket - *previous), count);
+  *previous = bucket;
+  return out;
+}
+
+guint8 *
+tl_histogram_put (guint8 *out, const TlHistogram *self)
+{
   int previous = -1;
-
-  g_byte_array_set_size (out, start + (2 * self->length + 1) * TL_VARINT_MAX);
-
-  guint8 *next = out->data + start;
 
   for (int i = 0; i < self->length; i++)
     if (self->counts[i] != 0)
-      {
-        next = tl_varint_put (next, self->first + i - previous);
-        next = tl_varint_put (next, self->counts[i]);
-        previous = self->first + i;
-      }
+      out = put_bucket (out, self->first + i, self->counts[i], &previous);
 
-  next = tl_varint_put (next, 0);
-  g_byte_array_set_size (out, next - out->data);
+  return tl_varint_put (out, 0);
+}
+
+guint8 *
+tl_histogram_put_buckets (guint8 *out, guint16 *buckets, guint n_buckets)
+{
+  int previous = -1;
+
+  /* For a handful, a call of qsort() costs more than the sorting. */
+  for (guint sorted = 1; sorted < n_buckets; sorted++)
+    {
+      guint16 bucket = buckets[sorted];
+      guint i = sorted;
+
+      for (; i > 0 && buckets[i - 1] > bucket; i--)
+        buckets[i] = buckets[i - 1];
+      buckets[i] = bucket;
+    }
+
+  for (guint first = 0, end = 0; first < n_buckets; first = end)
+    {
+      while (end < n_buckets && buckets[end] == buckets[first])
+        end++;
+      out = put_bucket (out, buckets[first], end - first, &previous);
+    }
+
+  return tl_varint_put (out, 0);
 }
 
 void
@@ -93,7 +115,8 @@ tl_histogram_merge (TlHistogram *self, TlByteReader *reader)
 {
   guint64 end = 0;
 
-  for (guint64 step; (step = tl_bytes_take_uint (reader)) != 0 && step <= N_BUCKETS - end;)
+  for (guint64 step;
+       (step = tl_bytes_take_uint (reader)) != 0 && step <= TL_HISTOGRAM_N_BUCKETS - end;)
     {
       end += step;
       tl_histogram_add (self, end - 1, tl_bytes_take_uint (reader));

@@ -3,11 +3,14 @@
 #pragma once
 
 #include "core/bytes.h"
+#include "core/hints.h"
 #include "core/timestamp.h"
 
 #define TL_HISTOGRAM_PRECISION_BITS 5
 /* Buckets for each doubling. The middle of a bucket is within 1.6% of all that it holds. */
 #define TL_HISTOGRAM_OCTAVE (1u << TL_HISTOGRAM_PRECISION_BITS)
+
+#define TL_HISTOGRAM_N_BUCKETS ((64 - TL_HISTOGRAM_PRECISION_BITS) * TL_HISTOGRAM_OCTAVE)
 
 typedef struct
 {
@@ -36,7 +39,7 @@ void tl_histogram_widen (TlHistogram *self, guint bucket);
 static inline void
 tl_histogram_add (TlHistogram *self, guint bucket, guint32 count)
 {
-  if (G_UNLIKELY (bucket - self->first >= self->length))
+  if (TL_UNLIKELY (bucket - self->first >= self->length))
     tl_histogram_widen (self, bucket);
   self->counts[bucket - self->first] += count;
 }
@@ -47,7 +50,12 @@ guint64 tl_histogram_count (const TlHistogram *self, guint from, guint to);
 /* The middle of the bucket that holds the @rank-th shortest, counted from 1. */
 TlTime tl_histogram_estimate (const TlHistogram *self, guint64 rank);
 
-void tl_histogram_write (const TlHistogram *self, GByteArray *out);
+#define TL_HISTOGRAM_MAX_BYTES (TL_HISTOGRAM_N_BUCKETS * 2 * TL_VARINT_MAX + 1)
+
+/* Writes up to TL_HISTOGRAM_MAX_BYTES. Returns: the byte after them. */
+guint8 *tl_histogram_put (guint8 *out, const TlHistogram *self);
+/* The same for one that would have these @buckets added to it. It sorts them. */
+guint8 *tl_histogram_put_buckets (guint8 *out, guint16 *buckets, guint n_buckets);
 /* Adds a histogram that was written. */
 void tl_histogram_merge (TlHistogram *self, TlByteReader *reader);
 

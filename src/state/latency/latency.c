@@ -146,13 +146,17 @@ tl_cell_iter_next (TlCellIter *iter)
 }
 
 static void
-visit_if_admitted (const TlLatencyCase *latency, gpointer data)
+visit_admitted (gconstpointer cases, gsize n_cases, gpointer data)
 {
   const TlCaseScan *scan = data;
-  TlLatencyCase named = *latency;
 
-  if (admit (scan->latencies, scan->filter, &named))
-    scan->func (&named, scan->data);
+  for (gsize i = 0; i < n_cases; i++)
+    {
+      TlLatencyCase named = ((const TlLatencyCase *) cases)[i];
+
+      if (admit (scan->latencies, scan->filter, &named))
+        scan->func (&named, scan->data);
+    }
 }
 
 gboolean
@@ -163,18 +167,22 @@ tl_case_scan_run (TlCaseScan *scan, guint first, guint last, GCancellable *cance
 
   if (self->disk_cases != NULL)
     {
-      for (guint i = 0; i < self->disk_cases->len; i++)
-        visit_if_admitted (&g_array_index (self->disk_cases, TlLatencyCase, i), scan);
+      visit_admitted (self->disk_cases->data, self->disk_cases->len, scan);
       return TRUE;
     }
 
   TlRange range = { tl_latencies_get_digest (self, first)->range.begin,
                     tl_latencies_get_digest (self, last)->range.end };
-  TlLatencySink sink = { visit_if_admitted, scan };
+  g_auto (TlDeferred) cases;
   g_autoptr (TlReplay) replay = tl_replay_new (self->model);
 
-  tl_latency_sink_attach (&sink, tl_replay_get_state (replay));
-  return tl_scan_run (&(TlScan){ range, cancellable }, replay, error);
+  tl_deferred_init (&cases, TL_DEFER_TO_CALLER, sizeof (TlLatencyCase), visit_admitted, scan);
+  tl_latency_watch_cases (tl_replay_get_state (replay), &cases);
+  if (!tl_scan_run (&(TlScan){ range, cancellable }, replay, error))
+    return FALSE;
+
+  tl_deferred_catch_up (&cases);
+  return TRUE;
 }
 
 gboolean

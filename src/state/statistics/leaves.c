@@ -1,28 +1,24 @@
 #include "state/statistics/leaves.h"
 
+#include "core/hints.h"
 #include "state/summaries/record-table.h"
 
-#define NO_LEAF G_MAXUINT
-
-/* A leaf sees few types of event. It counts them itself, and needs the table only when two clash.
- */
+/* A leaf sees few types of event. It counts them itself, and needs the table only for more. */
 #define N_TALLIES 8
 
-typedef union
-{
-  TlRecordKey key;
-  struct
-  {
-    guint32 thread; /* A TlThreadId, or a TID if @is_tid. */
-    TlStringId submode;
-    gint32 cpu;
-    guint16 host;
-    guint8 mode;
-    guint8 is_tid;
-  };
-} Place;
+/* When it is written: its trace, its name and how many. */
+#define NUMBERS_IN_COUNT 3
 
-G_STATIC_ASSERT (sizeof (Place) == sizeof (TlRecordKey));
+/* Whose a leaf is. */
+typedef struct
+{
+  guint32 thread; /* A TlThreadId, or a TID if @is_tid. */
+  TlStringId submode;
+  gint32 cpu;
+  guint16 host;
+  guint8 mode;
+  guint8 is_tid;
+} Place;
 
 typedef struct
 {
@@ -32,19 +28,19 @@ typedef struct
 
 typedef struct
 {
-  Place place;
-  Tally tallies[N_TALLIES];
+  TlRecordKey key;
   TlTime cpu_ns;
   TlTime cumulative_ns;
   TlTime elapsed_ns;
+  Tally tallies[N_TALLIES];
   TlStringId process_name;
   guint n_counts;
-  guint last_count; /* The counts are linked backwards, only when they are written. */
+  guint last_count; /* Its counts in the table are linked backwards. */
 } Leaf;
 
 typedef struct
 {
-  TlRecordKey key; /* The leaf's index, and the EventType's key. */
+  TlRecordKey key; /* The leaf's index, and the EventType's number. */
   guint64 n_events;
   guint previous;
 } Count;
@@ -52,35 +48,59 @@ typedef struct
 /* Where a CPU's time is going. */
 typedef struct
 {
-  guint leaf;
+  Leaf *leaf;
   TlTime since;
 } Meter;
-
-/* A host's meters by CPU number, which is what an event tells. */
-typedef struct
-{
-  Meter *meters;
-  guint n_meters;
-} Host;
 
 typedef struct
 {
   TlKernelState *state;
   TlRecordTable leaves;
   TlRecordTable counts;
-  Host *hosts;
-  guint n_hosts;
+  GPtrArray *meters; /* By TlCpuId. */
+  GPtrArray *hosts;  /* For each, its meters by CPU number, which is what an event tells. */
   GArray *type_keys; /* By an EventType's number: its trace's index, then its name. */
-  guint n_cpus;      /* Those with a lower TlCpuId have a meter. */
 } Collector;
 
 typedef struct
 {
   Collector *collector;
+  const GPtrArray *meters; /* Its host's. */
   guint32 number;
   guint16 host;
   const TlField *procname; /* Nullable. */
 } EventType;
+
+static inline TlRecordKey
+pack_place (Place place)
+{
+  return (TlRecordKey){ (guint64) place.thread << 32 | (guint32) place.cpu,
+                        (guint64) place.submode << 32 | (guint32) place.host << 16 |
+                            place.is_tid << 8 | place.mode };
+}
+
+static Place
+unpack_place (TlRecordKey key)
+{
+  return (Place){ .thread = key.high >> 32,
+                  .cpu = (gint32) key.high,
+                  .submode = key.low >> 32,
+                  .host = key.low >> 16,
+                  .is_tid = key.low >> 8,
+                  .mode = key.low };
+}
+
+static inline TlRecordKey
+get_key (const TlCpu *cpu, guint mode, TlStringId submode)
+{
+  return pack_place ((Place){ cpu->current_id, submode, cpu->number, cpu->host, mode });
+}
+
+static inline TlRecordKey
+get_current_key (const TlCpu *cpu)
+{
+  return get_key (cpu, cpu->status == TL_CPU_IDLE ? TL_STAT_MODE_IDLE : cpu->mode, cpu->submode);
+}
 
 static inline Leaf *
 get_leaf (Collector *self, guint index)
@@ -89,59 +109,61 @@ get_leaf (Collector *self, guint index)
 }
 
 static inline Meter *
-get_meter (Collector *self, const TlCpu *cpu)
+get_meter (Collector *self, guint id)
 {
-  return &self->hosts[cpu->host].meters[cpu->number];
+  return g_ptr_array_index (self->meters, id);
 }
 
-static inline guint
-obtain_leaf (Collector *self, const TlCpu *cpu, guint mode, TlStringId submode)
+/* The meters follow the leaves when those move. */
+static Leaf *
+obtain_leaf (Collector *self, TlRecordKey key)
 {
-  Place place = {
-    .thread = cpu->current_id,
-    .submode = submode,
-    .cpu = cpu->number,
-    .host = cpu->host,
-    .mode = mode,
-  };
+  guintptr before = (guintptr) self->leaves.records;
+  Leaf *leaf = tl_record_table_lookup (&self->leaves, key);
 
-  return tl_record_table_obtain (&self->leaves, place.key);
+  for (guint id = 0; (guintptr) self->leaves.records != before && id < self->meters->len; id++)
+    if (get_meter (self, id)->leaf != NULL)
+      get_meter (self, id)->leaf =
+          get_leaf (self, ((guintptr) get_meter (self, id)->leaf - before) / sizeof (Leaf));
+
+  return leaf;
 }
 
-static inline void
-start_meter (Collector *self, const TlCpu *cpu, TlTime now)
+static GPtrArray *
+get_host_meters (Collector *self, guint host)
 {
-  guint mode = cpu->status == TL_CPU_IDLE ? TL_STAT_MODE_IDLE : cpu->mode;
-
-  *get_meter (self, cpu) = (Meter){ obtain_leaf (self, cpu, mode, cpu->submode), now };
+  while (self->hosts->len <= host)
+    g_ptr_array_add (self->hosts, g_ptr_array_new ());
+  return g_ptr_array_index (self->hosts, host);
 }
 
-static inline void
-stop_meter (Collector *self, const Meter *meter, TlTime now)
-{
-  if (meter->leaf != NO_LEAF)
-    get_leaf (self, meter->leaf)->cpu_ns += now - meter->since;
-}
-
+/* CPUs come in the order of their ids. */
 static void
-add_host (Collector *self, guint host)
-{
-  self->hosts = g_renew (Host, self->hosts, MAX (self->n_hosts, host + 1));
-  while (self->n_hosts <= host)
-    self->hosts[self->n_hosts++] = (Host){ 0 };
-}
-
-G_GNUC_NO_INLINE static void
 add_meter (Collector *self, const TlCpu *cpu)
 {
-  add_host (self, cpu->host);
+  GPtrArray *by_number = get_host_meters (self, cpu->host);
 
-  Host *host = &self->hosts[cpu->host];
+  g_ptr_array_add (self->meters, g_new0 (Meter, 1));
+  g_ptr_array_set_size (by_number, MAX ((gint32) by_number->len, cpu->number + 1));
+  by_number->pdata[cpu->number] = get_meter (self, cpu->id);
+}
 
-  host->meters = g_renew (Meter, host->meters, MAX (host->n_meters, (guint) cpu->number + 1));
-  while (host->n_meters <= (guint) cpu->number)
-    host->meters[host->n_meters++] = (Meter){ NO_LEAF };
-  self->n_cpus = MAX (self->n_cpus, cpu->id + 1u);
+static inline void
+stop_meter (const Meter *meter, TlTime now)
+{
+  meter->leaf->cpu_ns += now - meter->since;
+}
+
+/* Out of line, like count_at_length(), so that the usual case needs no stack frame. */
+G_GNUC_NO_INLINE static void
+start_meter (Collector *self, const TlCpu *cpu, TlTime now)
+{
+  if (cpu->id == self->meters->len)
+    add_meter (self, cpu);
+
+  Leaf *leaf = obtain_leaf (self, get_current_key (cpu));
+
+  *get_meter (self, cpu->id) = (Meter){ leaf, now };
 }
 
 static void
@@ -149,22 +171,26 @@ on_cpu_changed (gpointer data, const TlCpu *cpu, TlTime now)
 {
   Collector *self = data;
 
-  if (G_UNLIKELY (cpu->id >= self->n_cpus))
-    add_meter (self, cpu);
+  if (TL_LIKELY (cpu->id < self->meters->len))
+    {
+      Meter *meter = get_meter (self, cpu->id);
 
-  stop_meter (self, get_meter (self, cpu), now);
+      stop_meter (meter, now);
+      meter->since = now;
+      meter->leaf = tl_record_table_glance (&self->leaves, get_current_key (cpu));
+      if (TL_LIKELY (meter->leaf != NULL))
+        return;
+    }
+
   start_meter (self, cpu, now);
 }
 
+/* No handler is running then, so the meter is on the call. */
 static void
 on_syscall_ended (gpointer data, const TlCpu *cpu, gint64 result, TlTime now)
 {
-  Collector *self = data;
   const TlThread *thread = cpu->current;
-  guint index = G_LIKELY (cpu->depth == 0)
-                    ? get_meter (self, cpu)->leaf
-                    : obtain_leaf (self, cpu, TL_MODE_SYSCALL, thread->syscall);
-  Leaf *leaf = get_leaf (self, index);
+  Leaf *leaf = get_meter (data, cpu->id)->leaf;
 
   leaf->cumulative_ns += tl_thread_get_cpu_ns (thread, now) - thread->syscall_cpu_ns;
   leaf->elapsed_ns += now - thread->syscall_since;
@@ -173,16 +199,15 @@ on_syscall_ended (gpointer data, const TlCpu *cpu, gint64 result, TlTime now)
 static void
 on_handler_ended (gpointer data, const TlCpu *cpu, const TlHandler *handler, TlTime now)
 {
-  Collector *self = data;
   guint mode = handler->kind == TL_HANDLER_SOFTIRQ ? TL_MODE_SOFTIRQ : TL_MODE_IRQ;
-  Leaf *leaf = get_leaf (self, obtain_leaf (self, cpu, mode, handler->name));
+  Leaf *leaf = obtain_leaf (data, get_key (cpu, mode, handler->name));
 
   leaf->cumulative_ns += now - handler->since;
   leaf->elapsed_ns += now - handler->since;
 }
 
 /* For an event that no kernel trace explains: all that is known is what it says itself. */
-static guint
+static Leaf *
 obtain_leaf_from_event (const EventType *type, const TlEvent *event)
 {
   Collector *self = type->collector;
@@ -194,8 +219,7 @@ obtain_leaf_from_event (const EventType *type, const TlEvent *event)
     .host = type->host,
     .mode = TL_MODE_UNKNOWN,
   };
-  guint index = tl_record_table_obtain (&self->leaves, place.key);
-  Leaf *leaf = get_leaf (self, index);
+  Leaf *leaf = obtain_leaf (self, pack_place (place));
 
   if (place.is_tid && leaf->process_name == 0 && type->procname != NULL)
     {
@@ -206,41 +230,56 @@ obtain_leaf_from_event (const EventType *type, const TlEvent *event)
           tl_string_table_intern (tl_kernel_state_get_strings (self->state), name, length);
     }
 
-  return index;
+  return leaf;
+}
+
+/* Returns: the leaf's tally of the type, or an unused one, or else the one where it belongs. */
+static Tally *
+find_tally (Leaf *leaf, guint32 type)
+{
+  for (guint i = 0; i < N_TALLIES; i++)
+    {
+      Tally *tally = &leaf->tallies[(type + i) % N_TALLIES];
+
+      if (tally->type == type || tally->n_events == 0)
+        return tally;
+    }
+
+  return &leaf->tallies[type % N_TALLIES];
 }
 
 static void
-empty_tally (Collector *self, guint leaf, Tally *tally)
+empty_tally (Collector *self, Leaf *leaf, Tally *tally)
 {
-  if (tally->n_events == 0)
-    return;
+  guint n_before = self->counts.n_records;
+  Count *count = tl_record_table_lookup (&self->counts,
+                                         (TlRecordKey){ leaf - get_leaf (self, 0), tally->type });
 
-  Count *count = tl_record_table_lookup (
-      &self->counts, (TlRecordKey){ leaf, g_array_index (self->type_keys, guint64, tally->type) });
-
+  if (self->counts.n_records > n_before)
+    {
+      count->previous = leaf->last_count;
+      leaf->last_count = n_before;
+      leaf->n_counts++;
+    }
   count->n_events += tally->n_events;
   tally->n_events = 0;
 }
 
-static inline guint
-find_event_leaf (const EventType *type, const TlEvent *event)
+/* Returns: (nullable) */
+static inline const Meter *
+find_meter (const EventType *type, const TlEvent *event)
 {
-  const Host *host = &type->collector->hosts[type->host];
-
-  return (guint) event->cpu < host->n_meters ? host->meters[event->cpu].leaf : NO_LEAF;
+  return (guint) event->cpu < type->meters->len ? type->meters->pdata[(guint) event->cpu] : NULL;
 }
 
 G_GNUC_NO_INLINE static TlHookResult
 count_at_length (const TlEvent *event, const EventType *type)
 {
-  guint leaf = find_event_leaf (type, event);
+  const Meter *meter = find_meter (type, event);
+  Leaf *leaf = meter ? meter->leaf : obtain_leaf_from_event (type, event);
+  Tally *tally = find_tally (leaf, type->number);
 
-  if (leaf == NO_LEAF)
-    leaf = obtain_leaf_from_event (type, event);
-
-  Tally *tally = &get_leaf (type->collector, leaf)->tallies[type->number % N_TALLIES];
-
-  if (tally->type != type->number || tally->n_events == G_MAXUINT32)
+  if ((tally->n_events > 0 && tally->type != type->number) || tally->n_events == G_MAXUINT32)
     empty_tally (type->collector, leaf, tally);
   *tally = (Tally){ type->number, tally->n_events + 1 };
   return TL_HOOK_CONTINUE;
@@ -250,14 +289,14 @@ static TlHookResult
 on_event (const TlEvent *event, gpointer data)
 {
   const EventType *type = data;
-  guint leaf = find_event_leaf (type, event);
+  const Meter *meter = find_meter (type, event);
 
-  if (G_UNLIKELY (leaf == NO_LEAF))
+  if (TL_UNLIKELY (meter == NULL))
     return count_at_length (event, type);
 
-  Tally *tally = &get_leaf (type->collector, leaf)->tallies[type->number % N_TALLIES];
+  Tally *tally = &meter->leaf->tallies[type->number % N_TALLIES];
 
-  if (G_UNLIKELY (tally->type != type->number || tally->n_events == G_MAXUINT32))
+  if (TL_UNLIKELY (tally->type != type->number || tally->n_events == G_MAXUINT32))
     return count_at_length (event, type);
 
   tally->n_events++;
@@ -280,7 +319,7 @@ on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
     .host = tl_kernel_state_get_trace_host (self->state, klass->trace),
     .procname = tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "procname"),
   };
-  add_host (self, type->host);
+  type->meters = get_host_meters (self, type->host);
   tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_AFTER_STATE, on_event, type,
                                       g_free);
 }
@@ -296,6 +335,8 @@ collector_create (TlTracesetContext *context, TlKernelState *state)
   Collector *self = g_new0 (Collector, 1);
 
   self->state = state;
+  self->meters = g_ptr_array_new_with_free_func (g_free);
+  self->hosts = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
   self->type_keys = g_array_new (FALSE, FALSE, sizeof (guint64));
   tl_record_table_init (&self->leaves, sizeof (Leaf));
   tl_record_table_init (&self->counts, sizeof (Count));
@@ -312,62 +353,58 @@ collector_resume (gpointer collector, TlTime begin)
   tl_record_table_reset (&self->leaves);
   tl_record_table_reset (&self->counts);
   for (guint id = 0; id < tl_kernel_state_get_n_cpus (self->state); id++)
-    {
-      const TlCpu *cpu = tl_kernel_state_get_cpu (self->state, id);
-
-      if (id >= self->n_cpus)
-        add_meter (self, cpu);
-      start_meter (self, cpu, begin);
-    }
+    start_meter (self, tl_kernel_state_get_cpu (self->state, id), begin);
 }
 
-static void
-link_counts (Collector *self)
+/* Returns: past the numbers that it wrote. */
+static guint64 *
+describe_count (Collector *self, guint32 type, guint64 n_events, guint64 *numbers)
 {
-  for (guint leaf = 0; leaf < self->leaves.n_records; leaf++)
-    for (guint i = 0; i < N_TALLIES; i++)
-      empty_tally (self, leaf, &get_leaf (self, leaf)->tallies[i]);
+  guint64 key = g_array_index (self->type_keys, guint64, type);
 
-  for (guint i = 0; i < self->counts.n_records; i++)
-    {
-      Count *count = tl_record_table_get (&self->counts, i);
-      Leaf *leaf = get_leaf (self, count->key.high);
-
-      count->previous = leaf->last_count;
-      leaf->last_count = i;
-      leaf->n_counts++;
-    }
+  *numbers++ = key >> 32;
+  *numbers++ = (TlStringId) key;
+  *numbers++ = n_events;
+  return numbers;
 }
 
+/* A type of event can have two counts, which add up. */
 static void
 put_leaf (Collector *self, const Leaf *leaf, GByteArray *out)
 {
-  const Place *place = &leaf->place;
-  gboolean is_unknown = place->thread == TL_THREAD_NONE && place->mode == TL_MODE_UNKNOWN;
+  Place place = unpack_place (leaf->key);
+  gboolean is_unknown = place.thread == TL_THREAD_NONE && place.mode == TL_MODE_UNKNOWN;
   TlTime cpu_ns = is_unknown ? 0 : leaf->cpu_ns;
+  guint64 counts[N_TALLIES * NUMBERS_IN_COUNT];
+  guint64 *end = counts;
 
-  if (leaf->n_counts == 0 && cpu_ns == 0 && leaf->elapsed_ns == 0)
+  for (const Tally *tally = leaf->tallies; tally < leaf->tallies + N_TALLIES; tally++)
+    if (tally->n_events > 0)
+      end = describe_count (self, tally->type, tally->n_events, end);
+  if (end == counts && cpu_ns == 0 && leaf->elapsed_ns == 0)
     return;
 
-  tl_bytes_put_uint (out, place->host);
-  tl_bytes_put_int (out, place->cpu);
-  tl_bytes_put_uint (out,
-                     place->is_tid ? TL_STAT_ON_HOST (place->host, place->thread) : place->thread);
-  tl_bytes_put_uint (out, place->mode);
-  tl_bytes_put_uint (out, place->submode);
-  tl_bytes_put_uint (out, leaf->process_name);
-  tl_bytes_put_uint (out, cpu_ns);
-  tl_bytes_put_uint (out, leaf->cumulative_ns);
-  tl_bytes_put_uint (out, leaf->elapsed_ns);
-  tl_bytes_put_uint (out, leaf->n_counts);
+  const guint64 head[] = {
+    place.host,
+    tl_fold_sign (place.cpu),
+    place.is_tid ? TL_STAT_ON_HOST (place.host, place.thread) : place.thread,
+    place.mode,
+    place.submode,
+    leaf->process_name,
+    cpu_ns,
+    leaf->cumulative_ns,
+    leaf->elapsed_ns,
+    (end - counts) / NUMBERS_IN_COUNT + leaf->n_counts,
+  };
 
+  tl_bytes_put_uints (out, head, G_N_ELEMENTS (head));
+  tl_bytes_put_uints (out, counts, end - counts);
   for (guint i = 0, index = leaf->last_count; i < leaf->n_counts; i++)
     {
       const Count *count = tl_record_table_get (&self->counts, index);
 
-      tl_bytes_put_uint (out, count->key.low >> 32);
-      tl_bytes_put_uint (out, (TlStringId) count->key.low);
-      tl_bytes_put_uint (out, count->n_events);
+      describe_count (self, count->key.low, count->n_events, counts);
+      tl_bytes_put_uints (out, counts, NUMBERS_IN_COUNT);
       index = count->previous;
     }
 }
@@ -406,10 +443,9 @@ collector_flush (gpointer collector, TlTime end, GByteArray *out)
 {
   Collector *self = collector;
 
-  for (guint id = 0; id < self->n_cpus; id++)
-    stop_meter (self, get_meter (self, tl_kernel_state_get_cpu (self->state, id)), end);
+  for (guint id = 0; id < self->meters->len; id++)
+    stop_meter (get_meter (self, id), end);
 
-  link_counts (self);
   for (guint i = 0; i < self->leaves.n_records; i++)
     put_leaf (self, get_leaf (self, i), out);
 
@@ -423,9 +459,8 @@ collector_free (gpointer collector)
 
   tl_record_table_clear (&self->leaves);
   tl_record_table_clear (&self->counts);
-  for (guint i = 0; i < self->n_hosts; i++)
-    g_free (self->hosts[i].meters);
-  g_free (self->hosts);
+  g_ptr_array_unref (self->hosts);
+  g_ptr_array_unref (self->meters);
   g_array_unref (self->type_keys);
   g_free (self);
 }

@@ -7,13 +7,14 @@
 static guint
 get_capacity (const TlRecordTable *self)
 {
-  return 1u << (self->slot_bits - 1);
+  return (self->slot_mask + 1) / 2;
 }
 
 static void
 resize (TlRecordTable *self, guint slot_bits)
 {
-  self->slot_bits = slot_bits;
+  self->slot_mask = (1u << slot_bits) - 1;
+  self->hash_shift = 64 - slot_bits;
   self->records = g_realloc_n (self->records, get_capacity (self), self->record_size);
   g_free (self->slots);
   self->slots = g_new0 (guint32, (gsize) 1 << slot_bits);
@@ -40,14 +41,14 @@ void
 tl_record_table_reset (TlRecordTable *self)
 {
   self->n_records = 0;
-  memset (self->slots, 0, sizeof *self->slots << self->slot_bits);
+  memset (self->slots, 0, sizeof *self->slots * (self->slot_mask + 1));
 }
 
 guint
 tl_record_table_append (TlRecordTable *self, TlRecordKey key)
 {
   if (self->n_records == get_capacity (self))
-    resize (self, self->slot_bits + 1);
+    resize (self, g_bit_storage (self->slot_mask) + 1);
 
   TlRecordKey *record = tl_record_table_get (self, self->n_records);
 

@@ -2,6 +2,8 @@
  * Records are numbered in the order of their creation, and are never removed one by one. */
 #pragma once
 
+#include "core/hints.h"
+
 #include <glib.h>
 
 /* The first member of every record. */
@@ -19,7 +21,8 @@ typedef struct
 
   /*< private >*/
   guint32 *slots; /* A record's number plus 1, or 0. At most half are in use. */
-  guint slot_bits;
+  guint slot_mask;
+  guint hash_shift;
 } TlRecordTable;
 
 void tl_record_table_init (TlRecordTable *self, gsize record_size);
@@ -38,15 +41,19 @@ tl_record_table_get (const TlRecordTable *self, guint index)
   return self->records + index * self->record_size;
 }
 
+static inline guint
+tl_record_table_hash (const TlRecordTable *self, TlRecordKey key)
+{
+  return (key.high * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) +
+          key.low * G_GUINT64_CONSTANT (0xc2b2ae3d27d4eb4f)) >>
+         self->hash_shift;
+}
+
 /* The slot that holds @key, or the empty one where it belongs. */
 static inline guint32 *
 tl_record_table_probe (const TlRecordTable *self, TlRecordKey key)
 {
-  guint64 hash = key.high * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) +
-                 key.low * G_GUINT64_CONSTANT (0xc2b2ae3d27d4eb4f);
-  guint mask = (1u << self->slot_bits) - 1;
-
-  for (guint slot = hash >> (64 - self->slot_bits);; slot = (slot + 1) & mask)
+  for (guint slot = tl_record_table_hash (self, key);; slot = (slot + 1) & self->slot_mask)
     {
       if (self->slots[slot] == 0)
         return &self->slots[slot];
@@ -58,13 +65,24 @@ tl_record_table_probe (const TlRecordTable *self, TlRecordKey key)
     }
 }
 
+/* A look-up without a loop, for the caller's usual case. Returns: NULL now and then for a record
+ * that exists. */
+static inline gpointer
+tl_record_table_glance (const TlRecordTable *self, TlRecordKey key)
+{
+  guint32 slot = self->slots[tl_record_table_hash (self, key)];
+  TlRecordKey *held = slot != 0 ? tl_record_table_get (self, slot - 1) : NULL;
+
+  return held != NULL && held->high == key.high && held->low == key.low ? held : NULL;
+}
+
 /* Returns: the number of the record with @key. A new one is all zeros after its key. */
 static inline guint
 tl_record_table_obtain (TlRecordTable *self, TlRecordKey key)
 {
   guint32 held = *tl_record_table_probe (self, key);
 
-  return G_LIKELY (held != 0) ? held - 1 : tl_record_table_append (self, key);
+  return TL_LIKELY (held != 0) ? held - 1 : tl_record_table_append (self, key);
 }
 
 /* Returns: the record with @key, created if need be. */

@@ -1,9 +1,15 @@
 #include "state/summaries/summarizer.h"
 
+#include "state/kernel/snapshot.h"
 #include "state/scan.h"
 
 /* More would make the summaries smaller, and the ends of a range longer to replay. */
-#define SEGMENTS_PER_SUMMARY 2
+#define MIN_SEGMENTS 2
+
+/* A summary has records for each thread that was active. With fewer events than this for each, it
+ * would be no smaller than the events are, so it goes on for up to MAX_SEGMENTS. */
+#define EVENTS_PER_THREAD 32
+#define MAX_SEGMENTS 16
 
 typedef struct
 {
@@ -16,7 +22,13 @@ typedef struct
 {
   GArray *stored; /* StoredSummary. They tile time from the first event. */
   TlTracesetContext *context;
+  TlKernelState *state;
   gpointer collector;
+
+  /* Of the open summary. */
+  guint64 first_ordinal;
+  guint n_segments;
+  guint64 n_changed_threads; /* Once for each segment that they changed in. */
 } TlSummarizerPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (TlSummarizer, tl_summarizer, TL_TYPE_ANALYSIS)
@@ -65,17 +77,31 @@ tl_summarizer_subscribe (TlAnalysis *self, TlTracesetContext *context, TlKernelS
   TlSummarizerPrivate *priv = get_private (self);
 
   priv->context = context;
+  priv->state = state;
   priv->collector = get_funcs (self)->create (context, state);
 }
 
 static void
 tl_summarizer_end_segment (TlAnalysis *self, guint index, TlTime end)
 {
-  gboolean may_be_last =
-      tl_traceset_context_get_next_time (get_private (self)->context) == TL_TIME_MAX;
+  TlSummarizerPrivate *priv = get_private (self);
+  guint64 ordinal = tl_traceset_context_get_ordinal (priv->context);
+  gboolean may_be_last = tl_traceset_context_get_next_time (priv->context) == TL_TIME_MAX;
 
-  if ((index + 1) % SEGMENTS_PER_SUMMARY == 0 && !may_be_last)
-    store_summary (self, end, TL_TIME_MAX);
+  priv->n_segments++;
+  priv->n_changed_threads += tl_kernel_state_count_threads (priv->state, FALSE);
+
+  guint64 n_threads =
+      MIN (priv->n_changed_threads, tl_kernel_state_count_threads (priv->state, TRUE));
+  gboolean is_sparse = ordinal - priv->first_ordinal < n_threads * EVENTS_PER_THREAD;
+
+  if (may_be_last || priv->n_segments < (is_sparse ? MAX_SEGMENTS : MIN_SEGMENTS))
+    return;
+
+  store_summary (self, end, TL_TIME_MAX);
+  priv->first_ordinal = ordinal;
+  priv->n_segments = 0;
+  priv->n_changed_threads = 0;
 }
 
 static void

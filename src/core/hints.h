@@ -1,0 +1,6 @@
+/* Hints to the compiler, for code that runs for each event. */
+#pragma once
+
+/* GCC 12 ignores GLib's macros for this, and then lays out the rare case as the straight path. */
+#define TL_LIKELY(condition) __builtin_expect ((condition) != 0, 1)
+#define TL_UNLIKELY(condition) __builtin_expect ((condition) != 0, 0)

@@ -1,0 +1,96 @@
+#include "state/deferred.h"
+
+/* Large enough that waking a worker costs little, and small enough to stay in a core's cache. */
+#define CHUNK_BYTES ((gsize) 192 * 1024)
+
+/* Past this, appending waits for the worker. */
+#define MAX_LENT_CHUNKS 32
+
+typedef struct _TlDeferredChunk
+{
+  gsize n_items;
+  guint8 items[CHUNK_BYTES];
+} Chunk;
+
+static void
+take_in_worker (gpointer data, gpointer user_data)
+{
+  const TlDeferred *self = user_data;
+  Chunk *chunk = data;
+
+  self->func (chunk->items, chunk->n_items, self->data);
+  g_async_queue_push (self->returned, chunk);
+}
+
+static void
+begin_chunk (TlDeferred *self, Chunk *chunk)
+{
+  self->chunk = chunk;
+  self->next = chunk->items;
+  self->end = chunk->items + CHUNK_BYTES / self->item_size * self->item_size;
+}
+
+static void
+take_here (TlDeferred *self)
+{
+  self->func (self->chunk->items, (self->next - self->chunk->items) / self->item_size, self->data);
+  begin_chunk (self, self->chunk);
+}
+
+/* Collects the chunks that the worker is done with, waiting until it has at most @n_lent. */
+static void
+collect (TlDeferred *self, guint n_lent)
+{
+  for (Chunk *chunk; (chunk = self->n_lent > n_lent ? g_async_queue_pop (self->returned)
+                                                    : g_async_queue_try_pop (self->returned));
+       self->n_lent--)
+    g_ptr_array_add (self->spare, chunk);
+}
+
+void
+tl_deferred_init (TlDeferred *self, TlDeferral deferral, gsize item_size, TlDeferredFunc func,
+                  gpointer data)
+{
+  *self = (TlDeferred){ .item_size = item_size, .func = func, .data = data };
+  self->returned = g_async_queue_new_full (g_free);
+  self->spare = g_ptr_array_new_with_free_func (g_free);
+  if (deferral == TL_DEFER_TO_WORKER && g_get_num_processors () > 1)
+    self->worker = g_thread_pool_new (take_in_worker, self, 1, FALSE, NULL);
+  begin_chunk (self, g_new (Chunk, 1));
+}
+
+void
+tl_deferred_clear (TlDeferred *self)
+{
+  if (self->worker != NULL)
+    g_thread_pool_free (self->worker, FALSE, TRUE);
+  g_async_queue_unref (self->returned);
+  g_ptr_array_unref (self->spare);
+  g_free (self->chunk);
+}
+
+void
+tl_deferred_submit (TlDeferred *self)
+{
+  if (self->worker == NULL)
+    {
+      take_here (self);
+      return;
+    }
+
+  self->chunk->n_items = (self->next - self->chunk->items) / self->item_size;
+  self->n_lent++;
+  g_thread_pool_push (self->worker, self->chunk, NULL);
+
+  collect (self, MAX_LENT_CHUNKS);
+  begin_chunk (self, self->spare->len > 0
+                         ? g_ptr_array_steal_index (self->spare, self->spare->len - 1)
+                         : g_new (Chunk, 1));
+}
+
+void
+tl_deferred_catch_up (TlDeferred *self)
+{
+  collect (self, 0);
+  take_here (self);
+}

@@ -1,0 +1,59 @@
+/* Passes items from one thread to a function that takes them in order, in chunks, on another. It
+ * keeps an analysis's own work off the thread that runs the hooks. */
+#pragma once
+
+#include "core/hints.h"
+
+#include <glib.h>
+
+typedef void (*TlDeferredFunc) (gconstpointer items, gsize n_items, gpointer data);
+
+typedef enum
+{
+  TL_DEFER_TO_WORKER, /* Unless there is only one core. */
+  TL_DEFER_TO_CALLER, /* The function runs on the appending thread, whenever a chunk is full. */
+} TlDeferral;
+
+typedef struct
+{
+  /*< private >*/
+  guint8 *next;
+  guint8 *end;
+  struct _TlDeferredChunk *chunk;
+  gsize item_size;
+  TlDeferredFunc func;
+  gpointer data;
+  GThreadPool *worker;
+  GAsyncQueue *returned;
+  GPtrArray *spare;
+  guint n_lent;
+} TlDeferred;
+
+void tl_deferred_init (TlDeferred *self, TlDeferral deferral, gsize item_size, TlDeferredFunc func,
+                       gpointer data);
+/* Items that have not been submitted are dropped. */
+void tl_deferred_clear (TlDeferred *self);
+
+/* Hands over what has been appended, without waiting for the function. */
+void tl_deferred_submit (TlDeferred *self);
+
+/* Returns once the function has taken every item. Until the next append, its data is the caller's.
+ */
+void tl_deferred_catch_up (TlDeferred *self);
+
+/* To append an item, fill this in and commit it. */
+static inline gpointer
+tl_deferred_get_room (TlDeferred *self)
+{
+  return self->next;
+}
+
+static inline void
+tl_deferred_commit (TlDeferred *self, gpointer item, gsize item_size)
+{
+  self->next = (guint8 *) item + item_size;
+  if (TL_UNLIKELY (self->next == self->end))
+    tl_deferred_submit (self);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TlDeferred, tl_deferred_clear)
