@@ -6,7 +6,8 @@
 #include <string.h>
 
 /* The reader keeps the declarations before a cut, so the head of real metadata is a valid seed. */
-#define METADATA_HEAD 20000
+#define TSDL_HEAD 3500
+#define CTF2_HEAD 12200
 #define STREAM_HEAD 1024
 
 static void
@@ -42,11 +43,11 @@ add_cases (GPtrArray *seeds, const TlCtfCase *cases)
 }
 
 static void
-add_recording (GPtrArray *seeds, const char *folder, const char *stream)
+add_recording (GPtrArray *seeds, const char *folder, gsize metadata_head, const char *stream)
 {
   g_autofree char *metadata_path = g_build_filename (folder, "metadata", NULL);
   g_autofree char *stream_path = g_build_filename (folder, stream, NULL);
-  GBytes *parts[] = { tl_fuzz_load (metadata_path, METADATA_HEAD),
+  GBytes *parts[] = { tl_fuzz_load (metadata_path, metadata_head),
                       tl_fuzz_load (stream_path, STREAM_HEAD) };
 
   g_ptr_array_add (seeds, tl_fuzz_join (parts, G_N_ELEMENTS (parts)));
@@ -56,15 +57,15 @@ static void
 add_tsdl_seeds (GPtrArray *seeds)
 {
   add_cases (seeds, tl_ctf1_cases);
-  add_recording (seeds, "tests/fixtures/oddities/kernel", "kernel_0");
-  add_recording (seeds, "data/sample/server/ust/uid/0/64-bit", "channel0_0");
+  add_recording (seeds, "tests/fixtures/oddities/kernel", TSDL_HEAD, "kernel_0");
+  add_recording (seeds, "data/sample/server/ust/uid/0/64-bit", TSDL_HEAD, "channel0_0");
 }
 
 static void
 add_ctf2_seeds (GPtrArray *seeds)
 {
   add_cases (seeds, tl_ctf2_cases);
-  add_recording (seeds, "tests/fixtures/ctf2", "channel0_0");
+  add_recording (seeds, "tests/fixtures/ctf2", CTF2_HEAD, "channel0_0");
 }
 
 static void

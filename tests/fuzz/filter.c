@@ -4,8 +4,6 @@
 #include "readers/open.h"
 #include "state/event-filter.h"
 
-#define N_EVENTS 200
-
 static TlHookResult
 ignore_event (const TlEvent *event, gpointer data)
 {
@@ -15,17 +13,20 @@ ignore_event (const TlEvent *event, gpointer data)
 static void
 match_events (TlFilter *filter)
 {
-  static TlTraceset *traceset;
+  static TlModel *model;
 
-  if (traceset == NULL)
-    traceset = tl_open_traceset ((const char *[]){ TL_SOURCE_ROOT "/tests/fixtures/ctf2", NULL },
-                                 NULL, NULL, NULL);
+  if (model == NULL)
+    {
+      g_autoptr (TlTraceset) traceset =
+          tl_open_traceset ((const char *[]){ TL_FUZZ_SMALL_TRACE, NULL }, NULL, NULL, NULL);
 
-  g_autoptr (TlModel) model = tl_model_new (traceset, TL_MODEL_NO_CACHE);
+      model = tl_model_new (traceset, TL_MODEL_NO_CACHE);
+    }
+
   g_autoptr (TlReplay) replay = tl_replay_new (model);
 
   tl_replay_add_filtered_hook (replay, filter, ignore_event, NULL);
-  tl_traceset_context_middle (tl_replay_get_context (replay), TL_LIMIT_COUNT (N_EVENTS));
+  tl_traceset_context_middle (tl_replay_get_context (replay), TL_LIMIT_NONE);
 }
 
 static void
@@ -63,11 +64,11 @@ static void
 add_seeds (GPtrArray *seeds)
 {
   static const char *const texts[] = {
-    "name == \"lttng_ust_cyg_profile:func_entry\" && fields.addr >= 0xff",
-    "!(context.vtid != tid || comm ~ '(?i)^worker-\\d') && cpu < 2",
+    "name == \"softirq_entry\" && fields.vec >= 0x1 || fields.vec == TIMER",
+    "!(context.tid != tid || comm ~ '(?i)^worker-\\d') && cpu < 2",
     "time > 1.5s && time <= 11:43:29.5 && duration > 20us && status == blocked",
-    "fields.build_id[0] == -11 || fields.a.b || fields.path !~ \"\\xff\\n\" || futex",
-    "mode == syscall && submode != read && pid == ppid && trace ~ ust && channel == 0.5",
+    "fields.args[0] == -11 || fields.a.b || fields.filename !~ \"\\xff\\n\" || futex",
+    "mode == syscall && submode != read && pid == ppid && trace ~ page && channel == 0.5",
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)

@@ -10,7 +10,11 @@
 #define SEPARATOR "\n--next file--\n"
 #define MAX_OPEN_FOLDERS 8
 
+/* Analysing a small trace costs many times as much as reading it. */
+#define INPUTS_PER_ANALYSIS 8
+
 static char *scratch;
+static guint input_hash; /* Of what is in it, so that an input always meets the same fate. */
 
 GPtrArray *
 tl_fuzz_get_targets (void)
@@ -82,6 +86,9 @@ tl_fuzz_write_files (const guint8 *data, gsize size, const char *const *names)
     }
   remove_scratch ();
 
+  g_autoptr (GBytes) input = g_bytes_new_static (data, size);
+
+  input_hash = g_bytes_hash (input);
   for (const char *part = size > 0 ? (const char *) data : "", *end = part + size;
        part != NULL && *names != NULL; names++)
     {
@@ -122,7 +129,11 @@ void
 tl_fuzz_analyse_trace (const char *path, const char *reader)
 {
   g_autoptr (TlTraceset) traceset = read_trace (path, reader);
-  g_autoptr (TlModel) model = traceset != NULL ? tl_model_new (traceset, TL_MODEL_NO_CACHE) : NULL;
 
-  g_assert_true (model == NULL || tl_model_load (model, NULL, NULL));
+  if (traceset == NULL || input_hash % INPUTS_PER_ANALYSIS != 0)
+    return;
+
+  g_autoptr (TlModel) model = tl_model_new (traceset, TL_MODEL_NO_CACHE);
+
+  g_assert_true (tl_model_load (model, NULL, NULL));
 }

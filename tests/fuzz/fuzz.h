@@ -5,6 +5,9 @@
 
 #include <glib.h>
 
+/* Seven kernel events, with every kind of field that ftrace has. */
+#define TL_FUZZ_SMALL_TRACE TL_SOURCE_ROOT "/tests/fixtures/ftrace/one-page.dat"
+
 typedef struct
 {
   const char *name;
@@ -37,5 +40,5 @@ const char *tl_fuzz_write_files (const guint8 *data, gsize size, const char *con
 /* Opens @path with @reader and, if that works, reads every field of every event. */
 void tl_fuzz_read_trace (const char *path, const char *reader);
 
-/* The same, and then runs every analysis on it. */
+/* The same, for what tl_fuzz_write_files() wrote last. Some inputs also go through every analysis. */
 void tl_fuzz_analyse_trace (const char *path, const char *reader);

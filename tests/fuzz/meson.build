@@ -2,7 +2,7 @@ fuzz_targets = files(
   'cache.c',
   'ctf.c',
   'filter.c',
-  'text-formats.c',
+  'single-files.c',
   'uftrace.c',
 )
 

@@ -5,6 +5,10 @@
 #include "fuzz/fuzz.h"
 #include "readers/folder.h"
 
+/* It leaves out most of the arguments that uftrace knows by heart, which are much alike. */
+#define MAX_LINE_LENGTH 300
+#define MAX_FILE_SIZE 4096
+
 static const char *const recordings[] = {
   "tests/fixtures/uftrace/args-explicit/data",
   "tests/fixtures/uftrace/fork-exec/data",
@@ -35,6 +39,22 @@ run (const guint8 *data, gsize size)
                          "uftrace");
 }
 
+static GBytes *
+load_info (const char *path)
+{
+  g_autoptr (GBytes) whole = tl_fuzz_load (path, G_MAXSIZE);
+  const char *bytes = g_bytes_get_data (whole, NULL);
+  GString *info = g_string_new (NULL);
+
+  for (gsize i = 0, column = 0; i < g_bytes_get_size (whole); i++)
+    {
+      column = bytes[i] == '\n' ? 0 : column + 1;
+      if (column < MAX_LINE_LENGTH)
+        g_string_append_c (info, bytes[i]);
+    }
+  return g_string_free_to_bytes (info);
+}
+
 static void
 add_seeds (GPtrArray *seeds)
 {
@@ -48,7 +68,7 @@ add_seeds (GPtrArray *seeds)
         {
           g_autofree char *path = g_build_filename (recordings[i], names[file], NULL);
 
-          parts[file] = tl_fuzz_load (path, G_MAXSIZE);
+          parts[file] = g_str_equal (names[file], "info") ? load_info (path) : tl_fuzz_load (path, MAX_FILE_SIZE);
         }
 
       GByteArray *seed = g_bytes_unref_to_array (tl_fuzz_join (parts, n_files));

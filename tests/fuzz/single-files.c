@@ -1,4 +1,4 @@
-/* The readers of ftrace text and of Chrome JSON. */
+/* The readers of traces that are one file: ftrace text, trace.dat and Chrome JSON. */
 #include "fuzz/fuzz.h"
 
 #include <string.h>
@@ -58,6 +58,12 @@ add_ftrace_seeds (GPtrArray *seeds)
 }
 
 static void
+add_dat_seeds (GPtrArray *seeds)
+{
+  g_ptr_array_add (seeds, tl_fuzz_load ("tests/fixtures/ftrace/one-page.dat", G_MAXSIZE));
+}
+
+static void
 add_chrome_seeds (GPtrArray *seeds)
 {
   char *json = g_strdelimit (g_strdup (chrome_seed), "'", '"');
@@ -66,4 +72,5 @@ add_chrome_seeds (GPtrArray *seeds)
 }
 
 TL_FUZZ_TARGET ("ftrace", run_ftrace, add_ftrace_seeds)
+TL_FUZZ_TARGET ("trace-dat", run_ftrace, add_dat_seeds)
 TL_FUZZ_TARGET ("chrome", run_chrome, add_chrome_seeds)
