@@ -1,6 +1,6 @@
 #include "core/tracefile.h"
 
-#include "core/trace.h"
+#include "core/traceset.h"
 
 G_DEFINE_ABSTRACT_TYPE (TlTracefile, tl_tracefile, G_TYPE_OBJECT)
 
@@ -80,4 +80,16 @@ tl_tracefile_find (TlTracefile *self, TlTime time)
 
   return get_class (self)->find (self,
                                  tl_time_shift (time, -tl_trace_get_time_offset (self->trace)));
+}
+
+gint64
+tl_event_locate (const TlEvent *event, const char **file)
+{
+  TlTracefile *self = event->batch->tracefile;
+
+  *file = tl_trace_get_path (self->trace);
+  if (get_class (self)->locate == NULL)
+    return TL_OFFSET_NONE;
+
+  return get_class (self)->locate (self, event, file);
 }

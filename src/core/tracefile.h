@@ -25,7 +25,6 @@ struct _TlTracefile
   guint64 channel;
   gint32 cpu;     /* TL_CPU_NONE if it has none, or if it varies from event to event. */
   TlRange bounds; /* When it was recording, as far as is known without reading it; else empty. */
-  guint64 size;   /* Bytes, for progress. */
 
   /*< read-only >*/
   TlTrace *trace;
@@ -43,6 +42,10 @@ typedef struct
 
   /* Optional. A mark, as late as is cheap to find, with no event at or after @time before it. */
   TlMark (*find) (TlTracefile *self, TlTime time);
+
+  /* Optional. Returns: the offset of a byte of @event, or TL_OFFSET_NONE. @file is the trace's path
+   * unless it is set to another. */
+  gint64 (*locate) (TlTracefile *self, const TlEvent *event, const char **file);
 } TlTracefileClass;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlTracefile, g_object_unref)
@@ -52,3 +55,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlTracefile, g_object_unref)
 gboolean tl_tracefile_read (TlTracefile *self, TlMark from, TlBatch *batch);
 
 TlMark tl_tracefile_find (TlTracefile *self, TlTime time);
+
+/* Where @event was read from, for a warning. Returns: the offset in @file, or TL_OFFSET_NONE. */
+gint64 tl_event_locate (const TlEvent *event, const char **file);

@@ -122,15 +122,47 @@ open_findings (Opening *self, GArray *findings)
     }
 }
 
-/* Returns: (nullable): where to search for the traces of @path. */
-static char *
-get_root (Opening *self, const char *path, GError **error)
+/* Whoever chose an archive knows nothing of its copy in the cache. */
+static void
+explain_empty_archive (Opening *self, const char *path, GError **error)
+{
+  g_autoptr (GPtrArray) warnings = tl_traceset_list_warnings (self->traceset);
+  g_autoptr (GString) message = g_string_new (NULL);
+
+  g_string_printf (message, "There is no trace in the archive %s", path);
+  for (guint i = 0; i < warnings->len; i++)
+    {
+      const TlWarning *warning = g_ptr_array_index (warnings, i);
+
+      if (g_str_equal (warning->file, path))
+        g_string_append_printf (message, "; %s", warning->cause);
+    }
+  g_set_error (error, TL_ERROR, TL_ERROR_NO_TRACE,
+               "%s. Pack the whole folder that the tracer wrote.", message->str);
+}
+
+/* Adds the next root, and searches it. */
+static gboolean
+search_path (Opening *self, TlDiscovery *discovery, const char *path, GError **error)
 {
   g_autofree char *absolute = g_canonicalize_filename (path, NULL);
+  gboolean is_archive = tl_archive_recognizes (absolute);
+  char *root = is_archive ? tl_archive_unpack (absolute, self->traceset, self->cancellable, error)
+                          : g_strdup (absolute);
+  g_autoptr (GError) failure = NULL;
 
-  if (tl_archive_recognizes (absolute))
-    return tl_archive_unpack (absolute, self->traceset, self->cancellable, error);
-  return g_steal_pointer (&absolute);
+  if (root == NULL)
+    return FALSE;
+
+  g_ptr_array_add (self->roots, root);
+  if (tl_discovery_search (discovery, root, self->roots->len - 1, &failure))
+    return TRUE;
+
+  if (is_archive && g_error_matches (failure, TL_ERROR, TL_ERROR_NO_TRACE))
+    explain_empty_archive (self, absolute, error);
+  else
+    g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
 }
 
 /* They come last, because they go on adding traces. */
@@ -154,11 +186,9 @@ open_paths (Opening *self, const char *const *paths, const TlReader *const *cand
 
   for (guint i = 0; paths[i] != NULL; i++)
     {
-      gboolean is_live = tl_live_is_url (paths[i]);
-      char *root = is_live ? g_strdup (paths[i]) : get_root (self, paths[i], error);
-
-      g_ptr_array_add (self->roots, root);
-      if (root == NULL || (!is_live && !tl_discovery_search (discovery, root, i, error)))
+      if (tl_live_is_url (paths[i]))
+        g_ptr_array_add (self->roots, g_strdup (paths[i]));
+      else if (!search_path (self, discovery, paths[i], error))
         return FALSE;
     }
   open_findings (self, tl_discovery_get_findings (discovery));

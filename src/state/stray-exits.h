@@ -11,5 +11,5 @@ typedef enum
   TL_STRAY_FUNCTION,
 } TlStrayKind;
 
-/* Each kind is reported once for the trace of @event, however often it is replayed. */
+/* Only the first of each kind in a trace is reported, however often it is replayed. */
 void tl_warn_of_stray_exit (const TlEvent *event, TlStrayKind kind);

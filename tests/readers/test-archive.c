@@ -126,8 +126,24 @@ test_cut_short (void)
       g_autofree char *warnings = tl_test_list_warnings (traceset);
 
       g_assert_nonnull (strstr (events, " cpu3 sched_switch "));
-      g_assert_nonnull (strstr (warnings, "cannot be unpacked whole"));
+      g_assert_true (g_regex_match_simple ("^[1-9][0-9]+: it cannot be unpacked whole", warnings, G_REGEX_MULTILINE, 0));
     }
+}
+
+static void
+test_without_a_trace (void)
+{
+  g_autofree char *path = tl_test_scratch_path ("notes.tar");
+  struct archive *archive = begin_archive (path);
+
+  add_entry (archive, "notes", AE_IFREG, "x", 1);
+  add_entry (archive, "trace", AE_IFLNK, "/traces/1", 0);
+  archive_write_free (archive);
+
+  g_autofree char *message = tl_test_open_failure (path, NULL);
+
+  g_assert_true (g_pattern_match_simple (
+      "There is no trace in the archive */notes.tar; links, * were left out: 1. Pack *", message));
 }
 
 static void
@@ -198,6 +214,7 @@ int
 main (int argc, char **argv)
 {
   tl_test_init (&argc, &argv);
+  g_test_add_func ("/archive/without-a-trace", test_without_a_trace);
   g_test_add_data_func ("/archive/zip", "session.zip", test_format);
   g_test_add_data_func ("/archive/gzip", "session.tar.gz", test_format);
   g_test_add_data_func ("/archive/xz", "session.tar.xz", test_format);

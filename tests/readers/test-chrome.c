@@ -60,9 +60,9 @@ static const Case cases[] = {
     "," EVENT ("E", 2, "'cat':''") "]",
     "0 entry name='main'\n500 entry name='x'\n1000 entry name='a'\n1500 exit name='a'\n"
     "1500 exit name='x'\n",
-    "spans that outlast*: 1\n" },
+    "*: spans that outlast*: 1\n" },
   { "end-without-begin", "[" BEGIN_A "," EVENT ("E", 1.5, "'name':'other'") "," END_A "]", CALL_A,
-    "ends of spans that never began*: 1\n" },
+    "*: ends of spans that never began*: 1\n" },
   { "asynchronous",
     "[" EVENT ("b", 1, "'cat':'io','id':7,'name':'a'") "," EVENT ("b", 2, "'cat':'io','id2':{'local':8},'name':'b'") ","
     EVENT ("e", 3, "'cat':'io','id':7,'tid':2,'name':'a'") "," EVENT ("S", 4, "'cat':'io','id':9,'name':'c'") "]",

@@ -109,7 +109,12 @@ repeat_notes (const char *notes_path, const char *path, TlTraceset *traceset)
   g_auto (GStrv) lines = g_strsplit (g_strchomp (notes), "\n", -1);
 
   for (char **line = lines; *line != NULL; line++)
-    tl_traceset_warn (traceset, path, TL_OFFSET_NONE, "%s", *line);
+    {
+      char *cause;
+      gint64 offset = g_ascii_strtoll (*line, &cause, 10);
+
+      tl_traceset_warn (traceset, path, offset, "%s", g_strchug (cause));
+    }
 }
 
 char *

@@ -43,7 +43,7 @@ parse_event (const GString *text, gint64 offset, gpointer data)
   const TlValue *object = text ? tl_chrome_json_parse (self->json, text) : NULL;
 
   /* Some producers end the list with {}, to be rid of the last comma. */
-  if (object != NULL && (object->length == 0 || tl_chrome_items_add (self->items, object)))
+  if (object != NULL && (object->length == 0 || tl_chrome_items_add (self->items, object, offset)))
     return;
 
   if (self->n_skipped++ == 0)

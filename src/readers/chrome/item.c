@@ -20,6 +20,7 @@ typedef struct
 
 static const TlSpoolField item_fields[TL_N_ITEM_VALUES] = {
   [TL_ITEM_PHASE] = { "ph", .type = TL_VALUE_SIGNED, .size = 1 },
+  [TL_ITEM_OFFSET] = { "offset", .type = TL_VALUE_SIGNED },
   [TL_ITEM_PID] = { "pid", .type = TL_VALUE_SIGNED },
   [TL_ITEM_TID] = { "tid", .type = TL_VALUE_SIGNED },
   [TL_ITEM_END] = { "end", .type = TL_VALUE_SIGNED },
@@ -127,6 +128,7 @@ add_item (TlChromeItems *self, TlTime time, TlTime end, gint64 pid, gint64 tid,
 
   values->length = 0;
   tl_values_add_int (values, NULL, *members->ph);
+  tl_values_add_int (values, NULL, self->offset);
   tl_values_add_int (values, NULL, pid);
   tl_values_add_int (values, NULL, tid);
   tl_values_add_int (values, NULL, end);
@@ -179,8 +181,9 @@ get_stand_in (TlChromeItems *self, const char *name, const gint64 *pid)
 }
 
 gboolean
-tl_chrome_items_add (TlChromeItems *self, const TlValue *object)
+tl_chrome_items_add (TlChromeItems *self, const TlValue *object, gint64 offset)
 {
+  self->offset = offset;
   tl_value_list_reset (&self->values);
 
   Members members = read_members (self, object);

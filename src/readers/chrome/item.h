@@ -7,6 +7,7 @@
 typedef enum
 {
   TL_ITEM_PHASE, /* The letter. */
+  TL_ITEM_OFFSET, /* In the file. */
   TL_ITEM_PID,
   TL_ITEM_TID,
   TL_ITEM_END,  /* Of a complete event; TL_TIME_MAX if it has no duration. */
@@ -25,6 +26,7 @@ typedef struct
   guint64 n_items;
 
   /*< private >*/
+  gint64 offset; /* Of the latest. */
   TlValueList values;
   GHashTable *stand_ins;
 } TlChromeItems;
@@ -33,6 +35,6 @@ TlChromeItems *tl_chrome_items_new (void);
 void tl_chrome_items_free (TlChromeItems *self);
 
 /* Returns: FALSE if @object lacks a phase or a time. */
-gboolean tl_chrome_items_add (TlChromeItems *self, const TlValue *object);
+gboolean tl_chrome_items_add (TlChromeItems *self, const TlValue *object, gint64 offset);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlChromeItems, tl_chrome_items_free)

@@ -22,6 +22,13 @@ typedef struct
   guint depth;
 } Deadline;
 
+/* Items that do not fit. */
+typedef struct
+{
+  guint64 count;
+  gint64 offset; /* Of the earliest. */
+} Misfits;
+
 typedef struct
 {
   TlChromeEmitter *emitter;
@@ -30,9 +37,16 @@ typedef struct
   GString *key;
   TlTime first_time;
   guint64 n_spans;
-  guint64 n_cut;
-  guint64 n_unmatched;
+  Misfits cut;
+  Misfits unmatched;
 } Nester;
+
+static void
+add_misfit (Misfits *misfits, gint64 offset)
+{
+  if (misfits->count++ == 0)
+    misfits->offset = offset;
+}
 
 static int
 compare_deadlines (gconstpointer first, gconstpointer second, gpointer unused)
@@ -64,6 +78,7 @@ begin_span (Nester *self, TlChromeTrack *track, TlTime time, TlTime end, const T
   TlChromeSpan span = {
     .end = end,
     .limit = MIN (end, get_limit (track)),
+    .offset = item[TL_ITEM_OFFSET].i,
     .name = track->names->len,
     .awaits_end_event = item[TL_ITEM_PHASE].i != 'X',
   };
@@ -97,7 +112,8 @@ end_span (Nester *self, TlChromeTrack *track, guint depth, TlTime time, const Tl
       if (span->is_cut)
         continue;
 
-      self->n_cut += i > depth && span->end > time;
+      if (i > depth && span->end > time)
+        add_misfit (&self->cut, span->offset);
       tl_chrome_emit (self->emitter, TL_EVENT_FUNCTION_EXIT, time, track,
                       track->names->str + span->name, i == depth ? item : NULL);
     }
@@ -196,7 +212,7 @@ add_end (Nester *self, TlChromeTrack *thread, TlTime time, const TlValue *item)
   if (match_end (self, thread, time, item))
     return;
 
-  self->n_unmatched++;
+  add_misfit (&self->unmatched, item[TL_ITEM_OFFSET].i);
   if (thread->spans->len == 0)
     tl_chrome_emit (self->emitter, TL_EVENT_FUNCTION_EXIT, time, thread, item[TL_ITEM_NAME].bytes,
                     item);
@@ -254,11 +270,11 @@ add_item (TlTime time, const TlValue *item, gpointer data)
 }
 
 static void
-warn_of (TlTrace *trace, const char *what, guint64 count)
+warn_of (TlTrace *trace, const char *what, Misfits misfits)
 {
-  if (count > 0)
-    tl_trace_warn (trace, tl_trace_get_path (trace), TL_OFFSET_NONE, "%s: %" G_GUINT64_FORMAT, what,
-                   count);
+  if (misfits.count > 0)
+    tl_trace_warn (trace, tl_trace_get_path (trace), misfits.offset, "%s, from here on: %" G_GUINT64_FORMAT, what,
+                   misfits.count);
 }
 
 gboolean
@@ -276,8 +292,8 @@ tl_chrome_nest (TlChromeItems *items, TlTrace *trace, GCancellable *cancellable,
   gboolean is_drained = tl_spool_sorter_drain (items->sorter, add_item, &self, cancellable, error);
 
   end_spans_before (&self, TL_TIME_MAX);
-  warn_of (trace, "ends of spans that never began were ignored", self.n_unmatched);
-  warn_of (trace, "spans that outlast the one around them were ended with it", self.n_cut);
+  warn_of (trace, "ends of spans that never began were ignored", self.unmatched);
+  warn_of (trace, "spans that outlast the one around them were ended with it", self.cut);
 
   tl_chrome_tracks_free (self.tracks);
   tl_chrome_emitter_free (self.emitter);

@@ -14,6 +14,7 @@ typedef struct
   gint64 offset_seconds;
   gint64 offset_cycles;
   gboolean is_epoch;
+  gsize declared_at; /* The offset in the metadata's text. */
 
   /* Set by tl_ctf_clock_prepare(). */
   TlTime origin;       /* The time at cycle 0, rounded down... */

@@ -209,7 +209,7 @@ tl_ctf_json_parse (TlCtfMetadata *metadata, const char *text, gsize length, GErr
       const char *next = memchr (record + 1, TL_CTF_RECORD_SEPARATOR, end - record - 1);
       g_autofree char *json = g_strndup (record + 1, (next != NULL ? next : end) - record - 1);
 
-      metadata->damage_offset = record - text;
+      metadata->last_offset = record - text;
       parse_record (&self, json);
       record = next != NULL ? next : end;
     }

@@ -175,7 +175,8 @@ choose_clock (TlCtfLayout *self, const char *name)
   if (clock == NULL)
     return &implicit;
 
-  self->has_bad_clock_offset |= !tl_ctf_clock_prepare (clock);
+  if (!tl_ctf_clock_prepare (clock))
+    self->bad_clock = clock;
   return clock;
 }
 

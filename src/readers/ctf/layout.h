@@ -70,7 +70,7 @@ typedef struct
   guint n_streams;
   TlCtfEventLayout *events;
   guint n_events;
-  gboolean has_bad_clock_offset;
+  const TlCtfClock *bad_clock; /* One whose offset is out of range. */
 } TlCtfLayout;
 
 /* Takes @metadata over, even on failure. */

@@ -104,7 +104,7 @@ parse_packets (const char *bytes, gsize size, GError **error)
     return NULL;
 
   /* An offset in the joined text would not be one in the file. */
-  self->damage_offset = MIN (end, size);
+  self->last_offset = MIN (end, size);
   if (self->damage == NULL && end + HEADER_SIZE_1 <= size)
     self->damage = g_strdup ("a packet is damaged or cut short");
   return self;

@@ -91,8 +91,10 @@ tl_ctf_metadata_add_env (TlCtfMetadata *self, const char *key, const char *value
 void
 tl_ctf_metadata_add_clock (TlCtfMetadata *self, const TlCtfClock *clock)
 {
-  g_hash_table_insert (self->clocks, (gpointer) clock->name,
-                       tl_ctf_metadata_copy (self, clock, sizeof *clock));
+  TlCtfClock *copy = tl_ctf_metadata_copy (self, clock, sizeof *clock);
+
+  copy->declared_at = self->last_offset;
+  g_hash_table_insert (self->clocks, (gpointer) clock->name, copy);
 }
 
 const TlCtfType *

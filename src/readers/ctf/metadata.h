@@ -45,9 +45,8 @@ typedef struct
   GArray *stream_classes; /* TlCtfStreamInfo */
   GArray *event_classes;  /* TlCtfEventInfo */
 
-  /* Why the text was not read to its end, and where. What came before is kept. */
-  char *damage;
-  gsize damage_offset;
+  gsize last_offset; /* In the text, of the declaration that was begun last. */
+  char *damage;      /* Why the text was not read beyond that. What came before is kept. */
 
   /*< private >*/
   GHashTable *env_by_key;

@@ -55,7 +55,15 @@ parse_entry (const guint8 *bytes, gsize size, guint64 offset, TlCtfPacket *packe
 }
 
 static GArray *
-read_entries (TlPooledFile *index, gsize entry_size, TlPooledFile *file)
+reject (GError **error, const char *cause)
+{
+  g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED, cause);
+  return NULL;
+}
+
+static GArray *
+read_entries (TlPooledFile *index, gsize entry_size, TlPooledFile *file, gint64 *place,
+              GError **error)
 {
   g_autoptr (GArray) packets = g_array_new (FALSE, FALSE, sizeof (TlCtfPacket));
   gsize chunk_size = TL_BATCH_BYTES / entry_size * entry_size;
@@ -68,27 +76,34 @@ read_entries (TlPooledFile *index, gsize entry_size, TlPooledFile *file)
       gssize count = tl_pooled_file_read (index, chunk, chunk_size, offset, NULL);
 
       if (count <= 0)
-        return NULL;
+        {
+          *place = sizeof (Header) + packets->len * entry_size;
+          return reject (error, "the index ends before its stream file does");
+        }
 
-      for (gsize at = 0; at + entry_size <= (gsize) count && covered <= file_size; at += entry_size)
+      for (gsize at = 0; at + entry_size <= (gsize) count; at += entry_size)
         {
           TlCtfPacket packet = { file };
 
+          *place = offset + at;
           if (!parse_entry (chunk + at, entry_size, covered, &packet))
-            return NULL;
+            return reject (error, "the index has a damaged entry");
+          if (packet.size > file_size - covered)
+            return reject (error, "the index goes past the end of its stream file");
           covered += packet.size;
           g_array_append_val (packets, packet);
         }
     }
-  return covered == file_size ? g_steal_pointer (&packets) : NULL;
+  return g_steal_pointer (&packets);
 }
 
 GArray *
-tl_ctf_index_read (const char *path, TlPooledFile *file, const TlCtfRoles *roles, GError **error)
+tl_ctf_index_read (const char *path, TlPooledFile *file, const TlCtfRoles *roles, gint64 *place, GError **error)
 {
   g_autoptr (TlPooledFile) index = tl_pooled_file_open (path, NULL);
   Header header = { 0 };
 
+  *place = 0;
   if (index == NULL)
     return NULL;
 
@@ -98,17 +113,9 @@ tl_ctf_index_read (const char *path, TlPooledFile *file, const TlCtfRoles *roles
   if (count != sizeof header || GUINT32_FROM_BE (header.magic) != INDEX_MAGIC ||
       GUINT32_FROM_BE (header.major) != 1 || entry_size < offsetof (Entry, stream) ||
       entry_size > MAX_ENTRY_SIZE)
-    {
-      g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED, "the index has a damaged header");
-      return NULL;
-    }
+    return reject (error, "the index has a damaged header");
   if (entry_size < sizeof (Entry) && tl_ctf_roles_have (roles, TL_CTF_ROLE_SEQUENCE))
     return NULL;
 
-  GArray *packets = read_entries (index, entry_size, file);
-
-  if (packets == NULL)
-    g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED,
-                         "the index does not cover its stream file");
-  return packets;
+  return read_entries (index, entry_size, file, place, error);
 }

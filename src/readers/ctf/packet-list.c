@@ -66,22 +66,26 @@ load_index (Scan *scan)
   g_autofree char *path = tl_ctf_index_dup_path (scan->file);
   g_autoptr (GError) error = NULL;
   TlCtfPacket first;
+  gint64 place;
 
   if (!read_packet (scan, 0, &first, NULL))
     return FALSE;
 
-  g_autoptr (GArray) packets = tl_ctf_index_read (path, scan->file, &scan->list->roles, &error);
+  g_autoptr (GArray) packets = tl_ctf_index_read (path, scan->file, &scan->list->roles, &place, &error);
+  gboolean begins_right = packets != NULL && is_really_there (scan, &g_array_index (packets, TlCtfPacket, 0));
 
-  if (packets != NULL && is_really_there (scan, &g_array_index (packets, TlCtfPacket, 0)) &&
+  if (begins_right &&
       is_really_there (scan, &g_array_index (packets, TlCtfPacket, packets->len - 1)))
     {
       g_array_append_vals (scan->list->packets, packets->data, packets->len);
       return TRUE;
     }
 
-  if (packets != NULL || error != NULL)
-    tl_traceset_warn (scan->traceset, path, TL_OFFSET_NONE, "%s, and was not used",
-                      error != NULL ? error->message : "the index does not match its stream file");
+  if (error != NULL)
+    tl_traceset_warn (scan->traceset, path, place, "%s, and was not used", error->message);
+  else if (packets != NULL)
+    tl_traceset_warn (scan->traceset, path, begins_right ? place : 0,
+                      "the index does not match its stream file, and was not used");
   return FALSE;
 }
 

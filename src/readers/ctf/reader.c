@@ -84,10 +84,10 @@ compile_metadata (TlTraceset *traceset, const char *path, GBytes *text, GError *
   TlCtfLayout *layout = metadata != NULL ? tl_ctf_layout_new (metadata, error) : NULL;
 
   if (layout != NULL && metadata->damage != NULL)
-    tl_traceset_warn (traceset, path, metadata->damage_offset,
+    tl_traceset_warn (traceset, path, metadata->last_offset,
                       "%s; the declarations from there on were not read", metadata->damage);
-  if (layout != NULL && layout->has_bad_clock_offset)
-    tl_traceset_warn (traceset, path, TL_OFFSET_NONE,
+  if (layout != NULL && layout->bad_clock != NULL)
+    tl_traceset_warn (traceset, path, layout->bad_clock->declared_at,
                       "the clock's offset is out of range; times count from zero instead");
   return layout;
 }

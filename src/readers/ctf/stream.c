@@ -304,6 +304,17 @@ tl_ctf_stream_find (TlTracefile *tracefile, TlTime time)
   return (TlMark){ .packet = low };
 }
 
+static gint64
+tl_ctf_stream_locate (TlTracefile *tracefile, const TlEvent *event, const char **file)
+{
+  const TlCtfPacket *packet =
+      &get_entry (TL_CTF_STREAM (tracefile), event->batch->mark.packet)->packet;
+  const TlCtfWindow *window = event->batch->reader_data;
+
+  *file = tl_pooled_file_get_path (packet->file);
+  return packet->offset + (window->cursor.start + event->locator) / 8;
+}
+
 static void
 tl_ctf_stream_finalize (GObject *object)
 {
@@ -317,6 +328,7 @@ tl_ctf_stream_class_init (TlCtfStreamClass *klass)
   G_OBJECT_CLASS (klass)->finalize = tl_ctf_stream_finalize;
   TL_TRACEFILE_CLASS (klass)->read = tl_ctf_stream_read;
   TL_TRACEFILE_CLASS (klass)->find = tl_ctf_stream_find;
+  TL_TRACEFILE_CLASS (klass)->locate = tl_ctf_stream_locate;
 }
 
 static void
@@ -355,8 +367,6 @@ survey_packets (TlCtfStream *self)
       const TlCtfEntry *entry = get_entry (self, i);
       const TlCtfPacket *packet = &entry->packet;
 
-      tracefile->size +=
-          MIN (packet->size, tl_pooled_file_get_size (packet->file) - packet->offset);
       self->can_seek &= entry->begin != TL_TIME_NONE && (i == 0 || entry[-1].begin <= entry->begin);
       if (entry->begin != TL_TIME_NONE && (packet->begin_cycles != 0 || packet->end_cycles != 0))
         bounds = (TlRange){ MIN (bounds.begin, entry->begin),

@@ -241,7 +241,7 @@ tl_tsdl_parse (TlCtfMetadata *metadata, const char *text, gsize length, GError *
   tl_lexer_init (&self.lexer, text, length);
   while (self.lexer.token.kind != TL_TOKEN_END)
     {
-      metadata->damage_offset = self.lexer.token.text - text;
+      metadata->last_offset = self.lexer.token.text - text;
       parse_statement (&self);
     }
   if (metadata->major == 0)

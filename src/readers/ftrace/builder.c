@@ -110,6 +110,7 @@ tl_ftrace_builder_end_event (TlFtraceBuilder *self, const TlEventClass *klass, T
 
   if (cpu->is_losing)
     end_loss (cpu, time);
+  tl_spool_stream_set_source_offset (cpu->stream, self->offset);
   tl_spool_stream_add_event (cpu->stream, klass, time, cpu_number, &self->values);
 }
 

@@ -154,6 +154,14 @@ count_fields (const struct tep_event *event)
   return count;
 }
 
+/* ftrace declares the addresses in a call stack as plain numbers. */
+static gboolean
+is_shown_in_hex (const struct tep_format_field *format)
+{
+  return format->flags & TEP_FIELD_IS_POINTER || g_str_equal (format->name, "args") ||
+         g_str_equal (format->name, "caller");
+}
+
 static Plan *
 make_plan (TlFtraceEvents *self, struct tep_event *event)
 {
@@ -168,9 +176,8 @@ make_plan (TlFtraceEvents *self, struct tep_event *event)
   for (struct tep_format_field *format = event->format.fields; format; format = format->next)
     {
       Field *field = &plan->fields[plan->n_fields++];
-      gboolean is_hex = format->flags & TEP_FIELD_IS_POINTER || g_str_equal (format->name, "args");
 
-      *field = (Field){ format, classify (format), is_hex ? 16 : 10 };
+      *field = (Field){ format, classify (format), is_shown_in_hex (format) ? 16 : 10 };
 
       TlSpoolField description = describe (self, field);
 
@@ -303,12 +310,39 @@ add_field (TlFtraceEvents *self, const Field *field, struct tep_record *record)
   return TRUE;
 }
 
+/* Returns: (nullable) */
+static struct tep_event *
+find_event (struct tep_handle *formats, struct tep_record *record)
+{
+  int page_size = MAX (tep_get_page_size (formats), tep_get_sub_buffer_size (formats));
+  gboolean is_plausible = record->size >= COMMON_SIZE && record->size <= page_size;
+
+  return is_plausible ? tep_find_event_by_record (formats, record) : NULL;
+}
+
+void
+tl_ftrace_events_rehearse (struct tep_handle *formats, struct tep_record *record)
+{
+  struct tep_event *event = find_event (formats, record);
+  struct trace_seq message;
+
+  if (event == NULL)
+    return;
+
+  tep_data_comm_from_pid (formats, tep_data_pid (formats, record));
+  tep_find_function (formats, 0);
+  if (event->flags & TEP_EVENT_FL_ISBPRINT)
+    {
+      trace_seq_init (&message);
+      tep_print_event (formats, &message, record, "%s", TEP_PRINT_INFO);
+      trace_seq_destroy (&message);
+    }
+}
+
 const TlEventClass *
 tl_ftrace_events_decode (TlFtraceEvents *self, struct tep_record *record)
 {
-  int page_size = MAX (tep_get_page_size (self->formats), tep_get_sub_buffer_size (self->formats));
-  gboolean is_plausible = record->size >= COMMON_SIZE && record->size <= page_size;
-  struct tep_event *event = is_plausible ? tep_find_event_by_record (self->formats, record) : NULL;
+  struct tep_event *event = find_event (self->formats, record);
 
   if (event == NULL)
     return NULL;

@@ -41,6 +41,7 @@ typedef struct
   TlFtraceEvents *events;
   gint64 cut;
   guint64 n_skipped;
+  gint64 first_skipped;
 } Conversion;
 
 /* The parser of libtraceevent works on global variables. */
@@ -60,16 +61,18 @@ convert_record (Conversion *self, guint cpu, struct tep_record *record)
 
   const TlEventClass *klass = tl_ftrace_events_decode (self->events, record);
 
+  self->builder->offset = record->offset;
   if (klass != NULL && record->ts < TL_TIME_MAX)
     tl_ftrace_builder_end_event (self->builder, klass, record->ts, cpu);
   else
     {
       tl_ftrace_builder_lose_events (self->builder, cpu, 1);
-      self->n_skipped++;
+      if (self->n_skipped++ == 0)
+        self->first_skipped = record->offset;
     }
 }
 
-/* Without a @conversion, it only goes through the records. */
+/* Without a @conversion, it is a rehearsal. */
 static void
 read_buffer (Input *input, Conversion *conversion, GCancellable *cancellable)
 {
@@ -85,6 +88,8 @@ read_buffer (Input *input, Conversion *conversion, GCancellable *cancellable)
         {
           if (conversion != NULL)
             convert_record (conversion, cpu, record);
+          else
+            tl_ftrace_events_rehearse (tracecmd_get_tep (input), record);
           offset = record->offset;
           tracecmd_free_record (record);
         }
@@ -205,8 +210,8 @@ convert (Input *input, TlTraceset *traceset, const char *path, gint64 cut,
                       "the file is cut short; its CPUs come one after another, so whole ones can "
                       "be missing");
   if (self.n_skipped > 0)
-    tl_traceset_warn (traceset, path, TL_OFFSET_NONE,
-                      "damaged records, or records of an undeclared type, were skipped: "
+    tl_traceset_warn (traceset, path, self.first_skipped,
+                      "damaged records, or records of an undeclared type, were skipped, from here on: "
                       "%" G_GUINT64_FORMAT,
                       self.n_skipped);
 }

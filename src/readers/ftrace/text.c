@@ -49,6 +49,7 @@ add_event (Parser *self, const TlFtraceLine *line, char *body)
 {
   TlFtraceBuilder *builder = self->builder;
 
+  builder->offset = self->line_offset;
   tl_ftrace_builder_begin_event (builder, line->tid, line->comm, line->comm_length);
   tl_ftrace_parse_body (body, self->name, &builder->values);
 

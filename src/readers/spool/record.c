@@ -112,9 +112,9 @@ put_field (GByteArray *out, gsize payload, const Slot *slot, const TlValue *valu
 }
 
 void
-tl_spool_record_encode (GByteArray *out, const TlEventClass *klass, TlTime time, gint32 cpu,
-                        const TlValueList *values)
+tl_spool_record_encode (GByteArray *out, TlSpoolHeader header, const TlValueList *values)
 {
+  const TlEventClass *klass = header.klass;
   const Layout *layout = klass->layout;
   const TlValue *value = values->items;
   gsize start = out->len;
@@ -124,8 +124,7 @@ tl_spool_record_encode (GByteArray *out, const TlEventClass *klass, TlTime time,
   for (guint i = 0; i < klass->fields->len; i++, value = tl_value_next (value))
     put_field (out, start + sizeof (TlSpoolHeader), &layout->slots[i], value);
 
-  TlSpoolHeader header = { time, klass, out->len - start, cpu };
-
+  header.size = out->len - start;
   memcpy (out->data + start, &header, sizeof header);
 }
 

@@ -9,8 +9,9 @@ typedef struct
 {
   TlTime time;
   const TlEventClass *klass;
-  guint32 size; /* With this header. */
+  gint64 source_offset;
   gint32 cpu;
+  guint32 size; /* With this header. */
 } TlSpoolHeader;
 
 static inline TlSpoolHeader
@@ -26,6 +27,6 @@ tl_spool_record_get_header (const guint8 *record)
 TlEventClass *tl_spool_record_new_class (const char *name, const TlSpoolField *fields,
                                          guint n_fields);
 
-/* Appends a record. @values holds one value of the right type for each field of @klass. */
-void tl_spool_record_encode (GByteArray *out, const TlEventClass *klass, TlTime time, gint32 cpu,
-                             const TlValueList *values);
+/* Appends a record, working out its size. @values holds one value of the right type for each field
+ * of the class. */
+void tl_spool_record_encode (GByteArray *out, TlSpoolHeader header, const TlValueList *values);

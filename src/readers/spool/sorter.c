@@ -128,7 +128,7 @@ tl_spool_sorter_add (TlSpoolSorter *self, TlTime time, gint64 rank, const TlValu
 
   g_array_append_val (self->keys, key);
   g_byte_array_append (self->entries, (const guint8 *) &rank, RANK_SIZE);
-  tl_spool_record_encode (self->entries, self->klass, time, TL_CPU_NONE, values);
+  tl_spool_record_encode (self->entries, (TlSpoolHeader){ time, self->klass }, values);
   if (self->entries->len >= self->run_size)
     end_run (self);
 }

@@ -28,7 +28,7 @@ struct _TlSpoolStream
   TlTime first_time;
   TlTime last_time;
   TlTime loss_end;
-  guint64 size;
+  gint64 source_offset;
   gboolean has_jumped_back;
 };
 
@@ -107,7 +107,19 @@ tl_spool_stream_find (TlTracefile *tracefile, TlTime time)
   return (TlMark){ .packet = low };
 }
 
+static gint64
+tl_spool_stream_locate (TlTracefile *tracefile, const TlEvent *event, const char **file)
+{
+  return tl_spool_record_get_header (event->payload - sizeof (TlSpoolHeader)).source_offset;
+}
+
 /* Writing */
+
+void
+tl_spool_stream_set_source_offset (TlSpoolStream *self, gint64 offset)
+{
+  self->source_offset = offset;
+}
 
 static void
 end_chunk (TlSpoolStream *self, const TlLoss *loss)
@@ -125,7 +137,6 @@ end_chunk (TlSpoolStream *self, const TlLoss *loss)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   g_array_append_val (self->chunks, chunk);
-  self->size += self->pending->len;
   g_byte_array_set_size (self->pending, 0);
 }
 
@@ -145,14 +156,14 @@ tl_spool_stream_add_event (TlSpoolStream *self, const TlEventClass *klass, TlTim
     {
       TlTracefile *tracefile = TL_TRACEFILE (self);
 
-      tl_trace_warn (tracefile->trace, tl_trace_get_path (tracefile->trace), TL_OFFSET_NONE,
+      tl_trace_warn (tracefile->trace, tl_trace_get_path (tracefile->trace), self->source_offset,
                      "time jumps back in %s; such events get the time of the one before",
                      tracefile->name);
       self->has_jumped_back = TRUE;
     }
 
   advance (self, time);
-  tl_spool_record_encode (self->pending, klass, self->last_time, cpu, values);
+  tl_spool_record_encode (self->pending, (TlSpoolHeader){ self->last_time, klass, self->source_offset, cpu }, values);
   if (self->pending->len >= TL_BATCH_BYTES)
     end_chunk (self, NULL);
 }
@@ -188,7 +199,6 @@ tl_spool_stream_finish (TlSpoolStream *self)
   g_byte_array_unref (self->pending);
   self->pending = g_byte_array_new ();
 
-  tracefile->size = self->size;
   if (self->first_time != TL_TIME_NONE)
     tracefile->bounds = (TlRange){ self->first_time, MIN (self->last_time, TL_TIME_MAX - 1) + 1 };
 }
@@ -213,6 +223,7 @@ tl_spool_stream_class_init (TlSpoolStreamClass *klass)
   G_OBJECT_CLASS (klass)->finalize = tl_spool_stream_finalize;
   TL_TRACEFILE_CLASS (klass)->read = tl_spool_stream_read;
   TL_TRACEFILE_CLASS (klass)->find = tl_spool_stream_find;
+  TL_TRACEFILE_CLASS (klass)->locate = tl_spool_stream_locate;
 }
 
 static void
@@ -222,6 +233,7 @@ tl_spool_stream_init (TlSpoolStream *self)
   self->chunks = g_array_new (FALSE, FALSE, sizeof (Chunk));
   self->pending = g_byte_array_new ();
   self->first_time = self->last_time = self->loss_end = TL_TIME_NONE;
+  self->source_offset = TL_OFFSET_NONE;
 }
 
 TlSpoolStream *

@@ -11,6 +11,9 @@ G_DECLARE_FINAL_TYPE (TlSpoolStream, tl_spool_stream, TL, SPOOL_STREAM, TlTracef
 TlSpoolStream *tl_spool_stream_new (TlSpool *spool, TlTrace *trace, const char *name,
                                     const char *channel_name, guint64 channel, gint32 cpu);
 
+/* Where in the trace's file the following events come from, for warnings about them. */
+void tl_spool_stream_set_source_offset (TlSpoolStream *self, gint64 offset);
+
 /* @values holds one value for each field of @klass. If time jumps back, the event gets the time of
  * the one before, with a warning. */
 void tl_spool_stream_add_event (TlSpoolStream *self, const TlEventClass *klass, TlTime time,
@@ -23,5 +26,5 @@ TlTime tl_spool_stream_get_last_time (TlSpoolStream *self);
 
 void tl_spool_stream_flush (TlSpoolStream *self);
 
-/* Flushes, and sets the tracefile's size and bounds. Call it before anyone reads. */
+/* Flushes, and sets the tracefile's bounds. Call it before anyone reads. */
 void tl_spool_stream_finish (TlSpoolStream *self);

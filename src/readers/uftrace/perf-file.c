@@ -85,7 +85,7 @@ tl_uftrace_parse_perf (TlUftraceChunk *chunk)
         {
           tl_uftrace_chunk_add_damage (chunk, position,
                                        "This is not a record. The rest of the file is left out.");
-          return chunk->stream->parent_instance.size - chunk->offset;
+          return tl_pooled_file_get_size (chunk->stream->file) - chunk->offset;
         }
       if (position + header.size > chunk->size)
         break;

@@ -129,6 +129,19 @@ tl_uftrace_stream_find (TlTracefile *tracefile, TlTime time)
   return g_array_index (self->marks, TlMark, index);
 }
 
+/* Records are rewritten in place. */
+static gint64
+tl_uftrace_stream_locate (TlTracefile *tracefile, const TlEvent *event, const char **file)
+{
+  TlUftraceStream *self = TL_UFTRACE_STREAM (tracefile);
+
+  if (self->file == NULL)
+    return TL_OFFSET_NONE;
+
+  *file = tl_pooled_file_get_path (self->file);
+  return event->batch->mark.packet + (event->payload - event->batch->buffer);
+}
+
 static void
 tl_uftrace_stream_finalize (GObject *object)
 {
@@ -147,6 +160,7 @@ tl_uftrace_stream_class_init (TlUftraceStreamClass *klass)
   G_OBJECT_CLASS (klass)->finalize = tl_uftrace_stream_finalize;
   TL_TRACEFILE_CLASS (klass)->read = tl_uftrace_stream_read;
   TL_TRACEFILE_CLASS (klass)->find = tl_uftrace_stream_find;
+  TL_TRACEFILE_CLASS (klass)->locate = tl_uftrace_stream_locate;
 }
 
 static void
@@ -164,7 +178,6 @@ tl_uftrace_stream_new (TlUftraceRecording *recording, const char *name, TlPooled
 
   self->parent_instance.name = g_strdup (name);
   self->parent_instance.channel_name = g_strdup ("uftrace");
-  self->parent_instance.size = file ? tl_pooled_file_get_size (file) : 0;
   self->recording = tl_uftrace_recording_ref (recording);
   self->file = file;
   self->parse = parse;
