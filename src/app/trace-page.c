@@ -3,6 +3,7 @@
 #include "app/join-dialog.h"
 #include "app/recent.h"
 #include "control/panel/notice.h"
+#include "state/stray-exits.h"
 #include "views/empty-page.h"
 #include "views/plugins/plugin-runner.h"
 #include "views/trace-summary.h"
@@ -159,15 +160,24 @@ show_failure (TlTracePage *self, const GError *error)
   set_content (self, page);
 }
 
-/* Damage at a known place comes first, as the other warnings often follow from it. */
+/* An index that does not fit, or an exit without an entry, often follows from other damage. */
+static int
+rank_warning (const TlWarning *warning)
+{
+  if (g_str_has_suffix (warning->file, ".idx") || tl_warning_is_of_stray_exit (warning))
+    return 0;
+  return warning->offset == TL_OFFSET_NONE ? 1 : 2;
+}
+
 static const TlWarning *
 pick_warning (GPtrArray *warnings)
 {
-  for (guint i = 0; i < warnings->len; i++)
-    if (((const TlWarning *) warnings->pdata[i])->offset != TL_OFFSET_NONE)
-      return warnings->pdata[i];
+  const TlWarning *best = warnings->pdata[0];
 
-  return warnings->pdata[0];
+  for (guint i = 1; i < warnings->len; i++)
+    if (rank_warning (warnings->pdata[i]) > rank_warning (best))
+      best = warnings->pdata[i];
+  return best;
 }
 
 static void
@@ -188,6 +198,45 @@ show_new_warnings (TlTracePage *self)
   tl_notice_show (self->warning_bar, GTK_MESSAGE_WARNING, n_more > 0 ? text : first);
   if (n_more > 0)
     tl_notice_offer (self->warning_bar, _ ("Show All"), "trace.summary", NULL);
+}
+
+static gboolean
+show_warnings_later (gpointer data)
+{
+  TlTracePage *self = data;
+
+  if (self->document != NULL)
+    show_new_warnings (self);
+  return G_SOURCE_REMOVE;
+}
+
+/* In whichever thread met the damage: a file can shrink long after it was loaded. */
+static void
+on_warned (GWeakRef *page)
+{
+  TlTracePage *self = g_weak_ref_get (page);
+
+  if (self != NULL)
+    g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, show_warnings_later, self, g_object_unref);
+}
+
+static void
+free_weak_ref (gpointer page, GClosure *closure)
+{
+  g_weak_ref_clear (page);
+  g_free (page);
+}
+
+static void
+watch_warnings (TlTracePage *self, TlTraceset *traceset)
+{
+  GWeakRef *page = g_new (GWeakRef, 1);
+
+  g_weak_ref_init (page, self);
+  g_signal_connect_data (traceset, "warned", G_CALLBACK (on_warned), page, free_weak_ref,
+                         G_CONNECT_SWAPPED);
+  self->n_warnings_shown = 0;
+  show_new_warnings (self);
 }
 
 static void
@@ -248,15 +297,13 @@ show_document (TlTracePage *self, const TlOpened *opened)
 
   self->document = tl_document_new (title, opened->model);
   tl_connect_swapped (self->document, "loaded", on_loaded, self);
-  tl_connect_swapped (self->document, "grown", show_new_warnings, self);
   tl_connect_swapped (self->document, "message", on_message, self);
   apply_time_style (self);
   tl_document_load (self->document);
   tl_plugin_runner_get (self->document);
   attach_notes (self, opened);
 
-  self->n_warnings_shown = 0;
-  show_new_warnings (self);
+  watch_warnings (self, tl_model_get_traceset (opened->model));
   set_content (self, tl_workspace_new (self->document, self->settings));
 
   if (!tl_source_is_remote (self->source))

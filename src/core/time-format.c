@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* No machine has been up for so long. Earlier times have no date and no time zone. */
+#define EARLIEST_DATE (G_GINT64_CONSTANT (1000000000) * TL_SECOND)
+
 #define MINUTE (60 * TL_SECOND)
 
 typedef struct
@@ -52,12 +55,18 @@ append_exact (GString *out, guint64 value, guint64 unit)
   append_decimals (out, value, unit);
 }
 
+gboolean
+tl_time_has_date (TlTime time)
+{
+  return time > EARLIEST_DATE;
+}
+
 static GDateTime *
 to_date_time (TlTime time, TlTimeStyle style)
 {
   gint64 seconds = time / TL_SECOND - (time % TL_SECOND < 0);
 
-  return style == TL_TIME_STYLE_UTC ? g_date_time_new_from_unix_utc (seconds)
+  return style == TL_TIME_STYLE_UTC || !tl_time_has_date (time) ? g_date_time_new_from_unix_utc (seconds)
                                     : g_date_time_new_from_unix_local (seconds);
 }
 

@@ -10,6 +10,9 @@ typedef enum
   TL_TIME_STYLE_RELATIVE, /* 1.462 814 595, from the origin */
 } TlTimeStyle;
 
+/* Whether @time counts from 1970, rather than from when a machine started. */
+gboolean tl_time_has_date (TlTime time);
+
 /* @origin is the start of the traceset. */
 char *tl_time_format (TlTime time, TlTimeStyle style, TlTime origin);
 char *tl_time_format_date (TlTime time, TlTimeStyle style);

@@ -22,6 +22,8 @@ struct _TlTraceset
   GTree *warnings;
 };
 
+static guint warned_signal;
+
 G_DEFINE_FINAL_TYPE (TlTraceset, tl_traceset, G_TYPE_OBJECT)
 
 static void
@@ -64,6 +66,8 @@ static void
 tl_traceset_class_init (TlTracesetClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = tl_traceset_finalize;
+  warned_signal = g_signal_new ("warned", TL_TYPE_TRACESET, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 0);
 }
 
 static void
@@ -224,14 +228,16 @@ tl_traceset_dup_fingerprint (TlTraceset *self)
   return g_compute_checksum_for_data (G_CHECKSUM_SHA256, facts->data, facts->len);
 }
 
-void
-tl_traceset_warn_valist (TlTraceset *self, const char *file, gint64 offset, const char *format,
-                         va_list arguments)
+/* Returns: whether it is new. */
+G_GNUC_PRINTF (4, 0)
+static gboolean
+add_warning (TlTraceset *self, const char *file, gint64 offset, const char *format, va_list arguments)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  int n_before = g_tree_nnodes (self->warnings);
   TlWarning *warning = g_new (TlWarning, 1);
 
-  if (g_tree_nnodes (self->warnings) < MAX_WARNINGS)
+  if (n_before < MAX_WARNINGS)
     *warning = (TlWarning){ g_strdup (file), offset, g_strdup_vprintf (format, arguments) };
   else
     *warning = (TlWarning){ g_strdup (file), TL_OFFSET_NONE,
@@ -239,6 +245,15 @@ tl_traceset_warn_valist (TlTraceset *self, const char *file, gint64 offset, cons
 
   /* This frees the new warning if it is there already. */
   g_tree_insert (self->warnings, warning, NULL);
+  return g_tree_nnodes (self->warnings) > n_before;
+}
+
+void
+tl_traceset_warn_valist (TlTraceset *self, const char *file, gint64 offset, const char *format,
+                         va_list arguments)
+{
+  if (add_warning (self, file, offset, format, arguments))
+    g_signal_emit (self, warned_signal, 0);
 }
 
 void

@@ -45,7 +45,7 @@ void tl_traceset_set_horizon (TlTraceset *self, TlTime horizon);
 void tl_traceset_add_source (TlTraceset *self, const char *path, const struct stat *status);
 char *tl_traceset_dup_fingerprint (TlTraceset *self);
 
-/* A repeated warning is kept once, so a reader can warn each time that it passes the damage. */
+/* A warning is kept once, however often it is met. A new one emits "warned", in any thread. */
 void tl_traceset_warn (TlTraceset *self, const char *file, gint64 offset, const char *format, ...)
     G_GNUC_PRINTF (4, 5);
 

@@ -2,7 +2,7 @@
  * way when the trace began are not strays. */
 #pragma once
 
-#include "core/event.h"
+#include "core/traceset.h"
 
 typedef enum
 {
@@ -13,3 +13,5 @@ typedef enum
 
 /* Only the first of each kind in a trace is reported, however often it is replayed. */
 void tl_warn_of_stray_exit (const TlEvent *event, TlStrayKind kind);
+
+gboolean tl_warning_is_of_stray_exit (const TlWarning *warning);

@@ -153,6 +153,21 @@ test_warnings_and_reload (void)
   g_assert_null (tl_ui_lookup ("Show All"));
 }
 
+static void
+test_file_shrinks_later (void)
+{
+  g_autofree char *path = copy_fixture ("oddities", "shrinking");
+  g_autofree char *stream = g_build_filename (path, "kernel", "kernel_0", NULL);
+  TlWindow *window = tl_ui_open (path);
+
+  g_assert_false (tl_ui_shows (window, "kernel_0"));
+  g_assert_no_errno (truncate (stream, 1000));
+
+  /* It makes the event list read the files again. */
+  tl_document_set_filter (tl_window_get_document (window), "tid == 1");
+  TL_UI_WAIT (tl_ui_shows (tl_ui_find_type (window, GTK_TYPE_INFO_BAR), "kernel_0"));
+}
+
 /* Loading waits for whoever holds the model's lock. */
 static void
 pause_loading (TlWindow *window, TlModelLock **lock)
@@ -193,6 +208,7 @@ main (int argc, char **argv)
   tl_ui_add ("/opening/dialogs", test_dialogs);
   tl_ui_add ("/opening/drop", test_drop);
   tl_ui_add ("/opening/failure", test_failure);
+  tl_ui_add ("/opening/file-shrinks-later", test_file_shrinks_later);
   tl_ui_add ("/opening/warnings-and-reload", test_warnings_and_reload);
   tl_ui_add ("/opening/cancel", test_cancel);
   return tl_ui_run ();

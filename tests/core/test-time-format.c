@@ -31,6 +31,7 @@ test_times (void)
 
   assert_text (tl_time_format (time, TL_TIME_STYLE_UTC, ORIGIN), "22:13:21.462 814 595");
   assert_text (tl_time_format (time, TL_TIME_STYLE_LOCAL, ORIGIN), "00:13:21.462 814 595");
+  assert_text (tl_time_format (24 * TL_SECOND, TL_TIME_STYLE_LOCAL, 0), "00:00:24.000 000 000");
   assert_text (tl_time_format (time, TL_TIME_STYLE_RELATIVE, ORIGIN), "1.462 814 595");
   assert_text (tl_time_format (ORIGIN - 5, TL_TIME_STYLE_RELATIVE, ORIGIN), "-0.000 000 005");
   assert_text (tl_time_format (-1, TL_TIME_STYLE_UTC, 0), "23:59:59.999 999 999");

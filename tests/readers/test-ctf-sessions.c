@@ -206,6 +206,35 @@ test_recorded_losses (void)
   g_assert_cmpuint (n_lost, ==, 56713);
 }
 
+/* Its packets have no sizes and no times, and its timestamps are 48 bits of a CPU's counter. */
+static void
+test_dpdk (void)
+{
+  g_autofree char *path = tl_test_fixture_path ("dpdk");
+  g_autoptr (TlTraceset) traceset = tl_check_open (path);
+  g_autofree char *events = tl_check_dump_events (traceset);
+  g_autoptr (GPtrArray) warnings = tl_traceset_list_warnings (traceset);
+
+  g_assert_cmpuint (tl_test_read_all (traceset, NULL, NULL), ==, 17);
+  g_assert_cmpuint (warnings->len, ==, 0);
+  g_assert_true (g_pattern_match_simple (
+      "*179821631241889686? *lib.eal.mem.malloc*type=\"buf\", size=0x49, *", events));
+}
+
+/* As Zephyr lays it out: no packets, no clock, and 32 bits of nanoseconds before each id. */
+static void
+test_bare_stream (void)
+{
+  tl_check_write_custom ("t",
+                         "typealias integer { size = 8; } := u8; trace { byte_order = le; };"
+                         "struct head { integer { size = 32; } timestamp; u8 id; };"
+                         "stream { event.header := struct head; };"
+                         "event { name = isr_enter; id = 0x1B; };"
+                         "event { name = take; id = 0x24; fields := struct { u8 id; }; };",
+                         "f0ffffff 1b  05000000 24 1b  09000000 1b");
+  tl_check_trace ("t", "4294967280 4294967301 4294967305", "");
+}
+
 static void
 test_find (void)
 {
@@ -265,6 +294,8 @@ main (int argc, char **argv)
   g_test_add_func ("/ctf-sessions/loss-in-a-first-packet", test_loss_in_a_first_packet);
   g_test_add_func ("/ctf-sessions/counter-wraps", test_counter_wraps);
   g_test_add_func ("/ctf-sessions/recorded-losses", test_recorded_losses);
+  g_test_add_func ("/ctf-sessions/dpdk", test_dpdk);
+  g_test_add_func ("/ctf-sessions/bare-stream", test_bare_stream);
   g_test_add_func ("/ctf-sessions/find", test_find);
   g_test_add_func ("/ctf-sessions/clocks", test_clocks);
   return g_test_run ();

@@ -1,14 +1,12 @@
 #include "readers/chrome/chrome-reader.h"
 
 #include "core/errors.h"
+#include "core/time-format.h"
 #include "readers/archive/input.h"
 #include "readers/chrome/framer.h"
 #include "readers/chrome/json.h"
 #include "readers/chrome/nester.h"
 #include "readers/each-file.h"
-
-/* No machine has been up for so long: such times count from 1970. */
-#define LONGEST_UPTIME (G_GINT64_CONSTANT (1000000000) * TL_SECOND)
 
 typedef struct
 {
@@ -103,7 +101,7 @@ read_file (TlTraceset *traceset, const char *path, GCancellable *cancellable, GE
                       "were skipped, from here on: %" G_GUINT64_FORMAT,
                       parser.n_skipped);
 
-  gboolean is_dated = items->first_time > LONGEST_UPTIME && items->first_time != TL_TIME_MAX;
+  gboolean is_dated = tl_time_has_date (items->first_time) && items->first_time != TL_TIME_MAX;
   TlTrace *trace =
       tl_trace_new (traceset, path, "Chrome JSON", is_dated ? TL_CLOCK_EPOCH : TL_CLOCK_RELATIVE);
 

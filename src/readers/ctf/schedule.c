@@ -187,13 +187,20 @@ is_converted (const TlCtfPacket *packet)
          8 * packet->size == tl_ctf_align (packet->content_end, 8);
 }
 
+/* Bits. */
+static guint64
+get_cramped_position (const TlCtfPacket *packet)
+{
+  return 8 * (packet->size - MIN (packet->size / CRAMPED_FRACTION, CRAMPED_BYTES));
+}
+
 /* LTTng discards an event when it fits neither in the open packet nor in a free one. So it does
  * that at the cramped end of a packet, or while none is open, after one was flushed or filled. */
 static void
 narrow_loss (const TlCtfEntry *previous, TlCtfEntry *entry)
 {
   const TlCtfPacket *packet = &entry->packet;
-  guint64 cramped = 8 * (packet->size - MIN (packet->size / CRAMPED_FRACTION, CRAMPED_BYTES));
+  guint64 cramped = get_cramped_position (packet);
   gboolean was_full = packet->content_end > cramped;
 
   if (entry->loss.n_events == 0 || entry->loss.n_packets > 0 || previous->end == TL_TIME_NONE ||
@@ -233,4 +240,17 @@ tl_ctf_schedule_new (const TlCtfMetadata *metadata, GArray *lists, TlTraceset *t
                       "the packet's time bounds are zero or reversed, as after a crash; its events "
                       "keep their own times");
   return schedule;
+}
+
+gboolean
+tl_ctf_schedule_ends_full (GArray *schedule)
+{
+  const TlCtfPacket *last = &g_array_index (schedule, TlCtfEntry, schedule->len - 1).packet;
+
+  for (guint i = 0; i < schedule->len; i++)
+    if (g_array_index (schedule, TlCtfEntry, i).packet.size > last->size)
+      return FALSE;
+
+  /* The size of a sub-buffer is a power of two. */
+  return (last->size & (last->size - 1)) == 0 && last->content_end > get_cramped_position (last);
 }

@@ -20,6 +20,9 @@ typedef struct
 /* @lists are the TlCtfPacketLists of one stream. Returns: (transfer full): TlCtfEntry items. */
 GArray *tl_ctf_schedule_new (const TlCtfMetadata *metadata, GArray *lists, TlTraceset *traceset);
 
+/* Whether LTTng closed the last packet for lack of room, rather than because recording stopped. */
+gboolean tl_ctf_schedule_ends_full (GArray *schedule);
+
 /* Whether packets say when they begin, in a field wide enough not to wrap. */
 static inline gboolean
 tl_ctf_has_full_time (const TlCtfRoles *roles, TlCtfRole role)

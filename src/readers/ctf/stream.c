@@ -15,6 +15,9 @@ enum
 /* Set in the position once the packet's loss has had its record. */
 #define LOSS_IS_TOLD ((guint64) 1 << 63)
 
+/* Far more than LTTng takes to stop all the streams of a channel. */
+#define STOP_TOLERANCE (100 * TL_MILLISECOND)
+
 struct _TlCtfStream
 {
   TlTracefile parent_instance;
@@ -23,6 +26,7 @@ struct _TlCtfStream
   const TlCtfStreamLayout *stream;
   GArray *schedule;  /* TlCtfEntry */
   gboolean can_seek; /* Every packet says when it begins, and they do so in order. */
+  TlRange missing_end; /* After the last packet; usually empty. */
 };
 
 G_DEFINE_FINAL_TYPE (TlCtfStream, tl_ctf_stream, TL_TYPE_TRACEFILE)
@@ -269,12 +273,17 @@ tl_ctf_stream_read (TlTracefile *tracefile, TlBatch *batch)
   TlCtfStream *self = (TlCtfStream *) tracefile;
   g_autoptr (GError) error = NULL;
 
-  if (batch->mark.packet >= self->schedule->len)
+  if (batch->mark.packet >= self->schedule->len + !tl_range_is_empty (self->missing_end))
     return FALSE;
 
   TlCtfWindow *window = resume (self, batch);
 
-  if (!read_packet (self, batch, window, &error))
+  if (batch->mark.packet == self->schedule->len)
+    {
+      append_loss (self, batch, window, (TlLoss){ self->missing_end, .n_packets = 1 });
+      set_next_mark (batch, window, TRUE);
+    }
+  else if (!read_packet (self, batch, window, &error))
     give_up_packet (self, batch, window, error);
   return TRUE;
 }
@@ -391,4 +400,23 @@ tl_ctf_stream_new (const TlCtfLayout *layout, GArray *lists, TlTraceset *tracese
   choose_names (tracefile, tl_pooled_file_get_path (get_entry (self, 0)->packet.file), first->cpu);
   survey_packets (self);
   return tracefile;
+}
+
+void
+tl_ctf_stream_expect_end (TlCtfStream *self, TlTime end)
+{
+  const TlCtfEntry *last = get_entry (self, self->schedule->len - 1);
+  guint64 size = tl_pooled_file_get_size (last->packet.file);
+
+  if (last->end == TL_TIME_NONE || end <= last->end + STOP_TOLERANCE ||
+      !tl_ctf_schedule_ends_full (self->schedule))
+    return;
+
+  self->missing_end = (TlRange){ last->end, end };
+
+  /* Any other size is damage that has a warning of its own. */
+  if (last->packet.offset + last->packet.size == size)
+    tl_trace_warn (TL_TRACEFILE (self)->trace, tl_pooled_file_get_path (last->packet.file), size,
+                   "the stream ends before the others of its channel, so it is cut short or still "
+                   "being written; the rest of its time is unknown");
 }

@@ -167,6 +167,24 @@ copy_env (TlTrace *trace, const TlCtfMetadata *metadata)
     }
 }
 
+/* LTTng stops the streams of a channel together. Those of @trace are in order of channel. */
+static void
+compare_ends (TlTrace *trace)
+{
+  guint n_streams = tl_trace_get_n_tracefiles (trace);
+
+  for (guint first = 0, next = 0; first < n_streams; first = next)
+    {
+      guint64 channel = tl_trace_get_tracefile (trace, first)->channel;
+      TlTime last_time = TL_TIME_MIN;
+
+      for (; next < n_streams && tl_trace_get_tracefile (trace, next)->channel == channel; next++)
+        last_time = MAX (last_time, tl_trace_get_tracefile (trace, next)->bounds.end - 1);
+      for (guint i = first; i < next; i++)
+        tl_ctf_stream_expect_end (TL_CTF_STREAM (tl_trace_get_tracefile (trace, i)), last_time);
+    }
+}
+
 /* Takes @layout over. */
 static void
 create_trace (Builder *self, TlCtfLayout *layout, const char *path)
@@ -184,6 +202,8 @@ create_trace (Builder *self, TlCtfLayout *layout, const char *path)
   for (GTreeNode *node = g_tree_node_first (self->streams); node; node = g_tree_node_next (node))
     tl_trace_add_tracefile (trace,
                             tl_ctf_stream_new (layout, g_tree_node_value (node), self->traceset));
+  if (tl_ctf_metadata_is_lttng (layout->metadata))
+    compare_ends (trace);
 }
 
 static int
