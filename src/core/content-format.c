@@ -62,12 +62,12 @@ add_step (TlContentFormat *self, Step step)
 static gboolean
 add_fields (TlContentFormat *self, const TlEvent *sample, TlScope scope, const char *opening)
 {
+  const TlValue *value = tl_event_get_values (sample);
   gboolean has_any = FALSE;
 
-  for (guint i = 0; i < sample->klass->fields->len; i++)
+  for (guint i = 0; i < sample->klass->fields->len; i++, value = tl_value_next (value))
     {
       const TlField *field = tl_event_class_get_field (sample->klass, i);
-      const TlValue *value = tl_event_get_value (sample, field);
 
       if (field->scope != scope)
         continue;

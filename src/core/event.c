@@ -75,6 +75,10 @@ tl_event_get_value (const TlEvent *event, const TlField *field)
 {
   const TlValue *value = tl_event_get_values (event);
 
+  /* With no array or structure among them, there is no need to walk. */
+  if (event->batch->values.length == event->klass->fields->len)
+    return value + field->index;
+
   for (guint i = 0; i < field->index; i++)
     value = tl_value_next (value);
 

@@ -17,8 +17,9 @@ struct _TlTrace
   GHashTable *env;
   GPtrArray *env_keys;
 
-  GMutex mutex; /* For the two arrays. */
+  GMutex mutex; /* For all that follows. */
   GPtrArray *classes;
+  GHashTable *first_classes; /* By name. */
   GPtrArray *tracefiles;
 };
 
@@ -30,6 +31,7 @@ tl_trace_finalize (GObject *object)
   TlTrace *self = TL_TRACE (object);
 
   g_ptr_array_unref (self->tracefiles);
+  g_hash_table_unref (self->first_classes);
   g_ptr_array_unref (self->classes);
   g_ptr_array_unref (self->env_keys);
   g_hash_table_unref (self->env);
@@ -53,6 +55,7 @@ tl_trace_init (TlTrace *self)
   self->env = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->env_keys = g_ptr_array_new_with_free_func (g_free);
   self->classes = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_event_class_free);
+  self->first_classes = g_hash_table_new (g_str_hash, g_str_equal);
   self->tracefiles = g_ptr_array_new_with_free_func (g_object_unref);
 }
 
@@ -180,6 +183,8 @@ tl_trace_add_event_class (TlTrace *self, TlEventClass *klass)
   klass->trace = self;
   klass->id = self->classes->len;
   g_ptr_array_add (self->classes, klass);
+  if (!g_hash_table_contains (self->first_classes, klass->name))
+    g_hash_table_insert (self->first_classes, klass->name, klass);
 }
 
 guint
@@ -204,7 +209,10 @@ tl_trace_find_event_class (TlTrace *self, const char *name, const TlEventClass *
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
-  for (guint id = previous ? previous->id + 1 : 0; id < self->classes->len; id++)
+  if (previous == NULL)
+    return g_hash_table_lookup (self->first_classes, name);
+
+  for (guint id = previous->id + 1; id < self->classes->len; id++)
     {
       const TlEventClass *klass = g_ptr_array_index (self->classes, id);
 

@@ -138,7 +138,7 @@ take_location (TlView *view, gpointer result)
   enable_commands (self);
 }
 
-static const TlQueryFuncs locating_funcs = { tl_event_locate, take_location,
+static const TlQueryFuncs locating_funcs = { tl_event_locate_row, take_location,
                                              (GDestroyNotify) tl_event_question_free, g_free };
 
 static void

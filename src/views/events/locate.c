@@ -38,7 +38,7 @@ tl_event_question_free (TlEventQuestion *self)
 }
 
 gpointer
-tl_event_locate (TlModel *model, gpointer question, GCancellable *cancellable, GError **error)
+tl_event_locate_row (TlModel *model, gpointer question, GCancellable *cancellable, GError **error)
 {
   TlEventQuestion *self = question;
   TlEventLocation *location = g_new (TlEventLocation, 1);

@@ -19,5 +19,5 @@ TlEventQuestion *tl_event_question_new (TlEventList *list, guint64 ordinal, TlDo
 void tl_event_question_free (TlEventQuestion *self);
 
 /* For a TlQuery. Returns: a TlEventLocation, to be freed with g_free(). */
-gpointer tl_event_locate (TlModel *model, gpointer question, GCancellable *cancellable,
+gpointer tl_event_locate_row (TlModel *model, gpointer question, GCancellable *cancellable,
                           GError **error);
