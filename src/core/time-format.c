@@ -66,8 +66,9 @@ to_date_time (TlTime time, TlTimeStyle style)
 {
   gint64 seconds = time / TL_SECOND - (time % TL_SECOND < 0);
 
-  return style == TL_TIME_STYLE_UTC || !tl_time_has_date (time) ? g_date_time_new_from_unix_utc (seconds)
-                                    : g_date_time_new_from_unix_local (seconds);
+  return style == TL_TIME_STYLE_UTC || !tl_time_has_date (time)
+             ? g_date_time_new_from_unix_utc (seconds)
+             : g_date_time_new_from_unix_local (seconds);
 }
 
 char *

@@ -231,7 +231,8 @@ tl_traceset_dup_fingerprint (TlTraceset *self)
 /* Returns: whether it is new. */
 G_GNUC_PRINTF (4, 0)
 static gboolean
-add_warning (TlTraceset *self, const char *file, gint64 offset, const char *format, va_list arguments)
+add_warning (TlTraceset *self, const char *file, gint64 offset, const char *format,
+             va_list arguments)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   int n_before = g_tree_nnodes (self->warnings);

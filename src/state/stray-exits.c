@@ -57,10 +57,10 @@ tl_warn_of_stray_exit (const TlEvent *event, TlStrayKind kind)
 
   const char *file;
   gint64 offset = tl_event_locate (event, &file);
-  g_autofree char *cause = g_strdup_printf (
-      "from here on, some %s in %s " PHRASE ", which was lost or filtered out; "
-      "their events are kept, but their time counts for what they ran within",
-      subjects[kind], tl_trace_get_name (trace));
+  g_autofree char *cause =
+      g_strdup_printf ("from here on, some %s in %s " PHRASE ", which was lost or filtered out; "
+                       "their events are kept, but their time counts for what they ran within",
+                       subjects[kind], tl_trace_get_name (trace));
 
   if (!is_listed (trace, cause))
     tl_trace_warn (trace, file, offset, "%s", cause);

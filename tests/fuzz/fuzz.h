@@ -40,5 +40,6 @@ const char *tl_fuzz_write_files (const guint8 *data, gsize size, const char *con
 /* Opens @path with @reader and, if that works, reads every field of every event. */
 void tl_fuzz_read_trace (const char *path, const char *reader);
 
-/* The same, for what tl_fuzz_write_files() wrote last. Some inputs also go through every analysis. */
+/* The same, for what tl_fuzz_write_files() wrote last. Some inputs also go through every analysis.
+ */
 void tl_fuzz_analyse_trace (const char *path, const char *reader);

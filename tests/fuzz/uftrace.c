@@ -68,7 +68,8 @@ add_seeds (GPtrArray *seeds)
         {
           g_autofree char *path = g_build_filename (recordings[i], names[file], NULL);
 
-          parts[file] = g_str_equal (names[file], "info") ? load_info (path) : tl_fuzz_load (path, MAX_FILE_SIZE);
+          parts[file] = g_str_equal (names[file], "info") ? load_info (path)
+                                                          : tl_fuzz_load (path, MAX_FILE_SIZE);
         }
 
       GByteArray *seed = g_bytes_unref_to_array (tl_fuzz_join (parts, n_files));

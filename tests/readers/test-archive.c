@@ -126,7 +126,8 @@ test_cut_short (void)
       g_autofree char *warnings = tl_test_list_warnings (traceset);
 
       g_assert_nonnull (strstr (events, " cpu3 sched_switch "));
-      g_assert_true (g_regex_match_simple ("^[1-9][0-9]+: it cannot be unpacked whole", warnings, G_REGEX_MULTILINE, 0));
+      g_assert_true (g_regex_match_simple ("^[1-9][0-9]+: it cannot be unpacked whole", warnings,
+                                           G_REGEX_MULTILINE, 0));
     }
 }
 

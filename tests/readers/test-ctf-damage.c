@@ -142,13 +142,18 @@ test_index (void)
   write_index (0, 2);
   tl_check_trace ("t", WHOLE, "");
   write_index (0, 1);
-  tl_check_trace ("t", WHOLE, "t/index/s_0.idx, at byte 160: the index ends before its stream file does, *");
+  tl_check_trace ("t", WHOLE,
+                  "t/index/s_0.idx, at byte 160: the index ends before its stream file does, *");
   write_index (0, 3);
-  tl_check_trace ("t", WHOLE, "t/index/s_0.idx, at byte 232: the index goes past the end of its stream file, *");
+  tl_check_trace (
+      "t", WHOLE,
+      "t/index/s_0.idx, at byte 232: the index goes past the end of its stream file, *");
   write_index (5, 7);
-  tl_check_trace ("t", WHOLE, "t/index/s_0.idx, at byte 0: the index does not match its stream file, *");
+  tl_check_trace ("t", WHOLE,
+                  "t/index/s_0.idx, at byte 0: the index does not match its stream file, *");
   tl_check_write_text ("t/index/s_0.idx", "");
-  tl_check_trace ("t", WHOLE, "t/index/s_0.idx, at byte 0: the index has a damaged header, and was not used");
+  tl_check_trace ("t", WHOLE,
+                  "t/index/s_0.idx, at byte 0: the index has a damaged header, and was not used");
 }
 
 static void

@@ -43,7 +43,8 @@ static void
 test_offset_overflows (void)
 {
   write_edited ("offset = 0", "offset_s = 1351530929945824323");
-  tl_check_trace ("t", "1010 1020", "t/metadata, at byte 405: the clock's offset is out of range; *");
+  tl_check_trace ("t", "1010 1020",
+                  "t/metadata, at byte 405: the clock's offset is out of range; *");
 }
 
 static void

@@ -54,7 +54,8 @@ assert_warns (TlModel *model, const char *subject)
     return;
 
   const TlWarning *warning = warnings->pdata[0];
-  g_autofree char *cause = g_strdup_printf ("from here on, some %s in * have an exit but no entry*", subject);
+  g_autofree char *cause =
+      g_strdup_printf ("from here on, some %s in * have an exit but no entry*", subject);
 
   g_assert_cmpstr (warning->file, ==, tl_trace_get_path (tl_traceset_get_trace (traceset, 0)));
   g_assert_true (g_pattern_match_simple (cause, warning->cause));
@@ -127,8 +128,10 @@ test_place_in_ctf (void)
       "metadata",
       "typealias integer { size = 8; } := u8; trace { byte_order = le; };"
       "stream { event.header := struct { u8 id; }; event.context := struct { u8 vpid, vtid; }; };"
-      "event { name = \"lttng_ust_cyg_profile:func_entry\"; id = 0; fields := struct { u8 addr; }; };"
-      "event { name = \"lttng_ust_cyg_profile:func_exit\"; id = 1; fields := struct { u8 addr; }; };",
+      "event { name = \"lttng_ust_cyg_profile:func_entry\"; id = 0; fields := struct { u8 addr; }; "
+      "};"
+      "event { name = \"lttng_ust_cyg_profile:func_exit\"; id = 1; fields := struct { u8 addr; }; "
+      "};",
       -1);
   g_autoptr (GByteArray) bytes = tl_test_parse_bytes ("00 0707 0a  01 0707 0b  01 0707 0c");
   g_autofree char *stream = tl_test_write_scratch ("stream", (char *) bytes->data, bytes->len);

@@ -28,7 +28,7 @@ tl_chrome_writer_end (TlChromeWriter *self)
   /* Without "highres-ticks", Chrome's viewer warns that the clock is too coarse to be of use. */
   g_string_append_printf (tl_output_get_buffer (self->output),
                           "\n],\"displayTimeUnit\":\"ns\",\"metadata\":{\"highres-ticks\":true},"
-"\"otherData\":{\"version\":\"Tracelight "
+                          "\"otherData\":{\"version\":\"Tracelight "
                           "%s\",\"origin_ns\":\"%" G_GINT64_FORMAT "\"}}\n",
                           TL_VERSION, self->origin);
 }

@@ -72,8 +72,9 @@ note_damage (Extraction *self)
     return;
 
   self->is_damaged = TRUE;
-  g_string_append_printf (self->notes, "%" G_GINT64_FORMAT " it cannot be unpacked whole, so part of it is missing: ",
-  (gint64) archive_filter_bytes (self->archive, OUTERMOST_FILTER));
+  g_string_append_printf (
+      self->notes, "%" G_GINT64_FORMAT " it cannot be unpacked whole, so part of it is missing: ",
+      (gint64) archive_filter_bytes (self->archive, OUTERMOST_FILTER));
   tl_text_append_printable (self->notes, cause ? cause : "it is cut short", -1);
   g_string_append_c (self->notes, '\n');
 }
@@ -223,7 +224,9 @@ tl_archive_extract (const char *path, const char *target, guint64 limit, GString
 
   if (self.n_left_out > 0)
     g_string_append_printf (
-        notes, "%" G_GINT64_FORMAT " links, devices and names that lead out of the archive were left out: %u\n",
-(gint64) TL_OFFSET_NONE,        self.n_left_out);
+        notes,
+        "%" G_GINT64_FORMAT
+        " links, devices and names that lead out of the archive were left out: %u\n",
+        (gint64) TL_OFFSET_NONE, self.n_left_out);
   return TRUE;
 }

@@ -6,7 +6,7 @@
 /* The values of an item, in order. Only the last can have members. */
 typedef enum
 {
-  TL_ITEM_PHASE, /* The letter. */
+  TL_ITEM_PHASE,  /* The letter. */
   TL_ITEM_OFFSET, /* In the file. */
   TL_ITEM_PID,
   TL_ITEM_TID,

@@ -273,8 +273,8 @@ static void
 warn_of (TlTrace *trace, const char *what, Misfits misfits)
 {
   if (misfits.count > 0)
-    tl_trace_warn (trace, tl_trace_get_path (trace), misfits.offset, "%s, from here on: %" G_GUINT64_FORMAT, what,
-                   misfits.count);
+    tl_trace_warn (trace, tl_trace_get_path (trace), misfits.offset,
+                   "%s, from here on: %" G_GUINT64_FORMAT, what, misfits.count);
 }
 
 gboolean

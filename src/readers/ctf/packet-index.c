@@ -98,7 +98,8 @@ read_entries (TlPooledFile *index, gsize entry_size, TlPooledFile *file, gint64 
 }
 
 GArray *
-tl_ctf_index_read (const char *path, TlPooledFile *file, const TlCtfRoles *roles, gint64 *place, GError **error)
+tl_ctf_index_read (const char *path, TlPooledFile *file, const TlCtfRoles *roles, gint64 *place,
+                   GError **error)
 {
   g_autoptr (TlPooledFile) index = tl_pooled_file_open (path, NULL);
   Header header = { 0 };

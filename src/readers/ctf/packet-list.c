@@ -71,8 +71,10 @@ load_index (Scan *scan)
   if (!read_packet (scan, 0, &first, NULL))
     return FALSE;
 
-  g_autoptr (GArray) packets = tl_ctf_index_read (path, scan->file, &scan->list->roles, &place, &error);
-  gboolean begins_right = packets != NULL && is_really_there (scan, &g_array_index (packets, TlCtfPacket, 0));
+  g_autoptr (GArray) packets =
+      tl_ctf_index_read (path, scan->file, &scan->list->roles, &place, &error);
+  gboolean begins_right =
+      packets != NULL && is_really_there (scan, &g_array_index (packets, TlCtfPacket, 0));
 
   if (begins_right &&
       is_really_there (scan, &g_array_index (packets, TlCtfPacket, packets->len - 1)))

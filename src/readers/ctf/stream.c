@@ -24,8 +24,8 @@ struct _TlCtfStream
 
   const TlCtfLayout *layout;
   const TlCtfStreamLayout *stream;
-  GArray *schedule;  /* TlCtfEntry */
-  gboolean can_seek; /* Every packet says when it begins, and they do so in order. */
+  GArray *schedule;    /* TlCtfEntry */
+  gboolean can_seek;   /* Every packet says when it begins, and they do so in order. */
   TlRange missing_end; /* After the last packet; usually empty. */
 };
 

@@ -14,7 +14,7 @@ typedef struct
   TlSpool *spool;
   TlTrace *trace;
   TlValueList values; /* Of the event that is being built... */
-  gint64 offset; /* ...and where it is in the file. */
+  gint64 offset;      /* ...and where it is in the file. */
 
   /*< private >*/
   char *buffer_name;

@@ -210,10 +210,11 @@ convert (Input *input, TlTraceset *traceset, const char *path, gint64 cut,
                       "the file is cut short; its CPUs come one after another, so whole ones can "
                       "be missing");
   if (self.n_skipped > 0)
-    tl_traceset_warn (traceset, path, self.first_skipped,
-                      "damaged records, or records of an undeclared type, were skipped, from here on: "
-                      "%" G_GUINT64_FORMAT,
-                      self.n_skipped);
+    tl_traceset_warn (
+        traceset, path, self.first_skipped,
+        "damaged records, or records of an undeclared type, were skipped, from here on: "
+        "%" G_GUINT64_FORMAT,
+        self.n_skipped);
 }
 
 /* Returns: (nullable): a file that libtracecmd can seek in. */

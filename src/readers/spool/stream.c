@@ -163,7 +163,8 @@ tl_spool_stream_add_event (TlSpoolStream *self, const TlEventClass *klass, TlTim
     }
 
   advance (self, time);
-  tl_spool_record_encode (self->pending, (TlSpoolHeader){ self->last_time, klass, self->source_offset, cpu }, values);
+  tl_spool_record_encode (
+      self->pending, (TlSpoolHeader){ self->last_time, klass, self->source_offset, cpu }, values);
   if (self->pending->len >= TL_BATCH_BYTES)
     end_chunk (self, NULL);
 }

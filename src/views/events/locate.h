@@ -20,4 +20,4 @@ void tl_event_question_free (TlEventQuestion *self);
 
 /* For a TlQuery. Returns: a TlEventLocation, to be freed with g_free(). */
 gpointer tl_event_locate_row (TlModel *model, gpointer question, GCancellable *cancellable,
-                          GError **error);
+                              GError **error);
