@@ -56,6 +56,14 @@ add_actions (TlApplication *self)
     }
 }
 
+/* It is drawn at every size, so it waits until there is nothing else to draw. */
+static gboolean
+set_icon (gpointer unused)
+{
+  gtk_window_set_default_icon_name (TL_APP_ID);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 tl_application_startup (GApplication *application)
 {
@@ -64,7 +72,7 @@ tl_application_startup (GApplication *application)
   G_APPLICATION_CLASS (tl_application_parent_class)->startup (application);
 
   g_set_application_name ("Tracelight");
-  gtk_window_set_default_icon_name (TL_APP_ID);
+  g_idle_add_full (G_PRIORITY_LOW, set_icon, NULL, NULL);
   self->theme = tl_theme_new (self->settings);
   add_actions (self);
   tl_accelerators_install (GTK_APPLICATION (self));

@@ -375,12 +375,12 @@ add_menus (TlWindow *self)
 {
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TL_RESOURCE_PATH "/ui/menus.ui");
 
-  gtk_menu_button_set_menu_model (GTK_MENU_BUTTON (self->menu_button),
-                                  G_MENU_MODEL (gtk_builder_get_object (builder, "main-menu")));
-  gtk_menu_button_set_menu_model (GTK_MENU_BUTTON (self->open_button),
-                                  G_MENU_MODEL (gtk_builder_get_object (builder, "open-menu")));
-  gtk_widget_set_halign (
-      GTK_WIDGET (gtk_menu_button_get_popup (GTK_MENU_BUTTON (self->menu_button))), GTK_ALIGN_END);
+  tl_menu_button_set_menu (self->menu_button,
+                           G_MENU_MODEL (gtk_builder_get_object (builder, "main-menu")),
+                           GTK_ALIGN_END);
+  tl_menu_button_set_menu (self->open_button,
+                           G_MENU_MODEL (gtk_builder_get_object (builder, "open-menu")),
+                           GTK_ALIGN_START);
   tl_recent_fill_menu (self->settings, G_MENU (gtk_builder_get_object (builder, "recent-menu")));
 }
 

@@ -3,10 +3,14 @@
 #include "views/document-list.h"
 
 #include <gtk/gtk.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 /* How often the views catch up with a model that is loading. The first look comes sooner. */
 #define FIRST_POLL_MS 25
 #define POLL_MS 150
+
+#define LOADING_NICENESS 10
 
 struct _TlDocument
 {
@@ -184,10 +188,17 @@ poll_model (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-static void
-load_in_thread (GTask *task, gpointer model, gpointer data, GCancellable *cancellable)
+/* A thread of its own, since it cannot take its niceness back. The loader's workers inherit that,
+ * so that on few cores they leave one to the window. */
+static gpointer
+load_in_thread (gpointer data)
 {
-  g_task_return_boolean (task, tl_model_load (model, cancellable, NULL));
+  g_autoptr (GTask) task = data;
+
+  setpriority (PRIO_PROCESS, gettid (), getpriority (PRIO_PROCESS, 0) + LOADING_NICENESS);
+  g_task_return_boolean (
+      task, tl_model_load (g_task_get_source_object (task), g_task_get_cancellable (task), NULL));
+  return NULL;
 }
 
 static void
@@ -207,9 +218,9 @@ static gboolean
 start_thread (gpointer data)
 {
   TlDocument *self = data;
-  g_autoptr (GTask) task = g_task_new (self->model, self->loading, on_loaded, self);
+  GTask *task = g_task_new (self->model, self->loading, on_loaded, self);
 
-  g_task_run_in_thread (task, load_in_thread);
+  g_thread_unref (g_thread_new ("loader", load_in_thread, task));
   return G_SOURCE_REMOVE;
 }
 

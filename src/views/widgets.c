@@ -50,6 +50,23 @@ tl_icon_button_new (const char *icon, const char *name, const char *action)
   return button;
 }
 
+static void
+fill_menu (GtkMenuShell *menu, GMenuModel *model)
+{
+  gtk_menu_shell_bind_model (menu, model, NULL, TRUE);
+  g_signal_handlers_disconnect_by_func (menu, fill_menu, model);
+}
+
+void
+tl_menu_button_set_menu (GtkWidget *button, GMenuModel *model, GtkAlign alignment)
+{
+  GtkWidget *menu = g_object_new (GTK_TYPE_MENU, "halign", alignment, NULL);
+
+  g_signal_connect_data (menu, "show", G_CALLBACK (fill_menu), g_object_ref (model),
+                         (GClosureNotify) (GCallback) g_object_unref, 0);
+  gtk_menu_button_set_popup (GTK_MENU_BUTTON (button), menu);
+}
+
 GtkWidget *
 tl_menu_button_new (const char *icon, const char *name, GMenuModel *menu)
 {
@@ -57,9 +74,7 @@ tl_menu_button_new (const char *icon, const char *name, GMenuModel *menu)
   GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "image", image, "relief", GTK_RELIEF_NONE,
                                     "use-popover", FALSE, "focus-on-click", FALSE, NULL);
 
-  gtk_menu_button_set_menu_model (GTK_MENU_BUTTON (button), menu);
-  gtk_widget_set_halign (GTK_WIDGET (gtk_menu_button_get_popup (GTK_MENU_BUTTON (button))),
-                         GTK_ALIGN_END);
+  tl_menu_button_set_menu (button, menu, GTK_ALIGN_END);
   tl_widget_describe (button, name);
   return button;
 }

@@ -23,6 +23,8 @@ GtkWidget *tl_icon_button_new (const char *icon, const char *name, const char *a
 
 /* A flat button whose menu opens towards the left. */
 GtkWidget *tl_menu_button_new (const char *icon, const char *name, GMenuModel *menu);
+/* The items are made when the menu first opens, which keeps them out of the time to start. */
+void tl_menu_button_set_menu (GtkWidget *button, GMenuModel *model, GtkAlign alignment);
 
 /* A label that starts at the left. @style_class can be NULL. */
 GtkWidget *tl_label_new (const char *text, const char *style_class);
