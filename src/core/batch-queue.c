@@ -1,5 +1,8 @@
 #include "core/batch-queue.h"
 
+/* Decoding is so much faster than the hooks that more would only idle. */
+#define MAX_WORKERS 8
+
 struct _TlBatchQueue
 {
   TlTracefile *tracefile;
@@ -53,9 +56,9 @@ fill_in_worker (gpointer data, gpointer unused)
 static gpointer
 create_workers (gpointer unused)
 {
-  /* One core is left for the merge. */
-  return g_thread_pool_new (fill_in_worker, NULL, MAX (1, (int) g_get_num_processors () - 1), FALSE,
-                            NULL);
+  /* One core is left for the merge. Exclusive threads have the priority of their creator. */
+  return g_thread_pool_new (fill_in_worker, NULL,
+                            CLAMP ((int) g_get_num_processors () - 1, 1, MAX_WORKERS), TRUE, NULL);
 }
 
 static void

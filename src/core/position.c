@@ -55,12 +55,6 @@ tl_position_compare (const TlPosition *a, const TlPosition *b)
   return tl_place_compare (tl_position_get_place (a, a->head), tl_position_get_place (b, b->head));
 }
 
-TlTime
-tl_position_get_time (const TlPosition *self)
-{
-  return self->time;
-}
-
 guint64
 tl_position_get_ordinal (const TlPosition *self)
 {

@@ -14,9 +14,6 @@ void tl_position_free (TlPosition *self);
 /* Negative, 0 or positive as @a is before, at or after @b. */
 int tl_position_compare (const TlPosition *a, const TlPosition *b);
 
-/* The time of what follows, or TL_TIME_MAX at the end. */
-TlTime tl_position_get_time (const TlPosition *self);
-
 /* How many events come before it, or TL_ORDINAL_UNKNOWN if it was reached by a seek in time. */
 guint64 tl_position_get_ordinal (const TlPosition *self);
 

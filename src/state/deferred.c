@@ -54,8 +54,7 @@ tl_deferred_init (TlDeferred *self, TlDeferral deferral, gsize item_size, TlDefe
   *self = (TlDeferred){ .item_size = item_size, .func = func, .data = data };
   self->returned = g_async_queue_new_full (g_free);
   self->spare = g_ptr_array_new_with_free_func (g_free);
-  if (deferral == TL_DEFER_TO_WORKER && g_get_num_processors () > 1)
-    self->worker = g_thread_pool_new (take_in_worker, self, 1, FALSE, NULL);
+  self->wants_worker = deferral == TL_DEFER_TO_WORKER && g_get_num_processors () > 1;
   begin_chunk (self, g_new (Chunk, 1));
 }
 
@@ -72,11 +71,15 @@ tl_deferred_clear (TlDeferred *self)
 void
 tl_deferred_submit (TlDeferred *self)
 {
-  if (self->worker == NULL)
+  if (!self->wants_worker)
     {
       take_here (self);
       return;
     }
+
+  /* Made here, and exclusive, so that its thread has the priority of the one that feeds it. */
+  if (self->worker == NULL)
+    self->worker = g_thread_pool_new (take_in_worker, self, 1, TRUE, NULL);
 
   self->chunk->n_items = (self->next - self->chunk->items) / self->item_size;
   self->n_lent++;

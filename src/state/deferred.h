@@ -23,6 +23,7 @@ typedef struct
   gsize item_size;
   TlDeferredFunc func;
   gpointer data;
+  gboolean wants_worker;
   GThreadPool *worker;
   GAsyncQueue *returned;
   GPtrArray *spare;
@@ -40,6 +41,9 @@ void tl_deferred_submit (TlDeferred *self);
 /* Returns once the function has taken every item. Until the next append, its data is the caller's.
  */
 void tl_deferred_catch_up (TlDeferred *self);
+
+/* How many items ahead a function should fetch what they need, if that is not in the cache. */
+#define TL_DEFERRED_LOOKAHEAD 16
 
 /* To append an item, fill this in and commit it. */
 static inline gpointer

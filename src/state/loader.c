@@ -8,7 +8,7 @@
 /* A segment goes on, up to a limit, until it has this many events for each thread that its
  * checkpoint will hold. That bounds what checkpoints and summaries cost for each event. */
 #define EVENTS_PER_SAVED_THREAD 32
-#define MAX_SEGMENT_STRETCH 4
+#define MAX_SEGMENT_STRETCH 8
 
 #define LIVE_POLL_MICROSECONDS 20000
 

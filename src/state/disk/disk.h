@@ -2,7 +2,7 @@
  * Queries work on any thread, and take the model's lock themselves. */
 #pragma once
 
-#include "state/latency/case.h"
+#include "state/kernel/latency-case.h"
 #include "state/model.h"
 
 #define TL_TYPE_DISK (tl_disk_get_type ())

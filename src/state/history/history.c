@@ -3,10 +3,8 @@
 #include "core/hints.h"
 #include "state/history/walk.h"
 
-/* How many changes ahead its row is fetched: with very many rows, it is not in the processor's
- * cache.
- */
-#define PREFETCH_DISTANCE 16
+/* With more rows than this, they no longer fit the processor's cache and are fetched ahead. */
+#define MANY_ROWS 16384
 
 /* A change to TL_ROW_NONE stands for one of these, with its argument in the bits. */
 typedef enum
@@ -46,17 +44,29 @@ apply_slowly (TlHistory *self, const TlChange *change)
     self->end = change->time;
 }
 
+/* A row is fetched first, and its room once that can be read from it. */
+static inline void
+prefetch_rows (const TlHistory *self, const TlChange *change)
+{
+  const TlRow *rows = (const TlRow *) self->rows->data;
+  guint last = self->rows->len - 1; /* A row ahead may be yet to be added. */
+
+  __builtin_prefetch (&rows[MIN (change[TL_DEFERRED_LOOKAHEAD].row, last)]);
+  __builtin_prefetch (rows[MIN (change[TL_DEFERRED_LOOKAHEAD / 2].row, last)].next);
+}
+
 static void
 apply_changes (gconstpointer changes, gsize n_changes, gpointer data)
 {
   TlHistory *self = data;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   TlRow *rows = (TlRow *) self->rows->data;
+  gboolean has_many_rows = self->rows->len > MANY_ROWS;
 
   for (const TlChange *change = changes, *end = change + n_changes; change < end; change++)
     {
-      __builtin_prefetch (change + 4 * PREFETCH_DISTANCE);
-      __builtin_prefetch (rows + change[PREFETCH_DISTANCE].row, 1);
+      if (TL_UNLIKELY (has_many_rows) && end - change > TL_DEFERRED_LOOKAHEAD)
+        prefetch_rows (self, change);
       if (TL_UNLIKELY (!tl_row_try_append (&rows[change->row], change)))
         {
           apply_slowly (self, change);

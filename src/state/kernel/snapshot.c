@@ -15,17 +15,16 @@ tl_kernel_state_count_threads (TlKernelState *self, gboolean whole)
 
 /* Threads and handlers hold no pointers, and the cache is only read by the build that wrote it. */
 static void
-write_thread (const TlThread *thread, GByteArray *out)
-{
-  tl_bytes_put_blob (out, thread, thread ? sizeof *thread : 0);
-}
-
-static void
 write_tid (guint host, gint32 tid, const TlThread *thread, GByteArray *out)
 {
-  tl_bytes_put_uint (out, host);
-  tl_bytes_put_uint (out, tid);
-  write_thread (thread, out);
+  guint8 bytes[3 * TL_VARINT_MAX + sizeof *thread];
+  guint8 *end = tl_varint_put (tl_varint_put (bytes, host), tid);
+
+  /* Two numbers and a blob, in one append, since there can be millions. */
+  end = tl_varint_put (end, thread ? sizeof *thread : 0);
+  if (thread != NULL)
+    end = mempcpy (end, thread, sizeof *thread);
+  g_byte_array_append (out, bytes, end - bytes);
 }
 
 static void
@@ -33,7 +32,7 @@ write_cpu (const TlCpu *cpu, GByteArray *out)
 {
   tl_bytes_put_uint (out, cpu->host);
   tl_bytes_put_uint (out, cpu->number);
-  write_thread (cpu->idle, out);
+  tl_bytes_put_blob (out, cpu->idle, sizeof *cpu->idle);
   tl_bytes_put_int (out, cpu->current ? cpu->current->identity.tid : TL_TID_NONE);
 
   tl_bytes_put_uint (out, cpu->n_waiting);

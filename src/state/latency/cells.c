@@ -65,6 +65,9 @@ tl_latency_watch_cases (TlKernelState *state, TlDeferred *cases)
 /* Most cells have so few cases that listing their buckets takes far less room than a histogram. */
 #define MAX_LISTED 12
 
+/* More no longer fit the processor's cache. */
+#define MANY_CELLS 4096
+
 typedef struct
 {
   TlRecordKey key;
@@ -135,10 +138,18 @@ add_case (const TlLatencyCase *latency, Collector *self)
 }
 
 static void
-add_cases (gconstpointer cases, gsize n_cases, gpointer collector)
+add_cases (gconstpointer items, gsize n_cases, gpointer collector)
 {
+  const TlLatencyCase *cases = items;
+  Collector *self = collector;
+
   for (gsize i = 0; i < n_cases; i++)
-    add_case ((const TlLatencyCase *) cases + i, collector);
+    {
+      if (TL_UNLIKELY (self->records.n_records > MANY_CELLS) && i + TL_DEFERRED_LOOKAHEAD < n_cases)
+        tl_record_table_prefetch (&self->records, get_key (&cases[i + TL_DEFERRED_LOOKAHEAD / 2]),
+                                  get_key (&cases[i + TL_DEFERRED_LOOKAHEAD]));
+      add_case (&cases[i], self);
+    }
 }
 
 static void

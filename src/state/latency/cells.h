@@ -2,7 +2,7 @@
 #pragma once
 
 #include "state/deferred.h"
-#include "state/latency/case.h"
+#include "state/kernel/latency-case.h"
 #include "state/latency/histogram.h"
 #include "state/summaries/summarizer.h"
 

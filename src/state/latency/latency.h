@@ -5,7 +5,7 @@
  * FALSE only when cancelled. */
 #pragma once
 
-#include "state/latency/case.h"
+#include "state/kernel/latency-case.h"
 #include "state/latency/histogram.h"
 #include "state/summaries/summarizer.h"
 

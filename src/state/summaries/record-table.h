@@ -76,6 +76,21 @@ tl_record_table_glance (const TlRecordTable *self, TlRecordKey key)
   return held != NULL && held->high == key.high && held->low == key.low ? held : NULL;
 }
 
+/* For a table that has outgrown the processor's cache. It fetches the slot of a key that is due
+ * @later, and the first record of one that is due @sooner, whose slot an earlier call has fetched.
+ */
+static inline void
+tl_record_table_prefetch (const TlRecordTable *self, TlRecordKey sooner, TlRecordKey later)
+{
+  guint32 slot = self->slots[tl_record_table_hash (self, sooner)];
+  const guint8 *record = tl_record_table_get (self, slot - (slot != 0));
+
+  __builtin_prefetch (&self->slots[tl_record_table_hash (self, later)]);
+  __builtin_prefetch (record);
+  __builtin_prefetch (record + self->record_size / 2);
+  __builtin_prefetch (record + self->record_size - 1);
+}
+
 /* Returns: the number of the record with @key. A new one is all zeros after its key. */
 static inline guint
 tl_record_table_obtain (TlRecordTable *self, TlRecordKey key)

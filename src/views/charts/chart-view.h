@@ -5,7 +5,7 @@
  * it has a refresh() of its own. */
 #pragma once
 
-#include "state/latency/case.h"
+#include "state/kernel/latency-case.h"
 #include "views/charts/chart.h"
 #include "views/query.h"
 #include "views/table/table.h"

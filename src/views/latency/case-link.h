@@ -1,7 +1,7 @@
 /* Describing one case of a latency, and going to it. */
 #pragma once
 
-#include "state/latency/case.h"
+#include "state/kernel/latency-case.h"
 #include "views/document.h"
 
 /* Returns: (transfer full) (nullable): "4096" or "-11 (EAGAIN)"; NULL for a kind without one. */

@@ -1,4 +1,4 @@
-#include "state/latency/case.h"
+#include "state/kernel/latency-case.h"
 
 #include <string.h>
 
