@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* Pixels. */
+#define WIDEST_STEP 4
+
 /* In device pixels; the far edges are exclusive. */
 typedef struct
 {
@@ -52,17 +55,24 @@ image_clip (TlCanvas *canvas, TlBox box)
   self->clip = to_area (canvas, box, self->whole);
 }
 
-/* Four pixels at a time, which the compiler makes one store. */
-static inline void
-fill_run (guint32 *pixels, int length, TlColour colour)
+/* Writes @step pixels at a time, which the compiler makes one store, and no more than @area is
+ * wide. The last store of a line overlaps the one before, so no pixels are left over to loop on. */
+G_ALWAYS_INLINE static inline void
+fill_in_steps (ImageCanvas *self, Area area, TlColour colour, int step)
 {
-  const guint32 four[] = { colour, colour, colour, colour };
-  int i = 0;
+  const guint32 pixels[WIDEST_STEP] = { colour, colour, colour, colour };
+  gsize size = step * sizeof *pixels;
+  gsize stride = self->stride;
+  guint32 *line = self->pixels + area.top * stride + area.left;
+  int last = area.right - area.left - step;
 
-  for (; i + 4 <= length; i += 4)
-    memcpy (pixels + i, four, sizeof four);
-  for (; i < length; i++)
-    pixels[i] = colour;
+  for (int y = area.top; y < area.bottom; y++, line += stride)
+    {
+      memcpy (line, pixels, size);
+      for (int x = step; step == WIDEST_STEP && x < last; x += step)
+        memcpy (line + x, pixels, size);
+      memcpy (line + last, pixels, size);
+    }
 }
 
 static void
@@ -70,24 +80,24 @@ image_fill (TlCanvas *canvas, TlBox box, TlColour colour, double alpha)
 {
   ImageCanvas *self = (ImageCanvas *) canvas;
   Area area = to_area (canvas, box, self->clip);
-  gsize stride = self->stride;
-  guint32 *line = self->pixels + area.top * stride + area.left;
   int width = area.right - area.left;
 
   if (alpha < 1)
     {
       guint weight = alpha * TL_COLOUR_WEIGHT_MAX;
+      gsize stride = self->stride;
+      guint32 *line = self->pixels + area.top * stride + area.left;
 
       for (int y = area.top; y < area.bottom; y++, line += stride)
         for (int x = 0; x < width; x++)
           line[x] = tl_colour_blend (line[x], colour, weight);
     }
-  else if (width == 1 || width == 2)
-    for (int y = area.top; y < area.bottom; y++, line += stride)
-      line[0] = line[width - 1] = colour;
-  else
-    for (int y = area.top; y < area.bottom; y++, line += stride)
-      fill_run (line, width, colour);
+  else if (width > WIDEST_STEP)
+    fill_in_steps (self, area, colour, WIDEST_STEP);
+  else if (width > 1)
+    fill_in_steps (self, area, colour, 2);
+  else if (width == 1)
+    fill_in_steps (self, area, colour, 1);
 }
 
 static void
