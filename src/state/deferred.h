@@ -44,6 +44,14 @@ void tl_deferred_catch_up (TlDeferred *self);
 
 /* How many items ahead a function should fetch what they need, if that is not in the cache. */
 #define TL_DEFERRED_LOOKAHEAD 16
+#define TL_DEFERRED_PREFETCH_BYTES 2048
+
+/* For the function to call with each item. Those ahead are still in another core's cache. */
+static inline void
+tl_deferred_prefetch (gconstpointer item)
+{
+  __builtin_prefetch ((const guint8 *) item + TL_DEFERRED_PREFETCH_BYTES);
+}
 
 /* To append an item, fill this in and commit it. */
 static inline gpointer

@@ -65,6 +65,7 @@ apply_changes (gconstpointer changes, gsize n_changes, gpointer data)
 
   for (const TlChange *change = changes, *end = change + n_changes; change < end; change++)
     {
+      tl_deferred_prefetch (change);
       if (TL_UNLIKELY (has_many_rows) && end - change > TL_DEFERRED_LOOKAHEAD)
         prefetch_rows (self, change);
       if (TL_UNLIKELY (!tl_row_try_append (&rows[change->row], change)))

@@ -145,6 +145,7 @@ add_cases (gconstpointer items, gsize n_cases, gpointer collector)
 
   for (gsize i = 0; i < n_cases; i++)
     {
+      tl_deferred_prefetch (&cases[i]);
       if (TL_UNLIKELY (self->records.n_records > MANY_CELLS) && i + TL_DEFERRED_LOOKAHEAD < n_cases)
         tl_record_table_prefetch (&self->records, get_key (&cases[i + TL_DEFERRED_LOOKAHEAD / 2]),
                                   get_key (&cases[i + TL_DEFERRED_LOOKAHEAD]));
