@@ -17,6 +17,13 @@ test_env = environment(
 )
 
 subdir('support')
+if get_option('b_sanitize') == 'thread'
+  test_env.set('LD_PRELOAD', glib_order.full_path())
+  test_env.set(
+    'TSAN_OPTIONS',
+    'suppressions="@0@"'.format(meson.current_source_dir() / 'support/threads.supp'),
+  )
+endif
 subdir('core')
 subdir('readers')
 subdir('state')

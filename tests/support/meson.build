@@ -48,3 +48,5 @@ lttng_support_dep = declare_dependency(
     dependencies: declare_dependency(dependencies: control_deps).partial_dependency(kwargs: headers_only),
   ),
 )
+
+glib_order = shared_module('glib-order', 'glib-order.c', override_options: ['b_sanitize=none'])
