@@ -197,11 +197,12 @@ tl_process_wait (TlProcess *self, const char *text, GTimeSpan timeout, GCancella
                  GError **error)
 {
   g_autoptr (GSource) alarm = g_timeout_source_new (G_MAXINT);
-  g_autoptr (GSource) interruption = g_cancellable_source_new (cancellable);
+  GPollFD interruption;
+  gboolean can_interrupt = g_cancellable_make_pollfd (cancellable, &interruption);
   gboolean ok = TRUE;
 
-  g_source_set_dummy_callback (interruption);
-  g_source_add_child_source (alarm, interruption);
+  if (can_interrupt)
+    g_source_add_unix_fd (alarm, interruption.fd, G_IO_IN);
   g_source_set_callback (alarm, keep_waking, NULL, NULL);
   g_source_attach (alarm, self->context);
   self->waiting_since = g_get_monotonic_time ();
@@ -210,6 +211,8 @@ tl_process_wait (TlProcess *self, const char *text, GTimeSpan timeout, GCancella
     ok = iterate (self, alarm, timeout, cancellable, error);
 
   g_source_destroy (alarm);
+  if (can_interrupt)
+    g_cancellable_release_fd (cancellable);
   return ok;
 }
 
