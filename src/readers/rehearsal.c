@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -70,4 +71,24 @@ tl_rehearse (TlRehearsalFunc func, gconstpointer data, guint cpu_seconds, GCance
     }
 
   return ended < 0 || status == 0 || has_stalled;
+}
+
+void
+tl_rehearsal_limit_memory (gsize size)
+{
+  const guint data_column = 5;
+  char line[LINE_MAX] = "";
+  int file = open ("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  gboolean is_known = read (file, line, sizeof line - 1) > 0;
+  char *next = line;
+  rlim_t n_pages = 0;
+
+  close (file);
+  for (guint i = 0; i <= data_column; i++)
+    n_pages = strtoull (next, &next, 10);
+
+  rlim_t limit = n_pages * getpagesize () + size;
+
+  if (is_known)
+    setrlimit (RLIMIT_DATA, &(struct rlimit){ limit, limit });
 }

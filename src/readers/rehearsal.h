@@ -10,3 +10,6 @@ typedef void (*TlRehearsalFunc) (gconstpointer data);
  * died or used more than @cpu_seconds; TRUE otherwise, also if there is no telling. */
 gboolean tl_rehearse (TlRehearsalFunc func, gconstpointer data, guint cpu_seconds,
                       GCancellable *cancellable);
+
+/* For a TlRehearsalFunc: from now on, allocating more than @size bytes in all fails. */
+void tl_rehearsal_limit_memory (gsize size);

@@ -1,4 +1,5 @@
-/* The cache: whatever bytes its file holds, the answers stay those of the trace. */
+/* The cache: whatever bytes its file holds, the answers stay those of the trace. The checksum
+ * stops nearly every input, so each is also given a right one, to reach the parsers behind it. */
 #include "state/cache/cache.h"
 #include "fuzz/fuzz.h"
 #include "readers/folder.h"
@@ -6,13 +7,20 @@
 #include "state/model.h"
 
 #include <glib/gstdio.h>
+#include <xxhash.h>
+
+static TlTraceset *
+open_trace (void)
+{
+  return tl_open_traceset ((const char *[]){ TL_SOURCE_ROOT "/" TL_FUZZ_FTRACE_TEXT, NULL }, NULL,
+                           NULL, NULL);
+}
 
 /* Returns: the number of events. Sets @path to the cache file that is left. */
 static guint64
 load (char **path)
 {
-  g_autoptr (TlTraceset) traceset = tl_open_traceset (
-      (const char *[]){ TL_SOURCE_ROOT "/tests/fixtures/ctf2", NULL }, NULL, NULL, NULL);
+  g_autoptr (TlTraceset) traceset = open_trace ();
   g_autoptr (TlModel) model = tl_model_new (traceset, TL_MODEL_DEFAULT);
 
   g_assert_true (tl_model_load (model, NULL, NULL));
@@ -34,6 +42,27 @@ load (char **path)
 }
 
 static void
+replace (const char *path, const guint8 *data, gsize size)
+{
+  g_unlink (path);
+  g_assert_true (g_file_set_contents_full (path, (const char *) data, size,
+                                           G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+}
+
+/* What it says is then believed, so only the reading is tried. */
+static void
+read_with_right_checksum (const char *path, const guint8 *data, gsize size)
+{
+  g_autofree guint8 *sealed = g_memdup2 (data, size);
+  guint64 checksum = XXH3_64bits (data, size - sizeof checksum);
+  g_autoptr (TlTraceset) traceset = open_trace ();
+
+  memcpy (sealed + size - sizeof checksum, &checksum, sizeof checksum);
+  replace (path, sealed, size);
+  g_object_unref (tl_model_new (traceset, TL_MODEL_DEFAULT));
+}
+
+static void
 run (const guint8 *data, gsize size)
 {
   static char *path;
@@ -42,10 +71,13 @@ run (const guint8 *data, gsize size)
   if (path == NULL)
     n_events = load (&path);
 
-  g_unlink (path);
-  g_assert_true (g_file_set_contents_full (path, (const char *) data, size,
-                                           G_FILE_SET_CONTENTS_NONE, 0600, NULL));
-  g_assert_cmpuint (load (NULL), ==, n_events);
+  if (size > sizeof (guint64))
+    read_with_right_checksum (path, data, size);
+  if (tl_fuzz_is_worth_a_model (data, size))
+    {
+      replace (path, data, size);
+      g_assert_cmpuint (load (NULL), ==, n_events);
+    }
 }
 
 static void

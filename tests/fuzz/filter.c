@@ -17,8 +17,8 @@ match_events (TlFilter *filter)
 
   if (model == NULL)
     {
-      g_autoptr (TlTraceset) traceset =
-          tl_open_traceset ((const char *[]){ TL_FUZZ_SMALL_TRACE, NULL }, NULL, NULL, NULL);
+      g_autoptr (TlTraceset) traceset = tl_open_traceset (
+          (const char *[]){ TL_SOURCE_ROOT "/" TL_FUZZ_TRACE_DAT, NULL }, NULL, NULL, NULL);
 
       model = tl_model_new (traceset, TL_MODEL_NO_CACHE);
     }

@@ -10,11 +10,9 @@
 #define SEPARATOR "\n--next file--\n"
 #define MAX_OPEN_FOLDERS 8
 
-/* Analysing a small trace costs many times as much as reading it. */
-#define INPUTS_PER_ANALYSIS 8
+#define INPUTS_PER_MODEL 8
 
 static char *scratch;
-static guint input_hash; /* Of what is in it, so that an input always meets the same fate. */
 
 GPtrArray *
 tl_fuzz_get_targets (void)
@@ -86,9 +84,6 @@ tl_fuzz_write_files (const guint8 *data, gsize size, const char *const *names)
     }
   remove_scratch ();
 
-  g_autoptr (GBytes) input = g_bytes_new_static (data, size);
-
-  input_hash = g_bytes_hash (input);
   for (const char *part = size > 0 ? (const char *) data : "", *end = part + size;
        part != NULL && *names != NULL; names++)
     {
@@ -125,12 +120,20 @@ tl_fuzz_read_trace (const char *path, const char *reader)
   g_clear_object (&traceset);
 }
 
-void
-tl_fuzz_analyse_trace (const char *path, const char *reader)
+gboolean
+tl_fuzz_is_worth_a_model (const guint8 *data, gsize size)
 {
-  g_autoptr (TlTraceset) traceset = read_trace (path, reader);
+  g_autoptr (GBytes) input = g_bytes_new_static (data, size);
 
-  if (traceset == NULL || input_hash % INPUTS_PER_ANALYSIS != 0)
+  return g_bytes_hash (input) % INPUTS_PER_MODEL == 0;
+}
+
+void
+tl_fuzz_analyse_files (const guint8 *data, gsize size, const char *const *names, const char *reader)
+{
+  g_autoptr (TlTraceset) traceset = read_trace (tl_fuzz_write_files (data, size, names), reader);
+
+  if (traceset == NULL || !tl_fuzz_is_worth_a_model (data, size))
     return;
 
   g_autoptr (TlModel) model = tl_model_new (traceset, TL_MODEL_NO_CACHE);

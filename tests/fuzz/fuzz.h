@@ -5,8 +5,9 @@
 
 #include <glib.h>
 
-/* Seven kernel events, with every kind of field that ftrace has. */
-#define TL_FUZZ_SMALL_TRACE TL_SOURCE_ROOT "/tests/fixtures/ftrace/one-page.dat"
+/* Kernel traces of a few events: one with every kind of field, and one with every form of line. */
+#define TL_FUZZ_TRACE_DAT "tests/fixtures/ftrace/one-page.dat"
+#define TL_FUZZ_FTRACE_TEXT "tests/fixtures/ftrace/line-forms.txt"
 
 typedef struct
 {
@@ -40,6 +41,10 @@ const char *tl_fuzz_write_files (const guint8 *data, gsize size, const char *con
 /* Opens @path with @reader and, if that works, reads every field of every event. */
 void tl_fuzz_read_trace (const char *path, const char *reader);
 
-/* The same, for what tl_fuzz_write_files() wrote last. Some inputs also go through every analysis.
- */
-void tl_fuzz_analyse_trace (const char *path, const char *reader);
+/* Loading a model costs many times as much as reading a small trace, so only some inputs get one:
+ * always the same ones. */
+gboolean tl_fuzz_is_worth_a_model (const guint8 *data, gsize size);
+
+/* Writes the files and reads them. If they are worth a model, it runs every analysis too. */
+void tl_fuzz_analyse_files (const guint8 *data, gsize size, const char *const *names,
+                            const char *reader);

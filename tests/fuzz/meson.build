@@ -2,7 +2,8 @@ fuzz_targets = files(
   'cache.c',
   'ctf.c',
   'filter.c',
-  'single-files.c',
+  'text-formats.c',
+  'trace-dat.c',
   'uftrace.c',
 )
 
@@ -15,7 +16,7 @@ fuzz_lib = static_library(
   fuzz_targets,
   c_args: '-DTL_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
   include_directories: '..',
-  dependencies: readers_headers,
+  dependencies: [readers_headers, state_headers],
 )
 fuzz_dep = declare_dependency(link_whole: fuzz_lib, dependencies: fuzz_deps)
 

@@ -35,8 +35,7 @@ run (const guint8 *data, gsize size)
 
   g_auto (GStrv) names = list_names (recordings[data[0] % G_N_ELEMENTS (recordings)]);
 
-  tl_fuzz_analyse_trace (tl_fuzz_write_files (data + 1, size - 1, (const char *const *) names),
-                         "uftrace");
+  tl_fuzz_analyse_files (data + 1, size - 1, (const char *const *) names, "uftrace");
 }
 
 static GBytes *

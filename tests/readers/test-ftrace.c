@@ -3,6 +3,8 @@
 #include "support/listing.h"
 #include "support/paths.h"
 
+#include <sys/resource.h>
+
 #define PREEMPTED 256
 
 /* Where CPU 0's second page is in the fixture, and the word there that flags missed events. */
@@ -262,6 +264,25 @@ test_dat_with_a_broken_format (void)
   g_assert_nonnull (strstr (events, " softirq_raise vec=1 (TIMER) "));
 }
 
+/* The padding that mends a file that is cut short would supply all those bytes. */
+static void
+test_dat_with_a_huge_length (void)
+{
+  g_autoptr (GString) dat = load_dat ();
+  char *names = memmem (dat->str, dat->len, "header_page", sizeof "header_page");
+  const guint64 length = GUINT64_TO_LE (G_MAXINT32);
+
+  memcpy (names + sizeof "header_page", &length, sizeof length);
+
+  g_autofree char *path = tl_test_write_scratch ("trace.dat", dat->str, dat->len);
+  g_autofree char *message = tl_test_open_failure (path, NULL);
+  struct rusage usage;
+
+  g_assert_true (g_pattern_match_simple ("Cannot read */trace.dat: it is damaged*", message));
+  g_assert_no_errno (getrusage (RUSAGE_CHILDREN, &usage));
+  g_assert_cmpint (usage.ru_maxrss, <, G_MAXINT32 / 4 / 1024);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -275,5 +296,6 @@ main (int argc, char **argv)
   g_test_add_func ("/ftrace/dat/fields-and-losses", test_dat_fields_and_losses);
   g_test_add_func ("/ftrace/dat/cut-short", test_dat_cut_short);
   g_test_add_func ("/ftrace/dat/broken-format", test_dat_with_a_broken_format);
+  g_test_add_func ("/ftrace/dat/huge-length", test_dat_with_a_huge_length);
   return g_test_run ();
 }

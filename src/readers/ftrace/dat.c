@@ -23,6 +23,9 @@
 #define PATIENCE_SECONDS 3
 #define PATIENCE_BYTES_PER_SECOND (1024 * 1024)
 
+/* It allocates whatever a damaged length says. It needs little else, since it maps the events. */
+#define MAX_LIBRARY_BYTES ((gsize) 1 << 30)
+
 /* libtracecmd refuses a file that ends before its last page. A copy of its whole pages, followed by
  * a hole, reads as if the others were empty. */
 #define PAGE_BYTES 4096
@@ -117,8 +120,8 @@ read_buffers (Input *input, Conversion *conversion, GCancellable *cancellable)
     }
 }
 
-static Input *
-open_unguarded (const char *path)
+Input *
+tl_ftrace_dat_open_unguarded (const char *path)
 {
 #ifdef __SANITIZE_ADDRESS__
   /* The library leaks the clock's name, from so deep in libc that no suppression can match it. */
@@ -134,10 +137,13 @@ open_unguarded (const char *path)
 static void
 rehearse_reading (gconstpointer path)
 {
-  g_autoptr (Input) input = open_unguarded (path);
+  tl_rehearsal_limit_memory (MAX_LIBRARY_BYTES);
 
-  if (input != NULL)
-    read_buffers (input, NULL, NULL);
+  g_autoptr (Input) input = tl_ftrace_dat_open_unguarded (path);
+
+  if (input == NULL)
+    _exit (EXIT_FAILURE);
+  read_buffers (input, NULL, NULL);
 }
 
 /* Returns: (nullable) */
@@ -148,7 +154,7 @@ open_input (const char *path, gint64 size, GCancellable *cancellable)
   if (!tl_rehearse (rehearse_reading, path, PATIENCE_SECONDS + size / PATIENCE_BYTES_PER_SECOND,
                     cancellable))
     return NULL;
-  return open_unguarded (path);
+  return tl_ftrace_dat_open_unguarded (path);
 }
 
 /* Later versions are a chain of sections, which the library would follow all through the hole. */

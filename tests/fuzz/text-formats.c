@@ -1,21 +1,7 @@
-/* The readers of traces that are one file: ftrace text, trace.dat and Chrome JSON. */
+/* The readers of ftrace text and of Chrome JSON. */
 #include "fuzz/fuzz.h"
 
 #include <string.h>
-
-static const char ftrace_seed[] =
-    "# tracer: nop\n"
-    "  <idle>-0 [003] d..2. 31.630304: sched_switch: prev_comm=swapper/3 prev_pid=0 prev_prio=120 "
-    "prev_state=R+ ==> next_comm=sh next_pid=15 next_prio=120\n"
-    "sh-15 (   15) [003] d.s3. 31.643989: sched_waking: comm=cat pid=16 prio=120 target_cpu=001\n"
-    "CPU:3 [LOST 12 EVENTS]\n"
-    "sh-15 [003] 31.65: sched_switch: sh:15 [120] S ==> cat:16 [120]\n"
-    "cat-16 [003] 31.66: softirq_entry: vec=1 [action=TIMER] at=0xff\n"
-    "cat-16 [003] 31.67: sys_read(fd: a, count: 3ff)\n"
-    "cat-16 [003] 31.68: sys_read -> 0x78\n"
-    "cat-16 [001] 31.69: sys_enter: NR 59 (7ffd857b0540, 9)\n"
-    "cat-16 [001] 31.70: block_rq_issue: 8,1 WS 4096 () 100 + 8 [cat]\n"
-    "cat-16 [001] 31.71: vfs_read <-ksys_read\n";
 
 /* With apostrophes for quotes. */
 static const char chrome_seed[] =
@@ -36,7 +22,7 @@ read_file (const guint8 *data, gsize size, const char *reader)
 {
   static const char *const names[] = { "trace", NULL };
 
-  tl_fuzz_analyse_trace (tl_fuzz_write_files (data, size, names), reader);
+  tl_fuzz_analyse_files (data, size, names, reader);
 }
 
 static void
@@ -54,13 +40,7 @@ run_chrome (const guint8 *data, gsize size)
 static void
 add_ftrace_seeds (GPtrArray *seeds)
 {
-  g_ptr_array_add (seeds, g_bytes_new_static (ftrace_seed, strlen (ftrace_seed)));
-}
-
-static void
-add_dat_seeds (GPtrArray *seeds)
-{
-  g_ptr_array_add (seeds, tl_fuzz_load ("tests/fixtures/ftrace/one-page.dat", G_MAXSIZE));
+  g_ptr_array_add (seeds, tl_fuzz_load (TL_FUZZ_FTRACE_TEXT, G_MAXSIZE));
 }
 
 static void
@@ -72,5 +52,4 @@ add_chrome_seeds (GPtrArray *seeds)
 }
 
 TL_FUZZ_TARGET ("ftrace", run_ftrace, add_ftrace_seeds)
-TL_FUZZ_TARGET ("trace-dat", run_ftrace, add_dat_seeds)
 TL_FUZZ_TARGET ("chrome", run_chrome, add_chrome_seeds)
