@@ -1,6 +1,7 @@
 #include "app/window.h"
 
 #include "app/deck.h"
+#include "app/drop.h"
 #include "app/follow.h"
 #include "app/installation.h"
 #include "app/open-dialog.h"
@@ -11,12 +12,10 @@
 #include "app/shortcuts.h"
 #include "app/trace-list.h"
 #include "app/welcome.h"
+#include "app/window-size.h"
 #include "control/panel/notice.h"
 #include "views/widgets.h"
 
-#include <glib/gi18n.h>
-
-#define FRAME_WIDTH 5
 #define BUTTON_BACK 8
 #define BUTTON_FORWARD 9
 
@@ -51,6 +50,7 @@ attach_parts (TlWindow *self)
   tl_search_attach (self);
   tl_recording_attach (self);
   tl_follow_attach (self);
+  tl_drop_attach (self);
 }
 
 static void
@@ -254,69 +254,6 @@ on_side_button (TlWindow *self)
 }
 
 static void
-tl_window_drag_data_received (GtkWidget *widget, GdkDragContext *context, int x, int y,
-                              GtkSelectionData *data, guint info, guint time)
-{
-  TlWindow *self = TL_WINDOW (widget);
-  g_auto (GStrv) uris = gtk_selection_data_get_uris (data);
-  g_autoptr (TlSource) source = tl_source_new (NULL);
-
-  for (char **uri = uris; uri != NULL && *uri != NULL; uri++)
-    {
-      g_autoptr (GFile) file = g_file_new_for_uri (*uri);
-      const char *path = g_file_peek_path (file);
-
-      if (path == NULL)
-        {
-          g_autofree char *text =
-              g_strdup_printf (_ ("%s is not on this computer. Copy it here first."), *uri);
-
-          tl_window_show_message (self, GTK_MESSAGE_ERROR, text);
-          return;
-        }
-      tl_source_add (source, path, 0);
-    }
-  if (source->paths->len > 0)
-    tl_window_open_source (self, source);
-}
-
-static void
-tl_window_unmap (GtkWidget *widget)
-{
-  TlWindow *self = TL_WINDOW (widget);
-  gboolean is_maximized = gtk_window_is_maximized (GTK_WINDOW (self));
-  int width, height;
-
-  gtk_window_get_size (GTK_WINDOW (self), &width, &height);
-  if (!is_maximized)
-    g_settings_set (self->settings, "window-size", "(ii)", width, height);
-  g_settings_set_boolean (self->settings, "window-maximized", is_maximized);
-  GTK_WIDGET_CLASS (tl_window_parent_class)->unmap (widget);
-}
-
-static void
-restore_size (TlWindow *self)
-{
-  GdkMonitor *monitor = gdk_display_get_monitor (gtk_widget_get_display (GTK_WIDGET (self)), 0);
-  GdkRectangle room = { 0, 0, G_MAXINT, G_MAXINT };
-  int width, height, header_height;
-
-  if (monitor != NULL)
-    gdk_monitor_get_workarea (monitor, &room);
-
-  /* A window's size counts neither its header bar nor its frame. */
-  gtk_widget_get_preferred_height (GTK_WIDGET (self->header_bar), NULL, &header_height);
-  room.width -= 2 * FRAME_WIDTH;
-  room.height -= 2 * FRAME_WIDTH + header_height;
-
-  g_settings_get (self->settings, "window-size", "(ii)", &width, &height);
-  gtk_window_set_default_size (GTK_WINDOW (self), MIN (width, room.width),
-                               MIN (height, room.height));
-  if (g_settings_get_boolean (self->settings, "window-maximized") || height >= room.height)
-    gtk_window_maximize (GTK_WINDOW (self));
-}
-
-static void
 tl_window_dispose (GObject *object)
 {
   TlWindow *self = TL_WINDOW (object);
@@ -333,8 +270,6 @@ tl_window_class_init (TlWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tl_window_dispose;
   widget_class->key_press_event = tl_window_key_press_event;
-  widget_class->drag_data_received = tl_window_drag_data_received;
-  widget_class->unmap = tl_window_unmap;
 
   gtk_widget_class_set_template_from_resource (widget_class, TL_RESOURCE_PATH "/ui/window.ui");
   gtk_widget_class_bind_template_child (widget_class, TlWindow, header_bar);
@@ -361,9 +296,6 @@ tl_window_init (TlWindow *self)
   self->deck = tl_deck_new ();
   gtk_container_add (GTK_CONTAINER (self->stack), GTK_WIDGET (self->deck));
   tl_connect_swapped (self->deck, "changed", on_deck_changed, self);
-
-  gtk_drag_dest_set (widget, GTK_DEST_DEFAULT_ALL, NULL, 0, GDK_ACTION_COPY);
-  gtk_drag_dest_add_uri_targets (widget);
 
   self->side_buttons = g_object_new (GTK_TYPE_GESTURE_MULTI_PRESS, "widget", self, "button", 0,
                                      "propagation-phase", GTK_PHASE_CAPTURE, NULL);
@@ -396,7 +328,7 @@ tl_window_new (TlApplication *application)
 
   add_menus (self);
   attach_parts (self);
-  restore_size (self);
+  tl_window_size_keep (GTK_WINDOW (self), self->settings);
   on_deck_changed (self);
   return self;
 }

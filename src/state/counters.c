@@ -6,15 +6,6 @@
 
 #define PLOT_SEPARATOR "\t"
 
-TlPlot *
-tl_plot_new (const char *event, const char *field, const char *split)
-{
-  TlPlot *self = g_new (TlPlot, 1);
-
-  *self = (TlPlot){ g_strdup (event), g_strdup (field), g_strdup (split) };
-  return self;
-}
-
 void
 tl_plot_free (TlPlot *self)
 {

@@ -25,7 +25,6 @@ struct _TlDocument
   guint64 n_events_announced;
 
   TlThreadId thread;
-  TlCpuId cpu;
   char *filter;
   TlDetails *details;
   GArray *bookmarks;
@@ -37,7 +36,6 @@ enum
   GROWN,
   LOADED,
   THREAD_SELECTED,
-  CPU_SELECTED,
   FILTER_CHANGED,
   DETAILS_CHANGED,
   BOOKMARKS_CHANGED,
@@ -75,7 +73,6 @@ tl_document_class_init (TlDocumentClass *klass)
     [GROWN] = "grown",
     [LOADED] = "loaded",
     [THREAD_SELECTED] = "thread-selected",
-    [CPU_SELECTED] = "cpu-selected",
     [FILTER_CHANGED] = "filter-changed",
     [DETAILS_CHANGED] = "details-changed",
     [BOOKMARKS_CHANGED] = "bookmarks-changed",
@@ -104,7 +101,6 @@ static void
 tl_document_init (TlDocument *self)
 {
   self->axis = tl_axis_new ();
-  self->cpu = TL_CPU_ID_NONE;
   self->filter = g_strdup ("");
   self->bookmarks = g_array_new (FALSE, FALSE, sizeof (TlBookmark));
   g_array_set_clear_func (self->bookmarks, clear_bookmark);
@@ -262,22 +258,6 @@ tl_document_select_thread (TlDocument *self, TlThreadId thread)
   g_signal_emit (self, signals[THREAD_SELECTED], 0);
 }
 
-TlCpuId
-tl_document_get_cpu (TlDocument *self)
-{
-  return self->cpu;
-}
-
-void
-tl_document_select_cpu (TlDocument *self, TlCpuId cpu)
-{
-  if (self->cpu == cpu)
-    return;
-
-  self->cpu = cpu;
-  g_signal_emit (self, signals[CPU_SELECTED], 0);
-}
-
 const char *
 tl_document_get_filter (TlDocument *self)
 {
@@ -400,8 +380,6 @@ tl_document_reveal (TlDocument *self, const TlTarget *target)
 
   if (copy.thread != TL_THREAD_NONE)
     tl_document_select_thread (self, copy.thread);
-  if (copy.cpu != TL_CPU_ID_NONE)
-    tl_document_select_cpu (self, copy.cpu);
   if (tl_target_has_range (&copy))
     {
       tl_axis_select (self->axis, copy.range.begin, copy.range.end);

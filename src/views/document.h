@@ -4,7 +4,6 @@
  *   grown              The model has more events: a few times a second while it loads.
  *   loaded             Loading ended, or was stopped. It follows a last "grown".
  *   thread-selected
- *   cpu-selected
  *   filter-changed
  *   details-changed
  *   bookmarks-changed
@@ -16,8 +15,8 @@
 #pragma once
 
 #include "state/model.h"
+#include "views/axis.h"
 #include "views/details.h"
-#include "views/timeline/axis.h"
 
 #define TL_TYPE_DOCUMENT (tl_document_get_type ())
 G_DECLARE_FINAL_TYPE (TlDocument, tl_document, TL, DOCUMENT, GObject)
@@ -45,8 +44,6 @@ gboolean tl_document_is_loading (TlDocument *self);
 
 TlThreadId tl_document_get_thread (TlDocument *self);
 void tl_document_select_thread (TlDocument *self, TlThreadId thread);
-TlCpuId tl_document_get_cpu (TlDocument *self);
-void tl_document_select_cpu (TlDocument *self, TlCpuId cpu);
 
 /* The expression that dims the timelines; empty for none. */
 const char *tl_document_get_filter (TlDocument *self);
@@ -70,7 +67,7 @@ void tl_document_set_state (TlDocument *self, const char *key, const char *const
 /* Returns: (transfer container): sorted. */
 GList *tl_document_list_state_keys (TlDocument *self);
 
-/* Selects the target's thread, CPU and range, and brings that range into sight. Then its view comes
+/* Selects the target's thread and range, and brings that range into sight. Then its view comes
  * forward and receives it. For the events that match a filter: the view "events", with the filter
  * as text. */
 void tl_document_reveal (TlDocument *self, const TlTarget *target);

@@ -16,12 +16,3 @@ tl_view_list (void)
 {
   return views;
 }
-
-const TlViewInfo *
-tl_view_find (const char *id)
-{
-  for (const TlViewInfo *const *info = views; *info != NULL; info++)
-    if (g_str_equal ((*info)->id, id))
-      return *info;
-  return NULL;
-}

@@ -115,7 +115,6 @@ watch_document (TlView *self, TlDocument *document)
   watch (self, document, "grown", TL_CHANGE_MODEL);
   watch (self, tl_symbols_get (tl_document_get_model (document)), "changed", TL_CHANGE_MODEL);
   watch (self, document, "thread-selected", TL_CHANGE_THREAD);
-  watch (self, document, "cpu-selected", TL_CHANGE_CPU);
   watch (self, document, "filter-changed", TL_CHANGE_FILTER);
   watch (self, document, "bookmarks-changed", TL_CHANGE_BOOKMARKS);
   watch (self, document, "details-changed", TL_CHANGE_DETAILS);

@@ -69,12 +69,11 @@ typedef enum
   TL_CHANGE_RANGE = 1 << 1,     /* The visible one. */
   TL_CHANGE_SELECTION = 1 << 2, /* T1 and T2. */
   TL_CHANGE_THREAD = 1 << 3,
-  TL_CHANGE_CPU = 1 << 4,
-  TL_CHANGE_FILTER = 1 << 5,
-  TL_CHANGE_TIME_STYLE = 1 << 6,
-  TL_CHANGE_BOOKMARKS = 1 << 7,
-  TL_CHANGE_DETAILS = 1 << 8,
-  TL_CHANGE_ALL = (1 << 9) - 1,
+  TL_CHANGE_FILTER = 1 << 4,
+  TL_CHANGE_TIME_STYLE = 1 << 5,
+  TL_CHANGE_BOOKMARKS = 1 << 6,
+  TL_CHANGE_DETAILS = 1 << 7,
+  TL_CHANGE_ALL = (1 << 8) - 1,
 } TlChanges;
 
 /* Both functions are optional. */
@@ -137,5 +136,3 @@ TlRange tl_view_get_scope (TlView *self);
 
 /* The views, in the order of their tabs, up to a NULL. */
 const TlViewInfo *const *tl_view_list (void);
-/* Returns: (nullable) */
-const TlViewInfo *tl_view_find (const char *id);

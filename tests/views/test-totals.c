@@ -49,11 +49,17 @@ get_selected_thread (TlView *view)
   return thread ? thread->identity.name : NULL;
 }
 
+static TlView *
+get_front_view (TlWindow *window)
+{
+  return tl_workspace_get_view (tl_trace_page_get_workspace (tl_window_get_page (window)));
+}
+
 static void
 assert_view_in_front (TlWindow *window, const char *id)
 {
   tl_ui_settle ();
-  g_assert_true (gtk_widget_get_mapped (tl_ui_find_type (window, tl_view_find (id)->get_type ())));
+  g_assert_cmpstr (tl_view_get_info (get_front_view (window))->id, ==, id);
 }
 
 /* Statistics */
@@ -114,7 +120,11 @@ test_statistics_lead_on (void)
   tl_ui_click_row (table, KERNEL "CPUs / CPU 2");
   press ("c");
   assert_view_in_front (window, "resources");
-  g_assert_cmpuint (tl_document_get_cpu (tl_view_get_document (view)), ==, 2);
+
+  TlScene *scene = tl_timeline_view_get_scene (TL_TIMELINE_VIEW (get_front_view (window)));
+
+  g_assert_cmpstr (tl_rows_get (scene->rows, tl_rows_find (scene->rows, scene->selected_key)).name,
+                   ==, "CPU 2");
 }
 
 static void

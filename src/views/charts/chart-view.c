@@ -1,7 +1,7 @@
 #include "views/charts/chart-view.h"
 
+#include "views/charts/case-link.h"
 #include "views/charts/scatter-chart.h"
-#include "views/latency/case-link.h"
 #include "views/split.h"
 #include "views/widgets.h"
 

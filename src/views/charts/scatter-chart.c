@@ -2,7 +2,7 @@
 
 #include "core/count-format.h"
 #include "state/summaries/bins.h"
-#include "views/latency/case-link.h"
+#include "views/charts/case-link.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

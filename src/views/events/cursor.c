@@ -52,8 +52,6 @@ arrive (TlEventCursor *self, TlMove *move)
   self->is_selecting = TRUE;
   if (move->place.thread != TL_THREAD_NONE)
     tl_document_select_thread (self->document, move->place.thread);
-  if (move->place.cpu != TL_CPU_ID_NONE)
-    tl_document_select_cpu (self->document, move->place.cpu);
   tl_axis_select (axis, move->anchor_time, time);
   tl_axis_reveal (axis, time);
   tl_document_set_details (self->document, g_steal_pointer (&move->details));

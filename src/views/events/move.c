@@ -71,13 +71,10 @@ take_event (const TlEvent *event, gpointer data)
 {
   Reading *reading = data;
   TlMove *self = reading->move;
-  const TlCpu *cpu = tl_kernel_state_get_event_cpu (reading->state, event);
   const TlThread *thread = tl_kernel_state_get_event_thread (reading->state, event);
 
   self->place = tl_target (NULL);
   self->place.range = (TlRange){ event->time, event->time };
-  if (cpu)
-    self->place.cpu = cpu->id;
   if (thread && !tl_thread_is_idle (thread))
     self->place.thread = thread->identity.id;
 

@@ -38,7 +38,7 @@ typedef struct
   TlMoveOutcome outcome;
   guint64 ordinal;
   TlTime anchor_time;
-  TlTarget place; /* The event's instant, thread and CPU. */
+  TlTarget place; /* The event's instant and thread. */
   TlDetails *details;
 } TlMove;
 

@@ -1,7 +1,7 @@
 #include "views/latency/latency-rows.h"
 
 #include "state/kernel/timelines.h"
-#include "views/latency/case-link.h"
+#include "views/charts/case-link.h"
 
 const TlTableColumn tl_latency_group_columns[TL_N_GROUP_COLUMNS] = {
   { "name", N_ ("Name"), TL_COLUMN_TEXT, .sample = "rt_sigtimedwait" },

@@ -1,8 +1,8 @@
 /* The Latency view: a scatter plot of the visible range, with the figures, the histogram and the
  * longest cases of the selection or the whole trace. */
 #include "state/census.h"
+#include "views/charts/case-link.h"
 #include "views/charts/chart-view.h"
-#include "views/latency/case-link.h"
 #include "views/latency/histogram-chart.h"
 #include "views/latency/latency-job.h"
 #include "views/latency/latency-rows.h"

@@ -49,7 +49,6 @@ tl_resources_view_pick (TlTimelineView *base, const TlRow *row, const TlInterval
 {
   TlDocument *document = tl_view_get_document (TL_VIEW (base));
 
-  tl_document_select_cpu (document, row->cpu);
   if (row->style == &tl_occupant_style && interval != NULL)
     tl_document_select_thread (document, get_thread (row, interval));
 }

@@ -13,15 +13,6 @@ tl_canvas_free (TlCanvas *self)
 }
 
 void
-tl_canvas_outline (TlCanvas *self, TlBox box, TlColour colour)
-{
-  tl_canvas_fill (self, (TlBox){ box.x, box.y, box.width, 1 }, colour);
-  tl_canvas_fill (self, (TlBox){ box.x, box.y + box.height - 1, box.width, 1 }, colour);
-  tl_canvas_fill (self, (TlBox){ box.x, box.y, 1, box.height }, colour);
-  tl_canvas_fill (self, (TlBox){ box.x + box.width - 1, box.y, 1, box.height }, colour);
-}
-
-void
 tl_canvas_arrow (TlCanvas *self, TlPoint from, TlPoint to, TlColour colour, double alpha)
 {
   double length = hypot (to.x - from.x, to.y - from.y);

@@ -88,7 +88,6 @@ tl_canvas_triangle (TlCanvas *self, const TlPoint corners[3], TlColour colour)
   self->funcs->triangle (self, corners, colour, 1);
 }
 
-void tl_canvas_outline (TlCanvas *self, TlBox box, TlColour colour);
 void tl_canvas_arrow (TlCanvas *self, TlPoint from, TlPoint to, TlColour colour, double alpha);
 
 /* Writes any bytes on one line in the middle of the box's height, shortened to its width. @align is

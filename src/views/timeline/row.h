@@ -2,8 +2,8 @@
 #pragma once
 
 #include "state/history/history.h"
+#include "views/axis.h"
 #include "views/details.h"
-#include "views/timeline/axis.h"
 #include "views/timeline/canvas.h"
 
 typedef struct _TlRow TlRow;

@@ -1,7 +1,7 @@
 /* Round times along an axis, labelled as offsets from one base so that the labels stay short. */
 #pragma once
 
-#include "views/timeline/axis.h"
+#include "views/axis.h"
 
 typedef struct
 {

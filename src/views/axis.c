@@ -1,4 +1,4 @@
-#include "views/timeline/axis.h"
+#include "views/axis.h"
 
 #include <math.h>
 
@@ -32,7 +32,6 @@ struct _TlAxis
 
   gboolean has_durations;
   TlTimeStyle style;
-  TlTime origin;
   int gutter;
 };
 
@@ -83,7 +82,7 @@ tl_axis_init (TlAxis *self)
   self->gutter = DEFAULT_GUTTER;
   self->earlier = g_array_new (FALSE, FALSE, sizeof (TlRange));
   self->later = g_array_new (FALSE, FALSE, sizeof (TlRange));
-  self->t1 = self->t2 = self->pointer = self->origin = TL_TIME_NONE;
+  self->t1 = self->t2 = self->pointer = TL_TIME_NONE;
 }
 
 TlAxis *
@@ -415,17 +414,7 @@ tl_axis_set_time_style (TlAxis *self, TlTimeStyle style)
 TlTime
 tl_axis_get_origin (TlAxis *self)
 {
-  return self->origin == TL_TIME_NONE ? self->bounds.begin : self->origin;
-}
-
-void
-tl_axis_set_origin (TlAxis *self, TlTime origin)
-{
-  if (origin == self->origin)
-    return;
-
-  self->origin = origin;
-  g_signal_emit (self, signals[STYLE_CHANGED], 0);
+  return self->bounds.begin;
 }
 
 char *

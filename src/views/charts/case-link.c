@@ -1,4 +1,4 @@
-#include "views/latency/case-link.h"
+#include "views/charts/case-link.h"
 
 #include "state/kernel/timelines.h"
 

@@ -63,9 +63,8 @@ void tl_axis_set_pointer (TlAxis *self, TlTime time);
 
 TlTimeStyle tl_axis_get_time_style (TlAxis *self);
 void tl_axis_set_time_style (TlAxis *self, TlTimeStyle style);
-/* What TL_TIME_STYLE_RELATIVE counts from: the beginning of the bounds, unless one was set. */
+/* What TL_TIME_STYLE_RELATIVE counts from: the beginning of the bounds. */
 TlTime tl_axis_get_origin (TlAxis *self);
-void tl_axis_set_origin (TlAxis *self, TlTime origin);
 
 /* @time in the axis's style. */
 char *tl_axis_format_time (TlAxis *self, TlTime time);
