@@ -1,5 +1,7 @@
 #include "core/batch-queue.h"
 
+#include "core/cores.h"
+
 /* Decoding is so much faster than the hooks that more would only idle. */
 #define MAX_WORKERS 8
 
@@ -58,7 +60,7 @@ create_workers (gpointer unused)
 {
   /* One core is left for the merge. Exclusive threads have the priority of their creator. */
   return g_thread_pool_new (fill_in_worker, NULL,
-                            CLAMP ((int) g_get_num_processors () - 1, 1, MAX_WORKERS), TRUE, NULL);
+                            CLAMP ((int) tl_count_cores () - 1, 1, MAX_WORKERS), TRUE, NULL);
 }
 
 static void

@@ -3,6 +3,7 @@ core_sources = files(
   'batch.c',
   'bytes.c',
   'content-format.c',
+  'cores.c',
   'count-format.c',
   'cursor.c',
   'demangle.c',

@@ -1,5 +1,6 @@
 /* The context as an object: its parts, its hooks, and the beginning and end of processing.
  * traceset-merge.c moves it through the events. */
+#include "core/cores.h"
 #include "core/traceset-context-private.h"
 
 /* Batches to keep ready: shared among the tracefiles, within these bounds for each. */
@@ -124,7 +125,7 @@ tl_traceset_context_set_read_ahead (TlTracesetContext *self, gboolean read_ahead
   priv->read_ahead = read_ahead;
   for (guint i = 0; i < priv->streams->len; i++)
     tl_batch_queue_set_depth (tl_traceset_context_get_stream (priv, i)->cursor.queue,
-                              read_ahead && g_get_num_processors () > 1 ? depth : 0);
+                              read_ahead && tl_count_cores () > 1 ? depth : 0);
 }
 
 void

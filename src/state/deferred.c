@@ -1,5 +1,7 @@
 #include "state/deferred.h"
 
+#include "core/cores.h"
+
 /* Large enough that waking a worker costs little, and small enough to stay in a core's cache. */
 #define CHUNK_BYTES ((gsize) 192 * 1024)
 
@@ -54,7 +56,7 @@ tl_deferred_init (TlDeferred *self, TlDeferral deferral, gsize item_size, TlDefe
   *self = (TlDeferred){ .item_size = item_size, .func = func, .data = data };
   self->returned = g_async_queue_new_full (g_free);
   self->spare = g_ptr_array_new_with_free_func (g_free);
-  self->wants_worker = deferral == TL_DEFER_TO_WORKER && g_get_num_processors () > 1;
+  self->wants_worker = deferral == TL_DEFER_TO_WORKER && tl_count_cores () > 1;
   begin_chunk (self, g_new (Chunk, 1));
 }
 

@@ -1,5 +1,6 @@
 #include "state/event-list.h"
 
+#include "core/cores.h"
 #include "state/event-filter.h"
 
 /* The most events that a run spans, and so the most that are replayed in vain to reach a row. */
@@ -161,7 +162,7 @@ tl_event_list_extend (TlEventList *self, GCancellable *cancellable)
 {
   guint64 next = tl_event_list_get_n_searched (self);
   guint64 end = self->filter ? tl_model_get_n_events (self->model) : next;
-  guint max_parts = MIN (g_get_num_processors (), MAX_PARTS);
+  guint max_parts = MIN (tl_count_cores (), MAX_PARTS);
   Part parts[MAX_PARTS];
   GThread *threads[MAX_PARTS];
   guint n_parts = 0;

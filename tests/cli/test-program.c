@@ -136,6 +136,38 @@ test_interrupt (void)
   g_assert_cmpint (g_subprocess_get_term_sig (process), ==, SIGINT);
 }
 
+static char *
+ask_with_cores (const char *n_cores, const char *command, const char *option)
+{
+  g_setenv ("TRACELIGHT_CORES", n_cores, TRUE);
+
+  char *answer = tl_test_cli_output (command, option, "--no-cache", "--format=csv", sample, NULL);
+
+  g_unsetenv ("TRACELIGHT_CORES");
+  return answer;
+}
+
+static void
+test_any_number_of_cores (void)
+{
+  static const char *const questions[][2] = {
+    { "intervals", "--cpu=1" },
+    { "latency", "--kind=syscall" },
+    { "stats", "--by=cpu,process,submode,event" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (questions); i++)
+    {
+      g_autofree char *one = ask_with_cores ("1", questions[i][0], questions[i][1]);
+      g_autofree char *two = ask_with_cores ("2", questions[i][0], questions[i][1]);
+      g_autofree char *many = ask_with_cores ("16", questions[i][0], questions[i][1]);
+
+      g_assert_cmpuint (tl_test_count_lines (one), >, 10);
+      g_assert_cmpstr (two, ==, one);
+      g_assert_cmpstr (many, ==, one);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -148,5 +180,6 @@ main (int argc, char **argv)
   g_test_add_func ("/program/output", test_output);
   g_test_add_func ("/program/closed-pipe", test_closed_pipe);
   g_test_add_func ("/program/interrupt", test_interrupt);
+  g_test_add_func ("/program/any-number-of-cores", test_any_number_of_cores);
   return g_test_run ();
 }
