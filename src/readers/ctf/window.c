@@ -137,7 +137,7 @@ read_ordinary_events (TlCtfWindow *self, TlBatch *batch)
           (TlEvent){ time, event->klass, payload, batch, locator, self->cpu };
       cycles = now;
       floor = time;
-      if (clock.frequency == TL_SECOND && offset <= size)
+      if (clock.frequency == TL_SECOND && cycles <= TL_CTF_TIME_LIMIT && offset <= size)
         {
           Progress at = read_fixed_events (self, batch, (Progress){ offset, cycles });
 
