@@ -58,9 +58,11 @@ add_actions (TlApplication *self)
 
 /* It is drawn at every size, so it waits until there is nothing else to draw. */
 static gboolean
-set_icon (gpointer unused)
+set_icon (gpointer self)
 {
   gtk_window_set_default_icon_name (TL_APP_ID);
+  for (GList *window = gtk_application_get_windows (self); window != NULL; window = window->next)
+    gtk_window_set_icon_name (window->data, TL_APP_ID);
   return G_SOURCE_REMOVE;
 }
 
@@ -72,7 +74,7 @@ tl_application_startup (GApplication *application)
   G_APPLICATION_CLASS (tl_application_parent_class)->startup (application);
 
   g_set_application_name ("Tracelight");
-  g_idle_add_full (G_PRIORITY_LOW, set_icon, NULL, NULL);
+  g_idle_add_full (G_PRIORITY_LOW, set_icon, g_object_ref (self), g_object_unref);
   self->theme = tl_theme_new (self->settings);
   add_actions (self);
   tl_accelerators_install (GTK_APPLICATION (self));
