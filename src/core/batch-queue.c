@@ -58,9 +58,9 @@ fill_in_worker (gpointer data, gpointer unused)
 static gpointer
 create_workers (gpointer unused)
 {
-  /* One core is left for the merge. Exclusive threads have the priority of their creator. */
+  /* One core is left for the merge. */
   return g_thread_pool_new (fill_in_worker, NULL,
-                            CLAMP ((int) tl_count_cores () - 1, 1, MAX_WORKERS), TRUE, NULL);
+                            CLAMP ((int) tl_count_cores () - 1, 1, MAX_WORKERS), FALSE, NULL);
 }
 
 static void

@@ -14,14 +14,19 @@ typedef struct _TlDeferredChunk
   guint8 items[CHUNK_BYTES];
 } Chunk;
 
-static void
-take_in_worker (gpointer data, gpointer user_data)
+/* It ends when it is lent the TlDeferred itself. */
+static gpointer
+take_in_worker (gpointer data)
 {
-  const TlDeferred *self = user_data;
-  Chunk *chunk = data;
+  const TlDeferred *self = data;
 
-  self->func (chunk->items, chunk->n_items, self->data);
-  g_async_queue_push (self->returned, chunk);
+  for (Chunk *chunk; (chunk = g_async_queue_pop (self->lent)) != data;)
+    {
+      self->func (chunk->items, chunk->n_items, self->data);
+      g_async_queue_push (self->returned, chunk);
+    }
+
+  return NULL;
 }
 
 static void
@@ -54,6 +59,7 @@ tl_deferred_init (TlDeferred *self, TlDeferral deferral, gsize item_size, TlDefe
                   gpointer data)
 {
   *self = (TlDeferred){ .item_size = item_size, .func = func, .data = data };
+  self->lent = g_async_queue_new ();
   self->returned = g_async_queue_new_full (g_free);
   self->spare = g_ptr_array_new_with_free_func (g_free);
   self->wants_worker = deferral == TL_DEFER_TO_WORKER && tl_count_cores () > 1;
@@ -64,7 +70,11 @@ void
 tl_deferred_clear (TlDeferred *self)
 {
   if (self->worker != NULL)
-    g_thread_pool_free (self->worker, FALSE, TRUE);
+    {
+      g_async_queue_push (self->lent, self);
+      g_thread_join (self->worker);
+    }
+  g_async_queue_unref (self->lent);
   g_async_queue_unref (self->returned);
   g_ptr_array_unref (self->spare);
   g_free (self->chunk);
@@ -79,13 +89,13 @@ tl_deferred_submit (TlDeferred *self)
       return;
     }
 
-  /* Made here, and exclusive, so that its thread has the priority of the one that feeds it. */
+  /* Started here, and not from a pool, so that it has the priority of the thread that feeds it. */
   if (self->worker == NULL)
-    self->worker = g_thread_pool_new (take_in_worker, self, 1, TRUE, NULL);
+    self->worker = g_thread_new ("deferred", take_in_worker, self);
 
   self->chunk->n_items = (self->next - self->chunk->items) / self->item_size;
   self->n_lent++;
-  g_thread_pool_push (self->worker, self->chunk, NULL);
+  g_async_queue_push (self->lent, self->chunk);
 
   collect (self, MAX_LENT_CHUNKS);
   begin_chunk (self, self->spare->len > 0

@@ -24,7 +24,8 @@ typedef struct
   TlDeferredFunc func;
   gpointer data;
   gboolean wants_worker;
-  GThreadPool *worker;
+  GThread *worker;
+  GAsyncQueue *lent;
   GAsyncQueue *returned;
   GPtrArray *spare;
   guint n_lent;

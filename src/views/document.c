@@ -184,7 +184,7 @@ poll_model (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* A thread of its own, since it cannot take its niceness back. The loader's workers inherit that,
+/* A thread of its own, since it cannot take its niceness back. The analyses' threads inherit it,
  * so that on few cores they leave one to the window. */
 static gpointer
 load_in_thread (gpointer data)
