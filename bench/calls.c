@@ -1,5 +1,7 @@
-/* Times the making of a flame graph, for a whole function trace and for a selection. */
+/* Times the making of a flame graph, for a whole function trace and for a selection, and that of
+ * the Replay view's lines. */
 #include "model.h"
+#include "state/calls/call-listing.h"
 #include "state/calls/flame.h"
 
 static void
@@ -18,6 +20,18 @@ time_flame (TlModel *model, const char *label, TlRange range)
   tl_bench_report (&timer, label);
 }
 
+static void
+time_listing (TlModel *model)
+{
+  g_autoptr (TlCallListing) listing = tl_call_listing_new (model, TL_CALL_QUERY_ALL);
+  TlBenchTimer timer = { 0 };
+
+  tl_bench_start (&timer);
+  tl_call_listing_fill (listing, NULL, NULL);
+  tl_bench_stop (&timer);
+  tl_bench_report (&timer, "Replay of the whole trace, listed to its end");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -27,5 +41,6 @@ main (int argc, char **argv)
   time_flame (model, "Flame graph of the whole trace, laid out", TL_RANGE_ALL);
   time_flame (model, "Flame graph of its second half, laid out",
               (TlRange){ whole.begin + tl_range_length (whole) / 2, whole.end });
+  time_listing (model);
   return EXIT_SUCCESS;
 }

@@ -1,4 +1,5 @@
 /* Call stacks, trees and flame graphs. */
+#include "core/name-pattern.h"
 #include "readers/open.h"
 #include "state/calls/call-listing.h"
 #include "state/calls/call-report.h"
@@ -207,6 +208,24 @@ test_listing (void)
 }
 
 static void
+test_quoted_names (void)
+{
+  static const char *const names[] = { "plain", "a::b", "f(int)", "x;y@z", " ^odd\xff$ ", "a.b" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autoptr (TlCallFilter) filter = tl_call_filter_new ();
+      g_autofree char *pattern = tl_name_pattern_quote (names[i]);
+      g_autofree char *trigger = g_strconcat (pattern, "@backtrace", NULL);
+      g_autofree char *longer = g_strconcat (names[i], "2", NULL);
+
+      g_assert_true (tl_call_filter_add_triggers (filter, trigger, NULL));
+      g_assert_cmpint (tl_call_filter_match (filter, names[i]).actions, ==, TL_ACTION_BACKTRACE);
+      g_assert_cmpint (tl_call_filter_match (filter, longer).actions, ==, 0);
+    }
+}
+
+static void
 test_figures (void)
 {
   g_autoptr (TlModel) model = load_calls ("10+a 30- 40+a 45+a 55- 70-");
@@ -335,5 +354,6 @@ main (int argc, char **argv)
   g_test_add_func ("/calls/values", test_values);
   g_test_add_func ("/calls/more-callers", test_more_callers);
   g_test_add_func ("/calls/listing", test_listing);
+  g_test_add_func ("/calls/quoted-names", test_quoted_names);
   return g_test_run ();
 }

@@ -122,8 +122,8 @@ static const struct
   { "  Command", "command_line" },
   { "  Program", "program" },
   { "  Outcome", "exit_status" },
-  { "  User time", "user_seconds" },
-  { "  System time", "system_seconds" },
+  { "  User CPU, s", "user_seconds" },
+  { "  System CPU, s", "system_seconds" },
   { "  Switches", "context_switches" },
   { "  Page faults", "page_faults" },
 };
