@@ -1,7 +1,7 @@
 #include "app/opener.h"
 
 #include "readers/open.h"
-#include "state/symbols/symbols.h"
+#include "state/calls/symbols.h"
 
 typedef struct
 {

@@ -4,9 +4,9 @@
 #include "cli/options.h"
 #include "core/text.h"
 #include "readers/open.h"
+#include "state/calls/symbols.h"
 #include "state/calls/tracker.h"
 #include "state/scan.h"
-#include "state/symbols/symbols.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "views/view.h"
 
-#include "state/symbols/symbols.h"
+#include "state/calls/symbols.h"
 #include "views/commands.h"
 #include "views/empty-page.h"
 #include "views/view-refresh.h"

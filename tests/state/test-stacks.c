@@ -1,6 +1,6 @@
 #include "state/calls/call-tree.h"
+#include "state/calls/symbols.h"
 #include "state/stacks/stacks.h"
-#include "state/symbols/symbols.h"
 #include "support/models.h"
 #include "support/paths.h"
 

@@ -2,8 +2,8 @@
 #include "core/demangle.h"
 #include "readers/open.h"
 #include "state/calls/calls.h"
+#include "state/calls/symbols.h"
 #include "state/symbols/binary.h"
-#include "state/symbols/symbols.h"
 #include "support/paths.h"
 #include "support/script.h"
 

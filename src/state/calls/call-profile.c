@@ -1,7 +1,7 @@
 #include "state/calls/calls-private.h"
 
 #include "state/calls/call-walk.h"
-#include "state/symbols/symbols.h"
+#include "state/calls/symbols.h"
 
 struct _TlCallProfile
 {

@@ -2,9 +2,9 @@
 
 #include "core/hints.h"
 #include "state/calls/call-stats.h"
+#include "state/calls/symbols.h"
 #include "state/calls/tracker.h"
 #include "state/replay.h"
-#include "state/symbols/symbols.h"
 
 /* How many events are read between two looks at the cancellable. */
 #define EVENTS_PER_STEP 65536

@@ -1,9 +1,9 @@
 #include "state/plugins/plugin-pass.h"
 
+#include "state/calls/symbols.h"
 #include "state/calls/tracker.h"
 #include "state/plugins/plugin-fields.h"
 #include "state/plugins/plugins.h"
-#include "state/symbols/symbols.h"
 
 typedef struct
 {

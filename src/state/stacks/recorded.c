@@ -4,8 +4,8 @@
 #include "state/kernel/dialect.h"
 #include "state/scan.h"
 #include "state/stacks/builder.h"
+#include "state/stacks/kallsyms.h"
 #include "state/stacks/stacks.h"
-#include "state/symbols/kallsyms.h"
 #include "state/waits/wait.h"
 
 /* After a longer gap between two stacks, the CPU has surely been doing something else. */

@@ -2,8 +2,8 @@
  * its function, so each of its leaves lies within one. */
 #include "state/statistics/function-leaves.h"
 
+#include "state/calls/symbols.h"
 #include "state/calls/tracker.h"
-#include "state/symbols/symbols.h"
 
 /* How many events are read between two looks at the cancellable. */
 #define EVENTS_PER_STEP 65536

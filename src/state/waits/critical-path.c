@@ -1,8 +1,8 @@
 #include "state/waits/critical-path.h"
 
 #include "state/calls/calls.h"
+#include "state/calls/symbols.h"
 #include "state/kernel/timelines.h"
-#include "state/symbols/symbols.h"
 
 /* A thread that the path follows until @end. The chain can be as long as there are threads, so it
  * is a stack of these and not recursion. */

@@ -1,7 +1,7 @@
 #include "views/calls/describe.h"
 
 #include "core/count-format.h"
-#include "state/symbols/symbols.h"
+#include "state/calls/symbols.h"
 
 #include <glib/gi18n.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/text.h"
 #include "state/calls/calls.h"
-#include "state/symbols/symbols.h"
+#include "state/calls/symbols.h"
 #include "views/calls/bar.h"
 #include "views/widgets.h"
 

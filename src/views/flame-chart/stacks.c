@@ -1,6 +1,6 @@
 #include "views/flame-chart/stacks.h"
 
-#include "state/symbols/symbols.h"
+#include "state/calls/symbols.h"
 
 static void
 copy_rows (TlStacks *self, TlModel *model)

@@ -1,4 +1,4 @@
-#include "state/symbols/symbols.h"
+#include "state/calls/symbols.h"
 
 #include "core/function-locator.h"
 #include "core/text.h"

@@ -1,6 +1,6 @@
-#include "state/symbols/kallsyms.h"
+#include "state/stacks/kallsyms.h"
 
-#include "state/symbols/symbols.h"
+#include "state/calls/symbols.h"
 
 #define FILE_NAME "kallsyms"
 
