@@ -80,7 +80,9 @@ on_line_selected (TlReplayView *self)
   if (!get_focused_line (self, &line))
     return;
 
-  self->wanted = TL_TIME_NONE;
+  /* A line of a listing that is being replaced is found again in the next. */
+  self->wanted = self->shown != self->latest ? line.time : TL_TIME_NONE;
+  self->selects_wanted = TRUE;
   tl_line_inquiry_start (self->inquiry, &line, TL_SHOW_IN_DETAILS);
   if (!tl_call_scope_follows_selection (TL_VIEW (self)))
     {
