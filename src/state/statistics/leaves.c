@@ -350,6 +350,8 @@ collector_resume (gpointer collector, TlTime begin)
 {
   Collector *self = collector;
 
+  for (guint id = 0; id < self->meters->len; id++)
+    get_meter (self, id)->leaf = NULL;
   tl_record_table_reset (&self->leaves);
   tl_record_table_reset (&self->counts);
   for (guint id = 0; id < tl_kernel_state_get_n_cpus (self->state); id++)

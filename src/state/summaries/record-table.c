@@ -4,6 +4,9 @@
 
 #define INITIAL_SLOT_BITS 10
 
+/* A table with this many times the room that it needed shrinks, or each reset would stay slow. */
+#define OVERSIZE 16
+
 static guint
 get_capacity (const TlRecordTable *self)
 {
@@ -40,8 +43,14 @@ tl_record_table_clear (TlRecordTable *self)
 void
 tl_record_table_reset (TlRecordTable *self)
 {
+  gboolean is_oversized =
+      self->slot_mask >> INITIAL_SLOT_BITS != 0 && self->n_records < get_capacity (self) / OVERSIZE;
+
   self->n_records = 0;
-  memset (self->slots, 0, sizeof *self->slots * (self->slot_mask + 1));
+  if (is_oversized)
+    resize (self, INITIAL_SLOT_BITS);
+  else
+    memset (self->slots, 0, sizeof *self->slots * (self->slot_mask + 1));
 }
 
 guint

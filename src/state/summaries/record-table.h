@@ -28,7 +28,7 @@ typedef struct
 void tl_record_table_init (TlRecordTable *self, gsize record_size);
 void tl_record_table_clear (TlRecordTable *self);
 
-/* Forgets the records, and keeps their memory. */
+/* Forgets the records, and keeps room for about as many. */
 void tl_record_table_reset (TlRecordTable *self);
 
 /* The slow path of tl_record_table_obtain(). */
