@@ -39,8 +39,9 @@ tl_view_tabs_destroy (GtkWidget *widget)
 
   g_clear_handle_id (&self->start_source, g_source_remove);
 
-  /* With a screen reader running, GTK would ask the notebook about pages that it no longer has. */
-  if (self->notebook != NULL)
+  /* Once a screen reader has seen the pages, GTK would ask the notebook about those that it no
+   * longer has. Otherwise their accessibles are best not made, since GTK leaks them. */
+  if (self->notebook != NULL && g_type_from_name ("GtkNotebookPageAccessible") != 0)
     gtk_accessible_set_widget (GTK_ACCESSIBLE (gtk_widget_get_accessible (self->notebook)), NULL);
 
   /* The notebook switches pages as it loses them. */
@@ -273,7 +274,8 @@ tl_view_tabs_new (TlDocument *document, guint kinds, const char *name, const cha
 
   self->document = g_object_ref (document);
   self->state_key = g_strdup (name);
-  tl_widget_set_accessible_name (self->notebook, title);
+  tl_widget_set_accessible_name (GTK_WIDGET (self), title);
+  atk_object_set_role (gtk_widget_get_accessible (GTK_WIDGET (self)), ATK_ROLE_PANEL);
   self->slots = g_new0 (Slot, n_views);
   for (guint i = 0; i < n_views; i++)
     if (kinds & 1 << views[i]->kind)

@@ -15,6 +15,17 @@
   for (gint64 began = g_get_monotonic_time (); !(condition); g_usleep (NAP))                       \
   g_assert_cmpint (g_get_monotonic_time () - began, <, PATIENCE)
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* libatspi keeps what it has seen. In the program, GTK leaks accessibles, which main() excuses. */
+int
+__lsan_is_turned_off (void)
+{
+  return TRUE;
+}
+#endif
+
 static void
 end_with_parent (gpointer data)
 {
@@ -142,7 +153,7 @@ static gboolean
 needs_name (AtspiRole role)
 {
   return role != ATSPI_ROLE_SPLIT_PANE && role != ATSPI_ROLE_SCROLL_PANE &&
-         role != ATSPI_ROLE_LIST_ITEM;
+         role != ATSPI_ROLE_LIST_ITEM && role != ATSPI_ROLE_PAGE_TAB_LIST;
 }
 
 static void
@@ -169,10 +180,33 @@ check_screen (void)
     check_object (objects->pdata[i]);
 }
 
-static void
-check_each_tab (const char *list_name)
+/* Returns: whether the view of that title is in sight yet. */
+static gboolean
+check_pane (AtspiAccessible *pane, const char *title)
 {
-  g_autoptr (GObject) tabs = find (ATSPI_ROLE_PAGE_TAB_LIST, list_name);
+  g_autoptr (GPtrArray) objects = g_ptr_array_new_with_free_func (g_object_unref);
+  gboolean has_view = FALSE;
+
+  atspi_accessible_clear_cache (pane);
+  add_objects (pane, objects);
+  for (guint i = 0; i < objects->len; i++)
+    {
+      check_object (objects->pdata[i]);
+      has_view |= atspi_accessible_get_role (objects->pdata[i], NULL) == ATSPI_ROLE_PANEL &&
+                  is_named (objects->pdata[i], title);
+    }
+  return has_view;
+}
+
+static void
+check_each_tab (const char *pane_name)
+{
+  g_autoptr (GObject) pane = find (ATSPI_ROLE_PANEL, pane_name);
+  g_autoptr (GObject) tabs =
+      G_OBJECT (atspi_accessible_get_child_at_index (ATSPI_ACCESSIBLE (pane), 0, NULL));
+
+  g_assert_cmpint (atspi_accessible_get_role (ATSPI_ACCESSIBLE (tabs), NULL), ==,
+                   ATSPI_ROLE_PAGE_TAB_LIST);
 
   for (int i = 0; i < atspi_accessible_get_child_count (ATSPI_ACCESSIBLE (tabs), NULL); i++)
     {
@@ -182,8 +216,7 @@ check_each_tab (const char *list_name)
           G_OBJECT (atspi_accessible_get_child_at_index (ATSPI_ACCESSIBLE (tabs), i, NULL));
       g_autofree char *title = atspi_accessible_get_name (ATSPI_ACCESSIBLE (tab), NULL);
 
-      g_object_unref (find (ATSPI_ROLE_PANEL, title));
-      check_screen ();
+      WAIT (check_pane (ATSPI_ACCESSIBLE (pane), title));
     }
 }
 
@@ -199,6 +232,7 @@ check_program (void)
 
   press ("Try the Sample");
   g_object_unref (find (ATSPI_ROLE_LABEL, "67,039 events in 3.34 s"));
+  check_screen ();
   check_each_tab ("Views");
   check_each_tab ("Bottom Pane");
 
@@ -271,6 +305,7 @@ main (int argc, char **argv)
   tl_x_server_start ("1600x1000x24");
   g_setenv ("LC_ALL", "C.UTF-8", TRUE);
   g_unsetenv ("LANGUAGE");
+  g_setenv ("LSAN_OPTIONS", "detect_leaks=0", TRUE);
 
   GSubprocess *bus = start_bus ();
   GSubprocess *registry = start_registry ();

@@ -1,4 +1,4 @@
-/* The manual page and the shell's completion know every command and option that --help lists. */
+/* The manuals and the shell's completion know every command and option that --help lists. */
 #include "support/cli.h"
 #include "support/paths.h"
 
@@ -21,9 +21,9 @@ list_matches (const char *pattern, const char *text)
 }
 
 static char *
-read_manual (void)
+read_manual (const char *name)
 {
-  g_autofree char *path = g_test_build_filename (G_TEST_DIST, "../data/tracelight-cli.1", NULL);
+  g_autofree char *path = g_test_build_filename (G_TEST_DIST, "..", name, NULL);
   g_autofree char *source = NULL;
 
   g_assert_true (g_file_get_contents (path, &source, NULL, NULL));
@@ -82,13 +82,19 @@ check_command (const char *command, const char *manual)
 static void
 test_commands (void)
 {
-  g_autofree char *manual = read_manual ();
+  g_autofree char *manual = read_manual ("data/tracelight-cli.1");
+  g_autofree char *page = read_manual ("doc/command-line.md");
   g_autofree char *help = tl_test_cli_output ("--help", NULL);
   g_auto (GStrv) commands = list_matches ("^  ([a-z]+)  ", help);
 
   g_assert_nonnull (*commands);
   for (char **command = commands; *command != NULL; command++)
-    check_command (*command, manual);
+    {
+      g_autofree char *row = g_strconcat ("\\| \\[`", *command, NULL);
+
+      check_has_word (page, row, "table of commands");
+      check_command (*command, manual);
+    }
 }
 
 static void

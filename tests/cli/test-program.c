@@ -19,38 +19,6 @@ test_help (void)
   g_assert_nonnull (strstr (command_help, "--begin=T"));
 }
 
-static char *
-read_project_file (const char *folder, const char *name)
-{
-  g_autofree char *path = g_test_build_filename (G_TEST_DIST, "..", folder, name, NULL);
-  char *text;
-
-  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
-  return text;
-}
-
-static void
-test_manuals_list_every_command (void)
-{
-  g_autofree char *manual = read_project_file ("doc", "command-line.md");
-  g_autofree char *man_page = read_project_file ("data", "tracelight-cli.1");
-  const char *const names[] = {
-#define TL_CLI_COMMAND(name) #name,
-#include "cli/command-list.h"
-#undef TL_CLI_COMMAND
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
-    {
-      g_autofree char *row = g_strdup_printf ("^\\| \\[?`%s\\b", names[i]);
-      g_autofree char *entry = g_strdup_printf ("^\\.B[IR]? \"?%s\\b", names[i]);
-
-      if (!g_regex_match_simple (row, manual, G_REGEX_MULTILINE, 0) ||
-          !g_regex_match_simple (entry, man_page, G_REGEX_MULTILINE, 0))
-        g_test_fail_printf ("doc/command-line.md or data/tracelight-cli.1 lacks %s", names[i]);
-    }
-}
-
 static void
 test_wrong_usage (void)
 {
@@ -174,7 +142,6 @@ main (int argc, char **argv)
   tl_test_init (&argc, &argv);
   sample = tl_test_sample_path ();
   g_test_add_func ("/program/help", test_help);
-  g_test_add_func ("/program/manuals-list-every-command", test_manuals_list_every_command);
   g_test_add_func ("/program/wrong-usage", test_wrong_usage);
   g_test_add_func ("/program/no-trace", test_no_trace);
   g_test_add_func ("/program/output", test_output);
