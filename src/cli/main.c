@@ -1,6 +1,6 @@
 /* tracelight-cli: finds the command, and turns its outcome into a message and an exit status. */
-#include "cli/cli.h"
-#include "cli/monitor.h"
+#include "cli/common/cli.h"
+#include "cli/common/monitor.h"
 #include "core/text.h"
 #include "readers/babeltrace/live-worker.h"
 

@@ -1,7 +1,7 @@
 #include "readers/discovery.h"
 
 #include "core/errors.h"
-#include "readers/folder.h"
+#include "readers/common/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>

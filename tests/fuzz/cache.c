@@ -2,7 +2,7 @@
  * stops nearly every input, so each is also given a right one, to reach the parsers behind it. */
 #include "state/cache/cache.h"
 #include "fuzz/fuzz.h"
-#include "readers/folder.h"
+#include "readers/common/folder.h"
 #include "readers/open.h"
 #include "state/model.h"
 

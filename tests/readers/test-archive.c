@@ -1,7 +1,7 @@
 #include "core/errors.h"
 #include "readers/archive/archive.h"
 #include "readers/archive/extract.h"
-#include "readers/folder.h"
+#include "readers/common/folder.h"
 #include "support/listing.h"
 #include "support/paths.h"
 

@@ -1,6 +1,6 @@
 /* Holds our CTF reader against libbabeltrace2: every field of every event, and every loss. */
 #include "core/value-format.h"
-#include "readers/folder.h"
+#include "readers/common/folder.h"
 #include "support/listing.h"
 #include "support/paths.h"
 

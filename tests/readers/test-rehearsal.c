@@ -1,5 +1,5 @@
 /* Trying a library in a child process. */
-#include "readers/rehearsal.h"
+#include "readers/common/rehearsal.h"
 #include "support/paths.h"
 
 #include <signal.h>

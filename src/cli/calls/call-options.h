@@ -1,7 +1,7 @@
 /* What the commands on function calls share: their filters, and the way to their figures. */
 #pragma once
 
-#include "cli/cli.h"
+#include "cli/common/cli.h"
 #include "state/calls/call-tree.h"
 
 typedef struct

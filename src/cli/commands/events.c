@@ -1,6 +1,6 @@
 /* The command that prints events. */
-#include "cli/cli.h"
-#include "cli/filter-option.h"
+#include "cli/common/cli.h"
+#include "cli/common/filter-option.h"
 #include "state/event-filter.h"
 #include "state/event-writer.h"
 

@@ -1,6 +1,6 @@
 /* The command that prints what deserves a look. */
 #include "state/findings/findings.h"
-#include "cli/cli.h"
+#include "cli/common/cli.h"
 #include "state/kernel/timelines.h"
 
 static void

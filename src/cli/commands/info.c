@@ -1,5 +1,5 @@
 /* The commands that index a traceset and describe it. */
-#include "cli/cli.h"
+#include "cli/common/cli.h"
 #include "core/digits.h"
 #include "core/text.h"
 #include "core/time-format.h"

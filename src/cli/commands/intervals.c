@@ -1,6 +1,6 @@
 /* The command that prints a row of a timeline. */
-#include "cli/cli.h"
-#include "cli/filter-option.h"
+#include "cli/common/cli.h"
+#include "cli/common/filter-option.h"
 #include "core/filter/interval-match.h"
 #include "state/kernel/timelines.h"
 

@@ -1,7 +1,7 @@
 /* The command that tells how long system calls, waits, handlers and disk requests take. */
 #include "state/latency/latency.h"
 
-#include "cli/cli.h"
+#include "cli/common/cli.h"
 #include "state/kernel/timelines.h"
 
 static char *kind_option;

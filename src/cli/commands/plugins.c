@@ -1,6 +1,6 @@
 /* The command that runs plug-ins. */
 #include "state/plugins/plugins.h"
-#include "cli/cli.h"
+#include "cli/common/cli.h"
 #include "state/plugins/plugin-pass.h"
 
 static GStrv names;

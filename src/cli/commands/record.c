@@ -1,5 +1,5 @@
 /* The command that records a trace with LTTng. */
-#include "cli/cli.h"
+#include "cli/common/cli.h"
 #include "control/hosts.h"
 #include "control/recorder.h"
 #include "core/text.h"

@@ -1,5 +1,5 @@
 /* The command that adds up events and time. */
-#include "cli/cli.h"
+#include "cli/common/cli.h"
 #include "state/statistics/statistics.h"
 
 static char *by_option;

@@ -1,5 +1,5 @@
 /* The command that lists threads. */
-#include "cli/cli.h"
+#include "cli/common/cli.h"
 #include "state/kernel/timelines.h"
 
 typedef struct

@@ -1,5 +1,5 @@
 /* The command that prints a thread's critical path. */
-#include "cli/cli.h"
+#include "cli/common/cli.h"
 #include "state/kernel/timelines.h"
 #include "state/waits/critical-path.h"
 

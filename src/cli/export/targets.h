@@ -1,7 +1,7 @@
 /* What `export --to` can write. Each target is a line in commands/export.c. */
 #pragma once
 
-#include "cli/cli.h"
+#include "cli/common/cli.h"
 
 gboolean tl_cli_export_chrome (TlCli *cli, GError **error);
 gboolean tl_cli_export_ctf (TlCli *cli, GError **error);

@@ -4,7 +4,7 @@
 #include "readers/babeltrace/importer.h"
 #include "readers/babeltrace/receiver.h"
 #include "readers/babeltrace/support.h"
-#include "readers/rehearsal.h"
+#include "readers/common/rehearsal.h"
 
 /* The library aborts on several kinds of metadata, as it opens a trace or begins to read. A
  * rehearsal covers that much. */

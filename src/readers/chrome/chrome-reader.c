@@ -6,7 +6,7 @@
 #include "readers/chrome/framer.h"
 #include "readers/chrome/json.h"
 #include "readers/chrome/nester.h"
-#include "readers/each-file.h"
+#include "readers/common/each-file.h"
 
 typedef struct
 {

@@ -1,10 +1,10 @@
 /* The header and the context with which a packet begins. */
 #pragma once
 
+#include "readers/common/file-pool.h"
 #include "readers/ctf/cursor.h"
 #include "readers/ctf/layout.h"
 #include "readers/ctf/limits.h"
-#include "readers/file-pool.h"
 
 #define TL_CTF_MAGIC 0xc1fc1fc1
 

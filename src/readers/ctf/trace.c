@@ -1,11 +1,11 @@
 #include "readers/ctf/trace.h"
 
 #include "core/errors.h"
+#include "readers/common/folder.h"
 #include "readers/ctf/event-classes.h"
 #include "readers/ctf/metadata-file.h"
 #include "readers/ctf/schedule.h"
 #include "readers/ctf/stream.h"
-#include "readers/folder.h"
 
 typedef struct
 {

@@ -4,8 +4,8 @@
 #include "core/scratch-file.h"
 #include "readers/archive/archive.h"
 #include "readers/archive/input.h"
+#include "readers/common/rehearsal.h"
 #include "readers/ftrace/dat-events.h"
-#include "readers/rehearsal.h"
 
 #include <fcntl.h>
 #include <sys/sendfile.h>

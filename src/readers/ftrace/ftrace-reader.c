@@ -1,7 +1,7 @@
 #include "readers/ftrace/ftrace-reader.h"
 
 #include "readers/archive/input.h"
-#include "readers/each-file.h"
+#include "readers/common/each-file.h"
 #include "readers/ftrace/dat.h"
 #include "readers/ftrace/text.h"
 

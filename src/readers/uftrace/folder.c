@@ -2,7 +2,7 @@
 
 #include "core/errors.h"
 #include "core/function-events.h"
-#include "readers/file-pool.h"
+#include "readers/common/file-pool.h"
 
 #include <sys/wait.h>
 

@@ -1,7 +1,7 @@
 /* The tracefiles of a uftrace recording. Each kind of file has its own way to fill a batch. */
 #pragma once
 
-#include "readers/file-pool.h"
+#include "readers/common/file-pool.h"
 #include "readers/uftrace/recording.h"
 
 #define TL_TYPE_UFTRACE_STREAM (tl_uftrace_stream_get_type ())

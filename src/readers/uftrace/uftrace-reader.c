@@ -1,8 +1,8 @@
 #include "readers/uftrace/uftrace-reader.h"
 
 #include "core/errors.h"
-#include "readers/each-file.h"
-#include "readers/folder.h"
+#include "readers/common/each-file.h"
+#include "readers/common/folder.h"
 #include "readers/uftrace/stream.h"
 
 /* Whether @name is "PREFIXNUMBER.dat". */

@@ -1,4 +1,4 @@
-#include "readers/folder.h"
+#include "readers/common/folder.h"
 
 #include <dirent.h>
 #include <errno.h>

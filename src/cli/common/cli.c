@@ -1,7 +1,7 @@
-#include "cli/cli.h"
+#include "cli/common/cli.h"
 
-#include "cli/monitor.h"
-#include "cli/options.h"
+#include "cli/common/monitor.h"
+#include "cli/common/options.h"
 #include "core/text.h"
 #include "readers/open.h"
 #include "state/calls/symbols.h"

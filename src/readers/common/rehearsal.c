@@ -1,4 +1,4 @@
-#include "readers/rehearsal.h"
+#include "readers/common/rehearsal.h"
 
 #include <errno.h>
 #include <fcntl.h>

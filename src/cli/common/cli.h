@@ -4,7 +4,7 @@
  * discarded if the command failed. */
 #pragma once
 
-#include "cli/command.h"
+#include "cli/common/command.h"
 #include "core/errors.h"
 #include "core/table-writer.h"
 #include "state/calls/call-profile.h"

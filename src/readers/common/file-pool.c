@@ -1,4 +1,4 @@
-#include "readers/file-pool.h"
+#include "readers/common/file-pool.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "readers/each-file.h"
+#include "readers/common/each-file.h"
 
 gboolean
 tl_read_each_file (TlReadFileFunc read_file, TlTraceset *traceset, const char *const *paths,

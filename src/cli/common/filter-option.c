@@ -1,6 +1,6 @@
-#include "cli/filter-option.h"
+#include "cli/common/filter-option.h"
 
-#include "cli/cli.h"
+#include "cli/common/cli.h"
 #include "state/event-filter.h"
 #include "state/scan.h"
 

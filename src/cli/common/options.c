@@ -1,6 +1,6 @@
-#include "cli/options.h"
+#include "cli/common/options.h"
 
-#include "cli/cli.h"
+#include "cli/common/cli.h"
 #include "core/time-format.h"
 
 static const char *const format_names[] = {

@@ -1,4 +1,4 @@
-#include "cli/monitor.h"
+#include "cli/common/monitor.h"
 
 #include <glib-unix.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The options that commands share. */
 #pragma once
 
-#include "cli/command.h"
+#include "cli/common/command.h"
 #include "core/table-writer.h"
 
 typedef struct
