@@ -8,6 +8,10 @@
   </enum>
 
   <schema id="org.tracelight.Tracelight" path="/org/tracelight/Tracelight/">
+    <key name="format-version" type="u">
+      <default>0</default>
+      <summary>The version of the format of these settings, or 0 before the first start</summary>
+    </key>
     <key name="color-scheme" type="s">
       <choices>
         <choice value="desktop"/>

@@ -2,6 +2,7 @@
 
 #include "app/accelerators.h"
 #include "app/installation.h"
+#include "app/settings.h"
 #include "app/theme.h"
 #include "app/window.h"
 #include "core/errors.h"
@@ -14,6 +15,7 @@ struct _TlApplication
   GtkApplication parent_instance;
 
   GSettings *settings;
+  GError *settings_problem;
   TlTheme *theme;
   TlOpenerOptions options;
   guint n_works;
@@ -75,9 +77,27 @@ tl_application_startup (GApplication *application)
 
   g_set_application_name ("Tracelight");
   g_idle_add_full (G_PRIORITY_LOW, set_icon, g_object_ref (self), g_object_unref);
+  tl_settings_claim (self->settings, &self->settings_problem);
   self->theme = tl_theme_new (self->settings);
   add_actions (self);
   tl_accelerators_install (GTK_APPLICATION (self));
+}
+
+static void
+show_problems (TlApplication *self, TlWindow *window)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  if (self->settings_problem != NULL)
+    g_strv_builder_add (builder, self->settings_problem->message);
+  if (self->plugin_problems != NULL)
+    g_strv_builder_addv (builder, (const char **) self->plugin_problems);
+
+  g_auto (GStrv) problems = g_strv_builder_end (builder);
+  g_autofree char *text = g_strjoinv ("\n", problems);
+
+  if (*text != '\0')
+    tl_window_show_message (window, GTK_MESSAGE_WARNING, text);
 }
 
 static void
@@ -86,12 +106,7 @@ tl_application_activate (GApplication *application)
   TlApplication *self = TL_APPLICATION (application);
   TlWindow *window = tl_window_new (self);
 
-  if (self->plugin_problems != NULL && *self->plugin_problems != NULL)
-    {
-      g_autofree char *text = g_strjoinv ("\n", self->plugin_problems);
-
-      tl_window_show_message (window, GTK_MESSAGE_WARNING, text);
-    }
+  show_problems (self, window);
   if (self->wants_sample)
     g_action_group_activate_action (G_ACTION_GROUP (window), "open-sample", NULL);
   if (self->paths != NULL)
@@ -137,6 +152,7 @@ tl_application_finalize (GObject *object)
 
   g_clear_object (&self->theme);
   g_object_unref (self->settings);
+  g_clear_error (&self->settings_problem);
   g_free (self->options.reader);
   g_strfreev (self->options.sysroots);
   g_strfreev (self->paths);

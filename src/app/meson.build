@@ -15,6 +15,7 @@ app_sources = files(
   'recent.c',
   'recording.c',
   'search.c',
+  'settings.c',
   'shortcuts.c',
   'source.c',
   'status-line.c',

@@ -1,5 +1,8 @@
 /* What is kept from one opening to the next, and working with several traces. */
+#include "app/installation.h"
+#include "app/settings.h"
 #include "state/cache/cache.h"
+#include "state/calls/symbols.h"
 #include "support/ui.h"
 #include "views/timeline/timeline-view.h"
 #include "views/widgets.h"
@@ -153,9 +156,26 @@ test_first_format (void)
   g_assert_cmpstr (get_first_row (window, "control-flow").name, ==, "worker-1");
   g_assert_cmpstr (get_first_row (window, "resources").name, ==, "CPU 1");
   g_assert_cmpstr (get_first_row (window, "counters").name, ==, "syscall_exit_write: ret");
+
+  TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "functions"), "-D 4"));
+
+  g_auto (GStrv) folders =
+      tl_symbols_dup_search_paths (tl_symbols_get (tl_document_get_model (document)));
+
+  g_assert_cmpstr (folders[0], ==, "/opt/board root");
 }
 
-/* GSettings checks each value against the schema, so a key's name and type are its version. */
+/* A trace would lose its notes if this name changed. */
+static void
+test_first_notes_name (void)
+{
+  g_autoptr (TlSource) source = tl_source_new ((const char *[]){ "/traces/a", "/traces/b", NULL });
+  g_autofree char *path = tl_notes_dup_path (source);
+
+  g_assert_true (g_str_has_suffix (path, "/tracelight/notes/505e2be1cc9264158ec95217d7f83ef8.ini"));
+}
+
+/* GSettings checks each value against the schema, so no key can change its name or its type. */
 static void
 test_first_settings (void)
 {
@@ -178,11 +198,33 @@ test_first_settings (void)
       g_assert_true (g_settings_set_value (settings, *key, g_variant_new_parsed (text)));
     }
 
+  g_assert_true (tl_settings_claim (settings, NULL));
+
   TlWindow *window = tl_ui_new_window ();
 
   TL_UI_WAIT (tl_widget_is_dark (GTK_WIDGET (window)));
   TL_UI_WAIT (tl_ui_shows (window, "client + server"));
   g_assert_null (tl_ui_lookup ("Open Traces"));
+}
+
+static void
+test_newer_settings (void)
+{
+  g_autoptr (GSettings) stored = tl_installation_open_settings ();
+  g_autoptr (GSettings) settings = tl_installation_open_settings ();
+  g_autoptr (GError) error = NULL;
+
+  g_assert_true (tl_settings_claim (settings, NULL));
+  g_assert_cmpuint (g_settings_get_uint (stored, "format-version"), ==, 1);
+
+  g_settings_set_uint (stored, "format-version", 2);
+  g_assert_false (tl_settings_claim (settings, &error));
+  g_assert_nonnull (strstr (error->message, "A newer Tracelight"));
+
+  g_settings_set_boolean (settings, "show-sidebar", FALSE);
+  g_assert_false (g_settings_get_boolean (settings, "show-sidebar"));
+  g_assert_true (g_settings_get_boolean (stored, "show-sidebar"));
+  g_assert_cmpuint (g_settings_get_uint (stored, "format-version"), ==, 2);
 }
 
 static void
@@ -296,7 +338,9 @@ main (int argc, char **argv)
   tl_ui_add ("/keeping/reopening", test_reopening);
   tl_ui_add ("/keeping/two-windows", test_two_windows);
   tl_ui_add ("/keeping/first-format", test_first_format);
+  tl_ui_add ("/keeping/first-notes-name", test_first_notes_name);
   tl_ui_add ("/keeping/first-settings", test_first_settings);
+  tl_ui_add ("/keeping/newer-settings", test_newer_settings);
   tl_ui_add ("/keeping/unreadable-notes", test_unreadable_notes);
   tl_ui_add ("/keeping/side-by-side", test_side_by_side);
   tl_ui_add ("/keeping/joining", test_joining);
