@@ -271,6 +271,22 @@ test_cancelling (void)
 }
 
 static void
+test_closing_with_hung_worker (void)
+{
+  g_autofree char *url = start_session ("hung");
+  Viewer viewer;
+
+  attach (&viewer, url);
+
+  GPid worker = wait_for_worker (getpid ());
+
+  kill (worker, SIGSTOP);
+  detach (&viewer);
+  wait_for_death (worker);
+  run_lttng ("destroy hung");
+}
+
+static void
 test_orphaning (void)
 {
   g_autofree char *url = start_session ("orphaned");
@@ -303,6 +319,7 @@ main (int argc, char **argv)
   g_test_add_func ("/live/killed-worker", test_killed_worker);
   g_test_add_func ("/live/releasing", test_releasing);
   g_test_add_func ("/live/cancelling", test_cancelling);
+  g_test_add_func ("/live/closing-with-hung-worker", test_closing_with_hung_worker);
   g_test_add_func ("/live/orphaning", test_orphaning);
   g_test_add_func ("/live/refusals", test_refusals);
   return tl_test_lttng_run ();

@@ -15,6 +15,7 @@
 #define PROGRAM "/proc/self/exe"
 
 #define IDLE_PAUSE (50 * G_TIME_SPAN_MILLISECOND)
+#define HEARTBEAT_PERIOD G_TIME_SPAN_SECOND
 #define READ_SIZE 65536
 
 struct _TlLiveWorker
@@ -77,12 +78,15 @@ follow (bt_graph *graph, GError **error)
 {
   /* The first step is what attaches to the session. */
   bt_graph_run_once_status status = bt_graph_run_once (graph);
-
-  if (status >= 0)
-    announce (TL_WIRE_ATTACHED, NULL);
+  gint64 next_heartbeat = 0;
 
   while (status == BT_GRAPH_RUN_ONCE_STATUS_OK || status == BT_GRAPH_RUN_ONCE_STATUS_AGAIN)
     {
+      if (g_get_monotonic_time () >= next_heartbeat)
+        {
+          announce (TL_WIRE_ATTACHED, NULL);
+          next_heartbeat = g_get_monotonic_time () + HEARTBEAT_PERIOD;
+        }
       if (status == BT_GRAPH_RUN_ONCE_STATUS_AGAIN)
         g_usleep (IDLE_PAUSE);
       status = bt_graph_run_once (graph);

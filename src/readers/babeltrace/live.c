@@ -8,8 +8,9 @@
 #define URL_PATTERN "^net4?://[^/]+/host/[^/]+/[^/]+$"
 #define FORMAT "LTTng live"
 
-/* The library would wait minutes for a host that does not answer. */
-#define ATTACH_SECONDS 30
+/* A sound worker sends something every second. The library would wait minutes for a host that does
+ * not answer, and for ever once it hangs. */
+#define MAX_SILENT_SECONDS 30
 
 /* How often to publish, and to see whether anyone still wants the events. */
 #define PERIOD (50 * G_TIME_SPAN_MILLISECOND)
@@ -27,6 +28,7 @@ typedef struct
   TlLiveWorker *worker; /* NULL from a failure to the next attempt. */
   GByteArray *messages;
   gint64 started_at; /* When the worker was started, or the next will be. */
+  gint64 heard_at;
   guint64 n_events_at_start;
   guint n_fruitless_workers;
   char *interruption; /* What stopped the last worker that was attached, until it is reported. */
@@ -62,7 +64,7 @@ static gboolean
 start_worker (Feeder *self, GError **error)
 {
   g_byte_array_set_size (self->messages, 0);
-  self->started_at = g_get_monotonic_time ();
+  self->started_at = self->heard_at = g_get_monotonic_time ();
   self->n_events_at_start = tl_bt_receiver_get_n_events (self->receiver);
   self->worker = tl_live_worker_start (self->url, error);
   return self->worker != NULL;
@@ -72,13 +74,17 @@ start_worker (Feeder *self, GError **error)
 static gboolean
 receive (Feeder *self, GError **error)
 {
-  gint64 now = g_get_monotonic_time ();
+  gint64 start = g_get_monotonic_time ();
 
-  for (gint64 end = now + PERIOD; end - now >= G_TIME_SPAN_MILLISECOND;
+  for (gint64 now = start, end = start + PERIOD; end - now >= G_TIME_SPAN_MILLISECOND;
        now = g_get_monotonic_time ())
     {
+      guint n_before = self->messages->len;
+
       if (!tl_live_worker_read (self->worker, self->messages, end - now, error))
         return FALSE;
+      if (self->messages->len > n_before)
+        self->heard_at = g_get_monotonic_time ();
 
       tl_bt_receiver_take (self->receiver, self->messages);
       if (is_in_state (self, TL_BT_SENDER_ENDED))
@@ -91,11 +97,13 @@ receive (Feeder *self, GError **error)
         }
     }
 
-  if (is_in_state (self, TL_BT_SENDER_STARTING) &&
-      now - self->started_at > ATTACH_SECONDS * G_TIME_SPAN_SECOND)
+  /* Counted to the start of this period, in case it was we who were suspended. */
+  if (start - self->heard_at > MAX_SILENT_SECONDS * G_TIME_SPAN_SECOND)
     {
-      g_set_error (error, TL_ERROR, TL_ERROR_FAILED, "the relay has not answered in %d seconds",
-                   ATTACH_SECONDS);
+      g_set_error (error, TL_ERROR, TL_ERROR_FAILED, "%s has not answered in %d seconds",
+                   is_in_state (self, TL_BT_SENDER_STARTING) ? "the relay"
+                                                             : "the relay or libbabeltrace2",
+                   MAX_SILENT_SECONDS);
       return FALSE;
     }
   return TRUE;

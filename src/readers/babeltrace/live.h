@@ -1,5 +1,5 @@
 /* Follows a live LTTng session on a relay daemon, through a worker process (live-worker.h). If that
- * dies, the events so far stay, a warning says so, and another worker takes over. */
+ * dies or hangs, the events so far stay, a warning says so, and another worker takes over. */
 #pragma once
 
 #include "core/traceset.h"

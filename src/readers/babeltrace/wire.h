@@ -18,7 +18,7 @@ typedef enum
   TL_WIRE_EVENT,    /* Stream, class, time, CPU, and a value for each field. */
   TL_WIRE_LOSS,     /* Stream, and the members of a TlLoss. */
   TL_WIRE_SILENCE,  /* A time, before which nothing more will come. */
-  TL_WIRE_ATTACHED, /* The source has found its session. */
+  TL_WIRE_ATTACHED, /* The source has found its session. It is repeated as a heartbeat. */
   TL_WIRE_END,      /* The source has no more. */
   TL_WIRE_FAILURE,  /* A text that says why the source cannot go on. */
 } TlWireKind;
