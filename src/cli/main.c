@@ -12,6 +12,10 @@
 
 #define EXIT_USAGE 2
 
+#define TL_CLI_COMMAND(name) extern const TlCliCommand tl_##name##_command;
+#include "cli/command-list.h"
+#undef TL_CLI_COMMAND
+
 static const TlCliCommand *const commands[] = {
 #define TL_CLI_COMMAND(name) &tl_##name##_command,
 #include "cli/command-list.h"

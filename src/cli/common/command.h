@@ -30,7 +30,3 @@ typedef struct
   /* Failing with TL_ERROR_USAGE exits with 2, and with any other error with 1. */
   gboolean (*run) (TlCli *cli, GError **error);
 } TlCliCommand;
-
-#define TL_CLI_COMMAND(name) extern const TlCliCommand tl_##name##_command;
-#include "cli/command-list.h"
-#undef TL_CLI_COMMAND
