@@ -6,6 +6,16 @@
       <match type="little32" offset="0" value="0x75d11d57"/>
       <match type="big32" offset="0" value="0x75d11d57"/>
       <match type="string" offset="0" value="/* CTF 1.8"/>
+      <match type="string" offset="0" value="\x1e{">
+        <match type="string" offset="2:256" value="&quot;preamble&quot;"/>
+      </match>
+    </magic>
+  </mime-type>
+  <mime-type type="text/x-ftrace">
+    <comment>ftrace text</comment>
+    <sub-class-of type="text/plain"/>
+    <magic>
+      <match type="string" offset="0" value="# tracer: "/>
     </magic>
   </mime-type>
   <mime-type type="application/x-trace-cmd">
