@@ -101,12 +101,6 @@ tl_cli_get_format (TlCli *self)
   return self->options.format;
 }
 
-const char *const *
-tl_cli_get_sysroots (TlCli *self)
-{
-  return (const char *const *) self->options.sysroots;
-}
-
 GCancellable *
 tl_cli_get_cancellable (TlCli *self)
 {
@@ -190,7 +184,7 @@ open_paths (TlCli *self, const char *const *paths, GError **error)
 
   subject.model =
       tl_model_new (traceset, self->options.no_cache ? TL_MODEL_NO_CACHE : TL_MODEL_DEFAULT);
-  tl_symbols_set_search_paths (tl_symbols_get (subject.model), tl_cli_get_sysroots (self));
+  tl_symbols_set_search_paths (tl_symbols_get (subject.model), (const char *const *) self->options.sysroots);
 
   gboolean has_range =
       !tl_cli_has_range (self) ||

@@ -20,8 +20,6 @@ gboolean tl_cli_run (const TlCliCommand *command, char **arguments, GError **err
 /* What is left after the options: at least one. */
 const char *const *tl_cli_get_arguments (TlCli *self);
 TlFormat tl_cli_get_format (TlCli *self);
-/* Returns: (nullable): each --sysroot, in order. */
-const char *const *tl_cli_get_sysroots (TlCli *self);
 /* Ctrl+C cancels it. A command that then fails with G_IO_ERROR_CANCELLED ends without a message. */
 GCancellable *tl_cli_get_cancellable (TlCli *self);
 
