@@ -2,6 +2,7 @@
 
 #include "core/errors.h"
 #include "readers/archive/archive.h"
+#include "readers/archive/extract.h"
 #include "readers/babeltrace/babeltrace-reader.h"
 #include "readers/babeltrace/live.h"
 #include "readers/chrome/chrome-reader.h"

@@ -6,9 +6,6 @@
 
 #include <gio/gio.h>
 
-/* Whether @path is a zip, 7-Zip or tar archive, compressed or not. */
-gboolean tl_archive_recognizes (const char *path);
-
 /* Returns: (nullable): a folder with the archive's content, or the decompressed copy of a file that
  * is only compressed. What comes before any damage is kept, with a warning in @traceset. */
 char *tl_archive_unpack (const char *path, TlTraceset *traceset, GCancellable *cancellable,

@@ -2,7 +2,7 @@
 
 #include "core/errors.h"
 #include "core/text.h"
-#include "readers/archive/archive.h"
+#include "core/traceset.h"
 #include "readers/archive/input.h"
 
 #include <archive.h>
