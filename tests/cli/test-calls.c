@@ -176,6 +176,7 @@ test_diff_of_ranges (void)
                           "--base-end=1449.594626", "--begin=1449.594626", trace, NULL);
 
   assert_contains (out, "\nheat,97583,108945,11362,");
+  tl_test_cli_fails (2, "--base-end: ", "diff", "--base-end=soon", trace, NULL);
 }
 
 static void

@@ -1,6 +1,6 @@
 /* The command that compares the functions of two traces, or of two ranges. */
 #include "cli/calls/measures.h"
-#include "core/time-format.h"
+#include "cli/common/options.h"
 #include "state/scan.h"
 
 #include <math.h>
@@ -120,20 +120,9 @@ write_rows (TlCli *cli, GArray *rows, GArray *measures)
 static gboolean
 choose_base_range (TlCallSubject *base, GError **error)
 {
-  if (base_begin == NULL && base_end == NULL)
-    return TRUE;
-
-  TlTime origin = tl_scan_find_origin (base->model);
-  TlRange *range = &base->query.range;
-
-  *range = TL_RANGE_ALL;
-  if ((base_begin &&
-       !tl_time_parse (base_begin, TL_TIME_STYLE_LOCAL, origin, &range->begin, error)) ||
-      (base_end && !tl_time_parse (base_end, TL_TIME_STYLE_LOCAL, origin, &range->end, error)))
-    return FALSE;
-  return range->begin <= range->end ||
-         tl_cli_usage_error (error, "--base-end %s is before --base-begin %s", base_end,
-                             base_begin);
+  return (base_begin == NULL && base_end == NULL) ||
+         tl_cli_parse_range ("--base-", base_begin, base_end, tl_scan_find_origin (base->model),
+                             &base->query.range, error);
 }
 
 static GArray *

@@ -3,15 +3,6 @@
 #include "cli/common/cli.h"
 #include "state/kernel/timelines.h"
 
-static void
-add_optional (TlTableWriter *table, gboolean is_known, gint64 number)
-{
-  if (is_known)
-    tl_table_writer_add_int (table, number);
-  else
-    tl_table_writer_add_none (table);
-}
-
 static gboolean
 run_findings (TlCli *cli, GError **error)
 {
@@ -42,8 +33,9 @@ run_findings (TlCli *cli, GError **error)
       tl_table_writer_add_int (table, finding->cost);
       tl_table_writer_add_int (table, finding->range.begin);
       tl_table_writer_add_int (table, finding->range.end);
-      add_optional (table, thread != NULL, thread ? thread->identity.tid : 0);
-      add_optional (table, cpu != NULL, cpu ? cpu->number : 0);
+      tl_table_writer_add_int_unless (table, thread ? thread->identity.tid : TL_TID_NONE,
+                                      TL_TID_NONE);
+      tl_table_writer_add_int_unless (table, cpu ? cpu->number : TL_CPU_NONE, TL_CPU_NONE);
       tl_table_writer_add_text (table, finding->sentence);
     }
 

@@ -242,12 +242,15 @@ write_json (GString *out, const Summary *summary)
 static void
 write_csv (GString *out, const Summary *summary)
 {
+  g_string_append (
+      out, "events,lost_events,start_ns,end_ns,traces,warnings,lost_packets,contradictions\n");
   g_string_append_printf (out,
-                          "events,lost_events,start_ns,end_ns,traces,warnings\n%" G_GUINT64_FORMAT
-                          ",%" G_GUINT64_FORMAT ",%" G_GINT64_FORMAT ",%" G_GINT64_FORMAT
-                          ",%u,%u\n",
+                          "%" G_GUINT64_FORMAT ",%" G_GUINT64_FORMAT ",%" G_GINT64_FORMAT
+                          ",%" G_GINT64_FORMAT ",%u,%u,%" G_GUINT64_FORMAT ",%" G_GUINT64_FORMAT
+                          "\n",
                           summary->n_events, summary->n_lost_events, summary->first, summary->last,
-                          tl_traceset_get_n_traces (summary->traceset), summary->warnings->len);
+                          tl_traceset_get_n_traces (summary->traceset), summary->warnings->len,
+                          summary->n_lost_packets, summary->n_contradictions);
 }
 
 static gboolean

@@ -70,10 +70,7 @@ print_interval (const TlInterval *interval, gpointer data)
   tl_table_writer_add_text (table, facts.status);
   tl_table_writer_add_text (
       table, is_woken ? tl_wake_cause_to_string (TL_WAKER_CAUSE (payload.link)) : facts.submode);
-  if (facts.cpu >= 0)
-    tl_table_writer_add_int (table, facts.cpu);
-  else
-    tl_table_writer_add_none (table);
+  tl_table_writer_add_int_unless (table, facts.cpu, TL_CPU_NONE);
   tl_table_writer_add_text (table,
                             tl_kernel_timelines_get_host_name (printer->timelines, printer->host));
   return tl_output_drain (printer->output) && !g_cancellable_is_cancelled (printer->cancellable);

@@ -62,10 +62,7 @@ add_thread (const Report *report, TlTableWriter *table, TlThreadId id)
   const TlThreadInfo *thread = tl_kernel_timelines_get_thread (report->timelines, id);
 
   tl_table_writer_add_text (table, thread ? thread->identity.name : NULL);
-  if (thread != NULL)
-    tl_table_writer_add_int (table, thread->identity.tid);
-  else
-    tl_table_writer_add_none (table);
+  tl_table_writer_add_int_unless (table, thread ? thread->identity.tid : TL_TID_NONE, TL_TID_NONE);
 }
 
 static const char *
@@ -147,15 +144,12 @@ write_cases (const Report *report, GArray *cases)
   for (guint i = 0; i < cases->len; i++)
     {
       const TlLatencyCase *latency = &g_array_index (cases, TlLatencyCase, i);
+      const TlCpuInfo *cpu = tl_kernel_timelines_get_cpu (report->timelines, latency->cpu);
 
       tl_table_writer_add_text (table, tl_string_table_get (report->strings, latency->name));
       tl_table_writer_add_text (table, tl_latency_kind_to_string (latency->kind));
       add_thread (report, table, latency->thread);
-      if (latency->cpu == TL_CPU_ID_NONE)
-        tl_table_writer_add_none (table);
-      else
-        tl_table_writer_add_int (
-            table, tl_kernel_timelines_get_cpu (report->timelines, latency->cpu)->number);
+      tl_table_writer_add_int_unless (table, cpu ? cpu->number : TL_CPU_NONE, TL_CPU_NONE);
       tl_table_writer_add_int (table, latency->range.begin);
       tl_table_writer_add_int (table, latency->range.end);
       tl_table_writer_add_int (table, tl_range_length (latency->range));

@@ -98,15 +98,6 @@ get_node (const Report *report, guint index)
 }
 
 static void
-add_tid (TlTableWriter *table, gint32 tid)
-{
-  if (tid == TL_TID_NONE)
-    tl_table_writer_add_none (table);
-  else
-    tl_table_writer_add_int (table, tid);
-}
-
-static void
 write_row (const Report *report, const TlStatNode *node)
 {
   const TlMeasures *measures = &node->measures;
@@ -128,8 +119,8 @@ write_row (const Report *report, const TlStatNode *node)
       TlThreadIdentity identity;
 
       tl_tally_identify (report->tally, path.values[TL_STAT_PROCESS], &identity);
-      add_tid (report->table, identity.tid);
-      add_tid (report->table, identity.pid);
+      tl_table_writer_add_int_unless (report->table, identity.tid, TL_TID_NONE);
+      tl_table_writer_add_int_unless (report->table, identity.pid, TL_TID_NONE);
       tl_table_writer_add_int (report->table, identity.birth == TL_TIME_NONE ? 0 : identity.birth);
     }
 

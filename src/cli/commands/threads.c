@@ -56,28 +56,19 @@ lives_in (const TlThreadInfo *thread, TlRange range)
 }
 
 static void
-add_optional (TlTableWriter *table, gint64 number, gint64 unknown)
-{
-  if (number == unknown)
-    tl_table_writer_add_none (table);
-  else
-    tl_table_writer_add_int (table, number);
-}
-
-static void
 add_thread (TlTableWriter *table, const TlThreadInfo *thread, Usage usage, const char *host)
 {
   const TlThreadIdentity *identity = &thread->identity;
 
   tl_table_writer_add_int (table, identity->tid);
-  add_optional (table, identity->pid, TL_TID_NONE);
-  add_optional (table, identity->ptid, TL_TID_NONE);
+  tl_table_writer_add_int_unless (table, identity->pid, TL_TID_NONE);
+  tl_table_writer_add_int_unless (table, identity->ptid, TL_TID_NONE);
   tl_table_writer_add_text (table, identity->name);
   tl_table_writer_add_int (table, identity->birth == TL_TIME_NONE ? 0 : identity->birth);
-  add_optional (table, identity->birth, TL_TIME_NONE);
+  tl_table_writer_add_int_unless (table, identity->birth, TL_TIME_NONE);
   tl_table_writer_add_int (table, (gint64) usage.switches);
   tl_table_writer_add_int (table, usage.cpu_ns);
-  add_optional (table, thread->death, TL_TIME_NONE);
+  tl_table_writer_add_int_unless (table, thread->death, TL_TIME_NONE);
   tl_table_writer_add_text (table, host);
 }
 

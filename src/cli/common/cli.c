@@ -184,12 +184,13 @@ open_paths (TlCli *self, const char *const *paths, GError **error)
 
   subject.model =
       tl_model_new (traceset, self->options.no_cache ? TL_MODEL_NO_CACHE : TL_MODEL_DEFAULT);
-  tl_symbols_set_search_paths (tl_symbols_get (subject.model), (const char *const *) self->options.sysroots);
+  tl_symbols_set_search_paths (tl_symbols_get (subject.model),
+                               (const char *const *) self->options.sysroots);
 
   gboolean has_range =
       !tl_cli_has_range (self) ||
-      tl_cli_options_resolve_range (&self->options, tl_scan_find_origin (subject.model),
-                                    &subject.range, error);
+      tl_cli_parse_range ("--", self->options.begin, self->options.end,
+                          tl_scan_find_origin (subject.model), &subject.range, error);
 
   g_array_append_val (self->subjects, subject);
   return has_range ? subject.model : NULL;

@@ -71,31 +71,33 @@ create_context (TlCliOptions *self)
 }
 
 static gboolean
-parse_bound (const char *option, const char *text, TlTime origin, TlTime *time, GError **error)
+parse_bound (const char *prefix, const char *name, const char *text, TlTime origin, TlTime *time,
+             GError **error)
 {
   if (text == NULL || tl_time_parse (text, TL_TIME_STYLE_LOCAL, origin, time, error))
     return TRUE;
 
-  g_prefix_error (error, "%s: ", option);
+  g_prefix_error (error, "%s%s: ", prefix, name);
   return FALSE;
 }
 
 static gboolean
-parse_bounds (const TlCliOptions *self, TlTime origin, TlRange *range, GError **error)
+parse_bounds (const char *prefix, const char *begin, const char *end, TlTime origin, TlRange *range,
+              GError **error)
 {
   *range = TL_RANGE_ALL;
-  return parse_bound ("--begin", self->begin, origin, &range->begin, error) &&
-         parse_bound ("--end", self->end, origin, &range->end, error);
+  return parse_bound (prefix, "begin", begin, origin, &range->begin, error) &&
+         parse_bound (prefix, "end", end, origin, &range->end, error);
 }
 
 gboolean
-tl_cli_options_resolve_range (const TlCliOptions *self, TlTime origin, TlRange *range,
-                              GError **error)
+tl_cli_parse_range (const char *prefix, const char *begin, const char *end, TlTime origin,
+                    TlRange *range, GError **error)
 {
-  if (!parse_bounds (self, origin, range, error))
+  if (!parse_bounds (prefix, begin, end, origin, range, error))
     return FALSE;
   if (range->end < range->begin)
-    return tl_cli_usage_error (error, "--end %s is before --begin %s", self->end, self->begin);
+    return tl_cli_usage_error (error, "%send %s is before %sbegin %s", prefix, end, prefix, begin);
   return TRUE;
 }
 
@@ -124,7 +126,7 @@ tl_cli_options_parse (TlCliOptions *self, const TlCliCommand *command, char **ar
 
   self->format = MAX (format, 0);
   /* A mistyped time is reported now, not after a long load. */
-  return format >= 0 && parse_bounds (self, 0, &range, error);
+  return format >= 0 && parse_bounds ("--", self->begin, self->end, 0, &range, error);
 }
 
 static void

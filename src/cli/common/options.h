@@ -25,6 +25,7 @@ gboolean tl_cli_options_parse (TlCliOptions *self, const TlCliCommand *command, 
                                GError **error);
 void tl_cli_options_clear (TlCliOptions *self);
 
-/* What --begin and --end mean in a traceset whose first event is at @origin. */
-gboolean tl_cli_options_resolve_range (const TlCliOptions *self, TlTime origin, TlRange *range,
-                                       GError **error);
+/* What a pair of options such as --begin and --end mean in a traceset whose first event is at
+ * @origin. @prefix comes before "begin" and "end" in their names, and either value can be NULL. */
+gboolean tl_cli_parse_range (const char *prefix, const char *begin, const char *end, TlTime origin,
+                             TlRange *range, GError **error);
