@@ -58,9 +58,10 @@ fill_in_worker (gpointer data, gpointer unused)
 static gpointer
 create_workers (gpointer unused)
 {
-  /* One core is left for the merge. */
+  /* One core is left for the merge. The threads are exclusive: GLib gives a shared one the main
+   * thread's priority, which only root may do from a loader that has lowered its own. */
   return g_thread_pool_new (fill_in_worker, NULL,
-                            CLAMP ((int) tl_count_cores () - 1, 1, MAX_WORKERS), FALSE, NULL);
+                            CLAMP ((int) tl_count_cores () - 1, 1, MAX_WORKERS), TRUE, NULL);
 }
 
 static void
