@@ -48,6 +48,12 @@ tl_virtual_table_get_visible (TlVirtualTable *self)
   return (TlRowSpan){ first, MIN (self->n_fitting, self->n_rows - first) };
 }
 
+void
+tl_virtual_table_scroll_to (TlVirtualTable *self, guint64 first)
+{
+  gtk_adjustment_set_value (self->adjustment, (double) first);
+}
+
 static void
 emit_scrolled (TlVirtualTable *self)
 {
@@ -143,12 +149,6 @@ tl_virtual_table_get_selection (TlVirtualTable *self)
                          : (TlRowSpan){ first, MAX (self->anchor, self->focus) - first + 1 };
 }
 
-static gboolean
-rows_contain (TlRowSpan rows, guint64 row)
-{
-  return row >= rows.first && row - rows.first < rows.count;
-}
-
 static void
 show_selection (TlVirtualTable *self)
 {
@@ -158,7 +158,7 @@ show_selection (TlVirtualTable *self)
                       gtk_tree_model_iter_n_children (GTK_TREE_MODEL (self->store), NULL) };
 
   /* The tree's own cursor is what a screen reader follows. */
-  if (rows_contain (shown, self->focus))
+  if (tl_row_span_contains (shown, self->focus))
     {
       g_autoptr (GtkTreePath) path = gtk_tree_path_new_from_indices (self->focus - shown.first, -1);
 
@@ -169,7 +169,7 @@ show_selection (TlVirtualTable *self)
     {
       g_autoptr (GtkTreePath) path = gtk_tree_path_new_from_indices (i, -1);
 
-      if (rows_contain (selected, shown.first + i))
+      if (tl_row_span_contains (selected, shown.first + i))
         gtk_tree_selection_select_path (selection, path);
       else
         gtk_tree_selection_unselect_path (selection, path);
@@ -253,7 +253,7 @@ on_button_press (TlVirtualTable *self, GdkEventButton *event)
   gtk_widget_grab_focus (GTK_WIDGET (self->tree));
   if (gdk_event_triggers_context_menu ((GdkEvent *) event))
     {
-      if (!rows_contain (tl_virtual_table_get_selection (self), row))
+      if (!tl_row_span_contains (tl_virtual_table_get_selection (self), row))
         move_focus (self, (gint64) row, FALSE);
       gtk_menu_popup_at_pointer (GTK_MENU (self->menu), (GdkEvent *) event);
     }
@@ -399,7 +399,7 @@ tl_virtual_table_select (TlVirtualTable *self, TlRowSpan rows)
   self->anchor = rows.count > 0 ? rows.first + rows.count - 1 : NO_ROW;
 
   /* What led up to it matters too. */
-  if (!rows_contain (tl_virtual_table_get_visible (self), rows.first))
+  if (!tl_row_span_contains (tl_virtual_table_get_visible (self), rows.first))
     gtk_adjustment_set_value (self->adjustment,
                               (double) rows.first - floor (self->n_fitting / 3.0));
   show_selection (self);

@@ -18,6 +18,12 @@ typedef struct
   guint64 count;
 } TlRowSpan;
 
+static inline gboolean
+tl_row_span_contains (TlRowSpan rows, guint64 row)
+{
+  return row >= rows.first && row - rows.first < rows.count;
+}
+
 /* It takes over @store, whose rows it adds and removes, and @menu, which a right click opens. */
 TlVirtualTable *tl_virtual_table_new (GtkListStore *store, GMenuModel *menu);
 
@@ -27,6 +33,7 @@ void tl_virtual_table_set_n_rows (TlVirtualTable *self, guint64 n_rows);
 /* Scrolls to the last row. New rows then keep it there, except while the user has scrolled away. */
 void tl_virtual_table_set_tailing (TlVirtualTable *self, gboolean is_tailing);
 TlRowSpan tl_virtual_table_get_visible (TlVirtualTable *self);
+void tl_virtual_table_scroll_to (TlVirtualTable *self, guint64 first);
 
 typedef void (*TlFillRowFunc) (GtkListStore *store, GtkTreeIter *iter, guint64 row, gpointer data);
 

@@ -21,10 +21,9 @@ struct _TlReplayView
   TlView parent_instance;
 
   TlCallListing *shown;
-  TlCallListing *latest; /* It takes the other's place once it reaches @wanted. */
-  TlTime wanted;         /* The time to scroll to, or TL_TIME_NONE. */
-  gboolean selects_wanted;
-  TlTime own_t1; /* Where a click here put the cursor. */
+  TlCallListing *latest; /* It takes the other's place once it reaches what is in sight. */
+  TlTime wanted;         /* The time to scroll to and select, or TL_TIME_NONE. */
+  TlTime own_t1;         /* Where a click here put the cursor. */
 
   TlQuery *filling;
   gboolean is_behind; /* The trace grew while that ran. */
@@ -80,9 +79,7 @@ on_line_selected (TlReplayView *self)
   if (!get_focused_line (self, &line))
     return;
 
-  /* A line of a listing that is being replaced is found again in the next. */
-  self->wanted = self->shown != self->latest ? line.time : TL_TIME_NONE;
-  self->selects_wanted = TRUE;
+  self->wanted = TL_TIME_NONE;
   tl_line_inquiry_start (self->inquiry, &line, TL_SHOW_IN_DETAILS);
   if (!tl_call_scope_follows_selection (TL_VIEW (self)))
     {
@@ -118,30 +115,55 @@ show_count (TlReplayView *self, guint64 n_lines, gboolean is_complete)
     tl_show_missing_calls (view);
 }
 
-/* Shows as much as there is of the latest listing, unless that would lose the user's place. */
+/* Shows the latest listing, scrolled to the selected line if that is in sight, or else to the first
+ * that is. It waits until the listing has got that far, and the user may scroll on meanwhile. */
+static void
+swap_listings (TlReplayView *self, gboolean is_complete)
+{
+  TlRowSpan visible = tl_virtual_table_get_visible (self->table);
+  guint64 focus = tl_virtual_table_get_focus (self->table);
+  gboolean is_selected = tl_row_span_contains (visible, focus);
+  guint64 offset = is_selected ? focus - visible.first : 0;
+  guint64 row = 0;
+  TlCallLine line;
+
+  if ((is_selected || visible.first > 0) && get_line (self, visible.first + offset, &line) &&
+      !tl_call_listing_find (self->latest, line.time, &row))
+    row = tl_call_listing_get_n_lines (self->latest);
+
+  guint64 n_lines = tl_call_listing_get_n_lines (self->latest);
+
+  if (!is_complete && row + visible.count >= n_lines)
+    return;
+
+  g_clear_pointer (&self->shown, tl_call_listing_unref);
+  self->shown = tl_call_listing_ref (self->latest);
+  tl_virtual_table_unselect (self->table);
+  tl_virtual_table_set_n_rows (self->table, n_lines);
+  if (is_selected && n_lines > 0)
+    tl_virtual_table_select (self->table, (TlRowSpan){ MIN (row, n_lines - 1), 1 });
+  tl_virtual_table_scroll_to (self->table, row - MIN (row, offset));
+}
+
 static void
 catch_up (TlReplayView *self)
 {
   gboolean is_complete = !tl_query_is_running (self->filling);
-  guint64 row = G_MAXUINT64;
-  gboolean is_reached = tl_call_listing_find (self->latest, self->wanted, &row);
-  guint64 n_lines = tl_call_listing_get_n_lines (self->latest);
 
-  show_count (self, n_lines, is_complete);
-  if (!is_reached && !is_complete && self->shown != self->latest)
+  show_count (self, tl_call_listing_get_n_lines (self->latest), is_complete);
+  if (self->shown != self->latest)
+    swap_listings (self, is_complete);
+  if (self->shown != self->latest)
     return;
 
-  if (self->shown != self->latest)
-    {
-      g_clear_pointer (&self->shown, tl_call_listing_unref);
-      self->shown = tl_call_listing_ref (self->latest);
-      tl_virtual_table_unselect (self->table);
-    }
+  guint64 row = G_MAXUINT64;
+  gboolean is_reached = tl_call_listing_find (self->shown, self->wanted, &row);
+  guint64 n_lines = tl_call_listing_get_n_lines (self->shown);
+
   tl_virtual_table_set_n_rows (self->table, n_lines);
   if (self->wanted != TL_TIME_NONE && (is_reached || is_complete) && n_lines > 0)
     {
-      tl_virtual_table_select (self->table,
-                               (TlRowSpan){ MIN (row, n_lines - 1), self->selects_wanted ? 1 : 0 });
+      tl_virtual_table_select (self->table, (TlRowSpan){ MIN (row, n_lines - 1), 1 });
       self->wanted = TL_TIME_NONE;
     }
   enable_commands (self);
@@ -154,30 +176,12 @@ on_progress (gpointer self)
   return G_SOURCE_CONTINUE;
 }
 
-/* The place to keep is the selected line if it is in sight, or else the first that is. */
-static void
-remember_place (TlReplayView *self)
-{
-  TlRowSpan visible = tl_virtual_table_get_visible (self->table);
-  guint64 focus = tl_virtual_table_get_focus (self->table);
-  TlCallLine line;
-
-  if (self->wanted != TL_TIME_NONE)
-    return;
-  self->selects_wanted = focus >= visible.first && focus - visible.first < visible.count;
-  if (!self->selects_wanted && visible.first == 0)
-    return;
-  if (get_line (self, self->selects_wanted ? focus : visible.first, &line))
-    self->wanted = line.time;
-}
-
 static void
 start_listing (TlReplayView *self)
 {
   TlCallScope scope;
 
   tl_call_scope_init (&scope, TL_VIEW (self));
-  remember_place (self);
   g_clear_pointer (&self->latest, tl_call_listing_unref);
   self->latest = tl_call_listing_new (tl_view_get_model (TL_VIEW (self)), &scope.query);
   tl_call_scope_clear (&scope);
@@ -216,7 +220,6 @@ follow_cursor (TlReplayView *self)
   if (time != TL_TIME_NONE && time != self->own_t1)
     {
       self->wanted = time;
-      self->selects_wanted = TRUE;
       self->own_t1 = TL_TIME_NONE;
     }
 }
