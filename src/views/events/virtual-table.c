@@ -98,9 +98,10 @@ measure_row (TlVirtualTable *self)
   return MAX (area.height > 0 ? area.height : height + separator, 1);
 }
 
-static void
-fit_rows (TlVirtualTable *self)
+static gboolean
+fit_rows (gpointer data)
 {
+  TlVirtualTable *self = data;
   GdkRectangle area;
 
   self->fit_source = 0;
@@ -113,14 +114,16 @@ fit_rows (TlVirtualTable *self)
       self->n_fitting = n_fitting;
       configure_adjustment (self);
     }
+  return G_SOURCE_REMOVE;
 }
 
-/* The store must not change while GTK lays out. */
+/* The store must not change while GTK lays out. An ordinary idle would starve while a loading trace
+ * keeps the window drawing, and leave the table with one row. */
 static void
 on_tree_allocated (TlVirtualTable *self)
 {
   if (self->fit_source == 0)
-    self->fit_source = g_idle_add_once ((GSourceOnceFunc) fit_rows, self);
+    self->fit_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, fit_rows, self, NULL);
 }
 
 static gboolean
