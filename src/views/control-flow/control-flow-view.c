@@ -45,6 +45,7 @@ tl_control_flow_view_fill (TlTimelineView *base, TlRowTree *tree)
     .is_descending = scene->is_descending,
     .is_flat = tl_view_get_toggle (TL_VIEW (self), "flat"),
     .has_priorities = tl_view_get_toggle (TL_VIEW (self), "priorities"),
+    .is_growing = tl_document_is_loading (tl_view_get_document (TL_VIEW (self))),
     .unchosen = self->unchosen,
     .out_of_range = self->dull,
   };

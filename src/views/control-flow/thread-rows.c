@@ -2,6 +2,9 @@
 
 #include <glib/gi18n.h>
 
+/* So many children push other rows out of sight. */
+#define CROWD_SIZE 20
+
 #define PRIORITY_KEY(thread) (G_GUINT64_CONSTANT (1) << 32 | (thread))
 #define HOST_KEY(host) (G_GUINT64_CONSTANT (2) << 32 | (host))
 
@@ -15,6 +18,7 @@ struct _TlThreadRows
   int sorted_column;
   gboolean is_flat;
   TlTime *family_cpu_ns; /* By thread, with its descendants'. */
+  int *n_children;       /* By thread. */
 };
 
 static gpointer
@@ -62,6 +66,7 @@ tl_thread_rows_new (TlCatalog *catalog)
   self->leaders = g_new0 (TlThreadId, catalog->n_threads + 1);
   self->nodes = g_new0 (TlRowNode, catalog->n_threads + 1);
   self->family_cpu_ns = g_new0 (TlTime, catalog->n_threads + 1);
+  self->n_children = g_new0 (int, catalog->n_threads + 1);
   self->order = g_array_sized_new (FALSE, FALSE, sizeof (TlThreadId), catalog->n_threads);
   self->sorted_column = TL_COLUMN_NONE;
 
@@ -79,6 +84,7 @@ tl_thread_rows_free (TlThreadRows *self)
   g_free (self->leaders);
   g_free (self->nodes);
   g_free (self->family_cpu_ns);
+  g_free (self->n_children);
   g_array_unref (self->order);
   g_free (self);
 }
@@ -111,6 +117,7 @@ sum_families (TlThreadRows *self)
       self->family_cpu_ns[id] = self->catalog->threads[id].cpu_ns;
       n_awaited[get_parent (self, id)]++;
     }
+  memcpy (self->n_children, n_awaited, (n_threads + 1) * sizeof *n_awaited);
   for (TlThreadId start = 1; start <= n_threads; start++)
     for (TlThreadId id = start; id != TL_THREAD_NONE && n_awaited[id] == 0;
          id = get_parent (self, id))
@@ -155,10 +162,18 @@ sort_threads (TlThreadRows *self, const TlThreadLayout *layout)
 
   self->sorted_column = layout->sorted_column;
   self->is_flat = layout->is_flat;
-  /* While CPU times still grow, rows would keep changing places. */
-  if (self->sorted_column == TL_THREAD_COLUMN_BUSIEST && self->catalog->is_complete)
+  if (!layout->is_growing)
     sum_families (self);
   g_array_sort_with_data (self->order, compare_threads, self);
+}
+
+/* As a busy process has that keeps starting little helpers. */
+static gboolean
+has_idle_crowd (TlThreadRows *self, TlThreadId id)
+{
+  TlTime own_ns = self->catalog->threads[id].cpu_ns;
+
+  return self->n_children[id] >= CROWD_SIZE && self->family_cpu_ns[id] - own_ns < own_ns;
 }
 
 static TlRow
@@ -174,7 +189,7 @@ make_row (TlThreadRows *self, TlThreadId id, const TlThreadLayout *layout)
     .style = &tl_thread_style,
     .history = self->catalog->history,
     .id = thread->row,
-    .flags = is_hidden ? TL_ROW_IS_HIDDEN : 0,
+    .flags = (is_hidden ? TL_ROW_IS_HIDDEN : 0) | (has_idle_crowd (self, id) ? TL_ROW_STARTS_FOLDED : 0),
     .thread = id,
     .number = thread->identity.tid,
     .data = self->catalog,
