@@ -80,7 +80,7 @@ tl_status_line_init (TlStatusLine *self)
   self->t1 = add_readout (self, "T1", _ ("Start of the selection"));
   self->t2 = add_readout (self, "T2", _ ("End of the selection"));
   self->delta = add_readout (self, "Δ", _ ("Length of the selection"));
-  self->remark = add_text (line, NULL);
+  self->remark = add_text (line, "remark");
   gtk_box_set_child_packing (GTK_BOX (self), self->remark, TRUE, TRUE, 0, GTK_PACK_START);
   self->summary = add_text (line, "dim-label");
 

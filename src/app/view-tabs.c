@@ -206,16 +206,20 @@ update (TlViewTabs *self)
   if (self->is_updating || self->start_source != 0 || self->n_slots == 0)
     return;
 
+  GtkNotebook *notebook = GTK_NOTEBOOK (self->notebook);
+
   self->is_updating = TRUE;
   self->current = choose_current (self);
   gtk_widget_show (self->current->tab_page);
-  gtk_notebook_set_current_page (GTK_NOTEBOOK (self->notebook), self->current - self->slots);
+  gtk_notebook_set_current_page (notebook, self->current - self->slots);
 
   for (guint i = 0; i < self->n_slots; i++)
     {
       Slot *slot = &self->slots[i];
 
       gtk_widget_set_visible (slot->tab_page, slot == self->current || has_data (self, slot));
+      /* After a click on a tab, its tooltip would cover the toolbar. */
+      gtk_widget_set_has_tooltip (gtk_notebook_get_tab_label (notebook, slot->tab_page), slot != self->current);
     }
   update_views (self);
   self->is_updating = FALSE;

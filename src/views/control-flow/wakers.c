@@ -122,7 +122,9 @@ tl_explain_selection (TlDocument *document, const TlCatalog *catalog)
   target.view = "critical-path";
 
   if (target.thread == TL_THREAD_NONE)
-    refuse (document, _ ("Select a thread first"));
-  else
-    tl_document_reveal (document, &target);
+    {
+      target = tl_target ("findings");
+      tl_document_inform (document, "%s", _ ("No thread is selected, so here is what stands out"));
+    }
+  tl_document_reveal (document, &target);
 }

@@ -1,6 +1,7 @@
 /* Findings: what deserves a look, each leading to its place. */
 #include "state/findings/findings.h"
 #include "views/query.h"
+#include "views/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -49,9 +50,20 @@ get_kind (const TlFinding *finding)
   g_return_val_if_reached (kinds);
 }
 
+static TlDetails *
+describe_finding (const TlFinding *finding)
+{
+  TlDetails *details = tl_details_new (_ (get_kind (finding)->title));
+
+  tl_details_say (details, finding->sentence, NULL);
+  tl_details_add_range (details, finding->range);
+  return details;
+}
+
 static void
 go_to_finding (TlFindingsView *self, GtkListBoxRow *row)
 {
+  TlDocument *document = tl_view_get_document (TL_VIEW (self));
   const TlFinding *finding =
       &g_array_index (self->findings, TlFinding, gtk_list_box_row_get_index (row));
   TlTarget target = { NULL, finding->thread, finding->cpu, finding->range };
@@ -62,7 +74,8 @@ go_to_finding (TlFindingsView *self, GtkListBoxRow *row)
     target.view = "resources";
   else if (g_str_equal (finding->rule, "slow_function"))
     target.view = "flame-chart";
-  tl_document_reveal (tl_view_get_document (TL_VIEW (self)), &target);
+  tl_document_reveal (document, &target);
+  tl_document_set_details (document, describe_finding (finding));
 }
 
 static GtkWidget *
@@ -77,13 +90,13 @@ create_row (const TlFinding *finding)
       g_object_new (GTK_TYPE_LABEL, "label", finding->sentence, "xalign", 0.0, "wrap", TRUE,
                     "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, NULL);
 
-  gtk_style_context_add_class (gtk_widget_get_style_context (title), "heading");
+  tl_widget_add_class (title, "heading");
   gtk_container_add (GTK_CONTAINER (box), title);
   gtk_container_add (GTK_CONTAINER (box), sentence);
   gtk_container_add (GTK_CONTAINER (box),
                      gtk_image_new_from_icon_name ("go-next-symbolic", GTK_ICON_SIZE_BUTTON));
   gtk_container_add (GTK_CONTAINER (row), box);
-  atk_object_set_name (gtk_widget_get_accessible (row), finding->sentence);
+  tl_widget_set_accessible_name (row, finding->sentence);
   gtk_widget_show_all (row);
   return row;
 }
@@ -104,10 +117,8 @@ static void
 show_findings (TlView *view, gpointer findings)
 {
   TlFindingsView *self = TL_FINDINGS_VIEW (view);
-  g_autoptr (GList) rows = gtk_container_get_children (GTK_CONTAINER (self->list));
 
-  for (GList *row = rows; row != NULL; row = row->next)
-    gtk_widget_destroy (row->data);
+  tl_container_clear (self->list);
   g_clear_pointer (&self->findings, g_array_unref);
   self->findings = findings;
 
@@ -118,7 +129,7 @@ show_findings (TlView *view, gpointer findings)
   if (self->findings->len > 0)
     tl_view_show_content (view);
   else
-    tl_view_show_empty (view, _ ("Nothing Stands Out"),
+    tl_view_show_empty (view, _ ("Nothing stands out"),
                         _ ("This trace shows no lock convoy, late thread, unusually slow call, "
                            "long handler, saturated CPU or lost event."),
                         NULL);
@@ -147,7 +158,7 @@ tl_findings_view_constructed (GObject *object)
   self->list = gtk_list_box_new ();
   gtk_list_box_set_selection_mode (GTK_LIST_BOX (self->list), GTK_SELECTION_NONE);
   gtk_list_box_set_header_func (GTK_LIST_BOX (self->list), separate_rows, NULL, NULL);
-  atk_object_set_name (gtk_widget_get_accessible (self->list), _ ("List of findings"));
+  tl_widget_set_accessible_name (self->list, _ ("List of findings"));
   g_signal_connect_swapped (self->list, "row-activated", G_CALLBACK (go_to_finding), self);
   gtk_container_add (GTK_CONTAINER (scroller), self->list);
   tl_view_set_content (TL_VIEW (self), scroller);
@@ -181,8 +192,7 @@ copy_findings (TlView *view)
 
   for (guint i = 0; findings != NULL && i < findings->len; i++)
     g_string_append_printf (text, "%s\n", g_array_index (findings, TlFinding, i).sentence);
-  gtk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (view), GDK_SELECTION_CLIPBOARD),
-                          text->str, -1);
+  tl_widget_copy_text (GTK_WIDGET (view), text->str);
 }
 
 static const TlCommand commands[] = {
