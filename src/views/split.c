@@ -2,12 +2,15 @@
 
 #include <math.h>
 
+#define MAX_FORCED_FRACTION 0.8
+
 struct _TlSplit
 {
   GtkPaned parent_instance;
 
   double fraction;
-  int length;
+  int least;
+  int length; /* That the divider was placed for. */
   gboolean is_allocating;
 };
 
@@ -23,7 +26,7 @@ tl_split_size_allocate (GtkWidget *widget, GtkAllocation *allocation)
 
   self->is_allocating = TRUE;
   if (length != self->length)
-    gtk_paned_set_position (GTK_PANED (self), lround (self->fraction * length));
+    gtk_paned_set_position (GTK_PANED (self), lround (MAX (self->fraction * length, MIN (self->least, MAX_FORCED_FRACTION * length))));
   self->length = length;
   GTK_WIDGET_CLASS (tl_split_parent_class)->size_allocate (widget, allocation);
   self->is_allocating = FALSE;
@@ -57,4 +60,15 @@ tl_split_new (GtkOrientation orientation, GtkWidget *first, GtkWidget *second, d
   gtk_paned_pack1 (GTK_PANED (self), first, FALSE, FALSE);
   gtk_paned_pack2 (GTK_PANED (self), second, TRUE, FALSE);
   return GTK_WIDGET (self);
+}
+
+void
+tl_split_set_least (TlSplit *self, int length)
+{
+  if (length == self->least)
+    return;
+
+  self->least = length;
+  self->length = 0;
+  gtk_widget_queue_resize (GTK_WIDGET (self));
 }

@@ -9,3 +9,6 @@ G_DECLARE_FINAL_TYPE (TlSplit, tl_split, TL, SPLIT, GtkPaned)
 /* @fraction is the share of @first. */
 GtkWidget *tl_split_new (GtkOrientation orientation, GtkWidget *first, GtkWidget *second,
                          double fraction);
+
+/* Gives @first that many pixels where its share is less, as long as some are left for @second. */
+void tl_split_set_least (TlSplit *self, int length);

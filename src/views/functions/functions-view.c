@@ -265,6 +265,17 @@ update_report (TlFunctionsView *self)
   tl_query_start (self->report_query, scope);
 }
 
+/* A list with all its columns needs the room of the call tree. */
+static void
+share_room (TlFunctionsView *self)
+{
+  gboolean is_wide = get_list (self) == self->diff
+                         ? gtk_combo_box_get_active (GTK_COMBO_BOX (self->diff_style)) == TL_DIFF_FULL
+                         : tl_view_get_toggle (TL_VIEW (self), "spread");
+
+  gtk_widget_set_visible (GTK_WIDGET (self->tree), !is_wide);
+}
+
 static void
 show_report (TlView *view, gpointer result)
 {
@@ -282,6 +293,7 @@ show_report (TlView *view, gpointer result)
   gtk_stack_set_visible_child (self->lists, GTK_WIDGET (list));
   gtk_widget_set_visible (self->diff_style, list == self->diff);
   tl_view_set_command_enabled (view, "spread", list == self->report);
+  share_room (self);
   g_clear_pointer (&self->shown, free_report);
   self->shown = report;
 
@@ -322,12 +334,14 @@ static void
 on_diff_style_changed (TlFunctionsView *self, GtkComboBox *choice)
 {
   tl_diff_table_set_style (self->diff, gtk_combo_box_get_active (choice));
+  share_room (self);
 }
 
 static void
 show_spread (TlView *view, gboolean is_on)
 {
   tl_report_table_show_spread (TL_FUNCTIONS_VIEW (view)->report, is_on);
+  share_room (TL_FUNCTIONS_VIEW (view));
 }
 
 static void

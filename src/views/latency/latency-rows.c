@@ -17,7 +17,7 @@ const TlTableColumn tl_latency_case_columns[TL_N_CASE_COLUMNS] = {
   { "name", N_ ("Longest"), TL_COLUMN_TEXT, .sample = "rt_sigtimedwait" },
   { "duration_ns", N_ ("Duration"), TL_COLUMN_DURATION },
   { "result", N_ ("Result"), TL_COLUMN_TEXT, .sample = "-11 (EAGAIN)", .gives_way = TRUE },
-  { "thread", N_ ("Thread"), TL_COLUMN_TEXT, .gives_way = TRUE },
+  { "thread", N_ ("Thread"), TL_COLUMN_TEXT, .sample = "lttng-consumerd", .gives_way = TRUE },
   { "tid", N_ ("TID"), TL_COLUMN_INTEGER, .is_id = TRUE, .gives_way = TRUE },
   { "start_ns", N_ ("Start"), TL_COLUMN_TIME, .gives_way = TRUE },
 };

@@ -10,8 +10,7 @@
 #include "views/widgets.h"
 
 #define CHART_FRACTION 0.38
-#define GROUPS_FRACTION 0.71
-#define MAX_GROUPS_FRACTION 0.8
+#define GROUPS_FRACTION 0.6
 
 #define TL_TYPE_LATENCY_VIEW (tl_latency_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlLatencyView, tl_latency_view, TL, LATENCY_VIEW, TlChartView)
@@ -38,7 +37,7 @@ struct _TlLatencyView
   GtkComboBox *subject_box;
   GtkComboBox *grouping_box;
   GtkLabel *scope_label;
-  GtkPaned *split;
+  TlSplit *split;
   TlTable *groups;
   TlTable *cases;
   TlHistogramChart *histogram;
@@ -197,17 +196,11 @@ static void
 show_group_columns (TlLatencyView *self, const TlLatencyJob *job)
 {
   gboolean can_fail = (job->kinds & (TL_LATENCY_SYSCALL | TL_LATENCY_DISK)) != 0;
-  int before = tl_table_get_least_width (self->groups);
 
   tl_chart_view_show_legend (TL_CHART_VIEW (self), can_fail);
   tl_table_show_column (self->groups, TL_GROUP_COLUMN_TID, job->grouping == TL_LATENCY_BY_THREAD);
   tl_table_show_column (self->groups, TL_GROUP_COLUMN_ERRORS, can_fail);
-
-  int width = tl_table_get_least_width (self->groups);
-
-  if (width > before && width > gtk_paned_get_position (self->split) &&
-      width <= MAX_GROUPS_FRACTION * gtk_widget_get_allocated_width (GTK_WIDGET (self->split)))
-    gtk_paned_set_position (self->split, width);
+  tl_split_set_least (self->split, tl_table_get_least_width (self->groups));
 }
 
 static void
@@ -321,7 +314,7 @@ tl_latency_view_wrap (TlTimelineView *view, GtkWidget *timeline)
   GtkWidget *side = tl_split_new (GTK_ORIENTATION_VERTICAL, GTK_WIDGET (self->histogram),
                                   GTK_WIDGET (self->cases), CHART_FRACTION);
 
-  self->split = GTK_PANED (tl_split_new (GTK_ORIENTATION_HORIZONTAL, plot, side, GROUPS_FRACTION));
+  self->split = TL_SPLIT (tl_split_new (GTK_ORIENTATION_HORIZONTAL, plot, side, GROUPS_FRACTION));
   return GTK_WIDGET (self->split);
 }
 

@@ -8,6 +8,7 @@
 #define TRACK_ALPHA 0.05
 #define BAR_ALPHA 0.35
 #define DARK_BAR_ALPHA 0.7
+#define SELECTED_BAR_ALPHA 0.2 /* In the colour of the text, which must stay legible. */
 
 struct _TlBarRenderer
 {
@@ -47,7 +48,7 @@ tl_bar_renderer_render (GtkCellRenderer *cell, cairo_t *cr, GtkWidget *widget,
 
       fill_bar (cr, area, 1, text, TRACK_ALPHA);
       fill_bar (cr, area, self->share, accent,
-                tl_widget_is_dark (widget) && !is_selected ? DARK_BAR_ALPHA : BAR_ALPHA);
+                is_selected ? SELECTED_BAR_ALPHA : tl_widget_is_dark (widget) ? DARK_BAR_ALPHA : BAR_ALPHA);
     }
 
   GTK_CELL_RENDERER_CLASS (tl_bar_renderer_parent_class)

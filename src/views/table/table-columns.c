@@ -234,12 +234,43 @@ tl_table_mark_sort_column (TlTable *self)
     gtk_tree_view_column_set_fixed_width (column, width);
 }
 
+static gboolean
+is_needed (TlTable *self, guint index)
+{
+  return ((self->hidden_columns | self->empty_columns) >> index & 1) == 0;
+}
+
+static void
+flip_column (TlTable *self, guint64 *bits, guint index)
+{
+  *bits ^= G_GUINT64_CONSTANT (1) << index;
+  gtk_tree_view_column_set_visible (gtk_tree_view_get_column (self->tree, (int) index), is_needed (self, index));
+  gtk_widget_queue_resize (GTK_WIDGET (self));
+}
+
+static gboolean
+is_empty (const TlTableRow *root, guint index)
+{
+  for (guint i = 0; i < tl_table_row_count_children (root); i++)
+    if (((TlTableRow *) root->children->pdata[i])->cells[index].has_number)
+      return FALSE;
+  return TRUE;
+}
+
+void
+tl_table_find_empty_columns (TlTable *self)
+{
+  for (guint i = 0; i < self->n_columns; i++)
+    if (self->columns[i].is_optional && is_empty (self->root, i) != (gboolean) (self->empty_columns >> i & 1))
+      flip_column (self, &self->empty_columns, i);
+}
+
 static int
 get_wanted_width (TlTable *self, guint index)
 {
   GtkTreeViewColumn *column = gtk_tree_view_get_column (self->tree, index);
 
-  return tl_table_wants_column (self, index) ? gtk_tree_view_column_get_fixed_width (column) : 0;
+  return is_needed (self, index) ? gtk_tree_view_column_get_fixed_width (column) : 0;
 }
 
 int
@@ -262,17 +293,13 @@ tl_table_fit_columns (TlTable *self, int width)
       {
         width -= get_wanted_width (self, i);
         gtk_tree_view_column_set_visible (gtk_tree_view_get_column (self->tree, i),
-                                          width >= 0 && tl_table_wants_column (self, i));
+                                          width >= 0 && is_needed (self, i));
       }
 }
 
 void
 tl_table_show_column (TlTable *self, guint column, gboolean is_shown)
 {
-  if (tl_table_wants_column (self, column) == (is_shown != FALSE))
-    return;
-
-  self->hidden_columns ^= G_GUINT64_CONSTANT (1) << column;
-  gtk_tree_view_column_set_visible (gtk_tree_view_get_column (self->tree, column), is_shown);
-  gtk_widget_queue_resize (GTK_WIDGET (self));
+  if (tl_table_wants_column (self, column) != (is_shown != FALSE))
+    flip_column (self, &self->hidden_columns, column);
 }

@@ -12,6 +12,7 @@ struct _TlTable
   const TlTableColumn *columns;
   guint n_columns;
   guint64 hidden_columns; /* A bit for each that the view does not want. */
+  guint64 empty_columns;  /* And for each optional one that has nothing to show. */
 
   TlTableRow *root;
   GHashTable *expansions; /* By a row's key: whether the user left it expanded. */
@@ -33,6 +34,9 @@ const TlTableRow *tl_table_get_row_at (TlTable *self, GtkTreePath *path);
 
 /* Builds the tree view's columns. */
 void tl_table_add_columns (TlTable *self);
+
+/* Brings @empty_columns up to date with the rows. */
+void tl_table_find_empty_columns (TlTable *self);
 
 /* Shows the sorting's arrow. */
 void tl_table_mark_sort_column (TlTable *self);

@@ -174,6 +174,7 @@ rebuild (TlTable *self, TlTableRow *root)
   self->is_updating = TRUE;
   self->root = root;
   tl_table_find_leads (self);
+  tl_table_find_empty_columns (self);
   insert_children (self, store, NULL, root);
   gtk_tree_view_set_model (self->tree, GTK_TREE_MODEL (store));
   restore_expansions (self, NULL);
