@@ -1,5 +1,6 @@
 #include "views/timeline/export.h"
 
+#include "views/timeline/legend.h"
 #include "views/timeline/render.h"
 
 #include <cairo-svg.h>
@@ -11,6 +12,8 @@
 typedef struct
 {
   TlPictureFormat format;
+  const TlRowStyle *legend;
+  int height;
   cairo_surface_t *surface;
   GString *text; /* The elements of an SVG's text. */
   GString *encoded;
@@ -35,12 +38,26 @@ append_bytes (void *out, const unsigned char *bytes, unsigned int length)
 }
 
 static void
+draw (Picture *self, TlScene *scene, TlCanvas *canvas)
+{
+  TlBox foot = { 0, scene->height, scene->width, self->height - scene->height };
+
+  tl_render (scene, canvas);
+  tl_canvas_clip (canvas, foot);
+  tl_canvas_fill (canvas, foot, scene->palette.header);
+  tl_legend_draw_beneath (scene, canvas, self->legend);
+}
+
+static void
 draw_png (Picture *self, TlScene *scene)
 {
   self->surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, scene->width * PNG_SCALE,
-                                              scene->height * PNG_SCALE);
+                                              self->height * PNG_SCALE);
   cairo_surface_set_device_scale (self->surface, PNG_SCALE, PNG_SCALE);
-  tl_render_to_image (scene, self->surface);
+
+  g_autoptr (TlCanvas) canvas = tl_canvas_new_for_image (self->surface, scene->font);
+
+  draw (self, scene, canvas);
 }
 
 static void
@@ -53,21 +70,21 @@ draw_svg (Picture *self, TlScene *scene)
       PANGO_PIXELS (pango_font_description_get_size (font)));
 
   self->surface = cairo_svg_surface_create_for_stream (append_bytes, self->encoded, scene->width,
-                                                       scene->height);
+self->height);
   cairo_svg_surface_set_document_unit (self->surface, CAIRO_SVG_UNIT_PX);
 
   cairo_t *cr = cairo_create (self->surface);
   TlCanvas *canvas = tl_canvas_new_for_cairo (cr, scene->font, self->text);
 
   g_string_append (self->text, opening);
-  tl_render (scene, canvas);
+  draw (self, scene, canvas);
   tl_canvas_free (canvas);
   cairo_destroy (cr);
   g_string_append (self->text, "</g>\n");
 }
 
 static Picture *
-draw_picture (TlScene *scene, TlPictureFormat format)
+draw_picture (TlScene *scene, const TlRowStyle *legend, TlPictureFormat format)
 {
   Picture *self = g_new (Picture, 1);
   TlScene frame = *scene;
@@ -80,7 +97,7 @@ draw_picture (TlScene *scene, TlPictureFormat format)
   frame.height = tl_scene_get_ruler_height (scene) + MAX (1, MIN (n_in_sight, n_rows)) * row_height;
   frame.has_focus = FALSE;
 
-  *self = (Picture){ format, NULL, g_string_new (NULL), g_string_new (NULL) };
+  *self = (Picture){ format, legend, frame.height + tl_legend_draw_beneath (&frame, NULL, legend), NULL, g_string_new (NULL), g_string_new (NULL) };
   tl_highlight_set_patient (scene->highlight, TRUE);
   (format == TL_PICTURE_PNG ? draw_png : draw_svg) (self, &frame);
   tl_highlight_set_patient (scene->highlight, FALSE);
@@ -118,12 +135,12 @@ save_in_thread (GTask *task, gpointer file, gpointer data, GCancellable *cancell
 }
 
 void
-tl_export_picture_async (TlScene *scene, TlPictureFormat format, GFile *file,
+tl_export_picture_async (TlScene *scene, const TlRowStyle *legend, TlPictureFormat format, GFile *file,
                          GAsyncReadyCallback callback, gpointer data)
 {
   g_autoptr (GTask) task = g_task_new (file, NULL, callback, data);
 
-  g_task_set_task_data (task, draw_picture (scene, format), free_picture);
+  g_task_set_task_data (task, draw_picture (scene, legend, format), free_picture);
   g_task_run_in_thread (task, save_in_thread);
 }
 

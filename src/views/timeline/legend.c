@@ -146,3 +146,53 @@ tl_legend_new (const TlRowStyle *const *styles, const TlLegendMark *marks)
   gtk_widget_show_all (legend);
   return legend;
 }
+
+/* Returns: whether there is one at @index. Lost events follow the states. */
+static gboolean
+get_key_name (const TlRowStyle *style, guint index, const char **name)
+{
+  const TlStateLook *look = index < TL_N_STATES ? &style->states[index] : NULL;
+
+  if (look != NULL && (look->name == NULL || look->flags & TL_LOOK_PICKED))
+    return FALSE;
+  *name = look ? _ (look->name) : _ ("Events were lost");
+  return TRUE;
+}
+
+static void
+draw_key (TlCanvas *canvas, const TlPalette *palette, const TlRowStyle *style, guint index, TlBox box)
+{
+  const TlStateLook *look = index < TL_N_STATES ? &style->states[index] : NULL;
+
+  if (look != NULL)
+    tl_render_bar (canvas, palette, look, tl_state_look_get_colour (look, palette), box);
+  else
+    tl_render_loss (canvas, palette, box);
+}
+
+int
+tl_legend_draw_beneath (TlScene *scene, TlCanvas *canvas, const TlRowStyle *style)
+{
+  const int line_height = MAX (SWATCH_HEIGHT, tl_font_get_height (scene->font));
+  TlBox box = { SPACING, scene->height + SPACING, SWATCH_HEIGHT, line_height };
+  guint n_keys = 0;
+  const char *name;
+
+  for (guint i = 0; style->kind == TL_ROW_STATES && i < TL_N_STATES + (n_keys > 0); i++)
+    {
+      if (!get_key_name (style, i, &name))
+        continue;
+
+      int width = SWATCH_HEIGHT + SPACING + tl_font_measure (scene->font, name);
+
+      if (n_keys++ > 0 && box.x + width > scene->width)
+        box = (TlBox){ SPACING, box.y + line_height + SPACING, box.width, box.height };
+      if (canvas != NULL)
+        {
+          draw_key (canvas, &scene->palette, style, i, box);
+          tl_canvas_text (canvas, (TlBox){ box.x + box.width + SPACING, box.y, width, box.height }, 0, name, scene->palette.text);
+        }
+      box.x += width + SECTION_SPACING;
+    }
+  return n_keys > 0 ? (int) box.y + line_height + SPACING - scene->height : 0;
+}

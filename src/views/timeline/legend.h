@@ -1,8 +1,7 @@
 /* The key to a timeline's colours and marks. */
 #pragma once
 
-#include "views/timeline/canvas.h"
-#include "views/timeline/row.h"
+#include "views/timeline/scene.h"
 
 /* Something that a view draws over its rows. */
 typedef struct
@@ -14,3 +13,7 @@ typedef struct
 /* @styles ends with NULL, and only the first lists its quiet states. @marks ends with an empty
  * entry, or is NULL. Both must be static. */
 GtkWidget *tl_legend_new (const TlRowStyle *const *styles, const TlLegendMark *marks);
+
+/* The key to one style in as few lines as fit, for beneath the picture of @scene. It draws nothing
+ * if @canvas is NULL. Returns: its height, which is 0 if no colour has a fixed meaning. */
+int tl_legend_draw_beneath (TlScene *scene, TlCanvas *canvas, const TlRowStyle *style);

@@ -244,7 +244,7 @@ save_picture (TlView *view, const char *path, TlPictureFormat format)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
-  tl_export_picture_async (get_scene (view), format, file, on_picture_saved,
+  tl_export_picture_async (get_scene (view), TL_TIMELINE_VIEW_GET_CLASS (view)->legend[0], format, file, on_picture_saved,
                            g_object_ref (tl_view_get_document (view)));
 }
 
