@@ -20,6 +20,7 @@
     <file alias="actions/tl-previous-event-symbolic.svg">icons/actions/tl-previous-event-symbolic.svg</file>
     <file alias="actions/tl-previous-state-symbolic.svg">icons/actions/tl-previous-state-symbolic.svg</file>
     <file alias="actions/tl-side-by-side-symbolic.svg">icons/actions/tl-side-by-side-symbolic.svg</file>
+    <file alias="actions/tl-sidebar-symbolic.svg">icons/actions/tl-sidebar-symbolic.svg</file>
     <file alias="actions/tl-stack-symbolic.svg">icons/actions/tl-stack-symbolic.svg</file>
   </gresource>
 </gresources>
