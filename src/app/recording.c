@@ -80,6 +80,7 @@ tl_recording_attach (TlWindow *window)
   tl_window_add_to_header (window, GTK_WIDGET (button), GTK_PACK_START);
 
   tl_connect_swapped (panel, "open", open_path, window);
+  tl_connect_swapped (panel, "host-selected", tl_record_button_set_host, button);
   tl_connect_swapped (button, "open", open_path, window);
   tl_connect_swapped (window, "document-changed", on_document_changed, button);
 }

@@ -88,7 +88,7 @@ GtkWidget *
 tl_activity_new (TlHostList *hosts)
 {
   TlActivity *self =
-      g_object_new (TL_TYPE_ACTIVITY, "valign", GTK_ALIGN_END, "no-show-all", TRUE, NULL);
+      g_object_new (TL_TYPE_ACTIVITY, "name", "host-activity", "valign", GTK_ALIGN_END, "no-show-all", TRUE, NULL);
 
   self->hosts = g_object_ref (hosts);
   g_signal_connect_swapped (hosts, "changed", G_CALLBACK (on_hosts_changed), self);

@@ -51,7 +51,7 @@ tl_create_command_bar (GCallback show_menu, gpointer data)
     if (command->icon != NULL)
       {
         g_autofree char *action = dup_action_name (command);
-        GtkWidget *row = command->kinds == TL_KIND (HOST) ? header : tools;
+        GtkWidget *row = (command->kinds & ~TL_KIND (HOST)) == 0 ? header : tools;
 
         g_object_set (add_button (row, command->icon, _ (command->label)), "action-name", action,
                       NULL);

@@ -31,12 +31,13 @@ struct _TlControlPanel
   TlHostTree *tree;
   TlInspector *inspector;
   GtkWidget *menu, *log_window;
+  TlConnection *selected_host; /* Only ever compared. */
   guint poll_timer, n_polls;
 };
 
 G_DEFINE_FINAL_TYPE (TlControlPanel, tl_control_panel, GTK_TYPE_BOX)
 
-static guint open_signal;
+static guint open_signal, host_selected_signal;
 
 /* With nothing selected, commands are for the first host. */
 static GArray *
@@ -78,6 +79,12 @@ on_targets_changed (TlControlPanel *self)
     }
 
   tl_inspector_show (self->inspector, selected);
+
+  TlConnection *host = selected->len > 0 ? g_array_index (selected, TlHostNode, 0).connection : NULL;
+
+  if (host != NULL && host != self->selected_host)
+    g_signal_emit (self, host_selected_signal, 0, tl_connection_get_name (host));
+  self->selected_host = host;
 }
 
 static void
@@ -334,6 +341,7 @@ tl_control_panel_class_init (TlControlPanelClass *klass)
   GTK_WIDGET_CLASS (klass)->destroy = tl_control_panel_destroy;
   open_signal = g_signal_new ("open", TL_TYPE_CONTROL_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                               G_TYPE_NONE, 1, G_TYPE_STRING);
+  host_selected_signal = g_signal_new ("host-selected", TL_TYPE_CONTROL_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
 static void

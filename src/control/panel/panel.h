@@ -1,6 +1,7 @@
 /* The control panel: a toolbar, the tree of hosts and sessions, and the properties of a node.
  *
- * Signal "open" (const char *): the user wants to see a trace on this computer, or a live URL. */
+ * Signal "open" (const char *): the user wants to see a trace on this computer, or a live URL.
+ * Signal "host-selected" (const char *): the selection has moved to the host of that name. */
 #pragma once
 
 #include "control/panel/host-list.h"

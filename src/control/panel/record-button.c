@@ -316,6 +316,13 @@ tl_record_button_new (TlHostList *hosts, TlNotice *notice, TlNotice *offers, GAc
 }
 
 void
+tl_record_button_set_host (TlRecordButton *self, const char *name)
+{
+  if (self->answers != NULL)
+    tl_params_set (self->answers, "host", name);
+}
+
+void
 tl_record_button_set_traceset (TlRecordButton *self, TlTraceset *traceset, guint64 n_lost)
 {
   g_strfreev (self->events);

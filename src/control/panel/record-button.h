@@ -17,5 +17,8 @@ G_DECLARE_FINAL_TYPE (TlRecordButton, tl_record_button, TL, RECORD_BUTTON, GtkBo
 TlRecordButton *tl_record_button_new (TlHostList *hosts, TlNotice *notice, TlNotice *offers,
                                       GActionMap *window);
 
+/* The host that it offers first. */
+void tl_record_button_set_host (TlRecordButton *self, const char *name);
+
 /* Says which traceset is in view, if any, and how many events it is known to have lost. */
 void tl_record_button_set_traceset (TlRecordButton *self, TlTraceset *traceset, guint64 n_lost);
