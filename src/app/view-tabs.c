@@ -219,7 +219,8 @@ update (TlViewTabs *self)
 
       gtk_widget_set_visible (slot->tab_page, slot == self->current || has_data (self, slot));
       /* After a click on a tab, its tooltip would cover the toolbar. */
-      gtk_widget_set_has_tooltip (gtk_notebook_get_tab_label (notebook, slot->tab_page), slot != self->current);
+      gtk_widget_set_has_tooltip (gtk_notebook_get_tab_label (notebook, slot->tab_page),
+                                  slot != self->current);
     }
   update_views (self);
   self->is_updating = FALSE;

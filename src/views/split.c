@@ -26,7 +26,9 @@ tl_split_size_allocate (GtkWidget *widget, GtkAllocation *allocation)
 
   self->is_allocating = TRUE;
   if (length != self->length)
-    gtk_paned_set_position (GTK_PANED (self), lround (MAX (self->fraction * length, MIN (self->least, MAX_FORCED_FRACTION * length))));
+    gtk_paned_set_position (
+        GTK_PANED (self),
+        lround (MAX (self->fraction * length, MIN (self->least, MAX_FORCED_FRACTION * length))));
   self->length = length;
   GTK_WIDGET_CLASS (tl_split_parent_class)->size_allocate (widget, allocation);
   self->is_allocating = FALSE;

@@ -506,6 +506,23 @@ test_replay_and_timeline (void)
   g_assert_cmpint (tl_axis_get_t2 (get_axis (window)), ==, 95 * US);
 }
 
+static void
+test_replay_keeps_place (void)
+{
+  const guint64 first = 1000, further = 2000;
+  TlView *view = tl_ui_show_view (tl_ui_open_sample (), "replay");
+
+  tl_virtual_table_scroll_to (get_lines (view), first);
+  tl_view_set_toggle (view, "comments", FALSE);
+  /* The refill begins. Its end comes through the main loop, and so after the scrolling. */
+  TL_VIEW_GET_CLASS (view)->refresh (view, TL_CHANGE_MODEL);
+  tl_virtual_table_scroll_to (get_lines (view), further);
+  tl_ui_settle ();
+
+  g_assert_false (tl_ui_shows (view, "/* "));
+  g_assert_cmpuint (tl_virtual_table_get_visible (get_lines (view)).first, ==, further);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -524,5 +541,6 @@ main (int argc, char **argv)
   tl_ui_add ("/functions/diff-of-traces", test_diff_of_traces);
   tl_ui_add ("/replay/options", test_replay_options);
   tl_ui_add ("/replay/and-timeline", test_replay_and_timeline);
+  tl_ui_add ("/replay/keeps-place", test_replay_keeps_place);
   return tl_ui_run ();
 }

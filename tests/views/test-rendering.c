@@ -3,7 +3,7 @@
 #include "support/paths.h"
 #include "support/script.h"
 #include "views/charts/area-chart.h"
-#include "views/kernel/styles.h"
+#include "views/control-flow/thread-rows.h"
 #include "views/timeline/render.h"
 #include "views/timeline/row-tree.h"
 
@@ -216,6 +216,40 @@ test_counter_series (void)
   g_assert_cmpfloat (value.payload.number, ==, 3);
 }
 
+/* A busy thread forks helpers that never run. Returns: how many rows are in sight. */
+static int
+count_rows_with_helpers (int n_helpers)
+{
+  g_autoptr (GString) script =
+      g_string_new ("10 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7 next_comm=make\n");
+
+  for (int i = 100; i < 100 + n_helpers; i++)
+    g_string_append_printf (
+        script, "%d cpu0 sched_process_fork parent_tid=7 parent_pid=7 child_tid=%d child_pid=%d\n",
+        i, i, i);
+  g_string_append (script, "900 cpu0 sched_switch prev_tid=7 prev_state=1 next_tid=0\n");
+
+  g_autoptr (TlTraceset) traceset = tl_test_script_open (script->str);
+  g_autoptr (TlModel) model = tl_model_new (traceset, TL_MODEL_NO_CACHE);
+
+  g_assert_true (tl_model_load (model, NULL, NULL));
+
+  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlThreadRows) rows = tl_thread_rows_new (catalog);
+  g_autoptr (TlRowTree) tree = tl_row_tree_new ();
+
+  tl_thread_rows_fill (rows, tree, &(TlThreadLayout){ TL_THREAD_COLUMN_BUSIEST });
+  tl_row_tree_commit (tree);
+  return tl_rows_get_count (TL_ROWS (tree));
+}
+
+static void
+test_idle_crowd_is_folded (void)
+{
+  g_assert_cmpint (count_rows_with_helpers (19), ==, 20);
+  g_assert_cmpint (count_rows_with_helpers (20), ==, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -229,5 +263,6 @@ main (int argc, char **argv)
               tear_down);
   g_test_add_func ("/rendering/deep-and-circular-trees", test_deep_and_circular_trees);
   g_test_add_func ("/rendering/counter-series", test_counter_series);
+  g_test_add_func ("/rendering/idle-crowd-is-folded", test_idle_crowd_is_folded);
   return g_test_run ();
 }

@@ -330,6 +330,24 @@ test_without_the_events (void)
   TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "statistics"), "func_entry"));
 }
 
+static gboolean
+is_column_visible (const char *table, int column)
+{
+  return gtk_tree_view_column_get_visible (gtk_tree_view_get_column (
+      GTK_TREE_VIEW (gtk_bin_get_child (GTK_BIN (tl_ui_find_table (table)))), column));
+}
+
+static void
+test_empty_columns (void)
+{
+  const int total = 1, cpu = 3;
+  g_autofree char *path = tl_test_fixture_path ("uftrace/diff-new/data");
+
+  tl_ui_show_view (tl_ui_open (path), "functions");
+  g_assert_true (is_column_visible ("Report", total));
+  g_assert_false (is_column_visible ("Report", cpu));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -343,5 +361,6 @@ main (int argc, char **argv)
   tl_ui_add ("/latency/kinds-and-selection", test_latency_kinds_and_selection);
   tl_ui_add ("/disk/requests", test_disk);
   tl_ui_add ("/totals/without-the-events", test_without_the_events);
+  tl_ui_add ("/totals/empty-columns", test_empty_columns);
   return tl_ui_run ();
 }

@@ -16,22 +16,27 @@ static void
 test_finding_leads_to_its_cause (void)
 {
   TlWindow *window = tl_ui_open_sample ();
-  TlView *findings = tl_ui_show_view (window, "findings");
+
+  tl_ui_click ("Why?");
+
+  GtkWidget *findings = tl_ui_find ("List of findings");
 
   TL_UI_WAIT (tl_ui_shows (findings, "in flush_journal, asleep on a timer for 24.7 ms"));
+  tl_ui_show_view (window, "findings");
   tl_ui_key ("<Control>c");
 
   g_autofree char *copied = tl_ui_read_clipboard ();
 
   g_assert_true (g_str_has_prefix (copied, "3 threads waited 208 ms"));
 
-  tl_ui_click_at (tl_ui_find ("List of findings"), 200, 12, GDK_BUTTON_PRIMARY);
+  tl_ui_click_at (findings, 200, 12, GDK_BUTTON_PRIMARY);
 
   GtkWidget *summary = tl_ui_find ("Summary of the path");
 
   TL_UI_WAIT (tl_ui_shows (summary, "worker-2 (169)"));
   TL_UI_WAIT (tl_ui_shows (summary, "Asleep on a timer"));
   TL_UI_WAIT (tl_ui_shows (summary, "24.7 ms"));
+  TL_UI_WAIT (tl_ui_shows (window, "3 threads waited 208 ms"));
 }
 
 static void

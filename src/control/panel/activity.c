@@ -87,8 +87,8 @@ tl_activity_init (TlActivity *self)
 GtkWidget *
 tl_activity_new (TlHostList *hosts)
 {
-  TlActivity *self =
-      g_object_new (TL_TYPE_ACTIVITY, "name", "host-activity", "valign", GTK_ALIGN_END, "no-show-all", TRUE, NULL);
+  TlActivity *self = g_object_new (TL_TYPE_ACTIVITY, "name", "host-activity", "valign",
+                                   GTK_ALIGN_END, "no-show-all", TRUE, NULL);
 
   self->hosts = g_object_ref (hosts);
   g_signal_connect_swapped (hosts, "changed", G_CALLBACK (on_hosts_changed), self);

@@ -80,7 +80,8 @@ on_targets_changed (TlControlPanel *self)
 
   tl_inspector_show (self->inspector, selected);
 
-  TlConnection *host = selected->len > 0 ? g_array_index (selected, TlHostNode, 0).connection : NULL;
+  TlConnection *host =
+      selected->len > 0 ? g_array_index (selected, TlHostNode, 0).connection : NULL;
 
   if (host != NULL && host != self->selected_host)
     g_signal_emit (self, host_selected_signal, 0, tl_connection_get_name (host));
@@ -341,7 +342,8 @@ tl_control_panel_class_init (TlControlPanelClass *klass)
   GTK_WIDGET_CLASS (klass)->destroy = tl_control_panel_destroy;
   open_signal = g_signal_new ("open", TL_TYPE_CONTROL_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                               G_TYPE_NONE, 1, G_TYPE_STRING);
-  host_selected_signal = g_signal_new ("host-selected", TL_TYPE_CONTROL_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  host_selected_signal = g_signal_new ("host-selected", TL_TYPE_CONTROL_PANEL, G_SIGNAL_RUN_LAST, 0,
+                                       NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
 static void

@@ -183,15 +183,15 @@ colour_legend_entry (GtkWidget *label)
 }
 
 static void
-add_legend (TlChartView *self, const TlStateLook *looks, guint n_looks)
+add_legend (TlChartView *self, TlColourKey key)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, LEGEND_SPACING);
 
-  for (guint i = 0; i < n_looks; i++)
+  for (guint i = 0; i < key.n_looks; i++)
     {
       GtkWidget *label = gtk_label_new (NULL);
 
-      g_object_set_data (G_OBJECT (label), LOOK_KEY, (gpointer) &looks[i]);
+      g_object_set_data (G_OBJECT (label), LOOK_KEY, (gpointer) &key.looks[i]);
       g_signal_connect_after (label, "style-updated", G_CALLBACK (colour_legend_entry), NULL);
       colour_legend_entry (label);
       gtk_container_add (GTK_CONTAINER (box), label);
@@ -207,7 +207,7 @@ tl_chart_view_constructed (GObject *object)
 {
   G_OBJECT_CLASS (tl_chart_view_parent_class)->constructed (object);
   get_private (object)->query = tl_query_new (TL_VIEW (object), &get_setup (object)->query);
-  add_legend (TL_CHART_VIEW (object), get_setup (object)->legend, get_setup (object)->n_legend);
+  add_legend (TL_CHART_VIEW (object), get_setup (object)->key);
   g_signal_connect_swapped (tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (object)), "clicked",
                             G_CALLBACK (on_clicked), object);
 }
@@ -241,6 +241,7 @@ tl_chart_view_class_set_up (TlChartViewClass *klass, const TlChartSetup *setup)
 {
   klass->setup = setup;
   TL_TIMELINE_VIEW_CLASS (klass)->columns = setup->columns;
+  TL_TIMELINE_VIEW_CLASS (klass)->key = setup->key;
 }
 
 void

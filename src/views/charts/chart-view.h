@@ -24,8 +24,7 @@ typedef struct
 {
   TlGutterColumn columns[4]; /* TL_CHART_COLUMNS() */
   double fraction;           /* Of the view's height, until the user moves the divider. */
-  const TlStateLook *legend; /* A key to the colours, for the toolbar. */
-  guint n_legend;
+  TlColourKey key;           /* For the toolbar, and for pictures. */
 
   /* Makes the charts, and ends in tl_chart_view_set_charts(). */
   TlQueryFuncs query;

@@ -189,7 +189,8 @@ make_row (TlThreadRows *self, TlThreadId id, const TlThreadLayout *layout)
     .style = &tl_thread_style,
     .history = self->catalog->history,
     .id = thread->row,
-    .flags = (is_hidden ? TL_ROW_IS_HIDDEN : 0) | (has_idle_crowd (self, id) ? TL_ROW_STARTS_FOLDED : 0),
+    .flags =
+        (is_hidden ? TL_ROW_IS_HIDDEN : 0) | (has_idle_crowd (self, id) ? TL_ROW_STARTS_FOLDED : 0),
     .thread = id,
     .number = thread->identity.tid,
     .data = self->catalog,

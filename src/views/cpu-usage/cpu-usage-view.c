@@ -148,8 +148,7 @@ tl_cpu_usage_view_class_init (TlCpuUsageViewClass *klass)
   static const TlChartSetup setup = {
     .columns = TL_CHART_COLUMNS (N_ ("CPU"), N_ ("Busy"), "100.0%", "000000%"),
     .fraction = CHART_FRACTION,
-    .legend = tl_load_layers,
-    .n_legend = TL_N_LOAD_LAYERS,
+    .key = { tl_load_layers, TL_N_LOAD_LAYERS },
     .query = { tl_load_charts_find, show_charts, g_free, (GDestroyNotify) g_ptr_array_unref },
     .update = update_charts,
     .create_pane = create_pane,

@@ -312,8 +312,7 @@ tl_disk_view_class_init (TlDiskViewClass *klass)
   static const TlChartSetup setup = {
     .columns = TL_CHART_COLUMNS (N_ ("Device"), N_ ("Visible"), "000.0 MB/s", "0000.0 MB/s"),
     .fraction = CHART_FRACTION,
-    .legend = layers,
-    .n_legend = G_N_ELEMENTS (layers),
+    .key = { layers, G_N_ELEMENTS (layers) },
     .query = { find_activity, show_activity, g_free, free_result },
     .update = update_charts,
     .create_pane = create_pane,

@@ -205,7 +205,8 @@ show_table_or_why_not (TlEventsView *self)
   if (tl_event_list_get_n_rows (self->list) > 0 || tl_event_search_is_running (self->search))
     tl_view_show_content (view);
   else if (tl_event_list_get_n_rows (self->all) == 0)
-    tl_view_show_empty (view, _ ("No events"), _ ("Nothing was recorded, or none of it can be read."),
+    tl_view_show_empty (view, _ ("No events"),
+                        _ ("Nothing was recorded, or none of it can be read."),
                         "lttng enable-event --kernel --all");
   else if (tl_event_search_is_stopped (self->search))
     tl_view_show_empty (view, _ ("The search was stopped"),

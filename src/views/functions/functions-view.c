@@ -269,9 +269,10 @@ update_report (TlFunctionsView *self)
 static void
 share_room (TlFunctionsView *self)
 {
-  gboolean is_wide = get_list (self) == self->diff
-                         ? gtk_combo_box_get_active (GTK_COMBO_BOX (self->diff_style)) == TL_DIFF_FULL
-                         : tl_view_get_toggle (TL_VIEW (self), "spread");
+  gboolean is_wide =
+      get_list (self) == self->diff
+          ? gtk_combo_box_get_active (GTK_COMBO_BOX (self->diff_style)) == TL_DIFF_FULL
+          : tl_view_get_toggle (TL_VIEW (self), "spread");
 
   gtk_widget_set_visible (GTK_WIDGET (self->tree), !is_wide);
 }

@@ -45,7 +45,8 @@ static const TlTableColumn report_columns[] = {
   NAME_COLUMN,
   { "total_ns", TOTAL, TL_COLUMN_DURATION, N_ ("In the function and all that it calls") },
   { "self_ns", SELF, TL_COLUMN_DURATION, N_ ("In the function itself") },
-  { "cpu_ns", N_ ("CPU"), TL_COLUMN_DURATION, N_ ("The part of the total spent on a CPU"), .is_optional = TRUE },
+  { "cpu_ns", N_ ("CPU"), TL_COLUMN_DURATION, N_ ("The part of the total spent on a CPU"),
+    .is_optional = TRUE },
   { "calls", CALLS, TL_COLUMN_INTEGER, .sample = COUNT_SAMPLE },
   { "total_mean_ns", N_ ("Mean"), TL_COLUMN_DURATION, NULL, TOTAL },
   { "total_min_ns", N_ ("Min"), TL_COLUMN_DURATION, NULL, TOTAL },
@@ -134,7 +135,8 @@ enum
 
 static const TlTableColumn diff_columns[] = {
   NAME_COLUMN,
-  { "size_ns", N_ ("Either way"), TL_COLUMN_DURATION, N_ ("How much the total changed, without its sign"), TOTAL, .gives_way = TRUE },
+  { "size_ns", N_ ("Either way"), TL_COLUMN_DURATION,
+    N_ ("How much the total changed, without its sign"), TOTAL, .gives_way = TRUE },
   { "base_total_ns", BASE, TL_COLUMN_DURATION, NULL, TOTAL },
   { "new_total_ns", NEW, TL_COLUMN_DURATION, NULL, TOTAL },
   { "total_ns", CHANGE, TL_COLUMN_DURATION, NULL, TOTAL, .sample = CHANGE_SAMPLE },

@@ -373,8 +373,7 @@ tl_latency_view_class_init (TlLatencyViewClass *klass)
   static const TlChartSetup setup = {
     .columns = TL_CHART_COLUMNS (N_ ("Visible range"), N_ ("Cases"), "00,000,000", "00000 ms"),
     .fraction = CHART_FRACTION,
-    .legend = &tl_scatter_looks[1],
-    .n_legend = 1,
+    .key = { &tl_scatter_looks[1], 1 },
     .query = JOB_FUNCS (tl_latency_job_find_points, show_points),
     .update = update_points,
     .create_pane = create_pane,

@@ -37,14 +37,22 @@ G_DEFINE_FINAL_TYPE (TlStatisticsView, tl_statistics_view, TL_TYPE_VIEW)
 
 #define MEASURE_COLUMNS(prefix, group)                                                             \
   { prefix "events", N_ ("Events"), TL_COLUMN_INTEGER, NULL, group },                              \
-      { prefix "cpu_ns", N_ ("CPU time"), TL_COLUMN_DURATION,                                      \
-        N_ ("Time spent running, with nothing nested on top"), group, .is_optional = TRUE },                            \
-      { prefix "cumulative_ns", N_ ("Cumulative"), TL_COLUMN_DURATION,                             \
+      { prefix "cpu_ns",                                                                           \
+        N_ ("CPU time"),                                                                           \
+        TL_COLUMN_DURATION,                                                                        \
+        N_ ("Time spent running, with nothing nested on top"),                                     \
+        group,                                                                                     \
+        .is_optional = TRUE },                                                                     \
+      { prefix "cumulative_ns",                                                                    \
+        N_ ("Cumulative"),                                                                         \
+        TL_COLUMN_DURATION,                                                                        \
         N_ ("The CPU time of finished calls and handlers, with all that is nested in them"),       \
-        group, .is_optional = TRUE },                                                                                   \
+        group,                                                                                     \
+        .is_optional = TRUE },                                                                     \
   {                                                                                                \
     prefix "elapsed_ns", N_ ("Elapsed"), TL_COLUMN_DURATION,                                       \
-        N_ ("Finished calls and handlers from entry to exit, waits included"), group, .is_optional = TRUE               \
+        N_ ("Finished calls and handlers from entry to exit, waits included"), group,              \
+        .is_optional = TRUE                                                                        \
   }
 
 static const TlTableColumn columns[TL_STAT_N_COLUMNS] = {

@@ -48,7 +48,9 @@ tl_bar_renderer_render (GtkCellRenderer *cell, cairo_t *cr, GtkWidget *widget,
 
       fill_bar (cr, area, 1, text, TRACK_ALPHA);
       fill_bar (cr, area, self->share, accent,
-                is_selected ? SELECTED_BAR_ALPHA : tl_widget_is_dark (widget) ? DARK_BAR_ALPHA : BAR_ALPHA);
+                is_selected                  ? SELECTED_BAR_ALPHA
+                : tl_widget_is_dark (widget) ? DARK_BAR_ALPHA
+                                             : BAR_ALPHA);
     }
 
   GTK_CELL_RENDERER_CLASS (tl_bar_renderer_parent_class)

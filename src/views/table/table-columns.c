@@ -244,7 +244,8 @@ static void
 flip_column (TlTable *self, guint64 *bits, guint index)
 {
   *bits ^= G_GUINT64_CONSTANT (1) << index;
-  gtk_tree_view_column_set_visible (gtk_tree_view_get_column (self->tree, (int) index), is_needed (self, index));
+  gtk_tree_view_column_set_visible (gtk_tree_view_get_column (self->tree, (int) index),
+                                    is_needed (self, index));
   gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
@@ -261,7 +262,8 @@ void
 tl_table_find_empty_columns (TlTable *self)
 {
   for (guint i = 0; i < self->n_columns; i++)
-    if (self->columns[i].is_optional && is_empty (self->root, i) != (gboolean) (self->empty_columns >> i & 1))
+    if (self->columns[i].is_optional &&
+        is_empty (self->root, i) != (gboolean) (self->empty_columns >> i & 1))
       flip_column (self, &self->empty_columns, i);
 }
 

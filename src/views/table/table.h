@@ -26,7 +26,8 @@ typedef struct
   gboolean is_id;      /* An integer that names, such as a TID: not grouped, and filtered on. */
   const char *sample;  /* Nullable: as wide as the column should be at least. */
   gboolean gives_way;  /* It is left out of sight, but not out of CSV, rather than cut off. */
-  gboolean is_optional; /* It is left out in the same way if no row at the top has a number for it. */
+  gboolean
+      is_optional; /* It is left out in the same way if no row at the top has a number for it. */
 } TlTableColumn;
 
 /* Copy and Export, for a TlViewInfo. They act on the view's table that last had the focus. */

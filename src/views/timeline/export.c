@@ -1,6 +1,5 @@
 #include "views/timeline/export.h"
 
-#include "views/timeline/legend.h"
 #include "views/timeline/render.h"
 
 #include <cairo-svg.h>
@@ -12,7 +11,7 @@
 typedef struct
 {
   TlPictureFormat format;
-  const TlRowStyle *legend;
+  TlColourKey key;
   int height;
   cairo_surface_t *surface;
   GString *text; /* The elements of an SVG's text. */
@@ -45,7 +44,7 @@ draw (Picture *self, TlScene *scene, TlCanvas *canvas)
   tl_render (scene, canvas);
   tl_canvas_clip (canvas, foot);
   tl_canvas_fill (canvas, foot, scene->palette.header);
-  tl_legend_draw_beneath (scene, canvas, self->legend);
+  tl_legend_draw_beneath (scene, canvas, self->key);
 }
 
 static void
@@ -69,8 +68,8 @@ draw_svg (Picture *self, TlScene *scene)
       pango_font_description_get_family (font),
       PANGO_PIXELS (pango_font_description_get_size (font)));
 
-  self->surface = cairo_svg_surface_create_for_stream (append_bytes, self->encoded, scene->width,
-self->height);
+  self->surface =
+      cairo_svg_surface_create_for_stream (append_bytes, self->encoded, scene->width, self->height);
   cairo_svg_surface_set_document_unit (self->surface, CAIRO_SVG_UNIT_PX);
 
   cairo_t *cr = cairo_create (self->surface);
@@ -84,7 +83,7 @@ self->height);
 }
 
 static Picture *
-draw_picture (TlScene *scene, const TlRowStyle *legend, TlPictureFormat format)
+draw_picture (TlScene *scene, TlColourKey key, TlPictureFormat format)
 {
   Picture *self = g_new (Picture, 1);
   TlScene frame = *scene;
@@ -97,7 +96,12 @@ draw_picture (TlScene *scene, const TlRowStyle *legend, TlPictureFormat format)
   frame.height = tl_scene_get_ruler_height (scene) + MAX (1, MIN (n_in_sight, n_rows)) * row_height;
   frame.has_focus = FALSE;
 
-  *self = (Picture){ format, legend, frame.height + tl_legend_draw_beneath (&frame, NULL, legend), NULL, g_string_new (NULL), g_string_new (NULL) };
+  *self = (Picture){ format,
+                     key,
+                     frame.height + tl_legend_draw_beneath (&frame, NULL, key),
+                     NULL,
+                     g_string_new (NULL),
+                     g_string_new (NULL) };
   tl_highlight_set_patient (scene->highlight, TRUE);
   (format == TL_PICTURE_PNG ? draw_png : draw_svg) (self, &frame);
   tl_highlight_set_patient (scene->highlight, FALSE);
@@ -135,12 +139,12 @@ save_in_thread (GTask *task, gpointer file, gpointer data, GCancellable *cancell
 }
 
 void
-tl_export_picture_async (TlScene *scene, const TlRowStyle *legend, TlPictureFormat format, GFile *file,
+tl_export_picture_async (TlScene *scene, TlColourKey key, TlPictureFormat format, GFile *file,
                          GAsyncReadyCallback callback, gpointer data)
 {
   g_autoptr (GTask) task = g_task_new (file, NULL, callback, data);
 
-  g_task_set_task_data (task, draw_picture (scene, legend, format), free_picture);
+  g_task_set_task_data (task, draw_picture (scene, key, format), free_picture);
   g_task_run_in_thread (task, save_in_thread);
 }
 

@@ -1,7 +1,7 @@
 /* A timeline as a picture, as it is on the screen, with the key to its colours beneath. */
 #pragma once
 
-#include "views/timeline/scene.h"
+#include "views/timeline/legend.h"
 
 typedef enum
 {
@@ -11,6 +11,6 @@ typedef enum
 
 /* Draws one frame at once, and leaves encoding and writing it to a thread. @file is the source
  * object of @callback. */
-void tl_export_picture_async (TlScene *scene, const TlRowStyle *legend, TlPictureFormat format, GFile *file,
+void tl_export_picture_async (TlScene *scene, TlColourKey key, TlPictureFormat format, GFile *file,
                               GAsyncReadyCallback callback, gpointer data);
 gboolean tl_export_picture_finish (GAsyncResult *result, GError **error);

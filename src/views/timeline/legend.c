@@ -147,52 +147,56 @@ tl_legend_new (const TlRowStyle *const *styles, const TlLegendMark *marks)
   return legend;
 }
 
-/* Returns: whether there is one at @index. Lost events follow the states. */
-static gboolean
-get_key_name (const TlRowStyle *style, guint index, const char **name)
+/* Beneath a picture */
+
+typedef struct
 {
-  const TlStateLook *look = index < TL_N_STATES ? &style->states[index] : NULL;
+  TlScene *scene;
+  TlCanvas *canvas;
+  TlBox swatch; /* Of the next entry. */
+  int bottom;
+} Strip;
 
-  if (look != NULL && (look->name == NULL || look->flags & TL_LOOK_PICKED))
-    return FALSE;
-  *name = look ? _ (look->name) : _ ("Events were lost");
-  return TRUE;
-}
-
+/* Without a @look, it is that of lost events. */
 static void
-draw_key (TlCanvas *canvas, const TlPalette *palette, const TlRowStyle *style, guint index, TlBox box)
+add_to_strip (Strip *self, const char *name, const TlStateLook *look)
 {
-  const TlStateLook *look = index < TL_N_STATES ? &style->states[index] : NULL;
+  const TlPalette *palette = &self->scene->palette;
+  TlBox *box = &self->swatch;
+  double width = box->width + SPACING + tl_font_measure (self->scene->font, name);
 
-  if (look != NULL)
-    tl_render_bar (canvas, palette, look, tl_state_look_get_colour (look, palette), box);
-  else
-    tl_render_loss (canvas, palette, box);
+  if (box->x > SPACING && box->x + width > self->scene->width)
+    *box = (TlBox){ SPACING, self->bottom, box->width, box->height };
+
+  if (self->canvas != NULL)
+    {
+      if (look != NULL)
+        tl_render_bar (self->canvas, palette, look, tl_state_look_get_colour (look, palette), *box);
+      else
+        tl_render_loss (self->canvas, palette, *box);
+      tl_canvas_text (self->canvas,
+                      (TlBox){ box->x + box->width + SPACING, box->y, width, box->height }, 0, name,
+                      palette->text);
+    }
+  box->x += width + SECTION_SPACING;
+  self->bottom = box->y + box->height + SPACING;
 }
 
 int
-tl_legend_draw_beneath (TlScene *scene, TlCanvas *canvas, const TlRowStyle *style)
+tl_legend_draw_beneath (TlScene *scene, TlCanvas *canvas, TlColourKey key)
 {
-  const int line_height = MAX (SWATCH_HEIGHT, tl_font_get_height (scene->font));
-  TlBox box = { SPACING, scene->height + SPACING, SWATCH_HEIGHT, line_height };
-  guint n_keys = 0;
-  const char *name;
+  int side = tl_font_get_height (scene->font);
+  Strip strip = { scene, canvas, { SPACING, scene->height + SPACING, side, side }, scene->height };
 
-  for (guint i = 0; style->kind == TL_ROW_STATES && i < TL_N_STATES + (n_keys > 0); i++)
+  for (guint i = 0; i < key.n_looks; i++)
     {
-      if (!get_key_name (style, i, &name))
-        continue;
+      TlStateLook look = key.looks[i];
 
-      int width = SWATCH_HEIGHT + SPACING + tl_font_measure (scene->font, name);
-
-      if (n_keys++ > 0 && box.x + width > scene->width)
-        box = (TlBox){ SPACING, box.y + line_height + SPACING, box.width, box.height };
-      if (canvas != NULL)
-        {
-          draw_key (canvas, &scene->palette, style, i, box);
-          tl_canvas_text (canvas, (TlBox){ box.x + box.width + SPACING, box.y, width, box.height }, 0, name, scene->palette.text);
-        }
-      box.x += width + SECTION_SPACING;
+      look.height = look.height > 0 ? look.height : 1; /* The layers of a chart have none. */
+      if (look.name != NULL && !(look.flags & TL_LOOK_PICKED))
+        add_to_strip (&strip, _ (look.name), &look);
     }
-  return n_keys > 0 ? (int) box.y + line_height + SPACING - scene->height : 0;
+  if (scene->losses != NULL && scene->losses->len > 0)
+    add_to_strip (&strip, _ ("Events were lost"), NULL);
+  return strip.bottom - scene->height;
 }

@@ -14,6 +14,12 @@ typedef struct
  * entry, or is NULL. Both must be static. */
 GtkWidget *tl_legend_new (const TlRowStyle *const *styles, const TlLegendMark *marks);
 
-/* The key to one style in as few lines as fit, for beneath the picture of @scene. It draws nothing
- * if @canvas is NULL. Returns: its height, which is 0 if no colour has a fixed meaning. */
-int tl_legend_draw_beneath (TlScene *scene, TlCanvas *canvas, const TlRowStyle *style);
+typedef struct
+{
+  const TlStateLook *looks;
+  guint n_looks;
+} TlColourKey;
+
+/* Draws @key in as few lines as fit, beneath the picture of @scene; without a @canvas, it only
+ * measures. Returns: its height, which is 0 if no colour has a fixed meaning. */
+int tl_legend_draw_beneath (TlScene *scene, TlCanvas *canvas, TlColourKey key);

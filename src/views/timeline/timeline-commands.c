@@ -239,12 +239,22 @@ on_picture_saved (GObject *file, GAsyncResult *result, gpointer data)
     tl_document_report_error (document, error);
 }
 
+static TlColourKey
+get_key (TlView *view)
+{
+  const TlTimelineViewClass *klass = TL_TIMELINE_VIEW_GET_CLASS (view);
+
+  if (klass->legend != NULL && klass->legend[0]->kind == TL_ROW_STATES)
+    return (TlColourKey){ klass->legend[0]->states, TL_N_STATES };
+  return klass->key;
+}
+
 static void
 save_picture (TlView *view, const char *path, TlPictureFormat format)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
-  tl_export_picture_async (get_scene (view), TL_TIMELINE_VIEW_GET_CLASS (view)->legend[0], format, file, on_picture_saved,
+  tl_export_picture_async (get_scene (view), get_key (view), format, file, on_picture_saved,
                            g_object_ref (tl_view_get_document (view)));
 }
 

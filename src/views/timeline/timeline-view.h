@@ -22,6 +22,7 @@ struct _TlTimelineViewClass
   const TlGutterColumn *columns;   /* Up to an empty entry. NULL gives one, "Name". */
   const TlRowStyle *const *legend; /* Up to a NULL. */
   const TlLegendMark *marks;       /* Up to an empty entry; can be NULL. */
+  TlColourKey key;                 /* For pictures, in a view without a @legend. */
   gboolean has_own_axis;           /* Of durations, whose bounds the subtype sets. */
   gboolean hides_search;           /* The row search shows only from its command until Escape. */
 
