@@ -15,6 +15,7 @@ endif
 subdir('core')
 subdir('readers')
 subdir('state')
+subdir('widgets')
 subdir('views')
 subdir('control')
 subdir('cli')

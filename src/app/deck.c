@@ -1,6 +1,6 @@
 #include "app/deck.h"
 
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 struct _TlDeck
 {

@@ -1,6 +1,6 @@
 #include "app/follow.h"
 
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 #include "app/join-dialog.h"
 
 #include "app/open-dialog.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

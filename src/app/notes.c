@@ -1,7 +1,7 @@
 #include "app/notes.h"
 
 #include "app/notes-format.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 #include <stdlib.h>

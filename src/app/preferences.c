@@ -2,7 +2,7 @@
 
 #include "app/application.h"
 #include "state/cache/cache.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "app/prompt.h"
 
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #define SPACING 8
 #define WIDTH_CHARS 40

@@ -1,6 +1,6 @@
 #include "app/recent.h"
 
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #define MAX_RECENT 8
 

@@ -3,7 +3,7 @@
 #include "control/panel/panel.h"
 #include "control/panel/record-button.h"
 #include "state/census.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 static void
 open_path (TlWindow *window, const char *path)

@@ -2,7 +2,7 @@
 
 #include "app/accelerators.h"
 #include "views/view.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

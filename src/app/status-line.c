@@ -2,7 +2,7 @@
 
 #include "core/count-format.h"
 #include "state/census.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 #include "app/theme.h"
 
 #include "app/application.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #define DESKTOP_SCHEMA "org.gnome.desktop.interface"
 #define SCHEME_KEY "color-scheme"

@@ -3,7 +3,7 @@
 #include "app/prompt.h"
 #include "core/errors.h"
 #include "views/overview.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

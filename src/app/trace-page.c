@@ -2,12 +2,12 @@
 
 #include "app/join-dialog.h"
 #include "app/recent.h"
-#include "control/panel/notice.h"
 #include "state/stray-exits.h"
 #include "views/empty-page.h"
 #include "views/plugins/plugin-runner.h"
 #include "views/trace-summary.h"
-#include "views/widgets.h"
+#include "widgets/notice.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

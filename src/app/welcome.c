@@ -2,7 +2,7 @@
 
 #include "app/application.h"
 #include "app/recent.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

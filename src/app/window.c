@@ -13,8 +13,8 @@
 #include "app/trace-list.h"
 #include "app/welcome.h"
 #include "app/window-size.h"
-#include "control/panel/notice.h"
-#include "views/widgets.h"
+#include "widgets/notice.h"
+#include "widgets/widgets.h"
 
 #define BUTTON_BACK 8
 #define BUTTON_FORWARD 9

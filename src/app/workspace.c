@@ -3,7 +3,7 @@
 #include "app/status-line.h"
 #include "app/time-bar.h"
 #include "app/view-tabs.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 /* The list of a document's bookmarks, where their notes are edited. */
 #include "views/view.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* The Details pane: what was last selected in any view, or else the traceset as a whole. */
 #include "views/trace-summary.h"
 #include "views/view.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "views/empty-page.h"
 
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

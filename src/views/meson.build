@@ -7,6 +7,7 @@ views_sources = files(
   'calls/filter-options.c',
   'calls/missing.c',
   'calls/scope.c',
+  'calls/symbols-bar.c',
   'charts/area-chart.c',
   'charts/case-link.c',
   'charts/chart-view.c',
@@ -42,8 +43,6 @@ views_sources = files(
   'events/page.c',
   'events/search-box.c',
   'events/search.c',
-  'events/text-column.c',
-  'events/virtual-table.c',
   'flame-chart/call-inquiry.c',
   'flame-chart/flame-chart-view.c',
   'flame-chart/stack-rows.c',
@@ -77,7 +76,6 @@ views_sources = files(
   'replay/replay-view.c',
   'resources/resource-rows.c',
   'resources/resources-view.c',
-  'split.c',
   'statistics/share-chart.c',
   'statistics/stat-links.c',
   'statistics/stat-tree.c',
@@ -119,10 +117,9 @@ views_sources = files(
   'why/critical-path-view.c',
   'why/findings-view.c',
   'why/path-rows.c',
-  'widgets.c',
 )
 
-views_deps = [state_dep, gtk_dep]
+views_deps = [state_dep, widgets_dep]
 views_headers = declare_dependency(dependencies: views_deps).partial_dependency(kwargs: headers_only)
 views_lib = static_library('tl-views', views_sources, dependencies: views_headers)
 views_dep = declare_dependency(link_whole: views_lib, dependencies: views_deps)

@@ -4,7 +4,7 @@
 #include "views/commands.h"
 #include "views/empty-page.h"
 #include "views/view-refresh.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

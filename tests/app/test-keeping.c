@@ -5,7 +5,7 @@
 #include "state/calls/symbols.h"
 #include "support/ui.h"
 #include "views/timeline/timeline-view.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gstdio.h>
 

@@ -2,7 +2,7 @@
 #include "state/census.h"
 #include "support/ui.h"
 #include "views/overview-painter.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #define MIDDLE 18 /* Of the overview's height. */
 

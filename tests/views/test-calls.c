@@ -1,8 +1,8 @@
 /* The Flame Chart, Flame Graph, Functions and Replay views. */
 #include "support/tables.h"
 #include "timeline-ui.h"
-#include "views/events/virtual-table.h"
 #include "views/timeline/tooltip.h"
+#include "widgets/virtual-table.h"
 
 #define US 1000
 

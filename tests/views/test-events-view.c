@@ -3,7 +3,7 @@
 #include "support/ui.h"
 #include "views/events/cursor.h"
 #include "views/events/search.h"
-#include "views/events/virtual-table.h"
+#include "widgets/virtual-table.h"
 
 #define N_EVENTS 67039
 #define WORKER_SWITCHES "name == \"sched_switch\" && fields.next_comm ~ \"^worker-\""

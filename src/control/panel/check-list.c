@@ -1,5 +1,7 @@
 #include "control/panel/check-list.h"
 
+#include "widgets/widgets.h"
+
 #include <glib/gi18n.h>
 
 #define LIST_HEIGHT 190
@@ -79,11 +81,10 @@ tl_check_list_init (TlCheckList *self)
       view, -1, NULL,
       g_object_new (GTK_TYPE_CELL_RENDERER_TEXT, "ellipsize", PANGO_ELLIPSIZE_END, NULL), "markup",
       COLUMN_MARKUP, NULL);
-  atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (view)), _ ("Choices"));
+  tl_widget_set_accessible_name (GTK_WIDGET (view), _ ("Choices"));
 
   g_signal_connect_swapped (view, "row-activated", G_CALLBACK (toggle), self);
-  g_signal_connect_object (self->search, "changed", G_CALLBACK (gtk_tree_model_filter_refilter),
-                           matches, G_CONNECT_SWAPPED);
+  tl_connect_swapped (self->search, "changed", gtk_tree_model_filter_refilter, matches);
   gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (self->search));
   gtk_box_pack_start (GTK_BOX (self), scroller, TRUE, TRUE, 0);
 }

@@ -1,6 +1,7 @@
 #include "control/panel/editor.h"
 
 #include "control/panel/check-list.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -109,10 +110,9 @@ add_browse_button (TlEditor *self)
 {
   self->browse = gtk_button_new_from_icon_name ("folder-open-symbolic", GTK_ICON_SIZE_BUTTON);
   gtk_widget_set_tooltip_text (self->browse, _ ("Browse"));
-  atk_object_set_name (gtk_widget_get_accessible (self->browse), _ ("Browse"));
+  tl_widget_set_accessible_name (self->browse, _ ("Browse"));
   g_signal_connect_swapped (self->browse, "clicked", G_CALLBACK (browse), self);
-  gtk_style_context_add_class (gtk_widget_get_style_context (GTK_WIDGET (self)),
-                               GTK_STYLE_CLASS_LINKED);
+  tl_widget_add_class (GTK_WIDGET (self), GTK_STYLE_CLASS_LINKED);
   gtk_container_add (GTK_CONTAINER (self), self->browse);
 }
 
@@ -190,7 +190,7 @@ tl_editor_new (const TlInput *input)
       g_autoptr (GString) name = g_string_new (_ (input->label));
 
       g_string_replace (name, "_", "", 1);
-      atk_object_set_name (gtk_widget_get_accessible (self->control), name->str);
+      tl_widget_set_accessible_name (self->control, name->str);
     }
 
   if (input->type == TL_INPUT_FOLDER || input->type == TL_INPUT_FILE ||

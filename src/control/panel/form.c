@@ -1,6 +1,7 @@
 #include "control/panel/form.h"
 
 #include "control/panel/editor.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -173,8 +174,7 @@ add_row (TlFormDialog *self, const TlInput *input, GtkGrid *grid, GtkSizeGroup *
     {
       row.label = g_object_new (GTK_TYPE_LABEL, "label", _ (input->label), "use-underline", TRUE,
                                 "mnemonic-widget", row.editor, "xalign", 1.0, NULL);
-      gtk_style_context_add_class (gtk_widget_get_style_context (row.label),
-                                   GTK_STYLE_CLASS_DIM_LABEL);
+      tl_widget_add_class (row.label, GTK_STYLE_CLASS_DIM_LABEL);
       gtk_size_group_add_widget (labels, row.label);
       gtk_grid_attach (grid, row.label, 0, top, 1, 1);
     }
@@ -215,7 +215,7 @@ create_body (TlFormDialog *self)
   gtk_expander_set_expanded (GTK_EXPANDER (self->expander),
                              tl_params_has (self->context, "unfolded"));
   self->problem = create_paragraph (NULL);
-  gtk_style_context_add_class (gtk_widget_get_style_context (self->problem), GTK_STYLE_CLASS_ERROR);
+  tl_widget_add_class (self->problem, GTK_STYLE_CLASS_ERROR);
   gtk_widget_set_visible (GTK_WIDGET (basics), self->rows->len > 0);
   gtk_container_add (GTK_CONTAINER (self->expander), GTK_WIDGET (advanced));
   gtk_container_add (box, GTK_WIDGET (basics));
@@ -234,8 +234,7 @@ add_buttons (TlFormDialog *self)
   GtkWidget *accept = gtk_dialog_add_button (dialog, _ (self->form->accept), GTK_RESPONSE_ACCEPT);
 
   if (self->form->destructive)
-    gtk_style_context_add_class (gtk_widget_get_style_context (accept),
-                                 GTK_STYLE_CLASS_DESTRUCTIVE_ACTION);
+    tl_widget_add_class (accept, GTK_STYLE_CLASS_DESTRUCTIVE_ACTION);
   else
     gtk_dialog_set_default_response (dialog, GTK_RESPONSE_ACCEPT);
 }

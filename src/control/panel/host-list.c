@@ -1,6 +1,7 @@
 #include "control/panel/host-list.h"
 
 #include "control/hosts.h"
+#include "widgets/widgets.h"
 
 struct _TlHostList
 {
@@ -82,9 +83,8 @@ append (TlHostList *self, TlParams *host)
   TlConnection *connection = tl_connection_new (host, self->log);
 
   g_ptr_array_add (self->connections, connection);
-  g_signal_connect_object (connection, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (connection, "job-finished", G_CALLBACK (on_job_finished), self,
-                           G_CONNECT_SWAPPED);
+  tl_connect_swapped (connection, "changed", on_changed, self);
+  tl_connect_swapped (connection, "job-finished", on_job_finished, self);
   g_signal_emit (self, changed_signal, 0);
   return connection;
 }

@@ -1,6 +1,7 @@
 #include "control/panel/host-tree.h"
 
 #include "control/panel/wording.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -302,7 +303,7 @@ tl_host_tree_init (TlHostTree *self)
   gtk_tree_selection_set_mode (gtk_tree_view_get_selection (view), GTK_SELECTION_MULTIPLE);
   g_signal_connect_swapped (gtk_tree_view_get_selection (view), "changed",
                             G_CALLBACK (on_selection_changed), self);
-  atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self)), _ ("Hosts and sessions"));
+  tl_widget_set_accessible_name (GTK_WIDGET (self), _ ("Hosts and sessions"));
 }
 
 GtkWidget *

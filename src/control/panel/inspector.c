@@ -2,6 +2,7 @@
 
 #include "control/panel/commands.h"
 #include "control/panel/wording.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -46,7 +47,7 @@ tl_inspector_init (TlInspector *self)
   g_object_set (self, "hadjustment", NULL, "vadjustment", NULL, NULL);
   gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (box));
   gtk_widget_show (gtk_bin_get_child (GTK_BIN (self)));
-  atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self)), _ ("Properties"));
+  tl_widget_set_accessible_name (GTK_WIDGET (self), _ ("Properties"));
 }
 
 GtkWidget *
@@ -75,7 +76,7 @@ add_property (const char *label, const char *value, gpointer data)
     {
       GtkWidget *name = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "yalign", 0.0, NULL);
 
-      gtk_style_context_add_class (gtk_widget_get_style_context (name), GTK_STYLE_CLASS_DIM_LABEL);
+      tl_widget_add_class (name, GTK_STYLE_CLASS_DIM_LABEL);
       gtk_grid_attach (self->grid, name, 0, row, 1, 1);
       gtk_grid_attach (self->grid, create_text (), 1, row, 1, 1);
     }

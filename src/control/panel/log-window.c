@@ -1,5 +1,7 @@
 #include "control/panel/log-window.h"
 
+#include "widgets/widgets.h"
+
 #include <glib/gi18n.h>
 
 #define WIDTH 900
@@ -96,8 +98,7 @@ copy_all (TlLogWindow *self)
   g_autofree char *text = NULL;
 
   g_object_get (gtk_text_view_get_buffer (self->view), "text", &text, NULL);
-  gtk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self), GDK_SELECTION_CLIPBOARD),
-                          text, -1);
+  tl_widget_copy_text (GTK_WIDGET (self), text);
 }
 
 static void
@@ -143,7 +144,7 @@ tl_log_window_init (TlLogWindow *self)
       g_object_new (GTK_TYPE_TEXT_VIEW, "editable", FALSE, "monospace", TRUE, "wrap-mode",
                     GTK_WRAP_WORD_CHAR, "left-margin", MARGIN, "right-margin", MARGIN, NULL);
   create_tags (self);
-  atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self->view)), _ ("Command log"));
+  tl_widget_set_accessible_name (GTK_WIDGET (self->view), _ ("Command log"));
   gtk_container_add (
       GTK_CONTAINER (gtk_dialog_get_content_area (GTK_DIALOG (self))),
       g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "expand", TRUE, NULL));

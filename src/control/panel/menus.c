@@ -1,6 +1,7 @@
 #include "control/panel/menus.h"
 
 #include "control/panel/commands.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -13,14 +14,13 @@ dup_action_name (const TlNodeCommand *command)
 static GtkWidget *
 add_button (GtkWidget *bar, const char *icon, const char *label)
 {
-  GtkWidget *button = gtk_button_new_from_icon_name (icon, GTK_ICON_SIZE_BUTTON);
   g_autoptr (GString) name = g_string_new (label);
 
   g_string_replace (name, "_", "", 0);
   g_string_replace (name, "…", "", 0);
-  g_object_set (button, "relief", GTK_RELIEF_NONE, "focus-on-click", FALSE, "tooltip-text",
-                name->str, NULL);
-  atk_object_set_name (gtk_widget_get_accessible (button), name->str);
+
+  GtkWidget *button = tl_icon_button_new (icon, name->str, NULL);
+
   gtk_container_add (GTK_CONTAINER (bar), button);
   return button;
 }
@@ -30,7 +30,7 @@ add_row (GtkWidget *bar, const char *style_class)
 {
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
 
-  gtk_style_context_add_class (gtk_widget_get_style_context (row), style_class);
+  tl_widget_add_class (row, style_class);
   gtk_container_add (GTK_CONTAINER (bar), row);
   return row;
 }
@@ -41,9 +41,8 @@ tl_create_command_bar (GCallback show_menu, gpointer data)
   GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *header = add_row (bar, "sidebar-header");
   GtkWidget *tools = add_row (bar, "view-toolbar");
-  GtkWidget *title = g_object_new (GTK_TYPE_LABEL, "label", _ ("Control"), "xalign", 0.0, NULL);
+  GtkWidget *title = tl_label_new (_ ("Control"), "heading");
 
-  gtk_style_context_add_class (gtk_widget_get_style_context (title), "heading");
   gtk_box_pack_start (GTK_BOX (header), title, TRUE, TRUE, 0);
   gtk_box_set_homogeneous (GTK_BOX (tools), TRUE);
 

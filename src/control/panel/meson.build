@@ -12,7 +12,6 @@ panel_sources = files(
   'inspector.c',
   'log-window.c',
   'menus.c',
-  'notice.c',
   'order.c',
   'outcome.c',
   'panel.c',
@@ -23,7 +22,7 @@ panel_sources = files(
   'worker.c',
 )
 
-panel_deps = [control_dep, gtk_dep]
+panel_deps = [control_dep, widgets_dep]
 panel_headers = declare_dependency(dependencies: panel_deps).partial_dependency(kwargs: headers_only)
 panel_lib = static_library('tl-control-panel', panel_sources, dependencies: panel_headers)
 panel_dep = declare_dependency(link_whole: panel_lib, dependencies: panel_deps)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "control/panel/commands.h"
-#include "control/panel/notice.h"
+#include "widgets/notice.h"
 
 typedef struct _TlOutcome TlOutcome;
 

@@ -8,6 +8,7 @@
 #include "control/panel/menus.h"
 #include "control/panel/order.h"
 #include "control/panel/outcome.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -72,10 +73,8 @@ on_targets_changed (TlControlPanel *self)
     {
       g_autoptr (GArray) targets =
           tl_node_command_list_targets (command, selected, command->icon != NULL);
-      GAction *action = g_action_map_lookup_action (G_ACTION_MAP (self->actions), command->name);
 
-      g_simple_action_set_enabled (G_SIMPLE_ACTION (action),
-                                   command->kinds == 0 || targets->len > 0);
+      tl_action_set_enabled (self->actions, command->name, command->kinds == 0 || targets->len > 0);
     }
 
   tl_inspector_show (self->inspector, selected);
@@ -355,9 +354,7 @@ tl_control_panel_init (TlControlPanel *self)
     { "start-daemon-on", on_start_daemon_on, "s" },
   };
 
-  self->actions = g_simple_action_group_new ();
-  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
-                                   self);
+  self->actions = tl_action_group_new (entries, G_N_ELEMENTS (entries), self);
   for (const TlNodeCommand *command = tl_node_commands; command->name != NULL; command++)
     g_action_map_add_action_entries (G_ACTION_MAP (self->actions),
                                      &(GActionEntry){ command->name, on_command }, 1, self);

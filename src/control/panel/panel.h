@@ -5,7 +5,7 @@
 #pragma once
 
 #include "control/panel/host-list.h"
-#include "control/panel/notice.h"
+#include "widgets/notice.h"
 
 #define TL_TYPE_CONTROL_PANEL (tl_control_panel_get_type ())
 G_DECLARE_FINAL_TYPE (TlControlPanel, tl_control_panel, TL, CONTROL_PANEL, GtkBox)

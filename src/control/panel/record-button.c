@@ -5,6 +5,7 @@
 #include "control/panel/take.h"
 #include "control/survey.h"
 #include "core/count-format.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -29,26 +30,19 @@ G_DEFINE_FINAL_TYPE (TlRecordButton, tl_record_button, GTK_TYPE_BOX)
 static guint open_signal;
 
 static void
-enable_action (TlRecordButton *self, const char *name, gboolean enabled)
-{
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (self->actions, name)),
-                               enabled);
-}
-
-static void
 update (TlRecordButton *self)
 {
   gboolean idle = self->take == NULL;
   gboolean has_events = self->events != NULL && *self->events != NULL;
   GtkStyleContext *style = gtk_widget_get_style_context (self->button);
 
-  enable_action (self, "record", idle);
-  enable_action (self, "record-preset", idle);
-  enable_action (self, "record-events", idle);
-  enable_action (self, "record-again", idle && has_events);
-  enable_action (self, "record-larger", idle && has_events);
-  enable_action (self, "stop-recording", !idle);
-  enable_action (self, "discard-recording", !idle);
+  tl_action_set_enabled (self->actions, "record", idle);
+  tl_action_set_enabled (self->actions, "record-preset", idle);
+  tl_action_set_enabled (self->actions, "record-events", idle);
+  tl_action_set_enabled (self->actions, "record-again", idle && has_events);
+  tl_action_set_enabled (self->actions, "record-larger", idle && has_events);
+  tl_action_set_enabled (self->actions, "stop-recording", !idle);
+  tl_action_set_enabled (self->actions, "discard-recording", !idle);
 
   g_object_set (
       self->button, "label", idle ? _ ("_Record") : _ ("_Stop"), "action-name",
@@ -283,10 +277,9 @@ tl_record_button_init (TlRecordButton *self)
   self->answers = tl_params_new (NULL);
   self->button =
       g_object_new (GTK_TYPE_BUTTON, "use-underline", TRUE, "always-show-image", TRUE, NULL);
-  atk_object_set_name (gtk_widget_get_accessible (more), _ ("Ways to record"));
+  tl_widget_set_accessible_name (more, _ ("Ways to record"));
   gtk_widget_set_name (self->button, "record-button");
-  gtk_style_context_add_class (gtk_widget_get_style_context (GTK_WIDGET (self)),
-                               GTK_STYLE_CLASS_LINKED);
+  tl_widget_add_class (GTK_WIDGET (self), GTK_STYLE_CLASS_LINKED);
   gtk_container_add (GTK_CONTAINER (self), self->button);
   gtk_container_add (GTK_CONTAINER (self), more);
   gtk_widget_show_all (GTK_WIDGET (self));

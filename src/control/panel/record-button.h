@@ -5,8 +5,8 @@
 #pragma once
 
 #include "control/panel/host-list.h"
-#include "control/panel/notice.h"
 #include "core/traceset.h"
+#include "widgets/notice.h"
 
 #define TL_TYPE_RECORD_BUTTON (tl_record_button_get_type ())
 G_DECLARE_FINAL_TYPE (TlRecordButton, tl_record_button, TL, RECORD_BUTTON, GtkBox)

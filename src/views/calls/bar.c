@@ -1,6 +1,6 @@
 #include "views/calls/bar.h"
 
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #define LABEL_KEY "tl-label"
 #define SPACING 6

@@ -2,7 +2,7 @@
 
 #include "views/dialog.h"
 #include "views/document-list.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -4,7 +4,7 @@
 #include "core/function-events.h"
 #include "core/text.h"
 #include "views/dialog.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -3,9 +3,9 @@
 #include "views/calls/bar.h"
 #include "views/calls/base-chooser.h"
 #include "views/calls/filter-options.h"
-#include "views/calls/missing.h"
+#include "views/calls/symbols-bar.h"
 #include "views/view-refresh.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -2,8 +2,8 @@
 
 #include "views/charts/case-link.h"
 #include "views/charts/scatter-chart.h"
-#include "views/split.h"
-#include "views/widgets.h"
+#include "widgets/split.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -108,8 +108,7 @@ tl_chart_view_wrap (TlTimelineView *view, GtkWidget *timeline)
   tl_scene_add_overlay (get_scene (self), draw_scales, NULL);
   g_signal_connect_data (timeline, "size-allocate", G_CALLBACK (on_timeline_allocated), self, NULL,
                          G_CONNECT_AFTER | G_CONNECT_SWAPPED);
-  g_signal_connect_object (tl_timeline_view_get_tree (view), "changed", G_CALLBACK (fit_rows), self,
-                           G_CONNECT_SWAPPED);
+  tl_connect_swapped (tl_timeline_view_get_tree (view), "changed", fit_rows, self);
   return tl_split_new (GTK_ORIENTATION_VERTICAL, timeline, get_setup (self)->create_pane (self),
                        get_setup (self)->fraction);
 }

@@ -3,7 +3,7 @@
 #include "core/text.h"
 #include "views/control-flow/thread-rows.h"
 #include "views/dialog.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

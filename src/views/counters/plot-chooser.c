@@ -4,7 +4,7 @@
 #include "state/census.h"
 #include "views/dialog.h"
 #include "views/query.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

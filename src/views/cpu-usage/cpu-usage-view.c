@@ -3,7 +3,7 @@
 #include "views/charts/chart-view.h"
 #include "views/cpu-usage/busiest.h"
 #include "views/cpu-usage/load-charts.h"
-#include "views/split.h"
+#include "widgets/split.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 #include "views/events/columns.h"
 
 #include "core/text.h"
-#include "views/events/text-column.h"
+#include "widgets/text-column.h"
 
 #include <glib/gi18n.h>
 

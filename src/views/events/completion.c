@@ -2,7 +2,7 @@
  * at the cursor, in a popover that leaves the focus in the entry. */
 #include "views/events/completion.h"
 
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -3,7 +3,7 @@
 #include "views/companion.h"
 #include "views/events/move.h"
 #include "views/events/search.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

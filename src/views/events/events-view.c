@@ -9,7 +9,7 @@
 #include "views/events/locate.h"
 #include "views/events/search.h"
 #include "views/query.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -5,7 +5,8 @@
 #include "state/event-writer.h"
 #include "state/scan.h"
 #include "views/query.h"
-#include "views/widgets.h"
+#include "widgets/file-dialog.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

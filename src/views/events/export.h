@@ -3,8 +3,8 @@
 
 #include "core/table-writer.h"
 #include "state/event-list.h"
-#include "views/events/virtual-table.h"
 #include "views/view.h"
+#include "widgets/virtual-table.h"
 
 /* Also the matches that the search has not reached yet. */
 #define TL_ROWS_ALL ((TlRowSpan){ 0, G_MAXUINT64 })

@@ -3,7 +3,7 @@
 
 #include "state/event-list.h"
 #include "views/document.h"
-#include "views/events/virtual-table.h"
+#include "widgets/virtual-table.h"
 
 typedef struct _TlEventQuestion TlEventQuestion;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "state/event-list.h"
-#include "views/events/virtual-table.h"
+#include "widgets/virtual-table.h"
 
 typedef struct
 {

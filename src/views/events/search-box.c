@@ -4,7 +4,7 @@
 #include "views/events/completion.h"
 #include "views/events/cursor.h"
 #include "views/events/search.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

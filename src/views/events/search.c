@@ -2,7 +2,7 @@
 
 #include "core/filter/event-match.h"
 #include "views/companion.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 struct _TlEventSearch
 {

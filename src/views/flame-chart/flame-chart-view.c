@@ -1,11 +1,12 @@
 /* Flame Chart: each thread's calls over time. */
 #include "views/calls/describe.h"
 #include "views/calls/missing.h"
+#include "views/calls/symbols-bar.h"
 #include "views/flame-chart/call-inquiry.h"
 #include "views/flame-chart/stack-rows.h"
 #include "views/kernel/styles.h"
 #include "views/timeline/timeline-view.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

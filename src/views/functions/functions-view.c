@@ -2,10 +2,11 @@
 #include "views/calls/describe.h"
 #include "views/calls/missing.h"
 #include "views/calls/scope.h"
+#include "views/calls/symbols-bar.h"
 #include "views/functions/tree-rows.h"
 #include "views/query.h"
-#include "views/split.h"
-#include "views/widgets.h"
+#include "widgets/split.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

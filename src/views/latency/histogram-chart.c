@@ -2,7 +2,7 @@
 
 #include "core/count-format.h"
 #include "views/charts/scatter-chart.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

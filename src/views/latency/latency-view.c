@@ -6,8 +6,8 @@
 #include "views/latency/histogram-chart.h"
 #include "views/latency/latency-job.h"
 #include "views/latency/latency-rows.h"
-#include "views/split.h"
-#include "views/widgets.h"
+#include "widgets/split.h"
+#include "widgets/widgets.h"
 
 #define CHART_FRACTION 0.38
 #define GROUPS_FRACTION 0.6

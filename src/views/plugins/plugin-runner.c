@@ -3,7 +3,7 @@
 #include "state/plugins/plugin-pass.h"
 #include "state/plugins/plugins.h"
 #include "views/companion.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 struct _TlPluginRunner
 {

@@ -3,7 +3,7 @@
 #include "views/kernel/colours.h"
 #include "views/plugins/plugin-runner.h"
 #include "views/timeline/timeline-view.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -2,8 +2,8 @@
 
 #include "core/text.h"
 #include "views/commands.h"
-#include "views/events/text-column.h"
-#include "views/widgets.h"
+#include "widgets/text-column.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "state/calls/call-listing.h"
-#include "views/events/virtual-table.h"
 #include "views/view.h"
+#include "widgets/virtual-table.h"
 
 TlVirtualTable *tl_line_table_new (TlView *view);
 

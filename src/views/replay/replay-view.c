@@ -4,9 +4,10 @@
 #include "views/calls/filter-options.h"
 #include "views/calls/missing.h"
 #include "views/calls/scope.h"
+#include "views/calls/symbols-bar.h"
 #include "views/replay/line-inquiry.h"
 #include "views/replay/line-table.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,5 +1,5 @@
 /* The Statistics view: a tree of totals for the whole trace and the selection, side by side. */
-#include "state/calls/calls.h"
+#include "views/calls/missing.h"
 #include "views/kernel/styles.h"
 #include "views/query.h"
 #include "views/statistics/share-chart.h"
@@ -258,14 +258,6 @@ release_job (gpointer job)
   g_atomic_rc_box_release_full (job, clear_job);
 }
 
-static gboolean
-has_functions (TlModel *model)
-{
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
-
-  return tl_calls_get_catalog (tl_model_get_analysis (model, TL_TYPE_CALLS))->functions->len > 0;
-}
-
 static gpointer
 run_job (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
 {
@@ -279,7 +271,7 @@ run_job (TlModel *model, gpointer request, GCancellable *cancellable, GError **e
       (sources->selection = tl_tally_new (model, job->selected, cancellable, error)) == NULL)
     return NULL;
 
-  sources->has_functions = has_functions (model);
+  sources->has_functions = tl_model_has_calls (model);
   job->rows = tl_stat_tree_build (sources, cancellable, error);
   return g_atomic_rc_box_acquire (job);
 }

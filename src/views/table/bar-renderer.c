@@ -1,6 +1,6 @@
 #include "views/table/bar-renderer.h"
 
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <math.h>
 

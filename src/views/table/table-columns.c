@@ -3,7 +3,7 @@
 #include "core/time-format.h"
 #include "views/table/bar-renderer.h"
 #include "views/table/table-private.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -211,8 +211,8 @@ tl_table_add_columns (TlTable *self)
 
   g_object_set (self->tree, "fixed-height-mode", TRUE, "has-tooltip", TRUE, NULL);
   g_signal_connect (self->tree, "query-tooltip", G_CALLBACK (on_query_tooltip), self);
-  g_signal_connect_object (tl_view_get_axis (self->view), "style-changed",
-                           G_CALLBACK (gtk_widget_queue_draw), self->tree, G_CONNECT_SWAPPED);
+  tl_connect_swapped (tl_view_get_axis (self->view), "style-changed", gtk_widget_queue_draw,
+                      self->tree);
 }
 
 void

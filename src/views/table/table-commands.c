@@ -1,6 +1,7 @@
 /* Copying and exporting a TlTable. */
 #include "views/table/table-private.h"
-#include "views/widgets.h"
+#include "widgets/file-dialog.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "views/commands.h"
 #include "views/table/table-private.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 /* A tree view costs time for each row that it holds, and nobody scrolls through more. */
 #define MAX_SHOWN_CHILDREN 2000

@@ -1,7 +1,7 @@
 #include "views/timeline/legend.h"
 
 #include "views/timeline/render.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -2,7 +2,8 @@
 #include "views/timeline/export.h"
 #include "views/timeline/legend.h"
 #include "views/timeline/timeline-view-private.h"
-#include "views/widgets.h"
+#include "widgets/file-dialog.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

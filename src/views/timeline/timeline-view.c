@@ -2,6 +2,7 @@
 
 #include "views/commands.h"
 #include "views/timeline/timeline-view-private.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -201,8 +202,7 @@ tl_timeline_view_constructed (GObject *object)
   g_signal_connect_swapped (timeline, "activated", G_CALLBACK (tl_timeline_view_activate), self);
   g_signal_connect_swapped (timeline, "sorted", G_CALLBACK (tl_timeline_view_refill), self);
   g_signal_connect_swapped (timeline, "menu", G_CALLBACK (on_menu), self);
-  g_signal_connect_object (axis, "visible-changed", G_CALLBACK (update_history_commands), self,
-                           G_CONNECT_SWAPPED);
+  tl_connect_swapped (axis, "visible-changed", update_history_commands, self);
 
   tl_view_set_content (view, klass->wrap ? klass->wrap (self, timeline) : timeline);
   if (klass->wrap == NULL)

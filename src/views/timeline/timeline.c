@@ -3,7 +3,7 @@
 #include "views/timeline/mouse.h"
 #include "views/timeline/render.h"
 #include "views/timeline/tooltip.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <math.h>
 

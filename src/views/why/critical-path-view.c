@@ -2,9 +2,10 @@
 #include "views/kernel/missing.h"
 #include "views/kernel/waits.h"
 #include "views/query.h"
-#include "views/split.h"
 #include "views/timeline/timeline-view.h"
 #include "views/why/path-rows.h"
+#include "widgets/split.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -185,10 +186,8 @@ tl_critical_path_view_constructed (GObject *object)
   self->query = tl_query_new (view, &funcs);
   self->has_new_subject = TRUE;
   tl_scene_add_overlay (tl_timeline_view_get_scene (TL_TIMELINE_VIEW (self)), draw_overlay, self);
-  g_signal_connect_object (tl_view_get_document (view), "thread-selected",
-                           G_CALLBACK (note_selection), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (tl_view_get_axis (view), "selection-changed",
-                           G_CALLBACK (note_selection), self, G_CONNECT_SWAPPED);
+  tl_connect_swapped (tl_view_get_document (view), "thread-selected", note_selection, self);
+  tl_connect_swapped (tl_view_get_axis (view), "selection-changed", note_selection, self);
 }
 
 static void

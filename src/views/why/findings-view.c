@@ -1,7 +1,7 @@
 /* Findings: what deserves a look, each leading to its place. */
 #include "state/findings/findings.h"
 #include "views/query.h"
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,4 +1,4 @@
-#include "control/panel/notice.h"
+#include "widgets/notice.h"
 
 /* A window reserves the height that a wrapped label has at its narrowest. */
 #define MAX_LINES 4

@@ -1,6 +1,6 @@
-#include "views/events/virtual-table.h"
+#include "widgets/virtual-table.h"
 
-#include "views/widgets.h"
+#include "widgets/widgets.h"
 
 #include <math.h>
 

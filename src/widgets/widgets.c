@@ -1,8 +1,4 @@
-#include "views/widgets.h"
-
-#include <glib/gi18n.h>
-
-#define CHOSEN_KEY "tl-chosen"
+#include "widgets/widgets.h"
 
 GSimpleActionGroup *
 tl_action_group_new (const GActionEntry *entries, guint n_entries, gpointer data)
@@ -127,34 +123,4 @@ void
 tl_widget_copy_text (GtkWidget *widget, const char *text)
 {
   gtk_clipboard_set_text (gtk_widget_get_clipboard (widget, GDK_SELECTION_CLIPBOARD), text, -1);
-}
-
-static void
-on_save_response (GtkWidget *dialog, int response, GtkWidget *widget)
-{
-  TlFileChosenFunc chosen = g_object_get_data (G_OBJECT (dialog), CHOSEN_KEY);
-  g_autofree char *path = gtk_file_chooser_get_filename (GTK_FILE_CHOOSER (dialog));
-
-  gtk_widget_destroy (dialog);
-  if (response == GTK_RESPONSE_ACCEPT && path != NULL)
-    chosen (widget, path);
-}
-
-void
-tl_choose_file_to_save (GtkWidget *widget, const char *title, const char *suggested_name,
-                        TlFileChosenFunc chosen)
-{
-  GtkWidget *dialog = gtk_file_chooser_dialog_new (
-      title, GTK_WINDOW (gtk_widget_get_toplevel (widget)), GTK_FILE_CHOOSER_ACTION_SAVE,
-      _ ("_Cancel"), GTK_RESPONSE_CANCEL, _ ("_Save"), GTK_RESPONSE_ACCEPT, NULL);
-
-  g_object_set (dialog, "modal", TRUE, "do-overwrite-confirmation", TRUE, NULL);
-  gtk_dialog_set_default_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
-  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), suggested_name);
-
-  g_object_set_data (G_OBJECT (dialog), CHOSEN_KEY, chosen);
-  g_signal_connect (dialog, "response", G_CALLBACK (on_save_response), widget);
-  g_signal_connect_object (widget, "destroy", G_CALLBACK (gtk_widget_destroy), dialog,
-                           G_CONNECT_SWAPPED);
-  gtk_widget_show (dialog);
 }

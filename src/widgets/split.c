@@ -1,4 +1,4 @@
-#include "views/split.h"
+#include "widgets/split.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "views/events/text-column.h"
+#include "widgets/text-column.h"
 
 #include <glib/gi18n.h>
 

@@ -1,4 +1,4 @@
-/* Small pieces of interface that the views and the window share. */
+/* Small pieces of interface that the views, the control panel and the window share. */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -42,10 +42,3 @@ void tl_widget_withdraw (GtkWidget *widget);
 void tl_container_clear (GtkWidget *container);
 
 void tl_widget_copy_text (GtkWidget *widget, const char *text);
-
-typedef void (*TlFileChosenFunc) (GtkWidget *widget, const char *path);
-
-/* Asks where to save, and confirms overwriting. It returns at once, and calls @chosen later, unless
- * the user cancels or @widget is destroyed. */
-void tl_choose_file_to_save (GtkWidget *widget, const char *title, const char *suggested_name,
-                             TlFileChosenFunc chosen);

@@ -1,5 +1,4 @@
-/* An info bar with one message in plain text, and perhaps one thing to do about it. All of the
- * window's messages use it; it is here because the panel cannot use the window's other folders. */
+/* An info bar with one message in plain text, and perhaps one thing to do about it. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -1,0 +1,11 @@
+widgets_sources = files(
+  'file-dialog.c',
+  'notice.c',
+  'split.c',
+  'text-column.c',
+  'virtual-table.c',
+  'widgets.c',
+)
+
+widgets_lib = static_library('tl-widgets', widgets_sources, include_directories: src_include, dependencies: gtk_dep)
+widgets_dep = declare_dependency(link_whole: widgets_lib, include_directories: src_include, dependencies: gtk_dep)
