@@ -12,6 +12,7 @@ struct _TlQuery
   gpointer request;
   gpointer next_request;
   gboolean has_next;
+  gboolean is_behind; /* The model has changed since the request that runs. */
 };
 
 static void run_next (TlQuery *self);
@@ -88,6 +89,8 @@ on_finished (GObject *model, GAsyncResult *task, gpointer data)
 
   if (self->view != NULL)
     tl_view_release_busy (self->view);
+  if (self->view != NULL && self->is_behind)
+    tl_view_queue_refresh (self->view, TL_CHANGE_MODEL);
   run_next (self);
   g_rc_box_release (self);
 }
@@ -130,7 +133,7 @@ void
 tl_query_cancel (TlQuery *self)
 {
   free_with (self->funcs->free_request, g_steal_pointer (&self->next_request));
-  self->has_next = FALSE;
+  self->has_next = self->is_behind = FALSE;
   g_cancellable_cancel (self->running);
 }
 
@@ -138,4 +141,12 @@ gboolean
 tl_query_is_running (TlQuery *self)
 {
   return self->has_next || (self->running != NULL && !g_cancellable_is_cancelled (self->running));
+}
+
+gboolean
+tl_query_postpone (TlQuery *self)
+{
+  self->is_behind =
+      tl_query_is_running (self) && tl_document_is_loading (tl_view_get_document (self->view));
+  return self->is_behind;
 }

@@ -3,7 +3,6 @@
 #include "state/calls/symbols.h"
 #include "views/commands.h"
 #include "views/empty-page.h"
-#include "views/view-refresh.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>

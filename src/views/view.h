@@ -106,6 +106,9 @@ gboolean tl_view_activate_key (TlView *self, const GdkEventKey *event);
 
 void tl_view_set_content (TlView *self, GtkWidget *content);
 
+/* Has the view catch up with @changes, as if its document had announced them. */
+void tl_view_queue_refresh (TlView *self, TlChanges changes);
+
 /* Adds a widget, such as a search entry or a combo box, before the toolbar's buttons
  * (GTK_PACK_START) or at its far end. @name is its accessible name and tooltip. */
 void tl_view_add_tool (TlView *self, GtkWidget *widget, const char *name, GtkPackType side);

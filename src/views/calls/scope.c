@@ -4,7 +4,6 @@
 #include "views/calls/base-chooser.h"
 #include "views/calls/filter-options.h"
 #include "views/calls/symbols-bar.h"
-#include "views/view-refresh.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>

@@ -20,7 +20,7 @@ struct _TlCountersView
 
   TlCounters *counters;
   TlQuery *query;
-  gboolean is_behind; /* The traceset grew while the query ran. */
+  gboolean has_started;
 };
 
 G_DEFINE_FINAL_TYPE (TlCountersView, tl_counters_view, TL_TYPE_TIMELINE_VIEW)
@@ -94,8 +94,6 @@ run_query (TlModel *model, gpointer plots, GCancellable *cancellable, GError **e
   return tl_counters_new (model, plots, cancellable, error);
 }
 
-static void update (TlCountersView *self);
-
 static void
 take_counters (TlView *view, gpointer result)
 {
@@ -107,8 +105,6 @@ take_counters (TlView *view, gpointer result)
   if (result != NULL && self->counters->is_truncated && (before == NULL || !before->is_truncated))
     tl_document_inform (tl_view_get_document (view),
                         _ ("Only the first %d rows of a counter are shown"), TL_MAX_SERIES);
-  if (self->is_behind)
-    update (self);
 }
 
 static void
@@ -125,7 +121,7 @@ update (TlCountersView *self)
         g_ptr_array_add (plots, plot);
     }
 
-  self->is_behind = FALSE;
+  self->has_started = TRUE;
   if (plots->len == 0)
     {
       tl_query_cancel (self->query);
@@ -183,10 +179,10 @@ tl_counters_view_refresh (TlView *view, TlChanges changes)
   TlCountersView *self = TL_COUNTERS_VIEW (view);
 
   TL_VIEW_CLASS (tl_counters_view_parent_class)->refresh (view, changes);
-  if (changes & TL_CHANGE_MODEL &&
-      tl_traceset_is_live (tl_model_get_traceset (tl_view_get_model (view))))
-    self->is_behind = TRUE;
-  if (self->is_behind && !tl_query_is_running (self->query))
+  if (!self->has_started ||
+      (changes & TL_CHANGE_MODEL &&
+       tl_traceset_is_live (tl_model_get_traceset (tl_view_get_model (view))) &&
+       !tl_query_postpone (self->query)))
     update (self);
 }
 
@@ -230,7 +226,6 @@ tl_counters_view_class_init (TlCountersViewClass *klass)
 static void
 tl_counters_view_init (TlCountersView *self)
 {
-  self->is_behind = TRUE;
 }
 
 /* A kernel trace has better views for its tabs. */

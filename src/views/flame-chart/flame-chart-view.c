@@ -21,7 +21,6 @@ struct _TlFlameChartView
 
   TlStacks *stacks;
   TlQuery *query;
-  gboolean is_behind; /* The model changed while the query ran. */
   TlQuery *inquiry;
   GtkWidget *symbols_bar;
 
@@ -155,16 +154,6 @@ copy_stacks (TlModel *model, gpointer request, GCancellable *cancellable, GError
   return tl_stacks_new (model);
 }
 
-static void
-catch_up (TlFlameChartView *self)
-{
-  if (self->is_behind && !tl_query_is_running (self->query))
-    {
-      self->is_behind = FALSE;
-      tl_query_start (self->query, NULL);
-    }
-}
-
 /* A tracer can start long before its program, whose calls would then be a sliver at one end. */
 static void
 frame_calls (TlFlameChartView *self)
@@ -193,7 +182,6 @@ take_stacks (TlView *view, gpointer result)
   if (self->is_awaiting)
     show_target (self, &self->awaited);
   self->is_awaiting = FALSE;
-  catch_up (self);
 }
 
 static void
@@ -203,8 +191,8 @@ tl_flame_chart_view_refresh (TlView *view, TlChanges changes)
 
   if (changes & TL_CHANGE_FILTER)
     update_dimming (self);
-  self->is_behind |= (changes & TL_CHANGE_MODEL) != 0;
-  catch_up (self);
+  if (changes & TL_CHANGE_MODEL && !tl_query_postpone (self->query))
+    tl_query_start (self->query, NULL);
   TL_VIEW_CLASS (tl_flame_chart_view_parent_class)->refresh (view, changes);
 }
 

@@ -23,7 +23,6 @@ struct _TlFlameGraphView
   TlGraph *graph;
   TlCallNodeId picked;
   TlQuery *query;
-  gboolean is_behind; /* The trace grew while the query ran. */
 
   GtkWidget *source;
   GPtrArray *sources; /* Those that it offers. */
@@ -181,7 +180,6 @@ update (TlFlameGraphView *self)
   TlTraceset *traceset = tl_model_get_traceset (tl_view_get_model (view));
   int source = gtk_combo_box_get_active (GTK_COMBO_BOX (self->source));
 
-  self->is_behind = FALSE;
   if (source < 0)
     return;
 
@@ -217,8 +215,6 @@ take_graph (TlView *view, gpointer result)
     tl_axis_show_all (axis);
   update_search (self);
   tl_symbols_bar_update (self->symbols_bar, tl_view_get_model (view));
-  if (self->is_behind)
-    update (self);
 }
 
 static void
@@ -252,7 +248,6 @@ update_sources (TlFlameGraphView *self)
   gtk_combo_box_set_active (GTK_COMBO_BOX (self->source), 0);
 }
 
-/* While the trace loads, a query is left to finish, or none ever might. */
 static void
 tl_flame_graph_view_refresh (TlView *view, TlChanges changes)
 {
@@ -261,8 +256,7 @@ tl_flame_graph_view_refresh (TlView *view, TlChanges changes)
   if (!(changes & TL_CHANGE_MODEL))
     return;
   update_sources (self);
-  self->is_behind = TRUE;
-  if (!tl_document_is_loading (tl_view_get_document (view)) || !tl_query_is_running (self->query))
+  if (!tl_query_postpone (self->query))
     update (self);
 }
 

@@ -36,7 +36,6 @@ struct _TlFunctionsView
 
   Report *shown;
   TlQuery *report_query;
-  gboolean is_behind; /* The trace grew while that ran. */
 
   char *root;     /* NULL for the whole tree. */
   GArray *opened; /* The keys of the lazy rows that were expanded. */
@@ -262,7 +261,6 @@ update_report (TlFunctionsView *self)
   TlCallScope *scope = g_new (TlCallScope, 1);
 
   tl_call_scope_init (scope, TL_VIEW (self));
-  self->is_behind = FALSE;
   tl_query_start (self->report_query, scope);
 }
 
@@ -305,21 +303,14 @@ show_report (TlView *view, gpointer result)
   pick (self, root);
   set_root (self, self->picked.name);
   tl_symbols_bar_update (self->symbols_bar, tl_view_get_model (view));
-  if (self->is_behind)
-    update_report (self);
 }
 
-/* While the trace loads, a query is left to finish, or none ever might. */
 static void
 tl_functions_view_refresh (TlView *view, TlChanges changes)
 {
   TlFunctionsView *self = TL_FUNCTIONS_VIEW (view);
 
-  if (!(changes & TL_CHANGE_MODEL))
-    return;
-  self->is_behind = TRUE;
-  if (!tl_document_is_loading (tl_view_get_document (view)) ||
-      !tl_query_is_running (self->report_query))
+  if (changes & TL_CHANGE_MODEL && !tl_query_postpone (self->report_query))
     update_report (self);
 }
 

@@ -27,7 +27,6 @@ struct _TlReplayView
   TlTime own_t1;         /* Where a click here put the cursor. */
 
   TlQuery *filling;
-  gboolean is_behind; /* The trace grew while that ran. */
   guint progress_source;
   TlQuery *inquiry;
 
@@ -187,7 +186,6 @@ start_listing (TlReplayView *self)
   self->latest = tl_call_listing_new (tl_view_get_model (TL_VIEW (self)), &scope.query);
   tl_call_scope_clear (&scope);
 
-  self->is_behind = FALSE;
   tl_query_start (self->filling, tl_call_listing_ref (self->latest));
   if (self->progress_source == 0)
     self->progress_source = g_timeout_add (PROGRESS_MILLISECONDS, on_progress, self);
@@ -208,8 +206,6 @@ finish_listing (TlView *view, gpointer result)
   g_clear_handle_id (&self->progress_source, g_source_remove);
   catch_up (self);
   tl_symbols_bar_update (self->symbols_bar, tl_view_get_model (view));
-  if (self->is_behind)
-    start_listing (self);
 }
 
 static void
@@ -234,7 +230,6 @@ show_options (TlView *view)
   tl_view_set_toggle (view, "comments", !filter->without_comments);
 }
 
-/* While the trace loads, a listing is left to finish, or none ever might. */
 static void
 tl_replay_view_refresh (TlView *view, TlChanges changes)
 {
@@ -245,9 +240,7 @@ tl_replay_view_refresh (TlView *view, TlChanges changes)
   if (changes & TL_CHANGE_MODEL)
     {
       show_options (view);
-      self->is_behind = TRUE;
-      if (!tl_document_is_loading (tl_view_get_document (view)) ||
-          !tl_query_is_running (self->filling))
+      if (!tl_query_postpone (self->filling))
         start_listing (self);
     }
   if (changes & (TL_CHANGE_SELECTION | TL_CHANGE_TIME_STYLE))

@@ -140,8 +140,7 @@ tl_findings_view_refresh (TlView *view, TlChanges changes)
 {
   TlFindingsView *self = TL_FINDINGS_VIEW (view);
 
-  if (changes & TL_CHANGE_MODEL &&
-      !(tl_document_is_loading (tl_view_get_document (view)) && tl_query_is_running (self->query)))
+  if (changes & TL_CHANGE_MODEL && !tl_query_postpone (self->query))
     tl_query_start (self->query, NULL);
 }
 
