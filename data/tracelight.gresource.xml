@@ -8,6 +8,7 @@
     <file alias="icons/scalable/apps/org.tracelight.Tracelight.svg">icons/org.tracelight.Tracelight.svg</file>
   </gresource>
   <gresource prefix="/org/tracelight/Tracelight/icons/scalable">
+    <file alias="actions/tl-add-host-symbolic.svg">icons/actions/tl-add-host-symbolic.svg</file>
     <file alias="actions/tl-arrows-symbolic.svg">icons/actions/tl-arrows-symbolic.svg</file>
     <file alias="actions/tl-bookmark-symbolic.svg">icons/actions/tl-bookmark-symbolic.svg</file>
     <file alias="actions/tl-filter-symbolic.svg">icons/actions/tl-filter-symbolic.svg</file>

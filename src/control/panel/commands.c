@@ -156,7 +156,7 @@ const TlNodeCommand tl_node_commands[] = {
   { "remove-host", N_ ("Dele_te Host…"), HOST, "address!=", .effect = TL_EFFECT_REMOVE_HOST,
     .single = TRUE },
 
-  { "add-host", N_ ("Add _Host…"), .effect = TL_EFFECT_ADD_HOST, .icon = "network-server-symbolic",
+  { "add-host", N_ ("Add _Host…"), .effect = TL_EFFECT_ADD_HOST, .icon = "tl-add-host-symbolic",
     .opens_section = TRUE },
   { "log", N_ ("Command Lo_g"), .effect = TL_EFFECT_SHOW_LOG },
   { NULL },
