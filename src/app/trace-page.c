@@ -152,8 +152,9 @@ show_failure (TlTracePage *self, const GError *error)
   g_autofree char *title = g_strdup_printf (_ ("Cannot open %s"), name);
 
   tl_empty_page_set (TL_EMPTY_PAGE (page), title,
-                     _ ("Tracelight opens LTTng and other CTF traces, ftrace and uftrace data, and "
-                        "archives of them. Choose the trace itself, or any folder above it."),
+                     _ ("Tracelight opens LTTng and other CTF traces, ftrace and uftrace data, "
+                        "Chrome JSON, and archives of them. Choose the trace itself, or any folder "
+                        "above it."),
                      NULL);
   tl_notice_show (self->error_bar, GTK_MESSAGE_ERROR, error->message);
   tl_notice_offer (self->error_bar, _ ("Try Again"), "trace.reload", NULL);

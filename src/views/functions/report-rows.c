@@ -148,7 +148,8 @@ static const TlTableColumn diff_columns[] = {
   { "base_calls", BASE, TL_COLUMN_INTEGER, NULL, CALLS, .sample = COUNT_SAMPLE },
   { "new_calls", NEW, TL_COLUMN_INTEGER, NULL, CALLS, .sample = COUNT_SAMPLE },
   { "calls", CHANGE, TL_COLUMN_INTEGER, NULL, CALLS, .sample = COUNT_SAMPLE },
-  { "calls_percent", PERCENT, TL_COLUMN_PERCENT, NULL, CALLS, .sample = CHANGE_SAMPLE },
+  { "calls_percent", PERCENT, TL_COLUMN_PERCENT, NULL, CALLS, .sample = CHANGE_SAMPLE,
+    .gives_way = TRUE },
 };
 
 static const TlMeasure diff_measures[] = { TL_MEASURE_TOTAL, TL_MEASURE_SELF, TL_MEASURE_CALLS };

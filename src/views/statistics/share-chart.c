@@ -1,5 +1,6 @@
 #include "views/statistics/share-chart.h"
 
+#include "views/statistics/stat-tree.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -84,10 +85,25 @@ get_part_box (TlShareChart *self, guint bar, guint part)
   return (GdkRectangle){ box.x + left, box.y, right - left, box.height };
 }
 
+/* Threads of one name are told apart by their TIDs. */
+static char *
+name_part (TlShareChart *self, guint part)
+{
+  const char *name = self->parts[part]->cells[TL_STAT_COLUMN_NAME].text;
+  const TlCell *tid = &self->parts[part]->cells[TL_STAT_COLUMN_TID];
+
+  for (guint i = 0; i < self->n_parts && tid->has_number; i++)
+    if (i != part && g_strcmp0 (name, self->parts[i]->cells[TL_STAT_COLUMN_NAME].text) == 0)
+      return g_strdup_printf ("%s (%" G_GINT64_FORMAT ")", name, tid->number);
+  return g_strdup (name);
+}
+
 static char *
 describe_part (TlShareChart *self, guint bar, guint part)
 {
-  return g_strdup_printf ("%s  %.1f%%", self->parts[part]->cells[0].text,
+  g_autofree char *name = name_part (self, part);
+
+  return g_strdup_printf ("%s  %.1f%%", name,
                           100 * get_share (self->parts[part], &self->bars[bar]));
 }
 
@@ -135,7 +151,7 @@ draw_legend (TlShareChart *self, cairo_t *cr, const TlPalette *palette)
 
   for (guint i = 0; i < self->n_parts; i++)
     {
-      const char *name = self->parts[i]->cells[0].text;
+      g_autofree char *name = name_part (self, i);
 
       if (box.x + SWATCH + GAP + MIN (measure_text (self, name).right, box.width) > right)
         break;

@@ -1,5 +1,5 @@
-/* A chart of the largest shares in a list of a TlTable: one divided bar for each of some columns.
- * A click on a part selects its row. */
+/* A chart of the largest shares in a list of the statistics: one divided bar for each of some
+ * columns. A click on a part selects its row. */
 #pragma once
 
 #include "views/table/table.h"

@@ -250,12 +250,12 @@ flip_column (TlTable *self, guint64 *bits, guint index)
 }
 
 static gboolean
-is_empty (const TlTableRow *root, guint index)
+is_empty (const TlTableRow *row, guint index)
 {
-  for (guint i = 0; i < tl_table_row_count_children (root); i++)
-    if (((TlTableRow *) root->children->pdata[i])->cells[index].has_number)
+  for (guint i = 0; i < tl_table_row_count_children (row); i++)
+    if (!is_empty (row->children->pdata[i], index))
       return FALSE;
-  return TRUE;
+  return row->cells[index].number == 0;
 }
 
 void

@@ -4,8 +4,10 @@
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define TABLE_KEY "tl-table"
+#define PERCENT_STEPS 1e4 /* A share is a float, whose further digits are noise. */
 
 typedef struct
 {
@@ -51,7 +53,8 @@ write_row (const Export *export, const TlTableRow *row)
       else if (!cell->has_number)
         tl_table_writer_add_none (export->writer);
       else if (type == TL_COLUMN_PERCENT)
-        tl_table_writer_add_double (export->writer, 100.0 * cell->share);
+        tl_table_writer_add_double (export->writer,
+                                    round (100.0 * cell->share * PERCENT_STEPS) / PERCENT_STEPS);
       else
         tl_table_writer_add_int (export->writer, cell->number);
     }

@@ -20,14 +20,13 @@ typedef struct
 {
   const char *key; /* In CSV. */
   const char *title;
-  TlColumnType type;   /* Any but TL_COLUMN_NUMBER. */
-  const char *tooltip; /* Nullable, as is the next. */
-  const char *group;   /* A small line above the title. */
-  gboolean is_id;      /* An integer that names, such as a TID: not grouped, and filtered on. */
-  const char *sample;  /* Nullable: as wide as the column should be at least. */
-  gboolean gives_way;  /* It is left out of sight, but not out of CSV, rather than cut off. */
-  gboolean
-      is_optional; /* It is left out in the same way if no row at the top has a number for it. */
+  TlColumnType type;    /* Any but TL_COLUMN_NUMBER. */
+  const char *tooltip;  /* Nullable, as is the next. */
+  const char *group;    /* A small line above the title. */
+  gboolean is_id;       /* An integer that names, such as a TID: not grouped, and filtered on. */
+  const char *sample;   /* Nullable: as wide as the column should be at least. */
+  gboolean gives_way;   /* It is left out of sight, but not out of CSV, rather than cut off. */
+  gboolean is_optional; /* It is left out in the same way while its every cell is empty or 0. */
 } TlTableColumn;
 
 /* Copy and Export, for a TlViewInfo. They act on the view's table that last had the focus. */
