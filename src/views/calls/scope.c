@@ -205,7 +205,7 @@ reset (TlView *view)
 
 /* clang-format off */
 #define SCOPE_COMMANDS                                                                             \
-  { "selection", NULL, N_ ("Selection"), N_ ("Count Only the Selected Range"), "r", NULL,          \
+  { "selection", NULL, N_ ("Selection Only"), N_ ("Count Only the Selected Range"), "r", NULL,          \
     follow_selection, TL_COMMAND_STARTS_GROUP },                                                   \
   { "filter-calls", NULL, N_ ("Filter…"), N_ ("Filter Calls by Function, Depth or Duration"), "u", \
     tl_filter_options_edit }

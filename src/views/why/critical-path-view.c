@@ -140,7 +140,7 @@ tl_critical_path_view_fill (TlTimelineView *base, TlRowTree *tree)
   else if (!tl_model_has_cpus (model))
     tl_show_missing_kernel_events (TL_VIEW (self), _ ("No threads"));
   else
-    tl_view_show_empty (TL_VIEW (self), _ ("Nothing to Explain Yet"),
+    tl_view_show_empty (TL_VIEW (self), _ ("Nothing to explain yet"),
                         _ ("Select a wait or a range on a thread’s row in Control Flow and press "
                            "Y, or open one of the Findings."),
                         NULL);
