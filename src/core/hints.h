@@ -1,6 +1,9 @@
-/* Hints to the compiler, for code that runs for each event. */
+/* Hints for code that runs for each event. */
 #pragma once
 
 /* GCC 12 ignores GLib's macros for this, and then lays out the rare case as the straight path. */
 #define TL_LIKELY(condition) __builtin_expect ((condition) != 0, 1)
 #define TL_UNLIKELY(condition) __builtin_expect ((condition) != 0, 0)
+
+/* What two threads write this near to each other moves between their cores at every write. */
+#define TL_SHARING_DISTANCE 128

@@ -40,6 +40,7 @@ core_sources = files(
   'traceset.c',
   'value-format.c',
   'value.c',
+  'workers.c',
 )
 
 core_deps = [declare_dependency(include_directories: src_include), gio_dep, math_dep]

@@ -1,6 +1,7 @@
 #include "state/deferred.h"
 
 #include "core/cores.h"
+#include "core/workers.h"
 
 /* Large enough that waking a worker costs little, and small enough to stay in a core's cache. */
 #define CHUNK_BYTES ((gsize) 192 * 1024)
@@ -8,104 +9,108 @@
 /* Past this, appending waits for the worker. */
 #define MAX_LENT_CHUNKS 32
 
-typedef struct _TlDeferredChunk
+typedef struct
 {
   gsize n_items;
   guint8 items[CHUNK_BYTES];
 } Chunk;
 
-/* It ends when it is lent the TlDeferred itself. */
-static gpointer
-take_in_worker (gpointer data)
+struct _TlDeferredQueue
 {
-  const TlDeferred *self = data;
+  TlJob job; /* A step takes the oldest lent chunk. */
+  gsize item_size;
+  TlDeferredFunc func;
+  gpointer data;
+  gboolean wants_worker;
 
-  for (Chunk *chunk; (chunk = g_async_queue_pop (self->lent)) != data;)
-    {
-      self->func (chunk->items, chunk->n_items, self->data);
-      g_async_queue_push (self->returned, chunk);
-    }
+  Chunk *open;
+  GQueue lent;
+  GPtrArray *spare;
+};
 
-  return NULL;
+static gboolean
+has_chunk (TlJob *job)
+{
+  return ((TlDeferredQueue *) job)->lent.length > 0;
 }
 
 static void
-begin_chunk (TlDeferred *self, Chunk *chunk)
+take_chunk (TlJob *job)
 {
-  self->chunk = chunk;
-  self->next = chunk->items;
-  self->end = chunk->items + CHUNK_BYTES / self->item_size * self->item_size;
+  TlDeferredQueue *queue = (TlDeferredQueue *) job;
+  const Chunk *chunk = g_queue_peek_head (&queue->lent);
+
+  g_mutex_unlock (&job->mutex);
+  queue->func (chunk->items, chunk->n_items, queue->data);
+  g_mutex_lock (&job->mutex);
+
+  g_ptr_array_add (queue->spare, g_queue_pop_head (&queue->lent));
 }
 
 static void
-take_here (TlDeferred *self)
+open_chunk (TlDeferred *self)
 {
-  self->func (self->chunk->items, (self->next - self->chunk->items) / self->item_size, self->data);
-  begin_chunk (self, self->chunk);
+  TlDeferredQueue *queue = self->queue;
+
+  queue->open = queue->spare->len > 0
+                    ? g_ptr_array_steal_index (queue->spare, queue->spare->len - 1)
+                    : g_new (Chunk, 1);
+  self->next = queue->open->items;
+  self->end = self->next + CHUNK_BYTES / queue->item_size * queue->item_size;
 }
 
-/* Collects the chunks that the worker is done with, waiting until it has at most @n_lent. */
+/* Lends the open chunk, and returns once at most @n_lent are left to be taken. */
 static void
-collect (TlDeferred *self, guint n_lent)
+lend (TlDeferred *self, guint n_lent)
 {
-  for (Chunk *chunk; (chunk = self->n_lent > n_lent ? g_async_queue_pop (self->returned)
-                                                    : g_async_queue_try_pop (self->returned));
-       self->n_lent--)
-    g_ptr_array_add (self->spare, chunk);
+  TlDeferredQueue *queue = self->queue;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&queue->job.mutex);
+
+  queue->open->n_items = (self->next - queue->open->items) / queue->item_size;
+  g_queue_push_tail (&queue->lent, queue->open);
+  while (queue->lent.length > n_lent)
+    tl_job_advance (&queue->job);
+
+  tl_job_schedule (&queue->job);
+  open_chunk (self);
 }
 
 void
 tl_deferred_init (TlDeferred *self, TlDeferral deferral, gsize item_size, TlDeferredFunc func,
                   gpointer data)
 {
-  *self = (TlDeferred){ .item_size = item_size, .func = func, .data = data };
-  self->lent = g_async_queue_new ();
-  self->returned = g_async_queue_new_full (g_free);
-  self->spare = g_ptr_array_new_with_free_func (g_free);
-  self->wants_worker = deferral == TL_DEFER_TO_WORKER && tl_count_cores () > 1;
-  begin_chunk (self, g_new (Chunk, 1));
+  self->queue = g_new (TlDeferredQueue, 1);
+  *self->queue = (TlDeferredQueue){
+    .item_size = item_size,
+    .func = func,
+    .data = data,
+    .wants_worker = deferral == TL_DEFER_TO_WORKER && tl_count_cores () > 1,
+    .spare = g_ptr_array_new_with_free_func (g_free),
+  };
+  tl_job_init (&self->queue->job, has_chunk, take_chunk);
+  open_chunk (self);
 }
 
 void
 tl_deferred_clear (TlDeferred *self)
 {
-  if (self->worker != NULL)
-    {
-      g_async_queue_push (self->lent, self);
-      g_thread_join (self->worker);
-    }
-  g_async_queue_unref (self->lent);
-  g_async_queue_unref (self->returned);
-  g_ptr_array_unref (self->spare);
-  g_free (self->chunk);
+  TlDeferredQueue *queue = self->queue;
+
+  tl_job_clear (&queue->job);
+  g_queue_clear_full (&queue->lent, g_free);
+  g_ptr_array_unref (queue->spare);
+  g_free (queue->open);
+  g_free (queue);
 }
 
 void
 tl_deferred_submit (TlDeferred *self)
 {
-  if (!self->wants_worker)
-    {
-      take_here (self);
-      return;
-    }
-
-  /* Started here, and not from a pool, so that it has the priority of the thread that feeds it. */
-  if (self->worker == NULL)
-    self->worker = g_thread_new ("deferred", take_in_worker, self);
-
-  self->chunk->n_items = (self->next - self->chunk->items) / self->item_size;
-  self->n_lent++;
-  g_async_queue_push (self->lent, self->chunk);
-
-  collect (self, MAX_LENT_CHUNKS);
-  begin_chunk (self, self->spare->len > 0
-                         ? g_ptr_array_steal_index (self->spare, self->spare->len - 1)
-                         : g_new (Chunk, 1));
+  lend (self, self->queue->wants_worker ? MAX_LENT_CHUNKS : 0);
 }
 
 void
 tl_deferred_catch_up (TlDeferred *self)
 {
-  collect (self, 0);
-  take_here (self);
+  lend (self, 0);
 }

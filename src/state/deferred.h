@@ -14,26 +14,20 @@ typedef enum
   TL_DEFER_TO_CALLER, /* The function runs on the appending thread, whenever a chunk is full. */
 } TlDeferral;
 
+typedef struct _TlDeferredQueue TlDeferredQueue;
+
 typedef struct
 {
   /*< private >*/
   guint8 *next;
   guint8 *end;
-  struct _TlDeferredChunk *chunk;
-  gsize item_size;
-  TlDeferredFunc func;
-  gpointer data;
-  gboolean wants_worker;
-  GThread *worker;
-  GAsyncQueue *lent;
-  GAsyncQueue *returned;
-  GPtrArray *spare;
-  guint n_lent;
+  TlDeferredQueue *queue;
+  char gap[TL_SHARING_DISTANCE]; /* What the function uses can follow. */
 } TlDeferred;
 
 void tl_deferred_init (TlDeferred *self, TlDeferral deferral, gsize item_size, TlDeferredFunc func,
                        gpointer data);
-/* Items that have not been submitted are dropped. */
+/* Items that have not been taken are dropped. */
 void tl_deferred_clear (TlDeferred *self);
 
 /* Hands over what has been appended, without waiting for the function. */
@@ -45,6 +39,7 @@ void tl_deferred_catch_up (TlDeferred *self);
 
 /* How many items ahead a function should fetch what they need, if that is not in the cache. */
 #define TL_DEFERRED_LOOKAHEAD 16
+/* How far ahead the items themselves are fetched. */
 #define TL_DEFERRED_PREFETCH_BYTES 2048
 
 /* For the function to call with each item. Those ahead are still in another core's cache. */

@@ -16,15 +16,13 @@ typedef enum
 
 struct _TlHistory
 {
-  /* The writer's. */
   TlDeferred log;
-  TlRowId last_row;
+  TlRowId last_row; /* The writer's. */
 
   TlBlockFile *blocks;
   gboolean owns_blocks;
 
-  /* What readers see. The gap keeps it out of the writer's cache line. */
-  char gap[64];
+  /* What readers see. */
   GMutex mutex;
   GArray *rows; /* TlRow; the first stands for TL_ROW_NONE. */
   TlTime end;

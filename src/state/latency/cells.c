@@ -81,8 +81,8 @@ typedef struct
 
 typedef struct
 {
-  TlRecordTable records;
   TlDeferred cases;
+  TlRecordTable records;
 } Collector;
 
 G_GNUC_NO_INLINE static void
