@@ -53,24 +53,34 @@ prefetch_rows (const TlHistory *self, const TlChange *change)
   __builtin_prefetch (rows[MIN (change[TL_DEFERRED_LOOKAHEAD / 2].row, last)].next);
 }
 
+static inline const TlChange *
+append_while_easy (TlRow *rows, const TlChange *change, const TlChange *end)
+{
+  for (; change < end && TL_LIKELY (tl_row_try_append (&rows[change->row], change)); change++)
+    tl_deferred_prefetch (change);
+
+  return change;
+}
+
 static void
 apply_changes (gconstpointer changes, gsize n_changes, gpointer data)
 {
   TlHistory *self = data;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
-  TlRow *rows = (TlRow *) self->rows->data;
-  gboolean has_many_rows = self->rows->len > MANY_ROWS;
 
-  for (const TlChange *change = changes, *end = change + n_changes; change < end; change++)
+  for (const TlChange *change = changes, *end = change + n_changes; change < end;)
     {
-      tl_deferred_prefetch (change);
-      if (TL_UNLIKELY (has_many_rows) && end - change > TL_DEFERRED_LOOKAHEAD)
-        prefetch_rows (self, change);
-      if (TL_UNLIKELY (!tl_row_try_append (&rows[change->row], change)))
+      const TlChange *stop = end;
+
+      if (self->rows->len > MANY_ROWS && end - change > TL_DEFERRED_LOOKAHEAD)
         {
-          apply_slowly (self, change);
-          rows = (TlRow *) self->rows->data;
+          prefetch_rows (self, change);
+          stop = change + 1;
         }
+
+      change = append_while_easy ((TlRow *) self->rows->data, change, stop);
+      if (change < stop)
+        apply_slowly (self, change++);
     }
 }
 

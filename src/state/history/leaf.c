@@ -1,6 +1,6 @@
-/* A leaf is: its length, a tag for each interval, their durations, the number of distinct payloads,
- * and those payloads. A tag has the payload's index and the duration's width, so that decoding
- * needs no branch. */
+/* A leaf is: its length; a width; a tag for each interval; the low bytes of their durations, in that
+ * width; the rest of those that are longer; the number of distinct payloads; and those payloads.
+ * A tag has the payload's index, and says whether the duration has a rest. */
 #include "state/history/leaf.h"
 
 #include "core/hints.h"
@@ -8,17 +8,13 @@
 
 #include <string.h>
 
-#define WIDTH_BITS 2
-#define WIDTH_MASK ((1 << WIDTH_BITS) - 1)
+#define HAS_REST 0x80
 #define HASH_BITS 7
 
-G_STATIC_ASSERT (TL_LEAF_LENGTH <= 256 >> WIDTH_BITS);
+/* With a mean duration below this, few need more than two bytes. */
+#define BRIEF_MEAN 8192
 
-static const guint8 widths[] = { 2, 3, 4, 8 };
-static const guint64 width_masks[] = { 0xffff, 0xffffff, 0xffffffff, G_MAXUINT64 };
-
-/* By a duration's highest bit. */
-static const guint8 width_by_bit[64] = { [16 ... 23] = 1, [24 ... 31] = 2, [32 ... 63] = 3 };
+G_STATIC_ASSERT (TL_LEAF_LENGTH <= HAS_REST);
 
 /* The intervals of a leaf that have one payload. */
 typedef struct
@@ -31,6 +27,14 @@ typedef struct
   TlTime longest;
 } Kind;
 
+typedef struct
+{
+  Kind kinds[TL_LEAF_LENGTH];
+  gsize n_kinds;
+  guint8 rests[TL_LEAF_LENGTH * TL_VARINT_MAX];
+  guint8 *rests_end;
+} Draft;
+
 static inline gsize
 hash_payload (const TlChange *change)
 {
@@ -40,73 +44,62 @@ hash_payload (const TlChange *change)
          (64 - HASH_BITS);
 }
 
-/* Writes the tags, without their widths, and fills @kinds from the second on. Returns: the last. */
-static Kind *
-sort_into_kinds (guint8 *tag, const TlChange *changes, guint length, Kind *kinds)
+/* Writes the tags and the low bytes. It is inlined for each width, which is then a constant. */
+G_ALWAYS_INLINE static inline void
+put_intervals (guint8 *tags, const TlChange *change, gsize length, guint width, Draft *draft)
 {
-  /* The first kind matches nothing. A collision only stores a payload twice. */
+  /* Every slot begins at the first kind. A collision only stores a payload twice. */
   guint8 kind_by_hash[1 << HASH_BITS] = { 0 };
-  gsize n_kinds = 0;
+  guint8 *low_bytes = tags + length;
 
-  kinds[0] = (Kind){ .cpu_and_state = G_MAXUINT32 };
-  for (const TlChange *change = changes; change < changes + length; change++)
+  draft->kinds[0] = (Kind){ change->bits, change->cpu_and_state };
+  draft->n_kinds = 1;
+  draft->rests_end = draft->rests;
+
+  for (gsize i = 0; i < length; i++, change++)
     {
       TlTime duration = change[1].time - change->time;
       guint8 *slot = &kind_by_hash[hash_payload (change)];
-      Kind *kind = &kinds[*slot];
+      Kind *kind = &draft->kinds[*slot];
+      guint32 stored = GUINT32_TO_LE (duration);
 
-      if (TL_LIKELY (kind->bits == change->bits && kind->cpu_and_state == change->cpu_and_state))
+      if (TL_UNLIKELY (kind->bits != change->bits || kind->cpu_and_state != change->cpu_and_state))
         {
-          kind->time += duration;
-          kind->longest = MAX (kind->longest, duration);
-          kind->count++;
-          *tag++ = kind->tag;
-          continue;
+          *slot = draft->n_kinds;
+          kind = &draft->kinds[draft->n_kinds];
+          *kind = (Kind){ change->bits, change->cpu_and_state, draft->n_kinds++ };
         }
 
-      guint8 new_tag = n_kinds++ << WIDTH_BITS;
-
-      kinds[n_kinds] =
-          (Kind){ change->bits, change->cpu_and_state, new_tag, 1, duration, duration };
-      *slot = n_kinds;
-      *tag++ = new_tag;
+      kind->time += duration;
+      kind->longest = MAX (kind->longest, duration);
+      kind->count++;
+      tags[i] = kind->tag;
+      memcpy (low_bytes + i * width, &stored, sizeof stored);
+      if (TL_UNLIKELY ((guint64) duration >= 1u << 8 * width))
+        {
+          tags[i] |= HAS_REST;
+          draft->rests_end = tl_varint_put (draft->rests_end, (guint64) duration >> 8 * width);
+        }
     }
-
-  return &kinds[n_kinds];
-}
-
-static guint8 *
-put_durations (guint8 *tag, const TlChange *changes, guint length)
-{
-  guint8 *out = tag + length;
-
-  for (const TlChange *change = changes; change < changes + length; change++)
-    {
-      guint64 duration = change[1].time - change->time;
-      guint64 stored = GUINT64_TO_LE (duration);
-      /* The 1 gives x86's bit scan a register of its own, or it would wait for the previous one. */
-      gsize width = width_by_bit[63 ^ (gsize) __builtin_clzll (duration | 1)];
-
-      *tag++ |= width;
-      memcpy (out, &stored, sizeof stored);
-      out += widths[width];
-    }
-
-  return out;
 }
 
 guint8 *
 tl_leaf_put (guint8 *out, const TlChange *changes, guint length, gboolean is_counter,
              TlSummary *summary)
 {
-  Kind kinds[1 + TL_LEAF_LENGTH];
-  const Kind *last_kind = sort_into_kinds (out + 1, changes, length, kinds);
+  guint width = changes[length].time - changes->time < (TlTime) length * BRIEF_MEAN ? 2 : 3;
+  Draft draft;
 
-  *out = length;
-  out = put_durations (out + 1, changes, length);
+  *out++ = length;
+  *out++ = width;
+  if (width == 2)
+    put_intervals (out, changes, length, 2, &draft);
+  else
+    put_intervals (out, changes, length, 3, &draft);
+  out = mempcpy (out + (gsize) length * (1 + width), draft.rests, draft.rests_end - draft.rests);
 
-  *out++ = last_kind - kinds;
-  for (const Kind *kind = kinds + 1; kind <= last_kind; kind++)
+  *out++ = draft.n_kinds;
+  for (const Kind *kind = draft.kinds; kind < draft.kinds + draft.n_kinds; kind++)
     {
       TlPayload payload = tl_payload_unpack (kind->bits, kind->cpu_and_state);
 
@@ -120,22 +113,25 @@ tl_leaf_put (guint8 *out, const TlChange *changes, guint length, gboolean is_cou
 void
 tl_leaf_take (TlLeaf *leaf, const guint8 *bytes, TlTime begin)
 {
-  guint length = bytes[0];
-  const guint8 *tags = bytes + 1;
-  const guint8 *in = tags + length;
+  gsize length = bytes[0];
+  gsize width = bytes[1];
+  const guint8 *tags = bytes + 2;
+  const guint8 *low_bytes = tags + length;
+  const guint8 *in = low_bytes + length * width;
+  guint32 mask = (1u << 8 * width) - 1;
 
   leaf->length = length;
   leaf->times[0] = begin;
-  for (guint i = 0; i < length; i++)
+  for (gsize i = 0; i < length; i++)
     {
-      guint tag = tags[i];
-      guint64 stored;
+      guint32 stored;
 
-      memcpy (&stored, in, sizeof stored);
-      in += widths[tag & WIDTH_MASK];
-      begin += GUINT64_FROM_LE (stored) & width_masks[tag & WIDTH_MASK];
+      memcpy (&stored, low_bytes + i * width, sizeof stored);
+      begin += GUINT32_FROM_LE (stored) & mask;
+      if (TL_UNLIKELY (tags[i] & HAS_REST))
+        begin += (TlTime) (tl_varint_take (&in) << 8 * width);
       leaf->times[i + 1] = begin;
-      leaf->kinds[i] = tag >> WIDTH_BITS;
+      leaf->kinds[i] = tags[i] & ~HAS_REST;
     }
 
   for (guint kind = 0, n_payloads = *in++; kind < n_payloads; kind++)

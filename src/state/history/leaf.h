@@ -6,7 +6,7 @@
 
 /* A picture decodes at most one leaf for every two columns, so this bounds the cost of a frame. */
 #define TL_LEAF_LENGTH 64
-#define TL_LEAF_MAX_BYTES (2 + TL_LEAF_LENGTH * (1 + 8 + TL_PAYLOAD_MAX_BYTES))
+#define TL_LEAF_MAX_BYTES (3 + TL_LEAF_LENGTH * (1 + TL_VARINT_MAX + TL_PAYLOAD_MAX_BYTES))
 
 typedef struct
 {

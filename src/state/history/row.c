@@ -20,6 +20,16 @@ tl_row_clear (TlRow *row)
   g_free (row->roots);
 }
 
+static void
+reserve_roots (TlRow *row, gsize size)
+{
+  if (size <= row->roots_capacity)
+    return;
+
+  row->roots_capacity = size;
+  row->roots = g_realloc (row->roots, size + TL_ENTRY_PADDING);
+}
+
 /* Replaces the roots from @offset on with one. */
 static void
 put_root (TlRow *row, gsize offset, guint level, TlBlockRef block, const TlSummary *summary)
@@ -27,11 +37,7 @@ put_root (TlRow *row, gsize offset, guint level, TlBlockRef block, const TlSumma
   guint8 entry[TL_ENTRY_MAX_BYTES];
   gsize size = tl_entry_put (entry, level, block, summary, row->is_counter) - entry;
 
-  if (offset + size > row->roots_capacity)
-    {
-      row->roots_capacity = offset + size;
-      row->roots = g_realloc (row->roots, row->roots_capacity);
-    }
+  reserve_roots (row, offset + size);
   memcpy (row->roots + offset, entry, size);
   row->roots_size = offset + size;
 }
@@ -93,7 +99,7 @@ tl_row_set (TlRow *row, TlBlockFile *blocks, const TlChange *change)
 {
   guint n_changes = count_changes (row);
 
-  if (n_changes > 0 && change->time <= row->open_since)
+  if (n_changes > 0 && change->time <= row->next[-1].time)
     {
       row->next[-1].bits = change->bits;
       row->next[-1].cpu_and_state = change->cpu_and_state;
@@ -108,7 +114,6 @@ tl_row_set (TlRow *row, TlBlockFile *blocks, const TlChange *change)
   else if (row->next == row->end)
     set_capacity (row, MIN (2 * n_changes + 1, MAX_CHANGES));
   *row->next++ = *change;
-  row->open_since = change->time;
 }
 
 void
@@ -154,8 +159,10 @@ tl_row_read (TlRow *row, TlByteReader *reader)
       return;
     }
 
-  row->roots = g_memdup2 (roots, roots_size);
-  row->roots_size = row->roots_capacity = roots_size;
+  reserve_roots (row, roots_size);
+  row->roots_size = roots_size;
+  if (roots_size > 0)
+    memcpy (row->roots, roots, roots_size);
   if (n_changes > 0)
     set_capacity (row, n_changes);
 
@@ -163,7 +170,7 @@ tl_row_read (TlRow *row, TlByteReader *reader)
     {
       TlChange *change = row->next++;
 
-      row->open_since = change->time = (guint64) row->begin + tl_bytes_take_uint (reader);
+      change->time = (guint64) row->begin + tl_bytes_take_uint (reader);
       change->bits = tl_bytes_take_uint (reader);
       change->cpu_and_state = tl_bytes_take_uint (reader);
     }
@@ -182,7 +189,7 @@ tl_row_copy (const TlRow *row, TlBlockFile *blocks, TlTime end, TlRowCopy *copy)
   if (is_empty)
     return;
 
-  copy->range = (TlRange){ row->begin, MAX (end, row->open_since) };
+  copy->range = (TlRange){ row->begin, MAX (end, row->next[-1].time) };
   memcpy (copy->changes, row->changes, copy->n_changes * sizeof (TlChange));
   if (row->roots_size > 0)
     memcpy (copy->roots, row->roots, row->roots_size);

@@ -16,9 +16,8 @@ typedef struct
 {
   TlChange *next;    /* Past the last change, which begins the open interval. */
   TlChange *end;     /* Past the room for changes. */
-  TlTime open_since; /* That change's time. */
   TlChange *changes;
-  guint8 *roots; /* Entries. */
+  guint8 *roots; /* Entries, and their padding. */
   TlTime begin;
   guint32 n_leaves;
   guint16 roots_size;
@@ -36,11 +35,10 @@ tl_row_try_append (TlRow *row, const TlChange *change)
 {
   TlChange *next = row->next;
 
-  if (next == row->end || change->time <= row->open_since)
+  if (next == row->end || change->time <= next[-1].time)
     return FALSE;
 
   row->next = next + 1;
-  row->open_since = change->time;
   *next = *change;
   return TRUE;
 }
@@ -60,7 +58,7 @@ typedef struct
   guint n_changes;
   gsize roots_size;
   TlChange changes[TL_LEAF_LENGTH + 1];
-  guint8 roots[TL_ROOTS_MAX_BYTES];
+  guint8 roots[TL_ROOTS_MAX_BYTES + TL_ENTRY_PADDING];
 } TlRowCopy;
 
 /* @row can be NULL. */

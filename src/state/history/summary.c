@@ -35,16 +35,16 @@ tl_entry_put (guint8 *out, guint level, TlBlockRef block, const TlSummary *summa
       states |= (summary->time[state] != 0) << state;
     }
 
-  out = tl_varint_put (start + 2, duration);
-  out = tl_varint_put (out, block);
-  out = tl_varint_put (out, summary->longest);
+  out = tl_long_number_put (start + 2, duration);
+  out = tl_long_number_put (out, block);
+  out = tl_long_number_put (out, summary->longest);
   out = tl_payload_put (out, summary->longest_payload, is_counter);
-  out = tl_varint_put (out, summary->count);
+  out = tl_long_number_put (out, summary->count);
 
   /* The last state's time is what the others leave of the duration. */
   *out++ = states;
   for (; states & (states - 1); states &= states - 1)
-    out = tl_varint_put (out, summary->time[__builtin_ctz (states)]);
+    out = tl_long_number_put (out, summary->time[__builtin_ctz (states)]);
 
   if (is_counter)
     {
@@ -63,7 +63,7 @@ tl_entry_get_longest (const TlEntry *entry)
 {
   const guint8 *in = entry->summary;
 
-  return tl_varint_take (&in);
+  return tl_long_number_take (&in);
 }
 
 void
@@ -74,14 +74,14 @@ tl_entry_get_summary (const TlEntry *entry, gboolean is_counter, TlSummary *summ
 
   for (guint state = 0; state < TL_N_STATES; state++)
     summary->time[state] = 0;
-  summary->longest = tl_varint_take (&in);
+  summary->longest = tl_long_number_take (&in);
   summary->longest_payload = tl_payload_take (&in);
-  summary->count = tl_varint_take (&in);
+  summary->count = tl_long_number_take (&in);
 
   guint states = *in++;
 
   for (; states & (states - 1); states &= states - 1)
-    rest -= summary->time[__builtin_ctz (states)] = tl_varint_take (&in);
+    rest -= summary->time[__builtin_ctz (states)] = tl_long_number_take (&in);
   summary->time[__builtin_ctz (states)] = rest;
 
   summary->minimum = is_counter ? tl_number_take (&in) : 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "state/history/block-file.h"
+#include "state/history/long-number.h"
 #include "state/history/payload.h"
 
 /* A leaf or a node, as its parent knows it. Entries follow one another in time. */
@@ -13,6 +14,9 @@ typedef struct
   const guint8 *summary; /* Still encoded, since most walks skip it. */
   const guint8 *next;
 } TlEntry;
+
+/* Readable bytes that must follow the last entry. */
+#define TL_ENTRY_PADDING 8
 
 #define TL_ENTRY_MAX_BYTES (3 + TL_PAYLOAD_MAX_BYTES + (7 + TL_N_STATES) * TL_VARINT_MAX)
 
@@ -68,8 +72,8 @@ tl_entry_at (const guint8 *bytes)
 {
   TlEntry entry = { .level = bytes[1], .summary = bytes + 2, .next = tl_entry_skip (bytes) };
 
-  entry.duration = tl_varint_take (&entry.summary);
-  entry.block = tl_varint_take (&entry.summary);
+  entry.duration = tl_long_number_take (&entry.summary);
+  entry.block = tl_long_number_take (&entry.summary);
   return entry;
 }
 
