@@ -7,3 +7,6 @@
 
 /* What two threads write this near to each other moves between their cores at every write. */
 #define TL_SHARING_DISTANCE 128
+
+/* For a slow path. Its callers then keep their values in registers, as if it were not there. */
+#define TL_RARELY_CALLED __attribute__ ((cold, noinline))

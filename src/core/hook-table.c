@@ -6,6 +6,7 @@ typedef struct
 {
   GPtrArray *hooks;         /* The class's own hooks and checks; can be NULL. */
   TlHookId last_class_hook; /* The latest class hook that has seen it. */
+  guint64 n_events; /* Those of its retired chains. */
 } ClassEntry;
 
 typedef struct
@@ -142,10 +143,15 @@ get_list (TlHookTable *self, const TlHook *hook)
 }
 
 static void
-retire_chain (TlHookTable *self, TlChain **chain)
+retire_chain (TlHookTable *self, TraceEntry *entry, guint id)
 {
-  if (*chain != NULL)
-    g_ptr_array_add (self->old_chains, g_steal_pointer (chain));
+  TlChain *chain = g_steal_pointer (&entry->index.chains[id]);
+
+  if (chain == NULL)
+    return;
+
+  entry->classes[id].n_events += chain->n_events;
+  g_ptr_array_add (self->old_chains, chain);
 }
 
 static void
@@ -153,8 +159,7 @@ retire_chains_of (TlHookTable *self, const TlHook *hook)
 {
   if (hook->klass != NULL)
     {
-      retire_chain (self,
-                    &get_trace_entry (self, hook->klass->trace)->index.chains[hook->klass->id]);
+      retire_chain (self, get_trace_entry (self, hook->klass->trace), hook->klass->id);
     }
   else if (hook->kind == TL_HOOK_KIND_CLASS || hook->kind >= TL_HOOK_KIND_EVENT_CHECK)
     {
@@ -163,7 +168,7 @@ retire_chains_of (TlHookTable *self, const TlHook *hook)
           TraceEntry *entry = g_ptr_array_index (self->traces, i);
 
           for (guint id = 0; id < entry->index.length; id++)
-            retire_chain (self, &entry->index.chains[id]);
+            retire_chain (self, entry, id);
         }
     }
 }
@@ -252,7 +257,7 @@ run_class_hooks (TlHookTable *self, const TlEventClass *klass)
 static TlChain *
 chain_new (GPtrArray *hooks)
 {
-  TlChain *chain = g_malloc (sizeof *chain + hooks->len * sizeof (TlCall));
+  TlChain *chain = g_malloc0 (sizeof *chain + hooks->len * sizeof (TlCall));
 
   chain->first_hook = chain->first_state = chain->end_state = chain->end = chain->calls;
   for (guint i = 0; i < hooks->len; i++)
@@ -269,7 +274,7 @@ chain_new (GPtrArray *hooks)
   return chain;
 }
 
-const TlChain *
+TlChain *
 tl_hook_table_compile (TlHookTable *self, const TlEventClass *klass)
 {
   g_autoptr (GPtrArray) hooks = g_ptr_array_new ();
@@ -286,4 +291,18 @@ tl_hook_table_compile (TlHookTable *self, const TlEventClass *klass)
   g_ptr_array_sort (hooks, compare_hook_pointers);
 
   return get_trace_entry (self, klass->trace)->index.chains[klass->id] = chain_new (hooks);
+}
+
+guint64
+tl_hook_table_count_events (const TlHookTable *self, const TlEventClass *klass)
+{
+  guint trace = tl_trace_get_index (klass->trace);
+  const TraceEntry *entry = trace < self->traces->len ? self->traces->pdata[trace] : NULL;
+
+  if (entry == NULL || klass->id >= entry->index.length)
+    return 0;
+
+  const TlChain *chain = entry->index.chains[klass->id];
+
+  return entry->classes[klass->id].n_events + (chain ? chain->n_events : 0);
 }

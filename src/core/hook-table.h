@@ -9,6 +9,7 @@ typedef enum
   TL_HOOK_KIND_TRACE = TL_HOOK_KIND_TRACESET + TL_STAGE_AFTER + 1, /* Each plus a TlStage. */
   TL_HOOK_KIND_TRACEFILE = TL_HOOK_KIND_TRACE + TL_STAGE_AFTER + 1,
   TL_HOOK_KIND_CLASS = TL_HOOK_KIND_TRACEFILE + TL_STAGE_AFTER + 1,
+  TL_HOOK_KIND_SAMPLE,
   TL_HOOK_KIND_LOSS,
   TL_HOOK_KIND_DRAIN,
   TL_HOOK_KIND_EVENT_CHECK,
@@ -27,6 +28,7 @@ typedef struct
     TlTraceHook trace;
     TlTracefileHook tracefile;
     TlClassHook klass;
+    TlSampleHook sample;
     TlLossHook loss;
     TlDrainHook drain;
     TlEventHook event;
@@ -51,6 +53,7 @@ typedef struct
   TlCall *first_state; /* The hooks at TL_PRIORITY_STATE. */
   TlCall *end_state;
   TlCall *end;
+  guint64 n_events; /* Whoever runs it counts first. */
   TlCall calls[];
 } TlChain;
 
@@ -80,4 +83,7 @@ const TlHook *tl_hook_table_next (TlHookTable *self, TlHookKind kind, const TlHo
 const TlChainIndex *tl_hook_table_get_index (TlHookTable *self, TlTrace *trace);
 
 /* Runs the class hooks that have not seen @klass, and compiles its chain. Not for use in a hook. */
-const TlChain *tl_hook_table_compile (TlHookTable *self, const TlEventClass *klass);
+TlChain *tl_hook_table_compile (TlHookTable *self, const TlEventClass *klass);
+
+/* The sum over every chain that the class has had. It changes nothing. */
+guint64 tl_hook_table_count_events (const TlHookTable *self, const TlEventClass *klass);

@@ -45,6 +45,10 @@ typedef TlHookResult (*TlEventHook) (const TlEvent *event, gpointer data);
  * to look up fields and to add hooks for that class. */
 typedef void (*TlClassHook) (TlTracesetContext *context, const TlEventClass *klass, gpointer data);
 
+/* Runs before an event's checks, for only some events, and so costs nothing for the others.
+ * Returns: the @ordinal at which it must run again. It may run before that. */
+typedef guint64 (*TlSampleHook) (const TlEvent *event, guint64 ordinal, gpointer data);
+
 /* Runs in time order with the events, when @loss begins. */
 typedef void (*TlLossHook) (TlTracefile *tracefile, const TlLoss *loss, gpointer data);
 

@@ -10,7 +10,9 @@ tl_merge_tree_clear (TlMergeTree *tree)
 void
 tl_merge_tree_reset (TlMergeTree *tree, guint n_tracefiles)
 {
-  tree->n_leaves = (gsize) 1 << g_bit_storage (MAX (n_tracefiles, 2) - 1);
+  tree->n_leaves = TL_MERGE_FANOUT;
+  while (tree->n_leaves < n_tracefiles)
+    tree->n_leaves *= TL_MERGE_FANOUT;
   tree->times = g_renew (TlTime, tree->times, tree->n_leaves);
   tree->ranks = g_renew (guint64, tree->ranks, 2 * tree->n_leaves);
   tree->reach = 0;

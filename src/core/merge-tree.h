@@ -8,6 +8,7 @@
 #include "core/timestamp.h"
 
 #define TL_RANK_OUT_OF_REACH G_MAXUINT64
+#define TL_MERGE_FANOUT 4
 
 typedef struct
 {
@@ -18,8 +19,8 @@ typedef struct
 typedef struct
 {
   TlTime *times;  /* By tracefile. */
-  guint64 *ranks; /* Node N holds the winner of 2N and 2N + 1; the tracefiles begin at @n_leaves. */
-  gsize n_leaves; /* A power of two. */
+  guint64 *ranks; /* Node N holds the winner of 4N to 4N + 3; the tracefiles begin at @n_leaves. */
+  gsize n_leaves; /* A power of four. */
   TlTime origin;
   guint64 reach;
 } TlMergeTree;
@@ -39,26 +40,51 @@ tl_merge_tree_set (TlMergeTree *tree, gsize tracefile, TlTime time)
 {
   guint64 *ranks = tree->ranks;
   guint64 delay = (guint64) time - (guint64) tree->origin;
-  guint64 rank = delay < tree->reach ? delay * tree->n_leaves + tracefile : TL_RANK_OUT_OF_REACH;
+  guint64 rank = TL_LIKELY (delay < tree->reach) ? delay * tree->n_leaves + tracefile : TL_RANK_OUT_OF_REACH;
   gsize node = tree->n_leaves + tracefile;
 
   tree->times[tracefile] = time;
   ranks[node] = rank;
   do
     {
-      rank = MIN (rank, ranks[node ^ 1]);
-      node /= 2;
-      ranks[node] = rank;
+      const guint64 *match = &ranks[node - node % TL_MERGE_FANOUT];
+      guint64 left = MIN (match[0], match[1]);
+      guint64 right = MIN (match[2], match[3]);
+
+      node /= TL_MERGE_FANOUT;
+      ranks[node] = MIN (left, right);
     }
   while (node > 1);
+}
+
+/* Ranks below the result are within reach, and before @time. It holds until the origin moves. */
+static inline guint64
+tl_merge_tree_get_bound (const TlMergeTree *tree, TlTime time)
+{
+  guint64 delay = time > tree->origin ? (guint64) time - (guint64) tree->origin : 0;
+
+  return MIN (delay, tree->reach) * tree->n_leaves;
+}
+
+static inline guint64
+tl_merge_tree_get_first_rank (const TlMergeTree *tree)
+{
+  return tree->ranks[1];
+}
+
+static inline gsize
+tl_merge_tree_get_tracefile (const TlMergeTree *tree, guint64 rank)
+{
+  return rank & (tree->n_leaves - 1);
 }
 
 static inline TlMergeKey
 tl_merge_tree_get_first (TlMergeTree *tree)
 {
-  gsize tracefile = tree->ranks[1] & (tree->n_leaves - 1);
+  guint64 rank = tl_merge_tree_get_first_rank (tree);
+  gsize tracefile = tl_merge_tree_get_tracefile (tree, rank);
 
-  if (TL_UNLIKELY (tree->ranks[1] == TL_RANK_OUT_OF_REACH))
+  if (TL_UNLIKELY (rank == TL_RANK_OUT_OF_REACH))
     return tl_merge_tree_move_origin (tree);
 
   return (TlMergeKey){ tree->times[tracefile], tracefile };

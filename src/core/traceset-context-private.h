@@ -33,6 +33,7 @@ typedef struct
   TlTime time;        /* Of the latest event. */
   TlTime passed_time; /* Of the latest loss, or of where the latest seek led. */
   guint64 n_events;   /* Since the start, or since the last seek in time. */
+  guint64 next_sample; /* What @n_events is when the sample hooks are due. */
 
   gboolean knows_ordinal;
   gboolean needs_merge; /* A cursor moved, or may have more: the tree is to be built anew. */

@@ -131,7 +131,16 @@ tl_traceset_context_set_read_ahead (TlTracesetContext *self, gboolean read_ahead
 void
 tl_traceset_context_set_state_only (TlTracesetContext *self, gboolean state_only)
 {
-  tl_traceset_context_get_private (self)->state_only = state_only;
+  TlTracesetContextPrivate *priv = tl_traceset_context_get_private (self);
+
+  priv->state_only = state_only;
+  priv->next_sample = 0;
+}
+
+guint64
+tl_traceset_context_count_events (TlTracesetContext *self, const TlEventClass *klass)
+{
+  return tl_hook_table_count_events (tl_traceset_context_get_private (self)->hooks, klass);
 }
 
 static TlHookId
@@ -195,6 +204,16 @@ tl_traceset_context_add_class_hook (TlTracesetContext *self, TlClassHook hook, g
   return add_hook (
       self,
       (TlHook){ TL_HOOK_KIND_CLASS, NULL, TL_PRIORITY_DEFAULT, { .klass = hook }, data, destroy });
+}
+
+TlHookId
+tl_traceset_context_add_sample_hook (TlTracesetContext *self, TlSampleHook hook, gpointer data,
+                                     GDestroyNotify destroy)
+{
+  tl_traceset_context_get_private (self)->next_sample = 0;
+  return add_hook (
+      self,
+      (TlHook){ TL_HOOK_KIND_SAMPLE, NULL, TL_PRIORITY_DEFAULT, { .sample = hook }, data, destroy });
 }
 
 TlHookId

@@ -83,6 +83,9 @@ TlHookId tl_traceset_context_add_event_check (TlTracesetContext *self, const TlE
 
 TlHookId tl_traceset_context_add_class_hook (TlTracesetContext *self, TlClassHook hook,
                                              gpointer data, GDestroyNotify destroy);
+/* Not for use in a hook. */
+TlHookId tl_traceset_context_add_sample_hook (TlTracesetContext *self, TlSampleHook hook,
+                                              gpointer data, GDestroyNotify destroy);
 TlHookId tl_traceset_context_add_loss_hook (TlTracesetContext *self, int priority, TlLossHook hook,
                                             gpointer data, GDestroyNotify destroy);
 TlHookId tl_traceset_context_add_drain_hook (TlTracesetContext *self, int priority,
@@ -104,6 +107,9 @@ void tl_traceset_context_end (TlTracesetContext *self);
 /* How many events come before the next one, or before the current one in its hooks;
  * TL_ORDINAL_UNKNOWN after a seek in time. */
 guint64 tl_traceset_context_get_ordinal (TlTracesetContext *self);
+
+/* How many events of @klass it has processed, hidden and repeated ones included. */
+guint64 tl_traceset_context_count_events (TlTracesetContext *self, const TlEventClass *klass);
 
 /* The time of the latest event that was processed since any seek, or TL_TIME_NONE. */
 TlTime tl_traceset_context_get_time (TlTracesetContext *self);

@@ -90,7 +90,7 @@ run_calls (const TlCall *call, const TlCall *end, const TlEvent *event)
   return result;
 }
 
-static inline const TlChain *
+static inline TlChain *
 find_chain (const TlStream *stream, const TlEvent *event)
 {
   guint id = event->klass->id;
@@ -98,13 +98,29 @@ find_chain (const TlStream *stream, const TlEvent *event)
   return TL_LIKELY (id < stream->chains->length) ? stream->chains->chains[id] : NULL;
 }
 
+static void
+dispatch_sample (TlTracesetContextPrivate *priv, const TlEvent *event)
+{
+  priv->next_sample = G_MAXUINT64;
+  for (const TlHook *hook = NULL; (hook = next_hook (priv, TL_HOOK_KIND_SAMPLE, hook));)
+    {
+      guint64 wanted = hook->func.sample (event, priv->n_events, hook->data);
+
+      priv->next_sample = MIN (priv->next_sample, MAX (wanted, priv->n_events + 1));
+    }
+}
+
 static TlHookResult
 dispatch_event (TlTracesetContextPrivate *priv, const TlStream *stream, const TlEvent *event)
 {
-  const TlChain *chain = find_chain (stream, event);
+  if (priv->n_events >= priv->next_sample)
+    dispatch_sample (priv, event);
+
+  TlChain *chain = find_chain (stream, event);
 
   if (chain == NULL)
     chain = tl_hook_table_compile (priv->hooks, event->klass);
+  chain->n_events++;
   if (priv->state_only || !passes_checks (chain, event))
     return run_calls (chain->first_state, chain->end_state, event);
 
@@ -116,37 +132,41 @@ dispatch_event (TlTracesetContextPrivate *priv, const TlStream *stream, const Tl
 G_GNUC_NO_INLINE static TlHookResult
 take_plain_events (TlTracesetContextPrivate *priv, TlTime until, guint64 last_event)
 {
+  guint64 bound = tl_merge_tree_get_bound (&priv->tree, until);
+
   while (TRUE)
     {
-      TlMergeKey key = tl_merge_tree_get_first (&priv->tree);
+      guint64 rank = tl_merge_tree_get_first_rank (&priv->tree);
 
-      if (TL_UNLIKELY (key.time >= until || priv->n_events == last_event))
+      if (TL_UNLIKELY (rank >= bound || priv->n_events >= last_event))
         return TL_HOOK_CONTINUE;
 
-      TlStream *stream = tl_traceset_context_get_stream (priv, key.tracefile);
+      gsize tracefile = tl_merge_tree_get_tracefile (&priv->tree, rank);
+      TlStream *stream = &g_array_index (priv->streams, TlStream, tracefile);
       const TlEvent *record = stream->cursor.head;
 
       if (TL_UNLIKELY (record + 1 == stream->cursor.end || record->klass == NULL))
         return TL_HOOK_CONTINUE;
 
-      const TlChain *chain = find_chain (stream, record);
+      TlChain *chain = find_chain (stream, record);
 
       if (TL_UNLIKELY (chain == NULL || chain->first_hook != chain->calls))
         return TL_HOOK_CONTINUE;
 
       /* The tree goes first, so that the processor can work on it during the hooks. */
-      priv->time = key.time;
+      priv->time = record->time;
+      chain->n_events++;
       stream->cursor.head = record + 1;
       __builtin_prefetch (record + PREFETCH_DISTANCE);
       __builtin_prefetch (record[1].payload);
-      tl_merge_tree_set (&priv->tree, key.tracefile, record[1].time);
+      tl_merge_tree_set (&priv->tree, tracefile, record[1].time);
 
       TlHookResult result = TL_UNLIKELY (priv->state_only)
                                 ? run_calls (chain->first_state, chain->end_state, record)
                                 : run_calls (chain->calls, chain->end, record);
 
       priv->n_events++;
-      if (TL_UNLIKELY (result == TL_HOOK_STOP))
+      if (TL_UNLIKELY (result != TL_HOOK_CONTINUE))
         return result;
     }
 }
@@ -198,7 +218,7 @@ merge (TlTracesetContext *self, TlTracesetContextPrivate *priv, TlLimit limit, T
 
   while (tl_merge_tree_get_first (&priv->tree).time != TL_TIME_MAX)
     {
-      if (take_plain_events (priv, free_until, last_event) == TL_HOOK_STOP)
+      if (take_plain_events (priv, free_until, MIN (last_event, priv->next_sample)) == TL_HOOK_STOP)
         return TL_STOPPED_BY_HOOK;
 
       TlMergeKey key = tl_merge_tree_get_first (&priv->tree);
@@ -309,6 +329,7 @@ tl_traceset_context_seek_trace_time (TlTracesetContext *self, TlTrace *trace, Tl
   priv->passed_time = trace ? MAX (tl_traceset_context_get_passed_time (self), time) : time;
   priv->time = TL_TIME_NONE;
   priv->knows_ordinal = FALSE;
+  priv->next_sample = 0;
   priv->needs_merge = TRUE;
 }
 
@@ -350,6 +371,7 @@ tl_traceset_context_seek_position (TlTracesetContext *self, const TlPosition *po
   priv->time = TL_TIME_NONE;
   priv->knows_ordinal = position->ordinal != TL_ORDINAL_UNKNOWN;
   priv->n_events = priv->knows_ordinal ? position->ordinal : 0;
+  priv->next_sample = 0;
   priv->needs_merge = TRUE;
 }
 

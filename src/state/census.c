@@ -1,6 +1,5 @@
 #include "state/census.h"
 
-#include "core/hints.h"
 #include "state/model.h"
 
 #include <fnmatch.h>
@@ -12,8 +11,7 @@
 
 typedef struct
 {
-  TlCensus *census;
-  guint64 count;
+  guint64 count; /* Once loading has ended. */
   guint trace;
   guint klass;
 } Tally;
@@ -28,8 +26,8 @@ struct _TlCensus
   TlRowId density_row;
 
   /* While loading. */
+  TlTracesetContext *context;
   TlKernelState *state;
-  guint64 n_events;
   guint64 run_first;
   guint64 run_limit;
   TlTime run_begin;
@@ -44,7 +42,7 @@ get_model (TlCensus *self)
 }
 
 static void
-end_run (TlCensus *self, TlTime end)
+end_run (TlCensus *self, TlTime end, guint64 ordinal)
 {
   if (end == self->run_begin)
     return;
@@ -52,51 +50,36 @@ end_run (TlCensus *self, TlTime end)
   if (self->run_begin != TL_TIME_NONE)
     tl_history_set_number (
         tl_model_get_history (get_model (self)), self->density_row, self->run_begin,
-        (double) (self->n_events - self->run_first) * TL_SECOND / (end - self->run_begin));
+        (double) (ordinal - self->run_first) * TL_SECOND / (end - self->run_begin));
 
   self->run_begin = end;
-  self->run_first = self->n_events;
-  self->run_limit = self->n_events + MIN (1 + self->n_events / EVENTS_PER_RUN_STEP, MAX_RUN_LENGTH);
+  self->run_first = ordinal;
+  self->run_limit = ordinal + MIN (1 + ordinal / EVENTS_PER_RUN_STEP, MAX_RUN_LENGTH);
 }
 
-/* Out of line, so that the usual case needs no stack frame. */
-G_GNUC_NO_INLINE static TlHookResult
-count_first_of_run (TlCensus *self, const TlEvent *event)
+static guint64
+on_sample (const TlEvent *event, guint64 ordinal, gpointer data)
 {
-  end_run (self, event->time);
-  self->n_events++;
-  return TL_HOOK_CONTINUE;
+  TlCensus *self = data;
+
+  if (ordinal >= self->run_limit)
+    end_run (self, event->time, ordinal);
+  return self->run_limit;
 }
 
-static TlHookResult
-count_event (const TlEvent *event, gpointer data)
-{
-  Tally *tally = data;
-  TlCensus *self = tally->census;
-
-  tally->count++;
-  if (TL_UNLIKELY (self->n_events >= self->run_limit))
-    return count_first_of_run (self, event);
-
-  self->n_events++;
-  return TL_HOOK_CONTINUE;
-}
-
-static Tally *
+static void
 add_tally (TlCensus *self, const TlEventClass *klass, guint64 count)
 {
   Tally *tally = g_new (Tally, 1);
 
-  *tally = (Tally){ self, count, tl_trace_get_index (klass->trace), klass->id };
+  *tally = (Tally){ count, tl_trace_get_index (klass->trace), klass->id };
   g_hash_table_insert (self->tallies, (gpointer) klass, tally);
-  return tally;
 }
 
 static void
-count_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
+on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
 {
-  tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_DEFAULT, count_event,
-                                      add_tally (data, klass, 0), NULL);
+  add_tally (data, klass, 0);
 }
 
 static void
@@ -115,16 +98,27 @@ tl_census_subscribe (TlAnalysis *analysis, TlTracesetContext *context, TlKernelS
 {
   TlCensus *self = TL_CENSUS (analysis);
 
+  self->context = context;
   self->state = state;
   self->density_row = tl_history_add_row (tl_model_get_history (get_model (self)), TL_ROW_COUNTER);
-  tl_traceset_context_add_class_hook (context, count_class, self, NULL);
+  tl_traceset_context_add_class_hook (context, on_class, self, NULL);
+  tl_traceset_context_add_sample_hook (context, on_sample, self, NULL);
   tl_traceset_context_add_loss_hook (context, TL_PRIORITY_AFTER_STATE, record_loss, self, NULL);
+}
+
+static void
+keep_count (gpointer klass, gpointer tally, gpointer context)
+{
+  ((Tally *) tally)->count = tl_traceset_context_count_events (context, klass);
 }
 
 static void
 tl_census_finish (TlAnalysis *analysis, TlTime end)
 {
-  end_run (TL_CENSUS (analysis), end);
+  TlCensus *self = TL_CENSUS (analysis);
+
+  end_run (self, end, tl_traceset_context_get_ordinal (self->context));
+  g_hash_table_foreach (self->tallies, keep_count, g_steal_pointer (&self->context));
 }
 
 static void
@@ -207,6 +201,9 @@ tl_census_init (TlCensus *self)
 guint64
 tl_census_count_class (TlCensus *self, const TlEventClass *klass)
 {
+  if (self->context != NULL)
+    return tl_traceset_context_count_events (self->context, klass);
+
   const Tally *tally = g_hash_table_lookup (self->tallies, klass);
 
   return tally ? tally->count : 0;

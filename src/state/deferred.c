@@ -56,7 +56,7 @@ open_chunk (TlDeferred *self)
                     ? g_ptr_array_steal_index (queue->spare, queue->spare->len - 1)
                     : g_new (Chunk, 1);
   self->next = queue->open->items;
-  self->end = self->next + CHUNK_BYTES / queue->item_size * queue->item_size;
+  self->end = self->next + CHUNK_BYTES - TL_DEFERRED_MAX_UNCOMMITTED * queue->item_size;
 }
 
 /* Lends the open chunk, and returns once at most @n_lent are left to be taken. */

@@ -49,18 +49,23 @@ tl_deferred_prefetch (gconstpointer item)
   __builtin_prefetch ((const guint8 *) item + TL_DEFERRED_PREFETCH_BYTES);
 }
 
-/* To append an item, fill this in and commit it. */
+/* How many items can be appended before one commit. */
+#define TL_DEFERRED_MAX_UNCOMMITTED 8
+
+/* Returns: the item, to be filled in and then committed. */
 static inline gpointer
-tl_deferred_get_room (TlDeferred *self)
+tl_deferred_append (TlDeferred *self, gsize item_size)
 {
-  return self->next;
+  guint8 *item = self->next;
+
+  self->next = item + item_size;
+  return item;
 }
 
 static inline void
-tl_deferred_commit (TlDeferred *self, gpointer item, gsize item_size)
+tl_deferred_commit (TlDeferred *self)
 {
-  self->next = (guint8 *) item + item_size;
-  if (TL_UNLIKELY (self->next == self->end))
+  if (TL_UNLIKELY (self->next >= self->end))
     tl_deferred_submit (self);
 }
 

@@ -34,15 +34,14 @@ tl_change_get_payload (const TlChange *change)
   return tl_payload_unpack (change->bits, change->cpu_and_state);
 }
 
-/* Adds to the log that a history begins with. */
+/* Adds to the log that a history begins with, and leaves the commit to the caller. */
 static inline void
-tl_change_log (TlDeferred *log, TlTime time, guint64 bits, guint32 cpu_and_state, guint32 row)
+tl_change_append (TlDeferred *log, TlTime time, guint64 bits, guint32 cpu_and_state, guint32 row)
 {
-  TlChange *change = tl_deferred_get_room (log);
+  TlChange *change = tl_deferred_append (log, sizeof *change);
 
   change->time = time;
   change->bits = bits;
   change->cpu_and_state = cpu_and_state;
   change->row = row;
-  tl_deferred_commit (log, change, sizeof *change);
 }

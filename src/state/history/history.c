@@ -113,23 +113,30 @@ tl_history_free (TlHistory *self)
   g_free (self);
 }
 
+static void
+log_op (TlHistory *self, Op op, TlTime time, guint64 argument)
+{
+  tl_change_append (&self->log, time, argument, op, TL_ROW_NONE);
+  tl_history_commit (self);
+}
+
 TlRowId
 tl_history_add_row (TlHistory *self, TlRowKind kind)
 {
-  tl_change_log (&self->log, 0, kind, OP_ADD_ROW, TL_ROW_NONE);
+  log_op (self, OP_ADD_ROW, 0, kind);
   return ++self->last_row;
 }
 
 void
 tl_history_retire_row (TlHistory *self, TlRowId row)
 {
-  tl_change_log (&self->log, 0, row, OP_RETIRE_ROW, TL_ROW_NONE);
+  log_op (self, OP_RETIRE_ROW, 0, row);
 }
 
 void
 tl_history_publish (TlHistory *self, TlTime end)
 {
-  tl_change_log (&self->log, end, 0, OP_PUBLISH, TL_ROW_NONE);
+  log_op (self, OP_PUBLISH, end, 0);
   tl_deferred_submit (&self->log);
 }
 

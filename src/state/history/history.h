@@ -30,12 +30,27 @@ void tl_history_free (TlHistory *self);
 
 TlRowId tl_history_add_row (TlHistory *self, TlRowKind kind);
 
+/* The two halves of tl_history_set(), for a writer with several changes at once: up to
+ * TL_DEFERRED_MAX_UNCOMMITTED can share one commit. */
+static inline void
+tl_history_stage (TlHistory *self, TlRowId row, TlTime time, TlPayload payload)
+{
+  tl_change_append ((TlDeferred *) self, time, payload.bits, tl_pack_cpu_and_state (payload), row);
+}
+
+static inline void
+tl_history_commit (TlHistory *self)
+{
+  tl_deferred_commit ((TlDeferred *) self);
+}
+
 /* Ends the row's open interval at @time, and opens one with @payload, even an equal one. At or
  * before the open interval's start, it amends that interval's payload instead. */
 static inline void
 tl_history_set (TlHistory *self, TlRowId row, TlTime time, TlPayload payload)
 {
-  tl_change_log ((TlDeferred *) self, time, payload.bits, tl_pack_cpu_and_state (payload), row);
+  tl_history_stage (self, row, time, payload);
+  tl_history_commit (self);
 }
 
 static inline void

@@ -26,6 +26,18 @@ typedef struct
   guint8 state;
 } TlPayload;
 
+/* Unlike a compound literal, this leaves no stores on the stack once it is inlined. */
+static inline TlPayload
+tl_payload_of_state (guint8 state, guint32 detail, guint16 cpu)
+{
+  TlPayload payload;
+
+  payload.bits = G_BYTE_ORDER == G_LITTLE_ENDIAN ? detail : (guint64) detail << 32;
+  payload.cpu = cpu;
+  payload.state = state;
+  return payload;
+}
+
 typedef struct
 {
   TlRange range;

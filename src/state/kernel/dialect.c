@@ -119,7 +119,7 @@ means_dead (TlStateEncoding encoding, gint64 state, gboolean is_exiting)
 }
 
 TlLeaving
-tl_dialect_decode_state (TlStateEncoding encoding, gint64 state, gboolean is_exiting)
+tl_dialect_decode_rare_state (TlStateEncoding encoding, gint64 state, gboolean is_exiting)
 {
   if (state == 0 || (state == 1 && encoding == TL_STATES_SHIFTED))
     return TL_LEAVES_RUNNABLE;

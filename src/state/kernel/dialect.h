@@ -23,8 +23,18 @@ typedef enum
 } TlStateEncoding;
 
 TlStateEncoding tl_dialect_get_state_encoding (TlTrace *trace);
-TlLeaving tl_dialect_decode_state (TlStateEncoding encoding, gint64 prev_state,
-                                   gboolean is_exiting);
+TlLeaving tl_dialect_decode_rare_state (TlStateEncoding encoding, gint64 prev_state,
+                                        gboolean is_exiting);
+
+static inline TlLeaving
+tl_dialect_decode_state (TlStateEncoding encoding, gint64 prev_state, gboolean is_exiting)
+{
+  /* Running, sleeping, and waiting for the disk. */
+  if (TL_LIKELY ((guint64) prev_state <= 2 && encoding != TL_STATES_SHIFTED))
+    return prev_state == 0 ? TL_LEAVES_RUNNABLE : TL_LEAVES_BLOCKED;
+
+  return tl_dialect_decode_rare_state (encoding, prev_state, is_exiting);
+}
 
 /* What to add to the class's priorities, for nice 0 to be 20. */
 int tl_dialect_get_priority_offset (const TlEventClass *klass);

@@ -78,7 +78,7 @@ void tl_host_free (TlHost *host);
 gboolean tl_trace_is_from_kernel (TlTrace *trace);
 
 /* Returns: NULL for an impossible number. */
-TlCpu *tl_machine_add_cpu (TlKernelState *state, TlHost *host, gint32 number);
+TL_RARELY_CALLED TlCpu *tl_machine_add_cpu (TlKernelState *state, TlHost *host, gint32 number);
 
 static inline TlHost *
 tl_machine_get_host (TlKernelState *state, guint index)
@@ -128,7 +128,7 @@ tl_tid_is_valid (gint64 tid)
   return tid > 0 && tid < TL_TID_LIMIT;
 }
 
-void tl_machine_mark_changed (TlKernelState *state, TlThread *thread);
+TL_RARELY_CALLED void tl_machine_mark_changed (TlKernelState *state, TlThread *thread);
 
 /* Anything that changes a thread off the CPUs calls this, so that the next checkpoint has it. */
 static inline void
@@ -139,7 +139,7 @@ tl_machine_touch (TlKernelState *state, TlThread *thread)
 }
 
 /* The thread with @tid, which appears with @name if it is new. Both can be NULL. */
-TlThread *tl_machine_add_thread (TlKernelState *state, TlHost *host, gint64 tid,
+TL_RARELY_CALLED TlThread *tl_machine_add_thread (TlKernelState *state, TlHost *host, gint64 tid,
                                  const TlEvent *event, const TlField *name);
 
 static inline TlThread *
@@ -170,39 +170,65 @@ tl_machine_is_losing (const TlKernelState *state, const TlCpu *cpu)
   return state->now < cpu->lost_until;
 }
 
+static inline void
+tl_cpu_set_mode (TlCpu *cpu, TlMode mode, TlStringId submode)
+{
+  static const guint8 statuses[] = { TL_CPU_RUNNING, TL_CPU_USER, TL_CPU_SYSCALL, TL_CPU_IRQ,
+                                     TL_CPU_SOFTIRQ };
+
+  cpu->mode = mode;
+  cpu->submode = submode;
+  cpu->status = statuses[mode];
+}
+
+static inline TlThreadStatus
+tl_mode_to_thread_status (TlMode mode)
+{
+  static const guint8 statuses[] = { TL_THREAD_RUNNING, TL_THREAD_USER, TL_THREAD_SYSCALL,
+                                     TL_THREAD_INTERRUPTED, TL_THREAD_INTERRUPTED };
+
+  return statuses[mode];
+}
+
 /* Derives what the CPU and its thread are doing from the rest, and tells the observers. */
 static inline void
 tl_machine_update_cpu (TlKernelState *state, TlCpu *cpu)
 {
-  static const guint8 cpu_statuses[] = { TL_CPU_RUNNING, TL_CPU_USER, TL_CPU_SYSCALL, TL_CPU_IRQ,
-                                         TL_CPU_SOFTIRQ };
-  static const guint8 thread_statuses[] = { TL_THREAD_RUNNING, TL_THREAD_USER, TL_THREAD_SYSCALL,
-                                            TL_THREAD_INTERRUPTED, TL_THREAD_INTERRUPTED };
   TlThread *thread = cpu->current;
 
   if (cpu->depth > 0)
     {
       const TlHandler *handler = &cpu->handlers[cpu->depth - 1];
 
-      cpu->mode = handler->kind == TL_HANDLER_SOFTIRQ ? TL_MODE_SOFTIRQ : TL_MODE_IRQ;
-      cpu->submode = handler->name;
-      cpu->status = cpu_statuses[cpu->mode];
+      tl_cpu_set_mode (cpu, handler->kind == TL_HANDLER_SOFTIRQ ? TL_MODE_SOFTIRQ : TL_MODE_IRQ,
+                       handler->name);
     }
   else if (TL_LIKELY (thread != NULL))
     {
-      cpu->mode = thread->mode;
-      cpu->submode = thread->syscall;
-      cpu->status = thread == cpu->idle ? TL_CPU_IDLE : cpu_statuses[cpu->mode];
+      tl_cpu_set_mode (cpu, thread->mode, thread->syscall);
+      if (thread == cpu->idle)
+        cpu->status = TL_CPU_IDLE;
     }
   else
     {
-      cpu->mode = TL_MODE_UNKNOWN;
-      cpu->submode = 0;
+      tl_cpu_set_mode (cpu, TL_MODE_UNKNOWN, 0);
       cpu->status = TL_CPU_UNKNOWN;
     }
 
   if (TL_LIKELY (thread != NULL))
-    thread->status = thread_statuses[cpu->mode];
+    thread->status = tl_mode_to_thread_status (cpu->mode);
+  TL_NOTIFY (state, cpu_changed, cpu);
+}
+
+/* Changes the mode of the CPU's @thread, which is not idle and not interrupted. */
+static inline void
+tl_machine_set_mode (TlKernelState *state, TlCpu *cpu, TlThread *thread, TlMode mode,
+                     TlStringId syscall)
+{
+  thread->mode = mode;
+  thread->syscall = syscall;
+  thread->status = tl_mode_to_thread_status (mode);
+  tl_cpu_set_mode (cpu, mode, syscall);
   TL_NOTIFY (state, cpu_changed, cpu);
 }
 
@@ -219,7 +245,7 @@ tl_machine_count_in_queue (TlKernelState *state, TlCpuId id, int change)
 }
 
 /* Takes a running thread off its CPU, which becomes unknown. */
-void tl_machine_vacate (TlKernelState *state, const TlThread *thread);
+TL_RARELY_CALLED void tl_machine_vacate (TlKernelState *state, const TlThread *thread);
 
 /* This and the next leave tl_machine_update_cpu() and the thread's next status to the caller. */
 static inline void

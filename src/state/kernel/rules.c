@@ -77,6 +77,46 @@ tl_rules_apply_to (TlTracefile *tracefile)
   return FALSE;
 }
 
+gint64
+tl_binding_decode_int (const TlBinding *binding, const TlEvent *event, guint field, gint64 fallback)
+{
+  return tl_binding_get_optional_int (binding, event, field, fallback);
+}
+
+gboolean
+tl_binding_decode_name (const TlBinding *binding, const TlEvent *event, guint field,
+                        TlThread *thread)
+{
+  gsize length;
+
+  if (binding->fields[field] == NULL)
+    return FALSE;
+
+  const char *text = tl_event_get_text (event, binding->fields[field], &length);
+
+  return tl_thread_set_name (thread, text, length);
+}
+
+static gint32
+get_offset_if (const TlField *field, TlAccess access, gsize size)
+{
+  return field != NULL && field->access == access && field->size == size ? field->offset
+                                                                         : TL_NOT_IN_PLACE;
+}
+
+static void
+find_offsets (TlBinding *binding)
+{
+  for (guint i = 0; i < TL_RULE_MAX_FIELDS; i++)
+    {
+      const TlField *field = binding->fields[i];
+
+      binding->comm_offsets[i] = get_offset_if (field, TL_ACCESS_TEXT, TL_COMM_SIZE);
+      binding->int32_offsets[i] = get_offset_if (field && field->sign_bit != 0 ? field : NULL,
+                                                 TL_ACCESS_INTEGER, sizeof (gint32));
+    }
+}
+
 static void
 binding_free (gpointer data)
 {
@@ -97,6 +137,7 @@ tl_machine_bind_class (TlTracesetContext *context, const TlEventClass *klass, gp
   if (rule == NULL)
     return;
 
+  find_offsets (&binding);
   binding.name = tl_string_table_intern (binding.state->strings, matched, -1);
   binding.priority_offset = tl_dialect_get_priority_offset (klass);
   binding.encoding = tl_dialect_get_state_encoding (klass->trace);

@@ -6,6 +6,7 @@
 #include "state/kernel/machine.h"
 
 #define TL_RULE_MAX_FIELDS 8
+#define TL_NOT_IN_PLACE (-1)
 
 /* What a rule's hook gets as its data. */
 typedef struct
@@ -13,7 +14,11 @@ typedef struct
   TlKernelState *state;
   TlHost *host;
   const TlField *fields[TL_RULE_MAX_FIELDS]; /* As the rule lists them. */
-  TlStringId name;                           /* What the pattern's "*" matched. */
+  /* Where a field is, if it has the form that the kernel gives it; else TL_NOT_IN_PLACE. */
+  gint32 int32_offsets[TL_RULE_MAX_FIELDS];
+  gint32 comm_offsets[TL_RULE_MAX_FIELDS];
+
+  TlStringId name; /* What the pattern's "*" matched. */
   int priority_offset;
   TlStateEncoding encoding;
   gboolean has_waking; /* Whether the trace records sched_waking... */
@@ -59,21 +64,35 @@ tl_binding_get_optional_int (const TlBinding *binding, const TlEvent *event, gui
   return binding->fields[field] ? tl_binding_get_int (binding, event, field) : fallback;
 }
 
+/* The slow paths of the two functions below. */
+TL_RARELY_CALLED gint64 tl_binding_decode_int (const TlBinding *binding, const TlEvent *event, guint field, gint64 fallback);
+TL_RARELY_CALLED gboolean tl_binding_decode_name (const TlBinding *binding, const TlEvent *event, guint field, TlThread *thread);
+
+/* The same, and faster for a field that is usually an int, such as a TID. */
+static inline gint64
+tl_binding_get_usual_int (const TlBinding *binding, const TlEvent *event, guint field,
+                          gint64 fallback)
+{
+  gint32 value;
+
+  if (TL_UNLIKELY (binding->int32_offsets[field] == TL_NOT_IN_PLACE))
+    return tl_binding_decode_int (binding, event, field, fallback);
+
+  memcpy (&value, event->payload + binding->int32_offsets[field], sizeof value);
+  return GINT32_FROM_LE (value);
+}
+
 /* Returns: whether the name changed. */
 static inline gboolean
 tl_binding_rename (const TlBinding *binding, const TlEvent *event, guint field, TlThread *thread)
 {
-  const TlField *name = binding->fields[field];
-  gsize length;
+  gint32 offset = binding->comm_offsets[field];
 
-  if (name == NULL ||
-      (name->access == TL_ACCESS_TEXT && name->size == TL_COMM_SIZE &&
-       memcmp (event->payload + name->offset, thread->identity.name, TL_COMM_SIZE) == 0))
+  if (TL_LIKELY (offset != TL_NOT_IN_PLACE &&
+                 memcmp (event->payload + offset, thread->identity.name, TL_COMM_SIZE) == 0))
     return FALSE;
 
-  const char *text = tl_event_get_text (event, name, &length);
-
-  return tl_thread_set_name (thread, text, length);
+  return tl_binding_decode_name (binding, event, field, thread);
 }
 
 /* processes.c: @thread called exec from a thread, and so takes the TID of its process.

@@ -16,47 +16,61 @@ enum
   PREV_STATE = 2 * N_THREAD_FIELDS,
 };
 
+TL_RARELY_CALLED static void
+announce_description (TlKernelState *state, const TlThread *thread)
+{
+  TL_NOTIFY (state, thread_described, thread);
+}
+
 G_ALWAYS_INLINE static inline void
 refresh (const TlBinding *binding, const TlEvent *event, guint first_field, TlThread *thread)
 {
-  gboolean has_changed = tl_binding_rename (binding, event, first_field + COMM, thread);
+  gboolean is_renamed = tl_binding_rename (binding, event, first_field + COMM, thread);
+  gint16 priority = (gint16) tl_binding_get_usual_int (binding, event, first_field + PRIORITY,
+                                                       thread->priority - binding->priority_offset) +
+                    binding->priority_offset;
 
-  if (binding->fields[first_field + PRIORITY] != NULL)
+  if (TL_UNLIKELY (is_renamed || priority != thread->priority))
     {
-      gint16 priority = (gint16) tl_binding_get_int (binding, event, first_field + PRIORITY) +
-                        binding->priority_offset;
-
-      has_changed |= priority != thread->priority;
       thread->priority = priority;
+      announce_description (binding->state, thread);
     }
+}
 
-  if (TL_UNLIKELY (has_changed))
-    TL_NOTIFY (binding->state, thread_described, thread);
+static inline gint64
+get_tid (const TlBinding *binding, const TlEvent *event, guint first_field)
+{
+  return tl_binding_get_usual_int (binding, event, first_field + TID, TL_TID_NONE);
 }
 
 static inline TlThread *
-get_thread (const TlBinding *binding, const TlEvent *event, guint first_field)
+ensure_thread (const TlBinding *binding, const TlEvent *event, guint first_field, gint64 tid)
 {
-  return tl_machine_ensure_thread (binding->state, binding->host,
-                                   tl_binding_get_int (binding, event, first_field + TID), event,
+  return tl_machine_ensure_thread (binding->state, binding->host, tid, event,
                                    binding->fields[first_field + COMM]);
+}
+
+static inline TlThread *
+get_thread (const TlBinding *binding, const TlEvent *event)
+{
+  return ensure_thread (binding, event, 0, get_tid (binding, event, 0));
 }
 
 static inline TlThread *
 get_thread_or_idle (const TlBinding *binding, const TlEvent *event, guint first_field, TlCpu *cpu)
 {
-  return tl_binding_get_int (binding, event, first_field + TID) == 0
-             ? cpu->idle
-             : get_thread (binding, event, first_field);
+  gint64 tid = get_tid (binding, event, first_field);
+
+  return tid == 0 ? cpu->idle : ensure_thread (binding, event, first_field, tid);
 }
 
 /* For a switch from a thread that was not known to be on this CPU. Returns: that thread. */
-static TlThread *
+TL_RARELY_CALLED static TlThread *
 resynchronize (const TlBinding *binding, const TlEvent *event, TlCpu *cpu)
 {
   TlKernelState *state = binding->state;
   TlThread *current = cpu->current;
-  gint64 tid = tl_binding_get_int (binding, event, PREV + TID);
+  gint64 tid = get_tid (binding, event, PREV);
 
   /* Exec from a thread swaps the TIDs well before its event. */
   if (current != NULL && tl_tid_is_valid (tid) && tid == current->identity.pid &&
@@ -128,7 +142,7 @@ switch_in (const TlBinding *binding, const TlEvent *event, TlCpu *cpu, TlThread 
 
   if (TL_UNLIKELY (tl_machine_is_losing (state, cpu)))
     {
-      TL_NOTIFY (state, thread_described, next);
+      announce_description (state, next);
       return;
     }
 
@@ -155,7 +169,7 @@ on_switch (const TlEvent *event, gpointer data)
 
   gboolean is_expected =
       cpu->current != NULL &&
-      cpu->current->identity.tid == tl_binding_get_int (binding, event, PREV + TID);
+      cpu->current->identity.tid == get_tid (binding, event, PREV);
   TlThread *prev = TL_LIKELY (is_expected) ? tl_machine_take_off_cpu (state, cpu)
                                            : resynchronize (binding, event, cpu);
   TlThread *next = get_thread_or_idle (binding, event, NEXT, cpu);
@@ -170,7 +184,7 @@ on_switch (const TlEvent *event, gpointer data)
 }
 
 /* Who is behind a wake-up on @cpu. It is never a thread that was interrupted. */
-static TlWaker
+static inline TlWaker
 find_waker (const TlKernelState *state, const TlCpu *cpu)
 {
   if (cpu == NULL || tl_machine_is_losing (state, cpu))
@@ -187,16 +201,16 @@ find_waker (const TlKernelState *state, const TlCpu *cpu)
                                    : TL_WAKER (TL_WAKE_THREAD, cpu->current->identity.id);
 }
 
-static TlCpuId
+static inline TlCpuId
 get_target_cpu (const TlBinding *binding, const TlEvent *event, const TlThread *thread)
 {
   const TlCpu *target = tl_host_find_cpu (
-      binding->host, tl_binding_get_optional_int (binding, event, TARGET_CPU, TL_CPU_NONE));
+      binding->host, tl_binding_get_usual_int (binding, event, TARGET_CPU, TL_CPU_NONE));
 
   return target ? target->id : thread->cpu;
 }
 
-static void
+G_ALWAYS_INLINE static inline void
 wake (const TlBinding *binding, const TlEvent *event, TlThread *thread, TlWaker waker)
 {
   TlCpuId target = get_target_cpu (binding, event, thread);
@@ -223,7 +237,7 @@ on_waking (const TlEvent *event, gpointer data)
 {
   const TlBinding *binding = data;
   const TlCpu *cpu = tl_binding_begin (binding, event);
-  TlThread *thread = get_thread (binding, event, 0);
+  TlThread *thread = get_thread (binding, event);
 
   if (thread == NULL)
     return TL_HOOK_CONTINUE;
@@ -241,17 +255,17 @@ on_wakeup (const TlEvent *event, gpointer data)
 {
   const TlBinding *binding = data;
   const TlCpu *cpu = tl_binding_begin (binding, event);
-  TlThread *thread = get_thread (binding, event, 0);
+  TlThread *thread = get_thread (binding, event);
 
   if (thread == NULL)
     return TL_HOOK_CONTINUE;
 
+  TlWaker waker = thread->pending_waker;
+
+  if (!thread->has_pending_wake)
+    waker = binding->has_waking ? TL_WAKE_UNKNOWN : find_waker (binding->state, cpu);
   refresh (binding, event, 0, thread);
-  if (thread->has_pending_wake)
-    wake (binding, event, thread, thread->pending_waker);
-  else
-    wake (binding, event, thread,
-          binding->has_waking ? TL_WAKE_UNKNOWN : find_waker (binding->state, cpu));
+  wake (binding, event, thread, waker);
 
   return TL_HOOK_CONTINUE;
 }
@@ -261,7 +275,7 @@ on_wakeup_new (const TlEvent *event, gpointer data)
 {
   const TlBinding *binding = data;
   TlWaker parent = find_waker (binding->state, tl_binding_begin (binding, event));
-  TlThread *thread = get_thread (binding, event, 0);
+  TlThread *thread = get_thread (binding, event);
 
   if (thread != NULL)
     {
@@ -279,7 +293,7 @@ on_migrate (const TlEvent *event, gpointer data)
 
   tl_binding_begin (binding, event);
 
-  TlThread *thread = get_thread (binding, event, 0);
+  TlThread *thread = get_thread (binding, event);
 
   if (thread == NULL || tl_thread_is_on_cpu (thread))
     return TL_HOOK_CONTINUE;
@@ -302,7 +316,7 @@ on_set_priority (const TlEvent *event, gpointer data)
 
   tl_binding_begin (binding, event);
 
-  TlThread *thread = get_thread (binding, event, 0);
+  TlThread *thread = get_thread (binding, event);
 
   if (thread != NULL)
     refresh (binding, event, 0, thread);

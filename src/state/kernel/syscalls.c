@@ -4,7 +4,7 @@
 #include "state/stray-exits.h"
 
 /* For a call from an interrupt or from the idle thread: an exit or a switch was missed. */
-G_GNUC_NO_INLINE static void
+TL_RARELY_CALLED static void
 resynchronize (TlKernelState *state, TlCpu *cpu)
 {
   state->n_contradictions++;
@@ -43,11 +43,9 @@ enter (const TlBinding *binding, const TlEvent *event, TlStringId name)
 
   if (thread != NULL)
     {
-      thread->mode = TL_MODE_SYSCALL;
-      thread->syscall = name;
       thread->syscall_since = state->now;
       thread->syscall_cpu_ns = tl_thread_get_cpu_ns (thread, state->now);
-      tl_machine_update_cpu (state, cpu);
+      tl_machine_set_mode (state, cpu, thread, TL_MODE_SYSCALL, name);
     }
 
   return TL_HOOK_CONTINUE;
@@ -104,10 +102,8 @@ on_syscall_exit (const TlEvent *event, gpointer data)
       TL_NOTIFY (state, syscall_ended, cpu, result);
     }
 
-  thread->mode = TL_MODE_USER;
-  thread->syscall = 0;
   thread->syscall_since = TL_TIME_NONE;
-  tl_machine_update_cpu (state, cpu);
+  tl_machine_set_mode (state, cpu, thread, TL_MODE_USER, 0);
   return TL_HOOK_CONTINUE;
 }
 

@@ -17,8 +17,7 @@ typedef struct
   TlCpuInfo info;
   TlThreadId occupant;
   TlRowId occupant_row;
-  gboolean is_unknown;
-  gboolean is_queue_known;
+  gboolean is_unknown; /* While it has no occupant. */
 } CpuRecord;
 
 struct _TlKernelTimelines
@@ -99,7 +98,7 @@ on_thread_described (gpointer data, const TlThread *thread, TlTime now)
   record->priority = thread->priority;
 }
 
-G_GNUC_NO_INLINE static void
+TL_RARELY_CALLED static void
 record_death (TlKernelTimelines *self, TlThreadInfo *info, TlTime now)
 {
   const TlRowId rows[] = { info->row, info->priority_row, info->placement_row };
@@ -139,7 +138,7 @@ get_cpu_record (TlKernelTimelines *self, TlCpuId id)
   return &g_array_index (self->cpus, CpuRecord, id);
 }
 
-G_GNUC_NO_INLINE static void
+TL_RARELY_CALLED static void
 add_cpu (TlKernelTimelines *self, const TlCpu *cpu, TlTime now)
 {
   CpuRecord record = { .info = { .id = cpu->id, .host = cpu->host, .number = cpu->number } };
@@ -152,87 +151,85 @@ add_cpu (TlKernelTimelines *self, const TlCpu *cpu, TlTime now)
                   (TlPayload){ .state = TL_OCCUPANT_UNKNOWN });
 }
 
-/* The queue of a CPU that is not known is not known either. */
-G_GNUC_NO_INLINE static void
-record_queue_knowledge (TlKernelTimelines *self, CpuRecord *record, const TlCpu *cpu, TlTime now)
-{
-  record->is_queue_known = cpu->current != NULL;
-  tl_history_set (
-      self->history, record->info.queue_row, now,
-      (TlPayload){ .number = cpu->n_waiting,
-                   .state = record->is_queue_known ? TL_STATE_COUNTING : TL_STATE_NONE });
-}
-
-/* Returns: the thread's row. */
-static inline TlRowId
-record_arrival (TlKernelTimelines *self, const TlThread *thread, TlTime now)
-{
-  ThreadRecord *record = get_thread_record (self, thread->identity.id);
-
-  record->info.switches = thread->switches;
-  if (thread->cpu != record->placement && record->info.placement_row != TL_ROW_NONE)
-    {
-      record->placement = thread->cpu;
-      tl_history_set (self->history, record->info.placement_row, now,
-                      (TlPayload){ .cpu = thread->cpu, .state = TL_THREAD_RUNNING });
-    }
-
-  return record->info.row;
-}
-
 static inline void
-record_status (TlKernelTimelines *self, const CpuRecord *record, const TlCpu *cpu, TlTime now)
+stage_status (TlHistory *history, const CpuRecord *record, const TlCpu *cpu, TlTime now)
 {
-  TlHistory *history = self->history;
   TlStringId submode = cpu->submode;
 
-  tl_history_set (history, record->info.row, now,
-                  (TlPayload){ .detail = submode, .state = cpu->status });
+  tl_history_stage (history, record->info.row, now, tl_payload_of_state (cpu->status, submode, 0));
   if (record->occupant_row != TL_ROW_NONE)
-    tl_history_set (
-        history, record->occupant_row, now,
-        (TlPayload){ .detail = submode, .cpu = cpu->id, .state = cpu->current->status });
+    tl_history_stage (history, record->occupant_row, now,
+                      tl_payload_of_state (cpu->current->status, submode, cpu->id));
 }
 
-/* Out of line, so that the usual case, a change of mode, needs few registers. */
-G_GNUC_NO_INLINE static void
-record_occupant (TlKernelTimelines *self, const TlCpu *cpu, TlTime now)
+/* For a CPU whose thread is not known. Its queue is not known either. */
+TL_RARELY_CALLED static void
+record_vacancy (TlKernelTimelines *self, const TlCpu *cpu, TlTime now)
 {
-  if (TL_UNLIKELY (cpu->id == self->cpus->len))
+  if (cpu->id == self->cpus->len)
     add_cpu (self, cpu, now);
 
   CpuRecord *record = get_cpu_record (self, cpu->id);
-  const TlThread *thread = cpu->current;
   gboolean is_unknown = cpu->status == TL_CPU_UNKNOWN;
 
-  if (cpu->current_id != record->occupant)
+  if (record->occupant != TL_THREAD_NONE)
     {
-      TlOccupant state = TL_OCCUPANT_UNKNOWN;
-
-      if (TL_LIKELY (thread != NULL))
-        state = tl_thread_is_idle (thread) ? TL_OCCUPANT_IDLE : TL_OCCUPANT_THREAD;
-      record->occupant = cpu->current_id;
-      record->occupant_row = thread ? record_arrival (self, thread, now) : TL_ROW_NONE;
+      record->occupant = TL_THREAD_NONE;
+      record->occupant_row = TL_ROW_NONE;
       tl_history_set (self->history, record->info.thread_row, now,
-                      (TlPayload){ .detail = record->occupant, .state = state });
-      if (TL_UNLIKELY (record->is_queue_known != (thread != NULL)))
-        record_queue_knowledge (self, record, cpu, now);
+                      (TlPayload){ .state = TL_OCCUPANT_UNKNOWN });
+      tl_history_set (self->history, record->info.queue_row, now,
+                      (TlPayload){ .number = cpu->n_waiting, .state = TL_STATE_NONE });
+      record->is_unknown = FALSE;
     }
 
   if (!is_unknown || !record->is_unknown)
-    record_status (self, record, cpu, now);
+    stage_status (self->history, record, cpu, now);
   record->is_unknown = is_unknown;
+  tl_history_commit (self->history);
 }
 
+static inline void
+stage_arrival (TlKernelTimelines *self, CpuRecord *record, const TlCpu *cpu, TlTime now)
+{
+  const TlThread *thread = cpu->current;
+  ThreadRecord *arrival = get_thread_record (self, cpu->current_id);
+  TlOccupant state = arrival->info.row == TL_ROW_NONE ? TL_OCCUPANT_IDLE : TL_OCCUPANT_THREAD;
+
+  arrival->info.switches = thread->switches;
+  if (TL_UNLIKELY (cpu->id != arrival->placement) && state == TL_OCCUPANT_THREAD)
+    tl_history_stage (self->history, arrival->info.placement_row, now,
+                      tl_payload_of_state (TL_THREAD_RUNNING, 0, cpu->id));
+  arrival->placement = cpu->id;
+
+  tl_history_stage (self->history, record->info.thread_row, now,
+                    tl_payload_of_state (state, cpu->current_id, 0));
+  if (TL_UNLIKELY (record->occupant == TL_THREAD_NONE))
+    tl_history_stage (self->history, record->info.queue_row, now,
+                      (TlPayload){ .number = cpu->n_waiting, .state = TL_STATE_COUNTING });
+
+  record->occupant = cpu->current_id;
+  record->occupant_row = arrival->info.row;
+}
+
+/* A CPU is always announced without a thread first. */
 static void
 on_cpu_changed (gpointer data, const TlCpu *cpu, TlTime now)
 {
   TlKernelTimelines *self = data;
 
-  if (cpu->current != NULL && get_cpu_record (self, cpu->id)->occupant == cpu->current_id)
-    record_status (self, get_cpu_record (self, cpu->id), cpu, now);
-  else
-    record_occupant (self, cpu, now);
+  if (TL_UNLIKELY (cpu->current == NULL))
+    {
+      record_vacancy (self, cpu, now);
+      return;
+    }
+
+  CpuRecord *record = get_cpu_record (self, cpu->id);
+
+  if (record->occupant != cpu->current_id)
+    stage_arrival (self, record, cpu, now);
+  stage_status (self->history, record, cpu, now);
+  tl_history_commit (self->history);
 }
 
 static void
@@ -241,7 +238,7 @@ on_queue_changed (gpointer data, const TlCpu *cpu, TlTime now)
   TlKernelTimelines *self = data;
   const CpuRecord *record = get_cpu_record (self, cpu->id);
 
-  if (record->is_queue_known)
+  if (TL_LIKELY (record->occupant != TL_THREAD_NONE))
     tl_history_set_number (self->history, record->info.queue_row, now, cpu->n_waiting);
 }
 

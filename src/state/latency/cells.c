@@ -7,7 +7,7 @@ static void
 on_syscall_ended (gpointer cases, const TlCpu *cpu, gint64 result, TlTime now)
 {
   const TlThread *thread = cpu->current;
-  TlLatencyCase *call = tl_deferred_get_room (cases);
+  TlLatencyCase *call = tl_deferred_append (cases, sizeof *call);
 
   *call = (TlLatencyCase){
     .range = { thread->syscall_since, now },
@@ -17,13 +17,13 @@ on_syscall_ended (gpointer cases, const TlCpu *cpu, gint64 result, TlTime now)
     .cpu = cpu->id,
     .kind = TL_LATENCY_SYSCALL,
   };
-  tl_deferred_commit (cases, call, sizeof *call);
+  tl_deferred_commit (cases);
 }
 
 static void
 on_wait_ended (gpointer cases, const TlCpu *cpu, const TlThread *thread, TlTime now)
 {
-  TlLatencyCase *wait = tl_deferred_get_room (cases);
+  TlLatencyCase *wait = tl_deferred_append (cases, sizeof *wait);
 
   *wait = (TlLatencyCase){
     .range = { thread->woken_at, now },
@@ -32,13 +32,13 @@ on_wait_ended (gpointer cases, const TlCpu *cpu, const TlThread *thread, TlTime 
     .cpu = cpu->id,
     .kind = TL_LATENCY_SCHED,
   };
-  tl_deferred_commit (cases, wait, sizeof *wait);
+  tl_deferred_commit (cases);
 }
 
 static void
 on_handler_ended (gpointer cases, const TlCpu *cpu, const TlHandler *handler, TlTime now)
 {
-  TlLatencyCase *run = tl_deferred_get_room (cases);
+  TlLatencyCase *run = tl_deferred_append (cases, sizeof *run);
 
   *run = (TlLatencyCase){
     .range = { handler->since, now },
@@ -47,7 +47,7 @@ on_handler_ended (gpointer cases, const TlCpu *cpu, const TlHandler *handler, Tl
     .cpu = cpu->id,
     .kind = handler->kind == TL_HANDLER_SOFTIRQ ? TL_LATENCY_SOFTIRQ : TL_LATENCY_IRQ,
   };
-  tl_deferred_commit (cases, run, sizeof *run);
+  tl_deferred_commit (cases);
 }
 
 void
@@ -85,17 +85,7 @@ typedef struct
   TlRecordTable records;
 } Collector;
 
-G_GNUC_NO_INLINE static void
-make_histogram (Record *record)
-{
-  TlHistogram histogram = { 0 };
-
-  for (guint i = 0; i < MAX_LISTED; i++)
-    tl_histogram_add (&histogram, record->listed[i], 1);
-  record->histogram = histogram;
-}
-
-static inline void
+static void
 add_bucket (Record *record, guint bucket)
 {
   if (record->cell.count < MAX_LISTED)
@@ -104,52 +94,83 @@ add_bucket (Record *record, guint bucket)
       return;
     }
 
-  if (TL_UNLIKELY (record->cell.count == MAX_LISTED))
-    make_histogram (record);
+  if (record->cell.count == MAX_LISTED)
+    {
+      TlHistogram histogram = { 0 };
+
+      for (guint i = 0; i < MAX_LISTED; i++)
+        tl_histogram_add (&histogram, record->listed[i], 1);
+      record->histogram = histogram;
+    }
   tl_histogram_add (&record->histogram, bucket, 1);
 }
 
 static inline TlRecordKey
 get_key (const TlLatencyCase *latency)
 {
-  return (TlRecordKey){ (guint64) latency->kind << 32 | latency->name, latency->thread };
+  return (TlRecordKey){ (guint64) latency->thread << 32 | latency->name, latency->kind };
 }
 
 static inline void
-add_case (const TlLatencyCase *latency, Collector *self)
+add_to_sums (TlLatencyCell *cell, const TlLatencyCase *latency, TlTime duration)
+{
+  cell->total += duration;
+  cell->squares += (double) duration * duration;
+  cell->failures += tl_latency_case_has_failed (latency);
+  cell->count++;
+}
+
+G_GNUC_NO_INLINE static void
+add_any_case (Collector *self, const TlLatencyCase *latency)
 {
   Record *record = tl_record_table_lookup (&self->records, get_key (latency));
   TlLatencyCell *cell = &record->cell;
   TlTime duration = tl_range_length (latency->range);
   TlTime longest = tl_range_length (cell->longest.range);
 
-  if (TL_UNLIKELY (cell->count == 0))
-    cell->shortest = duration;
-  if (TL_UNLIKELY (duration > longest || cell->count == 0))
+  if (duration > longest || cell->count == 0)
     cell->longest = *latency;
-
   cell->second_longest = MAX (cell->second_longest, MIN (duration, longest));
-  cell->shortest = MIN (cell->shortest, duration);
-  cell->total += duration;
-  cell->squares += (double) duration * duration;
-  cell->failures += tl_latency_case_has_failed (latency);
+  cell->shortest = cell->count == 0 ? duration : MIN (cell->shortest, duration);
   add_bucket (record, tl_histogram_find_bucket (duration));
-  cell->count++;
+  add_to_sums (cell, latency, duration);
+}
+
+/* Most cases come to a cell that has its histogram, and fall between its extremes.
+ * Returns: FALSE, having done nothing, for any other. */
+static inline gboolean
+try_add_usual_case (Collector *self, const TlLatencyCase *latency)
+{
+  Record *record = tl_record_table_glance (&self->records, get_key (latency));
+  TlTime duration = latency->range.end - latency->range.begin;
+
+  if (record == NULL || record->cell.count <= MAX_LISTED || duration < record->cell.shortest ||
+      duration > record->cell.second_longest)
+    return FALSE;
+
+  tl_histogram_add_within (&record->histogram, tl_histogram_find_bucket (duration), 1);
+  add_to_sums (&record->cell, latency, duration);
+  return TRUE;
 }
 
 static void
 add_cases (gconstpointer items, gsize n_cases, gpointer collector)
 {
-  const TlLatencyCase *cases = items;
   Collector *self = collector;
+  const TlLatencyCase *latency = items, *end = latency + n_cases;
 
-  for (gsize i = 0; i < n_cases; i++)
+  for (; self->records.n_records > MANY_CELLS && end - latency > TL_DEFERRED_LOOKAHEAD; latency++)
     {
-      tl_deferred_prefetch (&cases[i]);
-      if (TL_UNLIKELY (self->records.n_records > MANY_CELLS) && i + TL_DEFERRED_LOOKAHEAD < n_cases)
-        tl_record_table_prefetch (&self->records, get_key (&cases[i + TL_DEFERRED_LOOKAHEAD / 2]),
-                                  get_key (&cases[i + TL_DEFERRED_LOOKAHEAD]));
-      add_case (&cases[i], self);
+      tl_record_table_prefetch (&self->records, get_key (latency + TL_DEFERRED_LOOKAHEAD / 2),
+                                get_key (latency + TL_DEFERRED_LOOKAHEAD));
+      add_any_case (self, latency);
+    }
+
+  for (; latency < end; latency++)
+    {
+      tl_deferred_prefetch (latency);
+      if (TL_UNLIKELY (!try_add_usual_case (self, latency)))
+        add_any_case (self, latency);
     }
 }
 

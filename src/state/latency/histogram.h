@@ -36,12 +36,19 @@ TlTime tl_histogram_get_floor (guint bucket);
 /* The slow path of tl_histogram_add(). */
 void tl_histogram_widen (TlHistogram *self, guint bucket);
 
+/* For a bucket that lies between two which have been added to. */
+static inline void
+tl_histogram_add_within (TlHistogram *self, guint bucket, guint32 count)
+{
+  self->counts[bucket - self->first] += count;
+}
+
 static inline void
 tl_histogram_add (TlHistogram *self, guint bucket, guint32 count)
 {
   if (TL_UNLIKELY (bucket - self->first >= self->length))
     tl_histogram_widen (self, bucket);
-  self->counts[bucket - self->first] += count;
+  tl_histogram_add_within (self, bucket, count);
 }
 
 /* How many are in the buckets from @from up to, but not including, @to. */

@@ -16,7 +16,7 @@ typedef struct
   TlStringId submode;
   gint32 cpu;
   guint16 host;
-  guint8 mode;
+  guint8 status; /* A TlCpuStatus, which tells the mode. */
   guint8 is_tid;
 } Place;
 
@@ -50,6 +50,7 @@ typedef struct
 {
   Leaf *leaf;
   TlTime since;
+  guint64 cpu_key; /* The part of a key that the CPU itself gives. */
 } Meter;
 
 typedef struct
@@ -67,6 +68,7 @@ typedef struct
   Collector *collector;
   const GPtrArray *meters; /* Its host's. */
   guint32 number;
+  guint32 home; /* The tally that it takes if it can. */
   guint16 host;
   const TlField *procname; /* Nullable. */
 } EventType;
@@ -74,32 +76,42 @@ typedef struct
 static inline TlRecordKey
 pack_place (Place place)
 {
-  return (TlRecordKey){ (guint64) place.thread << 32 | (guint32) place.cpu,
-                        (guint64) place.submode << 32 | (guint32) place.host << 16 |
-                            place.is_tid << 8 | place.mode };
+  return (TlRecordKey){ (guint64) place.thread << 32 | place.submode,
+                        (guint64) (guint32) place.cpu << 32 | (guint32) place.host << 16 |
+                            place.is_tid << 8 | place.status };
 }
 
 static Place
 unpack_place (TlRecordKey key)
 {
   return (Place){ .thread = key.high >> 32,
-                  .cpu = (gint32) key.high,
-                  .submode = key.low >> 32,
+                  .submode = key.high,
+                  .cpu = (gint32) (key.low >> 32),
                   .host = key.low >> 16,
                   .is_tid = key.low >> 8,
-                  .mode = key.low };
+                  .status = key.low };
+}
+
+static guint
+get_mode (TlCpuStatus status)
+{
+  static const guint8 modes[] = {
+    [TL_CPU_UNKNOWN] = TL_MODE_UNKNOWN, [TL_CPU_IDLE] = TL_STAT_MODE_IDLE,
+    [TL_CPU_USER] = TL_MODE_USER,       [TL_CPU_SYSCALL] = TL_MODE_SYSCALL,
+    [TL_CPU_RUNNING] = TL_MODE_UNKNOWN, [TL_CPU_IRQ] = TL_MODE_IRQ,
+    [TL_CPU_SOFTIRQ] = TL_MODE_SOFTIRQ,
+  };
+
+  return modes[status];
 }
 
 static inline TlRecordKey
-get_key (const TlCpu *cpu, guint mode, TlStringId submode)
+get_key (const Meter *meter, const TlCpu *cpu, guint8 status, TlStringId submode)
 {
-  return pack_place ((Place){ cpu->current_id, submode, cpu->number, cpu->host, mode });
-}
+  TlRecordKey key = pack_place ((Place){ cpu->current_id, submode, .status = status });
 
-static inline TlRecordKey
-get_current_key (const TlCpu *cpu)
-{
-  return get_key (cpu, cpu->status == TL_CPU_IDLE ? TL_STAT_MODE_IDLE : cpu->mode, cpu->submode);
+  key.low |= meter->cpu_key;
+  return key;
 }
 
 static inline Leaf *
@@ -142,8 +154,9 @@ static void
 add_meter (Collector *self, const TlCpu *cpu)
 {
   GPtrArray *by_number = get_host_meters (self, cpu->host);
+  Meter meter = { .cpu_key = pack_place ((Place){ .cpu = cpu->number, .host = cpu->host }).low };
 
-  g_ptr_array_add (self->meters, g_new0 (Meter, 1));
+  g_ptr_array_add (self->meters, g_memdup2 (&meter, sizeof meter));
   g_ptr_array_set_size (by_number, MAX ((gint32) by_number->len, cpu->number + 1));
   by_number->pdata[cpu->number] = get_meter (self, cpu->id);
 }
@@ -161,9 +174,10 @@ start_meter (Collector *self, const TlCpu *cpu, TlTime now)
   if (cpu->id == self->meters->len)
     add_meter (self, cpu);
 
-  Leaf *leaf = obtain_leaf (self, get_current_key (cpu));
+  Meter *meter = get_meter (self, cpu->id);
 
-  *get_meter (self, cpu->id) = (Meter){ leaf, now };
+  meter->leaf = obtain_leaf (self, get_key (meter, cpu, cpu->status, cpu->submode));
+  meter->since = now;
 }
 
 static void
@@ -177,7 +191,7 @@ on_cpu_changed (gpointer data, const TlCpu *cpu, TlTime now)
 
       stop_meter (meter, now);
       meter->since = now;
-      meter->leaf = tl_record_table_glance (&self->leaves, get_current_key (cpu));
+      meter->leaf = tl_record_table_glance (&self->leaves, get_key (meter, cpu, cpu->status, cpu->submode));
       if (TL_LIKELY (meter->leaf != NULL))
         return;
     }
@@ -192,15 +206,15 @@ on_syscall_ended (gpointer data, const TlCpu *cpu, gint64 result, TlTime now)
   const TlThread *thread = cpu->current;
   Leaf *leaf = get_meter (data, cpu->id)->leaf;
 
-  leaf->cumulative_ns += tl_thread_get_cpu_ns (thread, now) - thread->syscall_cpu_ns;
+  leaf->cumulative_ns += thread->cpu_ns + (now - thread->running_since) - thread->syscall_cpu_ns;
   leaf->elapsed_ns += now - thread->syscall_since;
 }
 
 static void
 on_handler_ended (gpointer data, const TlCpu *cpu, const TlHandler *handler, TlTime now)
 {
-  guint mode = handler->kind == TL_HANDLER_SOFTIRQ ? TL_MODE_SOFTIRQ : TL_MODE_IRQ;
-  Leaf *leaf = obtain_leaf (data, get_key (cpu, mode, handler->name));
+  TlCpuStatus status = handler->kind == TL_HANDLER_SOFTIRQ ? TL_CPU_SOFTIRQ : TL_CPU_IRQ;
+  Leaf *leaf = obtain_leaf (data, get_key (get_meter (data, cpu->id), cpu, status, handler->name));
 
   leaf->cumulative_ns += now - handler->since;
   leaf->elapsed_ns += now - handler->since;
@@ -217,7 +231,7 @@ obtain_leaf_from_event (const EventType *type, const TlEvent *event)
     .is_tid = tid != TL_TID_NONE,
     .cpu = event->cpu,
     .host = type->host,
-    .mode = TL_MODE_UNKNOWN,
+    .status = TL_CPU_UNKNOWN,
   };
   Leaf *leaf = obtain_leaf (self, pack_place (place));
 
@@ -235,17 +249,17 @@ obtain_leaf_from_event (const EventType *type, const TlEvent *event)
 
 /* Returns: the leaf's tally of the type, or an unused one, or else the one where it belongs. */
 static Tally *
-find_tally (Leaf *leaf, guint32 type)
+find_tally (Leaf *leaf, const EventType *type)
 {
   for (guint i = 0; i < N_TALLIES; i++)
     {
-      Tally *tally = &leaf->tallies[(type + i) % N_TALLIES];
+      Tally *tally = &leaf->tallies[(type->home + i) % N_TALLIES];
 
-      if (tally->type == type || tally->n_events == 0)
+      if (tally->type == type->number || tally->n_events == 0)
         return tally;
     }
 
-  return &leaf->tallies[type % N_TALLIES];
+  return &leaf->tallies[type->home];
 }
 
 static void
@@ -277,7 +291,7 @@ count_at_length (const TlEvent *event, const EventType *type)
 {
   const Meter *meter = find_meter (type, event);
   Leaf *leaf = meter ? meter->leaf : obtain_leaf_from_event (type, event);
-  Tally *tally = find_tally (leaf, type->number);
+  Tally *tally = find_tally (leaf, type);
 
   if ((tally->n_events > 0 && tally->type != type->number) || tally->n_events == G_MAXUINT32)
     empty_tally (type->collector, leaf, tally);
@@ -294,12 +308,13 @@ on_event (const TlEvent *event, gpointer data)
   if (TL_UNLIKELY (meter == NULL))
     return count_at_length (event, type);
 
-  Tally *tally = &meter->leaf->tallies[type->number % N_TALLIES];
+  Tally *tally = &meter->leaf->tallies[type->home];
+  guint32 n_events;
 
-  if (TL_UNLIKELY (tally->type != type->number || tally->n_events == G_MAXUINT32))
+  if (TL_UNLIKELY (tally->type != type->number || !g_uint_checked_add (&n_events, tally->n_events, 1)))
     return count_at_length (event, type);
 
-  tally->n_events++;
+  tally->n_events = n_events;
   return TL_HOOK_CONTINUE;
 }
 
@@ -316,6 +331,7 @@ on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
   *type = (EventType){
     .collector = self,
     .number = self->type_keys->len - 1,
+    .home = (self->type_keys->len - 1) % N_TALLIES,
     .host = tl_kernel_state_get_trace_host (self->state, klass->trace),
     .procname = tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "procname"),
   };
@@ -375,7 +391,7 @@ static void
 put_leaf (Collector *self, const Leaf *leaf, GByteArray *out)
 {
   Place place = unpack_place (leaf->key);
-  gboolean is_unknown = place.thread == TL_THREAD_NONE && place.mode == TL_MODE_UNKNOWN;
+  gboolean is_unknown = place.thread == TL_THREAD_NONE && place.status == TL_CPU_UNKNOWN;
   TlTime cpu_ns = is_unknown ? 0 : leaf->cpu_ns;
   guint64 counts[N_TALLIES * NUMBERS_IN_COUNT];
   guint64 *end = counts;
@@ -390,7 +406,7 @@ put_leaf (Collector *self, const Leaf *leaf, GByteArray *out)
     place.host,
     tl_fold_sign (place.cpu),
     place.is_tid ? TL_STAT_ON_HOST (place.host, place.thread) : place.thread,
-    place.mode,
+    get_mode (place.status),
     place.submode,
     leaf->process_name,
     cpu_ns,

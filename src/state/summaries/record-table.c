@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-#define INITIAL_SLOT_BITS 10
+#define INITIAL_SLOT_BITS 11
+
+/* Few enough records that a glance finds nearly all. */
+#define SLOTS_PER_RECORD 4
 
 /* A table with this many times the room that it needed shrinks, or each reset would stay slow. */
 #define OVERSIZE 16
@@ -10,7 +13,7 @@
 static guint
 get_capacity (const TlRecordTable *self)
 {
-  return (self->slot_mask + 1) / 2;
+  return (self->slot_mask + 1) / SLOTS_PER_RECORD;
 }
 
 static void

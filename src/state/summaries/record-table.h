@@ -20,7 +20,7 @@ typedef struct
   guint n_records;
 
   /*< private >*/
-  guint32 *slots; /* A record's number plus 1, or 0. At most half are in use. */
+  guint32 *slots; /* A record's number plus 1, or 0. */
   guint slot_mask;
   guint hash_shift;
 } TlRecordTable;
@@ -41,7 +41,7 @@ tl_record_table_get (const TlRecordTable *self, guint index)
   return self->records + index * self->record_size;
 }
 
-static inline guint
+static inline gsize
 tl_record_table_hash (const TlRecordTable *self, TlRecordKey key)
 {
   return (key.high * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) +
@@ -71,9 +71,12 @@ static inline gpointer
 tl_record_table_glance (const TlRecordTable *self, TlRecordKey key)
 {
   guint32 slot = self->slots[tl_record_table_hash (self, key)];
-  TlRecordKey *held = slot != 0 ? tl_record_table_get (self, slot - 1) : NULL;
+  if (TL_UNLIKELY (slot == 0))
+    return NULL;
 
-  return held != NULL && held->high == key.high && held->low == key.low ? held : NULL;
+  TlRecordKey *held = tl_record_table_get (self, slot - 1);
+
+  return TL_LIKELY (held->high == key.high && held->low == key.low) ? held : NULL;
 }
 
 /* For a table that has outgrown the processor's cache. It fetches the slot of a key that is due
