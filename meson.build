@@ -30,6 +30,7 @@ add_project_arguments(
     '-Wno-missing-field-initializers',
     '-Wno-unused-parameter',
     '-fno-semantic-interposition',
+    '-mprfchw', # For tl_prefetch_to_write(). Processors without it do nothing.
   ),
   language: 'c',
 )

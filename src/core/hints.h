@@ -10,3 +10,10 @@
 
 /* For a slow path. Its callers then keep their values in registers, as if it were not there. */
 #define TL_RARELY_CALLED __attribute__ ((cold, noinline))
+
+/* Takes the address's cache line from whichever core has it, ahead of a store. */
+static inline void
+tl_prefetch_to_write (const void *address)
+{
+  __builtin_prefetch (address, 1);
+}

@@ -6,7 +6,7 @@
 /* Batches to keep ready: shared among the tracefiles, within these bounds for each. */
 #define READ_AHEAD_BATCHES 48
 #define MIN_READ_AHEAD 1
-#define MAX_READ_AHEAD 12
+#define MAX_READ_AHEAD 6
 
 G_DEFINE_TYPE_WITH_PRIVATE (TlTracesetContext, tl_traceset_context, G_TYPE_OBJECT)
 

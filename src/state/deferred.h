@@ -65,6 +65,8 @@ tl_deferred_append (TlDeferred *self, gsize item_size)
 static inline void
 tl_deferred_commit (TlDeferred *self)
 {
+  /* The function had this memory last, on another core. */
+  tl_prefetch_to_write (self->next + TL_DEFERRED_PREFETCH_BYTES);
   if (TL_UNLIKELY (self->next >= self->end))
     tl_deferred_submit (self);
 }

@@ -3,6 +3,9 @@
 #include "core/hints.h"
 #include "readers/ctf/scalars.h"
 
+/* How far ahead the bytes are fetched, and the records, which another core had last. */
+#define PREFETCH_BYTES 1024
+
 /* Bytes. An event that begins with that many zeros, timestamp included, is a hole in the file. */
 #define HOLE_SIZE 64
 #define MIN_HOLE_SIZE 16
@@ -72,15 +75,17 @@ read_fixed_events (const TlCtfWindow *self, TlBatch *batch, Progress at)
       guint64 word = tl_ctf_read_bits (bytes + at.offset, 0, 64, FALSE);
       guint64 id = word & header.id_mask;
       guint64 timestamp = (word >> header.time_shift) & header.time_mask;
-      guint64 step = (timestamp - at.cycles) & header.time_mask;
+      guint64 cycles = at.cycles + ((timestamp - at.cycles) & header.time_mask);
 
-      if (TL_UNLIKELY (id >= header.n_ids || timestamp == 0 || step > last_cycles - at.cycles ||
+      if (TL_UNLIKELY (id >= header.n_ids || timestamp == 0 || cycles > last_cycles ||
                        at.offset + header.events[id].size > size))
         break;
 
       const TlCtfShortEvent event = header.events[id];
 
-      at.cycles += step;
+      __builtin_prefetch (bytes + at.offset + PREFETCH_BYTES);
+      tl_prefetch_to_write ((guint8 *) record + PREFETCH_BYTES);
+      at.cycles = cycles;
       record->time = origin + (TlTime) at.cycles;
       record->klass = event.klass;
       record->payload = bytes + at.offset + event.payload_offset;

@@ -196,22 +196,57 @@ tl_block_file_free (TlBlockFile *self)
   g_free (self);
 }
 
+void
+tl_block_file_lock (TlBlockFile *self)
+{
+  g_mutex_lock (&self->mutex);
+}
+
+void
+tl_block_file_unlock (TlBlockFile *self)
+{
+  g_mutex_unlock (&self->mutex);
+}
+
+static inline void
+make_room (TlBlockFile *self, gsize size)
+{
+  gsize room = SEGMENT_SIZE - self->size % SEGMENT_SIZE;
+
+  if (TL_UNLIKELY (size + PADDING > room))
+    put (self, NULL, room);
+
+  /* A block that begins before @readable must be readable to its end. */
+  if (TL_UNLIKELY (self->size - self->readable + size >= STAGE_SIZE))
+    flush (self);
+}
+
+guint8 *
+tl_block_file_begin_small (TlBlockFile *self)
+{
+  make_room (self, TL_SMALL_BLOCK_MAX_SIZE);
+  return self->stage + (self->size - self->readable);
+}
+
+TlBlockRef
+tl_block_file_end_small (TlBlockFile *self, const guint8 *end)
+{
+  TlBlockRef ref = self->size;
+
+  self->size = self->readable + (end - self->stage);
+  return ref;
+}
+
 TlBlockRef
 tl_block_file_append (TlBlockFile *self, gconstpointer bytes, gsize size)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
-  gsize room = SEGMENT_SIZE - self->size % SEGMENT_SIZE;
 
   g_assert (size <= TL_BLOCK_MAX_SIZE);
-
-  if (size + PADDING > room)
-    put (self, NULL, room);
+  make_room (self, size);
 
   TlBlockRef ref = self->size;
 
-  /* A block that begins before @readable must be readable to its end. */
-  if (self->size - self->readable + size > STAGE_SIZE)
-    flush (self);
   put (self, size > 0 ? bytes : NULL, MAX (size, 1));
   if (size > STAGE_SIZE)
     flush (self);

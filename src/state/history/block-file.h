@@ -17,6 +17,17 @@ void tl_block_file_free (TlBlockFile *self);
 
 TlBlockRef tl_block_file_append (TlBlockFile *self, gconstpointer bytes, gsize size);
 
+/* For a writer of many small blocks: it locks once, and makes each in place. */
+#define TL_SMALL_BLOCK_MAX_SIZE 4096
+
+void tl_block_file_lock (TlBlockFile *self);
+void tl_block_file_unlock (TlBlockFile *self);
+
+/* Returns: room for TL_SMALL_BLOCK_MAX_SIZE bytes. */
+guint8 *tl_block_file_begin_small (TlBlockFile *self);
+/* @end is past the block's last byte. */
+TlBlockRef tl_block_file_end_small (TlBlockFile *self, const guint8 *end);
+
 /* Returns: the block, at any alignment and followed by 8 readable bytes, for as long as the store
  * lasts. The caller remembers its size. */
 const guint8 *tl_block_file_get (TlBlockFile *self, TlBlockRef ref);

@@ -68,6 +68,7 @@ apply_changes (gconstpointer changes, gsize n_changes, gpointer data)
   TlHistory *self = data;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
+  tl_block_file_lock (self->blocks);
   for (const TlChange *change = changes, *end = change + n_changes; change < end;)
     {
       const TlChange *stop = end;
@@ -82,6 +83,7 @@ apply_changes (gconstpointer changes, gsize n_changes, gpointer data)
       if (change < stop)
         apply_slowly (self, change++);
     }
+  tl_block_file_unlock (self->blocks);
 }
 
 TlHistory *

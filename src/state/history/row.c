@@ -4,6 +4,8 @@
 
 #define MAX_CHANGES (TL_LEAF_LENGTH + 1)
 
+G_STATIC_ASSERT (MAX (TL_LEAF_MAX_BYTES, TL_FANOUT * TL_ENTRY_MAX_BYTES) <= TL_SMALL_BLOCK_MAX_SIZE);
+
 /* Fewer changes take less memory as they are than as a root. */
 #define MIN_CHANGES_TO_RETIRE 4
 
@@ -61,20 +63,20 @@ merge_last_roots (TlRow *row, TlBlockFile *blocks, guint level)
       tl_summary_merge (&total, &summary);
     }
 
-  put_root (row, first - row->roots, level + 1, tl_block_file_append (blocks, first, end - first),
-            &total);
+  guint8 *node_end = mempcpy (tl_block_file_begin_small (blocks), first, end - first);
+
+  put_root (row, first - row->roots, level + 1, tl_block_file_end_small (blocks, node_end), &total);
 }
 
 /* Stores all but the open interval. */
 static void
 store_leaf (TlRow *row, TlBlockFile *blocks)
 {
-  guint8 leaf[TL_LEAF_MAX_BYTES + sizeof (guint64)];
   TlSummary summary = { 0 };
-  gsize size =
-      tl_leaf_put (leaf, row->changes, count_changes (row) - 1, row->is_counter, &summary) - leaf;
+  guint8 *leaf_end = tl_leaf_put (tl_block_file_begin_small (blocks), row->changes,
+                                  count_changes (row) - 1, row->is_counter, &summary);
 
-  put_root (row, row->roots_size, 0, tl_block_file_append (blocks, leaf, size), &summary);
+  put_root (row, row->roots_size, 0, tl_block_file_end_small (blocks, leaf_end), &summary);
   row->changes[0] = row->next[-1];
   row->next = row->changes + 1;
 
@@ -112,7 +114,7 @@ tl_row_set (TlRow *row, TlBlockFile *blocks, const TlChange *change)
   if (n_changes == MAX_CHANGES)
     store_leaf (row, blocks);
   else if (row->next == row->end)
-    set_capacity (row, MIN (2 * n_changes + 1, MAX_CHANGES));
+    set_capacity (row, MIN (3 * n_changes + 2, MAX_CHANGES));
   *row->next++ = *change;
 }
 

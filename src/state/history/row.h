@@ -19,14 +19,15 @@ typedef struct
   TlChange *changes;
   guint8 *roots; /* Entries, and their padding. */
   TlTime begin;
-  guint32 n_leaves;
+  guint32 n_leaves : 31;
+  guint32 is_counter : 1;
   guint16 roots_size;
   guint16 roots_capacity;
-  gboolean is_counter;
 } TlRow;
 
 void tl_row_clear (TlRow *row);
 
+/* This and tl_row_retire() need @blocks locked. */
 void tl_row_set (TlRow *row, TlBlockFile *blocks, const TlChange *change);
 
 /* The usual case of tl_row_set(). Returns: FALSE, having done nothing, in any other. */

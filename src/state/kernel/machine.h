@@ -142,7 +142,7 @@ tl_machine_touch (TlKernelState *state, TlThread *thread)
 TL_RARELY_CALLED TlThread *tl_machine_add_thread (TlKernelState *state, TlHost *host, gint64 tid,
                                  const TlEvent *event, const TlField *name);
 
-static inline TlThread *
+G_ALWAYS_INLINE static inline TlThread *
 tl_machine_ensure_thread (TlKernelState *state, TlHost *host, gint64 tid, const TlEvent *event,
                           const TlField *name)
 {
