@@ -40,8 +40,10 @@ take_turn (gpointer job, gpointer unused)
 static gpointer
 create_workers (gpointer unused)
 {
+  /* The threads are exclusive: GLib gives a shared one the main thread's priority, which only root
+   * may do from a loader that has lowered its own. */
   return g_thread_pool_new (take_turn, NULL, CLAMP ((int) tl_count_cores () - 1, 1, MAX_WORKERS),
-                            FALSE, NULL);
+                            TRUE, NULL);
 }
 
 void
