@@ -2,7 +2,7 @@
 #pragma once
 
 #include "readers/open.h"
-#include "state/model.h"
+#include "state/analyses.h"
 
 #include <stdio.h>
 #include <stdlib.h>

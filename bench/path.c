@@ -1,7 +1,7 @@
 /* Times the critical path of one second for many threads and times, and the findings. */
 #include "model.h"
 #include "state/findings/findings.h"
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 #include "state/waits/critical-path.h"
 
 #define N_PATHS 300

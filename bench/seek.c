@@ -1,6 +1,6 @@
 /* Times seeks to many times of a trace, each with the kernel state that holds there. */
 #include "model.h"
-#include "state/replay.h"
+#include "state/model/replay.h"
 
 #define N_SEEKS 300
 

@@ -1,6 +1,7 @@
 #include "app/opener.h"
 
 #include "readers/open.h"
+#include "state/analyses.h"
 #include "state/calls/symbols.h"
 
 typedef struct

@@ -2,7 +2,7 @@
 
 #include "control/panel/panel.h"
 #include "control/panel/record-button.h"
-#include "state/census.h"
+#include "state/events/census.h"
 #include "widgets/widgets.h"
 
 static void

@@ -1,7 +1,7 @@
 #include "app/status-line.h"
 
 #include "core/count-format.h"
-#include "state/census.h"
+#include "state/events/census.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>

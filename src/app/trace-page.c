@@ -2,7 +2,7 @@
 
 #include "app/join-dialog.h"
 #include "app/recent.h"
-#include "state/stray-exits.h"
+#include "state/kernel/stray-exits.h"
 #include "views/empty-page.h"
 #include "views/plugins/plugin-runner.h"
 #include "views/trace-summary.h"

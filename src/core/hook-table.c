@@ -6,7 +6,7 @@ typedef struct
 {
   GPtrArray *hooks;         /* The class's own hooks and checks; can be NULL. */
   TlHookId last_class_hook; /* The latest class hook that has seen it. */
-  guint64 n_events; /* Those of its retired chains. */
+  guint64 n_events;         /* Those of its retired chains. */
 } ClassEntry;
 
 typedef struct

@@ -10,11 +10,16 @@ tl_merge_tree_clear (TlMergeTree *tree)
 void
 tl_merge_tree_reset (TlMergeTree *tree, guint n_tracefiles)
 {
-  tree->n_leaves = TL_MERGE_FANOUT;
-  while (tree->n_leaves < n_tracefiles)
-    tree->n_leaves *= TL_MERGE_FANOUT;
-  tree->times = g_renew (TlTime, tree->times, tree->n_leaves);
-  tree->ranks = g_renew (guint64, tree->ranks, 2 * tree->n_leaves);
+  gsize n_leaves = TL_MERGE_FANOUT;
+
+  while (n_leaves < n_tracefiles)
+    n_leaves *= TL_MERGE_FANOUT;
+  if (n_leaves != tree->n_leaves)
+    {
+      tree->times = g_renew (TlTime, tree->times, n_leaves);
+      tree->ranks = g_renew (guint64, tree->ranks, 2 * n_leaves);
+    }
+  tree->n_leaves = n_leaves;
   tree->reach = 0;
 
   for (gsize i = 0; i < tree->n_leaves; i++)

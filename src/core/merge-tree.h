@@ -40,7 +40,8 @@ tl_merge_tree_set (TlMergeTree *tree, gsize tracefile, TlTime time)
 {
   guint64 *ranks = tree->ranks;
   guint64 delay = (guint64) time - (guint64) tree->origin;
-  guint64 rank = TL_LIKELY (delay < tree->reach) ? delay * tree->n_leaves + tracefile : TL_RANK_OUT_OF_REACH;
+  guint64 rank =
+      TL_LIKELY (delay < tree->reach) ? delay * tree->n_leaves + tracefile : TL_RANK_OUT_OF_REACH;
   gsize node = tree->n_leaves + tracefile;
 
   tree->times[tracefile] = time;

@@ -6,6 +6,7 @@ core_sources = files(
   'cores.c',
   'count-format.c',
   'cursor.c',
+  'deferred.c',
   'demangle.c',
   'digits.c',
   'errors.c',

@@ -30,9 +30,9 @@ typedef struct
   GArray *traces;  /* TlTraceSlot, by the trace's index. */
   GArray *streams; /* TlStream, by the tracefile's index. */
   TlMergeTree tree;
-  TlTime time;        /* Of the latest event. */
-  TlTime passed_time; /* Of the latest loss, or of where the latest seek led. */
-  guint64 n_events;   /* Since the start, or since the last seek in time. */
+  TlTime time;         /* Of the latest event. */
+  TlTime passed_time;  /* Of the latest loss, or of where the latest seek led. */
+  guint64 n_events;    /* Since the start, or since the last seek in time. */
   guint64 next_sample; /* What @n_events is when the sample hooks are due. */
 
   gboolean knows_ordinal;

@@ -213,7 +213,8 @@ tl_traceset_context_add_sample_hook (TlTracesetContext *self, TlSampleHook hook,
   tl_traceset_context_get_private (self)->next_sample = 0;
   return add_hook (
       self,
-      (TlHook){ TL_HOOK_KIND_SAMPLE, NULL, TL_PRIORITY_DEFAULT, { .sample = hook }, data, destroy });
+      (TlHook){
+          TL_HOOK_KIND_SAMPLE, NULL, TL_PRIORITY_DEFAULT, { .sample = hook }, data, destroy });
 }
 
 TlHookId

@@ -14,7 +14,7 @@
  * The visible range, T1 and T2, and the time style are the axis's. */
 #pragma once
 
-#include "state/model.h"
+#include "state/model/model.h"
 #include "views/axis.h"
 #include "views/details.h"
 

@@ -1,6 +1,6 @@
 #include "views/overview-painter.h"
 
-#include "state/census.h"
+#include "state/events/census.h"
 
 #include <math.h>
 

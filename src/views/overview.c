@@ -1,7 +1,7 @@
 #include "views/overview.h"
 
 #include "core/count-format.h"
-#include "state/census.h"
+#include "state/events/census.h"
 #include "views/overview-painter.h"
 #include "widgets/widgets.h"
 

@@ -1,7 +1,7 @@
 #include "views/trace-summary.h"
 
 #include "core/count-format.h"
-#include "state/census.h"
+#include "state/events/census.h"
 
 #include <glib/gi18n.h>
 

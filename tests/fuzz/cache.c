@@ -4,7 +4,7 @@
 #include "fuzz/fuzz.h"
 #include "readers/common/folder.h"
 #include "readers/open.h"
-#include "state/model.h"
+#include "state/analyses.h"
 
 #include <glib/gstdio.h>
 #include <xxhash.h>

@@ -2,7 +2,8 @@
 #include "core/filter/interval-match.h"
 #include "fuzz/fuzz.h"
 #include "readers/open.h"
-#include "state/event-filter.h"
+#include "state/analyses.h"
+#include "state/events/event-filter.h"
 
 static TlHookResult
 ignore_event (const TlEvent *event, gpointer data)

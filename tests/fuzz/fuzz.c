@@ -1,7 +1,7 @@
 #include "fuzz/fuzz.h"
 
 #include "readers/open.h"
-#include "state/model.h"
+#include "state/analyses.h"
 #include "support/reading.h"
 
 #include <ftw.h>

@@ -1,7 +1,7 @@
 #include "readers/open.h"
+#include "state/analyses.h"
 #include "state/cache/cache.h"
-#include "state/census.h"
-#include "state/model.h"
+#include "state/events/census.h"
 #include "support/cli.h"
 #include "support/paths.h"
 

@@ -1,6 +1,7 @@
 /* Call stacks, trees and flame graphs. */
 #include "core/name-pattern.h"
 #include "readers/open.h"
+#include "state/analyses.h"
 #include "state/calls/call-listing.h"
 #include "state/calls/call-report.h"
 #include "state/calls/call-values.h"

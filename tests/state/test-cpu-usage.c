@@ -1,6 +1,6 @@
-#include "state/cpu-usage.h"
+#include "state/timelines/cpu-usage.h"
 
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 #include "support/models.h"
 #include "support/paths.h"
 

@@ -1,4 +1,4 @@
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 #include "state/waits/critical-path.h"
 #include "state/waits/wait.h"
 #include "support/models.h"

@@ -2,8 +2,9 @@
 #include "core/content-format.h"
 #include "core/value-format.h"
 #include "readers/open.h"
-#include "state/event-filter.h"
-#include "state/event-list.h"
+#include "state/analyses.h"
+#include "state/events/event-filter.h"
+#include "state/events/event-list.h"
 #include "support/paths.h"
 
 #define N_PROBES 12

@@ -1,7 +1,7 @@
 /* Each story is a few events, and what the rows must say of them. An interval reads
  * "START STATE DETAIL <WAKER"; a line of expectations begins with "TID:" or "cpuN:". */
-#include "state/kernel/timelines.h"
-#include "state/model.h"
+#include "state/analyses.h"
+#include "state/timelines/timelines.h"
 #include "support/paths.h"
 #include "support/script.h"
 

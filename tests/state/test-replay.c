@@ -1,6 +1,7 @@
 /* After any seek, the state is that of a straight read. */
 #include "readers/open.h"
-#include "state/replay.h"
+#include "state/analyses.h"
+#include "state/model/replay.h"
 #include "support/paths.h"
 
 /* Above every TID in these traces. */

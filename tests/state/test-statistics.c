@@ -1,6 +1,6 @@
 #include "state/statistics/statistics.h"
 
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 #include "support/models.h"
 #include "support/paths.h"
 

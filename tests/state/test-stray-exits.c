@@ -1,8 +1,9 @@
 /* Exits without entries: what is kept, and what is said. */
 #include "core/function-events.h"
+#include "state/analyses.h"
 #include "state/calls/calls.h"
-#include "state/kernel/timelines.h"
-#include "state/replay.h"
+#include "state/model/replay.h"
+#include "state/timelines/timelines.h"
 #include "support/ctf-writer.h"
 #include "support/listing.h"
 #include "support/models.h"

@@ -1,6 +1,7 @@
 /* Names and source lines for the addresses of LTTng-UST traces and uftrace recordings. */
 #include "core/demangle.h"
 #include "readers/open.h"
+#include "state/analyses.h"
 #include "state/calls/calls.h"
 #include "state/calls/symbols.h"
 #include "state/symbols/binary.h"

@@ -1,8 +1,8 @@
 /* Holds our rows against the intervals of Trace Compass 12's kernel analysis, nanosecond by
  * nanosecond. Wherever the two differ, one of the reasons below must apply. */
 #include "readers/open.h"
-#include "state/kernel/timelines.h"
-#include "state/model.h"
+#include "state/analyses.h"
+#include "state/timelines/timelines.h"
 #include "support/paths.h"
 
 enum

@@ -1,7 +1,7 @@
 /* Loaded models, for the tests of analyses. None uses the cache. */
 #pragma once
 
-#include "state/model.h"
+#include "state/model/model.h"
 
 /* Segment lengths: one that cuts even a small trace into many, and one that never cuts. */
 #define TL_TEST_SHORT_SEGMENTS 500

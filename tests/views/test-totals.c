@@ -1,5 +1,5 @@
 /* The Statistics, CPU Usage, Latency and Disk views, on the sample. */
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 #include "support/tables.h"
 #include "support/ui.h"
 #include "views/charts/scatter-chart.h"

@@ -1,5 +1,5 @@
 /* A newcomer's way from the sample's findings to the cause of its stall. */
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 #include "support/ui.h"
 
 #define DURING_THE_STALL 1798199011580000000

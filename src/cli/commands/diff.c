@@ -1,7 +1,7 @@
 /* The command that compares the functions of two traces, or of two ranges. */
 #include "cli/calls/measures.h"
 #include "cli/common/options.h"
-#include "state/scan.h"
+#include "state/model/scan.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* The command that prints events. */
 #include "cli/common/cli.h"
 #include "cli/common/filter-option.h"
-#include "state/event-filter.h"
-#include "state/event-writer.h"
+#include "state/events/event-filter.h"
+#include "state/events/event-writer.h"
 
 static char *filter_text;
 static gint64 limit = G_MAXINT64;

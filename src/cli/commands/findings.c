@@ -1,7 +1,7 @@
 /* The command that prints what deserves a look. */
 #include "state/findings/findings.h"
 #include "cli/common/cli.h"
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 
 static gboolean
 run_findings (TlCli *cli, GError **error)

@@ -3,8 +3,8 @@
 #include "core/digits.h"
 #include "core/text.h"
 #include "core/time-format.h"
-#include "state/census.h"
-#include "state/kernel/timelines.h"
+#include "state/events/census.h"
+#include "state/timelines/timelines.h"
 
 #define LABEL_WIDTH 16
 

@@ -2,7 +2,7 @@
 #include "cli/common/cli.h"
 #include "cli/common/filter-option.h"
 #include "core/filter/interval-match.h"
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 
 #define UNSET G_MININT
 

@@ -2,7 +2,7 @@
 #include "state/latency/latency.h"
 
 #include "cli/common/cli.h"
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 
 static char *kind_option;
 static char *by_option;

@@ -1,6 +1,6 @@
 /* The command that lists threads. */
 #include "cli/common/cli.h"
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 
 typedef struct
 {

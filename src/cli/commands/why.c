@@ -1,6 +1,6 @@
 /* The command that prints a thread's critical path. */
 #include "cli/common/cli.h"
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 #include "state/waits/critical-path.h"
 
 static int wanted_tid;

@@ -4,9 +4,10 @@
 #include "cli/common/options.h"
 #include "core/text.h"
 #include "readers/open.h"
+#include "state/analyses.h"
 #include "state/calls/symbols.h"
 #include "state/calls/tracker.h"
-#include "state/scan.h"
+#include "state/model/scan.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -8,7 +8,7 @@
 #include "core/errors.h"
 #include "core/table-writer.h"
 #include "state/calls/call-profile.h"
-#include "state/replay.h"
+#include "state/model/replay.h"
 
 #define TL_CLI_PROGRAM "tracelight-cli"
 

@@ -1,8 +1,8 @@
 #include "cli/common/filter-option.h"
 
 #include "cli/common/cli.h"
-#include "state/event-filter.h"
-#include "state/scan.h"
+#include "state/events/event-filter.h"
+#include "state/model/scan.h"
 
 gboolean
 tl_cli_reject_filter (const char *text, TlFilterSpan span, const char *message, GError **error)

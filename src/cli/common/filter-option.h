@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/filter/filter.h"
-#include "state/model.h"
+#include "state/model/model.h"
 
 /* Reports a mistake in @text, which is nullable, before any trace is opened. */
 gboolean tl_cli_check_filter (const char *text, GError **error);

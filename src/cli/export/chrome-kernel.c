@@ -1,6 +1,6 @@
 #include "cli/export/chrome-parts.h"
 #include "core/digits.h"
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 
 /* A viewer stacks all the spans of one TID, so each row takes a number above Linux's own, which end
  * at 2²². That leaves a thread's real TID to its function calls. */

@@ -3,7 +3,7 @@
 
 #include "cli/export/chrome-writer.h"
 #include "state/calls/call-filter.h"
-#include "state/model.h"
+#include "state/model/model.h"
 
 /* For each CPU, its threads, interrupts and counters; for each thread, its states. */
 void tl_chrome_write_kernel (TlChromeWriter *writer, TlModel *model, TlRange range);

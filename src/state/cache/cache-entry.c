@@ -1,7 +1,7 @@
 #include "state/cache/cache-entry.h"
 
+#include "source-digest.h"
 #include "state/cache/cache.h"
-#include "state/source-digest.h"
 
 #include <errno.h>
 #include <fcntl.h>

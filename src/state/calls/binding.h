@@ -2,7 +2,7 @@
 #pragma once
 
 #include "state/calls/tracker-private.h"
-#include "state/event-origin.h"
+#include "state/kernel/event-origin.h"
 
 /* An unsigned field that one load and a mask give; always 0 if the class lacks it. */
 typedef struct

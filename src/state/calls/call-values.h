@@ -2,7 +2,7 @@
 #pragma once
 
 #include "state/calls/call.h"
-#include "state/model.h"
+#include "state/model/model.h"
 
 /* Whether its events can have any. */
 gboolean tl_event_class_has_call_values (const TlEventClass *klass);

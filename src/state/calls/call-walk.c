@@ -4,7 +4,7 @@
 #include "state/calls/call-stats.h"
 #include "state/calls/symbols.h"
 #include "state/calls/tracker.h"
-#include "state/replay.h"
+#include "state/model/replay.h"
 
 /* How many events are read between two looks at the cancellable. */
 #define EVENTS_PER_STEP 65536

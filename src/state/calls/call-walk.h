@@ -4,7 +4,7 @@
 
 #include "state/calls/call-filter.h"
 #include "state/calls/call.h"
-#include "state/model.h"
+#include "state/model/model.h"
 
 typedef struct _TlCallWalk TlCallWalk;
 

@@ -3,7 +3,7 @@
 
 #include "state/calls/pair-map.h"
 #include "state/calls/tracker.h"
-#include "state/model.h"
+#include "state/model/model.h"
 
 /* A task's rows: its marks, then one for each depth. */
 #define MARK_ROW 0

@@ -2,9 +2,9 @@
  * profile of the whole traceset. The pointers that it returns last while the model is locked. */
 #pragma once
 
-#include "state/analysis.h"
 #include "state/calls/call.h"
 #include "state/history/history.h"
+#include "state/model/analysis.h"
 
 #define TL_TYPE_CALLS (tl_calls_get_type ())
 G_DECLARE_FINAL_TYPE (TlCalls, tl_calls, TL, CALLS, TlAnalysis)

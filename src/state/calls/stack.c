@@ -3,7 +3,7 @@
 #include "core/hints.h"
 #include "state/calls/call-stats.h"
 #include "state/calls/tracker-private.h"
-#include "state/stray-exits.h"
+#include "state/kernel/stray-exits.h"
 
 /* How far down the stack an exit looks for its call, so that stray exits cost little. */
 #define MAX_SEARCH 1024

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "state/calls/call.h"
-#include "state/model.h"
+#include "state/model/model.h"
 
 #define TL_TYPE_SYMBOLS (tl_symbols_get_type ())
 G_DECLARE_FINAL_TYPE (TlSymbols, tl_symbols, TL, SYMBOLS, GObject)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "state/kernel/latency-case.h"
-#include "state/model.h"
+#include "state/model/model.h"
 
 #define TL_TYPE_DISK (tl_disk_get_type ())
 G_DECLARE_FINAL_TYPE (TlDisk, tl_disk, TL, DISK, TlAnalysis)

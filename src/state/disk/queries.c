@@ -1,6 +1,6 @@
 /* Reads the stored block requests back. */
 #include "state/disk/disk-private.h"
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 
 #define MINOR_BITS 20
 

@@ -4,7 +4,7 @@
 #include "core/count-format.h"
 #include "core/time-format.h"
 #include "state/findings/findings.h"
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 
 #include <glib/gi18n.h>
 

@@ -1,4 +1,4 @@
-#include "state/census.h"
+#include "state/events/census.h"
 #include "state/findings/finder.h"
 
 static void (*const rules[]) (TlFinder *finder) = {

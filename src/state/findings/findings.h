@@ -1,7 +1,7 @@
 /* A short list of what deserves a look in a traceset. doc/why.md gives the rules. */
 #pragma once
 
-#include "state/model.h"
+#include "state/model/model.h"
 
 typedef struct
 {

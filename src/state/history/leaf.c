@@ -1,6 +1,6 @@
-/* A leaf is: its length; a width; a tag for each interval; the low bytes of their durations, in that
- * width; the rest of those that are longer; the number of distinct payloads; and those payloads.
- * A tag has the payload's index, and says whether the duration has a rest. */
+/* A leaf is: its length; a width; a tag for each interval; the low bytes of their durations, in
+ * that width; the rest of those that are longer; the number of distinct payloads; and those
+ * payloads. A tag has the payload's index, and says whether the duration has a rest. */
 #include "state/history/leaf.h"
 
 #include "core/hints.h"

@@ -14,8 +14,8 @@
 
 typedef struct
 {
-  TlChange *next;    /* Past the last change, which begins the open interval. */
-  TlChange *end;     /* Past the room for changes. */
+  TlChange *next; /* Past the last change, which begins the open interval. */
+  TlChange *end;  /* Past the room for changes. */
   TlChange *changes;
   guint8 *roots; /* Entries, and their padding. */
   TlTime begin;

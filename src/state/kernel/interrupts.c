@@ -1,6 +1,6 @@
 /* What happens on a CPU beside its thread: IRQs, vectors, softirqs, timers and its frequency. */
 #include "state/kernel/rules.h"
-#include "state/stray-exits.h"
+#include "state/kernel/stray-exits.h"
 
 enum
 {

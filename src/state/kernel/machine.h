@@ -140,7 +140,7 @@ tl_machine_touch (TlKernelState *state, TlThread *thread)
 
 /* The thread with @tid, which appears with @name if it is new. Both can be NULL. */
 TL_RARELY_CALLED TlThread *tl_machine_add_thread (TlKernelState *state, TlHost *host, gint64 tid,
-                                 const TlEvent *event, const TlField *name);
+                                                  const TlEvent *event, const TlField *name);
 
 G_ALWAYS_INLINE static inline TlThread *
 tl_machine_ensure_thread (TlKernelState *state, TlHost *host, gint64 tid, const TlEvent *event,

@@ -65,8 +65,10 @@ tl_binding_get_optional_int (const TlBinding *binding, const TlEvent *event, gui
 }
 
 /* The slow paths of the two functions below. */
-TL_RARELY_CALLED gint64 tl_binding_decode_int (const TlBinding *binding, const TlEvent *event, guint field, gint64 fallback);
-TL_RARELY_CALLED gboolean tl_binding_decode_name (const TlBinding *binding, const TlEvent *event, guint field, TlThread *thread);
+TL_RARELY_CALLED gint64 tl_binding_decode_int (const TlBinding *binding, const TlEvent *event,
+                                               guint field, gint64 fallback);
+TL_RARELY_CALLED gboolean tl_binding_decode_name (const TlBinding *binding, const TlEvent *event,
+                                                  guint field, TlThread *thread);
 
 /* The same, and faster for a field that is usually an int, such as a TID. */
 static inline gint64

@@ -26,9 +26,10 @@ G_ALWAYS_INLINE static inline void
 refresh (const TlBinding *binding, const TlEvent *event, guint first_field, TlThread *thread)
 {
   gboolean is_renamed = tl_binding_rename (binding, event, first_field + COMM, thread);
-  gint16 priority = (gint16) tl_binding_get_usual_int (binding, event, first_field + PRIORITY,
-                                                       thread->priority - binding->priority_offset) +
-                    binding->priority_offset;
+  gint16 priority =
+      (gint16) tl_binding_get_usual_int (binding, event, first_field + PRIORITY,
+                                         thread->priority - binding->priority_offset) +
+      binding->priority_offset;
 
   if (TL_UNLIKELY (is_renamed || priority != thread->priority))
     {
@@ -168,8 +169,7 @@ on_switch (const TlEvent *event, gpointer data)
   cpu->has_started = TRUE;
 
   gboolean is_expected =
-      cpu->current != NULL &&
-      cpu->current->identity.tid == get_tid (binding, event, PREV);
+      cpu->current != NULL && cpu->current->identity.tid == get_tid (binding, event, PREV);
   TlThread *prev = TL_LIKELY (is_expected) ? tl_machine_take_off_cpu (state, cpu)
                                            : resynchronize (binding, event, cpu);
   TlThread *next = get_thread_or_idle (binding, event, NEXT, cpu);

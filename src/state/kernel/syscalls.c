@@ -1,7 +1,7 @@
 /* Entries to system calls, and their exits. */
 #include "core/hints.h"
 #include "state/kernel/rules.h"
-#include "state/stray-exits.h"
+#include "state/kernel/stray-exits.h"
 
 /* For a call from an interrupt or from the idle thread: an exit or a switch was missed. */
 TL_RARELY_CALLED static void

@@ -1,7 +1,7 @@
 /* The summaries behind the latencies. A cell holds the cases of one kind, name and thread. */
 #pragma once
 
-#include "state/deferred.h"
+#include "core/deferred.h"
 #include "state/kernel/latency-case.h"
 #include "state/latency/histogram.h"
 #include "state/summaries/summarizer.h"

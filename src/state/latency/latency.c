@@ -1,9 +1,9 @@
 #include "state/latency/latency.h"
 
 #include "state/disk/disk.h"
-#include "state/kernel/timelines.h"
 #include "state/latency/latency-private.h"
-#include "state/scan.h"
+#include "state/model/scan.h"
+#include "state/timelines/timelines.h"
 
 struct _TlLatency
 {

@@ -1,8 +1,8 @@
 /* The pass over a traceset's events in which all plug-ins run. */
 #pragma once
 
+#include "state/model/scan.h"
 #include "state/plugins/plugin-rows.h"
-#include "state/scan.h"
 
 /* The hooks are called within the range of @scan, and print to its output, which it must have.
  * @model must be loaded, or functions go without names. It blocks, also while another pass runs,

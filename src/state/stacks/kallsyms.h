@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/symbol-table.h"
-#include "state/model.h"
+#include "state/model/model.h"
 
 /* Reads the first copy of /proc/kallsyms that it finds: among the model's search paths, as a file
  * whose name has "kallsyms" in it or as "kallsyms" in a folder; or else in a trace's folder or the

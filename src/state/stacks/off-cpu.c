@@ -1,8 +1,8 @@
 /* The profile of waiting and running, from the rows of threads and of their calls. */
 #include "state/calls/calls.h"
-#include "state/kernel/timelines.h"
 #include "state/stacks/builder.h"
 #include "state/stacks/stacks.h"
+#include "state/timelines/timelines.h"
 
 typedef struct
 {

@@ -2,7 +2,7 @@
  * and any other for the time until the next one on its CPU. */
 #include "core/symbol-table.h"
 #include "state/kernel/dialect.h"
-#include "state/scan.h"
+#include "state/model/scan.h"
 #include "state/stacks/builder.h"
 #include "state/stacks/kallsyms.h"
 #include "state/stacks/stacks.h"

@@ -191,7 +191,8 @@ on_cpu_changed (gpointer data, const TlCpu *cpu, TlTime now)
 
       stop_meter (meter, now);
       meter->since = now;
-      meter->leaf = tl_record_table_glance (&self->leaves, get_key (meter, cpu, cpu->status, cpu->submode));
+      meter->leaf =
+          tl_record_table_glance (&self->leaves, get_key (meter, cpu, cpu->status, cpu->submode));
       if (TL_LIKELY (meter->leaf != NULL))
         return;
     }
@@ -311,7 +312,8 @@ on_event (const TlEvent *event, gpointer data)
   Tally *tally = &meter->leaf->tallies[type->home];
   guint32 n_events;
 
-  if (TL_UNLIKELY (tally->type != type->number || !g_uint_checked_add (&n_events, tally->n_events, 1)))
+  if (TL_UNLIKELY (tally->type != type->number ||
+                   !g_uint_checked_add (&n_events, tally->n_events, 1)))
     return count_at_length (event, type);
 
   tally->n_events = n_events;

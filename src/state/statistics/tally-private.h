@@ -2,9 +2,9 @@
 #pragma once
 
 #include "state/calls/call-profile.h"
-#include "state/kernel/timelines.h"
 #include "state/statistics/leaves.h"
 #include "state/summaries/record-table.h"
+#include "state/timelines/timelines.h"
 
 struct _TlTally
 {

@@ -1,7 +1,7 @@
 #include "state/summaries/summarizer.h"
 
 #include "state/kernel/snapshot.h"
-#include "state/scan.h"
+#include "state/model/scan.h"
 
 /* More would make the summaries smaller, and the ends of a range longer to replay. */
 #define MIN_SEGMENTS 2

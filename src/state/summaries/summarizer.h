@@ -5,7 +5,7 @@
  * it, and by two more that the same collector makes from a replay of its ends. */
 #pragma once
 
-#include "state/replay.h"
+#include "state/model/replay.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 #include "state/symbols/mappings.h"
 
-#include "state/event-origin.h"
+#include "state/kernel/event-origin.h"
 
 #include <fnmatch.h>
 

@@ -2,7 +2,7 @@
  * LTTng-UST's state dump and library events. */
 #pragma once
 
-#include "state/analysis.h"
+#include "state/model/analysis.h"
 
 #define TL_TYPE_MAPPINGS (tl_mappings_get_type ())
 G_DECLARE_FINAL_TYPE (TlMappings, tl_mappings, TL, MAPPINGS, TlAnalysis)

@@ -2,7 +2,7 @@
 
 #include "state/calls/calls.h"
 #include "state/calls/symbols.h"
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 
 /* A thread that the path follows until @end. The chain can be as long as there are threads, so it
  * is a stack of these and not recursion. */

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "state/calls/call.h"
-#include "state/model.h"
+#include "state/model/model.h"
 
 /* They fit the states of a row of the history. */
 typedef enum

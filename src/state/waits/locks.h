@@ -5,7 +5,7 @@
  * on other values, and sleeping there is no contention. */
 #pragma once
 
-#include "state/model.h"
+#include "state/model/model.h"
 
 #define TL_TYPE_LOCKS (tl_locks_get_type ())
 G_DECLARE_FINAL_TYPE (TlLocks, tl_locks, TL, LOCKS, TlAnalysis)

@@ -1,6 +1,6 @@
 #include "state/waits/wait.h"
 
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 
 TlRowId
 tl_thread_get_row (TlModel *model, TlThreadId thread)

@@ -1,7 +1,7 @@
 /* One stay of a thread off the CPUs: its sleep, what ended that, and its wait for a CPU. */
 #pragma once
 
-#include "state/model.h"
+#include "state/model/model.h"
 
 typedef struct
 {

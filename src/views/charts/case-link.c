@@ -1,6 +1,6 @@
 #include "views/charts/case-link.h"
 
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 
 #include <glib/gi18n.h>
 

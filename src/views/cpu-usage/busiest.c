@@ -1,8 +1,8 @@
 #include "views/cpu-usage/busiest.h"
 
-#include "state/kernel/timelines.h"
 #include "state/statistics/statistics.h"
 #include "state/summaries/record-table.h"
+#include "state/timelines/timelines.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 #include "views/cpu-usage/load-charts.h"
 
-#include "state/cpu-usage.h"
-#include "state/kernel/timelines.h"
+#include "state/timelines/cpu-usage.h"
+#include "state/timelines/timelines.h"
 #include "views/kernel/colours.h"
 
 #include <glib/gi18n.h>

@@ -1,9 +1,9 @@
 #include "views/events/export.h"
 
 #include "core/count-format.h"
-#include "state/event-filter.h"
-#include "state/event-writer.h"
-#include "state/scan.h"
+#include "state/events/event-filter.h"
+#include "state/events/event-writer.h"
+#include "state/model/scan.h"
 #include "views/query.h"
 #include "widgets/file-dialog.h"
 #include "widgets/widgets.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/table-writer.h"
-#include "state/event-list.h"
+#include "state/events/event-list.h"
 #include "views/view.h"
 #include "widgets/virtual-table.h"
 

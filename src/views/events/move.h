@@ -1,8 +1,8 @@
 /* One move of the event cursor: the part that is done on a thread. */
 #pragma once
 
-#include "state/event-find.h"
-#include "state/event-list.h"
+#include "state/events/event-find.h"
+#include "state/events/event-list.h"
 #include "views/details.h"
 
 typedef enum

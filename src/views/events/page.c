@@ -1,7 +1,7 @@
 #include "views/events/page.h"
 
 #include "core/value-format.h"
-#include "state/event-filter.h"
+#include "state/events/event-filter.h"
 #include "views/events/event-details.h"
 
 /* More than a row can show. The details have all of it. */

@@ -1,7 +1,7 @@
 /* Some consecutive rows of the event table, read on a thread. */
 #pragma once
 
-#include "state/event-list.h"
+#include "state/events/event-list.h"
 #include "widgets/virtual-table.h"
 
 typedef struct

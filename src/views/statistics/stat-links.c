@@ -1,6 +1,6 @@
 #include "views/statistics/stat-links.h"
 
-#include "state/kernel/timelines.h"
+#include "state/timelines/timelines.h"
 
 TlThreadId
 tl_stat_path_get_thread (const TlStatPath *path, TlTally *tally)

@@ -1,7 +1,7 @@
 /* All that a frame of a timeline shows, and where. It needs no widget and no display. */
 #pragma once
 
-#include "state/census.h"
+#include "state/events/census.h"
 #include "views/document.h"
 #include "views/timeline/highlight.h"
 #include "views/timeline/rows.h"

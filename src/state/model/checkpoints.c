@@ -1,0 +1,166 @@
+#include "state/model/checkpoints.h"
+
+#include "state/kernel/snapshot.h"
+
+/* A restore reads a whole snapshot and the partial ones after it. A new whole one is due when those
+ * hold more threads than it would, so that neither their size nor a restore's time gets out of
+ * step with the threads that are active. Each has its CPUs too, which count as this many threads.
+ */
+#define MIN_SNAPSHOT_WEIGHT 64
+
+struct _TlCheckpoints
+{
+  TlBlockFile *blocks;
+  GMutex mutex;
+  GArray *items;
+
+  /* The writer's. */
+  guint base;
+  guint64 weight_since_base;
+};
+
+TlCheckpoints *
+tl_checkpoints_new (TlBlockFile *blocks)
+{
+  TlCheckpoints *self = g_new0 (TlCheckpoints, 1);
+
+  self->blocks = blocks;
+  self->items = g_array_new (FALSE, FALSE, sizeof (TlCheckpoint));
+  g_mutex_init (&self->mutex);
+  return self;
+}
+
+void
+tl_checkpoints_free (TlCheckpoints *self)
+{
+  g_mutex_clear (&self->mutex);
+  g_array_unref (self->items);
+  g_free (self);
+}
+
+/* Millions of threads outgrow a block, so the block of a checkpoint lists those of its bytes. */
+static void
+store (TlCheckpoints *self, const GByteArray *bytes, TlCheckpoint *checkpoint)
+{
+  g_autoptr (GByteArray) parts = g_byte_array_new ();
+
+  for (gsize offset = 0; offset < bytes->len; offset += TL_BLOCK_MAX_SIZE)
+    {
+      gsize size = MIN (bytes->len - offset, TL_BLOCK_MAX_SIZE);
+
+      tl_bytes_put_uint (parts, size);
+      tl_bytes_put_uint (parts, tl_block_file_append (self->blocks, bytes->data + offset, size));
+    }
+
+  checkpoint->block = tl_block_file_append (self->blocks, parts->data, parts->len);
+  checkpoint->size = parts->len;
+}
+
+static void
+fetch (TlCheckpoints *self, TlCheckpoint checkpoint, GByteArray *bytes)
+{
+  TlByteReader parts =
+      tl_byte_reader (tl_block_file_get (self->blocks, checkpoint.block), checkpoint.size);
+
+  g_byte_array_set_size (bytes, 0);
+  while (parts.next < parts.end)
+    {
+      gsize size = tl_bytes_take_uint (&parts);
+
+      g_byte_array_append (bytes, tl_block_file_get (self->blocks, tl_bytes_take_uint (&parts)),
+                           size);
+    }
+}
+
+void
+tl_checkpoints_add (TlCheckpoints *self, TlTime time, TlTracesetContext *context,
+                    TlKernelState *state)
+{
+  g_autoptr (TlPosition) position = tl_traceset_context_save_position (context);
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  guint index = tl_checkpoints_get_length (self);
+
+  self->weight_since_base += tl_kernel_state_count_threads (state, FALSE) +
+                             MAX (tl_kernel_state_get_n_cpus (state), MIN_SNAPSHOT_WEIGHT);
+  if (index == 0 || self->weight_since_base > tl_kernel_state_count_threads (state, TRUE))
+    {
+      self->base = index;
+      self->weight_since_base = 0;
+    }
+
+  TlCheckpoint checkpoint = { time, tl_position_get_ordinal (position), .base = self->base };
+
+  tl_kernel_state_write_snapshot (state, self->base == index, bytes);
+  tl_position_write (position, bytes);
+  store (self, bytes, &checkpoint);
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  g_array_append_val (self->items, checkpoint);
+}
+
+guint
+tl_checkpoints_get_length (TlCheckpoints *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  return self->items->len;
+}
+
+TlCheckpoint
+tl_checkpoints_get (TlCheckpoints *self, guint index)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  g_assert (index < self->items->len);
+  return g_array_index (self->items, TlCheckpoint, index);
+}
+
+guint
+tl_checkpoints_count_until (TlCheckpoints *self, TlTime time, guint64 ordinal)
+{
+  guint low = 0, high = tl_checkpoints_get_length (self);
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+      TlCheckpoint checkpoint = tl_checkpoints_get (self, middle);
+
+      if (checkpoint.time <= time && checkpoint.ordinal <= ordinal)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+
+  return low;
+}
+
+void
+tl_checkpoints_restore (TlCheckpoints *self, guint index, TlTracesetContext *context,
+                        TlKernelState *state)
+{
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  TlByteReader reader = { 0 };
+
+  for (guint i = tl_checkpoints_get (self, index).base; i <= index; i++)
+    {
+      fetch (self, tl_checkpoints_get (self, i), bytes);
+      reader = tl_byte_reader (bytes->data, bytes->len);
+      tl_kernel_state_read_snapshot (state, &reader);
+    }
+
+  g_autoptr (TlPosition) position = tl_position_read (&reader);
+
+  tl_traceset_context_seek_position (context, position);
+}
+
+void
+tl_checkpoints_write (TlCheckpoints *self, GByteArray *out)
+{
+  tl_bytes_put_array (out, self->items);
+}
+
+void
+tl_checkpoints_read (TlCheckpoints *self, TlByteReader *reader)
+{
+  tl_bytes_take_array (reader, self->items);
+}

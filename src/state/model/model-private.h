@@ -1,0 +1,46 @@
+/* The inside of a model, shared by the files that implement it. */
+#pragma once
+
+#include "state/cache/cache-entry.h"
+#include "state/model/checkpoints.h"
+#include "state/model/model.h"
+
+/* Readers share it and go first; the loader has it alone, but only for a batch at a time. */
+struct _TlModelLock
+{
+  GMutex mutex;
+  GCond changed;
+  guint n_readers; /* Those that wait included. */
+  GThread *writer;
+  gboolean is_wanted; /* The loader waits for it. */
+};
+
+struct _TlModel
+{
+  GObject parent_instance;
+
+  TlTraceset *traceset;
+  GArray *analysis_types;
+  TlCacheEntry *cache_entry;
+  GPtrArray *opening_warnings;
+  guint64 segment_length;
+  gboolean is_from_cache;
+  TlModelLock lock;
+
+  TlBlockFile *blocks;
+  TlStringTable *strings;
+  TlHistory *history;
+  TlCheckpoints *checkpoints; /* One at the end of each segment. */
+  GPtrArray *analyses;
+
+  GMutex mutex; /* For the rest. */
+  TlRange range;
+  guint64 n_events;
+  gboolean is_loaded;
+};
+
+void tl_model_begin_writing (TlModel *self);
+void tl_model_end_writing (TlModel *self);
+
+/* Leaves the results in the cache. */
+void tl_model_save (TlModel *self);

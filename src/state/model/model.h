@@ -1,0 +1,66 @@
+/* All that is known about a traceset: its history and the results of every analysis, from one pass
+ * over its events or from the cache.
+ *
+ * One thread loads. Others can read meanwhile, holding the model's lock while they look into an
+ * analysis. The functions here, the history, the strings and replays need no lock. */
+#pragma once
+
+#include "state/history/history.h"
+#include "state/model/analysis.h"
+
+#include <gio/gio.h>
+
+#define TL_TYPE_MODEL (tl_model_get_type ())
+G_DECLARE_FINAL_TYPE (TlModel, tl_model, TL, MODEL, GObject)
+
+typedef enum
+{
+  TL_MODEL_DEFAULT = 0,
+  TL_MODEL_NO_CACHE = 1 << 0, /* Neither read the cache nor leave one. */
+} TlModelFlags;
+
+/* Takes its results from the cache if that matches, so it can block: call it where the traceset
+ * was opened. The analyses subscribe in the order of their @types, which must be the same for all
+ * models that share a cache. */
+TlModel *tl_model_new_with_analyses (TlTraceset *traceset, TlModelFlags flags, const GType *types,
+                                     guint n_types);
+
+/* Reads the events, unless the cache has answered. It blocks until they end, which for a growing
+ * traceset is when it stops growing. It fails only by being cancelled; what it had read stays. */
+gboolean tl_model_load (TlModel *self, GCancellable *cancellable, GError **error);
+
+/* Before loading: how many events to put in a segment, at the least. */
+void tl_model_set_segment_length (TlModel *self, guint64 n_events);
+
+gboolean tl_model_is_loaded (TlModel *self);
+gboolean tl_model_is_from_cache (TlModel *self);
+double tl_model_get_progress (TlModel *self);
+
+/* From the first event to the last that has been read. Intervals end there; the last event itself
+ * is at the range's end. Both are 0 without events. */
+TlRange tl_model_get_range (TlModel *self);
+guint64 tl_model_get_n_events (TlModel *self);
+
+/* Segments tile time from the range's start, each with some tens of thousands of events. The last
+ * of a loaded model ends one nanosecond after the last event. */
+guint tl_model_get_n_segments (TlModel *self);
+TlRange tl_model_get_segment (TlModel *self, guint index);
+
+TlTraceset *tl_model_get_traceset (TlModel *self);
+TlHistory *tl_model_get_history (TlModel *self);
+TlStringTable *tl_model_get_strings (TlModel *self);
+TlBlockFile *tl_model_get_blocks (TlModel *self);
+
+/* Returns: (transfer none): the analysis of that type. */
+gpointer tl_model_get_analysis (TlModel *self, GType type);
+
+/* A shared lock, which can be nested. Taking it waits for no more than a batch of events; holding
+ * it pauses loading.
+ *
+ *   g_autoptr (TlModelLock) lock = tl_model_lock (model);
+ */
+typedef struct _TlModelLock TlModelLock;
+TlModelLock *tl_model_lock (TlModel *self);
+void tl_model_unlock (TlModelLock *lock);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlModelLock, tl_model_unlock)

@@ -1,0 +1,25 @@
+/* A context of one's own on a model's traceset, with a kernel state that follows its seeks: after
+ * any of them the state equals that of a straight read. It belongs to one thread, and works on a
+ * model that is loaded, loading or not loaded at all, where a seek reads from the start. */
+#pragma once
+
+#include "state/model/model.h"
+
+typedef struct _TlReplay TlReplay;
+
+/* It starts before the first event, with its context begun. */
+TlReplay *tl_replay_new (TlModel *model);
+void tl_replay_free (TlReplay *self);
+
+/* Add hooks to this, and run it with tl_traceset_context_middle(). Its ordinal is always known. */
+TlTracesetContext *tl_replay_get_context (TlReplay *self);
+TlKernelState *tl_replay_get_state (TlReplay *self);
+
+/* No hook or observer of the caller's runs during a seek, class hooks apart. */
+
+/* To just before the first event at or after @time. */
+void tl_replay_seek_time (TlReplay *self, TlTime time);
+/* To just before the event that has @ordinal events before it. */
+void tl_replay_seek_ordinal (TlReplay *self, guint64 ordinal);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlReplay, tl_replay_free)

@@ -1,0 +1,94 @@
+#include "state/model/scan.h"
+
+/* Between two looks at the cancellable: a few milliseconds' worth. */
+#define EVENTS_PER_STEP 16384
+#define LIVE_POLL_MICROSECONDS (50 * G_TIME_SPAN_MILLISECOND)
+
+static void
+update_progress (TlScan *self, TlTracesetContext *context, TlTime now)
+{
+  TlRange bounds = tl_traceset_get_bounds (tl_traceset_context_get_traceset (context));
+  TlTime end = MIN (self->range.end, bounds.end);
+
+  self->first = MIN (self->first, now);
+  if ((double) now < (double) end)
+    g_atomic_int_set (&self->permille,
+                      (int) (1000 * (((double) now - self->first) / ((double) end - self->first))));
+}
+
+/* Returns: FALSE if no event is left to wait for, or the output has failed. */
+static gboolean
+wait_for_events (TlScan *self, gboolean was_growing)
+{
+  if (!self->follows || !was_growing || (self->output && !tl_output_flush (self->output)))
+    return FALSE;
+
+  g_usleep (LIVE_POLL_MICROSECONDS);
+  return TRUE;
+}
+
+/* Returns: FALSE once the scan is over. */
+static gboolean
+step (TlScan *self, TlReplay *replay)
+{
+  TlTracesetContext *context = tl_replay_get_context (replay);
+  /* Asked first: events that come just before the growth ends must not be missed. */
+  gboolean was_growing = tl_traceset_is_growing (tl_traceset_context_get_traceset (context));
+  TlTime next = tl_traceset_context_get_next_time (context);
+
+  if (next == TL_TIME_MAX)
+    return wait_for_events (self, was_growing);
+  if (next < self->range.begin)
+    {
+      tl_replay_seek_time (replay, self->range.begin);
+      return TRUE;
+    }
+
+  TlStopReason reason =
+      tl_traceset_context_middle (context, (TlLimit){ self->range.end, EVENTS_PER_STEP, NULL });
+
+  if (reason == TL_STOPPED_AT_COUNT)
+    tl_traceset_context_set_read_ahead (context, TRUE);
+  update_progress (self, context, next);
+  return (reason == TL_STOPPED_AT_COUNT || reason == TL_STOPPED_AT_END) &&
+         (!self->output || tl_output_drain (self->output));
+}
+
+gboolean
+tl_scan_run (TlScan *self, TlReplay *replay, GError **error)
+{
+  self->first = TL_TIME_MAX;
+  while (!g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    if (!step (self, replay))
+      return TRUE;
+  return FALSE;
+}
+
+double
+tl_scan_get_progress (TlScan *self)
+{
+  return g_atomic_int_get (&self->permille) / 1000.0;
+}
+
+static TlHookResult
+note_time (const TlEvent *event, gpointer time)
+{
+  *(TlTime *) time = event->time;
+  return TL_HOOK_STOP;
+}
+
+TlTime
+tl_scan_find_origin (TlModel *model)
+{
+  if (tl_model_get_n_events (model) > 0)
+    return tl_model_get_range (model).begin;
+
+  g_autoptr (TlTracesetContext) context = tl_traceset_context_new (tl_model_get_traceset (model));
+  TlTime origin = 0;
+
+  tl_traceset_context_add_event_hook (context, NULL, TL_PRIORITY_DEFAULT, note_time, &origin, NULL);
+  tl_traceset_context_begin (context);
+  tl_traceset_context_middle (context, TL_LIMIT_NONE);
+  tl_traceset_context_end (context);
+  return origin;
+}

@@ -1,0 +1,28 @@
+/* A long run of a replay over a range: it can be cancelled, and another thread can ask how far it
+ * has come. */
+#pragma once
+
+#include "core/output.h"
+#include "state/model/replay.h"
+
+typedef struct
+{
+  TlRange range;
+  GCancellable *cancellable; /* Nullable. */
+  TlOutput *output;          /* Nullable. What the hooks write to: the scan ends if that fails. */
+  gboolean follows;          /* At the end of a growing traceset, it waits for more. */
+
+  /*< private >*/
+  TlTime first;
+  int permille;
+} TlScan;
+
+/* Runs the hooks of @replay from the start of the range, or from where it is if that is later, to
+ * the range's end or until a hook stops it. It fails only by being cancelled. */
+gboolean tl_scan_run (TlScan *self, TlReplay *replay, GError **error);
+
+/* From 0 to 1. */
+double tl_scan_get_progress (TlScan *self);
+
+/* The time of the first event, or 0 without events. @model need not be loaded. */
+TlTime tl_scan_find_origin (TlModel *model);
