@@ -163,6 +163,44 @@ test_check_spares_the_state (Fixture *fixture, gconstpointer data)
   assert_story ("before1 state1 after1 state2 ");
 }
 
+static guint64
+tell_every_third (const TlEvent *event, guint64 ordinal, gpointer data)
+{
+  tell (event, "sample");
+  return ordinal + 3;
+}
+
+static void
+test_sample_hook (Fixture *fixture, gconstpointer data)
+{
+  tl_traceset_context_add_sample_hook (fixture->context, tell_every_third, NULL, NULL);
+  add_teller (fixture, NULL, TL_PRIORITY_DEFAULT, "");
+  tl_traceset_context_begin (fixture->context);
+  run (fixture, TL_LIMIT_NONE);
+  assert_story ("sample1 1 2 3 sample4 4 5 6 sample7 7 8 ");
+
+  tl_traceset_context_seek_time (fixture->context, 40);
+  run (fixture, TL_LIMIT_NONE);
+  assert_story ("sample7 7 8 ");
+}
+
+static void
+test_hidden_events_count (Fixture *fixture, gconstpointer data)
+{
+  tl_traceset_context_add_event_check (fixture->context, NULL, TL_PRIORITY_DEFAULT, stop_at_even,
+                                       NULL, NULL);
+  tl_traceset_context_begin (fixture->context);
+  run (fixture, TL_LIMIT_COUNT (3));
+
+  /* A new hook compiles the chains anew, which must not lose their counts. */
+  add_teller (fixture, "a", TL_PRIORITY_DEFAULT, "");
+  run (fixture, TL_LIMIT_NONE);
+  g_assert_cmpuint (tl_traceset_context_count_events (fixture->context, find_class (fixture, "a")),
+                    ==, 3);
+  g_assert_cmpuint (tl_traceset_context_count_events (fixture->context, find_class (fixture, "b")),
+                    ==, 2);
+}
+
 static TlHookResult
 replace_victim (const TlEvent *event, gpointer data)
 {
@@ -398,6 +436,8 @@ main (int argc, char **argv)
   ADD ("priorities", test_priorities, NULL);
   ADD ("stop", test_stop, NULL);
   ADD ("check-spares-the-state", test_check_spares_the_state, NULL);
+  ADD ("sample-hook", test_sample_hook, NULL);
+  ADD ("hidden-events-count", test_hidden_events_count, NULL);
   ADD ("change-from-a-hook", test_change_from_a_hook, NULL);
   ADD ("class-hooks-run-once", test_class_hooks_run_once, NULL);
   ADD ("stages", test_stages, NULL);

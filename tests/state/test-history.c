@@ -1,5 +1,8 @@
 /* Holds the history's queries against a plain list of the same intervals. */
 #include "state/history/history.h"
+#include "state/history/leaf.h"
+#include "state/history/long-number.h"
+#include "state/history/summary.h"
 #include "support/paths.h"
 
 #include <fcntl.h>
@@ -298,6 +301,42 @@ test_blocks (gconstpointer open_flags)
     g_assert_cmpmem (tl_block_file_get (blocks, refs[i]), sizes[i], bytes + i, sizes[i]);
 }
 
+static void
+test_long_numbers (void)
+{
+  for (guint bit = 0; bit < 64; bit++)
+    for (guint64 below = 0; below < 2; below++)
+      {
+        guint64 number = (G_GUINT64_CONSTANT (1) << bit) - below;
+        guint8 bytes[TL_LONG_NUMBER_MAX + 8];
+        const guint8 *in = memset (bytes, 0xff, sizeof bytes);
+        const guint8 *end = tl_long_number_put (bytes, number);
+
+        g_assert_cmpuint (tl_long_number_take (&in), ==, number);
+        g_assert_true (in == end);
+      }
+}
+
+/* Brief intervals are stored in two bytes and others in three; what does not fit has a rest. */
+static void
+test_leaf_rests (void)
+{
+  for (guint bit = 1; bit < 62; bit++)
+    {
+      TlChange changes[TL_LEAF_LENGTH + 1] = { 0 };
+      guint8 bytes[TL_LEAF_MAX_BYTES + 8] = { 0 };
+      TlSummary summary = { 0 };
+      TlLeaf leaf;
+
+      for (guint i = 1; i <= TL_LEAF_LENGTH; i++)
+        changes[i].time = i + (i > bit ? ((TlTime) 1 << bit) - 1 : 0);
+      tl_leaf_put (bytes, changes, TL_LEAF_LENGTH, FALSE, &summary);
+      tl_leaf_take (&leaf, bytes, 0);
+      for (guint i = 0; i <= TL_LEAF_LENGTH; i++)
+        g_assert_cmpint (leaf.times[i], ==, changes[i].time);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -312,6 +351,8 @@ main (int argc, char **argv)
   ADD ("summarize", test_summarize);
   ADD ("sample", test_sample);
   ADD ("reopen", test_reopen);
+  g_test_add_func ("/history/long-numbers", test_long_numbers);
+  g_test_add_func ("/history/leaf-rests", test_leaf_rests);
   g_test_add_func ("/history/amend", test_amend);
   g_test_add_data_func ("/history/blocks", GINT_TO_POINTER (O_RDWR), test_blocks);
   g_test_add_data_func ("/history/blocks-without-a-disk", GINT_TO_POINTER (O_RDONLY), test_blocks);
