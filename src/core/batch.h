@@ -68,6 +68,13 @@ tl_batch_append (TlBatch *batch)
   return &batch->records[batch->n_records++];
 }
 
+/* Returns: (nullable): the record after @event, if its batch has one. */
+static inline const TlEvent *
+tl_batch_peek_after (const TlEvent *event)
+{
+  return event + 1 < event->batch->records + event->batch->n_records ? event + 1 : NULL;
+}
+
 /* At most once for a batch. */
 void tl_batch_append_loss (TlBatch *batch, const TlLoss *loss);
 

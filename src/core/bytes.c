@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define UINTS_AT_ONCE 64
+#define WRITER_ROOM 4096
 
 void
 tl_bytes_put_uint (GByteArray *out, guint64 number)
@@ -56,6 +57,35 @@ void
 tl_bytes_put_array (GByteArray *out, GArray *array)
 {
   tl_bytes_put_blob (out, array->data, (gsize) array->len * g_array_get_element_size (array));
+}
+
+static void
+make_room (TlByteWriter *self, gsize length, gsize size)
+{
+  g_byte_array_set_size (self->array, length + MAX (size, WRITER_ROOM));
+  self->next = self->array->data + length;
+  self->end = self->array->data + self->array->len;
+}
+
+TlByteWriter
+tl_byte_writer (GByteArray *array)
+{
+  TlByteWriter writer = { .array = array };
+
+  make_room (&writer, array->len, 0);
+  return writer;
+}
+
+void
+tl_byte_writer_clear (TlByteWriter *self)
+{
+  g_byte_array_set_size (self->array, self->next - self->array->data);
+}
+
+void
+tl_byte_writer_grow (TlByteWriter *self, gsize size)
+{
+  make_room (self, self->next - self->array->data, size);
 }
 
 static const guint8 *

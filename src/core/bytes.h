@@ -45,6 +45,34 @@ void tl_bytes_put_string (GByteArray *out, const char *string);
 /* The elements must hold no pointers. */
 void tl_bytes_put_array (GByteArray *out, GArray *array);
 
+/* Writes straight into an array, for when there are millions of numbers. The array has its right
+ * length again once the writer is cleared. */
+typedef struct
+{
+  guint8 *next; /* Whoever writes moves it on. */
+
+  /*< private >*/
+  guint8 *end;
+  GByteArray *array;
+} TlByteWriter;
+
+TlByteWriter tl_byte_writer (GByteArray *array);
+void tl_byte_writer_clear (TlByteWriter *self);
+
+/* The slow path of tl_byte_writer_reserve(). */
+void tl_byte_writer_grow (TlByteWriter *self, gsize size);
+
+/* Returns: its @next, with room for @size bytes. */
+static inline guint8 *
+tl_byte_writer_reserve (TlByteWriter *self, gsize size)
+{
+  if ((gsize) (self->end - self->next) < size)
+    tl_byte_writer_grow (self, size);
+  return self->next;
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TlByteWriter, tl_byte_writer_clear)
+
 /* Reads within bounds. After a failure it gives zeros and empty strings, so check @failed once, at
  * the end. */
 typedef struct

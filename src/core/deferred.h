@@ -38,7 +38,7 @@ void tl_deferred_submit (TlDeferred *self);
 void tl_deferred_catch_up (TlDeferred *self);
 
 /* How many items ahead a function should fetch what they need, if that is not in the cache. */
-#define TL_DEFERRED_LOOKAHEAD 16
+#define TL_DEFERRED_LOOKAHEAD 32
 /* How far ahead the items themselves are fetched. */
 #define TL_DEFERRED_PREFETCH_BYTES 2048
 
@@ -46,7 +46,7 @@ void tl_deferred_catch_up (TlDeferred *self);
 static inline void
 tl_deferred_prefetch (gconstpointer item)
 {
-  __builtin_prefetch ((const guint8 *) item + TL_DEFERRED_PREFETCH_BYTES);
+  tl_prefetch ((const guint8 *) item + TL_DEFERRED_PREFETCH_BYTES);
 }
 
 /* How many items can be appended before one commit. */

@@ -5,6 +5,7 @@
 /* How many records ahead a tracefile's are fetched. The processor follows only a few streams by
  * itself. */
 #define PREFETCH_DISTANCE 4
+#define PREFETCH_PAYLOAD_BYTES 160
 
 static void
 refill (TlTracesetContext *self, TlCursor *cursor)
@@ -157,8 +158,8 @@ take_plain_events (TlTracesetContextPrivate *priv, TlTime until, guint64 last_ev
       priv->time = record->time;
       chain->n_events++;
       stream->cursor.head = record + 1;
-      __builtin_prefetch (record + PREFETCH_DISTANCE);
-      __builtin_prefetch (record[1].payload);
+      tl_prefetch (record + PREFETCH_DISTANCE);
+      tl_prefetch (record->payload + PREFETCH_PAYLOAD_BYTES);
       tl_merge_tree_set (&priv->tree, tracefile, record[1].time);
 
       TlHookResult result = TL_UNLIKELY (priv->state_only)

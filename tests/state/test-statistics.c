@@ -165,6 +165,51 @@ test_many_threads (void)
     }
 }
 
+/* Threads come back after their CPU's meter has let go of them, with more types of event than a
+ * leaf counts in itself. */
+static void
+test_crowded_cpus (void)
+{
+  enum
+  {
+    N_CPUS = 40,
+    N_THREADS = 50,
+    N_ROUNDS = 3,
+    N_TYPES = 11,
+    TURN = 100
+  };
+  const TlStatLevel levels[] = { TL_STAT_PROCESS, TL_STAT_EVENT };
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  for (guint cpu = 0; cpu < N_CPUS; cpu++)
+    for (guint turn = 0, tid = 0; turn <= N_ROUNDS * N_THREADS; turn++)
+      {
+        guint next = turn < N_ROUNDS * N_THREADS ? 1 + cpu * N_THREADS + turn % N_THREADS : 0;
+
+        g_string_append_printf (script,
+                                "%u cpu%u sched_switch prev_tid=%u prev_state=1 next_tid=%u\n",
+                                turn * TURN, cpu, tid, next);
+        for (guint type = 1; next != 0 && type < N_TYPES; type++)
+          g_string_append_printf (script, "%u cpu%u note%u\n", turn * TURN + type, cpu, type);
+        tid = next;
+      }
+
+  g_autoptr (TlModel) model = tl_test_load_script (script->str);
+  g_autoptr (TlTally) tally = tl_tally_new (model, TL_RANGE_ALL, NULL, NULL);
+  g_autoptr (GArray) nodes = tl_tally_group (tally, NULL, levels, 2, NULL, NULL);
+  guint n_threads = 0, n_counts = 0;
+
+  for (guint i = 1; i < nodes->len; i++)
+    {
+      const TlStatNode *node = &g_array_index (nodes, TlStatNode, i);
+
+      n_threads += node->depth == 1 && node->measures.cpu_ns == (TlTime) N_ROUNDS * TURN;
+      n_counts += node->depth == 2 && node->measures.events == N_ROUNDS;
+    }
+  g_assert_cmpuint (n_threads, ==, (guint) (N_CPUS * N_THREADS));
+  g_assert_cmpuint (n_counts, ==, (guint) (N_CPUS * N_THREADS * N_TYPES));
+}
+
 /* Properties, on real traces and ranges from the test's seed */
 
 static const TlStatLevel all_levels[] = {
@@ -325,6 +370,7 @@ main (int argc, char **argv)
   g_test_add_func ("/statistics/process-identity", test_process_identity);
   g_test_add_func ("/statistics/without-kernel", test_without_kernel);
   g_test_add_func ("/statistics/many-threads", test_many_threads);
+  g_test_add_func ("/statistics/crowded-cpus", test_crowded_cpus);
   g_test_add_func ("/statistics/cancellation", test_cancellation);
   tl_test_add_for_kernel_traces ("/statistics/properties", test_properties);
   return g_test_run ();

@@ -83,7 +83,7 @@ read_fixed_events (const TlCtfWindow *self, TlBatch *batch, Progress at)
 
       const TlCtfShortEvent event = header.events[id];
 
-      __builtin_prefetch (bytes + at.offset + PREFETCH_BYTES);
+      tl_prefetch (bytes + at.offset + PREFETCH_BYTES);
       tl_prefetch_to_write ((guint8 *) record + PREFETCH_BYTES);
       at.cycles = cycles;
       record->time = origin + (TlTime) at.cycles;

@@ -6,6 +6,9 @@
 /* With more rows than this, they no longer fit the processor's cache and are fetched ahead. */
 #define MANY_ROWS 16384
 
+/* Readers wait for no more rows than this to be retired. */
+#define ROWS_AT_ONCE 4096
+
 /* A change to TL_ROW_NONE stands for one of these, with its argument in the bits. */
 typedef enum
 {
@@ -49,8 +52,8 @@ prefetch_rows (const TlHistory *self, const TlChange *change)
   const TlRow *rows = (const TlRow *) self->rows->data;
   guint last = self->rows->len - 1; /* A row ahead may be yet to be added. */
 
-  __builtin_prefetch (&rows[MIN (change[TL_DEFERRED_LOOKAHEAD].row, last)]);
-  __builtin_prefetch (rows[MIN (change[TL_DEFERRED_LOOKAHEAD / 2].row, last)].next);
+  tl_prefetch_bytes (&rows[MIN (change[TL_DEFERRED_LOOKAHEAD].row, last)], sizeof *rows);
+  tl_row_prefetch_end (&rows[MIN (change[TL_DEFERRED_LOOKAHEAD / 2].row, last)]);
 }
 
 static inline const TlChange *
@@ -66,23 +69,19 @@ static void
 apply_changes (gconstpointer changes, gsize n_changes, gpointer data)
 {
   TlHistory *self = data;
+  const TlChange *change = changes, *end = change + n_changes;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
   tl_block_file_lock (self->blocks);
-  for (const TlChange *change = changes, *end = change + n_changes; change < end;)
+  for (; self->rows->len > MANY_ROWS && end - change > TL_DEFERRED_LOOKAHEAD; change++)
     {
-      const TlChange *stop = end;
-
-      if (self->rows->len > MANY_ROWS && end - change > TL_DEFERRED_LOOKAHEAD)
-        {
-          prefetch_rows (self, change);
-          stop = change + 1;
-        }
-
-      change = append_while_easy ((TlRow *) self->rows->data, change, stop);
-      if (change < stop)
-        apply_slowly (self, change++);
+      tl_deferred_prefetch (change);
+      prefetch_rows (self, change);
+      if (TL_UNLIKELY (!tl_row_try_append ((TlRow *) self->rows->data + change->row, change)))
+        apply_slowly (self, change);
     }
+  while ((change = append_while_easy ((TlRow *) self->rows->data, change, end)) < end)
+    apply_slowly (self, change++);
   tl_block_file_unlock (self->blocks);
 }
 
@@ -148,14 +147,31 @@ tl_history_sync (TlHistory *self)
   tl_deferred_catch_up (&self->log);
 }
 
+static void
+retire_all_rows (TlHistory *self)
+{
+  for (TlRowId first = 1; first <= self->last_row; first += ROWS_AT_ONCE)
+    {
+      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+      TlRow *rows = (TlRow *) self->rows->data;
+
+      tl_block_file_lock (self->blocks);
+      for (TlRowId row = first; row <= self->last_row && row - first < ROWS_AT_ONCE; row++)
+        {
+          tl_row_prefetch (&rows[MIN (row + TL_DEFERRED_LOOKAHEAD / 4, self->last_row)]);
+          tl_row_retire (&rows[row], self->blocks);
+        }
+      tl_block_file_unlock (self->blocks);
+    }
+}
+
 void
 tl_history_write (TlHistory *self, GByteArray *out)
 {
-  for (TlRowId row = 1; row <= self->last_row; row++)
-    tl_history_retire_row (self, row);
   tl_history_sync (self);
+  retire_all_rows (self);
 
-  /* Only the worker changes the rows, so they need no lock now. */
+  /* Only the writer changes the rows, so they need no lock now. */
   tl_bytes_put_int (out, self->end);
   tl_bytes_put_uint (out, self->last_row);
   for (TlRowId row = 1; row <= self->last_row; row++)

@@ -44,6 +44,30 @@ tl_row_try_append (TlRow *row, const TlChange *change)
   return TRUE;
 }
 
+/* Fetches all that it has in memory. */
+static inline void
+tl_row_prefetch (const TlRow *row)
+{
+  if (row->next != row->changes)
+    tl_prefetch_bytes (row->changes, (row->next - row->changes) * sizeof (TlChange));
+  if (row->roots != NULL)
+    tl_prefetch (row->roots + row->roots_size);
+}
+
+/* Fetches what its next change will need. */
+static inline void
+tl_row_prefetch_end (const TlRow *row)
+{
+  if (TL_UNLIKELY (row->next == row->end))
+    {
+      tl_row_prefetch (row);
+      return;
+    }
+
+  tl_prefetch (row->next - 1);
+  tl_prefetch (&row->next->row);
+}
+
 /* Leaves as little of it in memory as is worth a leaf. */
 void tl_row_retire (TlRow *row, TlBlockFile *blocks);
 

@@ -26,6 +26,9 @@ typedef struct
    */
   void (*handler_changed) (gpointer data, const TlCpu *cpu, const TlHandler *handler, TlTime now);
 
+  /* A wake-up of the thread has begun. Nothing has changed yet: it is the time to fetch ahead. */
+  void (*thread_waking) (gpointer data, const TlThread *thread, TlTime now);
+
   /* These three are called just before the change, and only for what was seen from end to end. */
 
   /* @thread is switched in, having waited since its @woken_at. */

@@ -129,7 +129,7 @@ binding_free (gpointer data)
 void
 tl_machine_bind_class (TlTracesetContext *context, const TlEventClass *klass, gpointer state)
 {
-  TlBinding binding = { state, tl_machine_get_trace_host (state, klass->trace) };
+  TlBinding binding = { state, tl_machine_get_trace_host (state, klass->trace), klass };
   g_autofree char *matched = NULL;
   const TlRule *rule =
       tl_trace_is_from_kernel (klass->trace) ? find_rule (klass, binding.fields, &matched) : NULL;
@@ -145,6 +145,9 @@ tl_machine_bind_class (TlTracesetContext *context, const TlEventClass *klass, gp
   binding.has_wakeup = tl_dialect_find_class (klass->trace, "sched_wakeup") != NULL;
   binding.names = g_hash_table_new (NULL, NULL);
 
-  tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_STATE, rule->hook,
-                                      g_memdup2 (&binding, sizeof binding), binding_free);
+  TlBinding *kept = g_memdup2 (&binding, sizeof binding);
+
+  tl_traceset_context_add_event_hook (context, klass, TL_PRIORITY_STATE, rule->hook, kept,
+                                      binding_free);
+  tl_scheduler_look_ahead (context, rule, kept);
 }

@@ -13,6 +13,7 @@ typedef struct
 {
   TlKernelState *state;
   TlHost *host;
+  const TlEventClass *klass;
   const TlField *fields[TL_RULE_MAX_FIELDS]; /* As the rule lists them. */
   /* Where a field is, if it has the form that the kernel gives it; else TL_NOT_IN_PLACE. */
   gint32 int32_offsets[TL_RULE_MAX_FIELDS];
@@ -39,6 +40,9 @@ extern const TlRule tl_scheduler_rules[];
 extern const TlRule tl_process_rules[];
 extern const TlRule tl_interrupt_rules[];
 extern const TlRule tl_syscall_rules[];
+
+/* scheduler.c: adds what speeds up @rule's events, if anything does. */
+void tl_scheduler_look_ahead (TlTracesetContext *context, const TlRule *rule, TlBinding *binding);
 
 /* Whether any event of the tracefile's channel can drive the state. */
 gboolean tl_rules_apply_to (TlTracefile *tracefile);

@@ -2,6 +2,9 @@
 #include "core/hints.h"
 #include "state/kernel/rules.h"
 
+/* With fewer, the next event of one comes too soon for anything to be fetched. */
+#define MANY_TRACEFILES 32
+
 /* The fields that describe a thread, in this order in every rule below. */
 enum
 {
@@ -242,6 +245,7 @@ on_waking (const TlEvent *event, gpointer data)
   if (thread == NULL)
     return TL_HOOK_CONTINUE;
 
+  TL_NOTIFY (binding->state, thread_waking, thread);
   thread->pending_waker = find_waker (binding->state, cpu);
   thread->has_pending_wake = TRUE;
   if (!binding->has_wakeup && !tl_thread_is_on_cpu (thread))
@@ -321,6 +325,35 @@ on_set_priority (const TlEvent *event, gpointer data)
   if (thread != NULL)
     refresh (binding, event, 0, thread);
   return TL_HOOK_CONTINUE;
+}
+
+/* A sleeping thread has left the processor's cache. Its CPU's event before the wake-up fetches it,
+ * which has time to work while the other CPUs have their turns. */
+static TlHookResult
+fetch_sleeper (const TlEvent *event, gpointer data)
+{
+  const TlBinding *binding = data;
+  const TlEvent *next = tl_batch_peek_after (event);
+
+  if (next != NULL && next->klass == binding->klass)
+    {
+      const TlThread *thread = tl_host_find_thread (binding->host, get_tid (binding, next, 0));
+
+      if (thread != NULL)
+        tl_prefetch_bytes (thread, sizeof *thread);
+    }
+
+  return TL_HOOK_CONTINUE;
+}
+
+void
+tl_scheduler_look_ahead (TlTracesetContext *context, const TlRule *rule, TlBinding *binding)
+{
+  if (rule->hook == (binding->has_waking ? on_waking : on_wakeup) &&
+      binding->int32_offsets[TID] != TL_NOT_IN_PLACE &&
+      tl_traceset_get_n_tracefiles (tl_traceset_context_get_traceset (context)) >= MANY_TRACEFILES)
+    tl_traceset_context_add_event_hook (context, NULL, TL_PRIORITY_STATE, fetch_sleeper, binding,
+                                        NULL);
 }
 
 const TlRule tl_scheduler_rules[] = {

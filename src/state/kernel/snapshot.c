@@ -2,6 +2,9 @@
 
 #include "state/kernel/machine.h"
 
+/* How many threads ahead one is fetched. */
+#define LOOKAHEAD 12
+
 guint
 tl_kernel_state_count_threads (TlKernelState *self, gboolean whole)
 {
@@ -15,16 +18,58 @@ tl_kernel_state_count_threads (TlKernelState *self, gboolean whole)
 
 /* Threads and handlers hold no pointers, and the cache is only read by the build that wrote it. */
 static void
-write_tid (guint host, gint32 tid, const TlThread *thread, GByteArray *out)
+write_tid (guint host, gint32 tid, const TlThread *thread, TlByteWriter *writer)
 {
-  guint8 bytes[3 * TL_VARINT_MAX + sizeof *thread];
-  guint8 *end = tl_varint_put (tl_varint_put (bytes, host), tid);
+  guint8 *out = tl_byte_writer_reserve (writer, (gsize) 3 * TL_VARINT_MAX + sizeof *thread);
 
-  /* Two numbers and a blob, in one append, since there can be millions. */
-  end = tl_varint_put (end, thread ? sizeof *thread : 0);
-  if (thread != NULL)
-    end = mempcpy (end, thread, sizeof *thread);
-  g_byte_array_append (out, bytes, end - bytes);
+  out = tl_varint_put (tl_varint_put (out, host), tid);
+  out = tl_varint_put (out, thread ? sizeof *thread : 0);
+  writer->next = thread ? mempcpy (out, thread, sizeof *thread) : out;
+}
+
+static void
+write_all_threads (TlKernelState *self, GByteArray *out)
+{
+  g_auto (TlByteWriter) writer = tl_byte_writer (out);
+
+  for (guint i = 0; i < self->hosts->len; i++)
+    {
+      GPtrArray *threads = tl_machine_get_host (self, i)->threads;
+
+      for (guint slot = 0; slot < threads->len; slot++)
+        {
+          const TlThread *thread = g_ptr_array_index (threads, slot);
+
+          tl_prefetch_bytes (threads->pdata[MIN (slot + LOOKAHEAD, threads->len - 1)],
+                             sizeof *thread);
+          write_tid (i, thread->identity.tid, thread, &writer);
+        }
+    }
+}
+
+static const TlThread *
+find_changed_thread (TlKernelState *self, guint index)
+{
+  TlChangedTid changed = g_array_index (self->changed_tids, TlChangedTid, index);
+
+  return tl_host_find_thread (tl_machine_get_host (self, changed.host), changed.tid);
+}
+
+static void
+write_changed_threads (TlKernelState *self, GByteArray *out)
+{
+  g_auto (TlByteWriter) writer = tl_byte_writer (out);
+
+  for (guint i = 0; i < self->changed_tids->len; i++)
+    {
+      TlChangedTid changed = g_array_index (self->changed_tids, TlChangedTid, i);
+      const TlThread *later =
+          find_changed_thread (self, MIN (i + LOOKAHEAD, self->changed_tids->len - 1));
+
+      if (later != NULL)
+        tl_prefetch_bytes (later, sizeof *later);
+      write_tid (changed.host, changed.tid, find_changed_thread (self, i), &writer);
+    }
 }
 
 static void
@@ -61,20 +106,10 @@ tl_kernel_state_write_snapshot (TlKernelState *self, gboolean whole, GByteArray 
     }
 
   tl_bytes_put_uint (out, tl_kernel_state_count_threads (self, whole));
-  for (guint i = 0; whole && i < self->hosts->len; i++)
-    {
-      GPtrArray *threads = tl_machine_get_host (self, i)->threads;
-
-      for (guint slot = 0; slot < threads->len; slot++)
-        write_tid (i, ((TlThread *) threads->pdata[slot])->identity.tid, threads->pdata[slot], out);
-    }
-  for (guint i = 0; !whole && i < self->changed_tids->len; i++)
-    {
-      TlChangedTid changed = g_array_index (self->changed_tids, TlChangedTid, i);
-
-      write_tid (changed.host, changed.tid,
-                 tl_kernel_state_find_thread (self, changed.host, changed.tid), out);
-    }
+  if (whole)
+    write_all_threads (self, out);
+  else
+    write_changed_threads (self, out);
 
   tl_bytes_put_uint (out, self->cpus->len);
   for (guint id = 0; id < self->cpus->len; id++)

@@ -65,6 +65,8 @@ tl_latency_watch_cases (TlKernelState *state, TlDeferred *cases)
 /* Most cells have so few cases that listing their buckets takes far less room than a histogram. */
 #define MAX_LISTED 12
 
+#define NUMBERS_IN_CELL ((gsize) 13)
+
 /* More no longer fit the processor's cache. */
 #define MANY_CELLS 4096
 
@@ -175,7 +177,7 @@ add_cases (gconstpointer items, gsize n_cases, gpointer collector)
 }
 
 static void
-put_record (Record *record, GByteArray *out)
+put_record (Record *record, TlByteWriter *writer)
 {
   const TlLatencyCell *cell = &record->cell;
   guint8 bytes[sizeof cell->squares + TL_HISTOGRAM_MAX_BYTES];
@@ -183,24 +185,22 @@ put_record (Record *record, GByteArray *out)
   guint8 *end = cell->count > MAX_LISTED
                     ? tl_histogram_put (histogram, &record->histogram)
                     : tl_histogram_put_buckets (histogram, record->listed, cell->count);
-  const guint64 numbers[] = {
-    cell->longest.kind,
-    cell->longest.name,
-    cell->longest.thread,
-    cell->longest.cpu,
-    tl_fold_sign (cell->longest.result),
-    tl_fold_sign (cell->longest.range.begin),
-    tl_range_length (cell->longest.range),
-    cell->second_longest,
-    cell->shortest,
-    cell->total,
-    cell->count,
-    cell->failures,
-    end - bytes,
-  };
+  guint8 *out = tl_byte_writer_reserve (writer, NUMBERS_IN_CELL * TL_VARINT_MAX + (end - bytes));
 
-  tl_bytes_put_uints (out, numbers, G_N_ELEMENTS (numbers));
-  g_byte_array_append (out, bytes, end - bytes);
+  out = tl_varint_put (out, cell->longest.kind);
+  out = tl_varint_put (out, cell->longest.name);
+  out = tl_varint_put (out, cell->longest.thread);
+  out = tl_varint_put (out, cell->longest.cpu);
+  out = tl_varint_put (out, tl_fold_sign (cell->longest.result));
+  out = tl_varint_put (out, tl_fold_sign (cell->longest.range.begin));
+  out = tl_varint_put (out, tl_range_length (cell->longest.range));
+  out = tl_varint_put (out, cell->second_longest);
+  out = tl_varint_put (out, cell->shortest);
+  out = tl_varint_put (out, cell->total);
+  out = tl_varint_put (out, cell->count);
+  out = tl_varint_put (out, cell->failures);
+  out = tl_varint_put (out, end - bytes);
+  writer->next = mempcpy (out, bytes, end - bytes);
 }
 
 gboolean
@@ -265,9 +265,11 @@ static void
 collector_flush (gpointer collector, TlTime end, GByteArray *out)
 {
   Collector *self = collector;
+  g_auto (TlByteWriter) writer = tl_byte_writer (out);
+
   tl_deferred_catch_up (&self->cases);
   for (guint i = 0; i < self->records.n_records; i++)
-    put_record (tl_record_table_get (&self->records, i), out);
+    put_record (tl_record_table_get (&self->records, i), &writer);
 
   forget_records (self);
 }

@@ -17,6 +17,7 @@ struct _TlCheckpoints
   /* The writer's. */
   guint base;
   guint64 weight_since_base;
+  GByteArray *bytes; /* Kept, as fresh pages cost more than filling them does. */
 };
 
 TlCheckpoints *
@@ -26,6 +27,7 @@ tl_checkpoints_new (TlBlockFile *blocks)
 
   self->blocks = blocks;
   self->items = g_array_new (FALSE, FALSE, sizeof (TlCheckpoint));
+  self->bytes = g_byte_array_new ();
   g_mutex_init (&self->mutex);
   return self;
 }
@@ -35,6 +37,7 @@ tl_checkpoints_free (TlCheckpoints *self)
 {
   g_mutex_clear (&self->mutex);
   g_array_unref (self->items);
+  g_byte_array_unref (self->bytes);
   g_free (self);
 }
 
@@ -77,7 +80,7 @@ tl_checkpoints_add (TlCheckpoints *self, TlTime time, TlTracesetContext *context
                     TlKernelState *state)
 {
   g_autoptr (TlPosition) position = tl_traceset_context_save_position (context);
-  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  GByteArray *bytes = g_byte_array_set_size (self->bytes, 0);
   guint index = tl_checkpoints_get_length (self);
 
   self->weight_since_base += tl_kernel_state_count_threads (state, FALSE) +

@@ -4,6 +4,7 @@
 
 #include "state/calls/symbols.h"
 #include "state/calls/tracker.h"
+#include "state/statistics/meters.h"
 
 /* How many events are read between two looks at the cancellable. */
 #define EVENTS_PER_STEP 65536

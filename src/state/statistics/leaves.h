@@ -4,8 +4,6 @@
 
 #include "state/statistics/statistics.h"
 
-extern const TlCollectorFuncs tl_stat_leaf_collector;
-
 typedef struct
 {
   guint host;
@@ -25,6 +23,13 @@ typedef struct
   guint64 n_events;
 } TlStatLeafCount;
 
-/* A summary is a run of leaves, each followed by its counts. Returns: FALSE at the end. */
+/* A summary is a run of leaves, each followed by its counts. */
+#define TL_STAT_LEAF_MAX_BYTES(n_counts) ((10 + 3 * (gsize) (n_counts)) * TL_VARINT_MAX)
+
+/* Both return the byte after what they wrote. */
+guint8 *tl_stat_leaf_put (guint8 *out, const TlStatLeaf *leaf);
+guint8 *tl_stat_leaf_put_count (guint8 *out, TlStatLeafCount count);
+
+/* Returns: FALSE at the end. */
 gboolean tl_stat_leaf_take (TlByteReader *reader, TlStatLeaf *leaf);
 TlStatLeafCount tl_stat_leaf_take_count (TlByteReader *reader);

@@ -1,6 +1,7 @@
 #include "state/statistics/statistics.h"
 
 #include "state/calls/calls.h"
+#include "state/statistics/meters.h"
 #include "state/statistics/tally-private.h"
 
 /* It bounds the memory of a tally; the digests beyond it are read again by each grouping. */

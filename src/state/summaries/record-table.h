@@ -13,6 +13,20 @@ typedef struct
   guint64 low;
 } TlRecordKey;
 
+/* Its highest bits are the best mixed. Each half of a word has a multiplier's good half. */
+static inline guint64
+tl_record_key_hash (TlRecordKey key)
+{
+  return key.high * G_GUINT64_CONSTANT (0xc2b2ae3d9e3779b1) +
+         key.low * G_GUINT64_CONSTANT (0x9e3779b96a09e667);
+}
+
+static inline gboolean
+tl_record_key_equal (TlRecordKey a, TlRecordKey b)
+{
+  return a.high == b.high && a.low == b.low;
+}
+
 typedef struct
 {
   guint8 *records;
@@ -44,9 +58,7 @@ tl_record_table_get (const TlRecordTable *self, guint index)
 static inline gsize
 tl_record_table_hash (const TlRecordTable *self, TlRecordKey key)
 {
-  return (key.high * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) +
-          key.low * G_GUINT64_CONSTANT (0xc2b2ae3d27d4eb4f)) >>
-         self->hash_shift;
+  return tl_record_key_hash (key) >> self->hash_shift;
 }
 
 /* The slot that holds @key, or the empty one where it belongs. */
@@ -60,7 +72,7 @@ tl_record_table_probe (const TlRecordTable *self, TlRecordKey key)
 
       const TlRecordKey *held = tl_record_table_get (self, self->slots[slot] - 1);
 
-      if (held->high == key.high && held->low == key.low)
+      if (tl_record_key_equal (*held, key))
         return &self->slots[slot];
     }
 }
@@ -76,7 +88,7 @@ tl_record_table_glance (const TlRecordTable *self, TlRecordKey key)
 
   TlRecordKey *held = tl_record_table_get (self, slot - 1);
 
-  return TL_LIKELY (held->high == key.high && held->low == key.low) ? held : NULL;
+  return TL_LIKELY (tl_record_key_equal (*held, key)) ? held : NULL;
 }
 
 /* For a table that has outgrown the processor's cache. It fetches the slot of a key that is due
@@ -88,10 +100,8 @@ tl_record_table_prefetch (const TlRecordTable *self, TlRecordKey sooner, TlRecor
   guint32 slot = self->slots[tl_record_table_hash (self, sooner)];
   const guint8 *record = tl_record_table_get (self, slot - (slot != 0));
 
-  __builtin_prefetch (&self->slots[tl_record_table_hash (self, later)]);
-  __builtin_prefetch (record);
-  __builtin_prefetch (record + self->record_size / 2);
-  __builtin_prefetch (record + self->record_size - 1);
+  tl_prefetch (&self->slots[tl_record_table_hash (self, later)]);
+  tl_prefetch_bytes (record, self->record_size);
 }
 
 /* Returns: the number of the record with @key. A new one is all zeros after its key. */

@@ -132,6 +132,12 @@ on_thread_changed (gpointer data, const TlThread *thread, TlTime now)
                                  .state = thread->status });
 }
 
+static void
+on_thread_waking (gpointer data, const TlThread *thread, TlTime now)
+{
+  tl_prefetch_bytes (get_thread_record (data, thread->identity.id), sizeof (ThreadRecord));
+}
+
 static inline CpuRecord *
 get_cpu_record (TlKernelTimelines *self, TlCpuId id)
 {
@@ -285,6 +291,7 @@ tl_kernel_timelines_subscribe (TlAnalysis *analysis, TlTracesetContext *context,
   static const TlKernelObserver observer = {
     .thread_described = on_thread_described,
     .thread_changed = on_thread_changed,
+    .thread_waking = on_thread_waking,
     .cpu_changed = on_cpu_changed,
     .queue_changed = on_queue_changed,
     .frequency_changed = on_frequency_changed,
