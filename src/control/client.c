@@ -3,6 +3,7 @@
 #include "control/errors.h"
 #include "control/paths.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 #define OLDEST_VERSION TL_LTTNG_VERSION (2, 10, 0)
@@ -35,16 +36,17 @@ static const struct
   const char *symptom;
   const char *advice;
 } remedies[] = {
-  { "No channel found", "Enable some events first." },
-  { "No channel exists", "Enable some events first." },
-  { "be started once", "Start the session first." },
-  { "Unknown context type", "“lttng add-context --list” names those that exist." },
-  { "Session file already exists", "Choose another folder, or to replace it." },
-  { "already been started", "LTTng takes channels and contexts only before the first start." },
-  { "Tracing already started", "LTTng takes channels and contexts only before the first start." },
-  { "relayd", "Check that lttng-relayd runs at the session's address." },
-  { "filter", "A filter looks like: size > 4096 && $ctx.procname == \"server*\"" },
-  { "name already exists", "Choose another name, or destroy that session first." },
+  { "No channel found", N_ ("Enable some events first.") },
+  { "No channel exists", N_ ("Enable some events first.") },
+  { "be started once", N_ ("Start the session first.") },
+  { "Unknown context type", N_ ("“lttng add-context --list” names those that exist.") },
+  { "Session file already exists", N_ ("Choose another folder, or to replace it.") },
+  { "already been started", N_ ("LTTng takes channels and contexts only before the first start.") },
+  { "Tracing already started",
+    N_ ("LTTng takes channels and contexts only before the first start.") },
+  { "relayd", N_ ("Check that lttng-relayd runs at the session's address.") },
+  { "filter", N_ ("A filter looks like: size > 4096 && $ctx.procname == \"server*\"") },
+  { "name already exists", N_ ("Choose another name, or destroy that session first.") },
 };
 
 /* Older versions answer these with nothing but their usage. */
@@ -89,21 +91,22 @@ explain_missing_kernel (TlClient *self, GError **error)
 
   if (tl_client_is_root (self))
     return tl_control_fail (error, TL_CONTROL_ERROR_NO_KERNEL_TRACER,
-                            "The LTTng kernel modules are not loaded on %s. Install the package "
-                            "lttng-modules-dkms, then restart lttng-sessiond.",
+                            _ ("The LTTng kernel modules are not loaded on %s. Install the package "
+                               "lttng-modules-dkms, then restart lttng-sessiond."),
                             host);
 
   if (!g_strv_contains ((const char *const *) groups, group))
     return tl_control_fail (error, TL_CONTROL_ERROR_NO_PERMISSION,
-                            "To trace the kernel of %s, you have to be in the group “%s”. Run "
-                            "“sudo usermod -aG %s %s”, then log in again.",
+                            _ ("To trace the kernel of %s, you have to be in the group “%s”. Run "
+                               "“sudo usermod -aG %s %s”, then log in again."),
                             host, group, group, user);
 
-  return tl_control_fail (error, TL_CONTROL_ERROR_NO_KERNEL_TRACER,
-                          "Tracing the kernel of %s needs the LTTng kernel modules and a session "
-                          "daemon that runs as root. Install the package lttng-modules-dkms, then "
-                          "run “sudo systemctl restart lttng-sessiond”.",
-                          host);
+  return tl_control_fail (
+      error, TL_CONTROL_ERROR_NO_KERNEL_TRACER,
+      _ ("Tracing the kernel of %s needs the LTTng kernel modules and a session "
+         "daemon that runs as root. Install the package lttng-modules-dkms, then "
+         "run “sudo systemctl restart lttng-sessiond”."),
+      host);
 }
 
 static gboolean
@@ -119,7 +122,7 @@ quote_refusal (const char *messages, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS (remedies); i++)
     if (strstr (messages, remedies[i].symptom) != NULL)
       return tl_control_fail (error, TL_CONTROL_ERROR_REFUSED, "%s %s", text->str,
-                              remedies[i].advice);
+                              _ (remedies[i].advice));
 
   return tl_control_fail (error, TL_CONTROL_ERROR_REFUSED, "%s", text->str);
 }
@@ -133,12 +136,12 @@ explain_failure (Exchange *exchange, int status, const char *messages, GError **
 
   if (status == TL_STATUS_NOT_FOUND && exchange->reply == NULL)
     return tl_control_fail (error, TL_CONTROL_ERROR_NOT_INSTALLED,
-                            "LTTng is not installed on %s. Install the package lttng-tools, and "
-                            "lttng-modules-dkms to trace the kernel.",
+                            _ ("LTTng is not installed on %s. Install the package lttng-tools, and "
+                               "lttng-modules-dkms to trace the kernel."),
                             host);
   if (strstr (messages, "No session daemon") != NULL)
     return tl_control_fail (error, TL_CONTROL_ERROR_NO_DAEMON,
-                            "No LTTng session daemon is running on %s.", host);
+                            _ ("No LTTng session daemon is running on %s."), host);
   if (hung_up || strstr (messages, "Kernel tracer not available") != NULL ||
       strstr (messages, "requires a root lttng-sessiond") != NULL)
     return explain_missing_kernel (exchange->client, error);
@@ -146,8 +149,8 @@ explain_failure (Exchange *exchange, int status, const char *messages, GError **
     return quote_refusal (messages, error);
 
   return tl_control_fail (error, TL_CONTROL_ERROR_BAD_REPLY,
-                          "lttng gave no usable answer on %s (status %d). Try the command from "
-                          "the log in a terminal.",
+                          _ ("lttng gave no usable answer on %s (status %d). Try the command from "
+                             "the log in a terminal."),
                           host, status);
 }
 
@@ -209,7 +212,7 @@ check_support (TlClient *self, GStrv arguments, GError **error)
       if (self->version < TL_LTTNG_VERSION (2, novelties[i].minor, 0) &&
           g_regex_match_simple (novelties[i].arguments, *argument, G_REGEX_RAW, 0))
         return tl_control_fail (error, TL_CONTROL_ERROR_REFUSED,
-                                "This needs LTTng 2.%u or later, and %s has %s.",
+                                _ ("This needs LTTng 2.%u or later, and %s has %s."),
                                 novelties[i].minor, tl_shell_get_name (self->shell),
                                 tl_params_get (self->facts, "version"));
 
@@ -283,7 +286,7 @@ learn_version (TlClient *self, GCancellable *cancellable, GError **error)
 
   return self->version >= OLDEST_VERSION ||
          tl_control_fail (error, TL_CONTROL_ERROR_NOT_INSTALLED,
-                          "LTTng on %s is version %s. Install 2.10 or later.",
+                          _ ("LTTng on %s is version %s. Install 2.10 or later."),
                           tl_shell_get_name (self->shell), text);
 }
 

@@ -66,11 +66,11 @@ tl_hosts_load (const char *path, GError **error)
 
   if (version != FORMAT_VERSION)
     {
-      tl_control_fail (error, TL_CONTROL_ERROR_INVALID,
-                       "Cannot read the list of hosts in %s: %s. Changes to hosts will not be "
-                       "remembered until you repair or remove that file.",
-                       path,
-                       cause != NULL ? cause->message : "another version of Tracelight wrote it");
+      tl_control_fail (
+          error, TL_CONTROL_ERROR_INVALID,
+          _ ("Cannot read the list of hosts in %s: %s. Changes to hosts will not be "
+             "remembered until you repair or remove that file."),
+          path, cause != NULL ? cause->message : _ ("another version of Tracelight wrote it"));
       return NULL;
     }
 

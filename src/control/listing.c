@@ -5,6 +5,8 @@
 #include "control/profiles.h"
 #include "control/recordings.h"
 
+#include <glib/gi18n.h>
+
 /* In these versions, `lttng list SESSION` crashes the daemon if a rule has an exclusion. */
 #define FIRST_FRAGILE_VERSION TL_LTTNG_VERSION (2, 13, 5)
 #define LAST_FRAGILE_VERSION TL_LTTNG_VERSION (2, 13, 9)
@@ -32,7 +34,7 @@ read_profile (TlClient *client, TlNode *session, GCancellable *cancellable, GErr
   xmlDoc *profile = text != NULL ? tl_xml_parse (text, strlen (text)) : NULL;
 
   if (text != NULL && profile == NULL)
-    tl_control_fail (error, TL_CONTROL_ERROR_BAD_REPLY, "LTTng saved an unreadable profile.");
+    tl_control_fail (error, TL_CONTROL_ERROR_BAD_REPLY, _ ("LTTng saved an unreadable profile."));
 
   return profile;
 }
@@ -52,8 +54,8 @@ list_domains (TlClient *client, TlNode *session, GCancellable *cancellable, GErr
     {
       tl_parse_session_details (session, saved);
       tl_params_set (session->params, "note",
-                     "Discarded events are not counted here: this version of LTTng crashes when "
-                     "asked to list a session with exclusions. Do not run “lttng list” on it.");
+                     _ ("Discarded events are not counted here: this version of LTTng crashes when "
+                        "asked to list a session with exclusions. Do not run “lttng list” on it."));
     }
   else
     {

@@ -4,6 +4,7 @@
 #include "control/node.h"
 #include "control/recordings.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 #define DEFAULT_LIVE_TIMER "500000"
@@ -50,7 +51,7 @@ tl_check_name (const char *name, GError **error)
     return TRUE;
 
   return tl_control_fail (error, TL_CONTROL_ERROR_INVALID,
-                          "A name cannot contain slashes or control characters.");
+                          _ ("A name cannot contain slashes or control characters."));
 }
 
 gboolean
@@ -159,8 +160,8 @@ find_new_snapshot (TlClient *client, TlParams *params, const char *root, GStrv b
   /* A relay on the same host may well write somewhere else. */
   return tl_session_get_relay (params, NULL, NULL) ||
          tl_control_fail (error, TL_CONTROL_ERROR_NO_EVENTS,
-                          "The snapshot of “%s” is empty. Run a program that emits its events, "
-                          "then record another.",
+                          _ ("The snapshot of “%s” is empty. Run a program that emits its events, "
+                             "then record another."),
                           tl_params_get (params, "session"));
 }
 
@@ -306,12 +307,12 @@ tl_locate_live_session (TlClient *client, TlParams *params, GCancellable *cancel
 
   if (!tl_session_get_relay (params, &address, NULL))
     return tl_control_fail (error, TL_CONTROL_ERROR_INVALID,
-                            "This session does not send its events to a relay.");
+                            _ ("This session does not send its events to a relay."));
 
   if (tl_params_is (params, "trace_format", "CTF_2"))
     return tl_control_fail (error, TL_CONTROL_ERROR_INVALID,
-                            "A session in CTF 2 cannot be watched. Create it from here, or with "
-                            "--trace-format=ctf-1.8.");
+                            _ ("A session in CTF 2 cannot be watched. Create it from here, or with "
+                               "--trace-format=ctf-1.8."));
 
   guint port = tl_params_get_number (params, "live_port") ?: TL_DEFAULT_LIVE_PORT;
   g_autofree char *relay =

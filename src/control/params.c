@@ -2,6 +2,7 @@
 
 #include "control/errors.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 TlParams *
@@ -149,7 +150,7 @@ expand_word (TlParams *self, const char *word, GStrvBuilder *builder, GError **e
   else if (tl_params_has (self, key))
     add_word (builder, prefix, tl_params_get (self, key));
   else if (*bracket == '{')
-    return tl_control_fail (error, TL_CONTROL_ERROR_INVALID, "No %s was given.", key);
+    return tl_control_fail (error, TL_CONTROL_ERROR_INVALID, _ ("No %s was given."), key);
 
   return TRUE;
 }

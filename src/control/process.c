@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <gio/gunixinputstream.h>
 #include <glib-unix.h>
+#include <glib/gi18n.h>
 #include <unistd.h>
 
 #define READ_SIZE 65536
@@ -182,7 +183,7 @@ iterate (TlProcess *self, GSource *alarm, GTimeSpan timeout, GCancellable *cance
     {
       if (g_get_monotonic_time () >= self->waiting_since + timeout)
         {
-          g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT, "Timed out");
+          g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT, _ ("Timed out"));
           return FALSE;
         }
       g_source_set_ready_time (alarm, self->waiting_since + timeout);

@@ -4,6 +4,7 @@
 #include "control/paths.h"
 
 #include <errno.h>
+#include <glib/gi18n.h>
 
 #define SUFFIX ".lttng"
 #define USUAL_FOLDER "~/.lttng/sessions"
@@ -41,14 +42,15 @@ save_here (TlClient *client, TlParams *params, GCancellable *cancellable, GError
 
   if (!tl_params_has (params, "force") && g_file_test (path, G_FILE_TEST_EXISTS))
     return tl_control_fail (error, TL_CONTROL_ERROR_REFUSED,
-                            "%s exists already. Choose another folder, or to replace it.", path);
+                            _ ("%s exists already. Choose another folder, or to replace it."),
+                            path);
 
   g_autofree char *text = tl_profile_read (client, session, cancellable, error);
 
   if (text == NULL)
     return FALSE;
   if (g_mkdir_with_parents (folder, 0777) != 0)
-    return tl_control_fail (error, TL_CONTROL_ERROR_REFUSED, "Cannot create the folder %s: %s.",
+    return tl_control_fail (error, TL_CONTROL_ERROR_REFUSED, _ ("Cannot create the folder %s: %s."),
                             folder, g_strerror (errno));
 
   return g_file_set_contents (path, strstr (text, "<?xml") ?: text, -1, error);
@@ -94,7 +96,7 @@ upload (TlShell *shell, const char *path, GCancellable *cancellable, GError **er
   if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
     {
       tl_control_fail (error, TL_CONTROL_ERROR_INVALID,
-                       "There is no file %s on this computer. Choose a " SUFFIX " file.", path);
+                       _ ("There is no file %s on this computer. Choose a %s file."), path, SUFFIX);
       return NULL;
     }
 

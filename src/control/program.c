@@ -2,6 +2,7 @@
 
 #include "control/errors.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 #define FIRST_WITH_SONAME_1 TL_LTTNG_VERSION (2, 13, 0)
@@ -50,19 +51,19 @@ tl_program_check (TlClient *client, const TlRecipe *recipe, GPtrArray *warnings,
     return FALSE;
   if (strstr (problems, "no-program") != NULL)
     return tl_control_fail (error, TL_CONTROL_ERROR_INVALID,
-                            "There is no program “%s” on %s. Check its path, and that it is "
-                            "executable.",
+                            _ ("There is no program “%s” on %s. Check its path, and that it is "
+                               "executable."),
                             name, tl_shell_get_name (shell));
   if (strstr (problems, "no-libraries") != NULL)
     return tl_control_fail (error, TL_CONTROL_ERROR_NOT_INSTALLED,
-                            "The libraries that trace functions are missing on %s. Install the "
-                            "package liblttng-ust1 (lttng-ust).",
+                            _ ("The libraries that trace functions are missing on %s. Install the "
+                               "package liblttng-ust1 (lttng-ust)."),
                             tl_shell_get_name (shell));
 
   /* Only a warning: it may be a script, or load libraries that are instrumented. */
   if (tl_recipe_traces_functions (recipe) && strstr (problems, "not-instrumented") != NULL)
-    g_ptr_array_add (warnings, g_strdup_printf ("%s does not report its own calls. To see them, "
-                                                "build it with -g -finstrument-functions.",
+    g_ptr_array_add (warnings, g_strdup_printf (_ ("%s does not report its own calls. To see them, "
+                                                   "build it with -g -finstrument-functions."),
                                                 name));
   return TRUE;
 }

@@ -4,6 +4,7 @@
 #include "control/listing.h"
 #include "control/operations.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 #define KIB_PER_MIB 1024
@@ -127,7 +128,8 @@ choose_kernel_events (const Setup *setup, TlNode *tracepoints, TlNode *syscalls)
       if (syscall != NULL)
         choose_sources (syscalls, g_str_equal (syscall, "unknown") ? "*" : syscall);
       else if (!choose_sources (tracepoints, *event))
-        g_ptr_array_add (setup->warnings, g_strdup_printf ("This kernel has no event %s.", *event));
+        g_ptr_array_add (setup->warnings,
+                         g_strdup_printf (_ ("This kernel has no event %s."), *event));
     }
 }
 
@@ -243,7 +245,8 @@ tl_recipe_apply (const TlRecipe *self, TlClient *client, const char *session, GP
           g_propagate_error (error, g_steal_pointer (&cause));
           return FALSE;
         }
-      g_ptr_array_add (warnings, g_strconcat ("The kernel was left out. ", cause->message, NULL));
+      g_ptr_array_add (warnings,
+                       g_strdup_printf (_ ("The kernel was left out. %s"), cause->message));
     }
 
   /* Symbols depend on the events about libraries. In a channel of their own, they are never

@@ -7,6 +7,7 @@
 #include "control/recordings.h"
 
 #include <errno.h>
+#include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
 #define PERMILLE 1000
@@ -100,11 +101,11 @@ check_recipe (const TlRecipe *recipe, GError **error)
   if (recipe->preset != NULL && recipe->preset->functions == TL_NEED_ALWAYS &&
       recipe->program == NULL)
     return tl_control_fail (error, TL_CONTROL_ERROR_INVALID,
-                            "Name the program whose functions are to be recorded.");
+                            _ ("Name the program whose functions are to be recorded."));
 
   if (g_mkdir_with_parents (recipe->output, 0777) != 0 || g_access (recipe->output, W_OK) != 0)
     return tl_control_fail (error, TL_CONTROL_ERROR_INVALID,
-                            "Cannot write to %s: %s. Choose another folder.", recipe->output,
+                            _ ("Cannot write to %s: %s. Choose another folder."), recipe->output,
                             g_strerror (errno));
 
   g_autoptr (GDir) folder = g_dir_open (recipe->output, 0, error);
@@ -112,7 +113,7 @@ check_recipe (const TlRecipe *recipe, GError **error)
   return folder != NULL &&
          (g_dir_read_name (folder) == NULL ||
           tl_control_fail (error, TL_CONTROL_ERROR_INVALID,
-                           "%s is not empty. Choose a new folder, so that traces do not mix.",
+                           _ ("%s is not empty. Choose a new folder, so that traces do not mix."),
                            recipe->output));
 }
 
@@ -198,9 +199,10 @@ warn_of_status (Run *run)
   const char *last_break = strrchr (messages, '\n');
 
   if (status != 0 && !g_cancellable_is_cancelled (self->stop))
-    g_ptr_array_add (self->warnings, g_strchomp (g_strdup_printf (
-                                         "%s ended with status %d. %s", self->recipe->program[0],
-                                         status, last_break != NULL ? last_break + 1 : messages)));
+    g_ptr_array_add (
+        self->warnings,
+        g_strchomp (g_strdup_printf (_ ("%s ended with status %d. %s"), self->recipe->program[0],
+                                     status, last_break != NULL ? last_break + 1 : messages)));
 }
 
 static gboolean
@@ -241,7 +243,7 @@ bring_home (Run *run, const char *folder, GError **error)
 
   if (!g_cancellable_is_cancelled (run->cancellable))
     {
-      g_prefix_error (error, "The trace stays in %s on %s. ", folder,
+      g_prefix_error (error, _ ("The trace stays in %s on %s. "), folder,
                       tl_shell_get_name (run->shell));
       g_clear_pointer (&run->scratch, g_free);
     }
@@ -270,8 +272,8 @@ save (Run *run, GError **error)
     return FALSE;
   if (*traces == NULL)
     return tl_control_fail (error, TL_CONTROL_ERROR_NO_EVENTS,
-                            "Nothing was recorded: no program used LTTng meanwhile. One that is "
-                            "linked statically, or is set-user-ID, cannot report its calls.");
+                            _ ("Nothing was recorded: no program used LTTng meanwhile. One that is "
+                               "linked statically, or is set-user-ID, cannot report its calls."));
 
   return !tl_shell_is_remote (run->shell) || bring_home (run, folder, error);
 }
@@ -288,7 +290,7 @@ clean_up (Run *run)
   g_clear_pointer (&run->program, tl_process_free);
   if (run->has_session && !tl_destroy_session (run->client, run->session, NULL, NULL))
     g_ptr_array_add (run->recorder->warnings,
-                     g_strdup_printf ("If the session is still there, run “lttng destroy %s”.",
+                     g_strdup_printf (_ ("If the session is still there, run “lttng destroy %s”."),
                                       tl_params_get (run->session, "session")));
 
   if (run->pidfile != NULL)

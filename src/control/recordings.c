@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gi18n.h>
 #include <stdio.h>
 #include <sys/socket.h>
 
@@ -119,13 +120,18 @@ tl_recordings_dup_copy_path (TlClient *client, const char *path)
   return g_build_filename (g_get_user_data_dir (), "tracelight", "copies", key, name, NULL);
 }
 
+G_GNUC_PRINTF (2, 3)
 static gboolean
-fail_with_errno (const char *action, const char *path, GError **error)
+fail_with_errno (GError **error, const char *format, ...)
 {
   int code = errno;
+  va_list arguments;
 
-  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "Cannot %s %s: %s.", action, path,
-               g_strerror (code));
+  va_start (arguments, format);
+  g_autofree char *what = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s.", what, g_strerror (code));
   return FALSE;
 }
 
@@ -160,7 +166,7 @@ start_unpacking (const char *folder, int *socket, GError **error)
 
   if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     {
-      fail_with_errno ("unpack into", folder, error);
+      fail_with_errno (error, _ ("Cannot unpack into %s"), folder);
       return NULL;
     }
 
@@ -198,8 +204,8 @@ download (TlShell *shell, const char *path, const char *folder, Transfer *transf
 
   return packer != NULL &&
          (unpacked || tl_control_fail (error, TL_CONTROL_ERROR_REFUSED,
-                                       "Cannot unpack the copy of %s. Check that the disk has "
-                                       "room, and that the host's login script prints nothing.",
+                                       _ ("Cannot unpack the copy of %s. Check that the disk has "
+                                          "room, and that the host's login script prints nothing."),
                                        path));
 }
 
@@ -208,7 +214,7 @@ move_into_place (const char *staging, const char *destination, GError **error)
 {
   return rename (staging, destination) == 0 ||
          renameat2 (AT_FDCWD, staging, AT_FDCWD, destination, RENAME_EXCHANGE) == 0 ||
-         fail_with_errno ("replace", destination, error);
+         fail_with_errno (error, _ ("Cannot replace %s"), destination);
 }
 
 gboolean
@@ -221,7 +227,7 @@ tl_recordings_fetch (TlClient *client, const char *path, const char *destination
   Transfer transfer = { .progress = progress, .data = data };
 
   if (g_mkdir_with_parents (parent, 0777) != 0 || g_mkdtemp (staging) == NULL)
-    return fail_with_errno ("create a folder in", parent, error);
+    return fail_with_errno (error, _ ("Cannot create a folder in %s"), parent);
 
   gboolean ok =
       download (tl_client_get_shell (client), path, staging, &transfer, cancellable, error) &&

@@ -4,6 +4,7 @@
 #include "control/hosts.h"
 #include "control/ssh.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 #define SLOW_FACTOR 20
@@ -123,7 +124,7 @@ tl_shell_get_host (TlShell *self)
 const char *
 tl_shell_get_name (TlShell *self)
 {
-  return self->ssh != NULL ? tl_params_get (self->host, "host") : "this computer";
+  return self->ssh != NULL ? tl_params_get (self->host, "host") : _ ("this computer");
 }
 
 gboolean
@@ -167,9 +168,10 @@ judge (TlShell *self, const TlShellCommand *command, TlProcess *process, GError 
   int status = tl_process_get_status (process);
 
   if (self->ssh != NULL && status == TL_SSH_STATUS_FAILED)
-    return tl_control_fail (error, TL_CONTROL_ERROR_UNREACHABLE,
-                            "The connection to %s was lost. Check the network, then connect again.",
-                            tl_shell_get_name (self));
+    return tl_control_fail (
+        error, TL_CONTROL_ERROR_UNREACHABLE,
+        _ ("The connection to %s was lost. Check the network, then connect again."),
+        tl_shell_get_name (self));
   if (command->verdict != NULL)
     return command->verdict (process, command->data, error);
   if (status == 0)
@@ -177,7 +179,7 @@ judge (TlShell *self, const TlShellCommand *command, TlProcess *process, GError 
   if (*messages != '\0')
     return tl_control_fail (error, TL_CONTROL_ERROR_REFUSED, "%s", messages);
 
-  return tl_control_fail (error, TL_CONTROL_ERROR_REFUSED, "%s ended with status %d.",
+  return tl_control_fail (error, TL_CONTROL_ERROR_REFUSED, _ ("%s ended with status %d."),
                           command->argv[0], status);
 }
 
@@ -193,11 +195,11 @@ finish (TlShell *self, const TlShellCommand *command, TlProcess *process, GCance
     return judge (self, command, process, error);
 
   if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
-    return tl_control_fail (error, TL_CONTROL_ERROR_TIMED_OUT,
-                            "%s did not answer within %d s on %s. Check that the session daemon is "
-                            "not stuck, or raise the host's timeout.",
-                            command->argv[0], (int) (timeout / G_TIME_SPAN_SECOND),
-                            tl_shell_get_name (self));
+    return tl_control_fail (
+        error, TL_CONTROL_ERROR_TIMED_OUT,
+        _ ("%s did not answer within %d s on %s. Check that the session daemon is "
+           "not stuck, or raise the host's timeout."),
+        command->argv[0], (int) (timeout / G_TIME_SPAN_SECOND), tl_shell_get_name (self));
 
   g_propagate_error (error, g_steal_pointer (&cause));
   return FALSE;

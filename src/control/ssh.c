@@ -2,6 +2,7 @@
 
 #include "control/errors.h"
 
+#include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
 #define READY "tracelight-is-connected"
@@ -33,14 +34,14 @@ static const struct
   const char *symptom;
   const char *advice;
 } diagnoses[] = {
-  { "IDENTIFICATION HAS CHANGED",
-    "Its host key has changed, which can mean an attack. Find out why, then see what this says in "
-    "a terminal:" },
-  { "Host key verification failed",
-    "Its host key is not known yet. Check and accept the key by logging in once from a terminal:" },
-  { "Permission denied", "Tracelight logs in with your keys. Install one with ssh-copy-id or "
-                         "unlock it with ssh-add, until this works without a question:" },
-  { "", "Check the address, the network and that its ssh server runs. To try from a terminal:" },
+  { "IDENTIFICATION HAS CHANGED", N_ ("Its host key has changed, which can mean an attack. Find "
+                                      "out why, then see what this says in a terminal:") },
+  { "Host key verification failed", N_ ("Its host key is not known yet. Check and accept the key "
+                                        "by logging in once from a terminal:") },
+  { "Permission denied", N_ ("Tracelight logs in with your keys. Install one with ssh-copy-id or "
+                             "unlock it with ssh-add, until this works without a question:") },
+  { "",
+    N_ ("Check the address, the network and that its ssh server runs. To try from a terminal:") },
 };
 
 GStrv
@@ -60,9 +61,9 @@ explain_failure (TlParams *host, const char *messages, GError **error)
   while (strstr (messages, diagnoses[i].symptom) == NULL)
     i++;
 
-  tl_control_fail (error, TL_CONTROL_ERROR_UNREACHABLE, "Cannot connect to %s (%s). %s %s",
+  tl_control_fail (error, TL_CONTROL_ERROR_UNREACHABLE, _ ("Cannot connect to %s (%s). %s %s"),
                    tl_params_get (host, "host"), last_break != NULL ? last_break + 1 : messages,
-                   diagnoses[i].advice, login_line);
+                   _ (diagnoses[i].advice), login_line);
 }
 
 static TlProcess *
@@ -89,7 +90,7 @@ log_in (TlSsh *self, TlParams *host, GTimeSpan timeout, GCancellable *cancellabl
   self->master = start (self, MASTER, params, NULL, NULL);
   if (self->master == NULL)
     return tl_control_fail (error, TL_CONTROL_ERROR_NOT_INSTALLED,
-                            "Cannot run ssh. Install the package openssh-client.");
+                            _ ("Cannot run ssh. Install the package openssh-client."));
 
   gboolean answered = tl_process_wait (
       self->master, READY, can_ask ? MAX (timeout, ASKPASS_TIMEOUT) : timeout, cancellable, NULL);
@@ -100,7 +101,7 @@ log_in (TlSsh *self, TlParams *host, GTimeSpan timeout, GCancellable *cancellabl
   g_autofree char *messages = tl_process_dup_messages (self->master);
 
   if (!g_cancellable_set_error_if_cancelled (cancellable, error))
-    explain_failure (host, answered ? messages : "no answer in time", error);
+    explain_failure (host, answered ? messages : _ ("no answer in time"), error);
   return FALSE;
 }
 
@@ -184,7 +185,7 @@ tl_ssh_forward (TlSsh *self, const char *target, GTimeSpan timeout, GCancellable
 
   g_autofree char *messages = tl_process_dup_messages (process);
 
-  tl_control_fail (error, TL_CONTROL_ERROR_REFUSED, "Cannot open a tunnel to %s: %s", target,
+  tl_control_fail (error, TL_CONTROL_ERROR_REFUSED, _ ("Cannot open a tunnel to %s: %s"), target,
                    messages);
   return NULL;
 }
