@@ -21,7 +21,8 @@ if get_option('b_sanitize') == 'thread'
   test_env.set('LD_PRELOAD', glib_order.full_path())
   test_env.set(
     'TSAN_OPTIONS',
-    'suppressions="@0@"'.format(meson.current_source_dir() / 'support/threads.supp'),
+    # It sees GLib unlock recursive mutexes, by a tail call, but not lock them. We use none.
+    'report_mutex_bugs=0:suppressions="@0@"'.format(meson.current_source_dir() / 'support/threads.supp'),
   )
 endif
 subdir('core')

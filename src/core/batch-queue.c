@@ -82,17 +82,28 @@ tl_batch_queue_restart (TlBatchQueue *self, TlMark mark)
   self->at_end = FALSE;
 }
 
-TlBatch *
-tl_batch_queue_pop (TlBatchQueue *self)
+static void
+lend_next (TlBatchQueue *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->job.mutex);
-
   if (self->lent != NULL)
     g_ptr_array_add (self->spare, self->lent);
 
   while (self->ready->len == 0)
     tl_job_advance (&self->job);
   self->lent = g_ptr_array_steal_index (self->ready, 0);
+}
+
+TlBatch *
+tl_batch_queue_pop (TlBatchQueue *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->job.mutex);
+  gboolean was_read_earlier = self->ready->len > 0 || tl_job_is_stepping (&self->job);
+
+  lend_next (self);
+
+  /* The tracefile may have grown since a worker met its end. */
+  if (self->lent->n_records == 0 && was_read_earlier)
+    lend_next (self);
 
   /* Waiting until half are gone saves most wake-ups. */
   if (self->ready->len <= self->depth / 2)

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#define UINTS_AT_ONCE 64
 #define WRITER_ROOM 4096
 
 void
@@ -11,21 +10,6 @@ tl_bytes_put_uint (GByteArray *out, guint64 number)
   guint8 bytes[TL_VARINT_MAX];
 
   g_byte_array_append (out, bytes, tl_varint_put (bytes, number) - bytes);
-}
-
-void
-tl_bytes_put_uints (GByteArray *out, const guint64 *numbers, gsize n_numbers)
-{
-  guint8 bytes[UINTS_AT_ONCE * TL_VARINT_MAX];
-
-  for (gsize first = 0; first < n_numbers; first += UINTS_AT_ONCE)
-    {
-      guint8 *next = bytes;
-
-      for (gsize i = first; i < MIN (first + UINTS_AT_ONCE, n_numbers); i++)
-        next = tl_varint_put (next, numbers[i]);
-      g_byte_array_append (out, bytes, next - bytes);
-    }
 }
 
 void

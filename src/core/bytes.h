@@ -36,8 +36,6 @@ tl_fold_sign (gint64 number)
 }
 
 void tl_bytes_put_uint (GByteArray *out, guint64 number);
-/* The same as putting each, and much faster: a GByteArray divides whenever it is appended to. */
-void tl_bytes_put_uints (GByteArray *out, const guint64 *numbers, gsize n_numbers);
 void tl_bytes_put_int (GByteArray *out, gint64 number);
 void tl_bytes_put_double (GByteArray *out, double number);
 void tl_bytes_put_blob (GByteArray *out, gconstpointer bytes, gsize size);
@@ -45,8 +43,8 @@ void tl_bytes_put_string (GByteArray *out, const char *string);
 /* The elements must hold no pointers. */
 void tl_bytes_put_array (GByteArray *out, GArray *array);
 
-/* Writes straight into an array, for when there are millions of numbers. The array has its right
- * length again once the writer is cleared. */
+/* Writes straight into an array, which is much faster than appending to it. The array has its
+ * right length again once the writer is cleared. */
 typedef struct
 {
   guint8 *next; /* Whoever writes moves it on. */
@@ -86,6 +84,12 @@ static inline TlByteReader
 tl_byte_reader (gconstpointer bytes, gsize size)
 {
   return (TlByteReader){ bytes, size ? (const guint8 *) bytes + size : bytes, FALSE };
+}
+
+static inline TlByteReader
+tl_byte_reader_for (GBytes *bytes)
+{
+  return tl_byte_reader (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
 }
 
 guint64 tl_bytes_take_uint (TlByteReader *reader);

@@ -31,6 +31,8 @@ TlRange tl_traceset_get_bounds (TlTraceset *self);
 /* Whether more events, tracefiles or traces may still come, as in a live session. */
 gboolean tl_traceset_is_growing (TlTraceset *self);
 void tl_traceset_set_growing (TlTraceset *self, gboolean growing);
+/* How long to wait before looking for more events. */
+#define TL_GROWTH_POLL_MICROSECONDS 20000
 /* Whether it has ever been growing. */
 gboolean tl_traceset_is_live (TlTraceset *self);
 

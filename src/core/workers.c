@@ -8,6 +8,8 @@
 /* After this many steps, a job lets the others have their turn. */
 #define STEPS_IN_TURN 8
 
+static gint are_lowered;
+
 static void
 step (TlJob *self)
 {
@@ -26,7 +28,15 @@ can_step (TlJob *self)
 static void
 take_turn (gpointer job, gpointer unused)
 {
+  static _Thread_local gboolean is_lowered;
   TlJob *self = job;
+
+  if (!is_lowered && g_atomic_int_get (&are_lowered))
+    {
+      tl_lower_thread_priority ();
+      is_lowered = TRUE;
+    }
+
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
   for (guint i = 0; i < STEPS_IN_TURN && can_step (self); i++)
@@ -44,6 +54,12 @@ create_workers (gpointer unused)
    * may do from a loader that has lowered its own. */
   return g_thread_pool_new (take_turn, NULL, CLAMP ((int) tl_count_cores () - 1, 1, MAX_WORKERS),
                             TRUE, NULL);
+}
+
+void
+tl_workers_lower_priority (void)
+{
+  g_atomic_int_set (&are_lowered, TRUE);
 }
 
 void

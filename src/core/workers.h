@@ -1,5 +1,5 @@
-/* The threads that take work off one that runs hooks. All such work shares them, so that there are
- * never more busy threads than cores, and none of them takes the core of the hooks. */
+/* The threads that take work off one that runs hooks. Decoding and the analyses share them, one for
+ * each core but that of the hooks. */
 #pragma once
 
 #include <glib.h>
@@ -26,7 +26,16 @@ void tl_job_init (TlJob *self, gboolean (*has_step) (TlJob *), void (*take_step)
 /* Waits until no worker has it. Steps that have not begun are not taken. */
 void tl_job_clear (TlJob *self);
 
-/* These three are called with the mutex. */
+/* From now on, the workers give way to the program's main thread. */
+void tl_workers_lower_priority (void);
+
+/* The rest are called with the mutex. */
+
+static inline gboolean
+tl_job_is_stepping (const TlJob *self)
+{
+  return self->is_stepping;
+}
 
 /* Has a worker take steps for as long as there are any. */
 void tl_job_schedule (TlJob *self);

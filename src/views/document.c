@@ -1,16 +1,14 @@
 #include "views/document.h"
 
+#include "core/cores.h"
+#include "core/workers.h"
 #include "views/document-list.h"
 
 #include <gtk/gtk.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 /* How often the views catch up with a model that is loading. The first look comes sooner. */
 #define FIRST_POLL_MS 25
 #define POLL_MS 150
-
-#define LOADING_NICENESS 10
 
 struct _TlDocument
 {
@@ -184,14 +182,15 @@ poll_model (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* A thread of its own, since it cannot take its niceness back. The analyses' threads inherit it,
- * so that on few cores they leave one to the window. */
+/* On few cores, loading must leave one to the window. It has a thread of its own, since a thread
+ * cannot take its priority back. */
 static gpointer
 load_in_thread (gpointer data)
 {
   g_autoptr (GTask) task = data;
 
-  setpriority (PRIO_PROCESS, gettid (), getpriority (PRIO_PROCESS, 0) + LOADING_NICENESS);
+  tl_lower_thread_priority ();
+  tl_workers_lower_priority ();
   g_task_return_boolean (
       task, tl_model_load (g_task_get_source_object (task), g_task_get_cancellable (task), NULL));
   return NULL;

@@ -1,3 +1,4 @@
+#include "core/traceset-context.h"
 #include "readers/spool/sorter.h"
 #include "readers/spool/stream.h"
 #include "readers/spool/values.h"
@@ -203,6 +204,38 @@ test_sorting_in_runs (Fixture *self, gconstpointer unused)
   g_assert_cmpuint (last.count, ==, N_MANY);
 }
 
+static TlHookResult
+note_time (const TlEvent *event, gpointer times)
+{
+  g_string_append_printf (times, "%d ", (int) event->time);
+  return TL_HOOK_CONTINUE;
+}
+
+static void
+test_growth_after_reading_ahead (Fixture *self, gconstpointer unused)
+{
+  g_autoptr (TlTracesetContext) context = tl_traceset_context_new (self->traceset);
+  g_autoptr (GString) times = g_string_new (NULL);
+
+  tl_traceset_set_growing (self->traceset, TRUE);
+  tl_traceset_context_set_read_ahead (context, TRUE);
+  tl_traceset_context_add_event_hook (context, NULL, TL_PRIORITY_DEFAULT, note_time, times, NULL);
+  tl_traceset_context_begin (context);
+  add_tick (self, 10, 1);
+  add_tick (self, 20, 2);
+  tl_spool_stream_flush (self->stream);
+  tl_traceset_set_horizon (self->traceset, 15);
+  tl_traceset_context_middle (context, TL_LIMIT_NONE);
+
+  /* Time for a worker to meet the end that the stream has now. */
+  g_usleep (100 * G_TIME_SPAN_MILLISECOND);
+  add_tick (self, 30, 3);
+  tl_spool_stream_finish (self->stream);
+  tl_traceset_set_growing (self->traceset, FALSE);
+  tl_traceset_context_middle (context, TL_LIMIT_NONE);
+  g_assert_cmpstr (times->str, ==, "10 20 30 ");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -212,6 +245,8 @@ main (int argc, char **argv)
   g_test_add ("/spool/in-memory", Fixture, "without a cache", set_up, test_seeking, tear_down);
   g_test_add ("/spool/losses-and-jumps", Fixture, NULL, set_up, test_losses_and_jumps, tear_down);
   g_test_add ("/spool/growing", Fixture, NULL, set_up, test_reading_while_it_grows, tear_down);
+  g_test_add ("/spool/growth-after-reading-ahead", Fixture, NULL, set_up,
+              test_growth_after_reading_ahead, tear_down);
   g_test_add ("/spool/sorting-in-runs", Fixture, NULL, set_up, test_sorting_in_runs, tear_down);
   return g_test_run ();
 }

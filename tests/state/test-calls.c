@@ -51,7 +51,8 @@ new_tree (TlModel *model, TlRange range)
 
 /* Each interval as its name, or the letter of its state, and its width. */
 static void
-draw_row (GString *out, TlFlame *flame, TlRowId row, TlTime width, gboolean is_status)
+draw_row (GString *out, TlCallTree *tree, TlFlame *flame, TlRowId row, TlTime width,
+          gboolean is_status)
 {
   TlInterval box;
 
@@ -64,8 +65,7 @@ draw_row (GString *out, TlFlame *flame, TlRowId row, TlTime width, gboolean is_s
       else if (is_status)
         g_string_append_c (out, " RSW"[box.payload.state]);
       else
-        g_string_append (
-            out, tl_call_tree_get_node (tl_flame_get_tree (flame), box.payload.detail)->name);
+        g_string_append (out, tl_call_tree_get_node (tree, box.payload.detail)->name);
       g_string_append_printf (out, ":%d ", (int) tl_range_length (box.range));
     }
   g_string_append (out, "| ");
@@ -79,9 +79,9 @@ assert_flame (TlCallTree *tree, const char *expected)
   const TlFlameGroup *group = tl_flame_get_group (flame, 0);
 
   for (guint depth = 0; depth < group->n_rows; depth++)
-    draw_row (out, flame, group->rows[depth], group->width, FALSE);
+    draw_row (out, tree, flame, group->rows[depth], group->width, FALSE);
   if (group->status_row != TL_ROW_NONE)
-    draw_row (out, flame, group->status_row, group->width, TRUE);
+    draw_row (out, tree, flame, group->status_row, group->width, TRUE);
   g_assert_cmpstr (g_strchomp (out->str), ==, expected);
 }
 

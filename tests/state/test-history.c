@@ -1,6 +1,7 @@
 /* Holds the history's queries against a plain list of the same intervals. */
 #include "state/history/history.h"
 #include "state/history/leaf.h"
+#include "state/history/long-block.h"
 #include "state/history/long-number.h"
 #include "state/history/summary.h"
 #include "support/paths.h"
@@ -302,6 +303,27 @@ test_blocks (gconstpointer open_flags)
 }
 
 static void
+test_long_blocks (void)
+{
+  g_autoptr (TlBlockFile) blocks = tl_block_file_new (-1);
+  const guint sizes[] = { 0, 9, TL_BLOCK_MAX_SIZE + 1000 };
+
+  for (guint i = 0; i < G_N_ELEMENTS (sizes); i++)
+    {
+      g_autoptr (GByteArray) bytes = g_byte_array_new_take (g_malloc0 (sizes[i]), sizes[i]);
+
+      for (guint back = 1; back <= sizes[i]; back += 1 + back / 1000)
+        bytes->data[sizes[i] - back] = back % 251;
+
+      g_autoptr (GBytes) fetched =
+          tl_long_block_fetch (blocks, tl_long_block_store (blocks, bytes));
+
+      g_assert_cmpmem (g_bytes_get_data (fetched, NULL), g_bytes_get_size (fetched), bytes->data,
+                       bytes->len);
+    }
+}
+
+static void
 test_long_numbers (void)
 {
   for (guint bit = 0; bit < 64; bit++)
@@ -351,6 +373,7 @@ main (int argc, char **argv)
   ADD ("summarize", test_summarize);
   ADD ("sample", test_sample);
   ADD ("reopen", test_reopen);
+  g_test_add_func ("/history/long-blocks", test_long_blocks);
   g_test_add_func ("/history/long-numbers", test_long_numbers);
   g_test_add_func ("/history/leaf-rests", test_leaf_rests);
   g_test_add_func ("/history/amend", test_amend);

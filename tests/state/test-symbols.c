@@ -203,6 +203,13 @@ test_never_stale (void)
   assert_first_function (second, "workload-instrumented+0x1b8f", "another build");
 }
 
+static const char *
+name_at (TlSymbols *symbols, gint32 pid, guint64 address, TlTime time)
+{
+  return tl_symbols_name_function (symbols,
+                                   &(TlFunction){ .address = address, .seen = time, .pid = pid });
+}
+
 static void
 test_libraries (void)
 {
@@ -227,10 +234,10 @@ test_libraries (void)
   search_in (model, "root");
 
   /* A constructor runs before its library is recorded. */
-  g_assert_cmpstr (tl_symbols_look_up (symbols, 0, 1, address, 5).name, ==, "main");
-  g_assert_cmpstr (tl_symbols_look_up (symbols, 0, 1, address + 4, 15).name, ==, "main");
-  g_assert_cmpstr (tl_symbols_look_up (symbols, 0, 1, address, 35).name, ==, "blue.so+0x1b8f");
-  g_assert_cmpstr (tl_symbols_look_up (symbols, 0, 2, address, 15).name, ==, "0x11b8f");
+  g_assert_cmpstr (name_at (symbols, 1, address, 5), ==, "main");
+  g_assert_cmpstr (name_at (symbols, 1, address + 4, 15), ==, "main");
+  g_assert_cmpstr (name_at (symbols, 1, address, 35), ==, "blue.so+0x1b8f");
+  g_assert_cmpstr (name_at (symbols, 2, address, 15), ==, "0x11b8f");
 }
 
 static void

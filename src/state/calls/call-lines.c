@@ -10,8 +10,6 @@
 /* Beyond this, a line says its depth instead: a runaway recursion's indents would fill a disk. */
 #define MAX_INDENT 1024
 
-#define SCHEDULE "linux:schedule"
-
 typedef struct
 {
   TlCallLineFunc func;
@@ -248,7 +246,7 @@ static void
 append_schedule (GString *out, const TlCallLine *line)
 {
   if (line->kind == TL_LINE_ENTRY)
-    append_around (out, "/* linux:sched-out", line->name + strlen (SCHEDULE), " */");
+    append_around (out, "/* linux:sched-out", line->name + strlen (TL_SCHEDULE_NAME), " */");
   else
     append_around (out, "/* ", line->kind == TL_LINE_EXIT ? "linux:sched-in" : line->name, " */");
 }

@@ -5,6 +5,9 @@
 #include "core/function-events.h"
 #include "state/kernel/entities.h"
 
+/* How the name of a call begins that stands for time off the CPUs. */
+#define TL_SCHEDULE_NAME "linux:schedule"
+
 /* All three are dense from 0, and the same in every pass over a traceset. */
 typedef guint32 TlFunctionId;
 typedef guint32 TlTaskId;

@@ -218,12 +218,6 @@ tl_flame_free (TlFlame *self)
   g_free (self);
 }
 
-TlCallTree *
-tl_flame_get_tree (TlFlame *self)
-{
-  return self->tree;
-}
-
 TlHistory *
 tl_flame_get_history (TlFlame *self)
 {

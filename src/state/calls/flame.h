@@ -31,7 +31,6 @@ typedef struct
 TlFlame *tl_flame_new (TlCallTree *tree);
 void tl_flame_free (TlFlame *self);
 
-TlCallTree *tl_flame_get_tree (TlFlame *self);
 TlHistory *tl_flame_get_history (TlFlame *self);
 
 /* Of the widest group. */

@@ -260,13 +260,6 @@ resolve (TlSymbols *self, const TlFunction *function, gboolean wants_line)
   return symbol;
 }
 
-TlSymbol
-tl_symbols_look_up (TlSymbols *self, guint host, gint32 pid, guint64 address, TlTime time)
-{
-  return resolve (self, &(TlFunction){ .address = address, .seen = time, .pid = pid, .host = host },
-                  TRUE);
-}
-
 /* A binary without a build id may have been rebuilt since, and would give the wrong line. */
 static void
 add_location (TlSymbols *self, const TlFunctionLocation *location, TlSymbol *symbol)

@@ -30,9 +30,6 @@ TlSymbols *tl_symbols_get (TlModel *model);
 void tl_symbols_set_search_paths (TlSymbols *self, const char *const *paths);
 GStrv tl_symbols_dup_search_paths (TlSymbols *self);
 
-/* What @address meant in the process @pid at @time. */
-TlSymbol tl_symbols_look_up (TlSymbols *self, guint host, gint32 pid, guint64 address, TlTime time);
-
 /* @task is one that called it. */
 TlSymbol tl_symbols_describe_function (TlSymbols *self, const TlTask *task,
                                        const TlFunction *function);

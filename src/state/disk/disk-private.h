@@ -2,6 +2,7 @@
 #pragma once
 
 #include "state/disk/disk.h"
+#include "state/history/long-block.h"
 
 typedef struct
 {
@@ -15,8 +16,7 @@ typedef struct
 typedef struct
 {
   TlRange range;
-  TlBlockRef block;
-  guint64 size;
+  TlLongBlock bytes;
 } TlDiskPage;
 
 struct _TlDisk

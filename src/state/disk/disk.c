@@ -275,13 +275,13 @@ static void
 tl_disk_end_segment (TlAnalysis *analysis, guint index, TlTime end)
 {
   TlDisk *self = TL_DISK (analysis);
-  TlDiskPage page = { self->open_range, .size = self->open_page->len };
 
-  if (page.size == 0)
+  if (self->open_page->len == 0)
     return;
 
-  page.block = tl_block_file_append (tl_model_get_blocks (tl_disk_get_model (self)),
-                                     self->open_page->data, page.size);
+  TlBlockFile *blocks = tl_model_get_blocks (tl_disk_get_model (self));
+  TlDiskPage page = { self->open_range, tl_long_block_store (blocks, self->open_page) };
+
   g_array_append_val (self->pages, page);
   g_byte_array_set_size (self->open_page, 0);
 }

@@ -79,10 +79,10 @@ tl_disk_foreach (TlDisk *self, TlRange range, TlDiskFunc func, gpointer data)
       if (tl_range_is_empty (tl_range_intersect (page->range, range)))
         continue;
 
-      const guint8 *bytes =
-          tl_block_file_get (tl_model_get_blocks (tl_disk_get_model (self)), page->block);
+      g_autoptr (GBytes) bytes =
+          tl_long_block_fetch (tl_model_get_blocks (tl_disk_get_model (self)), page->bytes);
 
-      visit_page (tl_byte_reader (bytes, page->size), page->range.begin, range, func, data);
+      visit_page (tl_byte_reader_for (bytes), page->range.begin, range, func, data);
     }
 
   visit_page (tl_byte_reader (open_bytes, open_size), open_origin, range, func, data);

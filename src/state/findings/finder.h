@@ -11,6 +11,8 @@
 /* The list is to be short. */
 #define TL_MAX_FINDINGS_PER_RULE 3
 
+#define TL_LOST_EVENTS_RULE "lost_events"
+
 typedef struct
 {
   TlModel *model;

@@ -1,4 +1,3 @@
-#include "state/events/census.h"
 #include "state/findings/finder.h"
 
 static void (*const rules[]) (TlFinder *finder) = {
@@ -7,50 +6,13 @@ static void (*const rules[]) (TlFinder *finder) = {
   tl_find_long_handlers,        tl_find_saturated_cpus,
 };
 
-#define LOST_EVENTS_RULE "lost_events"
-
-void
-tl_find_lost_events (TlFinder *finder)
-{
-  TlFinding finding = { LOST_EVENTS_RULE, .cpu = TL_CPU_ID_NONE };
-  TlModelLock *lock = tl_model_lock (finder->model);
-  TlCensus *census = tl_model_get_analysis (finder->model, TL_TYPE_CENSUS);
-  guint64 n_events = 0, n_gaps = 0;
-
-  for (guint i = 0; i < tl_census_get_n_losses (census); i++)
-    {
-      const TlLossInfo *info = tl_census_get_loss (census, i);
-
-      if (info->loss.range.end < finder->range.begin || info->loss.range.begin >= finder->range.end)
-        continue;
-
-      n_events += info->loss.n_events;
-      if (n_gaps++ == 0 || tl_range_length (info->loss.range) > finding.cost)
-        finding = (TlFinding){ LOST_EVENTS_RULE, NULL, tl_range_length (info->loss.range),
-                               info->loss.range, .cpu = info->cpu };
-    }
-  tl_model_unlock (lock);
-
-  const char *gaps = tl_finder_keep (finder, tl_count_format (n_gaps));
-  const char *longest = tl_finder_say_duration (finder, finding.cost);
-
-  if (n_events > 0)
-    tl_finder_add (finder, finding,
-                   _ ("The tracer lost %s events, in gaps of up to %s (%s in all). Record again "
-                      "with larger buffers or fewer events."),
-                   tl_finder_keep (finder, tl_count_format (n_events)), longest, gaps);
-  else if (n_gaps > 0)
-    tl_finder_add (finder, finding,
-                   _ ("The recording has gaps of up to %s (%s in all), where nothing is known."),
-                   longest, gaps);
-}
-
 /* Lost events go first, as they bear on all the rest. */
 static int
 compare_weightiest_first (gconstpointer left, gconstpointer right)
 {
   const TlFinding *a = left, *b = right;
-  int by_loss = g_str_equal (b->rule, LOST_EVENTS_RULE) - g_str_equal (a->rule, LOST_EVENTS_RULE);
+  int by_loss =
+      g_str_equal (b->rule, TL_LOST_EVENTS_RULE) - g_str_equal (a->rule, TL_LOST_EVENTS_RULE);
 
   return by_loss != 0 ? by_loss : (a->cost < b->cost) - (a->cost > b->cost);
 }

@@ -31,6 +31,9 @@ struct _TlHistory
   TlTime end;
 };
 
+/* The inline functions of the header take a history for its log. */
+G_STATIC_ASSERT (G_STRUCT_OFFSET (TlHistory, log) == 0);
+
 /* Whatever is more than adding to a row that has room. */
 G_GNUC_NO_INLINE static void
 apply_slowly (TlHistory *self, const TlChange *change)
@@ -174,8 +177,16 @@ tl_history_write (TlHistory *self, GByteArray *out)
   /* Only the writer changes the rows, so they need no lock now. */
   tl_bytes_put_int (out, self->end);
   tl_bytes_put_uint (out, self->last_row);
+
+  g_auto (TlByteWriter) writer = tl_byte_writer (out);
+
   for (TlRowId row = 1; row <= self->last_row; row++)
-    tl_row_write (&g_array_index (self->rows, TlRow, row), out);
+    {
+      const TlRow *rows = (const TlRow *) self->rows->data;
+
+      tl_row_prefetch (&rows[MIN (row + TL_DEFERRED_LOOKAHEAD, self->last_row)]);
+      tl_row_write (&rows[row], &writer);
+    }
 }
 
 void

@@ -128,19 +128,26 @@ tl_row_retire (TlRow *row, TlBlockFile *blocks)
 }
 
 void
-tl_row_write (const TlRow *row, GByteArray *out)
+tl_row_write (const TlRow *row, TlByteWriter *writer)
 {
-  const guint64 head[] = { row->is_counter, row->n_leaves, tl_fold_sign (row->begin),
-                           count_changes (row) };
+  gsize n_numbers = 5 + 3 * (gsize) count_changes (row);
+  guint8 *out = tl_byte_writer_reserve (writer, n_numbers * TL_VARINT_MAX + row->roots_size);
 
-  tl_bytes_put_uints (out, head, G_N_ELEMENTS (head));
-  tl_bytes_put_blob (out, row->roots, row->roots_size);
+  out = tl_varint_put (out, row->is_counter);
+  out = tl_varint_put (out, row->n_leaves);
+  out = tl_varint_put (out, tl_fold_sign (row->begin));
+  out = tl_varint_put (out, count_changes (row));
+  out = tl_varint_put (out, row->roots_size);
+  if (row->roots_size > 0)
+    out = mempcpy (out, row->roots, row->roots_size);
+
   for (const TlChange *change = row->changes; change != row->next; change++)
     {
-      const guint64 numbers[] = { change->time - row->begin, change->bits, change->cpu_and_state };
-
-      tl_bytes_put_uints (out, numbers, G_N_ELEMENTS (numbers));
+      out = tl_varint_put (out, change->time - row->begin);
+      out = tl_varint_put (out, change->bits);
+      out = tl_varint_put (out, change->cpu_and_state);
     }
+  writer->next = out;
 }
 
 void

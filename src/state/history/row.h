@@ -71,7 +71,7 @@ tl_row_prefetch_end (const TlRow *row)
 /* Leaves as little of it in memory as is worth a leaf. */
 void tl_row_retire (TlRow *row, TlBlockFile *blocks);
 
-void tl_row_write (const TlRow *row, GByteArray *out);
+void tl_row_write (const TlRow *row, TlByteWriter *writer);
 void tl_row_read (TlRow *row, TlByteReader *reader);
 
 /* A reader's own copy of a row, so that it walks without a lock. */

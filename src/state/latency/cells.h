@@ -1,7 +1,6 @@
 /* The summaries behind the latencies. A cell holds the cases of one kind, name and thread. */
 #pragma once
 
-#include "core/deferred.h"
 #include "state/kernel/latency-case.h"
 #include "state/latency/histogram.h"
 #include "state/summaries/summarizer.h"
@@ -25,7 +24,3 @@ GBytes *tl_latency_cells_from_cases (GArray *cases);
 /* Reads the next cell of a summary. @histogram is then ready for tl_histogram_merge().
  * Returns: FALSE at the end. */
 gboolean tl_latency_cell_take (TlByteReader *reader, TlLatencyCell *cell, TlByteReader *histogram);
-
-/* Appends to @cases each TlLatencyCase that @state sees end. Those of TL_LATENCY_SCHED have no name
- * yet, since a thread goes by the last name that it has in the trace. */
-void tl_latency_watch_cases (TlKernelState *state, TlDeferred *cases);

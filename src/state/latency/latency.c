@@ -1,6 +1,7 @@
 #include "state/latency/latency.h"
 
 #include "state/disk/disk.h"
+#include "state/latency/cases.h"
 #include "state/latency/latency-private.h"
 #include "state/model/scan.h"
 #include "state/timelines/timelines.h"

@@ -41,40 +41,6 @@ tl_checkpoints_free (TlCheckpoints *self)
   g_free (self);
 }
 
-/* Millions of threads outgrow a block, so the block of a checkpoint lists those of its bytes. */
-static void
-store (TlCheckpoints *self, const GByteArray *bytes, TlCheckpoint *checkpoint)
-{
-  g_autoptr (GByteArray) parts = g_byte_array_new ();
-
-  for (gsize offset = 0; offset < bytes->len; offset += TL_BLOCK_MAX_SIZE)
-    {
-      gsize size = MIN (bytes->len - offset, TL_BLOCK_MAX_SIZE);
-
-      tl_bytes_put_uint (parts, size);
-      tl_bytes_put_uint (parts, tl_block_file_append (self->blocks, bytes->data + offset, size));
-    }
-
-  checkpoint->block = tl_block_file_append (self->blocks, parts->data, parts->len);
-  checkpoint->size = parts->len;
-}
-
-static void
-fetch (TlCheckpoints *self, TlCheckpoint checkpoint, GByteArray *bytes)
-{
-  TlByteReader parts =
-      tl_byte_reader (tl_block_file_get (self->blocks, checkpoint.block), checkpoint.size);
-
-  g_byte_array_set_size (bytes, 0);
-  while (parts.next < parts.end)
-    {
-      gsize size = tl_bytes_take_uint (&parts);
-
-      g_byte_array_append (bytes, tl_block_file_get (self->blocks, tl_bytes_take_uint (&parts)),
-                           size);
-    }
-}
-
 void
 tl_checkpoints_add (TlCheckpoints *self, TlTime time, TlTracesetContext *context,
                     TlKernelState *state)
@@ -95,7 +61,7 @@ tl_checkpoints_add (TlCheckpoints *self, TlTime time, TlTracesetContext *context
 
   tl_kernel_state_write_snapshot (state, self->base == index, bytes);
   tl_position_write (position, bytes);
-  store (self, bytes, &checkpoint);
+  checkpoint.bytes = tl_long_block_store (self->blocks, bytes);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   g_array_append_val (self->items, checkpoint);
@@ -141,13 +107,14 @@ void
 tl_checkpoints_restore (TlCheckpoints *self, guint index, TlTracesetContext *context,
                         TlKernelState *state)
 {
-  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  g_autoptr (GBytes) bytes = NULL;
   TlByteReader reader = { 0 };
 
   for (guint i = tl_checkpoints_get (self, index).base; i <= index; i++)
     {
-      fetch (self, tl_checkpoints_get (self, i), bytes);
-      reader = tl_byte_reader (bytes->data, bytes->len);
+      g_clear_pointer (&bytes, g_bytes_unref);
+      bytes = tl_long_block_fetch (self->blocks, tl_checkpoints_get (self, i).bytes);
+      reader = tl_byte_reader_for (bytes);
       tl_kernel_state_read_snapshot (state, &reader);
     }
 

@@ -1,7 +1,7 @@
 /* Places from which a replay can start: a position and the kernel state there. Thread-safe. */
 #pragma once
 
-#include "state/history/block-file.h"
+#include "state/history/long-block.h"
 #include "state/kernel/kernel-state.h"
 
 typedef struct _TlCheckpoints TlCheckpoints;
@@ -12,9 +12,8 @@ typedef struct
   guint64 ordinal;
 
   /*< private >*/
-  TlBlockRef block;
-  guint32 size;
-  guint32 base; /* The latest checkpoint, this one included, whose snapshot is whole. */
+  TlLongBlock bytes;
+  guint64 base; /* The latest checkpoint, this one included, whose snapshot is whole. */
 } TlCheckpoint;
 
 TlCheckpoints *tl_checkpoints_new (TlBlockFile *blocks);

@@ -10,8 +10,6 @@
 #define EVENTS_PER_SAVED_THREAD 32
 #define MAX_SEGMENT_STRETCH 8
 
-#define LIVE_POLL_MICROSECONDS 20000
-
 /* A context that lets readers into the model while it waits for a file. */
 #define TL_TYPE_LOADER (tl_loader_get_type ())
 G_DECLARE_FINAL_TYPE (TlLoader, tl_loader, TL, LOADER, TlTracesetContext)
@@ -187,7 +185,7 @@ read_events (TlLoader *self, GCancellable *cancellable)
         return;
 
       tl_model_end_writing (self->model);
-      g_usleep (LIVE_POLL_MICROSECONDS);
+      g_usleep (TL_GROWTH_POLL_MICROSECONDS);
       tl_model_begin_writing (self->model);
     }
 }

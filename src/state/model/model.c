@@ -136,8 +136,7 @@ restore (TlModel *self)
   if (blocks == NULL)
     return FALSE;
 
-  TlByteReader reader =
-      tl_byte_reader (g_bytes_get_data (trailer, NULL), g_bytes_get_size (trailer));
+  TlByteReader reader = tl_byte_reader_for (trailer);
 
   create_stores (self, blocks);
   tl_string_table_read (self->strings, &reader);

@@ -2,7 +2,6 @@
 
 /* Between two looks at the cancellable: a few milliseconds' worth. */
 #define EVENTS_PER_STEP 16384
-#define LIVE_POLL_MICROSECONDS (50 * G_TIME_SPAN_MILLISECOND)
 
 static void
 update_progress (TlScan *self, TlTracesetContext *context, TlTime now)
@@ -23,7 +22,7 @@ wait_for_events (TlScan *self, gboolean was_growing)
   if (!self->follows || !was_growing || (self->output && !tl_output_flush (self->output)))
     return FALSE;
 
-  g_usleep (LIVE_POLL_MICROSECONDS);
+  g_usleep (TL_GROWTH_POLL_MICROSECONDS);
   return TRUE;
 }
 

@@ -1,5 +1,6 @@
 #include "state/summaries/summarizer.h"
 
+#include "state/history/long-block.h"
 #include "state/kernel/snapshot.h"
 #include "state/model/scan.h"
 
@@ -14,8 +15,7 @@
 typedef struct
 {
   TlRange range;
-  TlBlockRef block;
-  guint64 size;
+  TlLongBlock bytes;
 } StoredSummary;
 
 typedef struct
@@ -65,9 +65,7 @@ store_summary (TlAnalysis *self, TlTime end, TlTime last_event)
         g_array_index (priv->stored, StoredSummary, priv->stored->len - 1).range.end;
 
   flush (self, priv->collector, end, last_event, bytes);
-  summary.size = bytes->len;
-  if (bytes->len > 0)
-    summary.block = tl_block_file_append (tl_model_get_blocks (model), bytes->data, bytes->len);
+  summary.bytes = tl_long_block_store (tl_model_get_blocks (model), bytes);
   g_array_append_val (priv->stored, summary);
 }
 
@@ -169,7 +167,7 @@ tl_digests_new (void)
 TlByteReader
 tl_digest_read (const TlDigest *digest)
 {
-  return tl_byte_reader (g_bytes_get_data (digest->bytes, NULL), g_bytes_get_size (digest->bytes));
+  return tl_byte_reader_for (digest->bytes);
 }
 
 static GArray *
@@ -187,9 +185,8 @@ list_stored_within (TlSummarizer *self, TlRange range)
       if (summary->range.begin < range.begin || summary->range.end > range.end)
         continue;
 
-      const guint8 *bytes =
-          summary->size ? tl_block_file_get (tl_model_get_blocks (model), summary->block) : NULL;
-      TlDigest digest = { summary->range, g_bytes_new_static (bytes, summary->size) };
+      TlDigest digest = { summary->range,
+                          tl_long_block_fetch (tl_model_get_blocks (model), summary->bytes) };
 
       g_array_append_val (digests, digest);
     }
