@@ -1,6 +1,7 @@
 #include "readers/discovery.h"
 
 #include "core/errors.h"
+#include "readers/archive/input.h"
 #include "readers/common/folder.h"
 
 #include <errno.h>
@@ -146,6 +147,14 @@ search_file (TlDiscovery *self, const char *path, const struct stat *status)
     offer_to_readers (self, folder, &folder_status);
 }
 
+static gboolean
+is_perf_data (const char *path)
+{
+  g_autoptr (GString) head = tl_input_peek (path);
+
+  return head != NULL && g_str_has_prefix (head->str, "PERFILE2");
+}
+
 static void
 explain_absence (TlDiscovery *self, const char *path, const struct stat *status, GError **error)
 {
@@ -158,6 +167,11 @@ explain_absence (TlDiscovery *self, const char *path, const struct stat *status,
     g_set_error (error, TL_ERROR, TL_ERROR_NO_TRACE,
                  "There is no trace in %s. Choose the folder that a tracer wrote; that of a CTF "
                  "trace has a file named “metadata” at some level.",
+                 path);
+  else if (S_ISREG (status->st_mode) && is_perf_data (path))
+    g_set_error (error, TL_ERROR, TL_ERROR_NO_TRACE,
+                 "%s is in perf's own format. Convert it with “perf data convert --to-ctf FOLDER”, "
+                 "and open that folder.",
                  path);
   else
     g_set_error (error, TL_ERROR, TL_ERROR_NO_TRACE,

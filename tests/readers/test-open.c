@@ -78,6 +78,8 @@ test_no_trace (void)
   tl_check_refusal ("folder", TL_ERROR, TL_ERROR_NO_TRACE, "There is no trace in folder. Choose *");
   tl_check_refusal ("folder/notes.txt", TL_ERROR, TL_ERROR_NO_TRACE,
                     "folder/notes.txt is not a trace in a format that Tracelight reads. *");
+  tl_check_write_text ("perf.data", "PERFILE2h");
+  tl_check_refusal ("perf.data", TL_ERROR, TL_ERROR_NO_TRACE, "*perf data convert --to-ctf*");
   tl_check_refusal ("absent", G_FILE_ERROR, G_FILE_ERROR_NOENT,
                     "Cannot open absent: No such file or directory. Check the path.");
 }
