@@ -3,6 +3,7 @@
 #include "app/status-line.h"
 #include "app/time-bar.h"
 #include "app/view-tabs.h"
+#include "widgets/split.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -10,7 +11,7 @@
 #define STACK_ACTION_PREFIX "stack-"
 
 /* How the panes share the room until the user drags them. */
-#define UPPER_SHARE 0.6
+#define UPPER_SHARE 0.67
 #define LEFT_SHARE 0.75
 
 /* Enough for a time on one line. */
@@ -49,26 +50,6 @@ tl_workspace_finalize (GObject *object)
 }
 
 static void
-share_out (GtkWidget *split, int position)
-{
-  gboolean is_placed;
-
-  g_object_get (split, "position-set", &is_placed, NULL);
-  if (!is_placed)
-    gtk_paned_set_position (GTK_PANED (split), position);
-}
-
-static void
-tl_workspace_size_allocate (GtkWidget *widget, GtkAllocation *allocation)
-{
-  TlWorkspace *self = TL_WORKSPACE (widget);
-
-  share_out (self->upper_split, allocation->height * UPPER_SHARE);
-  share_out (self->lower_split, allocation->width * LEFT_SHARE);
-  GTK_WIDGET_CLASS (tl_workspace_parent_class)->size_allocate (widget, allocation);
-}
-
-static void
 focus_view (TlView *view)
 {
   if (view != NULL)
@@ -85,7 +66,6 @@ static void
 tl_workspace_class_init (TlWorkspaceClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = tl_workspace_finalize;
-  GTK_WIDGET_CLASS (klass)->size_allocate = tl_workspace_size_allocate;
   GTK_WIDGET_CLASS (klass)->grab_focus = tl_workspace_grab_focus;
 }
 
@@ -228,15 +208,11 @@ build_panes (TlWorkspace *self, TlDocument *document)
                                                    "app.show-bottom-pane"));
 
   gtk_widget_set_size_request (side, MIN_SIDE_WIDTH, -1);
-  self->lower_split = gtk_paned_new (GTK_ORIENTATION_HORIZONTAL);
-  gtk_paned_pack1 (GTK_PANED (self->lower_split), bottom, TRUE, FALSE);
-  gtk_paned_pack2 (GTK_PANED (self->lower_split), side, TRUE, FALSE);
+  self->lower_split = tl_split_new (GTK_ORIENTATION_HORIZONTAL, bottom, side, LEFT_SHARE);
   g_settings_bind (self->settings, "show-bottom-pane", self->lower_split, "visible",
                    G_SETTINGS_BIND_GET);
 
-  self->upper_split = gtk_paned_new (GTK_ORIENTATION_VERTICAL);
-  gtk_paned_pack1 (GTK_PANED (self->upper_split), main, TRUE, FALSE);
-  gtk_paned_pack2 (GTK_PANED (self->upper_split), self->lower_split, TRUE, FALSE);
+  self->upper_split = tl_split_new (GTK_ORIENTATION_VERTICAL, main, self->lower_split, UPPER_SHARE);
   gtk_widget_show (self->upper_split);
 }
 
