@@ -170,6 +170,14 @@ clear_remark (gpointer data)
   gtk_label_set_text (GTK_LABEL (self->remark), "");
 }
 
+/* A remark such as "No thread is selected" must not outlast its cause. */
+static void
+on_thread_selected (TlStatusLine *self)
+{
+  g_clear_handle_id (&self->remark_source, g_source_remove);
+  clear_remark (self);
+}
+
 static void
 on_message (TlStatusLine *self, const char *text, GtkMessageType type)
 {
@@ -195,6 +203,7 @@ tl_status_line_new (TlDocument *document)
   tl_connect_swapped (document, "loaded", update_selection, self);
   tl_connect_swapped (document, "grown", update_progress, self);
   tl_connect_swapped (document, "message", on_message, self);
+  tl_connect_swapped (document, "thread-selected", on_thread_selected, self);
   update_selection (self);
   update_progress (self);
   return GTK_WIDGET (self);

@@ -209,20 +209,6 @@ tl_view_finalize (GObject *object)
   G_OBJECT_CLASS (tl_view_parent_class)->finalize (object);
 }
 
-static void
-tl_view_map (GtkWidget *widget)
-{
-  GTK_WIDGET_CLASS (tl_view_parent_class)->map (widget);
-  tl_view_queue_refresh (TL_VIEW (widget), 0);
-}
-
-static void
-tl_view_unmap (GtkWidget *widget)
-{
-  g_clear_handle_id (&get_private (TL_VIEW (widget))->refresh_source, g_source_remove);
-  GTK_WIDGET_CLASS (tl_view_parent_class)->unmap (widget);
-}
-
 /* GTK lets an empty scrolled window have the focus. */
 static gboolean
 is_focus_adrift (GtkWidget *widget)
@@ -232,6 +218,32 @@ is_focus_adrift (GtkWidget *widget)
 
   return focus == NULL || !gtk_widget_get_mapped (focus) ||
          (GTK_IS_SCROLLED_WINDOW (focus) && gtk_widget_is_ancestor (focus, widget));
+}
+
+/* It can take the focus once it is in sight and filled, which happen in either order. */
+static void
+take_awaited_focus (TlView *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+
+  if (get_private (self)->awaits_focus && gtk_widget_get_mapped (widget) &&
+      is_focus_adrift (widget))
+    gtk_widget_grab_focus (widget);
+}
+
+static void
+tl_view_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (tl_view_parent_class)->map (widget);
+  tl_view_queue_refresh (TL_VIEW (widget), 0);
+  take_awaited_focus (TL_VIEW (widget));
+}
+
+static void
+tl_view_unmap (GtkWidget *widget)
+{
+  g_clear_handle_id (&get_private (TL_VIEW (widget))->refresh_source, g_source_remove);
+  GTK_WIDGET_CLASS (tl_view_parent_class)->unmap (widget);
 }
 
 static void
@@ -392,6 +404,7 @@ tl_view_show_empty (TlView *self, const char *title, const char *explanation, co
 {
   TlViewPrivate *priv = get_private (self);
 
+  priv->awaits_focus |= tl_widget_contains_focus (priv->stack);
   tl_empty_page_set (TL_EMPTY_PAGE (priv->empty_page), title, explanation, command);
   gtk_stack_set_visible_child (GTK_STACK (priv->stack), priv->empty_page);
 }
@@ -402,6 +415,7 @@ tl_view_show_content (TlView *self)
   TlViewPrivate *priv = get_private (self);
 
   gtk_stack_set_visible_child (GTK_STACK (priv->stack), priv->content);
+  take_awaited_focus (self);
 }
 
 void
@@ -422,9 +436,7 @@ tl_view_release_busy (TlView *self)
     return;
 
   gtk_spinner_stop (GTK_SPINNER (priv->spinner));
-  if (priv->awaits_focus && gtk_widget_get_mapped (GTK_WIDGET (self)) &&
-      is_focus_adrift (GTK_WIDGET (self)))
-    gtk_widget_grab_focus (GTK_WIDGET (self));
+  take_awaited_focus (self);
 }
 
 gboolean

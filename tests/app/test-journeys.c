@@ -53,12 +53,13 @@ test_newcomer (void)
   expect ("Try the Sample");
   tl_ui_key ("Right Right Right Return");
   tl_ui_wait_for_document (window);
-  step_to_view (window, "<Control>Page_Up", "findings");
+  tl_ui_key ("y");
   expect ("Lock convoy");
 
   tl_ui_key ("Return");
   expect ("Asleep on a timer");
   g_assert_cmpstr (get_view_id (window), ==, "critical-path");
+  g_assert_false (tl_ui_shows (window, "No thread is selected"));
 
   step_to_view (window, "<Control>Page_Down", "control-flow");
   tl_ui_key ("k");
