@@ -288,6 +288,7 @@ test_odd_names_and_export (void)
   for (guint i = 0; i < names->len; i++)
     tl_assert_holds (text, (char *) names->pdata[i]);
   tl_assert_holds (text, "Waiting for a CPU");
+  tl_assert_holds (text, "Control Flow of oddities, 20");
   xmlFreeDoc (svg);
 
   g_autofree char *png_path = export_to (&ui, "Export as PNG…", "rows.png");

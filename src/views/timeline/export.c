@@ -12,6 +12,7 @@ typedef struct
 {
   TlPictureFormat format;
   TlColourKey key;
+  const char *caption; /* Only while it is drawn. */
   int height;
   cairo_surface_t *surface;
   GString *text; /* The elements of an SVG's text. */
@@ -36,15 +37,24 @@ append_bytes (void *out, const unsigned char *bytes, unsigned int length)
   return CAIRO_STATUS_SUCCESS;
 }
 
+static int
+get_caption_height (const TlScene *scene)
+{
+  return tl_font_get_height (scene->font) + TL_TEXT_PADDING;
+}
+
 static void
 draw (Picture *self, TlScene *scene, TlCanvas *canvas)
 {
   TlBox foot = { 0, scene->height, scene->width, self->height - scene->height };
+  TlBox caption = { TL_TEXT_PADDING, self->height - get_caption_height (scene),
+                    scene->width - 2 * TL_TEXT_PADDING, get_caption_height (scene) };
 
   tl_render (scene, canvas);
   tl_canvas_clip (canvas, foot);
   tl_canvas_fill (canvas, foot, scene->palette.header);
   tl_legend_draw_beneath (scene, canvas, self->key);
+  tl_canvas_text (canvas, caption, 0, self->caption, scene->palette.dim_text);
 }
 
 static void
@@ -83,7 +93,7 @@ draw_svg (Picture *self, TlScene *scene)
 }
 
 static Picture *
-draw_picture (TlScene *scene, TlColourKey key, TlPictureFormat format)
+draw_picture (TlScene *scene, TlColourKey key, const char *caption, TlPictureFormat format)
 {
   Picture *self = g_new (Picture, 1);
   TlScene frame = *scene;
@@ -98,7 +108,9 @@ draw_picture (TlScene *scene, TlColourKey key, TlPictureFormat format)
 
   *self = (Picture){ format,
                      key,
-                     frame.height + tl_legend_draw_beneath (&frame, NULL, key),
+                     caption,
+                     frame.height + tl_legend_draw_beneath (&frame, NULL, key) +
+                         get_caption_height (scene),
                      NULL,
                      g_string_new (NULL),
                      g_string_new (NULL) };
@@ -139,12 +151,13 @@ save_in_thread (GTask *task, gpointer file, gpointer data, GCancellable *cancell
 }
 
 void
-tl_export_picture_async (TlScene *scene, TlColourKey key, TlPictureFormat format, GFile *file,
-                         GAsyncReadyCallback callback, gpointer data)
+tl_export_picture_async (TlScene *scene, TlColourKey key, const char *caption,
+                         TlPictureFormat format, GFile *file, GAsyncReadyCallback callback,
+                         gpointer data)
 {
   g_autoptr (GTask) task = g_task_new (file, NULL, callback, data);
 
-  g_task_set_task_data (task, draw_picture (scene, key, format), free_picture);
+  g_task_set_task_data (task, draw_picture (scene, key, caption, format), free_picture);
   g_task_run_in_thread (task, save_in_thread);
 }
 

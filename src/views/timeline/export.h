@@ -1,4 +1,5 @@
-/* A timeline as a picture, as it is on the screen, with the key to its colours beneath. */
+/* A timeline as a picture, as it is on the screen, with the key to its colours and a caption
+ * beneath. */
 #pragma once
 
 #include "views/timeline/legend.h"
@@ -11,6 +12,7 @@ typedef enum
 
 /* Draws one frame at once, and leaves encoding and writing it to a thread. @file is the source
  * object of @callback. */
-void tl_export_picture_async (TlScene *scene, TlColourKey key, TlPictureFormat format, GFile *file,
-                              GAsyncReadyCallback callback, gpointer data);
+void tl_export_picture_async (TlScene *scene, TlColourKey key, const char *caption,
+                              TlPictureFormat format, GFile *file, GAsyncReadyCallback callback,
+                              gpointer data);
 gboolean tl_export_picture_finish (GAsyncResult *result, GError **error);

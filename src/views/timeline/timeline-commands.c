@@ -250,13 +250,32 @@ get_key (TlView *view)
   return klass->key;
 }
 
+/* A picture in a report is without the window that says what it is of. */
+static char *
+make_caption (TlView *view)
+{
+  const char *trace = tl_document_get_title (tl_view_get_document (view));
+  g_autofree char *title =
+      g_strdup_printf (_ ("%s of %s"), _ (tl_view_get_info (view)->title), trace);
+  TlAxis *axis = tl_view_get_axis (view);
+  TlTime time = tl_axis_get_visible (axis).begin;
+
+  if (!tl_time_has_date (time))
+    return g_steal_pointer (&title);
+
+  g_autofree char *date = tl_time_format_date (time, tl_axis_get_time_style (axis));
+
+  return g_strdup_printf ("%s, %s", title, date);
+}
+
 static void
 save_picture (TlView *view, const char *path, TlPictureFormat format)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autofree char *caption = make_caption (view);
 
-  tl_export_picture_async (get_scene (view), get_key (view), format, file, on_picture_saved,
-                           g_object_ref (tl_view_get_document (view)));
+  tl_export_picture_async (get_scene (view), get_key (view), caption, format, file,
+                           on_picture_saved, g_object_ref (tl_view_get_document (view)));
 }
 
 static void
