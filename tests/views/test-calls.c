@@ -395,6 +395,8 @@ test_diff_of_selections (void)
       read_tooltip (tl_ui_show_view (window, "flame-graph"), "Depth 1", 10 * US);
 
   tl_assert_holds (tooltip, "+20.0 µs (+200.0%), from 10.0 µs");
+  g_assert_true (tl_ui_shows (window, "Red grew"));
+  g_assert_null (tl_ui_lookup ("Grouping"));
 }
 
 static void

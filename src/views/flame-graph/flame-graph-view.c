@@ -27,6 +27,7 @@ struct _TlFlameGraphView
   GtkWidget *source;
   GPtrArray *sources; /* Those that it offers. */
   GtkWidget *grouping;
+  GtkWidget *change_key; /* In its place during a comparison, which merges all threads. */
   GtkWidget *search;
   GtkWidget *share;
   GtkWidget *symbols_bar;
@@ -190,7 +191,8 @@ update (TlFlameGraphView *self)
   };
 
   tl_call_scope_init (&request.scope, view);
-  gtk_widget_set_sensitive (self->grouping, request.scope.base == NULL);
+  gtk_widget_set_visible (self->grouping, request.scope.base == NULL);
+  gtk_widget_set_visible (self->change_key, request.scope.base != NULL);
   tl_view_set_command_enabled (view, "filter-calls", request.source->is_of_calls);
   if (!request.source->is_of_calls &&
       !tl_call_filter_is_empty (request.scope.query.filter, traceset))
@@ -289,6 +291,11 @@ add_tools (TlFlameGraphView *self)
   for (guint i = 0; i < G_N_ELEMENTS (groupings); i++)
     gtk_combo_box_text_append_text (GTK_COMBO_BOX_TEXT (self->grouping), _ (groupings[i].title));
   add_choice (self, self->grouping, _ ("Grouping"));
+
+  self->change_key = tl_label_new (_ ("Red grew, blue shrank"), "dim-label");
+  tl_view_add_tool (TL_VIEW (self), self->change_key,
+                    _ ("How Each Path’s Time Differs from the Base"), GTK_PACK_START);
+  gtk_widget_hide (self->change_key);
 }
 
 static void

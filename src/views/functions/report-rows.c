@@ -135,7 +135,7 @@ enum
 
 static const TlTableColumn diff_columns[] = {
   NAME_COLUMN,
-  { "size_ns", N_ ("Either way"), TL_COLUMN_DURATION,
+  { "size_ns", N_ ("Magnitude"), TL_COLUMN_DURATION,
     N_ ("How much the total changed, without its sign"), TOTAL, .gives_way = TRUE },
   { "base_total_ns", BASE, TL_COLUMN_DURATION, NULL, TOTAL },
   { "new_total_ns", NEW, TL_COLUMN_DURATION, NULL, TOTAL },
