@@ -9,6 +9,9 @@
 /* How often the views catch up with a model that is loading. The first look comes sooner. */
 #define FIRST_POLL_MS 25
 #define POLL_MS 150
+/* With many threads, catching up is slow. The window then rests this many times as long. */
+#define REST_FACTOR 5
+#define MAX_POLL_MS 2000
 
 struct _TlDocument
 {
@@ -20,6 +23,7 @@ struct _TlDocument
 
   GCancellable *loading; /* NULL unless it loads. */
   guint poll_source;
+  gint64 poll_began;
   guint64 n_events_announced;
 
   TlThreadId thread;
@@ -169,16 +173,32 @@ announce_growth (TlDocument *self)
   g_signal_emit (self, signals[GROWN], 0);
 }
 
+static gboolean poll_model (gpointer data);
+
+/* As an idle, it comes after the views have refreshed and drawn. */
+static gboolean
+schedule_poll (gpointer data)
+{
+  TlDocument *self = data;
+  gint64 rest_ms =
+      REST_FACTOR * (g_get_monotonic_time () - self->poll_began) / G_TIME_SPAN_MILLISECOND;
+
+  self->poll_source = g_timeout_add (CLAMP (rest_ms, POLL_MS, MAX_POLL_MS), poll_model, self);
+  return G_SOURCE_REMOVE;
+}
+
 static gboolean
 poll_model (gpointer data)
 {
   TlDocument *self = data;
 
+  self->poll_began = g_get_monotonic_time ();
   if (tl_model_get_n_events (self->model) != self->n_events_announced)
     announce_growth (self);
 
-  self->poll_source =
-      g_timeout_add (self->n_events_announced > 0 ? POLL_MS : FIRST_POLL_MS, poll_model, self);
+  self->poll_source = self->n_events_announced > 0
+                          ? g_idle_add (schedule_poll, self)
+                          : g_timeout_add (FIRST_POLL_MS, poll_model, self);
   return G_SOURCE_REMOVE;
 }
 
