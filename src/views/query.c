@@ -150,3 +150,14 @@ tl_query_postpone (TlQuery *self)
       tl_query_is_running (self) && tl_document_is_loading (tl_view_get_document (self->view));
   return self->is_behind;
 }
+
+gboolean
+tl_queries_postpone (TlView *view)
+{
+  gboolean is_behind = FALSE;
+
+  for (GList *link = g_object_get_data (G_OBJECT (view), QUERIES_KEY); link != NULL;
+       link = link->next)
+    is_behind |= tl_query_postpone (link->data);
+  return is_behind;
+}

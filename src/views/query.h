@@ -31,3 +31,5 @@ gboolean tl_query_is_running (TlQuery *self);
  * request is left to finish, or none ever might; the view then gets TL_CHANGE_MODEL once more.
  * Returns: whether that is so, and the view should start nothing now. */
 gboolean tl_query_postpone (TlQuery *self);
+/* The same for all of a view's queries, which would otherwise keep refreshing each other. */
+gboolean tl_queries_postpone (TlView *view);

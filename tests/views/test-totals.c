@@ -1,4 +1,6 @@
 /* The Statistics, CPU Usage, Latency and Disk views, on the sample. */
+#include "readers/open.h"
+#include "state/analyses.h"
 #include "state/timelines/timelines.h"
 #include "support/tables.h"
 #include "support/ui.h"
@@ -266,6 +268,26 @@ test_latency_cases (void)
 }
 
 static void
+test_case_leads_to_cpu (void)
+{
+  TlWindow *window = tl_ui_open_sample ();
+  TlView *view = tl_ui_show_view (window, "latency");
+  TlDocument *document = tl_view_get_document (view);
+
+  tl_ui_click_row (tl_ui_find_table ("Latencies"), "pwrite64");
+  tl_ui_settle ();
+  tl_ui_click_row (tl_ui_find_table ("Longest cases"), "pwrite64");
+
+  const TlDetailsItem *cpu =
+      &g_array_index (tl_document_get_details (document)->rows, TlDetailsItem, 1);
+
+  g_assert_cmpstr (cpu->key, ==, "CPU");
+  tl_document_reveal (document, cpu->link);
+  assert_view_in_front (window, "resources");
+  g_assert_cmpint (get_selected_length (view), ==, LONGEST_PWRITE);
+}
+
+static void
 test_latency_histogram (void)
 {
   TlWindow *window = tl_ui_open_sample ();
@@ -317,6 +339,48 @@ test_disk (void)
   g_assert_cmpint (get_selected_length (view), ==, clicked);
 }
 
+static gboolean
+announce_growth (gpointer view)
+{
+  tl_view_queue_refresh (view, TL_CHANGE_MODEL);
+  return G_SOURCE_CONTINUE;
+}
+
+/* As with a huge trace, the model grows more often than a query can finish. */
+static void
+test_figures_while_loading (void)
+{
+  g_autofree char *path = tl_test_sample_path ();
+  g_autoptr (TlTraceset) traceset =
+      tl_open_traceset ((const char *[]){ path, NULL }, NULL, NULL, NULL);
+
+  tl_traceset_set_growing (traceset, TRUE);
+  tl_traceset_set_horizon (traceset, TL_TIME_MAX);
+
+  g_autoptr (TlModel) model = tl_model_new (traceset, TL_MODEL_NO_CACHE);
+  g_autoptr (TlDocument) document = tl_document_new ("growing", model);
+  GtkWidget *window = gtk_window_new (GTK_WINDOW_TOPLEVEL);
+  const TlViewInfo *const *info = tl_view_list ();
+
+  while (!g_str_equal ((*info)->id, "latency"))
+    info++;
+
+  TlView *view = tl_view_new (*info, document);
+  guint source = g_timeout_add (1, announce_growth, view);
+
+  tl_document_load (document);
+  gtk_container_add (GTK_CONTAINER (window), GTK_WIDGET (view));
+  gtk_widget_show (GTK_WIDGET (view));
+  gtk_widget_show (window);
+  TL_UI_WAIT (tl_ui_shows (view, "epoll_wait"));
+  g_assert_true (tl_document_is_loading (document));
+
+  g_source_remove (source);
+  tl_document_stop_loading (document);
+  TL_UI_WAIT (!tl_document_is_loading (document) && !tl_view_is_busy (view));
+  gtk_widget_destroy (window);
+}
+
 static void
 test_without_the_events (void)
 {
@@ -357,9 +421,11 @@ main (int argc, char **argv)
   tl_ui_add ("/statistics/filter-sort-copy-export", test_filter_sort_copy_export);
   tl_ui_add ("/cpu-usage/threads", test_cpu_usage);
   tl_ui_add ("/latency/cases", test_latency_cases);
+  tl_ui_add ("/latency/case-leads-to-cpu", test_case_leads_to_cpu);
   tl_ui_add ("/latency/histogram", test_latency_histogram);
   tl_ui_add ("/latency/kinds-and-selection", test_latency_kinds_and_selection);
   tl_ui_add ("/disk/requests", test_disk);
+  tl_ui_add ("/totals/figures-while-loading", test_figures_while_loading);
   tl_ui_add ("/totals/without-the-events", test_without_the_events);
   tl_ui_add ("/totals/empty-columns", test_empty_columns);
   return tl_ui_run ();

@@ -54,6 +54,17 @@ add_thread (TlDetails *details, const char *key, const TlThreadInfo *thread)
     tl_details_add (details, key, "%s", name);
 }
 
+/* The link keeps the selection, to show what the CPU did meanwhile. */
+static void
+add_cpu (TlDetails *details, const TlCpuInfo *cpu)
+{
+  g_autofree char *number = g_strdup_printf ("%d", cpu->number);
+  TlTarget link = tl_target ("resources");
+
+  link.cpu = cpu->id;
+  tl_details_add_link (details, _ ("CPU"), number, &link);
+}
+
 TlDetails *
 tl_latency_case_describe (const TlLatencyCase *self, TlModel *model)
 {
@@ -70,8 +81,7 @@ tl_latency_case_describe (const TlLatencyCase *self, TlModel *model)
     add_thread (details, _ ("Woken by"),
                 tl_kernel_timelines_get_thread (timelines, TL_WAKER_THREAD (self->result)));
   if (self->cpu != TL_CPU_ID_NONE)
-    tl_details_add (details, _ ("CPU"), "%d",
-                    tl_kernel_timelines_get_cpu (timelines, self->cpu)->number);
+    add_cpu (details, tl_kernel_timelines_get_cpu (timelines, self->cpu));
   if (result != NULL)
     tl_details_add (details, _ ("Result"), "%s", result);
   tl_details_add_range (details, self->range);

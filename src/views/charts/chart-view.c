@@ -57,28 +57,9 @@ update_charts (TlChartView *self)
     get_setup (self)->update (self);
 }
 
-/* The charts share the height, as long as each stays legible. */
-static void
-fit_rows (TlChartView *self)
-{
-  TlScene *scene = get_scene (self);
-  int line = tl_font_get_height (scene->font);
-  int padding = tl_scene_get_row_height (scene) - (int) (line * scene->row_lines);
-  int height =
-      (int) tl_scene_get_time_area (scene).height / MAX (tl_rows_get_count (scene->rows), 1);
-  double lines = MAX ((double) (height - padding) / line, MIN_ROW_LINES);
-
-  if (lines != scene->row_lines)
-    {
-      scene->row_lines = lines;
-      tl_rows_emit_changed (scene->rows);
-    }
-}
-
 static void
 on_timeline_allocated (TlChartView *self)
 {
-  fit_rows (self);
   if (tl_chart_view_get_width (self) != get_private (self)->width)
     update_charts (self);
 }
@@ -105,10 +86,11 @@ tl_chart_view_wrap (TlTimelineView *view, GtkWidget *timeline)
 {
   TlChartView *self = TL_CHART_VIEW (view);
 
+  get_scene (self)->row_lines = MIN_ROW_LINES;
+  get_scene (self)->stretches_rows = TRUE;
   tl_scene_add_overlay (get_scene (self), draw_scales, NULL);
   g_signal_connect_data (timeline, "size-allocate", G_CALLBACK (on_timeline_allocated), self, NULL,
                          G_CONNECT_AFTER | G_CONNECT_SWAPPED);
-  tl_connect_swapped (tl_timeline_view_get_tree (view), "changed", fit_rows, self);
   return tl_split_new (GTK_ORIENTATION_VERTICAL, timeline, get_setup (self)->create_pane (self),
                        get_setup (self)->fraction);
 }
@@ -163,9 +145,14 @@ on_clicked (TlChartView *self, const TlPoint *point)
 static void
 tl_chart_view_refresh (TlView *view, TlChanges changes)
 {
+  if (changes == TL_CHANGE_MODEL && tl_queries_postpone (view))
+    return;
+
   TL_VIEW_CLASS (tl_chart_view_parent_class)->refresh (view, changes);
   if (changes & (TL_CHANGE_MODEL | TL_CHANGE_RANGE))
     update_charts (TL_CHART_VIEW (view));
+  if (get_setup (view)->refresh_pane != NULL)
+    get_setup (view)->refresh_pane (view, changes);
 }
 
 static void

@@ -1,8 +1,7 @@
 /* The base of a view that has charts over time above a pane of figures.
  *
  * The charts are the rows of a timeline, so they have its ruler, its mouse and its keys. A subtype
- * describes itself with a TlChartSetup, lists TL_CHART_COMMANDS in its TlViewInfo, and chains up if
- * it has a refresh() of its own. */
+ * describes itself with a TlChartSetup, and lists TL_CHART_COMMANDS in its TlViewInfo. */
 #pragma once
 
 #include "state/kernel/latency-case.h"
@@ -32,6 +31,8 @@ typedef struct
   void (*update) (TlChartView *self);
   /* Makes what goes beneath the charts, while the view is constructed. */
   GtkWidget *(*create_pane) (TlChartView *self);
+  /* Optional: has that catch up with @changes. */
+  void (*refresh_pane) (TlView *self, TlChanges changes);
 
   /* For tl_view_show_empty(), when the TlViewInfo finds no data. Mark the first two with N_(). */
   struct

@@ -28,7 +28,7 @@ GPtrArray *tl_charts_new (void);
 /* The gutter's columns: the name, the summary under @summary_title, and room for the scale. */
 #define TL_CHART_COLUMNS(name_title, summary_title, summary_sample, scale_sample)                  \
   {                                                                                                \
-    { name_title }, { summary_title, summary_sample }, { " ", scale_sample }, { NULL }             \
+    { name_title }, { summary_title, summary_sample }, { " ", scale_sample, TRUE }, { NULL }       \
   }
 
 /* A TlRowStyle's cell(). */

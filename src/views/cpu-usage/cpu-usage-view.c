@@ -31,6 +31,17 @@ show_charts (TlView *view, gpointer charts)
   tl_chart_view_set_charts (TL_CHART_VIEW (view), charts);
 }
 
+/* Loads are shares of the visible time that has been read. */
+static TlRange
+get_loaded_range (TlView *view)
+{
+  TlRange range = tl_axis_get_visible (tl_view_get_axis (view));
+
+  range.end =
+      CLAMP (tl_model_get_range (tl_view_get_model (view)).end + 1, range.begin + 1, range.end);
+  return range;
+}
+
 static void
 update_charts (TlChartView *view)
 {
@@ -38,6 +49,7 @@ update_charts (TlChartView *view)
     tl_bins_new (tl_axis_get_visible (tl_view_get_axis (TL_VIEW (view))),
                  tl_chart_view_get_width (view) / BIN_WIDTH),
     tl_document_get_thread (tl_view_get_document (TL_VIEW (view))),
+    tl_range_length (get_loaded_range (TL_VIEW (view))),
   };
 
   tl_chart_view_request (view, g_memdup2 (&request, sizeof request));
@@ -119,12 +131,11 @@ create_pane (TlChartView *view)
 }
 
 static void
-tl_cpu_usage_view_refresh (TlView *view, TlChanges changes)
+refresh_pane (TlView *view, TlChanges changes)
 {
   TlCpuUsageView *self = TL_CPU_USAGE_VIEW (view);
-  TlRange visible = tl_axis_get_visible (tl_view_get_axis (view));
+  TlRange visible = get_loaded_range (view);
 
-  TL_VIEW_CLASS (tl_cpu_usage_view_parent_class)->refresh (view, changes);
   if (changes & (TL_CHANGE_MODEL | TL_CHANGE_RANGE))
     {
       tl_query_start (self->table_query, g_memdup2 (&visible, sizeof visible));
@@ -152,11 +163,11 @@ tl_cpu_usage_view_class_init (TlCpuUsageViewClass *klass)
     .query = { tl_load_charts_find, show_charts, g_free, (GDestroyNotify) g_ptr_array_unref },
     .update = update_charts,
     .create_pane = create_pane,
+    .refresh_pane = refresh_pane,
     .empty = { N_ ("No CPU usage"), N_ ("This view needs the kernel’s sched_switch events."),
                "lttng enable-event --kernel sched_switch" },
   };
 
-  TL_VIEW_CLASS (klass)->refresh = tl_cpu_usage_view_refresh;
   tl_chart_view_class_set_up (TL_CHART_VIEW_CLASS (klass), &setup);
 }
 

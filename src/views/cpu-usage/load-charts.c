@@ -44,8 +44,10 @@ typedef struct
 } Load;
 
 static TlChart *
-create_chart (guint64 key, const char *name, TlBins bins, const Load *load, const char *thread_name)
+create_chart (guint64 key, const char *name, const TlLoadRequest *request, const Load *load,
+              const char *thread_name)
 {
+  TlBins bins = request->bins;
   TlAreaChart *chart = tl_area_chart_new (key, name, &area_style, bins);
   double busy_ns = 0;
 
@@ -69,8 +71,8 @@ create_chart (guint64 key, const char *name, TlBins bins, const Load *load, cons
         chart->line[bin] = load->thread[bin] * percent_per_ns;
     }
 
-  chart->chart.summary = g_strdup_printf ("%.1f%%", 100 * busy_ns / load->n_cpus /
-                                                        MAX (tl_range_length (bins.range), 1));
+  chart->chart.summary =
+      g_strdup_printf ("%.1f%%", 100 * busy_ns / load->n_cpus / MAX (request->loaded_ns, 1));
   return &chart->chart;
 }
 
@@ -154,12 +156,12 @@ tl_load_charts_find (TlModel *model, gpointer data, GCancellable *cancellable, G
 
       tl_cpu_usage_add_cpu (model, cpu->id, request->bins, own);
       add_load (&total, &load, n_bins);
-      g_ptr_array_add (charts, create_chart (cpu->id + 1, name, request->bins, &load, thread_name));
+      g_ptr_array_add (charts, create_chart (cpu->id + 1, name, request, &load, thread_name));
       ((TlChart *) charts->pdata[i])->cpu = cpu->id;
     }
 
   if (cpus->len > 1)
-    g_ptr_array_insert (
-        charts, 0, create_chart (TOTAL_KEY, _ ("All CPUs"), request->bins, &total, thread_name));
+    g_ptr_array_insert (charts, 0,
+                        create_chart (TOTAL_KEY, _ ("All CPUs"), request, &total, thread_name));
   return g_steal_pointer (&charts);
 }

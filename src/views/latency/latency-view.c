@@ -225,6 +225,8 @@ update_groups (TlLatencyView *self)
 
   job->grouping = gtk_combo_box_get_active (self->grouping_box) == 0 ? TL_LATENCY_BY_NAME
                                                                      : TL_LATENCY_BY_THREAD;
+  if (self->latencies == NULL)
+    show_group_columns (self, job);
   tl_query_start (self->group_query, job);
 }
 
@@ -259,7 +261,7 @@ has_data (TlModel *model)
 }
 
 static void
-tl_latency_view_refresh (TlView *view, TlChanges changes)
+refresh_pane (TlView *view, TlChanges changes)
 {
   TlLatencyView *self = TL_LATENCY_VIEW (view);
   TlRange scope = tl_view_get_scope (view);
@@ -267,7 +269,6 @@ tl_latency_view_refresh (TlView *view, TlChanges changes)
   gboolean has_new_scope = memcmp (&scope, &self->scope, sizeof scope) != 0 &&
                            !tl_chart_view_has_selected_case (TL_CHART_VIEW (view));
 
-  TL_VIEW_CLASS (tl_latency_view_parent_class)->refresh (view, changes);
   if (has_new_scope)
     self->scope = scope;
   if (has_new_scope || (changes & TL_CHANGE_MODEL))
@@ -377,6 +378,7 @@ tl_latency_view_class_init (TlLatencyViewClass *klass)
     .query = JOB_FUNCS (tl_latency_job_find_points, show_points),
     .update = update_points,
     .create_pane = create_pane,
+    .refresh_pane = refresh_pane,
     .empty = { N_ ("No latencies"),
                N_ ("This view needs the kernel’s system calls, wake-ups or interrupts."),
                "lttng enable-event --kernel --syscall --all\n"
@@ -385,7 +387,6 @@ tl_latency_view_class_init (TlLatencyViewClass *klass)
 
   G_OBJECT_CLASS (klass)->constructed = tl_latency_view_constructed;
   G_OBJECT_CLASS (klass)->finalize = tl_latency_view_finalize;
-  TL_VIEW_CLASS (klass)->refresh = tl_latency_view_refresh;
   TL_VIEW_CLASS (klass)->reveal = tl_latency_view_reveal;
   TL_TIMELINE_VIEW_CLASS (klass)->wrap = tl_latency_view_wrap;
   tl_chart_view_class_set_up (TL_CHART_VIEW_CLASS (klass), &setup);

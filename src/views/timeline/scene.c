@@ -103,11 +103,11 @@ tl_scene_get_ruler_height (const TlScene *self)
 int
 tl_scene_get_row_height (const TlScene *self)
 {
-  int line = tl_font_get_height (self->font);
+  int height = (int) (tl_font_get_height (self->font) * self->row_lines) + ROW_PADDING;
 
-  if (self->row_lines > 0)
-    return (int) (line * self->row_lines) + ROW_PADDING;
-  return MAX (line + ROW_PADDING,
+  if (!self->stretches_rows)
+    return height;
+  return MAX (height,
               (int) tl_scene_get_time_area (self).height / MAX (1, tl_rows_get_count (self->rows)));
 }
 
@@ -215,19 +215,35 @@ tl_scene_get_row_at (const TlScene *self, double y)
   return index < tl_rows_get_count (self->rows) ? index : TL_ROW_INDEX_NONE;
 }
 
+static int
+measure_column (const TlScene *self, guint column)
+{
+  return tl_font_measure (self->font, self->columns[column].sample) + TL_TEXT_PADDING;
+}
+
 TlBox
 tl_scene_get_column_box (const TlScene *self, guint column)
 {
   int line = tl_scene_get_ruler_height (self) / 2;
   int name_width = get_gutter (self);
+  int spare = name_width - MIN_NAME_WIDTH;
   TlBox box = { 0, line, 0, line };
 
   for (guint i = 1; self->columns[i].title != NULL; i++)
-    {
-      int width = tl_font_measure (self->font, self->columns[i].sample) + TL_TEXT_PADDING;
+    if (self->columns[i].stays)
+      spare -= measure_column (self, i);
 
-      if (name_width - width < MIN_NAME_WIDTH)
-        break;
+  for (guint i = 1; self->columns[i].title != NULL; i++)
+    {
+      int width = measure_column (self, i);
+
+      if (!self->columns[i].stays)
+        {
+          spare -= width;
+          if (spare < 0)
+            continue;
+        }
+      width = MIN (width, name_width);
       name_width -= width;
       if (i < column)
         box.x += width;

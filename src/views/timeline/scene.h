@@ -11,6 +11,7 @@ typedef struct
 {
   const char *title;  /* Marked with N_(). */
   const char *sample; /* As wide as its widest cell. */
+  gboolean stays;     /* In a narrow gutter, where the others give way from the last on. */
 } TlGutterColumn;
 
 #define TL_COLUMN_NONE (-1)
@@ -31,8 +32,9 @@ struct _TlScene
   TlFont *font;
   TlPalette palette;
   int width, height;
-  double row_lines; /* The height of a row, in lines of text; 0 shares the scene's among all. */
-  int scroll;       /* Pixels. */
+  double row_lines;        /* The height of a row, in lines of text. */
+  gboolean stretches_rows; /* They grow from that to fill the height. */
+  int scroll;              /* Pixels. */
 
   guint64 selected_key;
   gboolean has_focus;
