@@ -103,6 +103,55 @@ test_brief_and_crowded (Picture *self, gconstpointer data)
   g_assert_cmpfloat_with_epsilon (measure (self, 550, BLUE), 0.75, 0.07);
 }
 
+static int
+count_on_ruler (const Picture *self, TlColour colour)
+{
+  const guint32 *pixels = (const guint32 *) cairo_image_surface_get_data (self->image);
+  const int above_text = 2;
+  int count = 0;
+
+  for (int x = 0; x < self->scene->width; x++)
+    count += (pixels[above_text * self->scene->width + x] & WHITE) == colour;
+  return count;
+}
+
+static void
+test_note_beside_selection (Picture *self, gconstpointer data)
+{
+  static const TlRange ranges[] = { { 500 * MS, 500 * MS },
+                                    { 500 * MS, 540 * MS },
+                                    { 930 * MS, 990 * MS } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (ranges); i++)
+    {
+      TlBookmark bookmark = { .range = ranges[i], .note = g_strdup ("The worst wait") };
+
+      g_array_set_size (self->scene->bookmarks, 0);
+      g_array_append_val (self->scene->bookmarks, bookmark);
+      tl_axis_select (self->scene->axis, ranges[i].begin, ranges[i].end);
+      render (self);
+      g_assert_cmpint (count_on_ruler (self, self->scene->palette.bookmark), >,
+                       tl_font_measure (self->scene->font, bookmark.note));
+    }
+}
+
+static void
+test_scale_keeps_its_room (Picture *self, gconstpointer data)
+{
+  static const TlGutterColumn columns[] =
+      TL_CHART_COLUMNS ("Name", "Cases", "00,000,000", "000 ms");
+
+  self->scene->columns = columns;
+  for (self->scene->width = 300; self->scene->width < 1000; self->scene->width += 20)
+    {
+      TlBox summary = tl_scene_get_column_box (self->scene, 1);
+      TlBox scale = tl_scene_get_column_box (self->scene, 2);
+
+      g_assert_cmpfloat (scale.width, >, 0);
+      g_assert_cmpfloat (summary.x + summary.width, <=, scale.x);
+    }
+}
+
 static void
 test_stacked_areas (Picture *self, gconstpointer data)
 {
@@ -256,6 +305,10 @@ main (int argc, char **argv)
 {
   tl_test_init (&argc, &argv);
   g_test_add ("/rendering/brief-and-crowded", Picture, NULL, set_up, test_brief_and_crowded,
+              tear_down);
+  g_test_add ("/rendering/note-beside-selection", Picture, NULL, set_up, test_note_beside_selection,
+              tear_down);
+  g_test_add ("/rendering/scale-keeps-its-room", Picture, NULL, set_up, test_scale_keeps_its_room,
               tear_down);
   g_test_add ("/rendering/stacked-areas", Picture, NULL, set_up, test_stacked_areas, tear_down);
   g_test_add ("/rendering/losses-and-loading", Picture, NULL, set_up, test_losses_and_loading,

@@ -69,8 +69,61 @@ paint_flag (TlPainter *self, TlBox box, const char *text, TlColour colour)
   tl_canvas_text (self->canvas, box, 0, text, tl_colour_get_ink (colour));
 }
 
+static gboolean
+overlap (TlBox a, TlBox b)
+{
+  return MAX (a.x, b.x) < MIN (a.x + a.width, b.x + b.width);
+}
+
+/* The flags of T1 and T2. One that is out of sight has no width. */
+typedef struct
+{
+  TlBox t1, t2;
+} EndFlags;
+
+static EndFlags
+place_end_flags (const TlPainter *self)
+{
+  TlAxis *axis = self->scene->axis;
+  TlTime t1 = tl_axis_get_t1 (axis), t2 = tl_axis_get_t2 (axis);
+  EndFlags flags = { 0 };
+  TlRange range;
+
+  if (t1 != TL_TIME_NONE && is_in_sight (self, get_x (self, t1)))
+    flags.t1 = place_flag (self, get_x (self, t1), _ ("T1"), t1 < t2);
+  if (tl_axis_get_selected_range (axis, &range) && is_in_sight (self, get_x (self, t2)))
+    flags.t2 = place_flag (self, get_x (self, t2), _ ("T2"), t2 < t1);
+  return flags;
+}
+
+/* Slides @flag to the right or the left until neither end covers it. */
+static TlBox
+dodge_ends (TlBox flag, const EndFlags *ends, gboolean goes_left)
+{
+  while (overlap (flag, ends->t1) || overlap (flag, ends->t2))
+    {
+      TlBox end = overlap (flag, ends->t1) ? ends->t1 : ends->t2;
+
+      flag.x = goes_left ? end.x - flag.width : end.x + end.width;
+    }
+  return flag;
+}
+
+/* A new bookmark is where the selection is, so its note makes way for T1 and T2. */
+static TlBox
+place_note (const TlPainter *self, double x, const char *note, const EndFlags *ends)
+{
+  TlBox flag = place_flag (self, x, note, FALSE);
+  TlBox right = dodge_ends (flag, ends, FALSE), left = dodge_ends (flag, ends, TRUE);
+
+  if (right.x + right.width <= self->scene->width)
+    return right;
+  return left.x >= self->area.x ? left : flag;
+}
+
+/* Adds the boxes of their notes to @notes. */
 static void
-paint_bookmarks (TlPainter *self)
+paint_bookmarks (TlPainter *self, const EndFlags *ends, GArray *notes)
 {
   TlColour colour = self->palette->bookmark;
   double taken_until = 0;
@@ -83,7 +136,7 @@ paint_bookmarks (TlPainter *self)
       if (bookmark->range.end < self->visible.begin || !is_in_sight (self, x))
         continue;
 
-      TlBox flag = place_flag (self, x, bookmark->note, FALSE);
+      TlBox flag = place_note (self, x, bookmark->note, ends);
 
       tl_canvas_tint (self->canvas, get_span (self, bookmark->range), colour, BOOKMARK_TINT);
       paint_line (self, get_x (self, bookmark->range.begin), colour);
@@ -91,49 +144,53 @@ paint_bookmarks (TlPainter *self)
       if (flag.x < taken_until)
         continue;
       paint_flag (self, flag, bookmark->note, colour);
+      g_array_append_val (notes, flag);
       taken_until = flag.x + flag.width;
     }
 }
 
+/* Its length is in the middle, or else after the notes that are there, if it fits. */
 static void
-paint_selection_end (TlPainter *self, TlTime time, const char *name, gboolean flies_left)
-{
-  double x = get_x (self, time);
-
-  paint_line (self, x, self->palette->accent);
-  if (is_in_sight (self, x))
-    paint_flag (self, place_flag (self, x, name, flies_left), name, self->palette->accent);
-}
-
-static void
-paint_duration (TlPainter *self, TlRange range, TlColour colour)
+paint_duration (TlPainter *self, TlRange range, TlColour colour, const GArray *notes)
 {
   TlBox span = get_span (self, range);
   g_autofree char *text = tl_duration_format (tl_range_length (range));
   TlBox plate = place_flag (self, span.x, text, FALSE);
 
   tl_canvas_tint (self->canvas, span, colour, RANGE_TINT);
-  if (plate.width + 2 * measure_flag (self, "T1") > span.width)
-    return;
-
   plate.x = floor (span.x + (span.width - plate.width) / 2);
-  paint_flag (self, plate, text, tl_colour_mix (self->palette->header, colour, RANGE_TINT));
+  for (guint i = 0; i < notes->len; i++)
+    {
+      TlBox note = g_array_index (notes, TlBox, i);
+
+      if (overlap (plate, note))
+        plate.x = note.x + note.width;
+    }
+
+  if (plate.x + plate.width + measure_flag (self, _ ("T2")) <= span.x + span.width)
+    paint_flag (self, plate, text, tl_colour_mix (self->palette->header, colour, RANGE_TINT));
 }
 
 static void
-paint_selection (TlPainter *self)
+paint_selection_end (TlPainter *self, TlTime time, const char *name, TlBox flag)
+{
+  if (flag.width == 0)
+    return;
+
+  paint_line (self, get_x (self, time), self->palette->accent);
+  paint_flag (self, flag, name, self->palette->accent);
+}
+
+static void
+paint_selection (TlPainter *self, const EndFlags *ends, const GArray *notes)
 {
   TlAxis *axis = self->scene->axis;
-  TlTime t1 = tl_axis_get_t1 (axis), t2 = tl_axis_get_t2 (axis);
   TlRange range;
 
   if (tl_axis_get_selected_range (axis, &range))
-    {
-      paint_duration (self, range, self->palette->accent);
-      paint_selection_end (self, t2, _ ("T2"), t2 < t1);
-    }
-  if (t1 != TL_TIME_NONE)
-    paint_selection_end (self, t1, _ ("T1"), t1 < t2);
+    paint_duration (self, range, self->palette->accent, notes);
+  paint_selection_end (self, tl_axis_get_t2 (axis), _ ("T2"), ends->t2);
+  paint_selection_end (self, tl_axis_get_t1 (axis), _ ("T1"), ends->t1);
 }
 
 static void
@@ -156,9 +213,12 @@ paint_unloaded (TlPainter *self)
 void
 tl_paint_marks (TlPainter *self)
 {
+  EndFlags ends = place_end_flags (self);
+  g_autoptr (GArray) notes = g_array_new (FALSE, FALSE, sizeof (TlBox));
+
   paint_unloaded (self);
-  paint_bookmarks (self);
-  paint_selection (self);
+  paint_bookmarks (self, &ends, notes);
+  paint_selection (self, &ends, notes);
   if (!tl_range_is_empty (self->scene->zoom_band))
-    paint_duration (self, self->scene->zoom_band, self->palette->text);
+    paint_duration (self, self->scene->zoom_band, self->palette->text, notes);
 }

@@ -15,7 +15,7 @@ pack (double red, double green, double blue)
 static gboolean
 is_light (TlColour colour)
 {
-  return 0.299 * RED (colour) + 0.587 * GREEN (colour) + 0.114 * BLUE (colour) > 0.55;
+  return 0.299 * RED (colour) + 0.587 * GREEN (colour) + 0.114 * BLUE (colour) > 0.5;
 }
 
 static TlPalette
