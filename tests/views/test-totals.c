@@ -366,13 +366,13 @@ test_figures_while_loading (void)
     info++;
 
   TlView *view = tl_view_new (*info, document);
-  guint source = g_timeout_add (1, announce_growth, view);
+  guint source = g_timeout_add_full (GTK_PRIORITY_RESIZE - 1, 1, announce_growth, view, NULL);
 
   tl_document_load (document);
   gtk_container_add (GTK_CONTAINER (window), GTK_WIDGET (view));
   gtk_widget_show (GTK_WIDGET (view));
   gtk_widget_show (window);
-  TL_UI_WAIT (tl_ui_shows (view, "epoll_wait"));
+  TL_UI_WAIT (tl_ui_shows (view, "pwrite64"));
   g_assert_true (tl_document_is_loading (document));
 
   g_source_remove (source);

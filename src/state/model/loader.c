@@ -178,14 +178,15 @@ read_events (TlLoader *self, GCancellable *cancellable)
     {
       /* Asked first: events that come just before the growth ends must not be missed. */
       gboolean was_growing = tl_traceset_is_growing (self->model->traceset);
+      gboolean has_more = step (self);
 
-      if (step (self))
-        continue;
-      if (!was_growing)
+      if (!has_more && !was_growing)
         return;
 
+      /* Hundreds of tracefiles can go for long without a read, which would let readers in. */
       tl_model_end_writing (self->model);
-      g_usleep (TL_GROWTH_POLL_MICROSECONDS);
+      if (!has_more)
+        g_usleep (TL_GROWTH_POLL_MICROSECONDS);
       tl_model_begin_writing (self->model);
     }
 }
