@@ -1,8 +1,8 @@
 /* Holds the history's queries against a plain list of the same intervals. */
+#include "core/long-number.h"
 #include "state/history/history.h"
 #include "state/history/leaf.h"
 #include "state/history/long-block.h"
-#include "state/history/long-number.h"
 #include "state/history/summary.h"
 #include "support/paths.h"
 

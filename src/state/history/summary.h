@@ -1,8 +1,8 @@
 /* Adding up summaries, and their stored form as the entries of a row's tree. */
 #pragma once
 
+#include "core/long-number.h"
 #include "state/history/block-file.h"
-#include "state/history/long-number.h"
 #include "state/history/payload.h"
 
 /* A leaf or a node, as its parent knows it. Entries follow one another in time. */

@@ -1,5 +1,6 @@
 #include "state/kernel/snapshot.h"
 
+#include "core/long-number.h"
 #include "state/kernel/machine.h"
 
 /* How many threads ahead one is fetched. */
@@ -16,21 +17,39 @@ tl_kernel_state_count_threads (TlKernelState *self, gboolean whole)
   return whole ? count : self->changed_tids->len;
 }
 
-/* Threads and handlers hold no pointers, and the cache is only read by the build that wrote it. */
-static void
-write_tid (guint host, gint32 tid, const TlThread *thread, TlByteWriter *writer)
+/* Threads and handlers hold no pointers, and the cache is only read by the build that wrote it.
+ * Threads are so alike that each is stored as the bits in which its words differ from the last. */
+typedef union
 {
-  guint8 *out = tl_byte_writer_reserve (writer, (gsize) 3 * TL_VARINT_MAX + sizeof *thread);
+  TlThread thread;
+  guint64 words[sizeof (TlThread) / sizeof (guint64)];
+} ThreadImage;
+
+G_STATIC_ASSERT (sizeof (TlThread) % sizeof (guint64) == 0);
+
+static void
+write_tid (guint host, gint32 tid, const TlThread *thread, ThreadImage *last, TlByteWriter *writer)
+{
+  guint8 *out = tl_byte_writer_reserve (writer, (G_N_ELEMENTS (last->words) + 3) * TL_VARINT_MAX);
 
   out = tl_varint_put (tl_varint_put (out, host), tid);
-  out = tl_varint_put (out, thread ? sizeof *thread : 0);
-  writer->next = thread ? mempcpy (out, thread, sizeof *thread) : out;
+  out = tl_varint_put (out, thread != NULL);
+  for (gsize i = 0; thread != NULL && i < G_N_ELEMENTS (last->words); i++)
+    {
+      guint64 word;
+
+      memcpy (&word, (const guint8 *) thread + i * sizeof word, sizeof word);
+      out = tl_long_number_put (out, word ^ last->words[i]);
+      last->words[i] = word;
+    }
+  writer->next = out;
 }
 
 static void
 write_all_threads (TlKernelState *self, GByteArray *out)
 {
   g_auto (TlByteWriter) writer = tl_byte_writer (out);
+  ThreadImage last = { .words = { 0 } };
 
   for (guint i = 0; i < self->hosts->len; i++)
     {
@@ -42,7 +61,7 @@ write_all_threads (TlKernelState *self, GByteArray *out)
 
           tl_prefetch_bytes (threads->pdata[MIN (slot + LOOKAHEAD, threads->len - 1)],
                              sizeof *thread);
-          write_tid (i, thread->identity.tid, thread, &writer);
+          write_tid (i, thread->identity.tid, thread, &last, &writer);
         }
     }
 }
@@ -59,6 +78,7 @@ static void
 write_changed_threads (TlKernelState *self, GByteArray *out)
 {
   g_auto (TlByteWriter) writer = tl_byte_writer (out);
+  ThreadImage last = { .words = { 0 } };
 
   for (guint i = 0; i < self->changed_tids->len; i++)
     {
@@ -68,7 +88,7 @@ write_changed_threads (TlKernelState *self, GByteArray *out)
 
       if (later != NULL)
         tl_prefetch_bytes (later, sizeof *later);
-      write_tid (changed.host, changed.tid, find_changed_thread (self, i), &writer);
+      write_tid (changed.host, changed.tid, find_changed_thread (self, i), &last, &writer);
     }
 }
 
@@ -123,29 +143,33 @@ tl_kernel_state_write_snapshot (TlKernelState *self, gboolean whole, GByteArray 
   self->epoch++;
 }
 
+/* A checkpoint goes on after its threads, so each long number has readable bytes after it. */
 static void
-read_tid (TlKernelState *self, TlByteReader *reader)
+read_tid (TlKernelState *self, ThreadImage *last, TlByteReader *reader)
 {
   TlHost *host = tl_machine_get_host (self, tl_bytes_take_uint (reader));
   TlThread *thread = tl_host_find_thread (host, tl_bytes_take_uint (reader));
-  gsize size;
-  gconstpointer saved = tl_bytes_take_blob (reader, &size);
 
-  if (thread != NULL && size > 0)
+  if (tl_bytes_take_uint (reader) == 0)
     {
-      guint32 slot = thread->slot;
+      if (thread != NULL)
+        tl_host_remove_thread (host, thread);
+      return;
+    }
 
-      memcpy (thread, saved, size);
-      thread->slot = slot;
-    }
-  else if (thread != NULL)
+  for (gsize i = 0; i < G_N_ELEMENTS (last->words); i++)
+    last->words[i] ^= tl_long_number_take (&reader->next);
+
+  if (thread == NULL)
     {
-      tl_host_remove_thread (host, thread);
+      tl_host_insert_thread (host, g_memdup2 (&last->thread, sizeof *thread));
+      return;
     }
-  else if (size > 0)
-    {
-      tl_host_insert_thread (host, g_memdup2 (saved, size));
-    }
+
+  guint32 slot = thread->slot;
+
+  *thread = last->thread;
+  thread->slot = slot;
 }
 
 static void
@@ -210,8 +234,10 @@ tl_kernel_state_read_snapshot (TlKernelState *self, TlByteReader *reader)
         tl_host_remove_thread (host, g_ptr_array_index (host->threads, host->threads->len - 1));
     }
 
+  ThreadImage last = { .words = { 0 } };
+
   for (guint n_tids = tl_bytes_take_count (reader); n_tids > 0; n_tids--)
-    read_tid (self, reader);
+    read_tid (self, &last, reader);
 
   guint n_cpus = tl_bytes_take_count (reader);
 
