@@ -251,8 +251,7 @@ test_reopen (Fixture *fixture, gconstpointer kind)
   fixture->blocks = tl_block_file_open (open (path, O_RDONLY), &trailer);
   g_assert_nonnull (fixture->blocks);
 
-  TlByteReader reader =
-      tl_byte_reader (g_bytes_get_data (trailer, NULL), g_bytes_get_size (trailer));
+  TlByteReader reader = tl_byte_reader_for (trailer);
 
   fixture->history = tl_history_new (fixture->blocks);
   tl_history_read (fixture->history, &reader);

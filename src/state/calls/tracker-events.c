@@ -11,9 +11,8 @@ on_switch_out (const TlEvent *event, gpointer data)
   TlBinding *binding = data;
   TlCallTracker *self = binding->tracker;
   TlStack *stack = tl_binding_get_stack (binding, event);
-  const char *name = tl_event_get_int_or (event, binding->detail, 0) ? TL_SCHEDULE_NAME
-                         " (pre-empted)"
-                                                                     : TL_SCHEDULE_NAME;
+  gboolean is_preempted = tl_event_get_int_or (event, binding->detail, 0) != 0;
+  const char *name = is_preempted ? TL_SCHEDULE_NAME " (pre-empted)" : TL_SCHEDULE_NAME;
   TlFunction function = {
     .name = tl_string_table_intern (self->strings, name, -1),
     .kind = TL_FUNCTION_SCHEDULE,

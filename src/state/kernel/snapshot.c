@@ -71,7 +71,7 @@ find_changed_thread (TlKernelState *self, guint index)
 {
   TlChangedTid changed = g_array_index (self->changed_tids, TlChangedTid, index);
 
-  return tl_host_find_thread (tl_machine_get_host (self, changed.host), changed.tid);
+  return tl_kernel_state_find_thread (self, changed.host, changed.tid);
 }
 
 static void

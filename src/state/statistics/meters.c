@@ -34,7 +34,6 @@ typedef struct
   Collector *collector;
   const GPtrArray *meters; /* Its host's. */
   guint32 number;
-  guint32 home; /* The tally that it takes if it can. */
   guint16 host;
   const TlField *procname; /* Nullable. */
 } EventType;
@@ -157,7 +156,7 @@ on_syscall_ended (gpointer data, const TlCpu *cpu, gint64 result, TlTime now)
   const TlThread *thread = cpu->current;
   TlLeafPart *part = get_meter (data, cpu->id)->part;
 
-  part->cumulative_ns += thread->cpu_ns + (now - thread->running_since) - thread->syscall_cpu_ns;
+  part->cumulative_ns += tl_thread_get_cpu_ns (thread, now) - thread->syscall_cpu_ns;
   part->elapsed_ns += now - thread->syscall_since;
 }
 
@@ -221,7 +220,7 @@ count_at_length (const TlEvent *event, const EventType *type)
   if (tally == NULL || tally->n_events == G_MAXUINT32)
     {
       start_part (type->collector, part, part->key);
-      tally = &part->tallies[type->home];
+      tally = &part->tallies[type->number % TL_N_TALLIES];
     }
 
   *tally = (TlEventTally){ type->number, tally->n_events + 1 };
@@ -237,7 +236,7 @@ on_event (const TlEvent *event, gpointer data)
   if (TL_UNLIKELY (meter == NULL))
     return count_at_length (event, type);
 
-  TlEventTally *tally = &meter->part->tallies[type->home];
+  TlEventTally *tally = &meter->part->tallies[type->number % TL_N_TALLIES];
   guint32 n_events;
 
   if (TL_UNLIKELY (tally->type != type->number ||
@@ -260,7 +259,6 @@ on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
   *type = (EventType){
     .collector = self,
     .number = number,
-    .home = number % TL_N_TALLIES,
     .host = tl_kernel_state_get_trace_host (self->state, klass->trace),
     .procname = tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "procname"),
   };
