@@ -3,6 +3,7 @@
 /* A window reserves the height that a wrapped label has at its narrowest. */
 #define MAX_LINES 4
 #define ICON_MARGIN 4
+#define SUCCESS_CLASS "success"
 
 struct _TlNotice
 {
@@ -36,6 +37,8 @@ tl_notice_init (TlNotice *self)
                               "selectable", TRUE, "can-focus", FALSE, "visible", TRUE, NULL);
   self->button = gtk_info_bar_add_button (bar, "", GTK_RESPONSE_ACCEPT);
   self->icon = g_object_new (GTK_TYPE_IMAGE, "margin-start", ICON_MARGIN, "visible", TRUE, NULL);
+  gtk_style_context_add_class (gtk_widget_get_style_context (GTK_WIDGET (self->icon)),
+                               "notice-icon");
   gtk_container_add (GTK_CONTAINER (gtk_info_bar_get_content_area (bar)), GTK_WIDGET (self->icon));
   gtk_box_pack_start (GTK_BOX (gtk_info_bar_get_content_area (bar)), GTK_WIDGET (self->label), TRUE,
                       TRUE, 0);
@@ -58,7 +61,6 @@ tl_notice_set_text (TlNotice *self, const char *text)
 void
 tl_notice_show (TlNotice *self, GtkMessageType type, const char *text)
 {
-  /* The usual theme gives every type the same colour. */
   const char *icon = type == GTK_MESSAGE_ERROR     ? "dialog-error-symbolic"
                      : type == GTK_MESSAGE_WARNING ? "dialog-warning-symbolic"
                                                    : "dialog-information-symbolic";
@@ -66,8 +68,17 @@ tl_notice_show (TlNotice *self, GtkMessageType type, const char *text)
   gtk_image_set_from_icon_name (self->icon, icon, GTK_ICON_SIZE_BUTTON);
   tl_notice_set_text (self, text);
   gtk_info_bar_set_message_type (GTK_INFO_BAR (self), type);
+  gtk_style_context_remove_class (gtk_widget_get_style_context (GTK_WIDGET (self)), SUCCESS_CLASS);
   gtk_widget_hide (self->button);
   gtk_widget_show (GTK_WIDGET (self));
+}
+
+void
+tl_notice_show_success (TlNotice *self, const char *text)
+{
+  tl_notice_show (self, GTK_MESSAGE_INFO, text);
+  gtk_image_set_from_icon_name (self->icon, "object-select-symbolic", GTK_ICON_SIZE_BUTTON);
+  gtk_style_context_add_class (gtk_widget_get_style_context (GTK_WIDGET (self)), SUCCESS_CLASS);
 }
 
 void

@@ -12,6 +12,9 @@ TlNotice *tl_notice_new (void);
 /* Replaces what it shows. */
 void tl_notice_show (TlNotice *self, GtkMessageType type, const char *text);
 
+/* Like tl_notice_show(), for something that the user asked for and that has worked. */
+void tl_notice_show_success (TlNotice *self, const char *text);
+
 /* Adds a button, which hides the notice and activates @action with the nullable @target. */
 void tl_notice_offer (TlNotice *self, const char *label, const char *action, GVariant *target);
 

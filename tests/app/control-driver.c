@@ -48,7 +48,8 @@ locate_row (const char *title)
 {
   GdkRectangle area;
 
-  TL_UI_WAIT (has_row (title));
+  /* A dialog stays open until its command has worked. */
+  TL_UI_WAIT (has_row (title) && !GTK_IS_DIALOG (gtk_grab_get_current ()));
 
   g_autoptr (GtkTreePath) path = find_row (title);
 

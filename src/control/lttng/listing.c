@@ -235,6 +235,21 @@ add_applications (TlClient *client, TlNode *providers, GCancellable *cancellable
   return TRUE;
 }
 
+/* LTTng does not say whether an inactive session has ever been started. */
+static void
+remember_starts (TlNode *sessions, const TlNode *previous)
+{
+  for (guint i = 0; i < sessions->children->len; i++)
+    {
+      TlNode *session = sessions->children->pdata[i];
+      const TlNode *before =
+          previous ? tl_node_find (previous, TL_NODE_SESSION, tl_node_get_name (session)) : NULL;
+
+      if (tl_node_is_enabled (session) || (before != NULL && tl_node_get (before, "was_started")))
+        tl_params_set (session->params, "was_started", "true");
+    }
+}
+
 TlNode *
 tl_list_host (TlClient *client, const TlNode *previous, GCancellable *cancellable, GError **error)
 {
@@ -243,6 +258,7 @@ tl_list_host (TlClient *client, const TlNode *previous, GCancellable *cancellabl
   tl_params_merge (host->params, tl_client_get_facts (client));
   if (!list_sessions (client, host, cancellable, error))
     return NULL;
+  remember_starts (tl_node_find (host, TL_NODE_SESSIONS, NULL), previous);
 
   TlNode *providers = tl_node_new (host, TL_NODE_PROVIDERS, NULL);
 

@@ -11,6 +11,7 @@
 #define IN_TREE "node=session|domain|channel"
 #define KERNEL "domain=kernel"
 #define USERSPACE "domain=userspace"
+#define ANY_ATTRIBUTE "before_2_12="
 #define PROBES "type=probe|function|userspace-probe"
 
 static const TlChoice tracers[] = {
@@ -18,6 +19,15 @@ static const TlChoice tracers[] = {
   { "userspace", N_ ("Applications") },
   { NULL },
 };
+
+/* The kernel stays among the choices, so that the user learns what it needs. */
+static const char *
+check_tracer (TlParams *values, const TlNode *host)
+{
+  const TlNode *kernel = tl_node_find (host, TL_NODE_PROVIDER, "tracepoint");
+
+  return tl_params_match (values, KERNEL) && kernel != NULL ? tl_node_get (kernel, "note") : NULL;
+}
 
 static const TlChoice full_modes[] = {
   { "", N_ ("As suits the session") },
@@ -68,6 +78,7 @@ const TlForm tl_channel_form = {
   N_ ("_Add"),
   N_ ("A channel is a set of buffers that events are recorded into."),
   channel_inputs,
+  .check = check_tracer,
 };
 
 static void
@@ -137,13 +148,17 @@ list_levels (TlParams *values, const TlNode *host, GArray *choices)
 static const char *
 check_events (TlParams *values, const TlNode *host)
 {
-  const TlNode *kernel = tl_node_find (host, TL_NODE_PROVIDER, "tracepoint");
+  const TlNode *session =
+      tl_node_find (host, TL_NODE_SESSION, tl_params_get (values, "session") ?: "");
   g_autoptr (GArray) sources = g_array_new (FALSE, FALSE, sizeof (TlChoice));
 
-  if (!tl_params_has (values, "session"))
-    return _ ("Create a session first.");
-  if (tl_params_match (values, KERNEL) && kernel != NULL)
-    return tl_node_get (kernel, "note");
+  if (check_tracer (values, host) != NULL)
+    return check_tracer (values, host);
+  if (session != NULL && tl_node_get (session, "was_started") != NULL &&
+      tl_params_match (values, "domain=kernel|userspace") &&
+      tl_node_find (session, TL_NODE_DOMAIN, tl_params_get (values, "domain")) == NULL)
+    return _ ("The session has no channel for these events, and LTTng adds none once a session has "
+              "been started. Create another session.");
 
   list_sources (values, host, sources);
   if (tl_params_is (values, "which", "list") && sources->len == 0)
@@ -167,7 +182,7 @@ static const TlChoice types[] = {
   { "syscall", N_ ("System calls") },
   { "probe", N_ ("A probe at an address") },
   { "function", N_ ("A kernel function’s entry and return") },
-  { "userspace-probe", N_ ("A probe in a program or library") },
+  { "userspace-probe", N_ ("A probe in a program or library"), .when = "before_2_11=" },
   { NULL },
 };
 
@@ -217,6 +232,14 @@ const TlForm tl_events_form = {
   N_ ("Enable Events"), N_ ("_Enable"), NULL, events_inputs, .check = check_events,
 };
 
+const TlForm tl_namesakes_form = {
+  N_ ("Disable Rules"),
+  N_ ("_Disable All"),
+  N_ ("LTTng disables rules by their name, so these are disabled as well:\n\n{namesakes}\n\n"
+      "You can enable each of them again afterwards."),
+  .when = "namesakes!=",
+};
+
 static const TlChoice contexts[] = {
   { "procname", N_ ("Process name") },
   { "vpid", N_ ("Process ID, in its namespace") },
@@ -253,7 +276,9 @@ static const TlChoice contexts[] = {
 static const char *
 check_contexts (TlParams *values, const TlNode *host)
 {
-  return tl_params_match (values, "contexts=&other_contexts=") ? "" : NULL;
+  gboolean has_none = tl_params_match (values, "contexts=&other_contexts=");
+
+  return check_tracer (values, host) ?: has_none ? "" : NULL;
 }
 
 static const TlInput contexts_inputs[] = {
@@ -282,11 +307,11 @@ static const TlChoice changes[] = {
 
 static const TlChoice attributes[] = {
   { "pid", N_ ("Process ID") },
-  { "vpid", N_ ("Process ID, in its namespace"), .when = KERNEL },
-  { "uid", N_ ("User"), .when = KERNEL },
-  { "vuid", N_ ("User, in its namespace") },
-  { "gid", N_ ("Group"), .when = KERNEL },
-  { "vgid", N_ ("Group, in its namespace") },
+  { "vpid", N_ ("Process ID, in its namespace"), .when = KERNEL "&" ANY_ATTRIBUTE },
+  { "uid", N_ ("User"), .when = KERNEL "&" ANY_ATTRIBUTE },
+  { "vuid", N_ ("User, in its namespace"), .when = ANY_ATTRIBUTE },
+  { "gid", N_ ("Group"), .when = KERNEL "&" ANY_ATTRIBUTE },
+  { "vgid", N_ ("Group, in its namespace"), .when = ANY_ATTRIBUTE },
   { NULL },
 };
 
@@ -298,4 +323,6 @@ static const TlInput tracking_inputs[] = {
   { NULL },
 };
 
-const TlForm tl_tracking_form = { N_ ("Track Processes"), N_ ("_Apply"), NULL, tracking_inputs };
+const TlForm tl_tracking_form = {
+  N_ ("Track Processes"), N_ ("_Apply"), NULL, tracking_inputs, .check = check_tracer,
+};

@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 /* Of the parent window's height; beyond that the form scrolls. */
-#define MAX_HEIGHT_SHARE 0.8
+#define MAX_HEIGHT_SHARE 0.72
 
 typedef struct
 {
@@ -17,9 +17,6 @@ typedef struct
   gboolean was_shown;
 } Row;
 
-#define TL_TYPE_FORM_DIALOG (tl_form_dialog_get_type ())
-G_DECLARE_FINAL_TYPE (TlFormDialog, tl_form_dialog, TL, FORM_DIALOG, GtkDialog)
-
 struct _TlFormDialog
 {
   GtkDialog parent_instance;
@@ -27,9 +24,11 @@ struct _TlFormDialog
   TlParams *context, *initial, *answers;
   TlNode *subject;
   GArray *rows;
-  GtkWidget *scroller, *introduction, *expander, *problem;
+  GtkWidget *scroller, *introduction, *expander;
+  GtkWidget *problem_bar, *problem, *activity_bar, *activity;
   GtkGrid *basics, *advanced;
-  gboolean is_updating;
+  char *failure; /* Of the answers that were accepted last. */
+  gboolean is_updating, is_waiting;
 
   TlAnswersFunc accepted;
   gpointer data;
@@ -43,8 +42,7 @@ tl_form_dialog_finalize (GObject *object)
 {
   TlFormDialog *self = TL_FORM_DIALOG (object);
 
-  if (self->destroy != NULL)
-    self->destroy (self->data);
+  g_free (self->failure);
   g_hash_table_unref (self->context);
   g_hash_table_unref (self->initial);
   g_hash_table_unref (self->answers);
@@ -56,8 +54,13 @@ tl_form_dialog_finalize (GObject *object)
 static void
 tl_form_dialog_destroy (GtkWidget *widget)
 {
+  TlFormDialog *self = TL_FORM_DIALOG (widget);
+
   /* Editors change as they are taken apart. */
-  TL_FORM_DIALOG (widget)->is_updating = TRUE;
+  self->is_updating = TRUE;
+  if (self->destroy != NULL)
+    self->destroy (self->data);
+  self->destroy = NULL;
   GTK_WIDGET_CLASS (tl_form_dialog_parent_class)->destroy (widget);
 }
 
@@ -68,7 +71,8 @@ tl_form_dialog_response (GtkDialog *dialog, int response)
 
   if (response == GTK_RESPONSE_ACCEPT)
     self->accepted (self->answers, self->data);
-  gtk_widget_destroy (GTK_WIDGET (self));
+  if (response != GTK_RESPONSE_ACCEPT || !self->is_waiting)
+    gtk_widget_destroy (GTK_WIDGET (self));
 }
 
 static void
@@ -86,7 +90,10 @@ tl_form_dialog_class_init (TlFormDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TlFormDialog, basics);
   gtk_widget_class_bind_template_child (widget_class, TlFormDialog, expander);
   gtk_widget_class_bind_template_child (widget_class, TlFormDialog, advanced);
+  gtk_widget_class_bind_template_child (widget_class, TlFormDialog, problem_bar);
   gtk_widget_class_bind_template_child (widget_class, TlFormDialog, problem);
+  gtk_widget_class_bind_template_child (widget_class, TlFormDialog, activity_bar);
+  gtk_widget_class_bind_template_child (widget_class, TlFormDialog, activity);
 }
 
 static void
@@ -126,6 +133,20 @@ update_row (TlFormDialog *self, Row *row, TlParams *values)
 }
 
 static void
+update_subtitle (TlFormDialog *self, TlParams *values)
+{
+  const char *host = tl_params_get (values, "all_hosts") ?: tl_params_get (values, "host");
+  const char *session =
+      tl_params_get (values, "all_sessions") ?: tl_params_get (self->context, "session");
+  /* Translators: a session, and its host. */
+  g_autofree char *both = g_strdup_printf (_ ("%s on %s"), session ?: "", host ?: "");
+  g_autofree char *text = g_utf8_make_valid (session && host ? both : host ?: "", -1);
+
+  gtk_header_bar_set_subtitle (GTK_HEADER_BAR (gtk_dialog_get_header_bar (GTK_DIALOG (self))),
+                               *text != '\0' ? text : NULL);
+}
+
+static void
 update (TlFormDialog *self)
 {
   if (self->is_updating)
@@ -154,11 +175,16 @@ update (TlFormDialog *self)
   if (problem == NULL && self->form->check != NULL)
     problem = self->form->check (values, self->subject);
 
-  gtk_label_set_text (GTK_LABEL (self->problem), problem);
-  gtk_widget_set_visible (self->problem, problem != NULL && *problem != '\0');
+  const char *message = problem != NULL && *problem != '\0' ? problem : self->failure;
+
+  update_subtitle (self, values);
+  gtk_label_set_text (GTK_LABEL (self->problem), message);
+  gtk_widget_set_visible (self->problem_bar, message != NULL);
+  gtk_widget_set_visible (self->activity_bar, self->is_waiting);
+  gtk_widget_set_sensitive (self->scroller, !self->is_waiting);
   gtk_widget_set_visible (self->expander, has_advanced);
   gtk_dialog_set_response_sensitive (GTK_DIALOG (self), GTK_RESPONSE_ACCEPT,
-                                     complete && problem == NULL);
+                                     complete && problem == NULL && !self->is_waiting);
   self->is_updating = FALSE;
 }
 
@@ -183,6 +209,17 @@ add_row (TlFormDialog *self, const TlInput *input, GtkGrid *grid, GtkSizeGroup *
   g_array_append_val (self->rows, row);
 }
 
+static gboolean
+fill_placeholder (const GMatchInfo *match, GString *text, gpointer context)
+{
+  g_autofree char *key = g_match_info_fetch (match, 1);
+  g_autofree char *value =
+      g_utf8_make_valid (tl_params_get (context, key && *key ? key : "names") ?: "", -1);
+
+  g_string_append (text, value);
+  return FALSE;
+}
+
 static void
 fill_body (TlFormDialog *self)
 {
@@ -190,10 +227,11 @@ fill_body (TlFormDialog *self)
 
   if (self->form->introduction != NULL)
     {
-      g_autoptr (GString) text = g_string_new (_ (self->form->introduction));
+      g_autoptr (GRegex) placeholders = g_regex_new ("%s|\\{(\\w+)\\}", 0, 0, NULL);
+      g_autofree char *text = g_regex_replace_eval (placeholders, _ (self->form->introduction), -1,
+                                                    0, 0, fill_placeholder, self->context, NULL);
 
-      g_string_replace (text, "%s", tl_params_get (self->context, "names") ?: "", 1);
-      g_object_set (self->introduction, "label", text->str, "visible", TRUE, NULL);
+      g_object_set (self->introduction, "label", text, "visible", TRUE, NULL);
     }
 
   for (const TlInput *input = self->form->inputs; input != NULL && input->key != NULL; input++)
@@ -222,6 +260,9 @@ add_buttons (TlFormDialog *self)
 static gboolean
 has_anything_to_say (const TlQuestion *question)
 {
+  if (!tl_params_match (question->context, question->form->when))
+    return FALSE;
+
   for (const TlInput *input = question->form->inputs; input != NULL && input->key != NULL; input++)
     if (tl_params_match (question->context, input->when))
       return TRUE;
@@ -240,7 +281,7 @@ focus_first_row (TlFormDialog *self)
       }
 }
 
-void
+TlFormDialog *
 tl_form_ask (GtkWidget *parent, const TlQuestion *question, TlAnswersFunc accepted, gpointer data,
              GDestroyNotify destroy)
 {
@@ -267,9 +308,34 @@ tl_form_ask (GtkWidget *parent, const TlQuestion *question, TlAnswersFunc accept
   if (!has_anything_to_say (question))
     {
       gtk_dialog_response (GTK_DIALOG (self), GTK_RESPONSE_ACCEPT);
-      return;
+      return NULL;
     }
 
   focus_first_row (self);
   gtk_widget_show (GTK_WIDGET (self));
+  return self;
+}
+
+void
+tl_form_dialog_wait (TlFormDialog *self, const char *activity)
+{
+  g_clear_pointer (&self->failure, g_free);
+  gtk_label_set_text (GTK_LABEL (self->activity), activity);
+  self->is_waiting = TRUE;
+  update (self);
+}
+
+void
+tl_form_dialog_finish (TlFormDialog *self, const char *failure)
+{
+  if (failure == NULL)
+    {
+      gtk_widget_destroy (GTK_WIDGET (self));
+      return;
+    }
+
+  self->failure = g_utf8_make_valid (failure, -1);
+  self->is_waiting = FALSE;
+  update (self);
+  focus_first_row (self);
 }

@@ -5,6 +5,9 @@
 
 #include <gtk/gtk.h>
 
+#define TL_TYPE_FORM_DIALOG (tl_form_dialog_get_type ())
+G_DECLARE_FINAL_TYPE (TlFormDialog, tl_form_dialog, TL, FORM_DIALOG, GtkDialog)
+
 typedef enum
 {
   TL_INPUT_TEXT,
@@ -57,12 +60,14 @@ typedef struct
 {
   const char *title;
   const char *accept;
-  const char *introduction; /* Nullable. A %s stands for the context's "names". */
-  const TlInput *inputs;    /* Ends with a NULL key; nullable. */
+  /* Nullable. A %s stands for the context's "names", and {key} for any other of its values. */
+  const char *introduction;
+  const TlInput *inputs; /* Ends with a NULL key; nullable. */
   gboolean destructive;
   /* Nullable. Returns: (nullable): what is wrong with the values, translated; empty if they are
    * only incomplete. */
   const char *(*check) (TlParams *values, const TlNode *subject);
+  const char *when; /* Unless the context matches, there is nothing to ask. */
 } TlForm;
 
 typedef void (*TlAnswersFunc) (TlParams *answers, gpointer data);
@@ -70,12 +75,22 @@ typedef void (*TlAnswersFunc) (TlParams *answers, gpointer data);
 typedef struct
 {
   const TlForm *form;
+  /* The title bar shows its "host" and "session", or its "all_hosts" and "all_sessions". */
   TlParams *context;
   TlParams *initial;     /* Overrides the table's initial answers; nullable. */
   const TlNode *subject; /* For listing choices. It is copied. */
 } TlQuestion;
 
 /* Shows a modal dialog over the window of @parent, and returns. Calls @accepted unless the user
- * cancels, and @destroy in any case. If there is nothing to ask or tell, it accepts at once. */
-void tl_form_ask (GtkWidget *parent, const TlQuestion *question, TlAnswersFunc accepted,
-                  gpointer data, GDestroyNotify destroy);
+ * cancels, and @destroy in any case. If there is nothing to ask or tell, it accepts at once.
+ * Returns: (transfer none) (nullable): the dialog, unless it is gone already. */
+TlFormDialog *tl_form_ask (GtkWidget *parent, const TlQuestion *question, TlAnswersFunc accepted,
+                           gpointer data, GDestroyNotify destroy);
+
+/* Called from @accepted, keeps the dialog open and shows @activity until tl_form_dialog_finish().
+ */
+void tl_form_dialog_wait (TlFormDialog *self, const char *activity);
+
+/* Closes the dialog if @failure is NULL. Otherwise shows it, so that the user can correct the
+ * answers and accept again. */
+void tl_form_dialog_finish (TlFormDialog *self, const char *failure);

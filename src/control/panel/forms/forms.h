@@ -22,6 +22,8 @@ extern const TlForm tl_attach_form;
 extern const TlForm tl_channel_form;
 /* Instead of "events", it can answer "which": all, timeline or functions. */
 extern const TlForm tl_events_form;
+/* Asks only if the context has "namesakes". */
+extern const TlForm tl_namesakes_form;
 extern const TlForm tl_contexts_form;
 extern const TlForm tl_tracking_form;
 

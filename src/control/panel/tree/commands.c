@@ -2,6 +2,7 @@
 
 #include "control/lttng/profiles.h"
 #include "control/panel/forms/forms.h"
+#include "control/panel/tree/conditions.h"
 #include "control/recording/presets.h"
 
 #include <glib/gi18n.h>
@@ -12,6 +13,7 @@
 #define DOMAIN TL_KIND (DOMAIN)
 #define CHANNEL TL_KIND (CHANNEL)
 #define OFFERS (TL_KIND (PROVIDER) | TL_KIND (SOURCE))
+#define HAS_DAEMON "state=connected|"
 #define HAS_CHANNELS "domain=kernel|userspace|"
 
 static void
@@ -96,19 +98,19 @@ const TlNodeCommand tl_node_commands[] = {
     N_ ("Attaching…"), NULL, N_ ("Cannot attach to “%s”."), &tl_attach_form, TL_EFFECT_WATCH,
     .single = TRUE },
 
-  { "new-session", N_ ("_New Session…"), SESSION_LIST, NULL, tl_create_session, N_ ("Creating…"),
-    NULL, N_ ("Cannot create “%s”."), &tl_session_form, TL_EFFECT_SELECT_SESSION,
+  { "new-session", N_ ("_New Session…"), SESSION_LIST, HAS_DAEMON, tl_create_session,
+    N_ ("Creating…"), NULL, N_ ("Cannot create “%s”."), &tl_session_form, TL_EFFECT_SELECT_SESSION,
     "list-add-symbolic", .single = TRUE, .opens_section = TRUE },
-  { "load", N_ ("_Load Sessions…"), SESSION_LIST, NULL, tl_load_sessions, N_ ("Loading…"), NULL,
-    N_ ("Cannot load the sessions."), &tl_load_form, .single = TRUE },
+  { "load", N_ ("_Load Sessions…"), SESSION_LIST, HAS_DAEMON, tl_load_sessions, N_ ("Loading…"),
+    NULL, N_ ("Cannot load the sessions."), &tl_load_form, .single = TRUE },
   { "enable-events", N_ ("Enable _Events…"), SESSION | DOMAIN | CHANNEL | OFFERS, NULL,
     tl_enable_events, N_ ("Enabling events…"), NULL,
     N_ ("Cannot enable the events in “{session}”."), &tl_events_form, TL_EFFECT_REVEAL_CHANNEL,
-    "view-list-bullet-symbolic", .prepare = prepare_events },
+    "view-list-bullet-symbolic", .prepare = prepare_events, .is_possible = tl_can_enable_events },
   { "enable", N_ ("E_nable"), CHANNEL | TL_KIND (RULE), "can_enable=true", enable, N_ ("Enabling…"),
     NULL, N_ ("Cannot enable “%s”.") },
   { "disable", N_ ("_Disable"), CHANNEL | TL_KIND (RULE), "enabled=true", disable,
-    N_ ("Disabling…"), NULL, N_ ("Cannot disable “%s”.") },
+    N_ ("Disabling…"), NULL, N_ ("Cannot disable “%s”."), &tl_namesakes_form },
 
   { "start", N_ ("_Start"), SESSION, "enabled=false", tl_start_session, N_ ("Starting…"), NULL,
     N_ ("Cannot start “%s”."), .icon = "media-playback-start-symbolic", .opens_section = TRUE },
@@ -117,33 +119,34 @@ const TlNodeCommand tl_node_commands[] = {
   { "snapshot", N_ ("_Record Snapshot"), SESSION, "mode=snapshot", tl_record_snapshot,
     N_ ("Recording a snapshot…"), N_ ("A snapshot of “%s” was recorded."),
     N_ ("Cannot record a snapshot of “%s”."), NULL, TL_EFFECT_OFFER_TRACE, "camera-photo-symbolic",
-    .prepare = ask_for_statedump },
+    .prepare = ask_for_statedump, .is_possible = tl_can_snapshot },
   { "snapshot-as", N_ ("Record Snapshot _As…"), SESSION, "mode=snapshot", tl_record_snapshot,
     N_ ("Recording a snapshot…"), N_ ("A snapshot of “%s” was recorded."),
     N_ ("Cannot record a snapshot of “%s”."), &tl_snapshot_form, TL_EFFECT_OFFER_TRACE,
-    .prepare = ask_for_statedump },
+    .prepare = ask_for_statedump, .is_possible = tl_can_snapshot },
   { "rotate", N_ ("R_otate"), SESSION, "mode=normal", tl_rotate_session, N_ ("Rotating…"), NULL,
-    N_ ("Cannot rotate “%s”.") },
+    N_ ("Cannot rotate “%s”."), .is_possible = tl_can_rotate },
   { "schedule-rotation", N_ ("Rotate Auto_matically…"), SESSION, "mode=normal",
     tl_schedule_rotation, N_ ("Scheduling…"), NULL, N_ ("Cannot schedule rotations of “%s”."),
-    &tl_rotation_form },
+    &tl_rotation_form, .is_possible = tl_can_rotate },
   { "statedump", N_ ("D_ump the State Again"), SESSION, "enabled=true", tl_regenerate_statedump,
     N_ ("Dumping the state…"), N_ ("“%s” has recorded the state of the host again."),
     N_ ("Cannot dump the state into “%s”.") },
 
   { "add-channel", N_ ("Add Cha_nnel…"), SESSION | DOMAIN, HAS_CHANNELS, tl_add_channel,
     N_ ("Adding a channel…"), NULL, N_ ("Cannot add the channel to “{session}”."), &tl_channel_form,
-    TL_EFFECT_REVEAL_CHANNEL, .opens_section = TRUE },
+    TL_EFFECT_REVEAL_CHANNEL, .opens_section = TRUE, .is_possible = tl_can_configure },
   { "add-contexts", N_ ("Add Conte_xts…"), SESSION | DOMAIN | CHANNEL, NULL, tl_add_contexts,
     N_ ("Adding contexts…"), NULL, N_ ("Cannot add the contexts to “{session}”."),
-    &tl_contexts_form, .prepare = join_contexts },
+    &tl_contexts_form, .prepare = join_contexts, .is_possible = tl_can_configure },
   { "track", N_ ("_Track Processes…"), SESSION | DOMAIN, HAS_CHANNELS, tl_track_processes,
     N_ ("Tracking…"), NULL, N_ ("Cannot change what “{session}” tracks."), &tl_tracking_form },
 
   { "save", N_ ("Sa_ve…"), SESSION, NULL, tl_save_session, N_ ("Saving…"), N_ ("“%s” was saved."),
     N_ ("Cannot save “%s”."), &tl_save_form, .opens_section = TRUE },
   { "clear", N_ ("_Clear…"), SESSION, NULL, tl_clear_session, N_ ("Clearing…"),
-    N_ ("“%s” was cleared."), N_ ("Cannot clear “%s”."), &tl_clear_form },
+    N_ ("“%s” was cleared."), N_ ("Cannot clear “%s”."), &tl_clear_form,
+    .is_possible = tl_can_clear },
   { "destroy", N_ ("_Destroy…"), SESSION, NULL, tl_destroy_session, N_ ("Destroying…"),
     N_ ("“%s” was destroyed."), N_ ("Cannot destroy “%s”."), &tl_destroy_form,
     TL_EFFECT_OFFER_TRACE, "user-trash-symbolic" },
@@ -226,11 +229,12 @@ tl_node_command_list_targets (const TlNodeCommand *self, GArray *selected, gbool
         target.node = climb ? target.node->parent : NULL;
 
       if (target.node != NULL && tl_params_match (target.node->params, self->when) &&
+          (self->is_possible == NULL || self->is_possible (target.node)) &&
           g_hash_table_add (seen, (gpointer) target.node))
         g_array_append_val (targets, target);
     }
 
-  if (self->form != NULL)
+  if (self->form != NULL && self->form->inputs != NULL)
     fit_to_form (targets, seen);
   if (self->single && targets->len > 1)
     g_array_set_size (targets, 0);

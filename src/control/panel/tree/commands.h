@@ -44,6 +44,7 @@ typedef struct
   gboolean opens_section;
   /* Nullable. Completes a request from @host's tree, and can add others to the job. */
   void (*prepare) (TlParams *request, const TlNode *host, GPtrArray *requests);
+  gboolean (*is_possible) (const TlNode *node); /* Nullable. A further condition. */
 } TlNodeCommand;
 
 /* Ends with one that has no name. */

@@ -53,6 +53,24 @@ say_about (GString *text, const char *untranslated, TlParams *request, const cha
   say (text, sentence->str);
 }
 
+char *
+tl_outcome_describe_failures (const TlJob *job)
+{
+  const TlNodeCommand *command = job->origin;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < job->requests->len; i++)
+    {
+      TlParams *request = job->requests->pdata[i];
+
+      if (!tl_params_has (request, "done"))
+        say_about (text, command->failure, request,
+                   tl_params_get (request, "failure") ?: job->error->message);
+    }
+
+  return text->len > 0 ? g_strchomp (g_strdup (text->str)) : NULL;
+}
+
 static void
 collect (TlOutcome *self, const TlJob *job)
 {
@@ -71,12 +89,19 @@ collect (TlOutcome *self, const TlJob *job)
     {
       TlParams *request = job->requests->pdata[i];
 
-      if (tl_params_has (request, "failure"))
-        say_about (self->failures, command->failure, request, tl_params_get (request, "failure"));
-      else if (tl_params_has (request, "done") && command->success != NULL)
+      if (tl_params_has (request, "done") && command->success != NULL)
         say_about (self->successes, command->success, request, NULL);
     }
 
+  g_autofree char *failures = tl_outcome_describe_failures (job);
+
+  /* Only the notice can offer to start a daemon. */
+  if (failures != NULL && tl_params_has (job->requests->pdata[0], "in_dialog") &&
+      !g_error_matches (job->error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_NO_DAEMON))
+    return;
+
+  if (failures != NULL)
+    say (self->failures, failures);
   if (job->error != NULL)
     say (self->failures, job->error->message);
 }
@@ -105,7 +130,11 @@ show (TlOutcome *self, TlConnection *connection, const TlJob *job)
 
   GtkMessageType severity = lacks_daemon ? GTK_MESSAGE_WARNING : GTK_MESSAGE_ERROR;
 
-  tl_notice_show (self->notice, has_failed ? severity : GTK_MESSAGE_INFO, text);
+  if (has_failed)
+    tl_notice_show (self->notice, severity, text);
+  else
+    tl_notice_show_success (self->notice, text);
+
   if (lacks_daemon)
     tl_notice_offer (self->notice, _ ("_Start a Session Daemon"), "control.start-daemon-on",
                      g_variant_new_string (host));

@@ -1,0 +1,45 @@
+#include "control/panel/tree/conditions.h"
+
+#include <string.h>
+
+static gboolean
+has_version (const TlNode *node, const char *oldest)
+{
+  const char *version = tl_node_get (tl_node_get_ancestor (node, TL_NODE_HOST), "version");
+
+  return version == NULL || strverscmp (version, oldest) >= 0;
+}
+
+gboolean
+tl_can_configure (const TlNode *node)
+{
+  return tl_node_get (tl_node_get_ancestor (node, TL_NODE_SESSION), "was_started") == NULL;
+}
+
+gboolean
+tl_can_enable_events (const TlNode *node)
+{
+  const TlNode *provider = tl_node_get_ancestor (node, TL_NODE_PROVIDER);
+
+  return provider == NULL ||
+         (tl_node_get (provider, "note") == NULL &&
+          tl_node_find (tl_node_get_ancestor (node, TL_NODE_HOST), TL_NODE_SESSION, NULL) != NULL);
+}
+
+gboolean
+tl_can_snapshot (const TlNode *session)
+{
+  return tl_node_is_enabled (session) || tl_node_find (session, TL_NODE_DOMAIN, NULL) != NULL;
+}
+
+gboolean
+tl_can_rotate (const TlNode *session)
+{
+  return has_version (session, "2.11");
+}
+
+gboolean
+tl_can_clear (const TlNode *session)
+{
+  return has_version (session, "2.12");
+}
