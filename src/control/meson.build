@@ -1,10 +1,13 @@
 control_sources = files(
   'lttng/client.c',
+  'lttng/ledger.c',
   'lttng/listing.c',
   'lttng/node.c',
   'lttng/operations.c',
   'lttng/parse.c',
   'lttng/profiles.c',
+  'lttng/recording-list.c',
+  'lttng/recording-name.c',
   'lttng/recordings.c',
   'lttng/xml.c',
   'recording/presets.c',

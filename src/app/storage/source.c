@@ -1,5 +1,6 @@
 #include "app/storage/source.h"
 
+#include "control/lttng/recording-name.h"
 #include "core/text/text.h"
 
 #include <string.h>
@@ -90,6 +91,12 @@ dup_short_name (const char *path)
 }
 
 static char *
+dup_name (const char *path)
+{
+  return tl_recording_dup_local_name (path) ?: dup_short_name (path);
+}
+
+static char *
 dup_abbreviated_path (const char *path)
 {
   g_autofree char *home = g_strconcat (g_get_home_dir (), "/", NULL);
@@ -117,7 +124,7 @@ join_paths (const TlSource *self, char *(*describe) (const char *path))
 char *
 tl_source_dup_title (const TlSource *self)
 {
-  return join_paths (self, dup_short_name);
+  return join_paths (self, dup_name);
 }
 
 char *

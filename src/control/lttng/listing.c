@@ -2,7 +2,7 @@
 
 #include "control/lttng/parse.h"
 #include "control/lttng/profiles.h"
-#include "control/lttng/recordings.h"
+#include "control/lttng/recording-list.h"
 #include "control/transport/errors.h"
 
 #include <glib/gi18n.h>
@@ -87,31 +87,6 @@ list_snapshot_output (TlClient *client, TlNode *session, GCancellable *cancellab
   return reply != NULL;
 }
 
-static gboolean
-list_recordings (TlClient *client, TlNode *session, GCancellable *cancellable, GError **error)
-{
-  g_autofree char *root = tl_recordings_dup_root (client, session->params);
-
-  if (root == NULL)
-    return TRUE;
-
-  g_auto (GStrv) paths = tl_recordings_find (client, root, cancellable, error);
-
-  for (char **path = paths; path != NULL && *path != NULL; path++)
-    {
-      /* While it records, its own folder or its open chunk is still being written. */
-      if (tl_params_match (session->params, "enabled=true&mode!=snapshot") &&
-          !g_str_has_prefix (*path + strlen (root), "/archives/"))
-        continue;
-
-      g_autofree char *name = g_path_get_basename (*path);
-
-      tl_params_set (tl_node_new (session, TL_NODE_RECORDING, name)->params, "trace", *path);
-    }
-
-  return paths != NULL;
-}
-
 TlNode *
 tl_list_session_names (TlClient *client, GCancellable *cancellable, GError **error)
 {
@@ -144,8 +119,7 @@ list_sessions (TlClient *client, TlNode *host, GCancellable *cancellable, GError
       TlNode *session = sessions->children->pdata[i];
       g_autoptr (GError) cause = NULL;
       gboolean complete = list_domains (client, session, cancellable, &cause) &&
-                          list_snapshot_output (client, session, cancellable, &cause) &&
-                          list_recordings (client, session, cancellable, &cause);
+                          list_snapshot_output (client, session, cancellable, &cause);
 
       if (!complete && !note_refusal (session, cause, error))
         return FALSE;
@@ -256,7 +230,8 @@ tl_list_host (TlClient *client, const TlNode *previous, GCancellable *cancellabl
   g_autoptr (TlNode) host = tl_node_new (NULL, TL_NODE_HOST, NULL);
 
   tl_params_merge (host->params, tl_client_get_facts (client));
-  if (!list_sessions (client, host, cancellable, error))
+  if (!list_sessions (client, host, cancellable, error) ||
+      !tl_list_recordings (client, host, cancellable, error))
     return NULL;
   remember_starts (tl_node_find (host, TL_NODE_SESSIONS, NULL), previous);
 

@@ -1,10 +1,12 @@
 #include "control/lttng/node.h"
 
 static const char *const name_keys[] = {
-  [TL_NODE_HOST] = "host",       [TL_NODE_PROVIDERS] = "heading",   [TL_NODE_PROVIDER] = "provider",
-  [TL_NODE_SOURCE] = "events",   [TL_NODE_FIELD] = "field",         [TL_NODE_SESSIONS] = "heading",
-  [TL_NODE_SESSION] = "session", [TL_NODE_DOMAIN] = "domain",       [TL_NODE_CHANNEL] = "channel",
-  [TL_NODE_RULE] = "events",     [TL_NODE_RECORDING] = "recording",
+  [TL_NODE_HOST] = "host",          [TL_NODE_PROVIDERS] = "heading",
+  [TL_NODE_PROVIDER] = "provider",  [TL_NODE_SOURCE] = "events",
+  [TL_NODE_FIELD] = "field",        [TL_NODE_SESSIONS] = "heading",
+  [TL_NODE_SESSION] = "session",    [TL_NODE_DOMAIN] = "domain",
+  [TL_NODE_CHANNEL] = "channel",    [TL_NODE_RULE] = "events",
+  [TL_NODE_RECORDINGS] = "heading", [TL_NODE_RECORDING] = "recording",
 };
 
 TlNode *

@@ -8,17 +8,18 @@
 
 typedef enum
 {
-  TL_NODE_HOST,      /* "host" */
-  TL_NODE_PROVIDERS, /* A heading. */
-  TL_NODE_PROVIDER,  /* "provider": the kernel's events, its system calls, or an application. */
-  TL_NODE_SOURCE,    /* "events": an event that a provider offers. */
-  TL_NODE_FIELD,     /* "field" */
-  TL_NODE_SESSIONS,  /* A heading. */
-  TL_NODE_SESSION,   /* "session" */
-  TL_NODE_DOMAIN,    /* "domain": the name of its option, such as "userspace". */
-  TL_NODE_CHANNEL,   /* "channel" */
-  TL_NODE_RULE,      /* "events": the events or loggers that a session records by one name. */
-  TL_NODE_RECORDING, /* "recording": a snapshot, a rotated chunk or a finished trace. */
+  TL_NODE_HOST,       /* "host" */
+  TL_NODE_PROVIDERS,  /* A heading. */
+  TL_NODE_PROVIDER,   /* "provider": the kernel's events, its system calls, or an application. */
+  TL_NODE_SOURCE,     /* "events": an event that a provider offers. */
+  TL_NODE_FIELD,      /* "field" */
+  TL_NODE_SESSIONS,   /* A heading. */
+  TL_NODE_SESSION,    /* "session" */
+  TL_NODE_DOMAIN,     /* "domain": the name of its option, such as "userspace". */
+  TL_NODE_CHANNEL,    /* "channel" */
+  TL_NODE_RULE,       /* "events": the events or loggers that a session records by one name. */
+  TL_NODE_RECORDINGS, /* A heading, for those whose session has ended. */
+  TL_NODE_RECORDING,  /* "recording": a snapshot, a rotated chunk or a finished trace. */
 } TlNodeKind;
 
 typedef struct _TlNode TlNode;

@@ -99,14 +99,14 @@ test_snapshots (Fixture *fixture, gconstpointer data)
   tl_test_emit (5);
   DO (tl_record_snapshot, SESSION, "label", "z first", "statedump", "true");
   g_assert_cmpuint (tl_test_count_events (fixture->trace, TL_TEST_EVENT), ==, 5);
-  g_assert_true (g_str_has_prefix (tl_node_get_name (FIND (RECORDING, NULL)), "z first-"));
+  assert_value (tl_node_find (SESSION, TL_NODE_RECORDING, NULL), "own_name", "z first");
 
   tl_test_emit (2);
   DO (tl_stop_session, SESSION, NULL);
   for (int i = 0; i < 4; i++)
     DO (tl_record_snapshot, SESSION, "max_size", "1G");
   g_assert_cmpuint (tl_test_count_events (fixture->trace, TL_TEST_EVENT), ==, 7);
-  g_assert_true (g_str_has_prefix (tl_node_get_name (FIND (RECORDING, NULL)), "z first-"));
+  assert_value (tl_node_find (SESSION, TL_NODE_RECORDING, NULL), "own_name", "z first");
 
   DO (tl_destroy_session, SESSION, NULL);
   g_assert_null (SESSION);

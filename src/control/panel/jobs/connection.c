@@ -1,6 +1,7 @@
 #include "control/panel/jobs/connection.h"
 
 #include "control/lttng/listing.h"
+#include "control/lttng/recording-list.h"
 #include "control/lttng/recordings.h"
 #include "control/panel/jobs/worker.h"
 #include "control/transport/errors.h"
@@ -178,6 +179,13 @@ work (gpointer data, GCancellable *cancellable)
     {
       run_requests (turn, cancellable);
       turn->tree = tl_list_host (turn->client, previous, cancellable, &turn->problem);
+    }
+
+  /* Recordings outlast the daemon. */
+  if (g_error_matches (turn->problem, TL_CONTROL_ERROR, TL_CONTROL_ERROR_NO_DAEMON))
+    {
+      turn->tree = tl_node_new (NULL, TL_NODE_HOST, NULL);
+      tl_list_recordings (turn->client, turn->tree, cancellable, NULL);
     }
 
   if (turn->job->error == NULL && turn->problem != NULL)

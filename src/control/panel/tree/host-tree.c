@@ -35,7 +35,8 @@ static char *
 dup_key (const TlNode *node)
 {
   return g_strdup_printf ("%d/%s/%s/%s", node->kind, tl_node_get (node, "pid") ?: "",
-                          tl_node_get (node, "type") ?: "", tl_node_get_name (node));
+                          tl_node_get (node, "type") ?: "",
+                          tl_node_get (node, "trace") ?: tl_node_get_name (node));
 }
 
 static gboolean

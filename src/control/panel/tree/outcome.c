@@ -1,5 +1,6 @@
 #include "control/panel/tree/outcome.h"
 
+#include "control/lttng/recording-list.h"
 #include "control/transport/errors.h"
 
 #include <glib/gi18n.h>
@@ -152,15 +153,11 @@ find_result (const TlNode *host, TlEffect effect, TlParams *request)
   const TlNode *session =
       tl_node_find (host, TL_NODE_SESSION, tl_params_get (request, "session") ?: "");
 
+  if (effect == TL_EFFECT_OFFER_TRACE && tl_params_has (request, "trace"))
+    return tl_find_recording (host, tl_params_get (request, "trace"));
+
   if (session == NULL || effect == TL_EFFECT_SELECT_SESSION)
     return session;
-
-  if (effect == TL_EFFECT_OFFER_TRACE && tl_params_has (request, "trace"))
-    {
-      g_autofree char *name = g_path_get_basename (tl_params_get (request, "trace"));
-
-      return tl_node_find (session, TL_NODE_RECORDING, name);
-    }
 
   if (effect != TL_EFFECT_REVEAL_CHANNEL)
     return NULL;

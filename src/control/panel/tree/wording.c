@@ -105,6 +105,22 @@ format_list (const TlNode *node, const char *value)
   return g_strjoinv (", ", items);
 }
 
+/* In @layout, the year to the second of YYYYmmdd-HHMMSS are the references 1 to 6. */
+static char *
+rewrite_time (const char *time, const char *layout)
+{
+  g_autoptr (GRegex) regex =
+      g_regex_new ("^(\\d{4})(\\d\\d)(\\d\\d)-(\\d\\d)(\\d\\d)(\\d\\d)$", G_REGEX_RAW, 0, NULL);
+
+  return g_regex_replace (regex, time, -1, 0, layout, 0, NULL);
+}
+
+static char *
+format_time (const TlNode *node, const char *value)
+{
+  return rewrite_time (value, "\\1-\\2-\\3 \\4:\\5:\\6");
+}
+
 static const struct
 {
   const char *key, *label;
@@ -119,6 +135,8 @@ static const struct
   { "pid", N_ ("PID") },
   { "mode", N_ ("Mode"), format_term },
   { "path", N_ ("Path") },
+  { "time", N_ ("Time"), format_time },
+  { "disk_size", N_ ("Size"), format_size },
   { "trace", N_ ("Path") },
   { "snapshot_id", N_ ("Snapshot ID") },
   { "snapshot_name", N_ ("Snapshot name") },
@@ -276,32 +294,48 @@ describe_rule (const TlNode *node, TlLook *look)
     set_text (&look->remark, g_strdup (_ ("filtered")));
 }
 
-/* NAME-DATE-HHMMSS-N reads better as "NAME HH:MM:SS", and a chunk's DATETHHMMSS…-N likewise. */
+static void
+describe_recordings (const TlNode *node, TlLook *look)
+{
+  look->title = g_strdup (_ ("Recordings"));
+  look->remark = g_strdup_printf ("%u", node->children->len);
+}
+
+static char *
+dup_recording_title (const TlNode *node)
+{
+  if (tl_node_get (node, "own_name") != NULL)
+    return g_utf8_make_valid (tl_node_get (node, "own_name"), -1);
+  if (tl_params_is (node->params, "recording_kind", "snapshot"))
+    return g_strdup_printf (_ ("Snapshot %s"), tl_node_get (node, "number"));
+  if (tl_params_is (node->params, "recording_kind", "chunk"))
+    return g_strdup_printf (_ ("Chunk %s"), tl_node_get (node, "number"));
+
+  return g_strdup (_ ("Trace"));
+}
+
+/* The time of day for one of today, and the date for any other. */
+static char *
+dup_brief_time (const char *time)
+{
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+  g_autofree char *today = g_date_time_format (now, "%Y%m%d");
+
+  return rewrite_time (time, g_str_has_prefix (time, today) ? "\\4:\\5:\\6" : "\\1-\\2-\\3");
+}
+
+/* A row has the parts of the recording's name that the rows above it lack. */
 static void
 describe_recording (const TlNode *node, TlLook *look)
 {
-  g_autoptr (GRegex) regex =
-      g_regex_new ("^(?:(.*)-\\d{8}-|\\d{8}T)(\\d\\d)(\\d\\d)(\\d\\d)(?:[-+]\\d{4}-.*)?-(\\d+)$",
-                   G_REGEX_RAW, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
+  g_autofree char *title = dup_recording_title (node);
+  g_autofree char *session = g_utf8_make_valid (tl_node_get (node, "recorded_by") ?: "", -1);
+  g_autofree char *time = dup_brief_time (tl_node_get (node, "time") ?: "");
+  g_autofree char *size = format_size (node, tl_node_get (node, "disk_size") ?: "0");
 
-  if (!g_regex_match (regex, tl_node_get_name (node), 0, &match))
-    {
-      look->title = g_strdup (_ ("Trace"));
-      return;
-    }
-
-  g_autofree char *name = g_match_info_fetch (match, 1);
-  g_autofree char *index = g_match_info_expand_references (match, "\\5", NULL);
-  guint number = g_ascii_strtoull (index, NULL, 10) + 1;
-
-  look->remark = g_match_info_expand_references (match, "\\2:\\3:\\4", NULL);
-  if (*name == '\0')
-    look->title = g_strdup_printf (_ ("Chunk %u"), number);
-  else if (g_strcmp0 (name, tl_node_get (node->parent, "snapshot_name")) == 0)
-    look->title = g_strdup_printf (_ ("Snapshot %u"), number);
-  else
-    look->title = g_utf8_make_valid (name, -1);
+  look->title = node->parent->kind == TL_NODE_SESSION ? g_steal_pointer (&title)
+                                                      : g_strdup_printf ("%s: %s", session, title);
+  look->remark = g_strdup_printf ("%s · %s", time, size);
 }
 
 static const struct
@@ -319,6 +353,7 @@ static const struct
   [TL_NODE_DOMAIN] = { "application-x-executable-symbolic", describe_domain },
   [TL_NODE_CHANNEL] = { "view-list-symbolic", describe_channel },
   [TL_NODE_RULE] = { "checkbox-checked-symbolic", describe_rule },
+  [TL_NODE_RECORDINGS] = { "folder-symbolic", describe_recordings },
   [TL_NODE_RECORDING] = { "document-open-symbolic", describe_recording },
 };
 
