@@ -2,12 +2,14 @@
 <gresources>
   <gresource prefix="/org/tracelight/Tracelight">
     <file>ui/activity.ui</file>
+    <file>ui/buffer-dialog.ui</file>
     <file>ui/check-list.ui</file>
     <file>ui/control-panel.ui</file>
     <file>ui/details.ui</file>
     <file>ui/empty-page.ui</file>
     <file>ui/findings.ui</file>
     <file>ui/form.ui</file>
+    <file>ui/host-key-dialog.ui</file>
     <file>ui/inspector.ui</file>
     <file>ui/join-dialog.ui</file>
     <file>ui/log-window.ui</file>
@@ -16,6 +18,7 @@
     <file>ui/plot-chooser.ui</file>
     <file>ui/preferences.ui</file>
     <file>ui/prompt.ui</file>
+    <file>ui/record-button.ui</file>
     <file>ui/shortcuts.ui</file>
     <file>ui/status-line.ui</file>
     <file>ui/style.css</file>

@@ -1,9 +1,12 @@
 panel_sources = files(
+  'buffer-dialog.c',
   'forms/check-list.c',
   'forms/editor.c',
   'forms/event-forms.c',
   'forms/form.c',
   'forms/host-dialogs.c',
+  'forms/host-key-dialog.c',
+  'forms/record-form.c',
   'forms/session-forms.c',
   'jobs/activity.c',
   'jobs/connection.c',

@@ -1,12 +1,14 @@
 #include "control/panel/panel.h"
 
 #include "control/panel/forms/host-dialogs.h"
+#include "control/panel/forms/host-key-dialog.h"
 #include "control/panel/jobs/activity.h"
 #include "control/panel/log-window.h"
 #include "control/panel/tree/inspector.h"
 #include "control/panel/tree/menus.h"
 #include "control/panel/tree/order.h"
 #include "control/panel/tree/outcome.h"
+#include "control/transport/errors.h"
 #include "control/transport/hosts.h"
 #include "widgets/layout.h"
 #include "widgets/widgets.h"
@@ -29,7 +31,7 @@ struct _TlControlPanel
   GSimpleActionGroup *actions;
   TlHostTree *tree;
   TlInspector *inspector;
-  GtkWidget *header, *tools, *overlay, *scroller;
+  GtkWidget *header, *tools, *tree_pane, *scroller;
   GtkWidget *menu, *log_window;
   TlConnection *selected_host; /* Only ever compared. */
   guint poll_timer, n_polls;
@@ -194,11 +196,26 @@ on_start_daemon_on (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+on_check_key (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TlControlPanel *self = data;
+  TlConnection *connection =
+      tl_host_list_find (self->hosts, g_variant_get_string (parameter, NULL));
+
+  if (connection != NULL)
+    tl_ask_about_host_key (GTK_WIDGET (self), connection);
+}
+
+static void
 on_job_finished (TlControlPanel *self, TlConnection *connection, const TlJob *job)
 {
   const TlNodeCommand *command = job->origin;
 
-  tl_outcome_present (self->outcome, connection, job);
+  if (job->activity != NULL &&
+      g_error_matches (job->error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_UNKNOWN_KEY))
+    tl_ask_about_host_key (GTK_WIDGET (self), connection);
+  else
+    tl_outcome_present (self->outcome, connection, job);
 
   if (job->error == NULL && command != NULL &&
       (command->effect == TL_EFFECT_OPEN || command->effect == TL_EFFECT_WATCH))
@@ -349,7 +366,7 @@ tl_control_panel_class_init (TlControlPanelClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, TL_LAYOUT ("control-panel"));
   gtk_widget_class_bind_template_child (widget_class, TlControlPanel, header);
   gtk_widget_class_bind_template_child (widget_class, TlControlPanel, tools);
-  gtk_widget_class_bind_template_child (widget_class, TlControlPanel, overlay);
+  gtk_widget_class_bind_template_child (widget_class, TlControlPanel, tree_pane);
   gtk_widget_class_bind_template_child (widget_class, TlControlPanel, scroller);
   gtk_widget_class_bind_template_child (widget_class, TlControlPanel, inspector);
   gtk_widget_class_bind_template_callback (widget_class, pop_up_menu);
@@ -360,6 +377,7 @@ tl_control_panel_init (TlControlPanel *self)
 {
   static const GActionEntry entries[] = {
     { "cancel", on_cancel },
+    { "check-key", on_check_key, "s" },
     { "open-trace", on_open_trace, "(say)" },
     { "start-daemon-on", on_start_daemon_on, "s" },
   };
@@ -383,7 +401,7 @@ tl_control_panel_new (TlHostList *hosts, TlNotice *notice)
   self->notice = g_object_ref_sink (notice);
   self->tree = TL_HOST_TREE (tl_host_tree_new (hosts));
   gtk_container_add (GTK_CONTAINER (self->scroller), GTK_WIDGET (self->tree));
-  gtk_overlay_add_overlay (GTK_OVERLAY (self->overlay), tl_activity_new (hosts));
+  gtk_container_add (GTK_CONTAINER (self->tree_pane), tl_activity_new (hosts));
   tl_add_command_buttons (self->header, self->tools);
   gtk_widget_show_all (GTK_WIDGET (self));
   self->outcome = tl_outcome_new (notice, self->tree);

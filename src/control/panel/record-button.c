@@ -1,10 +1,13 @@
 #include "control/panel/record-button.h"
 
+#include "control/panel/buffer-dialog.h"
 #include "control/panel/forms/forms.h"
 #include "control/panel/forms/host-dialogs.h"
 #include "control/panel/jobs/recording-job.h"
 #include "control/recording/recorded-events.h"
+#include "control/transport/errors.h"
 #include "core/text/count-format.h"
+#include "widgets/layout.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -18,9 +21,11 @@ struct _TlRecordButton
   TlHostList *hosts;
   TlNotice *notice, *offers;
   GActionMap *actions; /* The window's, which outlives us. */
-  GtkWidget *button;
-  TlParams *answers; /* The last ones. */
-  GStrv events;      /* Of the traceset in view. */
+  GtkWidget *record, *stop;
+  GMenu *presets;
+  TlParams *context;                /* Of the latest dialog. */
+  TlParams *answers, *used_context; /* Of the latest recording. */
+  TlTraceset *traceset;             /* The one in view, if LTTng recorded it. */
   TlRecordingJob *recording;
   guint timer;
 };
@@ -33,26 +38,20 @@ static void
 update (TlRecordButton *self)
 {
   gboolean idle = self->recording == NULL;
-  gboolean has_events = self->events != NULL && *self->events != NULL;
-  GtkStyleContext *style = gtk_widget_get_style_context (self->button);
+  gboolean has_events = self->traceset != NULL;
 
   tl_action_set_enabled (self->actions, "record", idle);
   tl_action_set_enabled (self->actions, "record-preset", idle);
   tl_action_set_enabled (self->actions, "record-events", idle);
   tl_action_set_enabled (self->actions, "record-again", idle && has_events);
   tl_action_set_enabled (self->actions, "record-larger", idle && has_events);
+  tl_action_set_enabled (self->actions, "record-retry", idle);
+  tl_action_set_enabled (self->actions, "buffer-use",
+                         idle && has_events && !tl_traceset_is_growing (self->traceset));
   tl_action_set_enabled (self->actions, "stop-recording", !idle);
   tl_action_set_enabled (self->actions, "discard-recording", !idle);
-
-  g_object_set (
-      self->button, "label", idle ? _ ("_Record") : _ ("_Stop"), "action-name",
-      idle ? "win.record" : "win.stop-recording", "tooltip-text",
-      idle ? _ ("Record a trace with LTTng") : _ ("Stop recording, and open the trace"), "image",
-      gtk_image_new_from_icon_name (idle ? "media-record-symbolic" : "media-playback-stop-symbolic",
-                                    GTK_ICON_SIZE_BUTTON),
-      NULL);
-  (idle ? gtk_style_context_remove_class
-        : gtk_style_context_add_class) (style, GTK_STYLE_CLASS_DESTRUCTIVE_ACTION);
+  gtk_widget_set_visible (self->record, idle);
+  gtk_widget_set_visible (self->stop, !idle);
 }
 
 static gboolean
@@ -92,7 +91,11 @@ on_recording_ended (gpointer data)
   if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     {
       tl_notice_show (self->notice, GTK_MESSAGE_ERROR, error->message);
-      tl_notice_offer (self->notice, _ ("_Try Again…"), "win.record", NULL);
+      if (g_error_matches (error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_UNKNOWN_KEY))
+        tl_notice_offer (self->notice, _ ("_Check Its Key…"), "control.check-key",
+                         g_variant_new_string (tl_params_get (self->answers, "host") ?: ""));
+      else
+        tl_notice_offer (self->notice, _ ("_Try Again…"), "win.record-retry", NULL);
     }
   else if (error == NULL)
     {
@@ -111,6 +114,8 @@ start_take (TlParams *answers, gpointer data)
 
   g_hash_table_unref (self->answers);
   self->answers = tl_params_copy (answers);
+  g_hash_table_unref (self->used_context);
+  self->used_context = g_hash_table_ref (self->context);
   self->recording = tl_recording_job_start (self->hosts, answers, on_recording_ended, self);
   self->timer = g_timeout_add (TICK_MILLISECONDS, show_progress, self);
   update (self);
@@ -121,24 +126,40 @@ start_take (TlParams *answers, gpointer data)
   show_progress (self);
 }
 
+/* Takes over @context. */
+static void
+show_dialog (TlRecordButton *self, TlParams *context, TlParams *initial)
+{
+  g_autoptr (TlNode) hosts = tl_copy_host_trees (self->hosts, NULL);
+  const TlNode *host = tl_node_find (hosts, TL_NODE_HOST, tl_params_get (initial, "host"))
+                           ?: hosts->children->pdata[0];
+  const TlNode *kernel = tl_node_find (host, TL_NODE_PROVIDER, "tracepoint");
+
+  if (!tl_params_has (initial, "preset") && kernel != NULL && tl_node_get (kernel, "note") != NULL)
+    tl_params_set (initial, "preset", "tracepoints");
+
+  g_hash_table_unref (self->context);
+  self->context = context;
+  tl_params_set (context, "host", tl_node_get_name (host));
+  tl_params_set (context, "several_hosts", hosts->children->len > 1 ? "true" : NULL);
+  tl_form_ask (GTK_WIDGET (self), &(TlQuestion){ &tl_record_form, context, initial, hosts },
+               start_take, self, NULL);
+}
+
 /* Takes over @changes, which override the last answers. */
 static void
 ask (TlRecordButton *self, TlParams *changes)
 {
-  g_autoptr (TlParams) context = changes;
   g_autoptr (TlParams) initial = tl_params_copy (self->answers);
-  g_autoptr (TlNode) hosts = tl_list_host_names (self->hosts, NULL);
 
   /* Events that an offer filled in are not the user's choice for the next time. */
-  if (tl_params_is (initial, "preset", "none"))
+  if (tl_params_has (self->used_context, "events"))
     tl_params_set (initial, "events", NULL);
   if (tl_params_has (initial, "program"))
     tl_params_set (initial, "until", "program");
-
   tl_params_merge (initial, changes);
-  tl_params_set (context, "several_hosts", hosts->children->len > 1 ? "true" : NULL);
-  tl_form_ask (GTK_WIDGET (self), &(TlQuestion){ &tl_record_form, context, initial, hosts },
-               start_take, self, NULL);
+
+  show_dialog (self, changes, initial);
 }
 
 static void
@@ -147,15 +168,30 @@ on_record (GSimpleAction *action, GVariant *preset, gpointer data)
   ask (data, tl_params_new ("preset", preset ? g_variant_get_string (preset, NULL) : NULL, NULL));
 }
 
-static TlParams *
-describe_same_events (TlRecordButton *self)
+static void
+on_retry (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  TlParams *changes = tl_params_new (NULL);
+  TlRecordButton *self = data;
+  g_autoptr (TlParams) initial = tl_params_copy (self->answers);
 
-  for (char **event = self->events; event != NULL && *event != NULL; event++)
-    tl_params_append (changes, "events", *event);
+  show_dialog (self, tl_params_copy (self->used_context), initial);
+}
 
-  return changes;
+static guint
+get_last_mib (TlRecordButton *self)
+{
+  return tl_params_get_number (self->answers, "buffer_mib") ?: TL_DEFAULT_BUFFER_MIB;
+}
+
+/* Both are nullable. */
+static TlParams *
+describe_same_events (TlTraceset *traceset, GStrv omitted)
+{
+  g_auto (GStrv) events =
+      traceset != NULL ? tl_list_recorded_events (traceset, (const char *const *) omitted) : NULL;
+  g_autofree char *list = events != NULL ? g_strjoinv (",", events) : NULL;
+
+  return tl_params_new ("events", list, NULL);
 }
 
 static gboolean
@@ -165,12 +201,17 @@ has_functions (TlParams *changes)
 }
 
 static TlParams *
-describe_repeat (TlRecordButton *self)
+describe_repeat (TlTraceset *traceset, GStrv omitted)
 {
-  TlParams *changes = describe_same_events (self);
+  TlParams *changes = describe_same_events (traceset, omitted);
+  g_autofree char *names = omitted != NULL ? g_strjoinv (", ", omitted) : g_strdup ("");
+  g_autofree char *purpose =
+      *names != '\0'
+          ? g_strdup_printf (_ ("Records the events of the open trace, except %s."), names)
+          : g_strdup (_ ("Records the events of the open trace, and no others."));
 
   tl_params_set (changes, "again", "true");
-  tl_params_set (changes, "preset", "none");
+  tl_params_set (changes, "purpose", purpose);
   tl_params_set (changes, "until", has_functions (changes) ? "program" : NULL);
   return changes;
 }
@@ -178,16 +219,16 @@ describe_repeat (TlRecordButton *self)
 static void
 on_record_again (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  ask (data, describe_repeat (data));
+  ask (data, describe_repeat (TL_RECORD_BUTTON (data)->traceset, NULL));
 }
 
 static void
 on_record_larger (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   TlRecordButton *self = data;
-  guint last = tl_params_get_number (self->answers, "buffer_mib") ?: TL_DEFAULT_BUFFER_MIB;
-  g_autofree char *larger = g_strdup_printf ("%u", MIN (last * BUFFER_GROWTH, TL_MAX_BUFFER_MIB));
-  TlParams *changes = describe_repeat (self);
+  g_autofree char *larger =
+      g_strdup_printf ("%u", MIN (get_last_mib (self) * BUFFER_GROWTH, TL_MAX_BUFFER_MIB));
+  TlParams *changes = describe_repeat (self->traceset, NULL);
 
   tl_params_set (changes, "buffer_mib", larger);
   tl_params_set (changes, "unfolded", "true");
@@ -199,7 +240,7 @@ static void
 on_record_events (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   const char *lacking = g_variant_get_string (parameter, NULL);
-  TlParams *changes = describe_same_events (data);
+  TlParams *changes = describe_same_events (TL_RECORD_BUTTON (data)->traceset, NULL);
 
   tl_params_append (changes, "events", lacking);
   tl_params_set (changes, "unfolded", "true");
@@ -208,6 +249,36 @@ on_record_events (GSimpleAction *action, GVariant *parameter, gpointer data)
   else
     tl_params_set (changes, "preset", "functions");
   ask (data, changes);
+}
+
+static void
+on_buffer_response (TlRecordButton *self, int response, TlBufferDialog *dialog)
+{
+  g_auto (GStrv) omitted = tl_buffer_dialog_list_omitted (dialog);
+  g_autofree char *mib = g_strdup_printf ("%u", tl_buffer_dialog_get_mib (dialog));
+  g_autoptr (TlTraceset) traceset = g_object_ref (tl_buffer_dialog_get_traceset (dialog));
+
+  gtk_widget_destroy (GTK_WIDGET (dialog));
+  if (response != GTK_RESPONSE_ACCEPT)
+    return;
+
+  TlParams *changes = describe_repeat (traceset, omitted);
+
+  tl_params_set (changes, "buffer_mib", mib);
+  tl_params_set (changes, "flight", "true");
+  tl_params_set (changes, "unfolded", "true");
+  ask (self, changes);
+}
+
+static void
+on_buffer_use (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TlRecordButton *self = data;
+  TlBufferDialog *dialog = tl_buffer_dialog_new (GTK_WINDOW (gtk_widget_get_toplevel (data)),
+                                                 self->traceset, get_last_mib (self));
+
+  tl_connect_swapped (dialog, "response", on_buffer_response, self);
+  gtk_widget_show (GTK_WIDGET (dialog));
 }
 
 static void
@@ -230,7 +301,9 @@ tl_record_button_destroy (GtkWidget *widget)
   g_clear_handle_id (&self->timer, g_source_remove);
   g_clear_pointer (&self->recording, tl_recording_job_free);
   g_clear_pointer (&self->answers, g_hash_table_unref);
-  g_clear_pointer (&self->events, g_strfreev);
+  g_clear_pointer (&self->context, g_hash_table_unref);
+  g_clear_pointer (&self->used_context, g_hash_table_unref);
+  g_clear_object (&self->traceset);
   g_clear_object (&self->hosts);
   g_clear_object (&self->notice);
   g_clear_object (&self->offers);
@@ -240,49 +313,33 @@ tl_record_button_destroy (GtkWidget *widget)
 static void
 tl_record_button_class_init (TlRecordButtonClass *klass)
 {
-  GTK_WIDGET_CLASS (klass)->destroy = tl_record_button_destroy;
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  widget_class->destroy = tl_record_button_destroy;
   open_signal = g_signal_new ("open", TL_TYPE_RECORD_BUTTON, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                               G_TYPE_NONE, 1, G_TYPE_STRING);
+
+  gtk_widget_class_set_template_from_resource (widget_class, TL_LAYOUT ("record-button"));
+  gtk_widget_class_bind_template_child (widget_class, TlRecordButton, record);
+  gtk_widget_class_bind_template_child (widget_class, TlRecordButton, stop);
+  gtk_widget_class_bind_template_child (widget_class, TlRecordButton, presets);
 }
 
-static GMenuModel *
-create_menu (void)
+static void
+tl_record_button_init (TlRecordButton *self)
 {
-  GMenu *menu = g_menu_new ();
-  g_autoptr (GMenu) presets = g_menu_new ();
-  g_autoptr (GMenu) repeats = g_menu_new ();
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->answers = tl_params_new (NULL);
+  self->context = tl_params_new (NULL);
+  self->used_context = tl_params_new (NULL);
 
   for (const TlPreset *preset = tl_presets; preset->name != NULL; preset++)
     {
       g_autofree char *label = g_strconcat (_ (preset->title), "…", NULL);
       g_autofree char *action = g_strconcat ("win.record-preset::", preset->name, NULL);
 
-      g_menu_append (presets, label, action);
+      g_menu_append (self->presets, label, action);
     }
-
-  g_menu_append (repeats, _ ("_Again, with These Events…"), "win.record-again");
-  g_menu_append (repeats, _ ("Again, with _Larger Buffers…"), "win.record-larger");
-  g_menu_append_section (menu, NULL, G_MENU_MODEL (presets));
-  g_menu_append_section (menu, NULL, G_MENU_MODEL (repeats));
-  return G_MENU_MODEL (menu);
-}
-
-static void
-tl_record_button_init (TlRecordButton *self)
-{
-  g_autoptr (GMenuModel) menu = create_menu ();
-  GtkWidget *more = g_object_new (GTK_TYPE_MENU_BUTTON, "menu-model", menu, "tooltip-text",
-                                  _ ("Ways to record"), NULL);
-
-  self->answers = tl_params_new (NULL);
-  self->button =
-      g_object_new (GTK_TYPE_BUTTON, "use-underline", TRUE, "always-show-image", TRUE, NULL);
-  tl_widget_set_accessible_name (more, _ ("Ways to record"));
-  gtk_widget_set_name (self->button, "record-button");
-  tl_widget_add_class (GTK_WIDGET (self), GTK_STYLE_CLASS_LINKED);
-  gtk_container_add (GTK_CONTAINER (self), self->button);
-  gtk_container_add (GTK_CONTAINER (self), more);
-  gtk_widget_show_all (GTK_WIDGET (self));
 }
 
 TlRecordButton *
@@ -294,6 +351,8 @@ tl_record_button_new (TlHostList *hosts, TlNotice *notice, TlNotice *offers, GAc
     { "record-events", on_record_events, "s" },
     { "record-again", on_record_again },
     { "record-larger", on_record_larger },
+    { "record-retry", on_retry },
+    { "buffer-use", on_buffer_use },
     { "stop-recording", on_stop },
     { "discard-recording", on_discard },
   };
@@ -318,12 +377,17 @@ tl_record_button_set_host (TlRecordButton *self, const char *name)
 void
 tl_record_button_set_traceset (TlRecordButton *self, TlTraceset *traceset, guint64 n_lost)
 {
-  g_strfreev (self->events);
-  self->events = traceset != NULL ? tl_list_recorded_events (traceset) : NULL;
+  gboolean is_from_lttng = FALSE;
+
+  for (guint i = 0; traceset != NULL && i < tl_traceset_get_n_traces (traceset); i++)
+    is_from_lttng |= tl_trace_is_from_lttng (tl_traceset_get_trace (traceset, i));
+
+  g_clear_object (&self->traceset);
+  self->traceset = is_from_lttng ? g_object_ref (traceset) : NULL;
   update (self);
   tl_notice_hide (self->offers);
 
-  if (n_lost == 0 || self->events == NULL || *self->events == NULL)
+  if (n_lost == 0 || !is_from_lttng)
     return;
 
   g_autofree char *count = tl_count_format (n_lost);

@@ -1,5 +1,5 @@
 /* The Record button: it asks what to record, shows how that goes, and turns into Stop meanwhile. It
- * also offers to record the open trace again, as it is or with larger buffers or more events.
+ * also offers to record the open trace again, as it is or with larger buffers or other events.
  *
  * Signal "open" (const char *): a recording has ended in that folder. */
 #pragma once
@@ -13,7 +13,7 @@ G_DECLARE_FINAL_TYPE (TlRecordButton, tl_record_button, TL, RECORD_BUTTON, GtkBo
 
 /* It reports through @notice, makes offers through @offers, and adds these to the actions of
  * @window: record, record-preset (s), record-events (s: those that a view lacks, with commas),
- * record-again, record-larger, stop-recording and discard-recording. */
+ * record-again, record-larger, record-retry, buffer-use, stop-recording and discard-recording. */
 TlRecordButton *tl_record_button_new (TlHostList *hosts, TlNotice *notice, TlNotice *offers,
                                       GActionMap *window);
 

@@ -14,6 +14,8 @@ const TlPreset tl_presets[] = {
   { NULL },
 };
 
+const TlPreset tl_bare_flight_preset = { "flight", .flight = TRUE };
+
 const char *const tl_preset_kernel_events[] = {
   "sched_switch",
   "sched_waking",

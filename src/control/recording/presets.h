@@ -17,16 +17,25 @@ typedef struct
   TlNeed kernel;               /* Scheduling, interrupts, disks and system calls. */
   TlNeed functions;            /* Of the program, if it was built with -finstrument-functions. */
   gboolean flight;             /* Keeps only the last moments, in memory until the end. */
+  gboolean tracepoints;        /* All those of applications, unless the recipe names some. */
 } TlPreset;
 
 /* Ends with an entry that has no name. */
 extern const TlPreset tl_presets[];
+
+/* A flight recorder of nothing but a recipe's own events. */
+extern const TlPreset tl_bare_flight_preset;
 
 /* Returns: (nullable) */
 const TlPreset *tl_preset_find (const char *name);
 
 /* The kernel's tracepoints that the views use, as wildcards. */
 extern const char *const tl_preset_kernel_events[];
+
+/* A recording's buffer for each CPU has this many parts. */
+#define TL_RECORDING_SUBBUFFERS 16
+
+#define TL_ALL_TRACEPOINTS "*:*"
 
 /* The events that report a program's calls, and those needed to find its symbols. */
 #define TL_FUNCTION_PROVIDER "lttng_ust_cyg_profile"

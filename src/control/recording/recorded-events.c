@@ -1,35 +1,92 @@
 #include "control/recording/recorded-events.h"
 
-#include "core/context/traceset-context.h"
-
 #include <string.h>
 
-/* Applications are traced by provider, and system calls all together if the trace has the event
- * that only such a rule adds. */
-static char *
-dup_rule (TlTrace *trace, const char *event)
+#define SYSCALL_PREFIX "syscall_"
+#define SYSCALL_GROUP SYSCALL_PREFIX "{entry,exit}_"
+
+gboolean
+tl_trace_is_from_lttng (TlTrace *trace)
 {
-  const char *colon = strchr (event, ':');
-
-  if (colon != NULL)
-    return g_strdup_printf ("%.*s:*", (int) (colon - event), event);
-  if (strstr (event, "syscall_e") != NULL &&
-      tl_trace_find_event_class (trace, "syscall_entry_unknown", NULL) != NULL)
-    return g_strdup ("syscall_*");
-
-  return g_strdup (event);
+  return g_str_has_prefix (tl_trace_get_env (trace, "tracer_name") ?: "", "lttng-");
 }
 
-static TlHookResult
-check_trace (TlTraceContext *context, gpointer data)
+/* Returns: (nullable): the name of the system call that @event enters or exits. */
+static const char *
+get_syscall (const char *event)
 {
-  TlTrace *trace = tl_trace_context_get_trace (context);
+  static const char *const prefixes[] = {
+    "syscall_entry_",
+    "syscall_exit_",
+    "compat_syscall_entry_",
+    "compat_syscall_exit_",
+  };
 
-  if (g_str_has_prefix (tl_trace_get_env (trace, "tracer_name") ?: "", "lttng-"))
-    for (guint id = 0; id < tl_trace_get_n_event_classes (trace); id++)
-      g_tree_insert (data, dup_rule (trace, tl_trace_get_event_class (trace, id)->name), NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
+    if (g_str_has_prefix (event, prefixes[i]))
+      return event + strlen (prefixes[i]);
 
-  return TL_HOOK_STOP;
+  return NULL;
+}
+
+char *
+tl_dup_event_group (const TlEventClass *klass)
+{
+  const char *suffix = strrchr (klass->name, '_') ?: "";
+  gboolean is_entry = g_str_equal (suffix, "_entry");
+
+  if (get_syscall (klass->name) != NULL)
+    return g_strconcat (SYSCALL_GROUP, get_syscall (klass->name), NULL);
+  if (!is_entry && !g_str_equal (suffix, "_exit"))
+    return g_strdup (klass->name);
+
+  g_autofree char *stem = g_strndup (klass->name, suffix - klass->name);
+  g_autofree char *partner = g_strconcat (stem, is_entry ? "_exit" : "_entry", NULL);
+
+  return tl_trace_find_event_class (klass->trace, partner, NULL) != NULL
+             ? g_strconcat (stem, "_{entry,exit}", NULL)
+             : g_strdup (klass->name);
+}
+
+/* Applications are traced by provider, and system calls all together if the trace has the event
+ * that only such a rule adds. Returns: (nullable): what the names of that family begin with. */
+static char *
+dup_family (const TlEventClass *klass)
+{
+  const char *colon = strchr (klass->name, ':');
+
+  if (colon != NULL)
+    return g_strndup (klass->name, colon + 1 - klass->name);
+  if (get_syscall (klass->name) != NULL &&
+      tl_trace_find_event_class (klass->trace, "syscall_entry_unknown", NULL) != NULL)
+    return g_strdup (SYSCALL_PREFIX);
+
+  return NULL;
+}
+
+/* Returns: (nullable) */
+static char *
+dup_rule (const TlEventClass *klass, const char *const *omitted)
+{
+  g_autofree char *group = tl_dup_event_group (klass);
+  g_autofree char *family = dup_family (klass);
+  gboolean is_family_whole = family != NULL;
+
+  if (g_strv_contains (omitted, group))
+    return NULL;
+
+  for (const char *const *other = omitted; is_family_whole && *other != NULL; other++)
+    is_family_whole = !g_str_has_prefix (*other, family);
+
+  if (is_family_whole)
+    return g_strconcat (family, "*", NULL);
+  if (g_str_equal (group, TL_UNKNOWN_SYSCALLS))
+    return NULL;
+
+  /* One rule records both events of a system call. */
+  return get_syscall (klass->name) != NULL
+             ? g_strconcat ("syscall_entry_", get_syscall (klass->name), NULL)
+             : g_strdup (klass->name);
 }
 
 static int
@@ -39,16 +96,25 @@ compare_rules (gconstpointer a, gconstpointer b, gpointer data)
 }
 
 GStrv
-tl_list_recorded_events (TlTraceset *traceset)
+tl_list_recorded_events (TlTraceset *traceset, const char *const *omitted)
 {
+  static const char *const nothing[] = { NULL };
   g_autoptr (GTree) rules = g_tree_new_full (compare_rules, NULL, g_free, NULL);
-  g_autoptr (TlTracesetContext) context = tl_traceset_context_new (traceset);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
-  tl_traceset_context_add_trace_hook (context, TL_STAGE_CHECK, TL_PRIORITY_DEFAULT, check_trace,
-                                      rules, NULL);
-  tl_traceset_context_begin (context);
-  tl_traceset_context_end (context);
+  for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
+    {
+      TlTrace *trace = tl_traceset_get_trace (traceset, i);
+      guint n_classes = tl_trace_is_from_lttng (trace) ? tl_trace_get_n_event_classes (trace) : 0;
+
+      for (guint id = 0; id < n_classes; id++)
+        {
+          char *rule = dup_rule (tl_trace_get_event_class (trace, id), omitted ?: nothing);
+
+          if (rule != NULL)
+            g_tree_insert (rules, rule, NULL);
+        }
+    }
 
   for (GTreeNode *node = g_tree_node_first (rules); node != NULL; node = g_tree_node_next (node))
     g_strv_builder_add (builder, g_tree_node_key (node));

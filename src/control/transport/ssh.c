@@ -6,14 +6,13 @@
 #include <glib/gstdio.h>
 
 #define READY "tracelight-is-connected"
-#define LOGIN_OPTIONS "ssh -F[ssh_config] -p[port]"
 
 /* The connection waits for input that never comes, so it ends when we do, even if we crash. */
 #define MASTER_COMMAND "echo " READY "; cat"
 #define MASTER                                                                                     \
-  LOGIN_OPTIONS " -T -oControlMaster=yes -S{socket} -oControlPersist=no -oRemoteCommand=none"      \
-                " -oClearAllForwardings=yes -oForwardX11=no -oServerAliveInterval=10"              \
-                " -oBatchMode={batch} -- {address} {line}"
+  TL_SSH_LOGIN " -T -oControlMaster=yes -S{socket} -oControlPersist=no -oRemoteCommand=none"       \
+               " -oClearAllForwardings=yes -oForwardX11=no -oServerAliveInterval=10"               \
+               " -oBatchMode={batch} -- {address} {line}"
 
 /* If the shared connection is gone, the proxy fails at once where ssh would open another. */
 #define SHARED "ssh -Fnone -S{socket} -oProxyCommand=false -oBatchMode=yes"
@@ -33,11 +32,18 @@ static const struct
 {
   const char *symptom;
   const char *advice;
+  TlControlError code; /* UNREACHABLE by default. */
 } diagnoses[] = {
   { "IDENTIFICATION HAS CHANGED", N_ ("Its host key has changed, which can mean an attack. Find "
                                       "out why, then see what this says in a terminal:") },
-  { "Host key verification failed", N_ ("Its host key is not known yet. Check and accept the key "
-                                        "by logging in once from a terminal:") },
+  { "REVOKED HOST KEY", N_ ("Its host key has been revoked. See what this says in a terminal:") },
+  { "requested strict checking",
+    N_ ("Its host key is not known, and your ssh configuration accepts no new keys. Add the key to "
+        "known_hosts, until this works:") },
+  { "Host key verification failed",
+    N_ ("Its host key is not known yet. Check and accept the key with Connect in Tracelight’s "
+        "window, or by logging in once from a terminal:"),
+    TL_CONTROL_ERROR_UNKNOWN_KEY },
   { "Permission denied", N_ ("Tracelight logs in with your keys. Install one with ssh-copy-id or "
                              "unlock it with ssh-add, until this works without a question:") },
   { "",
@@ -47,7 +53,7 @@ static const struct
 GStrv
 tl_ssh_describe_login (TlParams *host)
 {
-  return tl_params_expand (host, LOGIN_OPTIONS " {address}", NULL);
+  return tl_params_expand (host, TL_SSH_LOGIN " {address}", NULL);
 }
 
 static void
@@ -61,7 +67,7 @@ explain_failure (TlParams *host, const char *messages, GError **error)
   while (strstr (messages, diagnoses[i].symptom) == NULL)
     i++;
 
-  tl_control_fail (error, TL_CONTROL_ERROR_UNREACHABLE, _ ("Cannot connect to %s (%s). %s %s"),
+  tl_control_fail (error, diagnoses[i].code, _ ("Cannot connect to %s (%s). %s %s"),
                    tl_params_get (host, "host"), last_break != NULL ? last_break + 1 : messages,
                    _ (diagnoses[i].advice), login_line);
 }

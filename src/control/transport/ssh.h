@@ -7,6 +7,9 @@
 
 typedef struct _TlSsh TlSsh;
 
+/* How a command that logs in begins, for tl_params_expand() with a host. */
+#define TL_SSH_LOGIN "ssh -F[ssh_config] -p[port]"
+
 /* The status of a command whose connection failed. */
 #define TL_SSH_STATUS_FAILED 255
 

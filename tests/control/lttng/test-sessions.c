@@ -414,7 +414,7 @@ test_remote (Fixture *fixture, gconstpointer data)
 }
 
 static void
-check_unreachable (TlParams *host, const char *setting, const char *advice)
+check_unreachable (TlParams *host, const char *setting, TlControlError code, const char *advice)
 {
   g_autofree char *config = tl_test_scratch_path ("ssh_config");
   g_autofree char *text =
@@ -428,7 +428,7 @@ check_unreachable (TlParams *host, const char *setting, const char *advice)
   tl_params_set (changed, "ssh_config", config);
 
   g_assert_null (tl_client_connect (changed, log, NULL, &error));
-  g_assert_error (error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_UNREACHABLE);
+  g_assert_error (error, TL_CONTROL_ERROR, (int) code);
   g_assert_nonnull (strstr (error->message, advice));
 }
 
@@ -440,9 +440,10 @@ test_unreachable (void)
   if (host == NULL)
     return;
 
-  check_unreachable (host, "UserKnownHostsFile /dev/null", "host key is not known");
-  check_unreachable (host, "PubkeyAuthentication no", "ssh-copy-id");
-  check_unreachable (host, "ProxyCommand false", "Check the address");
+  check_unreachable (host, "UserKnownHostsFile /dev/null", TL_CONTROL_ERROR_UNKNOWN_KEY,
+                     "host key is not known");
+  check_unreachable (host, "PubkeyAuthentication no", TL_CONTROL_ERROR_UNREACHABLE, "ssh-copy-id");
+  check_unreachable (host, "ProxyCommand false", TL_CONTROL_ERROR_UNREACHABLE, "Check the address");
 }
 
 int

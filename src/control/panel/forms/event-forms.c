@@ -116,8 +116,8 @@ compare_choices (gconstpointer a, gconstpointer b)
   return strverscmp (((const TlChoice *) a)->value, ((const TlChoice *) b)->value);
 }
 
-static void
-list_sources (TlParams *values, const TlNode *host, GArray *choices)
+void
+tl_list_offered_events (const TlNode *host, const char *domain, const char *type, GArray *choices)
 {
   const TlNode *providers = tl_node_find (host, TL_NODE_PROVIDERS, NULL);
 
@@ -125,8 +125,8 @@ list_sources (TlParams *values, const TlNode *host, GArray *choices)
     {
       const TlNode *provider = providers->children->pdata[i];
 
-      if (tl_params_is (provider->params, "domain", tl_params_get (values, "domain")) &&
-          tl_params_is (provider->params, "type", tl_params_get (values, "type") ?: "tracepoint"))
+      if (tl_params_is (provider->params, "domain", domain) &&
+          tl_params_is (provider->params, "type", type))
         add_names (provider, TL_NODE_SOURCE, choices);
     }
 
@@ -135,6 +135,13 @@ list_sources (TlParams *values, const TlNode *host, GArray *choices)
     if (compare_choices (&g_array_index (choices, TlChoice, i),
                          &g_array_index (choices, TlChoice, i - 1)) == 0)
       g_array_remove_index (choices, i);
+}
+
+static void
+list_sources (TlParams *values, const TlNode *host, GArray *choices)
+{
+  tl_list_offered_events (host, tl_params_get (values, "domain"),
+                          tl_params_get (values, "type") ?: "tracepoint", choices);
 }
 
 static void

@@ -231,7 +231,7 @@ fill_body (TlFormDialog *self)
       g_autofree char *text = g_regex_replace_eval (placeholders, _ (self->form->introduction), -1,
                                                     0, 0, fill_placeholder, self->context, NULL);
 
-      g_object_set (self->introduction, "label", text, "visible", TRUE, NULL);
+      g_object_set (self->introduction, "label", text, "visible", *text != '\0', NULL);
     }
 
   for (const TlInput *input = self->form->inputs; input != NULL && input->key != NULL; input++)

@@ -6,8 +6,9 @@
 
 #include "control/panel/forms/form.h"
 
-/* Its subject has the other hosts as children. */
-extern const TlForm tl_host_form;
+/* Their subject has the other hosts as children. */
+extern const TlForm tl_add_host_form;
+extern const TlForm tl_edit_host_form;
 extern const TlForm tl_remove_host_form;
 
 extern const TlForm tl_session_form;
@@ -27,5 +28,10 @@ extern const TlForm tl_namesakes_form;
 extern const TlForm tl_contexts_form;
 extern const TlForm tl_tracking_form;
 
-/* Its subject has the hosts as children. */
+/* Appends the events of @domain and @type that @host's providers offer, as TlChoices. */
+void tl_list_offered_events (const TlNode *host, const char *domain, const char *type,
+                             GArray *choices);
+
+/* Its subject has the hosts as children. With "again" in the context it has no presets, and begins
+ * with the context's "purpose". */
 extern const TlForm tl_record_form;

@@ -1,6 +1,7 @@
 #include "control/panel/forms/host-dialogs.h"
 
 #include "control/panel/forms/forms.h"
+#include "control/transport/errors.h"
 #include "control/transport/hosts.h"
 #include "control/transport/paths.h"
 
@@ -10,37 +11,72 @@ typedef struct
 {
   TlHostList *hosts;
   TlConnection *connection; /* The dialog is modal, so nothing else can remove it. */
+  TlFormDialog *dialog;
+  guint order; /* Of the job that it waits for, or 0. */
 } Subject;
 
 TlNode *
-tl_list_host_names (TlHostList *hosts, TlConnection *except)
+tl_copy_host_trees (TlHostList *hosts, TlConnection *except)
 {
-  TlNode *names = tl_node_new (NULL, TL_NODE_HOST, NULL);
+  TlNode *root = tl_node_new (NULL, TL_NODE_HOST, NULL);
 
   for (guint i = 0; i < tl_host_list_get_length (hosts); i++)
     if (tl_host_list_get (hosts, i) != except)
-      tl_node_new (names, TL_NODE_HOST, tl_connection_get_name (tl_host_list_get (hosts, i)));
+      tl_node_copy (tl_connection_get_tree (tl_host_list_get (hosts, i)), root);
 
-  return names;
+  return root;
 }
 
 static void
-ask (GtkWidget *parent, const TlForm *form, Subject subject, TlAnswersFunc accepted)
+free_subject (gpointer data)
 {
-  TlParams *host = subject.connection ? tl_connection_get_host (subject.connection) : NULL;
-  g_autoptr (TlNode) others = tl_list_host_names (subject.hosts, subject.connection);
+  Subject *subject = data;
+
+  if (subject->order != 0)
+    {
+      g_signal_handlers_disconnect_by_data (subject->connection, subject);
+      tl_connection_cancel (subject->connection);
+    }
+
+  g_object_unref (subject->hosts);
+  g_free (subject);
+}
+
+static void
+ask (GtkWidget *parent, const TlForm *form, TlHostList *hosts, TlConnection *connection,
+     TlAnswersFunc accepted)
+{
+  TlParams *host = connection != NULL ? tl_connection_get_host (connection) : NULL;
+  g_autoptr (TlNode) others = tl_copy_host_trees (hosts, connection);
   g_autoptr (TlParams) context = tl_params_new (NULL);
+  Subject *subject = g_new (Subject, 1);
 
   if (host != NULL)
     {
-      g_autofree char *names = g_strdup_printf ("“%s”", tl_params_get (host, "host"));
-
-      tl_params_set (context, "names", names);
+      tl_params_set (context, "all_hosts", tl_params_get (host, "host"));
       tl_params_set (context, "local", tl_host_is_remote (host) ? NULL : "true");
     }
 
-  tl_form_ask (parent, &(TlQuestion){ form, context, host, others }, accepted,
-               g_memdup2 (&subject, sizeof subject), g_free);
+  *subject = (Subject){ g_object_ref (hosts), connection };
+  subject->dialog = tl_form_ask (parent, &(TlQuestion){ form, context, host, others }, accepted,
+                                 subject, free_subject);
+}
+
+/* Only a failure to log in can be the fault of the answers. */
+static void
+on_job_finished (Subject *subject, const TlJob *job)
+{
+  g_autofree char *failure = NULL;
+
+  if (job->order != subject->order)
+    return;
+
+  if (g_error_matches (job->error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_UNREACHABLE))
+    failure = g_strdup_printf (_ ("The host is saved. %s"), job->error->message);
+
+  subject->order = 0;
+  g_signal_handlers_disconnect_by_data (subject->connection, subject);
+  tl_form_dialog_finish (subject->dialog, failure);
 }
 
 static void
@@ -69,13 +105,20 @@ save_host (TlParams *answers, gpointer data)
       tl_host_list_save (subject->hosts);
     }
 
-  tl_connection_submit (connection, tl_job_new (_ ("Connecting…"), NULL));
+  TlJob *job = tl_job_new (_ ("Connecting…"), NULL);
+
+  subject->connection = connection;
+  subject->order = job->order;
+  g_signal_connect_swapped (connection, "job-finished", G_CALLBACK (on_job_finished), subject);
+  tl_form_dialog_wait (subject->dialog, job->activity);
+  tl_connection_submit (connection, job);
 }
 
 void
 tl_ask_for_host (GtkWidget *parent, TlHostList *hosts, TlConnection *connection)
 {
-  ask (parent, &tl_host_form, (Subject){ hosts, connection }, save_host);
+  ask (parent, connection != NULL ? &tl_edit_host_form : &tl_add_host_form, hosts, connection,
+       save_host);
 }
 
 static void
@@ -89,5 +132,5 @@ remove_host (TlParams *answers, gpointer data)
 void
 tl_ask_to_remove_host (GtkWidget *parent, TlHostList *hosts, TlConnection *connection)
 {
-  ask (parent, &tl_remove_host_form, (Subject){ hosts, connection }, remove_host);
+  ask (parent, &tl_remove_host_form, hosts, connection, remove_host);
 }

@@ -9,6 +9,6 @@
 void tl_ask_for_host (GtkWidget *parent, TlHostList *hosts, TlConnection *connection);
 void tl_ask_to_remove_host (GtkWidget *parent, TlHostList *hosts, TlConnection *connection);
 
-/* Returns: a node with one child for each host, named after it. @except, if not NULL, is left
+/* Returns: a node with a copy of each host's tree as its children. @except, if not NULL, is left
  * out. */
-TlNode *tl_list_host_names (TlHostList *hosts, TlConnection *except);
+TlNode *tl_copy_host_trees (TlHostList *hosts, TlConnection *except);

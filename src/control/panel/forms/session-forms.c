@@ -1,7 +1,6 @@
-/* The dialogs for hosts, sessions and recording. */
+/* The dialogs for hosts and sessions. */
 #include "control/lttng/operations.h"
 #include "control/panel/forms/forms.h"
-#include "control/recording/recipe.h"
 #include "control/transport/hosts.h"
 
 #include <glib/gi18n.h>
@@ -37,12 +36,18 @@ static const TlInput host_inputs[] = {
   { NULL },
 };
 
-const TlForm tl_host_form = { N_ ("Host"), N_ ("_Save"), NULL, host_inputs, .check = check_host };
+const TlForm tl_add_host_form = {
+  N_ ("Add Host"), N_ ("_Save"), NULL, host_inputs, .check = check_host,
+};
+
+const TlForm tl_edit_host_form = {
+  N_ ("Edit Host"), N_ ("_Save"), NULL, host_inputs, .check = check_host,
+};
 
 const TlForm tl_remove_host_form = {
   N_ ("Delete Host"),
   N_ ("_Delete"),
-  N_ ("Delete %s from the list? Sessions and traces there stay as they are."),
+  N_ ("Delete “{all_hosts}” from the list? Sessions and traces there stay as they are."),
   .destructive = TRUE,
 };
 
@@ -196,63 +201,4 @@ const TlForm tl_attach_form = {
   N_ ("_Attach"),
   N_ ("The relay of %s is not on its usual ports. On which does it serve viewers?"),
   attach_inputs,
-};
-
-static void
-list_presets (TlParams *values, const TlNode *subject, GArray *choices)
-{
-  for (const TlPreset *preset = tl_presets; preset->name != NULL; preset++)
-    g_array_append_val (choices, ((TlChoice){ preset->name, preset->title, preset->summary }));
-}
-
-static void
-list_hosts (TlParams *values, const TlNode *hosts, GArray *choices)
-{
-  for (guint i = 0; i < hosts->children->len; i++)
-    g_array_append_val (choices, ((TlChoice){ tl_node_get_name (hosts->children->pdata[i]) }));
-}
-
-static const char *
-check_recording (TlParams *values, const TlNode *hosts)
-{
-  if (tl_params_get_number (values, "buffer_mib") > TL_MAX_BUFFER_MIB)
-    return _ ("Buffers can be at most " G_STRINGIFY (TL_MAX_BUFFER_MIB) " MiB.");
-  if (tl_params_match (values, "until=time&seconds=0"))
-    return _ ("Record for at least a second.");
-
-  return NULL;
-}
-
-static const TlChoice own_events[] = {
-  { "none", N_ ("The same events"), N_ ("Those of the open trace, and no others"), "again=true" },
-  { NULL },
-};
-
-static const TlChoice endings[] = {
-  { "time", N_ ("For a while"), .when = "preset!=flight" },
-  { "stop", N_ ("Until I stop it") },
-  { "program", N_ ("During one run of a program") },
-  { NULL },
-};
-
-static const TlInput record_inputs[] = {
-  { "preset", TL_INPUT_RADIO, N_ ("What to record"), .choices = own_events,
-    .list_choices = list_presets },
-  { "host", TL_INPUT_MENU, N_ ("_On"), .when = "several_hosts=true", .list_choices = list_hosts },
-  { "until", TL_INPUT_MENU, N_ ("Recor_d"), .when = "preset!=functions|all", .choices = endings },
-  { "seconds", TL_INPUT_NUMBER, N_ ("_Seconds"), .when = "until=time", REQUIRED, .initial = "5" },
-  { "program", TL_INPUT_COMMAND, N_ ("_Program"), N_ ("./server --port 8080"),
-    N_ ("The program and its arguments, quoted as in a shell"), "until=program|", REQUIRED },
-  { "buffer_mib", TL_INPUT_NUMBER, N_ ("_Buffers (MiB)"), G_STRINGIFY (TL_DEFAULT_BUFFER_MIB),
-    N_ ("For each CPU. Larger ones lose fewer events, and a flight recorder looks further back."),
-    ADVANCED },
-  { "events", TL_INPUT_TEXT, N_ ("More _events"), N_ ("net_dev_*, my_provider:*"),
-    N_ ("Names or wildcards, with commas"), ADVANCED },
-  { "folder", TL_INPUT_FOLDER, N_ ("Save _in"), "~/lttng-traces",
-    N_ ("Each recording gets a new folder in this one, on this computer"), ADVANCED },
-  { NULL },
-};
-
-const TlForm tl_record_form = {
-  N_ ("Record"), N_ ("_Record"), NULL, record_inputs, .check = check_recording,
 };

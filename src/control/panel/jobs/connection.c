@@ -201,7 +201,8 @@ name_state (const GError *problem)
     return "no-daemon";
   if (g_error_matches (problem, TL_CONTROL_ERROR, TL_CONTROL_ERROR_NOT_INSTALLED))
     return "not-installed";
-  if (g_error_matches (problem, TL_CONTROL_ERROR, TL_CONTROL_ERROR_UNREACHABLE))
+  if (g_error_matches (problem, TL_CONTROL_ERROR, TL_CONTROL_ERROR_UNREACHABLE) ||
+      g_error_matches (problem, TL_CONTROL_ERROR, TL_CONTROL_ERROR_UNKNOWN_KEY))
     return "unreachable";
 
   return "failed";

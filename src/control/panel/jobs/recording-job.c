@@ -58,7 +58,9 @@ create_recipe (TlParams *answers, gboolean is_remote)
 {
   TlRecipe *recipe = g_new0 (TlRecipe, 1);
 
-  recipe->preset = tl_preset_find (tl_params_get (answers, "preset"));
+  recipe->preset = tl_params_has (answers, "flight")
+                       ? &tl_bare_flight_preset
+                       : tl_preset_find (tl_params_get (answers, "preset"));
   recipe->events = tl_params_split (answers, "events");
   recipe->duration = tl_params_get_number (answers, "seconds") * TL_SECOND;
   recipe->buffer_mib = tl_params_get_number (answers, "buffer_mib");
