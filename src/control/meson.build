@@ -1,5 +1,7 @@
 control_sources = files(
+  'lttng/buffer-trigger.c',
   'lttng/client.c',
+  'lttng/crash-launcher.c',
   'lttng/ledger.c',
   'lttng/listing.c',
   'lttng/node.c',
@@ -9,6 +11,9 @@ control_sources = files(
   'lttng/recording-list.c',
   'lttng/recording-name.c',
   'lttng/recordings.c',
+  'lttng/state-channel.c',
+  'lttng/trigger-text.c',
+  'lttng/triggers.c',
   'lttng/xml.c',
   'recording/buffer-meter.c',
   'recording/buffer-use.c',

@@ -7,6 +7,9 @@
 #include "support/ui.h"
 
 #define EVENT_COUNT(document) tl_model_get_n_events (tl_document_get_model (document))
+/* Without the state dump, which a snapshot has too. */
+#define EMITTED_COUNT(document)                                                                    \
+  tl_test_count_emitted (tl_model_get_traceset (tl_document_get_model (document)))
 
 /* The program emits one more event than it is asked to, which this leaves out. */
 #define PROVIDER "lttng_ust_tracef:*"

@@ -136,6 +136,14 @@ start_flight_recorder (void)
   expect ("Active");
 }
 
+static guint64
+count_emitted (TlWindow *window)
+{
+  TlModel *model = tl_document_get_model (tl_ui_wait_for_document (window));
+
+  return tl_test_count_emitted (tl_model_get_traceset (model));
+}
+
 static void
 test_embedded_engineer (void)
 {
@@ -164,15 +172,14 @@ test_embedded_engineer (void)
   for (guint i = 1; i <= n_snapshots; i++)
     {
       g_autofree char *name = g_strdup_printf ("Snapshot %u", i);
-      g_autofree char *size = g_strdup_printf ("%u events in", i * n_events);
 
       TL_UI_WAIT (is_selected (name) || (tl_ui_key ("Down"), FALSE));
       tl_ui_key ("Return");
-      expect (size);
+      TL_UI_WAIT (count_emitted (window) == (guint64) i * n_events);
     }
 
   tl_ui_key ("<Alt>Page_Up");
-  expect ("10 events in");
+  TL_UI_WAIT (count_emitted (window) == (guint64) 2 * n_events);
   tl_ui_close (window);
 }
 

@@ -99,7 +99,7 @@ test_snapshot_opens_where_covered (void)
   TlWindow *window = tl_ui_open (path);
   TlAxis *axis = get_axis (window);
 
-  TL_UI_WAIT (tl_ui_shows (window, "2.00 s of it covered"));
+  TL_UI_WAIT (tl_ui_shows (window, "reaches back 2.00 s"));
   g_assert_cmpint (tl_axis_get_visible (axis).begin - tl_axis_get_bounds (axis).begin, ==,
                    146717990);
 

@@ -55,8 +55,7 @@ test_snapshots (void)
   press ("Record Snapshot");
 
   open_row ("Snapshot 2");
-  g_assert_cmpuint (EVENT_COUNT (tl_ui_wait_for_document (window)), ==, 7);
-  TL_UI_WAIT (tl_ui_shows (window, "7 events"));
+  g_assert_cmpuint (EMITTED_COUNT (tl_ui_wait_for_document (window)), ==, 7);
 
   destroy_session ("my <b>flight & co");
   g_assert_cmpuint (tl_test_count_sessions (), ==, 0);

@@ -5,5 +5,6 @@ test_programs += [
   { 'name': 'control/recording/buffer-use', 'dependencies': daemon_deps, 'depends': [traced_program] },
   { 'name': 'control/transport/host-key', 'dependencies': daemon_deps, 'depends': [traced_program] },
   { 'name': 'control/lttng/sessions', 'dependencies': daemon_deps, 'depends': [traced_program] },
+  { 'name': 'control/lttng/triggers', 'dependencies': daemon_deps, 'depends': [traced_program, crashing_program] },
   { 'name': 'control/lttng/versions', 'dependencies': [control_dep] },
 ]

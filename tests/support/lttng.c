@@ -291,6 +291,19 @@ tl_test_traced_path (void)
   return TL_TRACED_PROGRAM;
 }
 
+int
+tl_test_launch (guint n_calls, const char *ending)
+{
+  g_autofree char *launcher = g_build_filename (home, ".lttng", "tracelight-run", NULL);
+  g_autofree char *folder = g_path_get_dirname (tl_test_traced_path ());
+  g_autofree char *program = g_build_filename (folder, "crashing", NULL);
+  g_autofree char *count = g_strdup_printf ("%u", n_calls);
+  g_autoptr (GSubprocess) process = spawn_quietly (TL_ARGV (launcher, program, count, ending));
+
+  g_assert_true (g_subprocess_wait (process, NULL, NULL));
+  return g_subprocess_get_exit_status (process);
+}
+
 void
 tl_test_emit (guint count)
 {
@@ -376,6 +389,13 @@ tl_test_count_events (const char *path, const char *pattern)
   tl_traceset_context_middle (context, TL_LIMIT_NONE);
   tl_traceset_context_end (context);
   return tally.count;
+}
+
+guint64
+tl_test_count_emitted (TlTraceset *traceset)
+{
+  return tl_test_count_events (tl_trace_get_path (tl_traceset_get_trace (traceset, 0)),
+                               TL_TEST_EVENT);
 }
 
 guint

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "control/lttng/client.h"
+#include "core/trace/traceset.h"
 
 #define TL_TEST_EVENT "lttng_ust_tracef:event"
 
@@ -35,6 +36,9 @@ TlClient *tl_test_client_new (TlParams *host, TlCommandLog *log);
 
 /* The program of traced.c. */
 const char *tl_test_traced_path (void);
+/* Runs the program of crashing.c with the crash launcher, which has to be installed, and waits.
+ * Returns: its exit status. */
+int tl_test_launch (guint n_calls, const char *ending);
 /* Has one lasting run of it emit @count of TL_TEST_EVENT, and waits for that. */
 void tl_test_emit (guint count);
 
@@ -45,4 +49,6 @@ gboolean tl_test_is_running (GPid process);
 
 /* The events under @path whose names match the glob @pattern. */
 guint64 tl_test_count_events (const char *path, const char *pattern);
+/* Those of TL_TEST_EVENT in the first trace of an open @traceset. */
+guint64 tl_test_count_emitted (TlTraceset *traceset);
 guint tl_test_count_sessions (void);

@@ -40,6 +40,12 @@ traced_program = executable(
   dependencies: dependency('lttng-ust', include_type: 'system'),
   override_options: ['b_sanitize=none'],
 )
+crashing_program = executable(
+  'crashing',
+  'crashing.c',
+  c_args: '-finstrument-functions',
+  override_options: ['b_sanitize=none'],
+)
 lttng_support_dep = declare_dependency(
   link_with: static_library(
     'tl-test-lttng',

@@ -84,10 +84,11 @@ describe_size (TlModel *model)
 {
   g_autoptr (GArray) gaps = tl_coverage_list_gaps (model, TL_RANGE_ALL);
   TlRange common = tl_coverage_get_opening_range (model);
+  TlTime reach = tl_coverage_get_reach (model);
   guint64 n_events = tl_model_get_n_events (model);
   guint64 n_lost = tl_coverage_count_lost_events (model);
   g_autofree char *length = tl_duration_format (tl_range_length (tl_model_get_range (model)));
-  g_autofree char *covered = tl_duration_format (tl_range_length (common));
+  g_autofree char *covered = tl_duration_format (reach ?: tl_range_length (common));
   g_autofree char *events = tl_count_format (n_events);
   g_autofree char *lost = tl_count_format (n_lost);
   g_autofree char *size =
@@ -95,6 +96,8 @@ describe_size (TlModel *model)
 
   if (n_lost > 0)
     return g_strdup_printf (_ ("%s, %s lost"), size, lost);
+  if (reach > 0)
+    return g_strdup_printf (_ ("%s; reaches back %s"), size, covered);
   if (!tl_range_is_empty (common))
     return g_strdup_printf (_ ("%s, %s of it covered"), size, covered);
   if (gaps->len > 0)

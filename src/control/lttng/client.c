@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define OLDEST_VERSION TL_LTTNG_VERSION (2, 10, 0)
+#define PROGRAM "lttng --no-sessiond --group=[tracing_group]"
 #define ERROR_PREFIX "Error: "
 #define FACTS_MARK "facts:\n"
 #define FACTS_SCRIPT                                                                               \
@@ -46,6 +47,10 @@ static const struct
     N_ ("LTTng takes channels and contexts only before the first start.") },
   { "relayd", N_ ("Check that lttng-relayd runs at the session's address.") },
   { "filter", N_ ("A filter looks like: size > 4096 && $ctx.procname == \"server*\"") },
+  { "Trigger already registered", N_ ("The session has this trigger already.") },
+  { "dynamic_array_get_element",
+    N_ ("This version of lttng aborts on a trigger that some program has added with a single "
+        "action. Have that program remove it.") },
   { "name already exists", N_ ("Choose another name, or destroy that session first.") },
 };
 
@@ -185,6 +190,15 @@ judge_reply (TlProcess *process, gpointer data, GError **error)
   return explain_failure (exchange, status, messages, error);
 }
 
+static gboolean
+judge_status (TlProcess *process, gpointer exchange, GError **error)
+{
+  g_autofree char *messages = tl_process_dup_messages (process);
+  int status = tl_process_get_status (process);
+
+  return status == 0 || explain_failure (exchange, status, messages, error);
+}
+
 void
 tl_client_resolve_path (TlClient *self, TlParams *params, const char *key)
 {
@@ -200,8 +214,13 @@ tl_client_resolve_path (TlClient *self, TlParams *params, const char *key)
 GStrv
 tl_client_dup_argv (TlClient *self)
 {
-  return tl_params_expand (tl_shell_get_host (self->shell),
-                           "lttng --no-sessiond --group=[tracing_group] --mi xml", NULL);
+  return tl_params_expand (tl_shell_get_host (self->shell), PROGRAM " --mi xml", NULL);
+}
+
+GStrv
+tl_client_dup_text_argv (TlClient *self)
+{
+  return tl_params_expand (tl_shell_get_host (self->shell), PROGRAM, NULL);
 }
 
 static gboolean
@@ -219,30 +238,53 @@ check_support (TlClient *self, GStrv arguments, GError **error)
   return TRUE;
 }
 
-xmlDoc *
-tl_client_ask (TlClient *self, TlRunFlags flags, const char *pattern, TlParams *params,
-               GCancellable *cancellable, GError **error)
+/* Returns: (transfer full) (nullable): the process, once @verdict has accepted it. */
+static TlProcess *
+run (Exchange *exchange, GStrv program, TlVerdictFunc verdict, TlRunFlags flags,
+     const char *pattern, TlParams *params, GCancellable *cancellable, GError **error)
 {
   g_auto (GStrv) arguments = tl_params_expand (params, pattern, error);
 
-  if (arguments == NULL || !check_support (self, arguments, error))
+  if (arguments == NULL || !check_support (exchange->client, arguments, error))
     return NULL;
 
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) program = tl_client_dup_argv (self);
 
   g_strv_builder_addv (builder, (const char **) program);
   g_strv_builder_addv (builder, (const char **) arguments);
 
   g_auto (GStrv) argv = g_strv_builder_end (builder);
-  Exchange exchange = { self, g_strv_contains ((const char *const *) arguments, "--kernel") };
-  TlShellCommand command = { (const char *const *) argv, flags, judge_reply, NULL, &exchange };
-  g_autoptr (TlProcess) process = tl_shell_run (self->shell, &command, cancellable, error);
+  TlShellCommand command = { (const char *const *) argv, flags, verdict, NULL, exchange };
+
+  exchange->for_kernel = g_strv_contains ((const char *const *) arguments, "--kernel");
+  return tl_shell_run (exchange->client->shell, &command, cancellable, error);
+}
+
+xmlDoc *
+tl_client_ask (TlClient *self, TlRunFlags flags, const char *pattern, TlParams *params,
+               GCancellable *cancellable, GError **error)
+{
+  g_auto (GStrv) program = tl_client_dup_argv (self);
+  Exchange exchange = { self };
+  g_autoptr (TlProcess) process =
+      run (&exchange, program, judge_reply, flags, pattern, params, cancellable, error);
 
   if (process == NULL)
     g_clear_pointer (&exchange.reply, xmlFreeDoc);
 
   return exchange.reply;
+}
+
+char *
+tl_client_ask_for_text (TlClient *self, TlRunFlags flags, const char *pattern, TlParams *params,
+                        GCancellable *cancellable, GError **error)
+{
+  g_auto (GStrv) program = tl_client_dup_text_argv (self);
+  Exchange exchange = { self };
+  g_autoptr (TlProcess) process =
+      run (&exchange, program, judge_status, flags, pattern, params, cancellable, error);
+
+  return process != NULL ? g_strdup (tl_process_get_output (process)->str) : NULL;
 }
 
 gboolean

@@ -37,8 +37,13 @@ xmlDoc *tl_client_ask (TlClient *self, TlRunFlags flags, const char *pattern, Tl
 gboolean tl_client_tell (TlClient *self, TlRunFlags flags, const char *pattern, TlParams *params,
                          GCancellable *cancellable, GError **error);
 
-/* The start of an argument vector that runs lttng, for use in a script. */
+/* Like tl_client_ask(), for commands whose XML is faulty. Returns: (nullable): their text. */
+char *tl_client_ask_for_text (TlClient *self, TlRunFlags flags, const char *pattern,
+                              TlParams *params, GCancellable *cancellable, GError **error);
+
+/* The start of an argument vector that runs lttng, for use in a script: with XML, or without. */
 GStrv tl_client_dup_argv (TlClient *self);
+GStrv tl_client_dup_text_argv (TlClient *self);
 
 /* The element at @path under a reply's output. Returns: (nullable) */
 xmlNode *tl_reply_find (xmlDoc *reply, const char *path);

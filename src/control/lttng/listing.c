@@ -3,6 +3,7 @@
 #include "control/lttng/parse.h"
 #include "control/lttng/profiles.h"
 #include "control/lttng/recording-list.h"
+#include "control/lttng/triggers.h"
 #include "control/transport/errors.h"
 
 #include <glib/gi18n.h>
@@ -128,6 +129,49 @@ list_sessions (TlClient *client, TlNode *host, GCancellable *cancellable, GError
   return TRUE;
 }
 
+static void
+note_idle_actions (TlNode *trigger, const TlNode *sessions)
+{
+  for (guint i = 0; i < trigger->children->len; i++)
+    {
+      TlParams *action = ((TlNode *) trigger->children->pdata[i])->params;
+      const char *session = tl_params_get (action, "session");
+
+      if (session != NULL && tl_node_find (sessions, TL_NODE_SESSION, session) == NULL)
+        tl_params_set (action, "note", _ ("There is no such session, so this does nothing."));
+      else if (tl_params_has (action, "failures"))
+        tl_params_set (action, "note",
+                       _ ("This has failed. Check that the session has the mode for it, and that "
+                          "its disk has room."));
+    }
+}
+
+/* The triggers are read first, so that one added meanwhile does not seem to lack its session. */
+static gboolean
+list_sessions_and_triggers (TlClient *client, TlNode *host, GCancellable *cancellable,
+                            GError **error)
+{
+  if (tl_client_get_version (client) < TL_FIRST_WITH_TRIGGERS)
+    return list_sessions (client, host, cancellable, error);
+
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (TlNode) triggers = tl_list_triggers (client, cancellable, &cause);
+
+  if (triggers == NULL)
+    triggers = tl_node_new (NULL, TL_NODE_TRIGGERS, NULL);
+  if ((cause != NULL && !note_refusal (triggers, cause, error)) ||
+      !list_sessions (client, host, cancellable, error))
+    return FALSE;
+
+  const TlNode *sessions = tl_node_find (host, TL_NODE_SESSIONS, NULL);
+
+  tl_remove_stray_triggers (client, triggers, sessions, cancellable);
+  for (guint i = 0; i < triggers->children->len; i++)
+    note_idle_actions (triggers->children->pdata[i], sessions);
+  tl_node_copy (triggers, host);
+  return TRUE;
+}
+
 static TlNode *
 add_kernel_provider (TlNode *parent, const char *type)
 {
@@ -230,7 +274,7 @@ tl_list_host (TlClient *client, const TlNode *previous, GCancellable *cancellabl
   g_autoptr (TlNode) host = tl_node_new (NULL, TL_NODE_HOST, NULL);
 
   tl_params_merge (host->params, tl_client_get_facts (client));
-  if (!list_sessions (client, host, cancellable, error) ||
+  if (!list_sessions_and_triggers (client, host, cancellable, error) ||
       !tl_list_recordings (client, host, cancellable, error))
     return NULL;
   remember_starts (tl_node_find (host, TL_NODE_SESSIONS, NULL), previous);

@@ -5,8 +5,9 @@
 #include "control/lttng/client.h"
 #include "control/lttng/node.h"
 
-/* Returns: (transfer full) (nullable): a host with its sessions and providers. The kernel's many
- * events hardly ever change, so they are copied from @previous unless that is NULL. */
+/* Returns: (transfer full) (nullable): a host with its sessions, triggers and providers. The
+ * kernel's many events hardly ever change, so they are copied from @previous unless that is NULL.
+ */
 TlNode *tl_list_host (TlClient *client, const TlNode *previous, GCancellable *cancellable,
                       GError **error);
 

@@ -1,12 +1,14 @@
 #include "control/lttng/node.h"
 
 static const char *const name_keys[] = {
-  [TL_NODE_HOST] = "host",          [TL_NODE_PROVIDERS] = "heading",
-  [TL_NODE_PROVIDER] = "provider",  [TL_NODE_SOURCE] = "events",
-  [TL_NODE_FIELD] = "field",        [TL_NODE_SESSIONS] = "heading",
-  [TL_NODE_SESSION] = "session",    [TL_NODE_DOMAIN] = "domain",
-  [TL_NODE_CHANNEL] = "channel",    [TL_NODE_RULE] = "events",
-  [TL_NODE_RECORDINGS] = "heading", [TL_NODE_RECORDING] = "recording",
+  [TL_NODE_HOST] = "host",           [TL_NODE_PROVIDERS] = "heading",
+  [TL_NODE_PROVIDER] = "provider",   [TL_NODE_SOURCE] = "events",
+  [TL_NODE_FIELD] = "field",         [TL_NODE_SESSIONS] = "heading",
+  [TL_NODE_SESSION] = "session",     [TL_NODE_DOMAIN] = "domain",
+  [TL_NODE_CHANNEL] = "channel",     [TL_NODE_RULE] = "events",
+  [TL_NODE_TRIGGERS] = "heading",    [TL_NODE_TRIGGER] = "trigger",
+  [TL_NODE_ACTION] = "action",       [TL_NODE_RECORDINGS] = "heading",
+  [TL_NODE_RECORDING] = "recording",
 };
 
 TlNode *
@@ -120,6 +122,7 @@ tl_node_pick_channel (const TlNode *session, const char *domain)
 
       /* LTTng makes channels of its own for the loggers. */
       if (child->kind == TL_NODE_CHANNEL &&
+          !tl_params_is (child->params, "channel", TL_STATE_CHANNEL) &&
           !g_pattern_match_simple ("lttng_*_channel", tl_node_get_name (child)))
         return tl_node_get_name (child);
     }

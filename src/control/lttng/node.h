@@ -18,9 +18,15 @@ typedef enum
   TL_NODE_DOMAIN,     /* "domain": the name of its option, such as "userspace". */
   TL_NODE_CHANNEL,    /* "channel" */
   TL_NODE_RULE,       /* "events": the events or loggers that a session records by one name. */
+  TL_NODE_TRIGGERS,   /* A heading. */
+  TL_NODE_TRIGGER,    /* "trigger" */
+  TL_NODE_ACTION,     /* "action": one thing that a trigger does, such as "snapshot". */
   TL_NODE_RECORDINGS, /* A heading, for those whose session has ended. */
   TL_NODE_RECORDING,  /* "recording": a snapshot, a rotated chunk or a finished trace. */
 } TlNodeKind;
+
+/* See state-channel.h. */
+#define TL_STATE_CHANNEL "state-dump"
 
 typedef struct _TlNode TlNode;
 

@@ -2,6 +2,8 @@
 
 #include "control/lttng/node.h"
 #include "control/lttng/recordings.h"
+#include "control/lttng/state-channel.h"
+#include "control/lttng/triggers.h"
 #include "control/transport/errors.h"
 
 #include <glib/gi18n.h>
@@ -130,6 +132,8 @@ tl_destroy_session (TlClient *client, TlParams *params, GCancellable *cancellabl
   if (!tl_client_tell (client, TL_RUN_SLOW, "destroy -- {session}", params, cancellable, error))
     return FALSE;
 
+  tl_remove_triggers_of (client, tl_params_get (params, "session"));
+
   g_auto (GStrv) left = root != NULL ? tl_recordings_find (client, root, cancellable, NULL) : NULL;
 
   /* Snapshots overlap, so only the latest is worth opening on its own. */
@@ -252,6 +256,10 @@ tl_enable_events (TlClient *client, TlParams *params, GCancellable *cancellable,
   tidy_list (request, "exclusions");
   if (!tl_params_has (request, "events"))
     tl_params_set (request, "events", "*");
+  if (tl_params_match (request, "mode=snapshot&domain=kernel|userspace") &&
+      !tl_ensure_state_channel (client, request, cancellable, error))
+    return FALSE;
+
   tl_params_set (request, "type", tl_params_is (request, "domain", "kernel") ? type_option : NULL);
   tl_params_set (request, "least_level", tl_params_has (params, "exact_level") ? NULL : level);
   tl_params_set (request, "only_level", tl_params_has (params, "exact_level") ? level : NULL);

@@ -29,7 +29,8 @@ TlOperation tl_rotate_session;
 TlOperation tl_clear_session;
 TlOperation tl_regenerate_statedump;
 
-/* session. Sets "trace" to its folder, if the parameters name one and it holds anything. */
+/* session. Removes our triggers for it. Sets "trace" to its folder, if the parameters name one and
+ * it holds anything. */
 TlOperation tl_destroy_session;
 
 /* session, [label], [max_size], [statedump]. Sets "trace" to the new folder, if the parameters say
@@ -50,7 +51,7 @@ TlOperation tl_disable_channel;
 /* session, domain, [channel], [events: names or wildcards, with commas; all if unset],
  * [type: tracepoint, syscall, probe, function or userspace-probe], [location: of the last three],
  * [level], [exact_level], [filter], [exclusions]. Without a channel, it adds one that suits the
- * session's [mode]. */
+ * session's [mode]. A snapshot session also gets the channel of state-channel.h. */
 TlOperation tl_enable_events;
 /* session, domain, [channel], events, [type] */
 TlOperation tl_disable_events;

@@ -8,6 +8,7 @@ panel_sources = files(
   'forms/host-key-dialog.c',
   'forms/record-form.c',
   'forms/session-forms.c',
+  'forms/trigger-forms.c',
   'jobs/activity.c',
   'jobs/connection.c',
   'jobs/host-list.c',
@@ -16,6 +17,7 @@ panel_sources = files(
   'log-window.c',
   'panel.c',
   'record-button.c',
+  'tree/arrivals.c',
   'tree/commands.c',
   'tree/conditions.c',
   'tree/host-tree.c',
@@ -24,6 +26,7 @@ panel_sources = files(
   'tree/namesakes.c',
   'tree/order.c',
   'tree/outcome.c',
+  'tree/trigger-wording.c',
   'tree/wording.c',
 )
 

@@ -4,6 +4,7 @@
 #include "control/panel/forms/host-key-dialog.h"
 #include "control/panel/jobs/activity.h"
 #include "control/panel/log-window.h"
+#include "control/panel/tree/arrivals.h"
 #include "control/panel/tree/inspector.h"
 #include "control/panel/tree/menus.h"
 #include "control/panel/tree/order.h"
@@ -28,6 +29,7 @@ struct _TlControlPanel
   TlHostList *hosts;
   TlNotice *notice;
   TlOutcome *outcome;
+  TlArrivals *arrivals;
   GSimpleActionGroup *actions;
   TlHostTree *tree;
   TlInspector *inspector;
@@ -216,6 +218,7 @@ on_job_finished (TlControlPanel *self, TlConnection *connection, const TlJob *jo
     tl_ask_about_host_key (GTK_WIDGET (self), connection);
   else
     tl_outcome_present (self->outcome, connection, job);
+  tl_arrivals_update (self->arrivals, connection, job);
 
   if (job->error == NULL && command != NULL &&
       (command->effect == TL_EFFECT_OPEN || command->effect == TL_EFFECT_WATCH))
@@ -283,7 +286,7 @@ static gboolean
 on_key_press (TlControlPanel *self, GdkEventKey *event)
 {
   return event->keyval == GDK_KEY_Delete &&
-         activate_first (self, TL_ARGV ("destroy", "remove-host", "disable"));
+         activate_first (self, TL_ARGV ("destroy", "remove-host", "remove-trigger", "disable"));
 }
 
 /* From the tree, or from the toolbar's last button. */
@@ -314,11 +317,19 @@ on_poll (gpointer data)
   TlControlPanel *self = data;
   GtkWidget *window = gtk_widget_get_toplevel (GTK_WIDGET (self));
 
-  if (gtk_widget_get_mapped (GTK_WIDGET (self)) &&
-      (++self->n_polls % POLLS_PER_BACKGROUND_POLL == 0 ||
-       gtk_window_is_active (GTK_WINDOW (window))))
-    for (guint i = 0; i < tl_host_list_get_length (self->hosts); i++)
-      tl_connection_poll (tl_host_list_get (self->hosts, i));
+  if (++self->n_polls % POLLS_PER_BACKGROUND_POLL != 0 &&
+      !gtk_window_is_active (GTK_WINDOW (window)))
+    return G_SOURCE_CONTINUE;
+
+  for (guint i = 0; i < tl_host_list_get_length (self->hosts); i++)
+    {
+      TlConnection *connection = tl_host_list_get (self->hosts, i);
+
+      /* A trigger's snapshots are announced even while the sidebar is hidden. */
+      if (gtk_widget_get_mapped (GTK_WIDGET (self)) ||
+          tl_node_find (tl_connection_get_tree (connection), TL_NODE_TRIGGER, NULL) != NULL)
+        tl_connection_poll (connection);
+    }
 
   return G_SOURCE_CONTINUE;
 }
@@ -339,6 +350,7 @@ tl_control_panel_destroy (GtkWidget *widget)
   g_clear_weak_pointer (&self->log_window);
   g_clear_object (&self->hosts);
   g_clear_pointer (&self->outcome, tl_outcome_free);
+  g_clear_pointer (&self->arrivals, tl_arrivals_free);
   g_clear_object (&self->notice);
   g_clear_object (&self->actions);
   GTK_WIDGET_CLASS (tl_control_panel_parent_class)->destroy (widget);
@@ -405,6 +417,7 @@ tl_control_panel_new (TlHostList *hosts, TlNotice *notice)
   tl_add_command_buttons (self->header, self->tools);
   gtk_widget_show_all (GTK_WIDGET (self));
   self->outcome = tl_outcome_new (notice, self->tree);
+  self->arrivals = tl_arrivals_new (notice, self->tree);
 
   g_object_connect (self->tree, "swapped-signal::targets-changed", on_targets_changed, self,
                     "swapped-signal::row-activated", on_row_activated, self,

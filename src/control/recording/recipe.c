@@ -62,7 +62,8 @@ describe_channel (const Setup *setup, const char *domain, const char *name, guin
   g_autofree char *size = g_strdup_printf ("%uk", mib * KIB_PER_MIB / SUBBUFFERS);
 
   return tl_params_new ("session", setup->session, "domain", domain, "channel", name,
-                        "subbuffer_size", size, "subbuffer_count", G_STRINGIFY (SUBBUFFERS), NULL);
+                        "subbuffer_size", size, "subbuffer_count", G_STRINGIFY (SUBBUFFERS), "mode",
+                        get_preset (setup->recipe)->flight ? "snapshot" : "normal", NULL);
 }
 
 static guint
@@ -250,8 +251,9 @@ tl_recipe_apply (const TlRecipe *self, TlClient *client, const char *session, GP
     }
 
   /* Symbols depend on the events about libraries. In a channel of their own, they are never
-   * overwritten or crowded out. */
+   * crowded out. A flight recorder has its state channel for them. */
   return events == NULL ||
          (add_application_channel (&setup, "program", get_buffer_mib (&setup), events, error) &&
-          add_application_channel (&setup, "libraries", 1, TL_LIBRARY_EVENTS, error));
+          (get_preset (self)->flight ||
+           add_application_channel (&setup, "libraries", 1, TL_LIBRARY_EVENTS, error)));
 }

@@ -2,6 +2,7 @@
  */
 #include "control/lttng/listing.h"
 #include "control/lttng/operations.h"
+#include "control/lttng/triggers.h"
 #include "control/transport/errors.h"
 #include "control/transport/hosts.h"
 #include "support/paths.h"
@@ -100,6 +101,11 @@ test_operations_of_2_15 (Fixture *fixture, gconstpointer minor)
 {
   g_assert_true (TRY (tl_rotate_session, "session", "normal"));
   g_assert_true (TRY (tl_record_snapshot, "session", "snap"));
+  g_assert_true (TRY (tl_add_trigger, "session", "snap", "condition", "buffer-high",
+                      "watched_session", "normal", "domain", "kernel", "channel", "kernel",
+                      "percent", "5"));
+  g_assert_true (has_run (fixture, "--condition=channel-buffer-usage-ge --session=normal "
+                                   "--channel=kernel --domain=kernel --threshold-ratio=0.05"));
   g_assert_true (CREATE_LIVE);
   g_assert_true (has_run (fixture, "--trace-format=ctf-1.8"));
 
@@ -119,6 +125,9 @@ test_2_12 (Fixture *fixture, gconstpointer minor)
   g_assert_true (CREATE_LIVE);
   g_assert_false (has_run (fixture, "--trace-format"));
   g_assert_false (has_run (fixture, "--log4j2"));
+  g_assert_null (tl_node_find (host, TL_NODE_TRIGGERS, NULL));
+  g_assert_false (TRY (tl_add_trigger, "session", "s", "condition", "crash"));
+  assert_advice ("need LTTng 2.13");
 }
 
 static void

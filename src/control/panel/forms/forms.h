@@ -28,6 +28,11 @@ extern const TlForm tl_namesakes_form;
 extern const TlForm tl_contexts_form;
 extern const TlForm tl_tracking_form;
 
+/* Instead of "rate", the first two answer "limit": always, first, every or once. */
+extern const TlForm tl_trigger_form;
+extern const TlForm tl_snapshot_when_form;
+extern const TlForm tl_remove_trigger_form;
+
 /* Appends the events of @domain and @type that @host's providers offer, as TlChoices. */
 void tl_list_offered_events (const TlNode *host, const char *domain, const char *type,
                              GArray *choices);

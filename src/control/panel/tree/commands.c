@@ -1,6 +1,7 @@
 #include "control/panel/tree/commands.h"
 
 #include "control/lttng/profiles.h"
+#include "control/lttng/triggers.h"
 #include "control/panel/forms/forms.h"
 #include "control/panel/tree/conditions.h"
 #include "control/recording/presets.h"
@@ -73,6 +74,25 @@ prepare_events (TlParams *request, const TlNode *host, GPtrArray *requests)
     }
 }
 
+static void
+prepare_trigger (TlParams *request, const TlNode *host, GPtrArray *requests)
+{
+  const TlNode *session = tl_node_find (host, TL_NODE_SESSION, tl_params_get (request, "session"));
+
+  /* An event that a provider offers. */
+  if (!tl_params_has (request, "condition"))
+    tl_params_set (request, "condition",
+                   tl_params_is (request, "type", "syscall") ? "syscall" : "event");
+
+  tl_params_set (request, "rate", tl_params_match (request, "limit=first|once") ? "once" : "every");
+  if (session == NULL)
+    return;
+
+  tl_params_set (request, "snapshot_path", tl_node_get (session, "snapshot_path"));
+  if (!tl_node_is_enabled (session) && !tl_params_is (request, "action", "start"))
+    tl_params_set (request, "advice", _ ("The session is not recording: press Start."));
+}
+
 static gboolean
 enable (TlClient *client, TlParams *params, GCancellable *cancellable, GError **error)
 {
@@ -124,6 +144,16 @@ const TlNodeCommand tl_node_commands[] = {
     N_ ("Recording a snapshot…"), N_ ("A snapshot of “%s” was recorded."),
     N_ ("Cannot record a snapshot of “%s”."), &tl_snapshot_form, TL_EFFECT_OFFER_TRACE,
     .prepare = ask_for_statedump, .is_possible = tl_can_snapshot },
+  { "snapshot-when", N_ ("Snapshot W_hen…"), SESSION, "mode=snapshot", tl_add_trigger,
+    N_ ("Adding a trigger…"), N_ ("“%s” will record snapshots by itself."),
+    N_ ("Cannot add the trigger for “%s”."), &tl_snapshot_when_form, .prepare = prepare_trigger,
+    .is_possible = tl_can_add_trigger },
+  { "add-trigger", N_ ("Add Tr_igger…"), SESSION | TL_KIND (TRIGGERS) | TL_KIND (SOURCE), NULL,
+    tl_add_trigger, N_ ("Adding a trigger…"), N_ ("A trigger was added for “{session}”."),
+    N_ ("Cannot add the trigger for “{session}”."), &tl_trigger_form, .single = TRUE,
+    .prepare = prepare_trigger, .is_possible = tl_can_add_trigger },
+  { "remove-trigger", N_ ("Re_move Trigger…"), TL_KIND (TRIGGER), NULL, tl_remove_trigger,
+    N_ ("Removing…"), NULL, N_ ("Cannot remove “%s”."), &tl_remove_trigger_form },
   { "rotate", N_ ("R_otate"), SESSION, "mode=normal", tl_rotate_session, N_ ("Rotating…"), NULL,
     N_ ("Cannot rotate “%s”."), .is_possible = tl_can_rotate },
   { "schedule-rotation", N_ ("Rotate Auto_matically…"), SESSION, "mode=normal",

@@ -43,3 +43,10 @@ tl_can_clear (const TlNode *session)
 {
   return has_version (session, "2.12");
 }
+
+gboolean
+tl_can_add_trigger (const TlNode *node)
+{
+  return has_version (node, "2.13") &&
+         tl_node_find (tl_node_get_ancestor (node, TL_NODE_HOST), TL_NODE_SESSION, NULL) != NULL;
+}

@@ -13,3 +13,6 @@ gboolean tl_can_enable_events (const TlNode *node);
 gboolean tl_can_snapshot (const TlNode *session);
 gboolean tl_can_rotate (const TlNode *session);
 gboolean tl_can_clear (const TlNode *session);
+
+/* A trigger needs a session to act on. */
+gboolean tl_can_add_trigger (const TlNode *node);

@@ -83,7 +83,8 @@ static gboolean
 unfolds_by_itself (const TlNode *node)
 {
   return node->kind == TL_NODE_HOST || node->kind == TL_NODE_SESSIONS ||
-         node->kind == TL_NODE_SESSION || node->kind == TL_NODE_DOMAIN;
+         node->kind == TL_NODE_SESSION || node->kind == TL_NODE_DOMAIN ||
+         node->kind == TL_NODE_TRIGGERS || node->kind == TL_NODE_TRIGGER;
 }
 
 static void

@@ -85,6 +85,8 @@ suggest_command (const TlNode *node)
     { TL_NODE_HOST, "state=failed", "refresh" },
     { TL_NODE_HOST, "state=connected", "new-session" },
     { TL_NODE_SESSIONS, NULL, "new-session" },
+    { TL_NODE_TRIGGERS, NULL, "add-trigger" },
+    { TL_NODE_TRIGGER, NULL, "remove-trigger" },
     { TL_NODE_SESSION, "mode=live&enabled=true", "attach" },
     { TL_NODE_SESSION, "mode=snapshot&enabled=true", "snapshot" },
     { TL_NODE_SESSION, "enabled=true", "stop" },

@@ -91,7 +91,7 @@ collect (TlOutcome *self, const TlJob *job)
       TlParams *request = job->requests->pdata[i];
 
       if (tl_params_has (request, "done") && command->success != NULL)
-        say_about (self->successes, command->success, request, NULL);
+        say_about (self->successes, command->success, request, tl_params_get (request, "advice"));
     }
 
   g_autofree char *failures = tl_outcome_describe_failures (job);

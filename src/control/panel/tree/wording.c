@@ -1,5 +1,6 @@
 #include "control/panel/tree/wording.h"
 
+#include "control/panel/tree/trigger-wording.h"
 #include "core/text/time-format.h"
 
 #include <glib/gi18n.h>
@@ -162,11 +163,17 @@ static const struct
   { "tracefile_count", N_ ("Files"), format_limit },
   { "type", N_ ("Type"), format_term },
   { "field_type", N_ ("Type") },
+  { "launcher", N_ ("Start with") },
+  { "rule_type", N_ ("Type") },
   { "location", N_ ("Location") },
   { "own_level", N_ ("Log level") },
   { "level", N_ ("Log level"), format_level },
   { "filter", N_ ("Filter") },
   { "exclusions", N_ ("Except"), format_list },
+  { "watched_session", N_ ("Session") },
+  { "failures", N_ ("Failures") },
+  { "trigger", N_ ("Name in LTTng") },
+  { "owner", N_ ("Owner’s UID") },
 };
 
 void
@@ -353,6 +360,9 @@ static const struct
   [TL_NODE_DOMAIN] = { "application-x-executable-symbolic", describe_domain },
   [TL_NODE_CHANNEL] = { "view-list-symbolic", describe_channel },
   [TL_NODE_RULE] = { "checkbox-checked-symbolic", describe_rule },
+  [TL_NODE_TRIGGERS] = { "folder-symbolic", tl_describe_triggers },
+  [TL_NODE_TRIGGER] = { "alarm-symbolic", tl_describe_trigger },
+  [TL_NODE_ACTION] = { "system-run-symbolic", tl_describe_action },
   [TL_NODE_RECORDINGS] = { "folder-symbolic", describe_recordings },
   [TL_NODE_RECORDING] = { "document-open-symbolic", describe_recording },
 };

@@ -302,6 +302,19 @@ tl_coverage_get_opening_range (TlModel *model)
                                                                             : (TlRange){ 0, 0 };
 }
 
+TlTime
+tl_coverage_get_reach (TlModel *model)
+{
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  g_autoptr (GArray) gaps = tl_coverage_list_gaps (model, TL_RANGE_ALL);
+
+  for (guint i = 0; i < gaps->len; i++)
+    if (g_array_index (gaps, TlGap, i).loss.cause == TL_GAP_OVERWRITTEN)
+      return tl_range_length (tl_coverage_get_common_range (model));
+
+  return 0;
+}
+
 static gboolean
 hides_waits (TlModel *model, const TlGap *gap)
 {

@@ -40,6 +40,10 @@ TlRange tl_coverage_get_common_range (TlModel *model);
 /* That range, if it leaves out enough to be worth opening on; otherwise an empty one. */
 TlRange tl_coverage_get_opening_range (TlModel *model);
 
+/* How far back a snapshot reaches: the length of the common range if older events were overwritten,
+ * and otherwise 0. */
+TlTime tl_coverage_get_reach (TlModel *model);
+
 /* Whether gaps hide, throughout @range and on every host, which threads sleep and which wait. */
 gboolean tl_coverage_hides_all_waits (TlModel *model, TlRange range);
 
