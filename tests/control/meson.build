@@ -1,6 +1,7 @@
 daemon_deps = [lttng_support_dep, control_dep, readers_dep]
 test_programs += [
   { 'name': 'control/lttng/model', 'dependencies': [control_dep] },
+  { 'name': 'control/recording/keeping', 'dependencies': daemon_deps, 'depends': [traced_program] },
   { 'name': 'control/recording/recorder', 'dependencies': daemon_deps, 'depends': [traced_program] },
   { 'name': 'control/recording/buffer-use', 'dependencies': daemon_deps, 'depends': [traced_program] },
   { 'name': 'control/transport/host-key', 'dependencies': daemon_deps, 'depends': [traced_program] },

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "control/lttng/client.h"
-
-typedef void (*TlFractionFunc) (double fraction, gpointer data);
+#include "control/transport/download.h"
 
 /* Where a network session sends its events; both parts are optional.
  * Returns: FALSE if @session writes to a folder. */
@@ -17,9 +16,6 @@ char *tl_recordings_dup_root (TlClient *client, TlParams *session);
  * snapshots and its rotated chunks. */
 GStrv tl_recordings_find (TlClient *client, const char *root, GCancellable *cancellable,
                           GError **error);
-
-/* Where copies of a remote host's folder @path are kept. */
-char *tl_recordings_dup_copy_path (TlClient *client, const char *path);
 
 /* Copies the host's folder @path to @destination, replacing it in one step when all has arrived.
  * @progress, if any, is called in this thread. */

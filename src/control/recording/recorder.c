@@ -3,6 +3,7 @@
 #include "control/lttng/listing.h"
 #include "control/lttng/operations.h"
 #include "control/lttng/recordings.h"
+#include "control/recording/copies.h"
 #include "control/recording/program.h"
 #include "control/transport/errors.h"
 
@@ -235,10 +236,10 @@ static gboolean
 bring_home (Run *run, const char *folder, GError **error)
 {
   TlRecorder *self = run->recorder;
+  TlDownload download = { folder, self->recipe->output, .progress = on_copied, .data = self };
 
   set_phase (self, TL_RECORDER_COPYING);
-  if (tl_recordings_fetch (run->client, folder, self->recipe->output, on_copied, self,
-                           run->cancellable, error))
+  if (tl_download_recording (run->shell, download, run->cancellable, error))
     return TRUE;
 
   if (!g_cancellable_is_cancelled (run->cancellable))

@@ -327,7 +327,7 @@ interrupt (double fraction, gpointer cancellable)
 static void
 check_copying (Fixture *fixture, const char *path)
 {
-  g_autofree char *copy = tl_recordings_dup_copy_path (fixture->client, path);
+  g_autofree char *copy = tl_test_scratch_path ("copies/copy");
   g_autofree char *parent = g_path_get_dirname (copy);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GError) error = NULL;

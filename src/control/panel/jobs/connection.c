@@ -2,8 +2,8 @@
 
 #include "control/lttng/listing.h"
 #include "control/lttng/recording-list.h"
-#include "control/lttng/recordings.h"
 #include "control/panel/jobs/worker.h"
+#include "control/recording/copies.h"
 #include "control/transport/errors.h"
 
 #define PERMILLE 1000
@@ -134,10 +134,10 @@ on_copied (double fraction, gpointer data)
 static gboolean
 fetch (Turn *turn, TlParams *request, GCancellable *cancellable, GError **error)
 {
-  const char *path = tl_params_get (request, "trace");
-  g_autofree char *copy = tl_recordings_dup_copy_path (turn->client, path);
+  g_autofree char *copy = tl_copy_recording (turn->client, tl_params_get (request, "trace"),
+                                             on_copied, turn, cancellable, error);
 
-  if (!tl_recordings_fetch (turn->client, path, copy, on_copied, turn, cancellable, error))
+  if (copy == NULL)
     return FALSE;
 
   tl_params_set (request, "trace", copy);

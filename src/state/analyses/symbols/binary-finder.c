@@ -24,10 +24,13 @@ tl_binary_finder_dup_default_places (TlTraceset *traceset)
 
       for (char *slash; (slash = strrchr (folder, '/')) != NULL; *slash = '\0')
         {
-          char *sysroot = g_strconcat (folder, SYSROOT_SUFFIX, NULL);
+          char *sysroots[] = { g_strconcat (folder, SYSROOT_SUFFIX, NULL),
+                               g_build_filename (folder, TL_OWN_SYSROOT, NULL) };
 
-          if (g_hash_table_add (seen, sysroot) && g_file_test (sysroot, G_FILE_TEST_IS_DIR))
-            g_strv_builder_add (places, sysroot);
+          for (gsize k = 0; k < G_N_ELEMENTS (sysroots); k++)
+            if (g_hash_table_add (seen, sysroots[k]) &&
+                g_file_test (sysroots[k], G_FILE_TEST_IS_DIR))
+              g_strv_builder_add (places, sysroots[k]);
         }
     }
 

@@ -4,6 +4,9 @@
 #include "core/trace/traceset.h"
 #include "state/analyses/symbols/binary.h"
 
+/* The folder in a copy of a recording that has the binaries of its host. */
+#define TL_OWN_SYSROOT "traced-binaries"
+
 /* What a trace says of a binary. Each string is empty if it does not. */
 typedef struct
 {

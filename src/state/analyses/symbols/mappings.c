@@ -158,6 +158,20 @@ on_unload (const TlEvent *event, gpointer data)
   return TL_HOOK_CONTINUE;
 }
 
+char *
+tl_format_build_id (const TlValue *bytes)
+{
+  GString *digits = g_string_new (NULL);
+
+  for (guint i = 0; i < bytes->length; i++)
+    if (bytes->type == TL_VALUE_ARRAY)
+      g_string_append_printf (digits, "%02x", (guint8) bytes[1 + i].u);
+    else if (bytes->type == TL_VALUE_BLOB)
+      g_string_append_printf (digits, "%02x", (guint8) bytes->bytes[i]);
+
+  return g_string_free (digits, FALSE);
+}
+
 static TlHookResult
 on_build_id (const TlEvent *event, gpointer data)
 {
@@ -167,16 +181,10 @@ on_build_id (const TlEvent *event, gpointer data)
   if (mapping == NULL)
     return TL_HOOK_CONTINUE;
 
-  const TlValue *bytes = tl_event_get_value (event, binding->bound.fields[BUILD_ID]);
-  g_autoptr (GString) digits = g_string_new (NULL);
+  g_autofree char *digits =
+      tl_format_build_id (tl_event_get_value (event, binding->bound.fields[BUILD_ID]));
 
-  for (guint i = 0; i < bytes->length; i++)
-    if (bytes->type == TL_VALUE_ARRAY)
-      g_string_append_printf (digits, "%02x", (guint8) bytes[1 + i].u);
-    else if (bytes->type == TL_VALUE_BLOB)
-      g_string_append_printf (digits, "%02x", (guint8) bytes->bytes[i]);
-
-  mapping->build_id = intern (binding, digits->str, digits->len);
+  mapping->build_id = intern (binding, digits, strlen (digits));
   return TL_HOOK_CONTINUE;
 }
 

@@ -25,3 +25,6 @@ typedef struct
  * recorded only once it has begun to run. All zeros if there is none. */
 TlMapping tl_mappings_find (TlMappings *self, guint host, guint32 pid_ns, gint32 pid,
                             guint64 address, TlTime time);
+
+/* The bytes of an event's build id, in hexadecimal. */
+char *tl_format_build_id (const TlValue *bytes);
