@@ -1,5 +1,7 @@
 #include "widgets/notice.h"
 
+#include "widgets/widgets.h"
+
 /* A window reserves the height that a wrapped label has at its narrowest. */
 #define MAX_LINES 4
 #define ICON_MARGIN 4
@@ -35,6 +37,7 @@ tl_notice_init (TlNotice *self)
   self->label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
                               "lines", MAX_LINES, "ellipsize", PANGO_ELLIPSIZE_END, "xalign", 0.0,
                               "selectable", TRUE, "can-focus", FALSE, "visible", TRUE, NULL);
+  tl_label_forbid_hyphens (GTK_WIDGET (self->label));
   self->button = gtk_info_bar_add_button (bar, "", GTK_RESPONSE_ACCEPT);
   self->icon = g_object_new (GTK_TYPE_IMAGE, "margin-start", ICON_MARGIN, "visible", TRUE, NULL);
   gtk_style_context_add_class (gtk_widget_get_style_context (GTK_WIDGET (self->icon)),

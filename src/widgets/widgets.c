@@ -85,6 +85,15 @@ tl_label_new (const char *text, const char *style_class)
   return label;
 }
 
+void
+tl_label_forbid_hyphens (GtkWidget *label)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  gtk_label_set_attributes (GTK_LABEL (label), attributes);
+}
+
 gboolean
 tl_widget_is_dark (GtkWidget *widget)
 {

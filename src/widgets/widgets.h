@@ -29,6 +29,9 @@ void tl_menu_button_set_menu (GtkWidget *button, GMenuModel *model, GtkAlign ali
 /* A label that starts at the left. @style_class can be NULL. */
 GtkWidget *tl_label_new (const char *text, const char *style_class);
 
+/* Where it wraps within a word, it adds no hyphen, which would falsify a path or a command. */
+void tl_label_forbid_hyphens (GtkWidget *label);
+
 /* Whether the widget's theme has light text on a dark background. */
 gboolean tl_widget_is_dark (GtkWidget *widget);
 

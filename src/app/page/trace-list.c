@@ -62,6 +62,19 @@ on_row_selected (TlDeck *deck, GtkListBoxRow *row)
     tl_deck_set_current (deck, get_page (row));
 }
 
+static void
+scroll_to_selection (GtkListBox *list)
+{
+  GtkListBoxRow *row = gtk_list_box_get_selected_row (list);
+  GtkAllocation area;
+
+  if (row == NULL)
+    return;
+
+  gtk_widget_get_allocation (GTK_WIDGET (row), &area);
+  gtk_adjustment_clamp_page (gtk_list_box_get_adjustment (list), area.y, area.y + area.height);
+}
+
 GtkWidget *
 tl_trace_list_new (TlDeck *deck)
 {
@@ -71,5 +84,7 @@ tl_trace_list_new (TlDeck *deck)
   tl_connect_swapped (deck, "page-added", add_row, list);
   tl_connect_swapped (deck, "changed", select_current, list);
   tl_connect_swapped (list, "row-selected", on_row_selected, deck);
+  g_signal_connect (list, "row-selected", G_CALLBACK (scroll_to_selection), NULL);
+  g_signal_connect_after (list, "size-allocate", G_CALLBACK (scroll_to_selection), NULL);
   return box;
 }

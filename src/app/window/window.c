@@ -383,10 +383,13 @@ tl_window_add_to_header (TlWindow *self, GtkWidget *widget, GtkPackType side)
 void
 tl_window_add_to_sidebar (TlWindow *self, GtkWidget *panel)
 {
-  g_autoptr (GList) earlier = gtk_container_get_children (GTK_CONTAINER (self->sidebar));
+  GtkPaned *sidebar = GTK_PANED (self->sidebar);
 
-  /* The list of traces comes first, and is only as tall as it needs to be. */
-  gtk_box_pack_start (GTK_BOX (self->sidebar), panel, earlier != NULL, TRUE, 0);
+  /* The list of traces comes first. It keeps its height, or each new trace would move the rest. */
+  if (gtk_paned_get_child1 (sidebar) == NULL)
+    gtk_paned_pack1 (sidebar, panel, FALSE, FALSE);
+  else
+    gtk_paned_pack2 (sidebar, panel, TRUE, FALSE);
   gtk_widget_show (panel);
 }
 

@@ -14,6 +14,7 @@
 #define TICK_MILLISECONDS 100
 #define PERMILLE 1000.0
 #define PERCENT 100
+#define NOTABLE_SHARE 0.8
 #define MINUTE 60.0
 #define HOUR (60 * MINUTE)
 
@@ -85,7 +86,7 @@ take_text (GtkLabel *label, char *text)
 }
 
 static char *
-describe_busiest (const TlBufferUse *use, const TlBuffer *buffer)
+describe_busiest (const TlBufferUse *use, const TlBuffer *buffer, double seconds)
 {
   const TlEventLoad *noisiest = buffer->loads->pdata[0];
   double bytes_per_second = tl_buffer_get_bytes_per_second (buffer, NULL);
@@ -104,6 +105,16 @@ describe_busiest (const TlBufferUse *use, const TlBuffer *buffer)
   g_string_append_printf (
       text, _ ("%.0f%% of that is %s. This is the average over %s without gaps."),
       noisiest->bytes_per_second * PERCENT / bytes_per_second, noisiest->group, covered);
+
+  /* A thread that moved between CPUs here may stay on one the next time. */
+  double share = bytes_per_second / tl_buffer_use_sum_cpus (use, buffer);
+  g_autofree char *least = format_estimate (seconds * share);
+
+  if (!buffer->is_kernel && share < NOTABLE_SHARE)
+    {
+      g_string_append_c (text, ' ');
+      g_string_append_printf (text, _ ("With all threads on one CPU, it would hold %s."), least);
+    }
   if (use->has_lost_events)
     g_string_append_printf (text, " %s",
                             _ ("The trace lost events at its busiest, so expect less."));
@@ -165,9 +176,10 @@ update_estimate (TlBufferDialog *self)
   if (busiest == NULL)
     return;
 
-  take_text (self->estimate, format_estimate (tl_buffer_estimate_seconds (
-                                 busiest, tl_buffer_dialog_get_mib (self), NULL)));
-  take_text (self->reason, describe_busiest (self->use, busiest));
+  double seconds = tl_buffer_estimate_seconds (busiest, tl_buffer_dialog_get_mib (self), NULL);
+
+  take_text (self->estimate, format_estimate (seconds));
+  take_text (self->reason, describe_busiest (self->use, busiest, seconds));
   update_gain (self);
 }
 

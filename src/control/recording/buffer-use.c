@@ -116,6 +116,22 @@ tl_buffer_get_bytes_per_second (const TlBuffer *buffer, const char *const *omitt
   return rate;
 }
 
+double
+tl_buffer_use_sum_cpus (const TlBufferUse *self, const TlBuffer *buffer)
+{
+  double rate = 0;
+
+  for (guint i = 0; i < self->buffers->len; i++)
+    {
+      const TlBuffer *other = self->buffers->pdata[i];
+
+      if (other->is_kernel == buffer->is_kernel && g_str_equal (other->host, buffer->host))
+        rate += tl_buffer_get_bytes_per_second (other, NULL);
+    }
+
+  return rate;
+}
+
 const TlBuffer *
 tl_buffer_use_find_busiest (const TlBufferUse *self, const char *const *omitted)
 {

@@ -41,6 +41,9 @@ void tl_event_load_free (TlEventLoad *load);
 /* Returns: (transfer full): each group's TlEventLoad over all buffers, the most bytes first. */
 GPtrArray *tl_buffer_use_list_totals (const TlBufferUse *self);
 
+/* The bytes per second of @buffer if the threads on all CPUs of its host ran on its one. */
+double tl_buffer_use_sum_cpus (const TlBufferUse *self, const TlBuffer *buffer);
+
 /* In these, the groups in @omitted do not count. It is nullable. */
 
 double tl_buffer_get_bytes_per_second (const TlBuffer *buffer, const char *const *omitted);

@@ -41,8 +41,8 @@ static const struct
     N_ ("Its host key is not known, and your ssh configuration accepts no new keys. Add the key to "
         "known_hosts, until this works:") },
   { "Host key verification failed",
-    N_ ("Its host key is not known yet. Check and accept the key with Connect in Tracelight’s "
-        "window, or by logging in once from a terminal:"),
+    N_ ("Its host key is not known yet. To check and accept it, press Connect in Tracelight’s "
+        "window, or log in once from a terminal:"),
     TL_CONTROL_ERROR_UNKNOWN_KEY },
   { "Permission denied", N_ ("Tracelight logs in with your keys. Install one with ssh-copy-id or "
                              "unlock it with ssh-add, until this works without a question:") },

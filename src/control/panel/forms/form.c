@@ -26,6 +26,7 @@ struct _TlFormDialog
   GArray *rows;
   GtkWidget *scroller, *introduction, *expander;
   GtkWidget *problem_bar, *problem, *activity_bar, *activity;
+  GtkWidget *last_focus; /* While it waits, when nothing in the form can have the focus. */
   GtkGrid *basics, *advanced;
   char *failure; /* Of the answers that were accepted last. */
   gboolean is_updating, is_waiting;
@@ -61,6 +62,7 @@ tl_form_dialog_destroy (GtkWidget *widget)
   if (self->destroy != NULL)
     self->destroy (self->data);
   self->destroy = NULL;
+  g_clear_weak_pointer (&self->last_focus);
   GTK_WIDGET_CLASS (tl_form_dialog_parent_class)->destroy (widget);
 }
 
@@ -100,6 +102,7 @@ static void
 tl_form_dialog_init (TlFormDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  tl_label_forbid_hyphens (self->problem);
   self->initial = tl_params_new (NULL);
   self->answers = tl_params_new (NULL);
   self->rows = g_array_new (FALSE, FALSE, sizeof (Row));
@@ -138,9 +141,8 @@ update_subtitle (TlFormDialog *self, TlParams *values)
   const char *host = tl_params_get (values, "all_hosts") ?: tl_params_get (values, "host");
   const char *session =
       tl_params_get (values, "all_sessions") ?: tl_params_get (self->context, "session");
-  /* Translators: a session, and its host. */
-  g_autofree char *both = g_strdup_printf (_ ("%s on %s"), session ?: "", host ?: "");
-  g_autofree char *text = g_utf8_make_valid (session && host ? both : host ?: "", -1);
+  g_autofree char *names = g_strjoin (" · ", host ?: "", session, NULL);
+  g_autofree char *text = g_utf8_make_valid (host != NULL ? names : "", -1);
 
   gtk_header_bar_set_subtitle (GTK_HEADER_BAR (gtk_dialog_get_header_bar (GTK_DIALOG (self))),
                                *text != '\0' ? text : NULL);
@@ -321,6 +323,7 @@ tl_form_dialog_wait (TlFormDialog *self, const char *activity)
 {
   g_clear_pointer (&self->failure, g_free);
   gtk_label_set_text (GTK_LABEL (self->activity), activity);
+  g_set_weak_pointer (&self->last_focus, gtk_window_get_focus (GTK_WINDOW (self)));
   self->is_waiting = TRUE;
   update (self);
 }
@@ -337,5 +340,8 @@ tl_form_dialog_finish (TlFormDialog *self, const char *failure)
   self->failure = g_utf8_make_valid (failure, -1);
   self->is_waiting = FALSE;
   update (self);
-  focus_first_row (self);
+  if (self->last_focus != NULL && gtk_widget_is_ancestor (self->last_focus, self->scroller))
+    gtk_widget_grab_focus (self->last_focus);
+  else
+    focus_first_row (self);
 }

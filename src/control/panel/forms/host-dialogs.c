@@ -1,6 +1,7 @@
 #include "control/panel/forms/host-dialogs.h"
 
 #include "control/panel/forms/forms.h"
+#include "control/panel/forms/host-key-dialog.h"
 #include "control/transport/errors.h"
 #include "control/transport/hosts.h"
 #include "control/transport/paths.h"
@@ -62,7 +63,7 @@ ask (GtkWidget *parent, const TlForm *form, TlHostList *hosts, TlConnection *con
                                  subject, free_subject);
 }
 
-/* Only a failure to log in can be the fault of the answers. */
+/* Only a failure to log in can be the fault of the answers. The tree shows any other. */
 static void
 on_job_finished (Subject *subject, const TlJob *job)
 {
@@ -73,6 +74,10 @@ on_job_finished (Subject *subject, const TlJob *job)
 
   if (g_error_matches (job->error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_UNREACHABLE))
     failure = g_strdup_printf (_ ("The host is saved. %s"), job->error->message);
+
+  if (g_error_matches (job->error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_UNKNOWN_KEY))
+    tl_ask_about_host_key (GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (subject->dialog))),
+                           subject->connection);
 
   subject->order = 0;
   g_signal_handlers_disconnect_by_data (subject->connection, subject);
@@ -105,12 +110,13 @@ save_host (TlParams *answers, gpointer data)
       tl_host_list_save (subject->hosts);
     }
 
-  TlJob *job = tl_job_new (_ ("Connecting…"), NULL);
+  /* The dialog shows how it goes, so the panel need not. */
+  TlJob *job = tl_job_new (NULL, NULL);
 
   subject->connection = connection;
   subject->order = job->order;
   g_signal_connect_swapped (connection, "job-finished", G_CALLBACK (on_job_finished), subject);
-  tl_form_dialog_wait (subject->dialog, job->activity);
+  tl_form_dialog_wait (subject->dialog, _ ("Connecting…"));
   tl_connection_submit (connection, job);
 }
 

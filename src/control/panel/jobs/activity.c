@@ -7,13 +7,13 @@
 
 struct _TlActivity
 {
-  GtkActionBar parent_instance;
+  GtkBox parent_instance;
   TlHostList *hosts;
   GtkProgressBar *bar;
   guint timer;
 };
 
-G_DEFINE_FINAL_TYPE (TlActivity, tl_activity, GTK_TYPE_ACTION_BAR)
+G_DEFINE_FINAL_TYPE (TlActivity, tl_activity, GTK_TYPE_BOX)
 
 static TlConnection *
 find_busy (TlActivity *self)

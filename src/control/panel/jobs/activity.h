@@ -7,7 +7,7 @@
 #include <gtk/gtk.h>
 
 #define TL_TYPE_ACTIVITY (tl_activity_get_type ())
-G_DECLARE_FINAL_TYPE (TlActivity, tl_activity, TL, ACTIVITY, GtkActionBar)
+G_DECLARE_FINAL_TYPE (TlActivity, tl_activity, TL, ACTIVITY, GtkBox)
 
 /* Its button activates "control.cancel". */
 GtkWidget *tl_activity_new (TlHostList *hosts);
