@@ -8,6 +8,7 @@
 #include "readers/babeltrace/live.h"
 #include "readers/chrome/chrome-reader.h"
 #include "readers/ctf/reader.h"
+#include "readers/ctf/watch/watch.h"
 #include "readers/discovery.h"
 #include "readers/ftrace/ftrace-reader.h"
 #include "readers/trace-folders.h"
@@ -29,7 +30,8 @@ typedef struct
   const TlTime *time_offsets;
   GPtrArray *roots;       /* The paths to open, made absolute. */
   GPtrArray *trace_roots; /* For each trace, the one that led to it. */
-  GError *failure;        /* The first. */
+  TlChunkSourceOpener open_session;
+  GError *failure; /* The first. */
 } Opening;
 
 static const TlReader *
@@ -191,10 +193,17 @@ static gboolean
 open_live_sessions (Opening *self, const char *const *paths, GError **error)
 {
   for (guint i = 0; paths[i] != NULL; i++)
-    if (tl_live_is_url (paths[i]) &&
-        !tl_live_open (self->traceset, paths[i], self->time_offsets ? self->time_offsets[i] : 0,
-                       self->cancellable, error))
-      return FALSE;
+    {
+      TlTime offset = self->time_offsets != NULL ? self->time_offsets[i] : 0;
+
+      if (tl_live_is_url (paths[i]) &&
+          !tl_live_open (self->traceset, paths[i], offset, self->cancellable, error))
+        return FALSE;
+      if (tl_watch_is_url (paths[i]) &&
+          !tl_watch_open (self->traceset, paths[i], self->open_session, offset, self->cancellable,
+                          error))
+        return FALSE;
+    }
   return TRUE;
 }
 
@@ -207,7 +216,7 @@ open_paths (Opening *self, const char *const *paths, const TlReader *const *cand
 
   for (guint i = 0; paths[i] != NULL; i++)
     {
-      if (tl_live_is_url (paths[i]))
+      if (tl_live_is_url (paths[i]) || tl_watch_is_url (paths[i]))
         g_ptr_array_add (self->roots, g_strdup (paths[i]));
       else if (!search_path (self, discovery, paths[i], error))
         return FALSE;
@@ -242,8 +251,8 @@ tl_open_traceset (const char *const *paths, const TlOpenOptions *options, GCance
   g_autoptr (TlTraceset) traceset = tl_traceset_new ();
   g_autoptr (GPtrArray) roots = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) trace_roots = g_ptr_array_new ();
-  Opening self = { traceset, cancellable, options != NULL ? options->time_offsets : NULL, roots,
-                   trace_roots };
+  Opening self = { traceset, cancellable, options != NULL ? options->time_offsets : NULL,
+                   roots,    trace_roots, options != NULL ? options->open_session : NULL };
 
   tl_traceset_protect_other_traces (traceset, tl_is_trace_folder);
   if (options != NULL && options->no_cache)

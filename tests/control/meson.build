@@ -9,3 +9,5 @@ test_programs += [
   { 'name': 'control/lttng/triggers', 'dependencies': daemon_deps, 'depends': [traced_program, crashing_program] },
   { 'name': 'control/lttng/versions', 'dependencies': [control_dep] },
 ]
+test_programs += { 'name': 'control/recording/privacy', 'dependencies': daemon_deps, 'depends': [cli_program, traced_program] }
+test_programs += { 'name': 'control/lttng/watch', 'dependencies': daemon_deps, 'depends': [traced_program] }

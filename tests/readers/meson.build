@@ -10,6 +10,7 @@ test_programs += [
   {'name': 'readers/ctf/ctf-gaps', 'dependencies': [readers_dep], 'sources': ctf_checks},
   {'name': 'readers/ctf/ctf-metadata', 'dependencies': [readers_dep], 'sources': ctf_checks},
   {'name': 'readers/ctf/ctf-sessions', 'dependencies': [readers_dep], 'sources': ctf_checks},
+  {'name': 'readers/ctf/ctf-watch', 'dependencies': [readers_dep]},
   {'name': 'readers/ftrace/ftrace', 'dependencies': [readers_dep]},
   {'name': 'readers/ftrace/ftrace-text', 'dependencies': [readers_dep]},
   {'name': 'readers/babeltrace/live', 'dependencies': [lttng_support_dep, control_dep, readers_dep], 'depends': [cli_program, traced_program]},

@@ -1,5 +1,6 @@
 #include "app/open/opener.h"
 
+#include "control/recording/watched-session.h"
 #include "readers/open.h"
 #include "state/analyses/analyses.h"
 #include "state/analyses/calls/symbols.h"
@@ -37,6 +38,7 @@ open_in_thread (GTask *task, gpointer object, gpointer data, GCancellable *cance
     .reader = request->options->reader,
     .time_offsets = &g_array_index (source->offsets, TlTime, 0),
     .no_cache = request->options->no_cache,
+    .open_session = tl_watched_session_open,
   };
   GError *error = NULL;
   g_autoptr (TlTraceset) traceset =

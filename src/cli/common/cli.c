@@ -2,6 +2,7 @@
 
 #include "cli/common/monitor.h"
 #include "cli/common/options.h"
+#include "control/recording/watched-session.h"
 #include "core/base/time-unit.h"
 #include "core/text/text.h"
 #include "core/text/time-format.h"
@@ -217,7 +218,9 @@ check_output (TlCli *self, TlTraceset *traceset, GError **error)
 static TlModel *
 open_paths (TlCli *self, const char *const *paths, GError **error)
 {
-  TlOpenOptions options = { .reader = self->options.reader, .no_cache = self->options.no_cache };
+  TlOpenOptions options = { .reader = self->options.reader,
+                            .no_cache = self->options.no_cache,
+                            .open_session = tl_watched_session_open };
   Subject subject = { .range = TL_RANGE_ALL };
 
   tl_monitor_set_printing (self->monitor, FALSE);

@@ -89,7 +89,7 @@ tl_client_init (TlClient *self)
 static gboolean
 explain_missing_kernel (TlClient *self, GError **error)
 {
-  const char *group = tl_params_get (tl_shell_get_host (self->shell), "tracing_group") ?: "tracing";
+  const char *group = tl_params_get (self->facts, "kernel_group") ?: "tracing";
   const char *user = tl_params_get (self->facts, "user") ?: "$USER";
   const char *host = tl_shell_get_name (self->shell);
   g_auto (GStrv) groups = g_strsplit (tl_params_get (self->facts, "groups") ?: "", " ", -1);
@@ -356,12 +356,24 @@ tl_client_connect (TlParams *host, TlCommandLog *log, GCancellable *cancellable,
 {
   g_autoptr (TlClient) self = g_object_new (TL_TYPE_CLIENT, NULL);
 
+  tl_params_set (self->facts, "kernel_group", tl_params_get (host, "tracing_group"));
   self->shell = tl_shell_open (host, log, cancellable, error);
   if (self->shell == NULL || !learn_version (self, cancellable, error) ||
       !learn_facts (self, cancellable, error))
     return NULL;
 
   return g_steal_pointer (&self);
+}
+
+TlClient *
+tl_client_derive (TlClient *self, const char *const *prefix)
+{
+  TlClient *derived = g_object_new (TL_TYPE_CLIENT, NULL);
+
+  derived->shell = tl_shell_derive (self->shell, prefix);
+  derived->version = self->version;
+  tl_params_merge (derived->facts, self->facts);
+  return derived;
 }
 
 TlShell *

@@ -16,6 +16,10 @@ G_DECLARE_FINAL_TYPE (TlClient, tl_client, TL, CLIENT, GObject)
 TlClient *tl_client_connect (TlParams *host, TlCommandLog *log, GCancellable *cancellable,
                              GError **error);
 
+/* Returns: (transfer full): a client with a copy of the facts, and the shell that tl_shell_derive()
+ * makes. */
+TlClient *tl_client_derive (TlClient *self, const char *const *prefix);
+
 TlShell *tl_client_get_shell (TlClient *self);
 guint tl_client_get_version (TlClient *self);
 gboolean tl_client_is_root (TlClient *self);

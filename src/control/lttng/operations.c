@@ -1,5 +1,6 @@
 #include "control/lttng/operations.h"
 
+#include "control/lttng/daemon.h"
 #include "control/lttng/node.h"
 #include "control/lttng/recordings.h"
 #include "control/lttng/state-channel.h"
@@ -11,12 +12,6 @@
 
 #define DEFAULT_LIVE_TIMER "500000"
 #define FIRST_WITH_CTF2 TL_LTTNG_VERSION (2, 15, 0)
-
-/* lttng would start a relay that listens on every interface. If one runs already, this fails. */
-#define RELAY_SCRIPT                                                                               \
-  "command -v lttng-relayd >/dev/null || { echo 'lttng-relayd is not installed.' >&2; exit 1; }; " \
-  "lttng-relayd --daemonize -C tcp://127.0.0.1:5342 -D tcp://127.0.0.1:5343 "                      \
-  "-L tcp://127.0.0.1:5344 >/dev/null 2>&1; true"
 
 #define ON_DOMAIN " --{domain} --session={session}"
 #define ON_CHANNEL ON_DOMAIN " --channel=[channel]"
@@ -64,8 +59,11 @@ tl_start_daemon (TlClient *client, TlParams *params, GCancellable *cancellable, 
 
   tl_params_set (options, "pidfile", tl_params_get (params, "pidfile"));
 
-  g_auto (GStrv) argv = tl_params_expand (
-      options, "lttng-sessiond --daemonize --group=[tracing_group] --pidfile=[pidfile]", NULL);
+  g_auto (GStrv) argv =
+      tl_params_expand (options,
+                        "env " TL_DAEMON_MARK
+                        " lttng-sessiond --daemonize --group=[tracing_group] --pidfile=[pidfile]",
+                        NULL);
   TlShellCommand command = { (const char *const *) argv, TL_RUN_SLOW };
   g_autoptr (TlProcess) process = tl_shell_run (shell, &command, cancellable, error);
 
@@ -73,21 +71,7 @@ tl_start_daemon (TlClient *client, TlParams *params, GCancellable *cancellable, 
 }
 
 static gboolean
-use_own_relay (TlClient *client, TlParams *request, GCancellable *cancellable, GError **error)
-{
-  g_autofree char *output = tl_shell_run_script (tl_client_get_shell (client), TL_RUN_DEFAULT,
-                                                 RELAY_SCRIPT, NULL, cancellable, error);
-  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
-  g_autofree char *stamp = g_date_time_format (now, "%Y%m%d-%H%M%S");
-  /* With a subfolder of our choice, the trace can be found afterwards. */
-  g_autofree char *url = g_strconcat ("net://127.0.0.1/live-", stamp, NULL);
-
-  tl_params_set (request, "url", url);
-  return output != NULL;
-}
-
-static gboolean
-prepare_live (TlClient *client, TlParams *request, GCancellable *cancellable, GError **error)
+prepare_live (TlClient *client, TlParams *request, GError **error)
 {
   if (!tl_params_has (request, "live_timer"))
     tl_params_set (request, "live_timer", DEFAULT_LIVE_TIMER);
@@ -96,8 +80,32 @@ prepare_live (TlClient *client, TlParams *request, GCancellable *cancellable, GE
   if (tl_client_get_version (client) >= FIRST_WITH_CTF2)
     tl_params_set (request, "format", "ctf-1.8");
 
+  /* Without an address, lttng would start a relay that anyone can read from. */
   return tl_params_has (request, "url") || tl_params_has (request, "control_url") ||
-         use_own_relay (client, request, cancellable, error);
+         tl_control_fail (error, TL_CONTROL_ERROR_INVALID,
+                          _ ("A live session needs the address of a relay. Without one, create a "
+                             "normal session, and watch that."));
+}
+
+/* The name that LTTng would choose, except that it does not say which for a snapshot session. */
+static void
+choose_folder (TlParams *request)
+{
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+  g_autofree char *stamp = g_date_time_format (now, "%Y%m%d-%H%M%S");
+  g_autofree char *folder =
+      g_strdup_printf ("lttng-traces/%s-%s", tl_params_get (request, "session") ?: "", stamp);
+
+  tl_params_set (request, "folder", folder);
+}
+
+/* LTTng would open the folder to the user's group, which on some systems has every user. If it
+ * cannot be made, LTTng says so when the session starts. */
+static void
+make_private_folder (TlClient *client, const char *folder)
+{
+  g_free (tl_shell_run_script (tl_client_get_shell (client), TL_RUN_DEFAULT,
+                               "umask 077; mkdir -p \"$1\"", TL_ARGV (folder), NULL, NULL));
 }
 
 gboolean
@@ -110,18 +118,25 @@ tl_create_session (TlClient *client, TlParams *params, GCancellable *cancellable
 
   if (!tl_params_is (request, "mode", "live"))
     tl_params_set (request, "live_timer", NULL);
-  else if (!prepare_live (client, request, cancellable, error))
+  else if (!prepare_live (client, request, error))
     return FALSE;
 
   if (tl_params_is (request, "mode", "snapshot"))
     tl_params_set (request, "snapshot", "snapshot");
+  if (tl_params_match (request, "folder=&url=&control_url="))
+    choose_folder (request);
   tl_client_resolve_path (client, request, "folder");
 
-  return tl_client_tell (client, TL_RUN_DEFAULT,
-                         "create --[snapshot] --live=[live_timer] --trace-format=[format]"
-                         " --output=[folder] --set-url=[url] --ctrl-url=[control_url]"
-                         " --data-url=[data_url] -- {session}",
-                         request, cancellable, error);
+  if (!tl_client_tell (client, TL_RUN_DEFAULT,
+                       "create --[snapshot] --live=[live_timer] --trace-format=[format]"
+                       " --output=[folder] --set-url=[url] --ctrl-url=[control_url]"
+                       " --data-url=[data_url] -- {session}",
+                       request, cancellable, error))
+    return FALSE;
+
+  if (tl_params_has (request, "folder"))
+    make_private_folder (client, tl_params_get (request, "folder"));
+  return TRUE;
 }
 
 gboolean
@@ -261,6 +276,9 @@ tl_enable_events (TlClient *client, TlParams *params, GCancellable *cancellable,
     return FALSE;
 
   tl_params_set (request, "type", tl_params_is (request, "domain", "kernel") ? type_option : NULL);
+  if (tl_params_match (request, "domain=userspace&filter="))
+    tl_params_set (request, "filter",
+                   tl_params_get (tl_client_get_facts (client), "program_filter"));
   tl_params_set (request, "least_level", tl_params_has (params, "exact_level") ? NULL : level);
   tl_params_set (request, "only_level", tl_params_has (params, "exact_level") ? level : NULL);
 

@@ -19,7 +19,8 @@ gboolean tl_check_name (const char *name, GError **error);
 TlOperation tl_start_daemon;
 
 /* session, [mode: normal, snapshot or live], [live_timer], and at most one of [folder], [url] and
- * [control_url with data_url]. A live session without any gets a relay on the host's loopback. */
+ * [control_url with data_url]. A live session needs one of the last two. A new folder is for the
+ * user alone. */
 TlOperation tl_create_session;
 
 /* session */

@@ -268,6 +268,8 @@ tl_parse_session (TlNode *parent, xmlNode *element)
   copy_text (session, "enabled", element, "enabled");
   copy_text (session, "path", element, "path");
   copy_text (session, "trace_format", element, "trace_format");
+  if (g_str_equal (mode, "normal") && g_path_is_absolute (tl_node_get (session, "path") ?: ""))
+    tl_params_set (session->params, "writes_to_disk", "true");
   return session;
 }
 

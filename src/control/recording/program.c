@@ -15,16 +15,29 @@
   "LTTNG_UST_REGISTER_TIMEOUT=0 LD_TRACE_LOADED_OBJECTS=1 LD_PRELOAD=$2 /bin/sh -c : 2>&1 "        \
   ">/dev/null | grep -q preloaded && echo no-libraries; true"
 
-/* On a busy machine, the default three seconds to reach the daemon can lose the first events. */
+/* Takes the libraries to preload, and the one for forks.
+ *
+ * On a busy machine, the default three seconds to reach the daemon can lose the first events.
+ * Without the library for forks, a child's events bear its parent's IDs; but AddressSanitizer
+ * refuses to start after any preloaded library. */
 #define START_SCRIPT                                                                               \
   "export LTTNG_UST_ALLOW_BLOCKING=1 LTTNG_UST_REGISTER_TIMEOUT=30000; "                           \
-  "[ -z \"$1\" ] || export LD_PRELOAD=\"${LD_PRELOAD:+$LD_PRELOAD:}$1\"; shift; exec \"$@\""
+  "libraries=$1; file=$(command -v -- \"$3\"); [ -z \"$1\" ] && grep -qs liblttng-ust \"$file\" "  \
+  "&& ! grep -qs __asan_init \"$file\" && libraries=$2; "                                          \
+  "[ -z \"$libraries\" ] || export LD_PRELOAD=\"${LD_PRELOAD:+$LD_PRELOAD:}$libraries\"; "         \
+  "shift 2; exec \"$@\""
 
 /* The names without a number exist only where the development package is installed. */
+static int
+get_soname (TlClient *client)
+{
+  return tl_client_get_version (client) >= FIRST_WITH_SONAME_1;
+}
+
 static char *
 dup_libraries (TlClient *client, const TlRecipe *recipe)
 {
-  int soname = tl_client_get_version (client) >= FIRST_WITH_SONAME_1;
+  int soname = get_soname (client);
 
   if (!tl_recipe_traces_functions (recipe))
     return g_strdup ("");
@@ -73,11 +86,15 @@ tl_program_start (TlClient *client, const TlRecipe *recipe, TlProcessMode mode, 
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_autofree char *libraries = dup_libraries (client, recipe);
+  g_autofree char *for_forks = g_strdup_printf ("liblttng-ust-fork.so.%d", get_soname (client));
+  g_auto (GStrv) launcher = tl_params_split (tl_client_get_facts (client), "program_launcher");
   /* Nobody would read its output, or ever end its input. */
   const char *script =
       mode == TL_PROCESS_DETACHED ? START_SCRIPT " </dev/null >/dev/null" : START_SCRIPT;
 
-  g_strv_builder_add_many (builder, "sh", "-c", script, "sh", libraries, NULL);
+  g_strv_builder_addv (builder, (const char **) launcher);
+  g_strv_builder_add_many (builder, "sh", "-c", script, "sh", libraries,
+                           tl_recipe_traces_applications (recipe) ? for_forks : "", NULL);
   g_strv_builder_addv (builder, (const char **) recipe->program);
 
   g_auto (GStrv) argv = g_strv_builder_end (builder);

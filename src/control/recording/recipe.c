@@ -229,6 +229,20 @@ get_kernel_need (const TlRecipe *recipe, gboolean has_applications)
 }
 
 gboolean
+tl_recipe_traces_applications (const TlRecipe *self)
+{
+  g_autofree char *events = dup_application_events (self);
+
+  return events != NULL;
+}
+
+gboolean
+tl_recipe_traces_kernel (const TlRecipe *self)
+{
+  return get_kernel_need (self, TRUE) != TL_NEED_NOT;
+}
+
+gboolean
 tl_recipe_apply (const TlRecipe *self, TlClient *client, const char *session, GPtrArray *warnings,
                  GCancellable *cancellable, GError **error)
 {

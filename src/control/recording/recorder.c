@@ -4,6 +4,7 @@
 #include "control/lttng/operations.h"
 #include "control/lttng/recordings.h"
 #include "control/recording/copies.h"
+#include "control/recording/isolation.h"
 #include "control/recording/program.h"
 #include "control/transport/errors.h"
 
@@ -34,6 +35,7 @@ typedef struct
 {
   TlRecorder *recorder;
   TlClient *client;
+  TlClient *isolated; /* Replaces the caller's as @client. */
   TlShell *shell;
   GCancellable *cancellable;
   char *scratch;
@@ -104,7 +106,7 @@ check_recipe (const TlRecipe *recipe, GError **error)
     return tl_control_fail (error, TL_CONTROL_ERROR_INVALID,
                             _ ("Name the program whose functions are to be recorded."));
 
-  if (g_mkdir_with_parents (recipe->output, 0777) != 0 || g_access (recipe->output, W_OK) != 0)
+  if (g_mkdir_with_parents (recipe->output, 0700) != 0 || g_access (recipe->output, W_OK) != 0)
     return tl_control_fail (error, TL_CONTROL_ERROR_INVALID,
                             _ ("Cannot write to %s: %s. Choose another folder."), recipe->output,
                             g_strerror (errno));
@@ -132,6 +134,19 @@ make_scratch (Run *run, GError **error)
   const char *last_break = strrchr (g_strchomp (output), '\n');
 
   run->scratch = g_strdup (last_break != NULL ? last_break + 1 : output);
+  return TRUE;
+}
+
+static gboolean
+isolate (Run *run, GError **error)
+{
+  run->isolated = tl_isolate_program (run->client, run->recorder->recipe, run->recorder->warnings,
+                                      run->cancellable, error);
+  if (run->isolated == NULL)
+    return FALSE;
+
+  run->client = run->isolated;
+  run->shell = tl_client_get_shell (run->client);
   return TRUE;
 }
 
@@ -306,6 +321,7 @@ clean_up (Run *run)
   if (run->scratch != NULL)
     run_quietly (run, "rm -rf \"$1\"", run->scratch);
 
+  g_clear_object (&run->isolated);
   g_clear_pointer (&run->session, g_hash_table_unref);
   g_free (run->pidfile);
   g_free (run->scratch);
@@ -321,12 +337,12 @@ gboolean
 tl_recorder_run (TlRecorder *self, TlClient *client, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GCancellable) abort = cancellable ? g_object_ref (cancellable) : g_cancellable_new ();
-  Run run = { self, client, tl_client_get_shell (client), abort };
+  Run run = { self, client, NULL, tl_client_get_shell (client), abort };
   gboolean output_existed = g_file_test (self->recipe->output, G_FILE_TEST_EXISTS);
   gulong handler = g_cancellable_connect (abort, G_CALLBACK (on_cancelled), self, NULL);
   gboolean ok = check_recipe (self->recipe, error) &&
                 tl_program_check (client, self->recipe, self->warnings, abort, error) &&
-                make_scratch (&run, error) && find_daemon (&run, error) &&
+                make_scratch (&run, error) && isolate (&run, error) && find_daemon (&run, error) &&
                 create_session (&run, error) && trace (&run, error) && save (&run, error);
 
   clean_up (&run);

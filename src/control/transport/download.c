@@ -11,8 +11,8 @@
 
 #define KIB 1024
 
-/* As LTTng makes the folders of traces. */
-#define FOLDER_MODE 0770
+/* A trace can hold anything that its programs handled. */
+#define FOLDER_MODE 0700
 
 /* Runs the command from $3 on in the folder $1, with what the script $2 prints as its operands. */
 #define MEMBERS_SCRIPT                                                                             \
@@ -148,7 +148,8 @@ tl_download (TlShell *shell, const TlDownload *download, GCancellable *cancellab
   g_autofree char *parent = g_path_get_dirname (download->destination);
   g_autofree char *staging = g_build_filename (parent, ".copying-XXXXXX", NULL);
 
-  if (g_mkdir_with_parents (parent, 0777) != 0 || g_mkdtemp_full (staging, FOLDER_MODE) == NULL)
+  if (g_mkdir_with_parents (parent, FOLDER_MODE) != 0 ||
+      g_mkdtemp_full (staging, FOLDER_MODE) == NULL)
     return fail_with_errno (error, _ ("Cannot create a folder in %s"), parent);
 
   gboolean ok = receive (shell, download, staging, cancellable, error);

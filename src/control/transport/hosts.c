@@ -83,6 +83,20 @@ tl_hosts_load (const char *path, GError **error)
   return g_steal_pointer (&hosts);
 }
 
+TlParams *
+tl_hosts_find (const char *name)
+{
+  g_autofree char *path = tl_hosts_dup_path ();
+  g_autoptr (GPtrArray) hosts = tl_hosts_load (path, NULL);
+
+  for (guint i = 0; hosts != NULL && i < hosts->len; i++)
+    if (*name != '\0' ? tl_params_is (hosts->pdata[i], "host", name)
+                      : !tl_host_is_remote (hosts->pdata[i]))
+      return tl_params_copy (hosts->pdata[i]);
+
+  return *name != '\0' ? tl_params_new ("host", name, "address", name, NULL) : tl_host_new_local ();
+}
+
 gboolean
 tl_hosts_save (GPtrArray *hosts, const char *path, GError **error)
 {

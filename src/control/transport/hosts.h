@@ -24,5 +24,9 @@ char *tl_hosts_dup_path (void);
 /* Returns: (transfer full) (nullable): the hosts; this computer alone if there is no file yet. */
 GPtrArray *tl_hosts_load (const char *path, GError **error);
 
+/* Returns: (transfer full): the remembered host called @name, or else one with that address; this
+ * computer if @name is empty. */
+TlParams *tl_hosts_find (const char *name);
+
 /* Refuses to replace a file that cannot be loaded. */
 gboolean tl_hosts_save (GPtrArray *hosts, const char *path, GError **error);

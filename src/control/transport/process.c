@@ -1,5 +1,7 @@
 #include "control/transport/process.h"
 
+#include "control/transport/descendants.h"
+
 #include <errno.h>
 #include <gio/gunixinputstream.h>
 #include <glib-unix.h>
@@ -9,12 +11,15 @@
 #define READ_SIZE 65536
 #define MAX_MESSAGES_SIZE 4096
 #define GRACE_PERIOD (2 * G_TIME_SPAN_SECOND)
+#define CLEAN_UP_PERIOD (10 * G_TIME_SPAN_SECOND)
 #define STATUS_SIGNALED 128
 
 struct _TlProcess
 {
   GSubprocess *subprocess;
   GMainContext *context;
+  TlProcessMode mode;
+  gboolean ends_by_input;
   gboolean exited;
   int output_fd, messages_fd; /* -1 in the foreground. */
   GString *output, *messages;
@@ -104,7 +109,10 @@ static GSubprocess *
 spawn (const char *const *argv, TlProcessMode mode, const char *input, GError **error)
 {
   if (mode == TL_PROCESS_FOREGROUND)
-    return g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_STDIN_INHERIT, error);
+    {
+      tl_descendants_adopt ();
+      return g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_STDIN_INHERIT, error);
+    }
 
   g_autoptr (GSubprocessLauncher) launcher =
       g_subprocess_launcher_new ((input == NULL ? G_SUBPROCESS_FLAGS_STDIN_PIPE : 0) |
@@ -127,6 +135,7 @@ tl_process_start (const char *const *argv, TlProcessMode mode, const char *input
   TlProcess *self = g_new0 (TlProcess, 1);
 
   self->subprocess = subprocess;
+  self->mode = mode;
   self->context = g_main_context_new ();
   self->output = g_string_new (NULL);
   self->messages = g_string_new (NULL);
@@ -142,6 +151,15 @@ tl_process_start (const char *const *argv, TlProcessMode mode, const char *input
 void
 tl_process_free (TlProcess *self)
 {
+  GOutputStream *input = g_subprocess_get_stdin_pipe (self->subprocess);
+
+  if (input != NULL)
+    g_output_stream_close (input, NULL, NULL);
+  if (self->ends_by_input)
+    tl_process_wait (self, NULL, CLEAN_UP_PERIOD, NULL, NULL);
+  if (self->mode == TL_PROCESS_FOREGROUND)
+    tl_descendants_end (GRACE_PERIOD);
+
   if (!self->exited)
     {
       g_subprocess_send_signal (self->subprocess, SIGTERM);
@@ -156,6 +174,12 @@ tl_process_free (TlProcess *self)
   g_string_free (self->output, TRUE);
   g_string_free (self->messages, TRUE);
   g_free (self);
+}
+
+void
+tl_process_end_by_input (TlProcess *self)
+{
+  self->ends_by_input = TRUE;
 }
 
 void

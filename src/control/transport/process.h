@@ -9,7 +9,8 @@ typedef enum
 {
   /* We collect its output, its input is a pipe, and a Ctrl+C in our terminal does not reach it. */
   TL_PROCESS_DETACHED,
-  TL_PROCESS_FOREGROUND, /* It shares our terminal. */
+  /* It shares our terminal. Freeing it ends all our descendants there, so have one at a time. */
+  TL_PROCESS_FOREGROUND,
 } TlProcessMode;
 
 #define TL_NO_TIMEOUT 0
@@ -21,8 +22,12 @@ typedef void (*TlSink) (const char *bytes, gsize size, gpointer data);
 TlProcess *tl_process_start (const char *const *argv, TlProcessMode mode, const char *input,
                              GError **error);
 
-/* Ends the process first if it still runs: it is asked to stop, and killed if it does not. */
+/* Ends the process first if it still runs: its input is closed, it is asked to stop, and it is
+ * killed if it does not. */
 void tl_process_free (TlProcess *self);
+
+/* For a process that cleans up and exits when its input ends: freeing it gives it time for that. */
+void tl_process_end_by_input (TlProcess *self);
 
 /* Diverts the standard output. The timeout then applies to each pause in the output, not to the
  * whole wait. */

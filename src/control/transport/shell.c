@@ -10,11 +10,20 @@
 #define SLOW_FACTOR 20
 #define PLAIN_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_./:,=+@"
 
-/* Without a terminal, a remote program outlives its ssh client. Its input does end, though. */
-#define END_WITH_CONNECTION                                                                        \
-  "exec 3<&0; \"$@\" </dev/null 3<&- & program=$!; "                                               \
-  "(read -r line <&3; kill $program) >/dev/null 2>&1 & watcher=$!; "                               \
-  "wait $program; status=$?; kill $watcher; exit $status"
+/* Runs a program in a process group of its own, and ends that group when the program exits or our
+ * input closes. That also happens if we crash or the link breaks, which a program without a
+ * terminal would not notice. A shell makes what it starts with & ignore SIGINT, and only GNU env
+ * undoes it. */
+#define SUPERVISOR_SCRIPT                                                                          \
+  "send() { kill -$1 -$program || { [ -z \"$group\" ] && kill -$1 $program; }; }; "                \
+  "end() { send TERM || return; n=0; while send 0; do "                                            \
+  "[ $((n += 1)) -le 20 ] || { send KILL; return; }; sleep 0.1 || { sleep 1; n=$((n + 9)); }; "    \
+  "done; }; "                                                                                      \
+  "group=$(command -v setsid); "                                                                   \
+  "reset='env --default-signal=INT,QUIT'; $reset true 2>/dev/null || reset=; "                     \
+  "exec 3<&0; $group $reset \"$@\" </dev/null 3<&- & program=$!; exec >/dev/null 2>&1; "           \
+  "(read -r line <&3; send 0 || kill $program; end) & watcher=$!; "                                \
+  "wait $program; status=$?; kill $watcher; end; exit $status"
 
 struct _TlShell
 {
@@ -22,6 +31,10 @@ struct _TlShell
   TlParams *host;
   TlCommandLog *log;
   TlSsh *ssh; /* NULL for this computer. */
+
+  /* Set by tl_shell_derive(). */
+  TlShell *origin; /* It owns @ssh. */
+  GStrv prefix;
 };
 
 G_DEFINE_FINAL_TYPE (TlShell, tl_shell, G_TYPE_OBJECT)
@@ -31,7 +44,10 @@ tl_shell_finalize (GObject *object)
 {
   TlShell *self = TL_SHELL (object);
 
-  g_clear_pointer (&self->ssh, tl_ssh_free);
+  if (self->origin == NULL)
+    g_clear_pointer (&self->ssh, tl_ssh_free);
+  g_clear_object (&self->origin);
+  g_strfreev (self->prefix);
   g_hash_table_unref (self->host);
   g_object_unref (self->log);
   G_OBJECT_CLASS (tl_shell_parent_class)->finalize (object);
@@ -47,6 +63,19 @@ static void
 tl_shell_init (TlShell *self)
 {
   self->host = tl_params_new (NULL);
+}
+
+/* Either can be NULL. */
+static GStrv
+concatenate (const char *const *first, const char *const *second)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  if (first != NULL)
+    g_strv_builder_addv (builder, (const char **) first);
+  if (second != NULL)
+    g_strv_builder_addv (builder, (const char **) second);
+  return g_strv_builder_end (builder);
 }
 
 char *
@@ -71,7 +100,8 @@ static void
 log_command (TlShell *self, const char *const *argv, TlRunFlags flags, const char *messages,
              const GError *error)
 {
-  g_autofree char *command = tl_quote_command (argv);
+  g_auto (GStrv) words = concatenate ((const char *const *) self->prefix, argv);
+  g_autofree char *command = tl_quote_command ((const char *const *) words);
   TlLogEntry entry = {
     .host = (char *) tl_params_get (self->host, "host"),
     .command = command,
@@ -115,6 +145,19 @@ tl_shell_open (TlParams *host, TlCommandLog *log, GCancellable *cancellable, GEr
   return NULL;
 }
 
+TlShell *
+tl_shell_derive (TlShell *self, const char *const *prefix)
+{
+  TlShell *derived = g_object_new (TL_TYPE_SHELL, NULL);
+
+  tl_params_merge (derived->host, self->host);
+  derived->log = g_object_ref (self->log);
+  derived->ssh = self->ssh;
+  derived->origin = g_object_ref (self);
+  derived->prefix = concatenate ((const char *const *) self->prefix, prefix);
+  return derived;
+}
+
 TlParams *
 tl_shell_get_host (TlShell *self)
 {
@@ -133,30 +176,21 @@ tl_shell_is_remote (TlShell *self)
   return self->ssh != NULL;
 }
 
-static GStrv
-concatenate (const char *const *first, const char *const *second)
-{
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-
-  g_strv_builder_addv (builder, (const char **) first);
-  if (second != NULL)
-    g_strv_builder_addv (builder, (const char **) second);
-  return g_strv_builder_end (builder);
-}
-
 static TlProcess *
 start (TlShell *self, const char *const *argv, TlProcessMode mode, const char *input,
        GError **error)
 {
+  g_auto (GStrv) words = concatenate ((const char *const *) self->prefix, argv);
+
   if (self->ssh != NULL)
     {
-      g_autofree char *line = tl_quote_command (argv);
+      g_autofree char *line = tl_quote_command ((const char *const *) words);
 
       return tl_ssh_start (self->ssh, line, input, error);
     }
 
   /* Through env, a missing program has the same status as on a remote host. */
-  g_auto (GStrv) wrapped = concatenate (TL_ARGV ("env"), argv);
+  g_auto (GStrv) wrapped = concatenate (TL_ARGV ("env"), (const char *const *) words);
 
   return tl_process_start ((const char *const *) wrapped, mode, input, error);
 }
@@ -244,12 +278,61 @@ TlProcess *
 tl_shell_start (TlShell *self, const char *const *argv, TlProcessMode mode, GError **error)
 {
   log_command (self, argv, TL_RUN_DEFAULT, "", NULL);
-  if (self->ssh == NULL)
+  if (self->ssh == NULL && mode == TL_PROCESS_FOREGROUND)
     return start (self, argv, mode, NULL, error);
 
-  g_auto (GStrv) wrapped = concatenate (TL_ARGV ("sh", "-c", END_WITH_CONNECTION, "sh"), argv);
+  g_auto (GStrv) wrapped = concatenate (TL_ARGV ("sh", "-c", SUPERVISOR_SCRIPT, "sh"), argv);
+  TlProcess *process =
+      start (self, (const char *const *) wrapped, TL_PROCESS_DETACHED, NULL, error);
 
-  return start (self, (const char *const *) wrapped, TL_PROCESS_DETACHED, NULL, error);
+  if (process != NULL)
+    tl_process_end_by_input (process);
+  return process;
+}
+
+/* Returns: (nullable): what stands before TL_HELPER_READY on its line. */
+static char *
+wait_for_answer (TlShell *self, const TlShellCommand *command, TlProcess *helper,
+                 GCancellable *cancellable, GError **error)
+{
+  if (!tl_process_wait (helper, TL_HELPER_READY, get_timeout (self, command->flags), cancellable,
+                        error))
+    return NULL;
+
+  const char *output = tl_process_get_output (helper)->str;
+  const char *end = strstr (output, TL_HELPER_READY);
+
+  if (end == NULL)
+    {
+      if (judge (self, command, helper, error))
+        tl_control_fail (error, TL_CONTROL_ERROR_BAD_REPLY, _ ("%s ended with status %d."),
+                         command->argv[0], 0);
+      return NULL;
+    }
+
+  const char *line_break = g_strrstr_len (output, end - output, "\n");
+  const char *begin = line_break != NULL ? line_break + 1 : output;
+
+  return g_strndup (begin, end - begin);
+}
+
+TlProcess *
+tl_shell_start_helper (TlShell *self, const char *script, char **answer, GCancellable *cancellable,
+                       GError **error)
+{
+  TlShellCommand command = { TL_ARGV ("sh", "-c", script), TL_RUN_SLOW };
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (TlProcess) helper = start (self, command.argv, TL_PROCESS_DETACHED, NULL, &cause);
+
+  if (helper != NULL && answer != NULL)
+    *answer = wait_for_answer (self, &command, helper, cancellable, &cause);
+
+  log_command (self, command.argv, answer != NULL ? TL_RUN_DEFAULT : TL_RUN_QUERY, "", cause);
+  if (cause == NULL)
+    return g_steal_pointer (&helper);
+
+  g_propagate_error (error, g_steal_pointer (&cause));
+  return NULL;
 }
 
 char *

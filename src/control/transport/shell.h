@@ -36,6 +36,10 @@ typedef struct
 TlShell *tl_shell_open (TlParams *host, TlCommandLog *log, GCancellable *cancellable,
                         GError **error);
 
+/* Returns: (transfer full): a shell on the same connection, with a copy of the host, that puts
+ * @prefix before each command: "env" and some variables, say. @prefix can be NULL. */
+TlShell *tl_shell_derive (TlShell *self, const char *const *prefix);
+
 TlParams *tl_shell_get_host (TlShell *self);
 /* For use inside a sentence: "this computer", or the host's name. */
 const char *tl_shell_get_name (TlShell *self);
@@ -49,9 +53,18 @@ TlProcess *tl_shell_run (TlShell *self, const TlShellCommand *command, GCancella
 char *tl_shell_run_script (TlShell *self, TlRunFlags flags, const char *script,
                            const char *const *arguments, GCancellable *cancellable, GError **error);
 
-/* Starts a program without a timeout. Freeing the process ends it. */
+/* Starts a program without a timeout. Freeing the process ends it, and what it has started. */
 TlProcess *tl_shell_start (TlShell *self, const char *const *argv, TlProcessMode mode,
                            GError **error);
+
+/* Ends the line in which a helper says that it is ready. */
+#define TL_HELPER_READY " tracelight-is-ready"
+
+/* Starts a script that keeps something up until its input closes, which happens when the process is
+ * freed, when we crash, and when the link breaks. Unless @answer is NULL, this waits for the line
+ * with TL_HELPER_READY, and sets @answer to the start of it. Returns: (transfer full) (nullable) */
+TlProcess *tl_shell_start_helper (TlShell *self, const char *script, char **answer,
+                                  GCancellable *cancellable, GError **error);
 
 /* Returns: (nullable): "ADDRESS:PORT" at which this computer reaches what the host knows as
  * @address and @port; for a remote host, a tunnel that lasts as long as the shell. */

@@ -217,6 +217,10 @@ tl_traceset_add_source (TlTraceset *self, const char *path, const struct stat *s
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   g_autofree char *absolute = g_canonicalize_filename (path, NULL);
 
+  /* It has no fingerprint, and its files can keep coming. */
+  if (self->is_live)
+    return;
+
   /* The change time catches a file that was rewritten with its old size and modification time. */
   const gint64 facts[] = {
     status->st_ino,          status->st_size,        status->st_mtim.tv_sec,

@@ -8,7 +8,7 @@
 #include <errno.h>
 
 #define METADATA_NAME "metadata"
-#define FOLDER_MODE 0777
+#define FOLDER_MODE 0700
 
 /* The tracefiles of a channel that have a CPU, or those that have none. */
 typedef struct

@@ -52,8 +52,8 @@ dup_metadata_path (const char *folder)
   return g_build_filename (folder, TL_CTF_METADATA_NAME, NULL);
 }
 
-static GBytes *
-read_metadata (TlTraceset *traceset, const char *path, GError **error)
+GBytes *
+tl_ctf_read_metadata (TlTraceset *traceset, const char *path, GError **error)
 {
   g_autoptr (TlPooledFile) file = tl_pooled_file_open (path, error);
 
@@ -76,8 +76,8 @@ read_metadata (TlTraceset *traceset, const char *path, GError **error)
   return count >= 0 ? g_bytes_new_take (g_steal_pointer (&bytes), count) : NULL;
 }
 
-static TlCtfLayout *
-compile_metadata (TlTraceset *traceset, const char *path, GBytes *text, GError **error)
+TlCtfLayout *
+tl_ctf_compile_metadata (TlTraceset *traceset, const char *path, GBytes *text, GError **error)
 {
   TlCtfMetadata *metadata =
       tl_ctf_metadata_parse (g_bytes_get_data (text, NULL), g_bytes_get_size (text), error);
@@ -145,7 +145,7 @@ sort_folder (Opening *self, const char *folder)
 {
   g_autofree char *path = dup_metadata_path (folder);
   Orphan orphan = { folder };
-  g_autoptr (GBytes) text = read_metadata (self->traceset, path, &orphan.cause);
+  g_autoptr (GBytes) text = tl_ctf_read_metadata (self->traceset, path, &orphan.cause);
 
   if (text != NULL && self->previous_group != NULL && g_bytes_equal (text, self->previous_text))
     {
@@ -154,7 +154,7 @@ sort_folder (Opening *self, const char *folder)
     }
 
   TlCtfLayout *layout =
-      text != NULL ? compile_metadata (self->traceset, path, text, &orphan.cause) : NULL;
+      text != NULL ? tl_ctf_compile_metadata (self->traceset, path, text, &orphan.cause) : NULL;
 
   if (layout == NULL)
     {

@@ -1,6 +1,7 @@
 #include "readers/ctf/trace.h"
 
 #include "core/base/errors.h"
+#include "core/trace/trace-draft.h"
 #include "readers/common/folder.h"
 #include "readers/ctf/decode/event-classes.h"
 #include "readers/ctf/metadata/metadata-file.h"
@@ -194,19 +195,28 @@ copy_env (TlTrace *trace, const TlCtfMetadata *metadata)
     }
 }
 
+TlTrace *
+tl_ctf_trace_new_draft (TlTraceset *traceset, const TlCtfLayout *layout, const char *path)
+{
+  const char *format = layout->metadata->major == 1 ? "CTF 1.8" : "CTF 2";
+  TlTrace *trace = tl_trace_new_draft (traceset, path, format, get_clock_kind (layout));
+
+  copy_env (trace, layout->metadata);
+  return trace;
+}
+
 /* Takes @layout over. */
 static void
 create_trace (Builder *self, TlCtfLayout *layout, const char *path)
 {
-  const char *format = layout->metadata->major == 1 ? "CTF 1.8" : "CTF 2";
-  TlTrace *trace = tl_trace_new (self->traceset, path, format, get_clock_kind (layout));
+  TlTrace *trace = tl_ctf_trace_new_draft (self->traceset, layout, path);
 
+  tl_trace_publish (trace);
   g_object_set_data_full (G_OBJECT (trace), "ctf-layout", layout,
                           (GDestroyNotify) tl_ctf_layout_free);
   g_object_set_data_full (G_OBJECT (trace), "ctf-files", g_ptr_array_ref (self->files),
                           (GDestroyNotify) g_ptr_array_unref);
-  copy_env (trace, layout->metadata);
-  tl_ctf_add_event_classes (layout, trace);
+  tl_ctf_add_event_classes (layout, NULL, trace);
 
   for (GTreeNode *node = g_tree_node_first (self->streams); node; node = g_tree_node_next (node))
     tl_trace_add_tracefile (trace,
@@ -220,6 +230,26 @@ compare_keys (gconstpointer a, gconstpointer b, gpointer unused)
   return strverscmp (a, b);
 }
 
+static GTree *
+new_stream_tree (void)
+{
+  return g_tree_new_full (compare_keys, NULL, g_free, (GDestroyNotify) g_array_unref);
+}
+
+GTree *
+tl_ctf_list_streams (TlTraceset *traceset, const TlCtfLayout *layout, const char *folder)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+  g_autoptr (GPtrArray) absent_files = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GError) error = NULL;
+  Builder self = { traceset, layout, NULL, files, new_stream_tree (), absent_files };
+
+  if (!add_folder (&self, folder, &error))
+    tl_traceset_warn (traceset, folder, TL_OFFSET_NONE, "%s", error->message);
+  g_clear_error (&self.unreadable);
+  return self.streams;
+}
+
 gboolean
 tl_ctf_add_trace (TlTraceset *traceset, TlCtfLayout *layout, GPtrArray *folders,
                   gboolean *has_events, GCancellable *cancellable, GError **error)
@@ -227,8 +257,7 @@ tl_ctf_add_trace (TlTraceset *traceset, TlCtfLayout *layout, GPtrArray *folders,
   g_autoptr (TlCtfLayout) owned_layout = layout;
   g_autoptr (GPtrArray) files =
       g_ptr_array_new_with_free_func ((GDestroyNotify) tl_pooled_file_free);
-  g_autoptr (GTree) streams =
-      g_tree_new_full (compare_keys, NULL, g_free, (GDestroyNotify) g_array_unref);
+  g_autoptr (GTree) streams = new_stream_tree ();
   g_autoptr (GPtrArray) absent_files = g_ptr_array_new_with_free_func (g_free);
   Builder self = { traceset, layout, cancellable, files, streams, absent_files };
   gboolean succeeded = TRUE;

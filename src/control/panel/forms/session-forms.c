@@ -63,16 +63,16 @@ check_session (TlParams *values, const TlNode *host)
 }
 
 static const TlChoice modes[] = {
-  { "normal", N_ ("Normal"), N_ ("Writes everything to disk, from start to stop") },
+  { "normal", N_ ("Normal"), N_ ("Writes everything to disk, and can be watched meanwhile") },
   { "snapshot", N_ ("Snapshot"),
     N_ ("Keeps the latest events in memory, and saves them on demand") },
-  { "live", N_ ("Live"), N_ ("Lets you watch the events while they happen") },
+  { "live", N_ ("Live"),
+    N_ ("Sends the events to a relay, where anyone who reaches it can watch") },
   { NULL },
 };
 
 static const TlChoice destinations[] = {
   { "folder", N_ ("A folder on the host"), .when = "mode!=live" },
-  { "own-relay", N_ ("A relay on the host, started for you"), .when = "mode=live" },
   { "relay", N_ ("A relay on the network") },
   { "urls", N_ ("A relay, with separate control and data URLs") },
   { NULL },
@@ -85,7 +85,7 @@ static const TlInput session_inputs[] = {
   { "folder", TL_INPUT_FOLDER, N_ ("_Folder"), N_ ("A new one in ~/lttng-traces"),
     .when = "destination=folder", ADVANCED },
   { "url", TL_INPUT_TEXT, N_ ("Relay _URL"), "net://HOST[:CONTROL[:DATA]][/FOLDER]",
-    N_ ("Where lttng-relayd listens"), "destination=relay", TL_INPUT_ADVANCED | TL_INPUT_REQUIRED },
+    N_ ("Where lttng-relayd listens"), "destination=relay", REQUIRED },
   { "control_url", TL_INPUT_TEXT, N_ ("C_ontrol URL"), "tcp://HOST:5342", NULL, "destination=urls",
     TL_INPUT_ADVANCED | TL_INPUT_REQUIRED },
   { "data_url", TL_INPUT_TEXT, N_ ("_Data URL"), "tcp://HOST:5343", NULL, "destination=urls",

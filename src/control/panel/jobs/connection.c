@@ -1,5 +1,6 @@
 #include "control/panel/jobs/connection.h"
 
+#include "control/lttng/daemon.h"
 #include "control/lttng/listing.h"
 #include "control/lttng/recording-list.h"
 #include "control/panel/jobs/worker.h"
@@ -173,7 +174,11 @@ work (gpointer data, GCancellable *cancellable)
   g_autoptr (TlNode) previous = g_steal_pointer (&turn->tree);
 
   if (turn->client == NULL)
-    turn->client = tl_client_connect (turn->host, self->log, cancellable, &turn->problem);
+    {
+      turn->client = tl_client_connect (turn->host, self->log, cancellable, &turn->problem);
+      if (turn->client != NULL)
+        tl_daemon_stop_when_unused (turn->client);
+    }
 
   if (turn->client != NULL)
     {

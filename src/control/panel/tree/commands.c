@@ -5,6 +5,7 @@
 #include "control/panel/forms/forms.h"
 #include "control/panel/tree/conditions.h"
 #include "control/recording/presets.h"
+#include "control/recording/watched-session.h"
 
 #include <glib/gi18n.h>
 
@@ -114,6 +115,9 @@ const TlNodeCommand tl_node_commands[] = {
     N_ ("Connecting…"), .effect = TL_EFFECT_REFRESH },
   { "start-daemon", N_ ("Start a Session _Daemon"), HOST, "state=no-daemon", tl_start_daemon,
     N_ ("Starting the daemon…"), NULL, N_ ("Cannot start a session daemon.") },
+  { "watch", N_ ("_Watch"), SESSION, "writes_to_disk=true", tl_locate_session, N_ ("Attaching…"),
+    NULL, N_ ("Cannot watch “%s”."), .effect = TL_EFFECT_WATCH, .single = TRUE,
+    .is_possible = tl_can_rotate },
   { "attach", N_ ("Attach and _Watch"), SESSION, "mode=live", tl_locate_live_session,
     N_ ("Attaching…"), NULL, N_ ("Cannot attach to “%s”."), &tl_attach_form, TL_EFFECT_WATCH,
     .single = TRUE },

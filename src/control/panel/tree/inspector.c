@@ -89,6 +89,7 @@ suggest_command (const TlNode *node)
     { TL_NODE_TRIGGER, NULL, "remove-trigger" },
     { TL_NODE_SESSION, "mode=live&enabled=true", "attach" },
     { TL_NODE_SESSION, "mode=snapshot&enabled=true", "snapshot" },
+    { TL_NODE_SESSION, "writes_to_disk=true&enabled=true", "watch" },
     { TL_NODE_SESSION, "enabled=true", "stop" },
     { TL_NODE_SESSION, NULL, "start" },
     { TL_NODE_DOMAIN, NULL, "enable-events" },

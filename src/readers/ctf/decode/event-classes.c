@@ -196,10 +196,26 @@ create_class (const TlCtfEventLayout *event, GPtrArray *scratch)
   return klass;
 }
 
+/* Returns: (nullable) */
+static const TlEventClass *
+find_earlier_class (const TlCtfLayout *earlier, const TlCtfEventLayout *event)
+{
+  const TlCtfStreamLayout *stream =
+      earlier != NULL ? tl_ctf_layout_find_stream (earlier, event->stream->id) : NULL;
+  const TlCtfEventLayout *same =
+      stream != NULL ? tl_ctf_layout_find_event (stream, event->declaration->id) : NULL;
+
+  return same != NULL ? same->klass : NULL;
+}
+
 void
-tl_ctf_add_event_classes (TlCtfLayout *layout, TlTrace *trace)
+tl_ctf_add_event_classes (TlCtfLayout *layout, const TlCtfLayout *earlier, TlTrace *trace)
 {
   g_autoptr (GPtrArray) scratch = g_ptr_array_new ();
+
+  /* An earlier class decodes by its own plans, in the slots of this layout. */
+  if (earlier != NULL)
+    layout->n_slots = MAX (layout->n_slots, earlier->n_slots);
 
   for (guint s = 0; s < layout->n_streams; s++)
     {
@@ -212,12 +228,17 @@ tl_ctf_add_event_classes (TlCtfLayout *layout, TlTrace *trace)
       for (guint i = 0; i < stream->n_events; i++)
         {
           TlCtfEventLayout *event = &stream->events[i];
-          TlEventClass *klass = create_class (event, scratch);
 
-          event->klass = klass;
-          event->cpu_field = find_cpu_field (klass);
+          event->klass = find_earlier_class (earlier, event);
+          if (event->klass == NULL)
+            {
+              TlEventClass *klass = create_class (event, scratch);
+
+              tl_trace_add_event_class (trace, klass);
+              event->klass = klass;
+            }
+          event->cpu_field = find_cpu_field (event->klass);
           stream->has_cpu_fields |= event->cpu_field != NULL;
-          tl_trace_add_event_class (trace, klass);
         }
       tl_ctf_find_short_cuts (stream);
     }

@@ -7,4 +7,6 @@
 #include "core/trace/trace.h"
 #include "readers/ctf/decode/layout.h"
 
-void tl_ctf_add_event_classes (TlCtfLayout *layout, TlTrace *trace);
+/* If the metadata has grown, @earlier is its previous layout, whose classes are used again;
+ * otherwise it is NULL. */
+void tl_ctf_add_event_classes (TlCtfLayout *layout, const TlCtfLayout *earlier, TlTrace *trace);

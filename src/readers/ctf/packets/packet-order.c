@@ -248,6 +248,15 @@ tl_ctf_packet_order_new (const TlCtfMetadata *metadata, GArray *lists, TlTracese
   return order;
 }
 
+void
+tl_ctf_packet_order_continue (GArray *order, const TlCtfRoles *roles, const TlCtfEntry *previous)
+{
+  TlCtfEntry *first = &g_array_index (order, TlCtfEntry, 0);
+
+  find_loss (roles, previous, first);
+  narrow_loss (previous, first);
+}
+
 guint64
 tl_ctf_packet_order_find_largest (GArray *order)
 {

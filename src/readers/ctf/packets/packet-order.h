@@ -21,6 +21,10 @@ typedef struct
 GArray *tl_ctf_packet_order_new (const TlCtfMetadata *metadata, GArray *lists,
                                  TlTraceset *traceset);
 
+/* For LTTng's packets that go on from @previous: counts the first one's losses from there. */
+void tl_ctf_packet_order_continue (GArray *order, const TlCtfRoles *roles,
+                                   const TlCtfEntry *previous);
+
 static inline const TlCtfEntry *
 tl_ctf_packet_order_get_first (GArray *order)
 {

@@ -390,9 +390,8 @@ tl_ctf_stream_find (TlTracefile *tracefile, TlTime time)
 static gint64
 tl_ctf_stream_locate (TlTracefile *tracefile, const TlEvent *event, const char **file)
 {
-  const TlCtfPacket *packet =
-      &get_entry (TL_CTF_STREAM (tracefile), event->batch->mark.packet)->packet;
   const TlCtfWindow *window = event->batch->reader_data;
+  const TlCtfPacket *packet = &((const TlCtfEntry *) window->entry)->packet;
 
   *file = tl_pooled_file_get_path (packet->file);
   return packet->offset + (window->cursor.start + event->locator) / 8;
