@@ -9,6 +9,7 @@ endforeach
 test_programs += [
   { 'name': 'app/control-tree', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program], 'sources': files('control-driver.c') },
   { 'name': 'app/flight-recorder', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program, crashing_program], 'sources': files('control-driver.c') },
+  { 'name': 'app/recordings', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program], 'sources': files('control-driver.c') },
   { 'name': 'app/recording', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program], 'sources': files('control-driver.c') },
 ]
 test_programs += {

@@ -1,5 +1,6 @@
 #include "app/window/recording.h"
 
+#include "control/panel/alerts.h"
 #include "control/panel/panel.h"
 #include "control/panel/record-button.h"
 #include "state/analyses/coverage/coverage.h"
@@ -15,6 +16,25 @@ open_path (TlWindow *window, const char *path)
   if (document != NULL && !tl_document_is_loading (document))
     g_action_group_activate_action (gtk_widget_get_action_group (GTK_WIDGET (window), "trace"),
                                     "reload", NULL);
+}
+
+/* An open trace follows its recording when that is renamed, and closes when it is deleted. */
+static void
+follow_recordings (TlWindow *window, TlConnection *connection, const TlJob *job)
+{
+  for (guint i = 0; i < job->requests->len; i++)
+    {
+      const char *now_at = tl_params_get (job->requests->pdata[i], "now_at");
+      const char *was_at = tl_params_get (job->requests->pdata[i], "was_at");
+      g_autoptr (TlSource) before = tl_source_new ((const char *[]){ was_at, NULL });
+      g_autoptr (TlSource) after = tl_source_new ((const char *[]){ now_at, NULL });
+      TlTracePage *page = was_at != NULL ? tl_window_find_page (window, before) : NULL;
+
+      if (page != NULL && now_at != NULL)
+        tl_trace_page_open (page, after);
+      else if (page != NULL)
+        gtk_widget_destroy (GTK_WIDGET (page));
+    }
 }
 
 /* The model knows of the losses even if it came from the cache and no hook ran. */
@@ -72,11 +92,13 @@ tl_recording_attach (TlWindow *window)
   TlRecordButton *button =
       tl_record_button_new (hosts, progress, add_notice (window), G_ACTION_MAP (window));
 
+  tl_alerts_attach (hosts, add_notice (window));
   gtk_widget_insert_action_group (GTK_WIDGET (window), "control",
                                   tl_control_panel_get_actions (panel));
   tl_window_add_to_sidebar (window, GTK_WIDGET (panel));
   tl_window_add_to_header (window, GTK_WIDGET (button), GTK_PACK_START);
 
+  tl_connect_swapped (hosts, "job-finished", follow_recordings, window);
   tl_connect_swapped (panel, "open", open_path, window);
   tl_connect_swapped (panel, "host-selected", tl_record_button_set_host, button);
   tl_connect_swapped (button, "open", open_path, window);

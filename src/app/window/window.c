@@ -353,6 +353,12 @@ tl_window_open_source (TlWindow *self, TlSource *source)
 }
 
 TlTracePage *
+tl_window_find_page (TlWindow *self, const TlSource *source)
+{
+  return tl_deck_find (self->deck, source);
+}
+
+TlTracePage *
 tl_window_open (TlWindow *self, const char *const *paths)
 {
   g_autoptr (TlSource) source = tl_source_new (paths);

@@ -17,6 +17,9 @@ TlWindow *tl_window_new (TlApplication *application);
 TlTracePage *tl_window_open (TlWindow *self, const char *const *paths);
 TlTracePage *tl_window_open_source (TlWindow *self, TlSource *source);
 
+/* Returns: (transfer none) (nullable): the page that has @source open. */
+TlTracePage *tl_window_find_page (TlWindow *self, const TlSource *source);
+
 /* Both return NULL on the welcome page; the second also while the traceset is being opened. */
 TlTracePage *tl_window_get_page (TlWindow *self);
 TlDocument *tl_window_get_document (TlWindow *self);

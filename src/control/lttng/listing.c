@@ -12,6 +12,11 @@
 #define FIRST_FRAGILE_VERSION TL_LTTNG_VERSION (2, 13, 5)
 #define LAST_FRAGILE_VERSION TL_LTTNG_VERSION (2, 13, 9)
 
+/* The PID files of root's daemon and of the user's, of which either can be the one that answers. */
+#define DAEMON_IDENTITY_SCRIPT                                                                     \
+  "cat /proc/sys/kernel/random/boot_id \"${LTTNG_RUNDIR:-/var/run/lttng}/lttng-sessiond.pid\" "    \
+  "\"${LTTNG_HOME:-$HOME}/.lttng/lttng-sessiond.pid\" 2>/dev/null; true"
+
 /* Keeps a refusal as a note on @node, since the rest of the tree is still worth having.
  * Returns: FALSE, with @error, for anything worse. */
 static gboolean
@@ -268,6 +273,16 @@ remember_starts (TlNode *sessions, const TlNode *previous)
     }
 }
 
+static gboolean
+identify_daemon (TlClient *client, TlNode *host, GCancellable *cancellable, GError **error)
+{
+  g_autofree char *identity = tl_shell_run_script (
+      tl_client_get_shell (client), TL_RUN_QUERY, DAEMON_IDENTITY_SCRIPT, NULL, cancellable, error);
+
+  tl_params_set (host->params, "daemon", identity);
+  return identity != NULL;
+}
+
 TlNode *
 tl_list_host (TlClient *client, const TlNode *previous, GCancellable *cancellable, GError **error)
 {
@@ -275,6 +290,7 @@ tl_list_host (TlClient *client, const TlNode *previous, GCancellable *cancellabl
 
   tl_params_merge (host->params, tl_client_get_facts (client));
   if (!list_sessions_and_triggers (client, host, cancellable, error) ||
+      !identify_daemon (client, host, cancellable, error) ||
       !tl_list_recordings (client, host, cancellable, error))
     return NULL;
   remember_starts (tl_node_find (host, TL_NODE_SESSIONS, NULL), previous);

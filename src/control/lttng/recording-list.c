@@ -267,7 +267,8 @@ place (TlClient *client, TlNode *host, GPtrArray *recordings)
       if (writer != NULL && tl_node_is_enabled (writer))
         continue;
 
-      tl_params_set (recording, "in_use", writer != NULL ? "true" : NULL);
+      if (writer != NULL)
+        tl_params_set (recording, "in_use", tl_node_get_name (writer));
       if (session != NULL && writes_to (client, session, tl_params_get (recording, "root")))
         add_node (session, recording);
       else

@@ -3,7 +3,7 @@
  * A recording's parameters are those of tl_recording_describe(), and:
  *
  *   disk_size  in bytes
- *   in_use     set if a session would go on writing to it
+ *   in_use     the session that would go on writing to it, if any
  *   whole      set if it is all that its folder holds, snapshots and chunks included
  *   unfetched  set for a recording in one step that never reached this computer */
 #pragma once

@@ -1,4 +1,5 @@
 panel_sources = files(
+  'alerts.c',
   'buffer-dialog.c',
   'forms/check-list.c',
   'forms/editor.c',
@@ -7,6 +8,7 @@ panel_sources = files(
   'forms/host-dialogs.c',
   'forms/host-key-dialog.c',
   'forms/record-form.c',
+  'forms/recording-forms.c',
   'forms/session-forms.c',
   'forms/trigger-forms.c',
   'jobs/activity.c',

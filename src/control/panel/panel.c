@@ -187,6 +187,17 @@ on_open_trace (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+on_reconnect (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TlControlPanel *self = data;
+  TlConnection *connection =
+      tl_host_list_find (self->hosts, g_variant_get_string (parameter, NULL));
+
+  if (connection != NULL)
+    submit_one (connection, "connect", NULL);
+}
+
+static void
 on_start_daemon_on (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   TlControlPanel *self = data;
@@ -285,8 +296,12 @@ on_row_activated (TlControlPanel *self, GtkTreePath *path)
 static gboolean
 on_key_press (TlControlPanel *self, GdkEventKey *event)
 {
+  if (event->keyval == GDK_KEY_F2)
+    return activate_first (self, TL_ARGV ("rename-recording"));
+
   return event->keyval == GDK_KEY_Delete &&
-         activate_first (self, TL_ARGV ("destroy", "remove-host", "remove-trigger", "disable"));
+         activate_first (self, TL_ARGV ("destroy", "delete-recording", "remove-host",
+                                        "remove-trigger", "disable"));
 }
 
 /* From the tree, or from the toolbar's last button. */
@@ -391,6 +406,7 @@ tl_control_panel_init (TlControlPanel *self)
     { "cancel", on_cancel },
     { "check-key", on_check_key, "s" },
     { "open-trace", on_open_trace, "(say)" },
+    { "reconnect", on_reconnect, "s" },
     { "start-daemon-on", on_start_daemon_on, "s" },
   };
 

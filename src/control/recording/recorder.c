@@ -360,6 +360,12 @@ tl_recorder_stop (TlRecorder *self)
   g_cancellable_cancel (self->stop);
 }
 
+gboolean
+tl_recorder_owns_session (const char *name)
+{
+  return g_regex_match_simple ("^tracelight-[0-9a-f]{8}$", name, G_REGEX_RAW, 0);
+}
+
 const TlRecipe *
 tl_recorder_get_recipe (TlRecorder *self)
 {

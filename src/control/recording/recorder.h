@@ -29,6 +29,9 @@ gboolean tl_recorder_run (TlRecorder *self, TlClient *client, GCancellable *canc
 /* Ends the recording early, and keeps what it has. */
 void tl_recorder_stop (TlRecorder *self);
 
+/* Whether @name is that of a session that a recorder has made. */
+gboolean tl_recorder_owns_session (const char *name);
+
 const TlRecipe *tl_recorder_get_recipe (TlRecorder *self);
 TlRecorderPhase tl_recorder_get_phase (TlRecorder *self);
 /* How much of a remote trace has been copied. */

@@ -269,7 +269,7 @@ has_anything_to_say (const TlQuestion *question)
     if (tl_params_match (question->context, input->when))
       return TRUE;
 
-  return question->form->inputs == NULL;
+  return question->form->inputs == NULL || question->form->destructive;
 }
 
 static void

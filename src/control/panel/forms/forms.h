@@ -20,6 +20,10 @@ extern const TlForm tl_save_form;
 extern const TlForm tl_load_form;
 extern const TlForm tl_attach_form;
 
+extern const TlForm tl_rename_recording_form;
+extern const TlForm tl_save_recording_form;
+extern const TlForm tl_delete_recording_form;
+
 extern const TlForm tl_channel_form;
 /* Instead of "events", it can answer "which": all, timeline or functions. */
 extern const TlForm tl_events_form;

@@ -148,11 +148,19 @@ const TlForm tl_clear_form = {
   .destructive = TRUE,
 };
 
+static const TlInput destroy_inputs[] = {
+  { "last_snapshot", TL_INPUT_CHECK, N_ ("Record a _last snapshot first"), NULL,
+    N_ ("Otherwise the events that are in memory are lost"), "any_snapshot_mode=true",
+    .initial = "true" },
+  { NULL },
+};
+
 const TlForm tl_destroy_form = {
   N_ ("Destroy Session"),
   N_ ("_Destroy"),
   N_ ("Destroy %s? Recording stops, and the channels and events are forgotten. Traces and "
       "snapshots on disk stay."),
+  destroy_inputs,
   .destructive = TRUE,
 };
 

@@ -4,8 +4,11 @@
 #include "control/lttng/triggers.h"
 #include "control/panel/forms/forms.h"
 #include "control/panel/tree/conditions.h"
+#include "control/recording/copies.h"
 #include "control/recording/presets.h"
+#include "control/recording/removal.h"
 #include "control/recording/watched-session.h"
+#include "control/transport/errors.h"
 
 #include <glib/gi18n.h>
 
@@ -14,6 +17,7 @@
 #define SESSION_LIST (HOST | TL_KIND (SESSIONS))
 #define DOMAIN TL_KIND (DOMAIN)
 #define CHANNEL TL_KIND (CHANNEL)
+#define RECORDING TL_KIND (RECORDING)
 #define OFFERS (TL_KIND (PROVIDER) | TL_KIND (SOURCE))
 #define HAS_DAEMON "state=connected|"
 #define HAS_CHANNELS "domain=kernel|userspace|"
@@ -108,9 +112,37 @@ disable (TlClient *client, TlParams *params, GCancellable *cancellable, GError *
       client, params, cancellable, error);
 }
 
+static gboolean
+had_nothing_to_save (const GError *error)
+{
+  return g_error_matches (error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_NO_EVENTS) ||
+         strstr (error->message, "be started once") != NULL;
+}
+
+/* If the last snapshot fails, as on a full disk, the session stays, since it has the only copy. */
+static gboolean
+destroy (TlClient *client, TlParams *params, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+
+  if (tl_params_match (params, "mode=snapshot&last_snapshot=true") &&
+      !tl_record_snapshot (client, params, cancellable, &cause) && !had_nothing_to_save (cause))
+    {
+      g_propagate_prefixed_error (error, g_steal_pointer (&cause),
+                                  _ ("Its last snapshot failed. "));
+      return FALSE;
+    }
+
+  return tl_destroy_session (client, params, cancellable, error);
+}
+
 const TlNodeCommand tl_node_commands[] = {
-  { "open", N_ ("_Open"), TL_KIND (RECORDING), NULL, NULL, N_ ("Copying…"), NULL,
-    N_ ("Cannot copy “%s”."), .effect = TL_EFFECT_OPEN },
+  { "open", N_ ("_Open"), RECORDING, NULL, NULL, N_ ("Copying…"), NULL, N_ ("Cannot copy “%s”."),
+    .effect = TL_EFFECT_OPEN },
+  { "rename-recording", N_ ("_Rename…"), RECORDING, NULL, tl_rename_recording, N_ ("Renaming…"),
+    NULL, N_ ("Cannot rename “%s”."), &tl_rename_recording_form, .single = TRUE },
+  { "save-recording", N_ ("_Save a Copy…"), RECORDING, NULL, tl_save_recording, N_ ("Copying…"),
+    N_ ("The copy is in %s."), N_ ("Cannot copy “%s”."), &tl_save_recording_form },
   { "connect", N_ ("_Connect"), HOST, "state=disconnected|unreachable|not-installed", NULL,
     N_ ("Connecting…"), .effect = TL_EFFECT_REFRESH },
   { "start-daemon", N_ ("Start a Session _Daemon"), HOST, "state=no-daemon", tl_start_daemon,
@@ -181,9 +213,12 @@ const TlNodeCommand tl_node_commands[] = {
   { "clear", N_ ("_Clear…"), SESSION, NULL, tl_clear_session, N_ ("Clearing…"),
     N_ ("“%s” was cleared."), N_ ("Cannot clear “%s”."), &tl_clear_form,
     .is_possible = tl_can_clear },
-  { "destroy", N_ ("_Destroy…"), SESSION, NULL, tl_destroy_session, N_ ("Destroying…"),
+  { "destroy", N_ ("_Destroy…"), SESSION, NULL, destroy, N_ ("Destroying…"),
     N_ ("“%s” was destroyed."), N_ ("Cannot destroy “%s”."), &tl_destroy_form,
-    TL_EFFECT_OFFER_TRACE, "user-trash-symbolic" },
+    TL_EFFECT_OFFER_TRACE, "user-trash-symbolic", .prepare = ask_for_statedump },
+  { "delete-recording", N_ ("_Delete…"), RECORDING, "in_use=", tl_delete_recording,
+    N_ ("Deleting…"), N_ ("“%s” was deleted."), N_ ("Cannot delete “%s”."),
+    &tl_delete_recording_form, .icon = "user-trash-symbolic" },
 
   { "refresh", N_ ("Re_fresh"), HOST, "state!=disconnected", NULL, N_ ("Refreshing…"),
     .effect = TL_EFFECT_REFRESH, .icon = "view-refresh-symbolic", .opens_section = TRUE },
@@ -259,8 +294,12 @@ tl_node_command_list_targets (const TlNodeCommand *self, GArray *selected, gbool
     {
       TlHostNode target = g_array_index (selected, TlHostNode, i);
 
+      /* The trash button on a recording is for that, and never for its session. */
+      gboolean climbs = climb && (target.node->kind != TL_NODE_RECORDING || self->form == NULL ||
+                                  !self->form->destructive);
+
       while (target.node != NULL && (self->kinds & (1u << target.node->kind)) == 0)
-        target.node = climb ? target.node->parent : NULL;
+        target.node = climbs ? target.node->parent : NULL;
 
       if (target.node != NULL && tl_params_match (target.node->params, self->when) &&
           (self->is_possible == NULL || self->is_possible (target.node)) &&

@@ -11,9 +11,38 @@ dup_action_name (const TlNodeCommand *command)
   return g_strconcat ("control.", command->name, NULL);
 }
 
+/* The first has the place, unless only the second can act on the selection. */
+static void
+choose_between (GtkWidget *second, GParamSpec *property, GtkWidget *first)
+{
+  gboolean shows_second = gtk_widget_get_sensitive (second) && !gtk_widget_get_sensitive (first);
+
+  gtk_widget_set_visible (first, !shows_second);
+  gtk_widget_set_visible (second, shows_second);
+}
+
+static void
+choose_between_swapped (GtkWidget *first, GParamSpec *property, GtkWidget *second)
+{
+  choose_between (second, property, first);
+}
+
+static void
+share_place (GtkWidget *first, GtkWidget *second)
+{
+  gtk_widget_show_all (second);
+  gtk_widget_hide (second);
+  gtk_widget_set_no_show_all (second, TRUE);
+  g_signal_connect_object (second, "notify::sensitive", G_CALLBACK (choose_between), first, 0);
+  g_signal_connect_object (first, "notify::sensitive", G_CALLBACK (choose_between_swapped), second,
+                           0);
+}
+
 void
 tl_add_command_buttons (GtkWidget *host_box, GtkWidget *other_box)
 {
+  GtkWidget *previous = NULL;
+
   for (const TlNodeCommand *command = tl_node_commands; command->name != NULL; command++)
     if (command->icon != NULL)
       {
@@ -23,8 +52,13 @@ tl_add_command_buttons (GtkWidget *host_box, GtkWidget *other_box)
 
         g_string_replace (name, "_", "", 0);
         g_string_replace (name, "…", "", 0);
-        gtk_container_add (GTK_CONTAINER (box),
-                           tl_icon_button_new (command->icon, name->str, action));
+
+        GtkWidget *button = tl_icon_button_new (command->icon, name->str, action);
+
+        gtk_container_add (GTK_CONTAINER (box), button);
+        if (previous != NULL && g_strcmp0 (command[-1].icon, command->icon) == 0)
+          share_place (previous, button);
+        previous = button;
       }
 }
 

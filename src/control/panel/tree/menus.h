@@ -3,7 +3,8 @@
 
 #include <gtk/gtk.h>
 
-/* Adds a button for each command that has an icon: to @host_box if it applies only to hosts. */
+/* Adds a button for each command that has an icon: to @host_box if it applies only to hosts.
+ * Neighbours that have the same icon take turns in one place. */
 void tl_add_command_buttons (GtkWidget *host_box, GtkWidget *other_box);
 
 /* The commands that apply to the TlHostNodes in @selected. */

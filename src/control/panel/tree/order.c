@@ -196,6 +196,12 @@ describe_context (GArray *targets)
   tl_params_set (context, "node", kind_names[first.node->kind]);
   if (tl_host_is_remote (tl_connection_get_host (first.connection)))
     tl_params_set (context, "remote", "true");
+  /* A copy of a recording always goes to this computer. */
+  if (first.node->kind == TL_NODE_RECORDING)
+    tl_params_set (context, "place", "here");
+  for (guint i = 0; i < targets->len; i++)
+    if (tl_params_is (g_array_index (targets, TlHostNode, i).node->params, "mode", "snapshot"))
+      tl_params_set (context, "any_snapshot_mode", "true");
   if (client != NULL && tl_client_get_version (client) >= TL_FIRST_WITH_LOG4J2)
     tl_params_set (context, "has_log4j2", "true");
   if (client != NULL && tl_client_get_version (client) < TL_LTTNG_VERSION (2, 11, 0))
@@ -256,6 +262,9 @@ tl_order_place (const TlNodeCommand *command, GArray *targets, GtkWidget *parent
   const TlNode *host = tl_connection_get_tree (order->connections->pdata[0]);
   g_autoptr (TlParams) context = describe_context (targets);
   g_autoptr (TlParams) initial = suggest_answers (host);
+
+  tl_params_set (initial, "new_label", tl_params_get (context, "own_name"));
+
   TlFormDialog *dialog = tl_form_ask (
       parent, &(TlQuestion){ command->form, context, initial, host }, submit, order, free_order);
 

@@ -138,6 +138,7 @@ static const struct
   { "path", N_ ("Path") },
   { "time", N_ ("Time"), format_time },
   { "disk_size", N_ ("Size"), format_size },
+  { "in_use", N_ ("In use by") },
   { "trace", N_ ("Path") },
   { "snapshot_id", N_ ("Snapshot ID") },
   { "snapshot_name", N_ ("Snapshot name") },
