@@ -87,12 +87,13 @@ void
 tl_recording_attach (TlWindow *window)
 {
   g_autoptr (TlHostList) hosts = tl_host_list_new ();
-  TlControlPanel *panel = tl_control_panel_new (hosts, add_notice (window));
+  TlNotice *outcomes = add_notice (window);
+  TlControlPanel *panel = tl_control_panel_new (hosts, outcomes);
   TlNotice *progress = add_notice (window);
   TlRecordButton *button =
       tl_record_button_new (hosts, progress, add_notice (window), G_ACTION_MAP (window));
 
-  tl_alerts_attach (hosts, add_notice (window));
+  tl_alerts_attach (hosts, add_notice (window), outcomes);
   gtk_widget_insert_action_group (GTK_WIDGET (window), "control",
                                   tl_control_panel_get_actions (panel));
   tl_window_add_to_sidebar (window, GTK_WIDGET (panel));

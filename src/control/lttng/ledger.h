@@ -8,7 +8,6 @@
  *   session    the last one that wrote there
  *   time       YYYYmmdd-HHMMSS, when the folder was first seen
  *   subject    set if the whole folder is one recording made in one step: its program or preset
- *   recorder   the process on this computer that is making that recording
  *   unfetched  set until that recording has been copied from its remote host
  *   label-…    the names that the user has given to recordings
  *

@@ -7,7 +7,7 @@
 
 /* Returns: (transfer full) (nullable): a host with its sessions, triggers and providers. The
  * kernel's many events hardly ever change, so they are copied from @previous unless that is NULL.
- */
+ * The host's "daemon" changes when another daemon has taken over. */
 TlNode *tl_list_host (TlClient *client, const TlNode *previous, GCancellable *cancellable,
                       GError **error);
 

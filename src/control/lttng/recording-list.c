@@ -6,18 +6,22 @@
 #include "control/transport/errors.h"
 
 #include <glib/gi18n.h>
-#include <signal.h>
 
 #define KIB 1024
 
 /* A folder without recordings may only be on a card that is not mounted. */
 #define EMPTY_FOLDER_MEMORY (30 * G_TIME_SPAN_DAY)
 
+/* A recording in one step is not finished while its guard runs. After a restart of the host,
+ * another process can have that ID. */
+#define IS_GUARDED                                                                                 \
+  "read -r pid <" TL_GUARD_PID_FILE " && grep -q " TL_GUARD_PID_FILE " \"/proc/$pid/cmdline\""
+
 /* For each folder, prints a mark, the size of each part, and the facts in each part's metadata. */
 #define SURVEY_MARK "tracelight-folder"
 #define SURVEY_SCRIPT                                                                              \
   TL_RECORDING_FUNCTIONS                                                                           \
-  "for root; do echo " SURVEY_MARK "; (cd \"$root\" || exit; "                                     \
+  "for root; do echo " SURVEY_MARK "; (cd \"$root\" || exit; " IS_GUARDED " && exit; "             \
   "files=$(metadata $folders); [ -n \"$files\" ] || exit; all=$(parts $folders); "                 \
   "IFS=$nl; set -f; du -sk $all; "                                                                 \
   "grep -a -o -m 2 -E '" TL_SESSION_FACTS_PATTERN "' $files /dev/null) 2>/dev/null; done; true"
@@ -196,15 +200,6 @@ describe (TlParams *entry, const char *folder, guint64 size, const char *facts)
   return recording;
 }
 
-/* A recording in one step is finished once its session and its recorder are gone. */
-static gboolean
-is_being_recorded (TlParams *entry)
-{
-  pid_t recorder = (pid_t) tl_params_get_number (entry, "recorder");
-
-  return tl_params_has (entry, "has_session") || (recorder > 0 && kill (recorder, 0) == 0);
-}
-
 static void
 collect (TlParams *entry, GHashTable *finds, GPtrArray *recordings)
 {
@@ -220,7 +215,7 @@ collect (TlParams *entry, GHashTable *finds, GPtrArray *recordings)
     else
       g_ptr_array_add (recordings, describe (entry, find->folder, find->size, find->facts->str));
 
-  if (is_whole && g_hash_table_size (finds) > 0 && !is_being_recorded (entry))
+  if (is_whole && g_hash_table_size (finds) > 0 && !tl_params_has (entry, "has_session"))
     {
       TlParams *recording = describe (entry, "", total, "");
 
@@ -306,7 +301,7 @@ tl_list_recordings (TlClient *client, TlNode *host, GCancellable *cancellable, G
       g_autoptr (GHashTable) finds = parse_survey (reports[i + 1]);
 
       collect (entries->pdata[i], finds, recordings);
-      if (g_hash_table_size (finds) == 0 && !is_being_recorded (entries->pdata[i]))
+      if (g_hash_table_size (finds) == 0 && !tl_params_has (entries->pdata[i], "has_session"))
         tl_ledger_forget (get_host (client), roots[i], EMPTY_FOLDER_MEMORY);
     }
 

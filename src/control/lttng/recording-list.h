@@ -11,6 +11,9 @@
 #include "control/lttng/client.h"
 #include "control/lttng/node.h"
 
+/* In the folder of a recording in one step, for as long as that goes on. */
+#define TL_GUARD_PID_FILE "tracelight-guard.pid"
+
 /* Shell functions for scripts that work on recordings. "metadata DIR…" and "parts DIR…" print, for
  * the kernel's and the applications' traces in each folder, one metadata file or the folder that
  * has them all, one on a line. $folders expands to the places that can hold a recording. */

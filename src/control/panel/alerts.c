@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 
 #define MEMORY_KEY "tl-alerts"
+#define OUTCOMES_KEY "tl-outcomes"
 
 /* The connection whose loss the notice shows. It is only ever compared. */
 #define LOST_KEY "tl-lost-connection"
@@ -149,11 +150,15 @@ offer_interrupted (TlNotice *notice, TlConnection *connection, Memory *memory)
                    g_variant_new ("(s^ay)", name, newest));
 }
 
-static void
+/* Returns: whether it has reported a failure. */
+static gboolean
 check_answer (TlNotice *notice, TlConnection *connection, Memory *memory)
 {
   const TlNode *host = tl_connection_get_tree (connection);
   g_autofree char *missing = dup_missing_sessions (memory, host);
+  /* With the same daemon, someone has destroyed them. A service manager starts a new one at once.
+   */
+  gboolean has_died = missing != NULL && !tl_params_is (host->params, "daemon", memory->daemon);
 
   if (g_object_get_data (G_OBJECT (notice), LOST_KEY) == connection)
     {
@@ -161,45 +166,63 @@ check_answer (TlNotice *notice, TlConnection *connection, Memory *memory)
       tl_notice_hide (notice);
     }
 
-  /* With the same daemon, someone has destroyed them. A service manager starts a new one at once.
-   */
-  if (missing != NULL && !tl_params_is (host->params, "daemon", memory->daemon))
+  if (has_died)
     report_dead_daemon (notice, connection, missing);
   else if (!gtk_widget_get_visible (GTK_WIDGET (notice)))
     offer_interrupted (notice, connection, memory);
 
   remember (memory, host);
+  return has_died;
+}
+
+/* Returns: whether it has reported a failure. */
+static gboolean
+check_silence (TlNotice *notice, TlConnection *connection, Memory *memory)
+{
+  g_autofree char *sessions =
+      memory->is_reachable ? dup_missing_sessions (memory, tl_connection_get_tree (connection))
+                           : NULL;
+
+  memory->is_reachable = FALSE;
+  if (sessions != NULL)
+    report_lost_link (notice, connection, sessions);
+  return sessions != NULL;
 }
 
 static void
-check (TlNotice *notice, TlConnection *connection)
+on_job_finished (TlNotice *notice, TlConnection *connection, const TlJob *job)
 {
-  const TlNode *host = tl_connection_get_tree (connection);
-  Memory *memory = ensure_memory (connection);
+  TlParams *host = tl_connection_get_tree (connection)->params;
+  gboolean has_reported = FALSE;
 
-  if (tl_params_is (host->params, "state", "disconnected"))
-    g_object_set_data (G_OBJECT (connection), MEMORY_KEY, NULL);
-  else if (tl_params_match (host->params, "state=connected|no-daemon"))
-    check_answer (notice, connection, memory);
-  else if (tl_params_is (host->params, "state", "unreachable") && memory->is_reachable)
-    {
-      g_autofree char *sessions = dup_missing_sessions (memory, host);
+  if (tl_params_match (host, "state=connected|no-daemon"))
+    has_reported = check_answer (notice, connection, ensure_memory (connection));
+  else if (tl_params_is (host, "state", "unreachable"))
+    has_reported = check_silence (notice, connection, ensure_memory (connection));
 
-      memory->is_reachable = FALSE;
-      if (sessions != NULL)
-        report_lost_link (notice, connection, sessions);
-    }
+  /* A refresh that failed has just said the same, in fewer words. */
+  if (has_reported && job->activity != NULL && job->requests->len == 0)
+    tl_notice_hide (g_object_get_data (G_OBJECT (notice), OUTCOMES_KEY));
 }
 
+/* What happens on a host after the user has disconnected is no news. */
 static void
 on_hosts_changed (TlNotice *notice, TlHostList *hosts)
 {
   for (guint i = 0; i < tl_host_list_get_length (hosts); i++)
-    check (notice, tl_host_list_get (hosts, i));
+    {
+      TlConnection *connection = tl_host_list_get (hosts, i);
+
+      if (tl_params_is (tl_connection_get_tree (connection)->params, "state", "disconnected"))
+        g_object_set_data (G_OBJECT (connection), MEMORY_KEY, NULL);
+    }
 }
 
 void
-tl_alerts_attach (TlHostList *hosts, TlNotice *notice)
+tl_alerts_attach (TlHostList *hosts, TlNotice *notice, TlNotice *outcomes)
 {
+  g_object_set_data_full (G_OBJECT (notice), OUTCOMES_KEY, g_object_ref (outcomes), g_object_unref);
+  g_signal_connect_object (hosts, "job-finished", G_CALLBACK (on_job_finished), notice,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   tl_connect_swapped (hosts, "changed", on_hosts_changed, notice);
 }

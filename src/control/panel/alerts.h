@@ -6,5 +6,5 @@
 #include "widgets/notice.h"
 
 /* It lasts as long as @notice, whose buttons activate "control.reconnect", "control.open-trace" and
- * "control.start-daemon-on". */
-void tl_alerts_attach (TlHostList *hosts, TlNotice *notice);
+ * "control.start-daemon-on". @outcomes is the panel's notice. */
+void tl_alerts_attach (TlHostList *hosts, TlNotice *notice, TlNotice *outcomes);

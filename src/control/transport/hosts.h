@@ -8,6 +8,7 @@
  *   ssh_config     a file to use instead of ~/.ssh/config
  *   tracing_group  if it is not "tracing"
  *   timeout        the seconds that a command can take
+ *   patience       the seconds of our silence after which a recording there ends; never saved
  *   connected      set if it was connected when last seen */
 #pragma once
 

@@ -6,6 +6,7 @@
 #include <gio/gunixinputstream.h>
 #include <glib-unix.h>
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <unistd.h>
 
 #define READ_SIZE 65536
@@ -180,6 +181,21 @@ void
 tl_process_end_by_input (TlProcess *self)
 {
   self->ends_by_input = TRUE;
+}
+
+/* Writing to a process that has exited raises SIGPIPE, which would end the command line. */
+void
+tl_process_send (TlProcess *self, const char *text)
+{
+  sigset_t broken_pipe, before;
+
+  sigemptyset (&broken_pipe);
+  sigaddset (&broken_pipe, SIGPIPE);
+  pthread_sigmask (SIG_BLOCK, &broken_pipe, &before);
+  if (!g_output_stream_write_all (g_subprocess_get_stdin_pipe (self->subprocess), text,
+                                  strlen (text), NULL, NULL, NULL))
+    sigtimedwait (&broken_pipe, NULL, &(struct timespec){ 0 });
+  pthread_sigmask (SIG_SETMASK, &before, NULL);
 }
 
 void

@@ -29,6 +29,10 @@ void tl_process_free (TlProcess *self);
 /* For a process that cleans up and exits when its input ends: freeing it gives it time for that. */
 void tl_process_end_by_input (TlProcess *self);
 
+/* Writes a little @text to the input of a detached process, unless that has exited. One thread can
+ * do this while another waits. */
+void tl_process_send (TlProcess *self, const char *text);
+
 /* Diverts the standard output. The timeout then applies to each pause in the output, not to the
  * whole wait. */
 void tl_process_set_sink (TlProcess *self, TlSink sink, gpointer data);

@@ -30,7 +30,8 @@ struct _TlShell
   GObject parent_instance;
   TlParams *host;
   TlCommandLog *log;
-  TlSsh *ssh; /* NULL for this computer. */
+  TlSsh *ssh;  /* NULL for this computer. */
+  int is_lost; /* Atomic, and only of the shell that owns @ssh. */
 
   /* Set by tl_shell_derive(). */
   TlShell *origin; /* It owns @ssh. */
@@ -176,11 +177,60 @@ tl_shell_is_remote (TlShell *self)
   return self->ssh != NULL;
 }
 
+static TlShell *
+get_owner (TlShell *self)
+{
+  return self->origin != NULL ? get_owner (self->origin) : self;
+}
+
+gboolean
+tl_shell_is_lost (TlShell *self)
+{
+  return g_atomic_int_get (&get_owner (self)->is_lost);
+}
+
+static gboolean
+fail_as_lost (TlShell *self, GError **error)
+{
+  return tl_control_fail (
+      error, TL_CONTROL_ERROR_UNREACHABLE,
+      _ ("The connection to %s was lost. Check the network, then connect again."),
+      tl_shell_get_name (self));
+}
+
+gboolean
+tl_shell_check_link (TlShell *self, GCancellable *cancellable, GError **error)
+{
+  if (self->ssh == NULL)
+    return TRUE;
+  if (tl_shell_is_lost (self))
+    return fail_as_lost (self, error);
+
+  g_autoptr (TlProcess) probe = tl_ssh_start (self->ssh, "true", NULL, error);
+
+  if (probe == NULL)
+    return FALSE;
+  if (tl_process_wait (probe, NULL, get_timeout (self, TL_RUN_DEFAULT), cancellable, NULL) &&
+      tl_process_get_status (probe) != TL_SSH_STATUS_FAILED)
+    return TRUE;
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
+
+  g_atomic_int_set (&get_owner (self)->is_lost, TRUE);
+  return fail_as_lost (self, error);
+}
+
 static TlProcess *
 start (TlShell *self, const char *const *argv, TlProcessMode mode, const char *input,
        GError **error)
 {
   g_auto (GStrv) words = concatenate ((const char *const *) self->prefix, argv);
+
+  if (tl_shell_is_lost (self))
+    {
+      fail_as_lost (self, error);
+      return NULL;
+    }
 
   if (self->ssh != NULL)
     {
@@ -202,10 +252,7 @@ judge (TlShell *self, const TlShellCommand *command, TlProcess *process, GError 
   int status = tl_process_get_status (process);
 
   if (self->ssh != NULL && status == TL_SSH_STATUS_FAILED)
-    return tl_control_fail (
-        error, TL_CONTROL_ERROR_UNREACHABLE,
-        _ ("The connection to %s was lost. Check the network, then connect again."),
-        tl_shell_get_name (self));
+    return fail_as_lost (self, error);
   if (command->verdict != NULL)
     return command->verdict (process, command->data, error);
   if (status == 0)
@@ -228,12 +275,14 @@ finish (TlShell *self, const TlShellCommand *command, TlProcess *process, GCance
   if (tl_process_wait (process, NULL, timeout, cancellable, &cause))
     return judge (self, command, process, error);
 
+  /* A dead link looks the same as a stuck daemon, until we try the link alone. */
   if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
-    return tl_control_fail (
-        error, TL_CONTROL_ERROR_TIMED_OUT,
-        _ ("%s did not answer within %d s on %s. Check that the session daemon is "
-           "not stuck, or raise the host's timeout."),
-        command->argv[0], (int) (timeout / G_TIME_SPAN_SECOND), tl_shell_get_name (self));
+    return tl_shell_check_link (self, cancellable, error) &&
+           tl_control_fail (
+               error, TL_CONTROL_ERROR_TIMED_OUT,
+               _ ("%s did not answer within %d s on %s. Check that the session daemon is "
+                  "not stuck, or raise the host's timeout."),
+               command->argv[0], (int) (timeout / G_TIME_SPAN_SECOND), tl_shell_get_name (self));
 
   g_propagate_error (error, g_steal_pointer (&cause));
   return FALSE;

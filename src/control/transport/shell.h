@@ -45,6 +45,11 @@ TlParams *tl_shell_get_host (TlShell *self);
 const char *tl_shell_get_name (TlShell *self);
 gboolean tl_shell_is_remote (TlShell *self);
 
+/* Tries whether the host still answers. If not, this and all later calls fail at once with
+ * TL_CONTROL_ERROR_UNREACHABLE, and the shell is lost. */
+gboolean tl_shell_check_link (TlShell *self, GCancellable *cancellable, GError **error);
+gboolean tl_shell_is_lost (TlShell *self);
+
 /* Runs and logs @command. Returns: (transfer full) (nullable): the process, which has exited. */
 TlProcess *tl_shell_run (TlShell *self, const TlShellCommand *command, GCancellable *cancellable,
                          GError **error);

@@ -186,14 +186,18 @@ work (gpointer data, GCancellable *cancellable)
       turn->tree = tl_list_host (turn->client, previous, cancellable, &turn->problem);
     }
 
-  /* Recordings outlast the daemon. */
-  if (g_error_matches (turn->problem, TL_CONTROL_ERROR, TL_CONTROL_ERROR_NO_DAEMON))
+  gboolean lacks_daemon =
+      g_error_matches (turn->problem, TL_CONTROL_ERROR, TL_CONTROL_ERROR_NO_DAEMON);
+
+  /* Recordings outlast the daemon, and their commands work without one. */
+  if (lacks_daemon)
     {
       turn->tree = tl_node_new (NULL, TL_NODE_HOST, NULL);
       tl_list_recordings (turn->client, turn->tree, cancellable, NULL);
     }
 
-  if (turn->job->error == NULL && turn->problem != NULL)
+  if (turn->job->error == NULL && turn->problem != NULL &&
+      !(lacks_daemon && turn->job->requests->len > 0))
     turn->job->error = g_error_copy (turn->problem);
 }
 

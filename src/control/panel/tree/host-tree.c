@@ -231,7 +231,7 @@ tl_host_tree_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboar
   if (tl_node_get (node, "note") == NULL && !is_cut_short (GTK_TREE_VIEW (widget), path, &row))
     return FALSE;
 
-  gtk_tooltip_set_text (tooltip, tl_node_get (node, "note") ?: look.title);
+  gtk_tooltip_set_text (tooltip, tl_node_get (node, "note") ?: tl_node_get (node, "recording") ?: look.title);
   gtk_tree_view_set_tooltip_row (GTK_TREE_VIEW (widget), tooltip, path);
   return TRUE;
 }

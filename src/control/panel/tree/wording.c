@@ -106,20 +106,22 @@ format_list (const TlNode *node, const char *value)
   return g_strjoinv (", ", items);
 }
 
-/* In @layout, the year to the second of YYYYmmdd-HHMMSS are the references 1 to 6. */
-static char *
-rewrite_time (const char *time, const char *layout)
+/* Returns: (nullable): YYYYmmdd-HHMMSS as the host's clock showed it, whatever its time zone. */
+static GDateTime *
+parse_time (const char *text)
 {
-  g_autoptr (GRegex) regex =
-      g_regex_new ("^(\\d{4})(\\d\\d)(\\d\\d)-(\\d\\d)(\\d\\d)(\\d\\d)$", G_REGEX_RAW, 0, NULL);
+  g_autofree char *standard = g_strdelimit (g_strdup (text), "-", 'T');
+  g_autoptr (GTimeZone) zone = g_time_zone_new_utc ();
 
-  return g_regex_replace (regex, time, -1, 0, layout, 0, NULL);
+  return g_date_time_new_from_iso8601 (standard, zone);
 }
 
 static char *
 format_time (const TlNode *node, const char *value)
 {
-  return rewrite_time (value, "\\1-\\2-\\3 \\4:\\5:\\6");
+  g_autoptr (GDateTime) time = parse_time (value);
+
+  return time != NULL ? g_date_time_format (time, "%F %T") : g_strdup ("");
 }
 
 static const struct
@@ -324,12 +326,17 @@ dup_recording_title (const TlNode *node)
 
 /* The time of day for one of today, and the date for any other. */
 static char *
-dup_brief_time (const char *time)
+dup_brief_time (const char *text)
 {
+  g_autoptr (GDateTime) time = parse_time (text);
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
   g_autofree char *today = g_date_time_format (now, "%Y%m%d");
 
-  return rewrite_time (time, g_str_has_prefix (time, today) ? "\\4:\\5:\\6" : "\\1-\\2-\\3");
+  if (time == NULL)
+    return g_strdup ("");
+
+  /* Translators: a day and a month, in the format of strftime(). */
+  return g_date_time_format (time, g_str_has_prefix (text, today) ? "%R" : _ ("%-d %b"));
 }
 
 /* A row has the parts of the recording's name that the rows above it lack. */
