@@ -13,6 +13,8 @@ _tracelight_values() {
   flame:--source) echo calls off-cpu stacks ;;
   export:--to) echo chrome folded ctf ;;
   export:--weight) echo time calls ;;
+  record:--trigger) echo crash ;;
+  record:--trigger-rate) echo once once: every: ;;
   record:--preset) echo kernel functions all flight ;;
   esac
 }

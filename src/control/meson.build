@@ -22,6 +22,7 @@ control_sources = files(
   'recording/copies.c',
   'recording/isolation.c',
   'recording/needed-binaries.c',
+  'recording/flight-trigger.c',
   'recording/presets.c',
   'recording/program.c',
   'recording/recipe.c',

@@ -6,6 +6,7 @@
 #include "core/text/time-format.h"
 
 static char *preset_name, *duration_text, *event_list, *host_name;
+static char *trigger_event, *trigger_filter, *trigger_rate;
 static int buffer_mib;
 static gboolean is_verbose;
 
@@ -17,6 +18,12 @@ static const GOptionEntry options[] = {
     "TIME" },
   { "buffer-size", 0, 0, G_OPTION_ARG_INT, &buffer_mib,
     "MiB of buffers for each CPU (default: " G_STRINGIFY (TL_DEFAULT_BUFFER_MIB) ")", "N" },
+  { "trigger", 0, 0, G_OPTION_ARG_STRING, &trigger_event,
+    "With --preset flight: also record a snapshot at this event, or at a “crash”", "EVENT" },
+  { "trigger-filter", 0, 0, G_OPTION_ARG_STRING, &trigger_filter,
+    "Only if the event matches this filter of LTTng's", "FILTER" },
+  { "trigger-rate", 0, 0, G_OPTION_ARG_STRING, &trigger_rate,
+    "once, once:N (at the Nth event) or every:N", "RATE" },
   { "host", 0, 0, G_OPTION_ARG_STRING, &host_name,
     "Record on a host of the window's list, or on any that ssh knows", "HOST" },
   { "verbose", 'v', 0, G_OPTION_ARG_NONE, &is_verbose, "Print each command that runs" },
@@ -38,8 +45,41 @@ check_usage (TlCli *cli, const TlRecipe *recipe, GError **error)
     return tl_usage_error (error, "--duration needs a unit, and at least 1ms");
   if (buffer_mib < 0 || buffer_mib > TL_MAX_BUFFER_MIB)
     return tl_usage_error (error, "--buffer-size is from 1 to %d", TL_MAX_BUFFER_MIB);
+  if (trigger_event != NULL && (recipe->preset == NULL || !recipe->preset->flight))
+    return tl_usage_error (error, "--trigger needs --preset flight");
+  if (trigger_event != NULL && !g_regex_match_simple ("^[^, ]+$", trigger_event, G_REGEX_RAW, 0))
+    return tl_usage_error (error, "--trigger is the name of one event, a wildcard, or crash");
+  if (trigger_event == NULL && (trigger_filter != NULL || trigger_rate != NULL))
+    return tl_usage_error (error, "--trigger-filter and --trigger-rate need --trigger");
+  if (!g_regex_match_simple ("^(once|(once|every):[1-9]\\d{0,8})$", trigger_rate ?: "once",
+                             G_REGEX_RAW, 0))
+    return tl_usage_error (error, "--trigger-rate is once, once:N or every:N, not “%s”",
+                           trigger_rate);
 
   return TRUE;
+}
+
+/* The event is recorded too, so that a snapshot shows what caused it. */
+static void
+add_trigger (TlRecipe *recipe)
+{
+  g_auto (GStrv) rate = g_strsplit (trigger_rate ?: "every", ":", 2);
+  gboolean is_crash = g_str_equal (trigger_event, "crash");
+
+  recipe->trigger = tl_params_new ("condition", is_crash ? "crash" : "event", "filter",
+                                   trigger_filter, "rate", rate[0], "count", rate[1], NULL);
+  if (is_crash)
+    return;
+
+  tl_params_set (recipe->trigger, "events", trigger_event);
+  if (!g_strv_contains ((const char *const *) recipe->events, trigger_event))
+    {
+      g_autoptr (TlParams) lists = tl_params_new ("events", event_list, NULL);
+
+      tl_params_append (lists, "events", trigger_event);
+      g_strfreev (recipe->events);
+      recipe->events = tl_params_split (lists, "events");
+    }
 }
 
 static TlRecipe *
@@ -57,7 +97,12 @@ create_recipe (TlCli *cli, GError **error)
   if (duration_text != NULL && !tl_duration_parse (duration_text, &recipe->duration, error))
     return NULL;
 
-  return check_usage (cli, recipe, error) ? g_steal_pointer (&recipe) : NULL;
+  if (!check_usage (cli, recipe, error))
+    return NULL;
+
+  if (trigger_event != NULL)
+    add_trigger (recipe);
+  return g_steal_pointer (&recipe);
 }
 
 static TlParams *
@@ -101,6 +146,14 @@ announce_phase (TlRecorder *recorder)
 }
 
 static void
+print_news (TlRecorder *recorder, const char *text)
+{
+  g_autofree char *printable = tl_text_to_printable (text, -1);
+
+  g_printerr ("%s\n", printable);
+}
+
+static void
 stop_recorder (GCancellable *interruption, gpointer recorder)
 {
   tl_recorder_stop (recorder);
@@ -122,6 +175,7 @@ run_record (TlCli *cli, GError **error)
   if (is_verbose)
     g_signal_connect (log, "added", G_CALLBACK (print_command), NULL);
   g_signal_connect (recorder, "phase-changed", G_CALLBACK (announce_phase), NULL);
+  g_signal_connect (recorder, "news", G_CALLBACK (print_news), NULL);
 
   g_autoptr (TlClient) client = tl_client_connect (host, log, interruption, error);
 
@@ -149,7 +203,8 @@ const TlCliCommand tl_record_command = {
              "  kernel     Scheduling, system calls, interrupts and disks (the default)\n"
              "  functions  The calls of PROGRAM, built with -g -finstrument-functions\n"
              "  all        Both\n"
-             "  flight     What of both can be had, but only the moments before the end\n\n"
+             "  flight     What of both can be had, but only the moments before the end,\n"
+             "             and before each --trigger\n\n"
              "It ends with PROGRAM, after --duration or on Ctrl+C, and keeps the trace.\n"
              "It uses a session of its own, and leaves none behind.",
   .options = options,

@@ -228,13 +228,13 @@ describe_action (TlParams *request, GError **error)
                  tl_params_is (request, "rate", "once") ? "once-after" : "every",
                  tl_params_get (request, "count"));
 
-  /* The label tells why a snapshot was taken. LTTng takes one only together with a folder. */
-  if (tl_params_match (request, "action=snapshot&condition=crash") &&
+  if (tl_params_is (request, "condition", "crash"))
+    tl_params_set (request, "label", TL_CRASH_LABEL);
+
+  /* LTTng takes a label only together with a folder. */
+  if (tl_params_match (request, "action=snapshot&label!=") &&
       g_path_is_absolute (tl_params_get (request, "snapshot_path") ?: ""))
-    {
-      tl_params_set (request, "label", TL_CRASH_LABEL);
-      tl_params_set (request, "output", tl_params_get (request, "snapshot_path"));
-    }
+    tl_params_set (request, "output", tl_params_get (request, "snapshot_path"));
   else
     tl_params_set (request, "label", NULL);
   return TRUE;

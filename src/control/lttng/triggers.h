@@ -11,7 +11,7 @@
 #define TL_TRIGGER_PREFIX "tracelight:"
 
 /* session, [action: snapshot, rotate, start or stop; the first if unset], [snapshot_path: the
- * session's], [rate: every or once] with [count], and a condition:
+ * session's] with [label], [rate: every or once] with [count], and a condition:
  *
  *   event        events: a name or wildcard as in traces, [domain], [filter]
  *   syscall      events, [site: entry or exit], [filter]

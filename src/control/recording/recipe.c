@@ -28,6 +28,7 @@ tl_recipe_free (TlRecipe *self)
   g_strfreev (self->events);
   g_strfreev (self->program);
   g_free (self->output);
+  g_clear_pointer (&self->trigger, g_hash_table_unref);
   g_free (self);
 }
 

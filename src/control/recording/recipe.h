@@ -18,6 +18,8 @@ typedef struct
   TlTime duration;  /* 0 for no limit. */
   guint buffer_mib; /* For each CPU and domain; 0 for the default. */
   char *output;     /* A folder on this computer, empty or yet to be made. */
+  /* Nullable: when a flight recorder is to record a snapshot, as tl_add_trigger() takes it. */
+  TlParams *trigger;
 } TlRecipe;
 
 void tl_recipe_free (TlRecipe *self);

@@ -1,4 +1,5 @@
 #include "control/recording/recorder.h"
+#include "control/recording/flight-trigger.h"
 
 #include "control/lttng/listing.h"
 #include "control/lttng/operations.h"
@@ -45,7 +46,7 @@ typedef struct
   TlProcess *program;
 } Run;
 
-static guint phase_changed_signal;
+static guint phase_changed_signal, news_signal;
 
 static void
 tl_recorder_finalize (GObject *object)
@@ -64,6 +65,8 @@ tl_recorder_class_init (TlRecorderClass *klass)
   G_OBJECT_CLASS (klass)->finalize = tl_recorder_finalize;
   phase_changed_signal = g_signal_new ("phase-changed", TL_TYPE_RECORDER, G_SIGNAL_RUN_LAST, 0,
                                        NULL, NULL, NULL, G_TYPE_NONE, 0);
+  news_signal = g_signal_new ("news", TL_TYPE_RECORDER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                              G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
 static void
@@ -221,6 +224,12 @@ warn_of_status (Run *run)
                                      status, last_break != NULL ? last_break + 1 : messages)));
 }
 
+static void
+tell_news (const char *text, gpointer recorder)
+{
+  g_signal_emit (recorder, news_signal, 0, text);
+}
+
 static gboolean
 trace (Run *run, GError **error)
 {
@@ -228,6 +237,13 @@ trace (Run *run, GError **error)
   GTimeSpan limit = (self->recipe->duration + TL_MICROSECOND - 1) / TL_MICROSECOND;
 
   if (!tl_start_session (run->client, run->session, run->cancellable, error))
+    return FALSE;
+
+  g_autoptr (TlFlightTrigger) trigger = NULL;
+
+  if (self->recipe->trigger != NULL &&
+      (trigger = tl_flight_trigger_start (run->client, self->recipe, run->session, tell_news, self,
+                                          run->cancellable, error)) == NULL)
     return FALSE;
 
   set_phase (self, TL_RECORDER_RECORDING);

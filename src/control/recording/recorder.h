@@ -19,7 +19,7 @@ typedef enum
 } TlRecorderPhase;
 
 /* Takes over @recipe. @mode is that of its program. The signal "phase-changed" is emitted in the
- * thread that runs it. */
+ * thread that runs it, and "news" (const char *), with a sentence about its trigger, in any. */
 TlRecorder *tl_recorder_new (TlRecipe *recipe, TlProcessMode mode);
 
 /* Blocks until the trace is in the recipe's output folder. Cancelling ends it with an error. */

@@ -1,5 +1,7 @@
 /* Recording in one step, against a real daemon. */
 #include "control/lttng/operations.h"
+#include "control/lttng/recordings.h"
+#include "control/lttng/triggers.h"
 #include "control/recording/recorder.h"
 #include "control/transport/errors.h"
 #include "support/lttng.h"
@@ -81,6 +83,42 @@ test_flight (void)
   g_assert_no_error (error);
   g_assert_true (g_str_has_prefix (tl_recorder_get_warnings (recorder)->pdata[0], "The kernel"));
   g_assert_cmpuint (tl_test_count_events (recipe->output, ENTRY_EVENT), ==, N_CALLS);
+}
+
+static void
+count_news (guint *count)
+{
+  (*count)++;
+}
+
+static void
+test_trigger (void)
+{
+  TlRecipe *recipe = new_recipe ("flight", NULL);
+
+  recipe->trigger = tl_params_new ("condition", "event", "events", TL_TEST_EVENT, "filter",
+                                   "msg == \"step 1\"", NULL);
+  tl_test_daemon_start ();
+
+  g_autoptr (TlClient) client = tl_test_client_new (NULL, NULL);
+  g_autoptr (TlRecorder) recorder = tl_recorder_new (recipe, TL_PROCESS_DETACHED);
+  guint n_news = 0;
+
+  /* The program lasts until the snapshot is there, however slow the daemon is. */
+  recipe->program = g_strdupv ((GStrv) TL_ARGV (
+      "sh", "-c", "\"$0\" 3; until [ -s \"$1\"/*/ust/*/*/*/metadata ]; do sleep 0.05; done",
+      tl_test_traced_path (), recipe->output));
+  recipe->duration = 60 * TL_SECOND;
+  g_signal_connect_swapped (recorder, "news", G_CALLBACK (count_news), &n_news);
+  g_assert_true (tl_recorder_run (recorder, client, NULL, NULL));
+
+  g_auto (GStrv) snapshots = tl_recordings_find (client, recipe->output, NULL, NULL);
+  g_autoptr (TlNode) triggers = tl_list_triggers (client, NULL, NULL);
+
+  g_assert_cmpuint (n_news, ==, 1);
+  g_assert_cmpuint (g_strv_length (snapshots), ==, 2);
+  g_assert_cmpuint (tl_test_count_events (snapshots[0], ENTRY_EVENT), >=, N_CALLS);
+  g_assert_cmpuint (triggers->children->len, ==, 0);
 }
 
 static void
@@ -187,6 +225,7 @@ main (int argc, char **argv)
   g_test_add_func ("/recorder/own-daemon", test_own_daemon);
   g_test_add_func ("/recorder/no-loss", test_no_loss);
   g_test_add_func ("/recorder/flight", test_flight);
+  g_test_add_func ("/recorder/trigger", test_trigger);
   g_test_add_func ("/recorder/duration", test_duration);
   g_test_add_func ("/recorder/failures", test_failures);
   g_test_add_func ("/recorder/cancel", test_cancel);

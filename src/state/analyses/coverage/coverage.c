@@ -307,12 +307,18 @@ tl_coverage_get_reach (TlModel *model)
 {
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
   g_autoptr (GArray) gaps = tl_coverage_list_gaps (model, TL_RANGE_ALL);
+  TlRange whole = tl_coverage_get_common_range (model);
+  gboolean has_wrapped = FALSE;
 
+  /* The common range leaves out a user-space stream beside a kernel trace. */
   for (guint i = 0; i < gaps->len; i++)
     if (g_array_index (gaps, TlGap, i).loss.cause == TL_GAP_OVERWRITTEN)
-      return tl_range_length (tl_coverage_get_common_range (model));
+      {
+        whole.begin = MAX (whole.begin, g_array_index (gaps, TlGap, i).loss.range.end);
+        has_wrapped = TRUE;
+      }
 
-  return 0;
+  return has_wrapped && !tl_range_is_empty (whole) ? tl_range_length (whole) : 0;
 }
 
 static gboolean

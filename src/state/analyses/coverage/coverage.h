@@ -40,8 +40,8 @@ TlRange tl_coverage_get_common_range (TlModel *model);
 /* That range, if it leaves out enough to be worth opening on; otherwise an empty one. */
 TlRange tl_coverage_get_opening_range (TlModel *model);
 
-/* How far back a snapshot reaches: the length of the common range if older events were overwritten,
- * and otherwise 0. */
+/* How far back a snapshot reaches: how long before its end no stream was overwritten. It is 0 if
+ * none ever was. */
 TlTime tl_coverage_get_reach (TlModel *model);
 
 /* Whether gaps hide, throughout @range and on every host, which threads sleep and which wait. */
