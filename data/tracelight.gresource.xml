@@ -36,6 +36,7 @@
     <file alias="actions/tl-filter-symbolic.svg">icons/actions/tl-filter-symbolic.svg</file>
     <file alias="actions/tl-follow-backward-symbolic.svg">icons/actions/tl-follow-backward-symbolic.svg</file>
     <file alias="actions/tl-follow-forward-symbolic.svg">icons/actions/tl-follow-forward-symbolic.svg</file>
+    <file alias="actions/tl-gauge-symbolic.svg">icons/actions/tl-gauge-symbolic.svg</file>
     <file alias="actions/tl-go-to-time-symbolic.svg">icons/actions/tl-go-to-time-symbolic.svg</file>
     <file alias="actions/tl-legend-symbolic.svg">icons/actions/tl-legend-symbolic.svg</file>
     <file alias="actions/tl-next-event-symbolic.svg">icons/actions/tl-next-event-symbolic.svg</file>

@@ -121,6 +121,8 @@ quote_refusal (const char *messages, GError **error)
 
   g_string_replace (text, "\n" ERROR_PREFIX "Command error", "", 0);
   g_string_replace (text, ERROR_PREFIX, "", 0);
+  /* The filter's parser says this before lttng names the filter. */
+  g_string_replace (text, "error syntax error\nParse error\n", "", 0);
   if (!g_str_has_suffix (text->str, "."))
     g_string_append_c (text, '.');
 

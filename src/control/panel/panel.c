@@ -226,7 +226,10 @@ on_job_finished (TlControlPanel *self, TlConnection *connection, const TlJob *jo
 
   if (job->activity != NULL &&
       g_error_matches (job->error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_UNKNOWN_KEY))
-    tl_ask_about_host_key (GTK_WIDGET (self), connection);
+    {
+      tl_notice_hide (self->notice);
+      tl_ask_about_host_key (GTK_WIDGET (self), connection);
+    }
   else
     tl_outcome_present (self->outcome, connection, job);
   tl_arrivals_update (self->arrivals, connection, job);
@@ -430,6 +433,9 @@ tl_control_panel_new (TlHostList *hosts, TlNotice *notice)
   self->tree = TL_HOST_TREE (tl_host_tree_new (hosts));
   gtk_container_add (GTK_CONTAINER (self->scroller), GTK_WIDGET (self->tree));
   gtk_container_add (GTK_CONTAINER (self->tree_pane), tl_activity_new (hosts));
+  gtk_container_add (
+      GTK_CONTAINER (self->header),
+      tl_icon_button_new ("tl-gauge-symbolic", _ ("What Fills the Buffers"), "win.buffer-use"));
   tl_add_command_buttons (self->header, self->tools);
   gtk_widget_show_all (GTK_WIDGET (self));
   self->outcome = tl_outcome_new (notice, self->tree);

@@ -133,9 +133,8 @@ show_dialog (TlRecordButton *self, TlParams *context, TlParams *initial)
   g_autoptr (TlNode) hosts = tl_copy_host_trees (self->hosts, NULL);
   const TlNode *host = tl_node_find (hosts, TL_NODE_HOST, tl_params_get (initial, "host"))
                            ?: hosts->children->pdata[0];
-  const TlNode *kernel = tl_node_find (host, TL_NODE_PROVIDER, "tracepoint");
 
-  if (!tl_params_has (initial, "preset") && kernel != NULL && tl_node_get (kernel, "note") != NULL)
+  if (!tl_params_has (initial, "preset") && tl_explain_missing_kernel (host) != NULL)
     tl_params_set (initial, "preset", "tracepoints");
 
   g_hash_table_unref (self->context);

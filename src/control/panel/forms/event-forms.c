@@ -20,13 +20,26 @@ static const TlChoice tracers[] = {
   { NULL },
 };
 
+const char *
+tl_explain_missing_kernel (const TlNode *host)
+{
+  const TlNode *kernel = tl_node_find (host, TL_NODE_PROVIDER, "tracepoint");
+
+  if (kernel == NULL || tl_node_get (kernel, "note") == NULL)
+    return NULL;
+
+  /* Polling does not ask about the kernel again. */
+  g_autofree char *text =
+      g_strdup_printf (_ ("%s Afterwards, refresh the host."), tl_node_get (kernel, "note"));
+
+  return g_intern_string (text);
+}
+
 /* The kernel stays among the choices, so that the user learns what it needs. */
 static const char *
 check_tracer (TlParams *values, const TlNode *host)
 {
-  const TlNode *kernel = tl_node_find (host, TL_NODE_PROVIDER, "tracepoint");
-
-  return tl_params_match (values, KERNEL) && kernel != NULL ? tl_node_get (kernel, "note") : NULL;
+  return tl_params_match (values, KERNEL) ? tl_explain_missing_kernel (host) : NULL;
 }
 
 static const TlChoice full_modes[] = {

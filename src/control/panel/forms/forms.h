@@ -37,6 +37,9 @@ extern const TlForm tl_trigger_form;
 extern const TlForm tl_snapshot_when_form;
 extern const TlForm tl_remove_trigger_form;
 
+/* Returns: (nullable): what to do, if @host is known to be unable to trace its kernel. */
+const char *tl_explain_missing_kernel (const TlNode *host);
+
 /* Appends the events of @domain and @type that @host's providers offer, as TlChoices. */
 void tl_list_offered_events (const TlNode *host, const char *domain, const char *type,
                              GArray *choices);

@@ -73,8 +73,6 @@ needs_kernel (TlParams *values)
 static const char *
 check_recording (TlParams *values, const TlNode *hosts)
 {
-  const TlNode *kernel = tl_node_find (find_host (values, hosts), TL_NODE_PROVIDER, "tracepoint");
-
   if (tl_params_get_number (values, "buffer_mib") > TL_MAX_BUFFER_MIB)
     return _ ("Buffers can be at most " G_STRINGIFY (TL_MAX_BUFFER_MIB) " MiB.");
   if (tl_params_is (values, "until", "time") && tl_params_has (values, "seconds") &&
@@ -83,7 +81,7 @@ check_recording (TlParams *values, const TlNode *hosts)
   if (tl_params_is (values, "which", "names") && names_kernel_events (values))
     return _ ("A tracepoint is named PROVIDER:EVENT, such as my_app:request or my_app:*.");
 
-  return kernel != NULL && needs_kernel (values) ? tl_node_get (kernel, "note") : NULL;
+  return needs_kernel (values) ? tl_explain_missing_kernel (find_host (values, hosts)) : NULL;
 }
 
 static const TlChoice selections[] = {

@@ -170,8 +170,9 @@ const TlNodeCommand tl_node_commands[] = {
 
   { "start", N_ ("_Start"), SESSION, "enabled=false", tl_start_session, N_ ("Starting…"), NULL,
     N_ ("Cannot start “%s”."), .icon = "media-playback-start-symbolic", .opens_section = TRUE },
-  { "stop", N_ ("Sto_p"), SESSION, "enabled=true", tl_stop_session, N_ ("Stopping…"), NULL,
-    N_ ("Cannot stop “%s”."), .icon = "media-playback-stop-symbolic" },
+  { "stop", N_ ("Sto_p"), SESSION, "enabled=true", tl_stop_session, N_ ("Stopping…"),
+    N_ ("“%s” has stopped."), N_ ("Cannot stop “%s”."), .effect = TL_EFFECT_OFFER_TRACE,
+    .icon = "media-playback-stop-symbolic" },
   { "snapshot", N_ ("_Record Snapshot"), SESSION, "mode=snapshot", tl_record_snapshot,
     N_ ("Recording a snapshot…"), N_ ("A snapshot of “%s” was recorded."),
     N_ ("Cannot record a snapshot of “%s”."), NULL, TL_EFFECT_OFFER_TRACE, "camera-photo-symbolic",

@@ -50,3 +50,17 @@ tl_can_add_trigger (const TlNode *node)
   return has_version (node, "2.13") &&
          tl_node_find (tl_node_get_ancestor (node, TL_NODE_HOST), TL_NODE_SESSION, NULL) != NULL;
 }
+
+const TlNode *
+tl_find_finished_trace (const TlNode *node)
+{
+  if (node->kind != TL_NODE_SESSION ||
+      !tl_params_match (node->params, "enabled=false&mode!=snapshot"))
+    return NULL;
+
+  for (guint i = node->children->len; i-- > 0;)
+    if (((TlNode *) node->children->pdata[i])->kind == TL_NODE_RECORDING)
+      return node->children->pdata[i];
+
+  return NULL;
+}

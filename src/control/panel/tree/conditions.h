@@ -16,3 +16,7 @@ gboolean tl_can_clear (const TlNode *session);
 
 /* A trigger needs a session to act on. */
 gboolean tl_can_add_trigger (const TlNode *node);
+
+/* Returns: (nullable): if @node is a stopped session, the recording that has its last events. A
+ * snapshot session has none, since its buffers can hold later events than any snapshot. */
+const TlNode *tl_find_finished_trace (const TlNode *node);

@@ -1,27 +1,42 @@
 #include "control/panel/tree/inspector.h"
 
 #include "control/panel/tree/commands.h"
+#include "control/panel/tree/conditions.h"
 #include "control/panel/tree/wording.h"
 #include "widgets/layout.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
+typedef struct
+{
+  GtkWidget *name, *value;
+} Row;
+
 struct _TlInspector
 {
   GtkScrolledWindow parent_instance;
   GtkWidget *note, *button;
   GtkGrid *grid;
-  int n_rows; /* In use. The others are hidden, and kept so that a refresh does not flicker. */
+  GArray *rows;
+  guint n_rows; /* In use. The others are hidden, and kept so that a refresh does not flicker. */
 };
 
 G_DEFINE_FINAL_TYPE (TlInspector, tl_inspector, GTK_TYPE_SCROLLED_WINDOW)
+
+static void
+tl_inspector_finalize (GObject *object)
+{
+  g_array_unref (TL_INSPECTOR (object)->rows);
+  G_OBJECT_CLASS (tl_inspector_parent_class)->finalize (object);
+}
 
 static void
 tl_inspector_class_init (TlInspectorClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->finalize = tl_inspector_finalize;
   gtk_widget_class_set_template_from_resource (widget_class, TL_LAYOUT ("inspector"));
   gtk_widget_class_bind_template_child (widget_class, TlInspector, note);
   gtk_widget_class_bind_template_child (widget_class, TlInspector, button);
@@ -32,6 +47,8 @@ static void
 tl_inspector_init (TlInspector *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->rows = g_array_new (FALSE, FALSE, sizeof (Row));
+  tl_label_forbid_hyphens (self->note);
   /* In the template this would come before the scrollbars exist, which GTK warns of. */
   tl_widget_set_accessible_name (GTK_WIDGET (self), _ ("Properties"));
 }
@@ -45,30 +62,39 @@ set_text (GtkWidget *label, const char *text)
   gtk_widget_set_visible (label, text != NULL);
 }
 
-static GtkWidget *
-create_text (void)
+static void
+append_row (TlInspector *self)
 {
-  return g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign",
-                       0.0, "yalign", 0.0, "selectable", TRUE, "hexpand", TRUE, NULL);
+  Row row = {
+    g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "yalign", 0.0, NULL),
+    g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0,
+                  "yalign", 0.0, "selectable", TRUE, "hexpand", TRUE, NULL),
+  };
+
+  tl_widget_add_class (row.name, GTK_STYLE_CLASS_DIM_LABEL);
+  tl_label_forbid_hyphens (row.value);
+  gtk_grid_attach (self->grid, row.name, 0, 2 * self->rows->len, 1, 1);
+  gtk_grid_attach (self->grid, row.value, 1, 2 * self->rows->len, 1, 1);
+  g_array_append_val (self->rows, row);
 }
 
+/* Each property has two lines of the grid. A path takes all of the second, to wrap less. */
 static void
 add_property (const char *label, const char *value, gpointer data)
 {
   TlInspector *self = data;
-  int row = self->n_rows++;
+  guint index = self->n_rows++;
+  gboolean is_path = *value == '/';
 
-  if (gtk_grid_get_child_at (self->grid, 0, row) == NULL)
-    {
-      GtkWidget *name = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "yalign", 0.0, NULL);
+  if (index == self->rows->len)
+    append_row (self);
 
-      tl_widget_add_class (name, GTK_STYLE_CLASS_DIM_LABEL);
-      gtk_grid_attach (self->grid, name, 0, row, 1, 1);
-      gtk_grid_attach (self->grid, create_text (), 1, row, 1, 1);
-    }
+  Row row = g_array_index (self->rows, Row, index);
 
-  set_text (gtk_grid_get_child_at (self->grid, 0, row), label);
-  set_text (gtk_grid_get_child_at (self->grid, 1, row), value);
+  set_text (row.name, label);
+  set_text (row.value, value);
+  gtk_container_child_set (GTK_CONTAINER (self->grid), row.value, "left-attach", is_path ? 0 : 1,
+                           "top-attach", 2 * index + is_path, "width", is_path ? 2 : 1, NULL);
 }
 
 /* Returns: (nullable): the name of a command. */
@@ -91,6 +117,7 @@ suggest_command (const TlNode *node)
     { TL_NODE_SESSION, "mode=snapshot&enabled=true", "snapshot" },
     { TL_NODE_SESSION, "writes_to_disk=true&enabled=true", "watch" },
     { TL_NODE_SESSION, "enabled=true", "stop" },
+    { TL_NODE_SESSION, "mode=snapshot&was_started=true", "snapshot" },
     { TL_NODE_SESSION, NULL, "start" },
     { TL_NODE_DOMAIN, NULL, "enable-events" },
     { TL_NODE_CHANNEL, "enabled=false", "enable" },
@@ -127,19 +154,42 @@ suggest_shared_command (GArray *selected)
   return name;
 }
 
+/* @target is nullable. */
 static void
-offer_command (TlInspector *self, const char *name)
+offer (TlInspector *self, const char *label, const char *action, GVariant *target)
 {
-  gtk_widget_set_visible (self->button, name != NULL);
-  if (name == NULL)
-    return;
-
-  g_autofree char *action = g_strconcat ("control.", name, NULL);
-  const char *label = _ (tl_node_command_find (name)->label);
+  GtkActionable *button = GTK_ACTIONABLE (self->button);
 
   if (!g_str_equal (gtk_button_get_label (GTK_BUTTON (self->button)), label))
     gtk_button_set_label (GTK_BUTTON (self->button), label);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (self->button), action);
+
+  /* GTK warns of an action that has another's target, even for a moment. */
+  if (g_strcmp0 (gtk_actionable_get_action_name (button), action) != 0)
+    gtk_actionable_set_action_name (button, NULL);
+  gtk_actionable_set_action_target_value (button, target);
+  gtk_actionable_set_action_name (button, action);
+  gtk_widget_show (self->button);
+}
+
+static void
+offer_next_step (TlInspector *self, GArray *selected)
+{
+  const TlHostNode *only = selected->len == 1 ? &g_array_index (selected, TlHostNode, 0) : NULL;
+  const TlNode *trace = only != NULL ? tl_find_finished_trace (only->node) : NULL;
+  const char *name = suggest_shared_command (selected);
+
+  if (trace != NULL)
+    offer (self, _ ("_Open Latest Trace"), "control.open-trace",
+           g_variant_new ("(s^ay)", tl_connection_get_name (only->connection),
+                          tl_node_get (trace, "trace")));
+  else if (name != NULL)
+    {
+      g_autofree char *action = g_strconcat ("control.", name, NULL);
+
+      offer (self, _ (tl_node_command_find (name)->label), action, NULL);
+    }
+  else
+    gtk_widget_hide (self->button);
 }
 
 void
@@ -150,15 +200,15 @@ tl_inspector_show (TlInspector *self, GArray *selected)
       g_strdup_printf (_ ("%u selected. Right-click for their commands."), selected->len);
 
   set_text (self->note, selected->len == 1 ? tl_node_get (node, "note") : count);
-  offer_command (self, suggest_shared_command (selected));
+  offer_next_step (self, selected);
 
   self->n_rows = 0;
   if (node != NULL)
     tl_list_properties (node, add_property, self);
 
-  for (int row = self->n_rows; gtk_grid_get_child_at (self->grid, 0, row) != NULL; row++)
+  for (guint i = self->n_rows; i < self->rows->len; i++)
     {
-      gtk_widget_hide (gtk_grid_get_child_at (self->grid, 0, row));
-      gtk_widget_hide (gtk_grid_get_child_at (self->grid, 1, row));
+      gtk_widget_hide (g_array_index (self->rows, Row, i).name);
+      gtk_widget_hide (g_array_index (self->rows, Row, i).value);
     }
 }

@@ -1,6 +1,7 @@
 #include "control/panel/tree/outcome.h"
 
 #include "control/lttng/recording-list.h"
+#include "control/panel/tree/conditions.h"
 #include "control/transport/errors.h"
 
 #include <glib/gi18n.h>
@@ -169,6 +170,20 @@ find_result (const TlNode *host, TlEffect effect, TlParams *request)
              : tl_node_find (domain, TL_NODE_CHANNEL, tl_params_get (request, "channel")) ?: domain;
 }
 
+static void
+note_finished_traces (const TlNode *host, const TlJob *job)
+{
+  for (guint i = 0; i < job->requests->len; i++)
+    {
+      TlParams *request = job->requests->pdata[i];
+      const TlNode *session =
+          tl_node_find (host, TL_NODE_SESSION, tl_params_get (request, "session"));
+      const TlNode *trace = session != NULL ? tl_find_finished_trace (session) : NULL;
+
+      tl_params_set (request, "trace", trace != NULL ? tl_node_get (trace, "trace") : NULL);
+    }
+}
+
 void
 tl_outcome_present (TlOutcome *self, TlConnection *connection, const TlJob *job)
 {
@@ -176,6 +191,10 @@ tl_outcome_present (TlOutcome *self, TlConnection *connection, const TlJob *job)
 
   if (job->activity == NULL || g_error_matches (job->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
+
+  /* Only the listing after it finds what a stopped session has written. */
+  if (job->operation == tl_stop_session)
+    note_finished_traces (tl_connection_get_tree (connection), job);
 
   collect (self, job);
   show (self, connection, job);
