@@ -15,7 +15,7 @@ _tracelight_values() {
   export:--weight) echo time calls ;;
   record:--trigger) echo crash ;;
   record:--trigger-rate) echo once once: every: ;;
-  record:--preset) echo kernel functions all flight ;;
+  record:--preset) echo kernel tracepoints functions all flight ;;
   esac
 }
 

@@ -7,6 +7,7 @@ foreach topic : ['endurance', 'keeping', 'navigation', 'opening', 'program']
 endforeach
 
 test_programs += [
+  { 'name': 'app/control-dialogs', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program], 'sources': files('control-driver.c') },
   { 'name': 'app/control-tree', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program], 'sources': files('control-driver.c') },
   { 'name': 'app/flight-recorder', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program, crashing_program], 'sources': files('control-driver.c') },
   { 'name': 'app/recordings', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program], 'sources': files('control-driver.c') },

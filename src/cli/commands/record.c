@@ -11,7 +11,8 @@ static int buffer_mib;
 static gboolean is_verbose;
 
 static const GOptionEntry options[] = {
-  { "preset", 0, 0, G_OPTION_ARG_STRING, &preset_name, "kernel, functions, all or flight", "NAME" },
+  { "preset", 0, 0, G_OPTION_ARG_STRING, &preset_name,
+    "kernel, tracepoints, functions, all or flight", "NAME" },
   { "events", 0, 0, G_OPTION_ARG_STRING, &event_list,
     "Also record these: names or wildcards, with commas", "LIST" },
   { "duration", 0, 0, G_OPTION_ARG_STRING, &duration_text, "Stop after this long, such as 5s",
@@ -34,8 +35,8 @@ static gboolean
 check_usage (TlCli *cli, const TlRecipe *recipe, GError **error)
 {
   if (preset_name != NULL && recipe->preset == NULL)
-    return tl_usage_error (error, "--preset is kernel, functions, all or flight, not “%s”",
-                           preset_name);
+    return tl_usage_error (
+        error, "--preset is kernel, tracepoints, functions, all or flight, not “%s”", preset_name);
   if (recipe->output == NULL)
     return tl_usage_error (error, "record needs --output, a new folder for the trace");
   if (recipe->preset != NULL && recipe->preset->functions == TL_NEED_ALWAYS &&
@@ -200,11 +201,12 @@ const TlCliCommand tl_record_command = {
   .summary = "Record a trace with LTTng, for a while or during one run of a program",
   .arguments = "--output DIR [-- PROGRAM…]",
   .details = "Presets:\n"
-             "  kernel     Scheduling, system calls, interrupts and disks (the default)\n"
-             "  functions  The calls of PROGRAM, built with -g -finstrument-functions\n"
-             "  all        Both\n"
-             "  flight     What of both can be had, but only the moments before the end,\n"
-             "             and before each --trigger\n\n"
+             "  kernel       Scheduling, system calls, interrupts and disks (the default)\n"
+             "  tracepoints  Those of applications: all, or the ones that --events names\n"
+             "  functions    The calls of PROGRAM, built with -g -finstrument-functions\n"
+             "  all          Kernel and functions\n"
+             "  flight       What of both can be had, but only the moments before the end,\n"
+             "               and before each --trigger\n\n"
              "It ends with PROGRAM, after --duration or on Ctrl+C, and keeps the trace.\n"
              "It uses a session of its own, and leaves none behind.",
   .options = options,

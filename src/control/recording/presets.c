@@ -5,6 +5,8 @@
 const TlPreset tl_presets[] = {
   { "kernel", N_ ("Kernel"), N_ ("Scheduling, system calls, interrupts and disk activity"),
     TL_NEED_ALWAYS, TL_NEED_NOT, FALSE },
+  { "tracepoints", N_ ("My tracepoints"), N_ ("The events that your programs emit with LTTng-UST"),
+    .tracepoints = TRUE },
   { "functions", N_ ("Functions"), N_ ("The calls of a program built with -finstrument-functions"),
     TL_NEED_NOT, TL_NEED_ALWAYS, FALSE },
   { "all", N_ ("Kernel and functions"), N_ ("Both, on one timeline"), TL_NEED_ALWAYS,

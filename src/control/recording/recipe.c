@@ -8,7 +8,6 @@
 #include <string.h>
 
 #define KIB_PER_MIB 1024
-#define SUBBUFFERS 16
 
 /* How long a traced program waits for room in a buffer before it drops an event, in µs. */
 #define BLOCKING_TIMEOUT "5000000"
@@ -60,10 +59,11 @@ is_of_application (const char *event)
 static TlParams *
 describe_channel (const Setup *setup, const char *domain, const char *name, guint mib)
 {
-  g_autofree char *size = g_strdup_printf ("%uk", mib * KIB_PER_MIB / SUBBUFFERS);
+  g_autofree char *size = g_strdup_printf ("%uk", mib * KIB_PER_MIB / TL_RECORDING_SUBBUFFERS);
 
   return tl_params_new ("session", setup->session, "domain", domain, "channel", name,
-                        "subbuffer_size", size, "subbuffer_count", G_STRINGIFY (SUBBUFFERS), "mode",
+                        "subbuffer_size", size, "subbuffer_count",
+                        G_STRINGIFY (TL_RECORDING_SUBBUFFERS), "mode",
                         get_preset (setup->recipe)->flight ? "snapshot" : "normal", NULL);
 }
 
@@ -214,6 +214,8 @@ dup_application_events (const TlRecipe *recipe)
         !(functions && g_str_has_prefix (*event, TL_FUNCTION_PROVIDER)))
       tl_params_append (list, "events", *event);
 
+  if (get_preset (recipe)->tracepoints && !tl_params_has (list, "events"))
+    return g_strdup (TL_ALL_TRACEPOINTS);
   return g_strdup (tl_params_get (list, "events"));
 }
 
@@ -266,9 +268,10 @@ tl_recipe_apply (const TlRecipe *self, TlClient *client, const char *session, GP
     }
 
   /* Symbols depend on the events about libraries. In a channel of their own, they are never
-   * crowded out. A flight recorder has its state channel for them. */
+   * crowded out. A flight recorder has its state channel for them, and the rule for all
+   * tracepoints would record them a second time. */
   return events == NULL ||
          (add_application_channel (&setup, "program", get_buffer_mib (&setup), events, error) &&
-          (get_preset (self)->flight ||
+          (get_preset (self)->flight || g_str_equal (events, TL_ALL_TRACEPOINTS) ||
            add_application_channel (&setup, "libraries", 1, TL_LIBRARY_EVENTS, error)));
 }
