@@ -20,6 +20,8 @@ control_sources = files(
   'recording/buffer-meter.c',
   'recording/buffer-use.c',
   'recording/copies.c',
+  'recording/guard.c',
+  'recording/interrupted.c',
   'recording/isolation.c',
   'recording/needed-binaries.c',
   'recording/flight-trigger.c',

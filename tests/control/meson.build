@@ -11,3 +11,5 @@ test_programs += [
 ]
 test_programs += { 'name': 'control/recording/privacy', 'dependencies': daemon_deps, 'depends': [cli_program, traced_program] }
 test_programs += { 'name': 'control/lttng/watch', 'dependencies': daemon_deps, 'depends': [traced_program] }
+test_programs += { 'name': 'control/recording/broken-link', 'dependencies': daemon_deps, 'depends': [cli_program, traced_program] }
+test_programs += { 'name': 'control/recording/binaries', 'dependencies': daemon_deps, 'depends': [cli_program, traced_program, crashing_program] }

@@ -1,5 +1,6 @@
 /* The command that records a trace with LTTng. */
 #include "cli/common/cli.h"
+#include "control/recording/interrupted.h"
 #include "control/recording/recorder.h"
 #include "control/transport/hosts.h"
 #include "core/text/text.h"
@@ -8,7 +9,7 @@
 static char *preset_name, *duration_text, *event_list, *host_name;
 static char *trigger_event, *trigger_filter, *trigger_rate;
 static int buffer_mib;
-static gboolean is_verbose;
+static gboolean is_verbose, is_fetching;
 
 static const GOptionEntry options[] = {
   { "preset", 0, 0, G_OPTION_ARG_STRING, &preset_name,
@@ -27,6 +28,8 @@ static const GOptionEntry options[] = {
     "once, once:N (at the Nth event) or every:N", "RATE" },
   { "host", 0, 0, G_OPTION_ARG_STRING, &host_name,
     "Record on a host of the window's list, or on any that ssh knows", "HOST" },
+  { "fetch", 0, 0, G_OPTION_ARG_NONE, &is_fetching,
+    "Do not record: fetch the trace that a broken link has left on --host" },
   { "verbose", 'v', 0, G_OPTION_ARG_NONE, &is_verbose, "Print each command that runs" },
   G_OPTION_ENTRY_NULL,
 };
@@ -160,25 +163,53 @@ stop_recorder (GCancellable *interruption, gpointer recorder)
   tl_recorder_stop (recorder);
 }
 
+/* Returns: (transfer full) (nullable) */
+static TlClient *
+connect_to_host (TlCli *cli, GError **error)
+{
+  g_autoptr (TlCommandLog) log = tl_command_log_new ();
+  g_autoptr (TlParams) host = find_host ();
+
+  if (is_verbose)
+    g_signal_connect (log, "added", G_CALLBACK (print_command), NULL);
+  return tl_client_connect (host, log, tl_cli_get_cancellable (cli), error);
+}
+
+static gboolean
+fetch (TlCli *cli, GError **error)
+{
+  const char *output = tl_cli_get_output_path (cli);
+
+  if (host_name == NULL || output == NULL)
+    return tl_usage_error (error, "--fetch needs --host, and --output, a new folder for the trace");
+
+  g_autoptr (TlClient) client = connect_to_host (cli, error);
+
+  if (client == NULL || !tl_fetch_interrupted (client, output, tl_cli_get_cancellable (cli), error))
+    return FALSE;
+
+  g_printerr ("The trace is in %s\n", output);
+  return TRUE;
+}
+
 static gboolean
 run_record (TlCli *cli, GError **error)
 {
+  if (is_fetching)
+    return fetch (cli, error);
+
   TlRecipe *recipe = create_recipe (cli, error);
 
   if (recipe == NULL)
     return FALSE;
 
   g_autoptr (TlRecorder) recorder = tl_recorder_new (recipe, TL_PROCESS_FOREGROUND);
-  g_autoptr (TlCommandLog) log = tl_command_log_new ();
-  g_autoptr (TlParams) host = find_host ();
   GCancellable *interruption = tl_cli_get_cancellable (cli);
 
-  if (is_verbose)
-    g_signal_connect (log, "added", G_CALLBACK (print_command), NULL);
   g_signal_connect (recorder, "phase-changed", G_CALLBACK (announce_phase), NULL);
   g_signal_connect (recorder, "news", G_CALLBACK (print_news), NULL);
 
-  g_autoptr (TlClient) client = tl_client_connect (host, log, interruption, error);
+  g_autoptr (TlClient) client = connect_to_host (cli, error);
 
   if (client == NULL)
     return FALSE;

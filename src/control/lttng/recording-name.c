@@ -1,6 +1,7 @@
 #include "control/lttng/recording-name.h"
 
 #include "control/lttng/ledger.h"
+#include "control/transport/hosts.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -19,12 +20,16 @@
 /* What the metadata has instead of a name that LTTng chose. */
 #define AUTOMATIC_SESSION "auto"
 
+static const char *
+name_host (TlParams *host)
+{
+  return tl_host_is_remote (host) ? tl_params_get (host, "host") : g_get_host_name ();
+}
+
 const char *
 tl_recording_name_machine (TlClient *client)
 {
-  TlShell *shell = tl_client_get_shell (client);
-
-  return tl_shell_is_remote (shell) ? tl_shell_get_name (shell) : g_get_host_name ();
+  return name_host (tl_shell_get_host (tl_client_get_shell (client)));
 }
 
 /* Returns: (nullable): NULL unless @text matches. */
@@ -119,6 +124,18 @@ compose_name (TlParams *recording, const char *machine)
   append_part (name, number);
   append_part (name, tl_params_get (recording, "time"));
   tl_params_set (recording, "recording", name->str);
+}
+
+TlParams *
+tl_recording_name_new (TlParams *host, const char *subject)
+{
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+  g_autofree char *time = g_date_time_format (now, "%Y%m%d-%H%M%S");
+  TlParams *parts = tl_params_new ("machine", name_host (host), "subject", subject, "recorded_by",
+                                   subject, "time", time, NULL);
+
+  compose_name (parts, name_host (host));
+  return parts;
 }
 
 /* The time is a part of the key, because a later session can write to the same path. */

@@ -15,6 +15,10 @@
 /* The host of @client, as a part of a name. */
 const char *tl_recording_name_machine (TlClient *client);
 
+/* Returns: (transfer full): the ledger's "machine", "subject" and "time" for a recording in one
+ * step that begins on @host now, and its name as "recording". */
+TlParams *tl_recording_name_new (TlParams *host, const char *subject);
+
 /* Describes the recording in the folder @path, which is the root of the ledger's @entry or lies
  * beneath it. @facts is what TL_SESSION_FACTS_PATTERN finds in its metadata.
  *

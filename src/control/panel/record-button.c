@@ -94,6 +94,9 @@ on_recording_ended (gpointer data)
       if (g_error_matches (error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_UNKNOWN_KEY))
         tl_notice_offer (self->notice, _ ("_Check Its Key…"), "control.check-key",
                          g_variant_new_string (tl_params_get (self->answers, "host") ?: ""));
+      else if (g_error_matches (error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_STRANDED))
+        tl_notice_offer (self->notice, _ ("_Reconnect"), "control.reconnect",
+                         g_variant_new_string (tl_params_get (self->answers, "host") ?: ""));
       else
         tl_notice_offer (self->notice, _ ("_Try Again…"), "win.record-retry", NULL);
     }

@@ -1,10 +1,14 @@
 #include "control/recording/recorder.h"
 #include "control/recording/flight-trigger.h"
 
+#include "control/lttng/ledger.h"
 #include "control/lttng/listing.h"
 #include "control/lttng/operations.h"
+#include "control/lttng/recording-name.h"
 #include "control/lttng/recordings.h"
 #include "control/recording/copies.h"
+#include "control/recording/guard.h"
+#include "control/recording/interrupted.h"
 #include "control/recording/isolation.h"
 #include "control/recording/program.h"
 #include "control/transport/errors.h"
@@ -15,9 +19,8 @@
 
 #define PERMILLE 1000
 
-/* The daemon removes its PID file as the last thing that it does. */
-#define STOP_DAEMON_SCRIPT                                                                         \
-  "kill \"$(cat \"$1\")\" && while [ -e \"$1\" ]; do sleep 0.05 || sleep 1; done"
+/* Asking whether the session is still there shows up in a kernel trace, so it is rare. */
+#define SESSION_CHECK_INTERVAL (15 * G_TIME_SPAN_SECOND)
 
 struct _TlRecorder
 {
@@ -39,10 +42,9 @@ typedef struct
   TlClient *isolated; /* Replaces the caller's as @client. */
   TlShell *shell;
   GCancellable *cancellable;
-  char *scratch;
-  char *pidfile; /* Of the daemon, if we started it. */
+  TlGuard *guard;
   TlParams *session;
-  gboolean has_session;
+  gboolean has_started;
   TlProcess *program;
 } Run;
 
@@ -124,23 +126,6 @@ check_recipe (const TlRecipe *recipe, GError **error)
 }
 
 static gboolean
-make_scratch (Run *run, GError **error)
-{
-  g_autofree char *output =
-      tl_shell_run_script (run->shell, TL_RUN_DEFAULT,
-                           "mktemp -d \"${TMPDIR:-/tmp}/tracelight-XXXXXX\"", NULL, NULL, error);
-
-  if (output == NULL)
-    return FALSE;
-
-  /* A login script may have printed something first. */
-  const char *last_break = strrchr (g_strchomp (output), '\n');
-
-  run->scratch = g_strdup (last_break != NULL ? last_break + 1 : output);
-  return TRUE;
-}
-
-static gboolean
 isolate (Run *run, GError **error)
 {
   run->isolated = tl_isolate_program (run->client, run->recorder->recipe, run->recorder->warnings,
@@ -150,6 +135,43 @@ isolate (Run *run, GError **error)
 
   run->client = run->isolated;
   run->shell = tl_client_get_shell (run->client);
+  return TRUE;
+}
+
+/* If we are killed, the ledger is all that leads to a remote trace. */
+static void
+note_remote_trace (Run *run)
+{
+  TlParams *host = tl_shell_get_host (run->shell);
+  g_autoptr (TlParams) parts = tl_recorder_name_recording (run->recorder->recipe, host);
+  char *earlier = tl_describe_interrupted (run->client, run->cancellable);
+
+  if (earlier != NULL)
+    g_ptr_array_add (run->recorder->warnings, earlier);
+
+  tl_ledger_amend (host, tl_guard_get_folder (run->guard), NULL, "session",
+                   tl_params_get (run->session, "session"), "machine",
+                   tl_params_get (parts, "machine"), "subject", tl_params_get (parts, "subject"),
+                   "unfetched", "true", NULL);
+}
+
+static gboolean
+start_guard (Run *run, GError **error)
+{
+  const TlRecipe *recipe = run->recorder->recipe;
+  g_autofree char *name = g_strdup_printf ("tracelight-%08x", g_random_int ());
+  gboolean is_remote = tl_shell_is_remote (run->shell);
+
+  run->guard = tl_guard_start (run->client, name, is_flight (recipe), error);
+  if (run->guard == NULL)
+    return FALSE;
+
+  run->session = tl_params_new ("session", name, "folder",
+                                is_remote ? tl_guard_get_folder (run->guard) : recipe->output,
+                                "mode", is_flight (recipe) ? "snapshot" : "normal", "label",
+                                "snapshot", "statedump", "true", NULL);
+  if (is_remote)
+    note_remote_trace (run);
   return TRUE;
 }
 
@@ -167,46 +189,48 @@ find_daemon (Run *run, GError **error)
       return FALSE;
     }
 
-  g_autofree char *pidfile = g_build_filename (run->scratch, "daemon.pid", NULL);
+  g_autofree char *pidfile =
+      g_build_filename (tl_guard_get_folder (run->guard), TL_GUARDED_DAEMON_FILE, NULL);
   g_autoptr (TlParams) params = tl_params_new ("pidfile", pidfile, NULL);
 
   /* Here and below, what we would have to undo is not interrupted halfway. */
-  if (!tl_start_daemon (run->client, params, NULL, error))
-    return FALSE;
-
-  run->pidfile = g_steal_pointer (&pidfile);
-  return TRUE;
+  return tl_start_daemon (run->client, params, NULL, error);
 }
 
 static gboolean
 create_session (Run *run, GError **error)
 {
-  const TlRecipe *recipe = run->recorder->recipe;
-  g_autofree char *name = g_strdup_printf ("tracelight-%08x", g_random_int ());
-  g_autofree char *folder = tl_shell_is_remote (run->shell)
-                                ? g_build_filename (run->scratch, "trace", NULL)
-                                : g_strdup (recipe->output);
-
-  run->session = tl_params_new ("session", name, "folder", folder, "mode",
-                                is_flight (recipe) ? "snapshot" : "normal", "label", "snapshot",
-                                "statedump", "true", NULL);
-  run->has_session = tl_create_session (run->client, run->session, NULL, error);
-
-  return run->has_session && tl_recipe_apply (recipe, run->client, name, run->recorder->warnings,
-                                              run->cancellable, error);
+  return tl_create_session (run->client, run->session, NULL, error) &&
+         tl_recipe_apply (run->recorder->recipe, run->client,
+                          tl_params_get (run->session, "session"), run->recorder->warnings,
+                          run->cancellable, error);
 }
 
-static void
-sleep_until_stopped (GCancellable *stop, GTimeSpan limit)
+/* FALSE also if the host does not say. */
+static gboolean
+is_session_gone (Run *run, GCancellable *cancellable)
 {
-  gint64 deadline = limit == TL_NO_TIMEOUT ? G_MAXINT64 : g_get_monotonic_time () + limit;
-  GPollFD fd;
-  GTimeSpan left;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TlNode) sessions = tl_list_session_names (run->client, cancellable, &error);
 
-  g_cancellable_make_pollfd (stop, &fd);
-  while (!g_cancellable_is_cancelled (stop) && (left = deadline - g_get_monotonic_time ()) > 0)
-    g_poll (&fd, 1, MIN (left / G_TIME_SPAN_MILLISECOND + 1, G_MAXINT));
-  g_cancellable_release_fd (stop);
+  if (sessions == NULL)
+    return g_error_matches (error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_NO_DAEMON);
+
+  return tl_node_find (sessions, TL_NODE_SESSION, tl_params_get (run->session, "session")) == NULL;
+}
+
+/* It ends early if the link or the session is gone. */
+static void
+wait_until_stopped (Run *run, GTimeSpan limit)
+{
+  GCancellable *stop = run->recorder->stop;
+  gint64 deadline = limit == TL_NO_TIMEOUT ? G_MAXINT64 : g_get_monotonic_time () + limit;
+
+  for (GTimeSpan left; (left = deadline - g_get_monotonic_time ()) > 0;)
+    if (!tl_guard_wait (run->guard, MIN (left, SESSION_CHECK_INTERVAL), stop) ||
+        g_cancellable_is_cancelled (stop) || left <= SESSION_CHECK_INTERVAL ||
+        is_session_gone (run, stop))
+      return;
 }
 
 static void
@@ -217,7 +241,9 @@ warn_of_status (Run *run)
   g_autofree char *messages = tl_process_dup_messages (run->program);
   const char *last_break = strrchr (messages, '\n');
 
-  if (status != 0 && !g_cancellable_is_cancelled (self->stop))
+  /* Without a link, the status is that of ssh. */
+  if (status != 0 && !g_cancellable_is_cancelled (self->stop) &&
+      tl_shell_check_link (run->shell, run->cancellable, NULL))
     g_ptr_array_add (
         self->warnings,
         g_strchomp (g_strdup_printf (_ ("%s ended with status %d. %s"), self->recipe->program[0],
@@ -246,9 +272,10 @@ trace (Run *run, GError **error)
                                           run->cancellable, error)) == NULL)
     return FALSE;
 
+  run->has_started = TRUE;
   set_phase (self, TL_RECORDER_RECORDING);
   if (self->recipe->program == NULL)
-    sleep_until_stopped (self->stop, limit);
+    wait_until_stopped (run, limit);
   else if ((run->program = tl_program_start (run->client, self->recipe, self->mode, error)) == NULL)
     return FALSE;
   else if (tl_process_wait (run->program, NULL, limit, self->stop, NULL))
@@ -270,16 +297,23 @@ bring_home (Run *run, const char *folder, GError **error)
   TlDownload download = { folder, self->recipe->output, .progress = on_copied, .data = self };
 
   set_phase (self, TL_RECORDER_COPYING);
-  if (tl_download_recording (run->shell, download, run->cancellable, error))
-    return TRUE;
+  if (!tl_download_recording (run->shell, download, run->cancellable, error))
+    return FALSE;
 
-  if (!g_cancellable_is_cancelled (run->cancellable))
-    {
-      g_prefix_error (error, _ ("The trace stays in %s on %s. "), folder,
-                      tl_shell_get_name (run->shell));
-      g_clear_pointer (&run->scratch, g_free);
-    }
-  return FALSE;
+  tl_ledger_amend (tl_shell_get_host (run->shell), folder, NULL, "unfetched", NULL, NULL);
+  return TRUE;
+}
+
+static gboolean
+end_session (Run *run, GError **error)
+{
+  TlOperation *end = is_flight (run->recorder->recipe) ? tl_record_snapshot : tl_stop_session;
+
+  if (!end (run->client, run->session, run->cancellable, error))
+    return FALSE;
+
+  g_clear_pointer (&run->program, tl_process_free);
+  return tl_destroy_session (run->client, run->session, NULL, error);
 }
 
 static gboolean
@@ -287,60 +321,89 @@ save (Run *run, GError **error)
 {
   TlRecorder *self = run->recorder;
   const char *folder = tl_params_get (run->session, "folder");
-  TlOperation *end = is_flight (self->recipe) ? tl_record_snapshot : tl_stop_session;
+  const char *cut_short = _ ("The session daemon ended during the recording, or someone destroyed "
+                             "the session. The events from then on, and those that were still in "
+                             "memory, are lost.");
+  g_autoptr (GError) cause = NULL;
 
   set_phase (self, TL_RECORDER_SAVING);
-  if (!end (run->client, run->session, run->cancellable, error))
-    return FALSE;
-
-  g_clear_pointer (&run->program, tl_process_free);
-  if (!tl_destroy_session (run->client, run->session, NULL, error))
-    return FALSE;
-  run->has_session = FALSE;
+  if (!end_session (run, &cause) && !is_session_gone (run, run->cancellable))
+    {
+      g_propagate_error (error, g_steal_pointer (&cause));
+      return FALSE;
+    }
 
   g_auto (GStrv) traces = tl_recordings_find (run->client, folder, run->cancellable, error);
 
   if (traces == NULL)
     return FALSE;
+  if (*traces == NULL && cause != NULL)
+    return tl_control_fail (error, TL_CONTROL_ERROR_NO_EVENTS, "%s", cut_short);
   if (*traces == NULL)
     return tl_control_fail (error, TL_CONTROL_ERROR_NO_EVENTS,
                             _ ("Nothing was recorded: no program used LTTng meanwhile. One that is "
                                "linked statically, or is set-user-ID, cannot report its calls."));
 
+  if (cause != NULL)
+    g_ptr_array_add (self->warnings, g_strdup (cut_short));
   return !tl_shell_is_remote (run->shell) || bring_home (run, folder, error);
 }
 
-static void
-run_quietly (Run *run, const char *script, const char *argument)
+/* @failure is nullable. */
+static gboolean
+strands_trace (Run *run, const GError *failure)
 {
-  g_free (tl_shell_run_script (run->shell, TL_RUN_DEFAULT, script, TL_ARGV (argument), NULL, NULL));
+  return failure != NULL && run->has_started && tl_shell_is_remote (run->shell) &&
+         !g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED) &&
+         !g_error_matches (failure, TL_CONTROL_ERROR, TL_CONTROL_ERROR_NO_EVENTS);
 }
 
 static void
-clean_up (Run *run)
+say_where_trace_is (Run *run, GError **failure)
 {
-  g_clear_pointer (&run->program, tl_process_free);
-  if (run->has_session && !tl_destroy_session (run->client, run->session, NULL, NULL))
+  g_autoptr (GError) cause = g_steal_pointer (failure);
+  g_autofree char *advice = tl_explain_fetching (run->client);
+  const char *host = tl_shell_get_name (run->shell);
+  const char *folder = tl_guard_get_folder (run->guard);
+
+  if (g_error_matches (cause, TL_CONTROL_ERROR, TL_CONTROL_ERROR_UNREACHABLE))
+    tl_control_fail (failure, TL_CONTROL_ERROR_STRANDED,
+                     _ ("The connection to %s was lost. The recording there ends by itself within "
+                        "a minute, and its trace stays in %s. %s"),
+                     host, folder, advice);
+  else
+    tl_control_fail (failure, TL_CONTROL_ERROR_STRANDED, _ ("%s The trace stays in %s on %s. %s"),
+                     cause->message, folder, host, advice);
+}
+
+static void
+destroy_unguarded_session (Run *run)
+{
+  if (!tl_shell_is_lost (run->shell) && !is_session_gone (run, NULL) &&
+      !tl_destroy_session (run->client, run->session, NULL, NULL))
     g_ptr_array_add (run->recorder->warnings,
                      g_strdup_printf (_ ("If the session is still there, run “lttng destroy %s”."),
                                       tl_params_get (run->session, "session")));
+}
 
-  if (run->pidfile != NULL)
+static void
+clean_up (Run *run, gboolean keeps_trace)
+{
+  g_clear_pointer (&run->program, tl_process_free);
+
+  /* The guard destroys the session if it is still there. */
+  if (run->guard != NULL)
     {
-      g_autoptr (TlNode) sessions = tl_list_session_names (run->client, NULL, NULL);
+      g_autofree char *folder = g_strdup (tl_guard_get_folder (run->guard));
 
-      /* Someone else may have come to rely on our daemon. */
-      if (sessions != NULL && sessions->children->len == 0)
-        run_quietly (run, STOP_DAEMON_SCRIPT, run->pidfile);
+      if (tl_guard_finish (run->guard, keeps_trace))
+        tl_ledger_forget (tl_shell_get_host (run->shell), folder, 0);
+      else if (!keeps_trace)
+        destroy_unguarded_session (run);
     }
-
-  if (run->scratch != NULL)
-    run_quietly (run, "rm -rf \"$1\"", run->scratch);
 
   g_clear_object (&run->isolated);
   g_clear_pointer (&run->session, g_hash_table_unref);
-  g_free (run->pidfile);
-  g_free (run->scratch);
 }
 
 static void
@@ -356,12 +419,20 @@ tl_recorder_run (TlRecorder *self, TlClient *client, GCancellable *cancellable, 
   Run run = { self, client, NULL, tl_client_get_shell (client), abort };
   gboolean output_existed = g_file_test (self->recipe->output, G_FILE_TEST_EXISTS);
   gulong handler = g_cancellable_connect (abort, G_CALLBACK (on_cancelled), self, NULL);
-  gboolean ok = check_recipe (self->recipe, error) &&
-                tl_program_check (client, self->recipe, self->warnings, abort, error) &&
-                make_scratch (&run, error) && isolate (&run, error) && find_daemon (&run, error) &&
-                create_session (&run, error) && trace (&run, error) && save (&run, error);
+  GError *failure = NULL;
+  gboolean ok = check_recipe (self->recipe, &failure) &&
+                tl_program_check (client, self->recipe, self->warnings, abort, &failure) &&
+                isolate (&run, &failure) && start_guard (&run, &failure) &&
+                find_daemon (&run, &failure) && create_session (&run, &failure) &&
+                trace (&run, &failure) && save (&run, &failure);
+  gboolean keeps_trace = strands_trace (&run, failure);
 
-  clean_up (&run);
+  if (keeps_trace)
+    say_where_trace_is (&run, &failure);
+  if (!ok)
+    g_propagate_error (error, failure);
+
+  clean_up (&run, keeps_trace);
   g_cancellable_disconnect (abort, handler);
 
   /* This leaves a folder that holds anything. */
@@ -374,6 +445,16 @@ void
 tl_recorder_stop (TlRecorder *self)
 {
   g_cancellable_cancel (self->stop);
+}
+
+TlParams *
+tl_recorder_name_recording (const TlRecipe *recipe, TlParams *host)
+{
+  g_autofree char *subject = g_path_get_basename (recipe->program  ? recipe->program[0]
+                                                  : recipe->preset ? recipe->preset->name
+                                                                   : "events");
+
+  return tl_recording_name_new (host, subject);
 }
 
 gboolean

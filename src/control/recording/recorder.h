@@ -1,6 +1,6 @@
 /* Records in one step: creates a session of its own, traces for a while or during one run of a
- * program, and leaves nothing behind but the trace, however it ends. If the host has no session
- * daemon, it starts one for that time.
+ * program, and leaves nothing behind but the trace, however it ends, even if we are killed. If the
+ * host has no session daemon, it starts one for that time.
  *
  * One thread runs it; any other can watch it and tell it to stop. */
 #pragma once
@@ -28,6 +28,9 @@ gboolean tl_recorder_run (TlRecorder *self, TlClient *client, GCancellable *canc
 
 /* Ends the recording early, and keeps what it has. */
 void tl_recorder_stop (TlRecorder *self);
+
+/* Returns: (transfer full): tl_recording_name_new() for a recording of @recipe on @host. */
+TlParams *tl_recorder_name_recording (const TlRecipe *recipe, TlParams *host);
 
 /* Whether @name is that of a session that a recorder has made. */
 gboolean tl_recorder_owns_session (const char *name);

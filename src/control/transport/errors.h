@@ -18,6 +18,7 @@ typedef enum
   TL_CONTROL_ERROR_REFUSED,   /* A command ran, and reported failure. */
   TL_CONTROL_ERROR_INVALID,   /* The request makes no sense, and nothing ran. */
   TL_CONTROL_ERROR_NO_EVENTS, /* Recording worked, but left no trace. */
+  TL_CONTROL_ERROR_STRANDED,  /* A trace is left on its remote host, and can be fetched later. */
 } TlControlError;
 
 GQuark tl_control_error_quark (void);

@@ -1,5 +1,6 @@
 #include "control/panel/jobs/recording-job.h"
 
+#include "control/lttng/ledger.h"
 #include "control/transport/hosts.h"
 #include "control/transport/paths.h"
 #include "core/base/files.h"
@@ -24,6 +25,7 @@ struct _TlRecordingJob
   TlCommandLog *log;
   TlClient *client;
   TlRecorder *recorder;
+  TlParams *name; /* The recording's, and its parts. */
   TlWorker *worker;
   GError *error;
   gint64 recording_since; /* As far as the main loop has seen. */
@@ -33,21 +35,16 @@ struct _TlRecordingJob
 };
 
 static char *
-choose_output (TlParams *answers, const TlRecipe *recipe)
+choose_output (TlParams *answers, const char *name)
 {
   g_autofree char *parent =
       tl_path_resolve (tl_params_get (answers, "folder") ?: "~/lttng-traces", g_get_home_dir ());
-  g_autofree char *subject = g_path_get_basename (recipe->program  ? recipe->program[0]
-                                                  : recipe->preset ? recipe->preset->name
-                                                                   : "events");
-  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
-  g_autofree char *stamp = g_date_time_format (now, "%Y%m%d-%H%M%S");
-  char *output = g_strdup_printf ("%s/%s-%s", parent, subject, stamp);
+  char *output = g_build_filename (parent, name, NULL);
 
   for (guint number = 2; g_file_test (output, G_FILE_TEST_EXISTS); number++)
     {
       g_free (output);
-      output = g_strdup_printf ("%s/%s-%s-%u", parent, subject, stamp, number);
+      output = g_strdup_printf ("%s/%s (%u)", parent, name, number);
     }
 
   return output;
@@ -74,7 +71,6 @@ create_recipe (TlParams *answers, gboolean is_remote)
       recipe->program[0] = tl_path_resolve (typed, g_get_home_dir ());
     }
 
-  recipe->output = choose_output (answers, recipe);
   return recipe;
 }
 
@@ -88,9 +84,15 @@ work (gpointer data, GCancellable *cancellable)
   if (self->client != NULL)
     tl_recorder_run (self->recorder, self->client, cancellable, &self->error);
 
+  const char *output = tl_recorder_get_recipe (self->recorder)->output;
+
   /* The folder was made for this recording. */
   if (g_error_matches (self->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    tl_remove_tree (tl_recorder_get_recipe (self->recorder)->output);
+    tl_remove_tree (output);
+  else if (g_file_test (output, G_FILE_TEST_IS_DIR))
+    tl_ledger_amend (NULL, output, NULL, "machine", tl_params_get (self->name, "machine"),
+                     "subject", tl_params_get (self->name, "subject"), "time",
+                     tl_params_get (self->name, "time"), NULL);
   g_clear_object (&self->client);
 }
 
@@ -102,7 +104,7 @@ on_work_done (gpointer data)
   self->done (self->data);
 }
 
-/* Otherwise the session would record on after we are gone, until the disk is full. */
+/* Discards the recording, as closing the window does. */
 static gboolean
 on_fatal_signal (gpointer data)
 {
@@ -124,8 +126,12 @@ tl_recording_job_start (TlHostList *hosts, TlParams *answers, TlWorkDoneFunc don
   self->host = tl_params_copy (tl_connection_get_host (connection));
   self->log = g_object_ref (tl_host_list_get_log (hosts));
   g_set_object (&self->client, tl_connection_get_client (connection));
-  self->recorder = tl_recorder_new (create_recipe (answers, tl_host_is_remote (self->host)),
-                                    TL_PROCESS_DETACHED);
+
+  TlRecipe *recipe = create_recipe (answers, tl_host_is_remote (self->host));
+
+  self->name = tl_recorder_name_recording (recipe, self->host);
+  recipe->output = choose_output (answers, tl_params_get (self->name, "recording"));
+  self->recorder = tl_recorder_new (recipe, TL_PROCESS_DETACHED);
   self->done = done;
   self->data = data;
 
@@ -147,6 +153,7 @@ tl_recording_job_free (TlRecordingJob *self)
 
   g_clear_error (&self->error);
   g_object_unref (self->recorder);
+  g_hash_table_unref (self->name);
   g_object_unref (self->log);
   g_hash_table_unref (self->host);
   g_free (self);
