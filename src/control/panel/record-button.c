@@ -93,10 +93,10 @@ on_recording_ended (gpointer data)
       tl_notice_show (self->notice, GTK_MESSAGE_ERROR, error->message);
       if (g_error_matches (error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_UNKNOWN_KEY))
         tl_notice_offer (self->notice, _ ("_Check Its Key…"), "control.check-key",
-                         g_variant_new_string (tl_params_get (self->answers, "host") ?: ""));
+                         g_variant_new_string (tl_recording_job_get_host_name (recording)));
       else if (g_error_matches (error, TL_CONTROL_ERROR, TL_CONTROL_ERROR_STRANDED))
         tl_notice_offer (self->notice, _ ("_Reconnect"), "control.reconnect",
-                         g_variant_new_string (tl_params_get (self->answers, "host") ?: ""));
+                         g_variant_new_string (tl_recording_job_get_host_name (recording)));
       else
         tl_notice_offer (self->notice, _ ("_Try Again…"), "win.record-retry", NULL);
     }

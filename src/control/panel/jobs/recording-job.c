@@ -165,6 +165,12 @@ tl_recording_job_get_recorder (TlRecordingJob *self)
   return self->recorder;
 }
 
+const char *
+tl_recording_job_get_host_name (TlRecordingJob *self)
+{
+  return tl_params_get (self->host, "host");
+}
+
 void
 tl_recording_job_discard (TlRecordingJob *self)
 {

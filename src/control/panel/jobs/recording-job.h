@@ -14,6 +14,7 @@ TlRecordingJob *tl_recording_job_start (TlHostList *hosts, TlParams *answers, Tl
 void tl_recording_job_free (TlRecordingJob *self);
 
 TlRecorder *tl_recording_job_get_recorder (TlRecordingJob *self);
+const char *tl_recording_job_get_host_name (TlRecordingJob *self);
 void tl_recording_job_discard (TlRecordingJob *self);
 /* Returns: (nullable): once it has ended, why it failed. */
 const GError *tl_recording_job_get_error (TlRecordingJob *self);
