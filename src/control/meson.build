@@ -1,4 +1,5 @@
 control_sources = files(
+  'lttng/add-trigger.c',
   'lttng/buffer-trigger.c',
   'lttng/client.c',
   'lttng/crash-launcher.c',

@@ -1,5 +1,6 @@
 /* A flight recorder that snapshots by itself: a real window on a real daemon and sshd. */
 #include "control-driver.h"
+#include "control/lttng/operations.h"
 
 #include <signal.h>
 
@@ -120,12 +121,37 @@ test_event (void)
   destroy_flight_recorder ();
 }
 
+static void
+test_buffers (void)
+{
+  tl_test_daemon_start ();
+
+  g_autoptr (TlClient) client = tl_test_client_new (NULL, NULL);
+  g_autoptr (TlParams) session =
+      tl_params_new ("session", "disk", "domain", "userspace", "events", PROVIDER, NULL);
+
+  g_assert_true (tl_create_session (client, session, NULL, NULL));
+  g_assert_true (tl_enable_events (client, session, NULL, NULL));
+
+  TlWindow *window = open_connected ();
+
+  choose ("disk", "Add Trigger…");
+  answer ("action", "stop");
+  answer ("condition", "buffer-high");
+  answer ("percent", "90");
+  press ("Add");
+  TL_UI_WAIT (has_row ("channel0 fills to 90%") && has_row ("Stop “disk”"));
+  TL_UI_WAIT (tl_ui_shows (window, "The session is not recording"));
+  g_assert_true (tl_destroy_session (client, session, NULL, NULL));
+}
+
 int
 main (int argc, char **argv)
 {
   tl_test_lttng_isolate ();
   tl_ui_init (&argc, &argv);
   tl_ui_add ("/flight-recorder/event", test_event);
+  tl_ui_add ("/flight-recorder/buffers", test_buffers);
   tl_ui_add ("/flight-recorder/crash", test_crash);
   return tl_test_lttng_run ();
 }

@@ -1,5 +1,6 @@
 /* A program to trace, built with -finstrument-functions. It makes as many calls as its first
  * argument says, and ends as its second says: segv, abort, or with that exit status. */
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,6 +25,12 @@ parse_last_request (const char *ending)
 int
 main (int argc, char **argv)
 {
+  cpu_set_t cpus = { 0 };
+
+  /* Each CPU has buffers of its own, and one CPU's have to wrap. */
+  CPU_SET (sched_getcpu (), &cpus);
+  sched_setaffinity (0, sizeof cpus, &cpus);
+
   if (argc != 3 || setrlimit (RLIMIT_CORE, &(struct rlimit){ 0 }) != 0)
     return EXIT_FAILURE;
 

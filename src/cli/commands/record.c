@@ -63,27 +63,31 @@ check_usage (TlCli *cli, const TlRecipe *recipe, GError **error)
   return TRUE;
 }
 
-/* The event is recorded too, so that a snapshot shows what caused it. */
+static void
+add_events (TlRecipe *recipe, const char *events)
+{
+  if (g_strv_contains ((const char *const *) recipe->events, events))
+    return;
+
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  g_strv_builder_addv (builder, (const char **) recipe->events);
+  g_strv_builder_add (builder, events);
+  g_strfreev (recipe->events);
+  recipe->events = g_strv_builder_end (builder);
+}
+
+/* A snapshot is to show what caused it: the event, or the calls of whichever program crashed. */
 static void
 add_trigger (TlRecipe *recipe)
 {
   g_auto (GStrv) rate = g_strsplit (trigger_rate ?: "every", ":", 2);
   gboolean is_crash = g_str_equal (trigger_event, "crash");
 
-  recipe->trigger = tl_params_new ("condition", is_crash ? "crash" : "event", "filter",
-                                   trigger_filter, "rate", rate[0], "count", rate[1], NULL);
-  if (is_crash)
-    return;
-
-  tl_params_set (recipe->trigger, "events", trigger_event);
-  if (!g_strv_contains ((const char *const *) recipe->events, trigger_event))
-    {
-      g_autoptr (TlParams) lists = tl_params_new ("events", event_list, NULL);
-
-      tl_params_append (lists, "events", trigger_event);
-      g_strfreev (recipe->events);
-      recipe->events = tl_params_split (lists, "events");
-    }
+  recipe->trigger = tl_params_new ("condition", is_crash ? "crash" : "event", "events",
+                                   is_crash ? NULL : trigger_event, "filter", trigger_filter,
+                                   "rate", rate[0], "count", rate[1], NULL);
+  add_events (recipe, is_crash ? TL_FUNCTION_EVENTS : trigger_event);
 }
 
 static TlRecipe *

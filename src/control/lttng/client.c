@@ -10,8 +10,9 @@
 #define PROGRAM "lttng --no-sessiond --group=[tracing_group]"
 #define ERROR_PREFIX "Error: "
 #define FACTS_MARK "facts:\n"
+/* For a user without a name, one id prints the number and fails, and another prints nothing. */
 #define FACTS_SCRIPT                                                                               \
-  "echo facts:; uname -n; id -u; id -un || echo; id -Gn; "                                         \
+  "echo facts:; uname -n; id -u; echo \"$(id -un)\"; id -Gn; "                                     \
   "printf '%s\\n' \"${LTTNG_HOME:-$HOME}\""
 
 struct _TlClient

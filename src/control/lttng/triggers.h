@@ -10,6 +10,10 @@
 #define TL_FIRST_WITH_TRIGGERS TL_LTTNG_VERSION (2, 13, 0)
 #define TL_TRIGGER_PREFIX "tracelight:"
 
+/* SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV or SIGSYS, with no handler to survive it. */
+#define TL_CRASH_EVENT "signal_deliver"
+#define TL_CRASH_FILTER "sa_handler == 0 && ((sig >= 4 && sig <= 8) || sig == 11 || sig == 31)"
+
 /* session, [action: snapshot, rotate, start or stop; the first if unset], [snapshot_path: the
  * session's] with [label], [rate: every or once] with [count], and a condition:
  *

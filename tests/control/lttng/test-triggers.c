@@ -148,14 +148,8 @@ test_buffers (Fixture *fixture, gconstpointer mode)
   DO (tl_add_channel, "channel", "small", "subbuffer_size", "4k", "monitor_timer", "10000");
   DO (tl_enable_events, "channel", "small", "events", TL_TEST_EVENT);
   DO (tl_start_session, NULL);
-
-  if (!TRY (tl_add_trigger, "condition", "buffer-high", "channel", "small", "percent", "5",
-            "action", "stop"))
-    {
-      g_assert_nonnull (strstr (fixture->error->message, "python3"));
-      g_test_skip (fixture->error->message);
-      return;
-    }
+  DO (tl_add_trigger, "condition", "buffer-high", "channel", "small", "percent", "5", "action",
+      "stop");
 
   const TlNode *trigger = find (fixture, TL_NODE_TRIGGER, NULL);
 

@@ -181,7 +181,7 @@ const TlNodeCommand tl_node_commands[] = {
     N_ ("Recording a snapshot…"), N_ ("A snapshot of “%s” was recorded."),
     N_ ("Cannot record a snapshot of “%s”."), &tl_snapshot_form, TL_EFFECT_OFFER_TRACE,
     .prepare = ask_for_statedump, .is_possible = tl_can_snapshot },
-  { "snapshot-when", N_ ("Snapshot W_hen…"), SESSION, "mode=snapshot", tl_add_trigger,
+  { "snapshot-when", N_ ("Snapshot _When…"), SESSION, "mode=snapshot", tl_add_trigger,
     N_ ("Adding a trigger…"), N_ ("“%s” will record snapshots by itself."),
     N_ ("Cannot add the trigger for “%s”."), &tl_snapshot_when_form, .prepare = prepare_trigger,
     .is_possible = tl_can_add_trigger },
