@@ -24,4 +24,5 @@ test_programs += {
   'dependencies': [gio_dep, dependency('atspi-2', include_type: 'system')],
   'depends': [app_program, compiled_schemas],
 }
+test_programs += { 'name': 'app/watching', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program], 'sources': files('control-driver.c') }
 executable('screenshots', 'screenshots.c', dependencies: ui_dep)

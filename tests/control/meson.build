@@ -13,3 +13,4 @@ test_programs += { 'name': 'control/recording/privacy', 'dependencies': daemon_d
 test_programs += { 'name': 'control/lttng/watch', 'dependencies': daemon_deps, 'depends': [traced_program] }
 test_programs += { 'name': 'control/recording/broken-link', 'dependencies': daemon_deps, 'depends': [cli_program, traced_program] }
 test_programs += { 'name': 'control/recording/binaries', 'dependencies': daemon_deps, 'depends': [cli_program, traced_program, crashing_program] }
+test_programs += { 'name': 'control/recording/watch', 'dependencies': daemon_deps, 'depends': [traced_program] }

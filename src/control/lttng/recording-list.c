@@ -17,11 +17,18 @@
 #define IS_GUARDED                                                                                 \
   "read -r pid <" TL_GUARD_PID_FILE " && grep -q " TL_GUARD_PID_FILE " \"/proc/$pid/cmdline\""
 
-/* For each folder, prints a mark, the size of each part, and the facts in each part's metadata. */
+/* For each folder, prints a mark, the size of each part, and the facts in each part's metadata. The
+ * chunks of a watched session are reported as one part of the folder itself. */
 #define SURVEY_MARK "tracelight-folder"
+#define WATCHED_LINE "./ust/" TL_WATCHED_MARK
+#define SURVEY_WATCHED                                                                             \
+  "first=$(metadata $folders | sed 1q); [ -n \"$first\" ] || exit; echo " WATCHED_LINE "; "        \
+  "du -sk archives | sed 's,archives,./ust,'; "                                                    \
+  "grep -a -o -m 2 -E '" TL_SESSION_FACTS_PATTERN "' \"$first\" | sed 's,^,./ust/:,'; exit; "
 #define SURVEY_SCRIPT                                                                              \
   TL_RECORDING_FUNCTIONS                                                                           \
   "for root; do echo " SURVEY_MARK "; (cd \"$root\" || exit; " IS_GUARDED " && exit; "             \
+  "if [ -e " TL_WATCHED_MARK " ] && [ -d archives ]; then " SURVEY_WATCHED "fi; "                  \
   "files=$(metadata $folders); [ -n \"$files\" ] || exit; all=$(parts $folders); "                 \
   "IFS=$nl; set -f; du -sk $all; "                                                                 \
   "grep -a -o -m 2 -E '" TL_SESSION_FACTS_PATTERN "' $files /dev/null) 2>/dev/null; done; true"
@@ -197,6 +204,8 @@ describe (TlParams *entry, const char *folder, guint64 size, const char *facts)
   TlParams *recording = tl_recording_describe (entry, path, facts);
 
   tl_params_set (recording, "disk_size", size_text);
+  if (strstr (facts, WATCHED_LINE "\n") != NULL)
+    tl_params_set (recording, "whole", "true");
   return recording;
 }
 
@@ -334,7 +343,8 @@ tl_look_up_recording (TlClient *client, const char *path, GCancellable *cancella
   /* The folder of a rotated session has no trace of its own, only chunks. */
   TlParams *recording = tl_recording_describe (entry, path, own ? own->facts->str : reports[1]);
 
-  if (tl_params_has (entry, "subject") && tl_params_is (entry, "root", path))
+  if ((tl_params_has (entry, "subject") && tl_params_is (entry, "root", path)) ||
+      strstr (reports[1], WATCHED_LINE "\n") != NULL)
     tl_params_set (recording, "whole", "true");
   return recording;
 }

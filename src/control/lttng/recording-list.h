@@ -14,6 +14,10 @@
 /* In the folder of a recording in one step, for as long as that goes on. */
 #define TL_GUARD_PID_FILE "tracelight-guard.pid"
 
+/* A file in the folder of a session that was rotated in order to watch it. All its chunks, which
+ * can be thousands, are then one recording. */
+#define TL_WATCHED_MARK ".watched"
+
 /* Shell functions for scripts that work on recordings. "metadata DIR…" and "parts DIR…" print, for
  * the kernel's and the applications' traces in each folder, one metadata file or the folder that
  * has them all, one on a line. $folders expands to the places that can hold a recording. */

@@ -1,6 +1,5 @@
 #include "control/recording/binaries.h"
 
-#include "control/recording/needed-binaries.h"
 #include "readers/open.h"
 #include "state/analyses/symbols/binary-finder.h"
 
@@ -168,18 +167,35 @@ fetch_one (const Fetch *fetch, const TlNeededBinary *needed)
     follow_debug_link (fetch, needed);
 }
 
-void
-tl_fetch_binaries (TlShell *shell, const TlDownload *download, const char *staging,
-                   GCancellable *cancellable)
+static void
+fetch_for (const Fetch *fetch, const char *trace, TlBinarySurvey *survey)
 {
-  Fetch fetch = { shell, download->path, staging, download->destination, cancellable };
-  g_autoptr (TlTraceset) traceset = tl_open_traceset (TL_ARGV (staging), NULL, cancellable, NULL);
+  g_autoptr (TlTraceset) traceset = tl_open_traceset (
+      TL_ARGV (trace), &(TlOpenOptions){ .reader = "ctf" }, fetch->cancellable, NULL);
 
   if (traceset == NULL)
     return;
 
-  g_autoptr (GPtrArray) needed = tl_list_needed_binaries (traceset, cancellable);
+  g_autoptr (GPtrArray) needed = tl_binary_survey_add (survey, traceset, fetch->cancellable);
 
   for (guint i = 0; i < needed->len; i++)
-    fetch_one (&fetch, needed->pdata[i]);
+    fetch_one (fetch, needed->pdata[i]);
+}
+
+void
+tl_fetch_binaries (TlShell *shell, const TlDownload *download, const char *staging,
+                   GCancellable *cancellable)
+{
+  g_autoptr (TlBinarySurvey) survey = tl_binary_survey_new ();
+
+  fetch_for (&(Fetch){ shell, download->path, staging, download->destination, cancellable },
+             staging, survey);
+}
+
+void
+tl_fetch_binaries_of_chunk (TlShell *shell, const TlDownload *download, const char *root,
+                            TlBinarySurvey *survey, GCancellable *cancellable)
+{
+  fetch_for (&(Fetch){ shell, download->path, root, root, cancellable }, download->destination,
+             survey);
 }

@@ -1,6 +1,7 @@
 /* Fetches the binaries that name a trace's functions from the host that recorded it. */
 #pragma once
 
+#include "control/recording/needed-binaries.h"
 #include "control/transport/download.h"
 
 /* Completes the @download of a recording. Adds the binaries and their debug files to the copy in
@@ -12,3 +13,8 @@
  * A binary that cannot be had is no failure: the views say which is missing. */
 void tl_fetch_binaries (TlShell *shell, const TlDownload *download, const char *staging,
                         GCancellable *cancellable);
+
+/* The same for a trace that comes in chunks: adds to the folder @root, above all their copies, what
+ * the finished @download of the next chunk needs. @survey is the same for all. */
+void tl_fetch_binaries_of_chunk (TlShell *shell, const TlDownload *download, const char *root,
+                                 TlBinarySurvey *survey, GCancellable *cancellable);

@@ -13,18 +13,19 @@ typedef struct
   TlNeededBinary binary;
 } Load;
 
-typedef struct
+struct _TlBinarySurvey
 {
   GPtrArray *loads;
   GHashTable *latest; /* "PID BASE" → the Load that a build id for that place belongs to. */
   GHashTable *pages;  /* The guint64s that have recorded addresses, in any process. */
+  GHashTable *listed; /* "BUILD-ID PATH" of the binaries that were returned. */
   guint64 last_page;
-} Survey;
+};
 
 /* The fields of one class of events. */
 typedef struct
 {
-  Survey *survey;
+  TlBinarySurvey *survey;
   const TlField *addresses, *pid, *base, *size, *path, *build_id;
 } Binding;
 
@@ -60,7 +61,7 @@ find_addresses (const TlEventClass *klass)
 }
 
 static void
-add_address (Survey *survey, guint64 address)
+add_address (TlBinarySurvey *survey, guint64 address)
 {
   guint64 page = address >> PAGE_BITS;
 
@@ -171,7 +172,7 @@ has_addresses (TlTraceset *traceset)
 }
 
 static void
-read_events (Survey *survey, TlTraceset *traceset, GCancellable *cancellable)
+read_events (TlBinarySurvey *survey, TlTraceset *traceset, GCancellable *cancellable)
 {
   g_autoptr (TlTracesetContext) context = tl_traceset_context_new (traceset);
   TlStopReason reason = TL_STOPPED_AT_COUNT;
@@ -202,11 +203,10 @@ compare_load_to_page (gconstpointer key, gconstpointer element)
 }
 
 static void
-select_needed (Survey *survey, GPtrArray *needed)
+select_needed (TlBinarySurvey *survey, GPtrArray *needed)
 {
   guint n_pages;
   g_autofree gpointer *pages = g_hash_table_get_keys_as_array (survey->pages, &n_pages);
-  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   qsort (pages, n_pages, sizeof *pages, compare_pages);
   for (guint i = 0; i < survey->loads->len; i++)
@@ -214,25 +214,48 @@ select_needed (Survey *survey, GPtrArray *needed)
       Load *load = survey->loads->pdata[i];
 
       if (bsearch (load, pages, n_pages, sizeof *pages, compare_load_to_page) != NULL &&
-          g_hash_table_add (seen, g_strjoin (" ", load->binary.build_id, load->binary.path, NULL)))
+          g_hash_table_add (survey->listed,
+                            g_strjoin (" ", load->binary.build_id, load->binary.path, NULL)))
         {
-          g_ptr_array_add (needed, g_memdup2 (&load->binary, sizeof load->binary));
-          load->binary = (TlNeededBinary){ 0 };
+          TlNeededBinary copy = { g_strdup (load->binary.path), g_strdup (load->binary.build_id) };
+
+          g_ptr_array_add (needed, g_memdup2 (&copy, sizeof copy));
         }
     }
 }
 
+TlBinarySurvey *
+tl_binary_survey_new (void)
+{
+  TlBinarySurvey self = {
+    .loads = g_ptr_array_new_with_free_func (free_load),
+    .latest = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+    .pages = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL),
+    .listed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+  };
+
+  return g_memdup2 (&self, sizeof self);
+}
+
+void
+tl_binary_survey_free (TlBinarySurvey *self)
+{
+  g_hash_table_unref (self->listed);
+  g_hash_table_unref (self->pages);
+  g_hash_table_unref (self->latest);
+  g_ptr_array_unref (self->loads);
+  g_free (self);
+}
+
 GPtrArray *
-tl_list_needed_binaries (TlTraceset *traceset, GCancellable *cancellable)
+tl_binary_survey_add (TlBinarySurvey *self, TlTraceset *traceset, GCancellable *cancellable)
 {
   GPtrArray *needed = g_ptr_array_new_with_free_func (free_binary);
-  g_autoptr (GPtrArray) loads = g_ptr_array_new_with_free_func (free_load);
-  g_autoptr (GHashTable) latest = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GHashTable) pages = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
-  Survey survey = { loads, latest, pages };
 
   if (has_addresses (traceset))
-    read_events (&survey, traceset, cancellable);
-  select_needed (&survey, needed);
+    {
+      read_events (self, traceset, cancellable);
+      select_needed (self, needed);
+    }
   return needed;
 }

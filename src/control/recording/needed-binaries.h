@@ -12,6 +12,15 @@ typedef struct
   char *build_id; /* In hexadecimal; empty if it has none. */
 } TlNeededBinary;
 
+/* Remembers loads and addresses from one part of a trace to the next. */
+typedef struct _TlBinarySurvey TlBinarySurvey;
+
+TlBinarySurvey *tl_binary_survey_new (void);
+void tl_binary_survey_free (TlBinarySurvey *self);
+
 /* Reads all events, unless their classes show that none has an address.
- * Returns: (transfer full): each TlNeededBinary once. */
-GPtrArray *tl_list_needed_binaries (TlTraceset *traceset, GCancellable *cancellable);
+ * Returns: (transfer full): each TlNeededBinary that no earlier call has returned. */
+GPtrArray *tl_binary_survey_add (TlBinarySurvey *self, TlTraceset *traceset,
+                                 GCancellable *cancellable);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlBinarySurvey, tl_binary_survey_free)

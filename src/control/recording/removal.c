@@ -41,7 +41,7 @@
       "for d in $folders; do for t in \"$d\"/kernel \"$d\"/ust/*/* \"$d\"/ust/*/*/*; do "          \
       "delete_trace \"$t\"; done; [ -L \"$d\" ] || rmdir -p \"$d/ust\" 2>/dev/null; done; "        \
       "[ -z \"$(metadata $folders)\" ] || { echo " LEFT_MARK "; exit 0; }; "                       \
-      "[ -z \"$2\" ] || rm -rf ./" TL_OWN_SYSROOT "; "                                             \
+      "[ -z \"$2\" ] || rm -rf ./" TL_OWN_SYSROOT " " TL_WATCHED_MARK "; "                         \
       "cd /; shift 2; for d; do rmdir \"$d\" 2>/dev/null; done; true"
 
 /* Returns: (nullable): the sessions of the host; none if it has no daemon. */

@@ -1,7 +1,8 @@
 #include "control/recording/watched-session.h"
 
 #include "control/lttng/listing.h"
-#include "control/transport/download.h"
+#include "control/lttng/recording-list.h"
+#include "control/recording/binaries.h"
 #include "control/transport/errors.h"
 #include "control/transport/hosts.h"
 #include "core/base/cache.h"
@@ -32,6 +33,10 @@
   "[ -e \"$1\" ] || exit 0; cd \"$1\" && for d in kernel ust [0-9]*T*-*/kernel [0-9]*T*-*/ust; "   \
   "do [ ! -d \"$d\" ] || du -sk \"$d\" 2>/dev/null; done; true"
 
+/* Chunks that the user has asked for are recordings of their own, and ours are not. */
+#define MARK_SCRIPT                                                                                \
+  "[ -d \"$1/archives\" ] || { umask 077; mkdir -p \"$1\" && true >\"$1/" TL_WATCHED_MARK "\"; }"
+
 #define STAMP_LENGTH (sizeof "20260101T120000+0000" - 1)
 
 /* The folder for copies of a remote host's chunks. */
@@ -48,6 +53,7 @@ typedef struct
   TlParams *session;
   char *root;
   char *copy_root; /* NULL on this computer. */
+  TlBinarySurvey *binaries;
   GHashTable *taken;
   guint n_refusals;
 
@@ -126,10 +132,15 @@ take (Watched *self, const char *path, GCancellable *cancellable, GError **error
 {
   g_autofree char *original = g_build_filename (self->root, path, NULL);
   g_autofree char *here = g_build_filename (self->copy_root ?: self->root, path, NULL);
+  TlShell *shell = tl_client_get_shell (self->client);
+  TlDownload download = { original, here };
 
-  if (self->copy_root != NULL && !tl_download (tl_client_get_shell (self->client),
-                                               &(TlDownload){ original, here }, cancellable, error))
-    return NULL;
+  if (self->copy_root != NULL)
+    {
+      if (!tl_download (shell, &download, cancellable, error))
+        return NULL;
+      tl_fetch_binaries_of_chunk (shell, &download, self->copy_root, self->binaries, cancellable);
+    }
 
   g_hash_table_add (self->taken, g_strdup (path));
   return g_steal_pointer (&here);
@@ -257,6 +268,7 @@ watched_free (Watched *self)
   g_clear_object (&self->client);
   g_clear_pointer (&self->session, g_hash_table_unref);
   g_hash_table_unref (self->taken);
+  tl_binary_survey_free (self->binaries);
   g_free (self->open_sizes);
   g_free (self->copy_root);
   g_free (self->root);
@@ -342,6 +354,7 @@ tl_watched_session_open (const char *url, TlTraceset *traceset, GCancellable *ca
 
   self->source = (TlChunkSource){ collect, free_source };
   self->taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->binaries = tl_binary_survey_new ();
   self->client = tl_client_connect (host, log, cancellable, error);
   if (self->client == NULL || !look_up (self->client, name, &self->session, cancellable, error) ||
       !check_session (self, name, error))
@@ -351,5 +364,6 @@ tl_watched_session_open (const char *url, TlTraceset *traceset, GCancellable *ca
   if (tl_host_is_remote (host) && !prepare_copies (self, traceset, error))
     return NULL;
 
+  g_free (run_in_root (self, MARK_SCRIPT, cancellable, NULL));
   return (TlChunkSource *) g_steal_pointer (&self);
 }

@@ -1,5 +1,7 @@
 /* Watching a real session gives exactly the events of its finished trace. With -m thorough, each
  * comparison is made twenty times. */
+#include "control/lttng/listing.h"
+#include "control/recording/removal.h"
 #include "control/recording/watched-session.h"
 #include "control/transport/hosts.h"
 #include "readers/open.h"
@@ -223,6 +225,33 @@ test_losses (void)
 }
 
 static void
+test_one_recording (void)
+{
+  g_auto (Watch) watch;
+
+  watch_init (&watch, NULL, "uid");
+  run (&watch, tl_start_session);
+  tl_test_emit (3);
+  begin_watching (&watch);
+  tl_test_emit (4);
+  run (&watch, tl_stop_session);
+
+  const char *folder = tl_params_get (watch.session, "folder");
+  g_autoptr (TlNode) host = tl_list_host (watch.client, NULL, NULL, NULL);
+  const TlNode *recording = tl_node_find (host, TL_NODE_RECORDING, NULL);
+
+  g_assert_cmpstr (tl_node_get (recording, "trace"), ==, folder);
+  g_assert_cmpstr (tl_node_get (recording, "recorded_by"), ==,
+                   tl_params_get (watch.session, "session"));
+  g_assert_cmpuint (tl_params_get_number (recording->params, "disk_size"), >, 0);
+
+  run (&watch, tl_destroy_session);
+  check_against_finished_trace (&watch, 7);
+  g_assert_true (tl_delete_recording (watch.client, recording->params, NULL, NULL));
+  g_assert_false (g_file_test (folder, G_FILE_TEST_EXISTS));
+}
+
+static void
 check_refusal (const char *url, const char *message)
 {
   g_autoptr (GError) error = NULL;
@@ -262,6 +291,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/watch/exact/remote-after", &(Case){ TRUE, FALSE, "uid" }, test_exact);
   g_test_add_func ("/watch/stop-and-start", test_stop_and_start);
   g_test_add_func ("/watch/losses", test_losses);
+  g_test_add_func ("/watch/one-recording", test_one_recording);
   g_test_add_func ("/watch/refusals", test_refusals);
   return tl_test_lttng_run ();
 }
