@@ -10,7 +10,6 @@ test_programs += [
   { 'name': 'control/lttng/versions', 'dependencies': [control_dep] },
 ]
 test_programs += { 'name': 'control/recording/privacy', 'dependencies': daemon_deps, 'depends': [cli_program, traced_program] }
-test_programs += { 'name': 'control/lttng/watch', 'dependencies': daemon_deps, 'depends': [traced_program] }
 test_programs += { 'name': 'control/recording/broken-link', 'dependencies': daemon_deps, 'depends': [cli_program, traced_program] }
 test_programs += { 'name': 'control/recording/binaries', 'dependencies': daemon_deps, 'depends': [cli_program, traced_program, crashing_program] }
 test_programs += { 'name': 'control/recording/watch', 'dependencies': daemon_deps, 'depends': [traced_program] }

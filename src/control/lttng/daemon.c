@@ -7,10 +7,12 @@
 
 #define WAIT_FOR_US "trap '' HUP INT PIPE TERM; read -r line; exec >/dev/null 2>&1; "
 
-/* These need $run, the daemon's folder. It removes its PID file as the last thing that it does. */
+/* These need $run and $pid, the daemon's folder and ID. It removes its PID file as the last thing
+ * that it does. */
 #define PID_FILE "\"$run/lttng-sessiond.pid\""
 #define HAS_NO_SESSIONS                                                                            \
   "lttng --no-sessiond --group=" NO_TRACING_GROUP " --mi xml list | grep -q '<sessions/>'"
+#define HAS_ENDED "[ ! -e " PID_FILE " ] || ! kill -0 \"$pid\""
 #define WAIT_UNTIL(condition)                                                                      \
   "n=0; until " condition " || [ $((n += 1)) -gt 300 ]; do sleep 0.1 || sleep 1; done; "
 
@@ -27,11 +29,11 @@
   "unset LTTNG_RUNDIR LTTNG_UST_CTL_PATH; "                                                        \
   "LTTNG_HOME=$(mktemp -d /tmp/tracelight-XXXXXX) || exit; export LTTNG_HOME; "                    \
   "run=$LTTNG_HOME/.lttng; "                                                                       \
-  "lttng-sessiond --daemonize --no-kernel --group=" NO_TRACING_GROUP " </dev/null || "          \
+  "lttng-sessiond --daemonize --no-kernel --group=" NO_TRACING_GROUP " </dev/null || "             \
   "{ rm -rf \"$LTTNG_HOME\"; exit 1; }; "                                                          \
   "trap '' PIPE; echo \"$LTTNG_HOME" TL_HELPER_READY "\"; " WAIT_FOR_US                            \
-  WAIT_UNTIL ("[ ! -e " PID_FILE " ] || " HAS_NO_SESSIONS)                                         \
-  "kill \"$(cat " PID_FILE ")\" && { " WAIT_UNTIL ("[ ! -e " PID_FILE " ]") "}; "                  \
+  "read -r pid <" PID_FILE "; " WAIT_UNTIL (HAS_ENDED " || " HAS_NO_SESSIONS)                      \
+  "kill \"$pid\"; " WAIT_UNTIL (HAS_ENDED)                                                         \
   "rm -rf \"$LTTNG_HOME\""
 /* clang-format on */
 

@@ -12,11 +12,14 @@
   "'echo \"$$ $(readlink /proc/self/ns/uts)" TL_HELPER_READY "\"; read -r line'"
 
 static gboolean
-needs_root_daemon (TlClient *client, const TlRecipe *recipe, GCancellable *cancellable)
+uses_root_daemon (TlClient *client, GCancellable *cancellable)
 {
+  /* This one cannot find a daemon of the user's own. */
+  g_autoptr (TlClient) homeless =
+      tl_client_derive (client, TL_ARGV ("env", "-u", "LTTNG_RUNDIR", "LTTNG_HOME=/nonexistent"));
+
   return tl_client_is_root (client) ||
-         (tl_recipe_traces_kernel (recipe) &&
-          tl_client_tell (client, TL_RUN_QUERY, "list --kernel", NULL, cancellable, NULL));
+         tl_client_tell (homeless, TL_RUN_QUERY, "list", NULL, cancellable, NULL);
 }
 
 static gboolean
@@ -67,21 +70,26 @@ tl_isolate_program (TlClient *client, const TlRecipe *recipe, GPtrArray *warning
 {
   if (recipe->program == NULL || !tl_recipe_traces_applications (recipe))
     return g_object_ref (client);
-  if (!needs_root_daemon (client, recipe, cancellable))
+  if (!uses_root_daemon (client, cancellable))
     return tl_daemon_start_private (client, cancellable, error);
 
   TlClient *isolated = tl_client_derive (client, NULL);
+  TlParams *facts = tl_client_get_facts (isolated);
+
+  /* Other users' programs then do not even declare their events. Root's can change their user. */
+  if (!tl_client_is_root (client) && tl_client_get_version (client) >= FIRST_WITH_NAMESPACES)
+    tl_params_set (facts, "program_user", tl_params_get (facts, "uid"));
 
   if (tl_client_get_version (client) < FIRST_WITH_NAMESPACES ||
       !use_namespace (isolated, cancellable))
     {
       exclude_running_programs (isolated, cancellable);
       g_ptr_array_add (
-          warnings,
-          g_strdup_printf (_ ("Other instrumented programs on %s may be in the trace too. To keep "
-                              "them out, root’s session daemon needs LTTng 2.12, and “unshare” has "
-                              "to be allowed. Or record as an ordinary user, without the kernel."),
-                           tl_shell_get_name (tl_client_get_shell (client))));
+          warnings, g_strdup_printf (
+                        _ ("Other instrumented programs on %s may be in the trace too. To keep "
+                           "them out, root’s session daemon needs LTTng 2.12, and “unshare” has "
+                           "to be allowed. Or record as a user who is not in the tracing group."),
+                        tl_shell_get_name (tl_client_get_shell (client))));
     }
 
   return isolated;

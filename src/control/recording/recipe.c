@@ -183,6 +183,17 @@ set_up_kernel (const Setup *setup, GError **error)
 }
 
 static gboolean
+track_own_user (const Setup *setup, GError **error)
+{
+  const char *uid = tl_params_get (tl_client_get_facts (setup->client), "program_user");
+  g_autoptr (TlParams) request =
+      tl_params_new ("session", setup->session, "domain", "userspace", "change", "track",
+                     "attribute", "vuid", "ids", uid, NULL);
+
+  return uid == NULL || tl_track_processes (setup->client, request, setup->cancellable, error);
+}
+
+static gboolean
 add_application_channel (const Setup *setup, const char *name, guint mib, const char *events,
                          GError **error)
 {
@@ -240,12 +251,6 @@ tl_recipe_traces_applications (const TlRecipe *self)
 }
 
 gboolean
-tl_recipe_traces_kernel (const TlRecipe *self)
-{
-  return get_kernel_need (self, TRUE) != TL_NEED_NOT;
-}
-
-gboolean
 tl_recipe_apply (const TlRecipe *self, TlClient *client, const char *session, GPtrArray *warnings,
                  GCancellable *cancellable, GError **error)
 {
@@ -272,6 +277,7 @@ tl_recipe_apply (const TlRecipe *self, TlClient *client, const char *session, GP
    * tracepoints would record them a second time. */
   return events == NULL ||
          (add_application_channel (&setup, "program", get_buffer_mib (&setup), events, error) &&
+          track_own_user (&setup, error) &&
           (get_preset (self)->flight || g_str_equal (events, TL_ALL_TRACEPOINTS) ||
            add_application_channel (&setup, "libraries", 1, TL_LIBRARY_EVENTS, error)));
 }

@@ -27,9 +27,8 @@ void tl_recipe_free (TlRecipe *self);
 /* Whether the program has to be started with the libraries that report its calls. */
 gboolean tl_recipe_traces_functions (const TlRecipe *self);
 
-/* Whether it has, or would like to have, events of that tracer. */
+/* Whether it has any events of LTTng-UST. */
 gboolean tl_recipe_traces_applications (const TlRecipe *self);
-gboolean tl_recipe_traces_kernel (const TlRecipe *self);
 
 /* Adds the channels and rules to @session, and what it had to leave out to @warnings. */
 gboolean tl_recipe_apply (const TlRecipe *self, TlClient *client, const char *session,

@@ -1,7 +1,8 @@
 /* A tracing session that hands over its trace in chunks while it records. A chunk is a folder of
  * whole CTF traces that no longer changes, and has all that was recorded since the previous one.
  *
- * src/control implements this and src/readers consumes it, so that neither needs the other. */
+ * src/control implements this and src/readers consumes it, so that readers know nothing of hosts.
+ */
 #pragma once
 
 #include "core/trace/traceset.h"

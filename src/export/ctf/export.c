@@ -67,7 +67,7 @@ export_atomically (TlTraceset *traceset, TlRange range, const char *folder,
   g_autofree char *pattern = g_build_filename (parent, ".tracelight-XXXXXX", NULL);
 
   if (tl_traceset_is_growing (traceset))
-    return fail_with ("a live session has no end yet. Export its trace on the relay", error);
+    return fail_with ("a live session has no end yet. Export the trace that it leaves", error);
   if (!is_free (folder))
     return fail_with ("it exists already. Name a new or empty folder", error);
 
