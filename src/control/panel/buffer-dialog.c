@@ -51,17 +51,17 @@ G_DEFINE_FINAL_TYPE (TlBufferDialog, tl_buffer_dialog, GTK_TYPE_DIALOG)
 
 /* More digits would claim more than an average can tell. */
 static char *
-format_estimate (double seconds)
+format_estimate (const TlBufferUse *use, double seconds)
 {
   static const struct
   {
     double from, length;
     const char *words;
   } units[] = {
-    { 2 * HOUR, HOUR, N_ ("about %s hours") },
-    { 2 * MINUTE, MINUTE, N_ ("about %s minutes") },
-    { 1, 1, N_ ("about %s seconds") },
-    { 0, 0.001, N_ ("about %s ms") },
+    { 2 * HOUR, HOUR, N_ ("%s hours") },
+    { 2 * MINUTE, MINUTE, N_ ("%s minutes") },
+    { 1, 1, N_ ("%s seconds") },
+    { 0, 0.001, N_ ("%s ms") },
   };
   gsize i = 0;
 
@@ -70,10 +70,11 @@ format_estimate (double seconds)
 
   double count = seconds / units[i].length;
   g_autofree char *number = g_strdup_printf (count < 10 ? "%.1f" : "%.0f", count);
-  GString *text = g_string_new (_ (units[i].words));
+  g_autoptr (GString) text = g_string_new (_ (units[i].words));
 
   g_string_replace (text, "%s", number, 1);
-  return g_string_free (text, FALSE);
+  return g_strdup_printf (use->has_lost_events ? _ ("probably less than %s") : _ ("about %s"),
+                          text->str);
 }
 
 static void
@@ -108,7 +109,7 @@ describe_busiest (const TlBufferUse *use, const TlBuffer *buffer, double seconds
 
   /* A thread that moved between CPUs here may stay on one the next time. */
   double share = bytes_per_second / tl_buffer_use_sum_cpus (use, buffer);
-  g_autofree char *least = format_estimate (seconds * share);
+  g_autofree char *least = format_estimate (use, seconds * share);
 
   if (!buffer->is_kernel && share < NOTABLE_SHARE)
     {
@@ -116,8 +117,8 @@ describe_busiest (const TlBufferUse *use, const TlBuffer *buffer, double seconds
       g_string_append_printf (text, _ ("With all threads on one CPU, it would hold %s."), least);
     }
   if (use->has_lost_events)
-    g_string_append_printf (text, " %s",
-                            _ ("The trace lost events at its busiest, so expect less."));
+    g_string_append_printf (
+        text, " %s", _ ("Events were lost in the busiest moments, which therefore do not count."));
   return g_string_free (text, FALSE);
 }
 
@@ -157,6 +158,7 @@ update_gain (TlBufferDialog *self)
   else
     {
       g_autofree char *time = format_estimate (
+          self->use,
           tl_buffer_estimate_seconds (busiest, tl_buffer_dialog_get_mib (self), omitted));
 
       take_text (self->gain,
@@ -178,7 +180,7 @@ update_estimate (TlBufferDialog *self)
 
   double seconds = tl_buffer_estimate_seconds (busiest, tl_buffer_dialog_get_mib (self), NULL);
 
-  take_text (self->estimate, format_estimate (seconds));
+  take_text (self->estimate, format_estimate (self->use, seconds));
   take_text (self->reason, describe_busiest (self->use, busiest, seconds));
   update_gain (self);
 }

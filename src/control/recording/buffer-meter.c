@@ -1,5 +1,6 @@
 #include "control/recording/buffer-meter.h"
 
+#include "control/recording/presets.h"
 #include "control/recording/recorded-events.h"
 #include "core/context/traceset-context.h"
 
@@ -99,16 +100,8 @@ before_tracefile (TlTracefileContext *context, gpointer data)
 static void
 on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
 {
-  static const char *const prefixes[] = {
-    "lttng_statedump_",
-    "lttng_ust_statedump:",
-    "lttng_ust_lib:",
-    "lttng_ust_dl:",
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
-    if (g_str_has_prefix (klass->name, prefixes[i]))
-      g_hash_table_add (((Meter *) data)->one_offs, (gpointer) klass);
+  if (tl_is_state_event (klass->name))
+    g_hash_table_add (((Meter *) data)->one_offs, (gpointer) klass);
 }
 
 static Tally *

@@ -54,3 +54,11 @@ tl_preset_find (const char *name)
 
   return NULL;
 }
+
+gboolean
+tl_is_state_event (const char *name)
+{
+  return g_str_has_prefix (name, "lttng_statedump_") ||
+         g_str_has_prefix (name, "lttng_ust_statedump:") ||
+         g_str_has_prefix (name, "lttng_ust_lib:") || g_str_has_prefix (name, "lttng_ust_dl:");
+}

@@ -37,6 +37,9 @@ extern const char *const tl_preset_kernel_events[];
 
 #define TL_ALL_TRACEPOINTS "*:*"
 
+/* Whether @name is of a state dump or a library load, which describe the host or a program. */
+gboolean tl_is_state_event (const char *name);
+
 /* The events that report a program's calls, and those needed to find its symbols. */
 #define TL_FUNCTION_PROVIDER "lttng_ust_cyg_profile"
 #define TL_FUNCTION_EVENTS TL_FUNCTION_PROVIDER "*:*"

@@ -31,6 +31,11 @@ static void
 list_tracepoints (TlParams *values, const TlNode *hosts, GArray *choices)
 {
   tl_list_offered_events (find_host (values, hosts), "userspace", "tracepoint", choices);
+
+  /* Every program offers these, and every recording has them. */
+  for (guint i = choices->len; i-- > 0;)
+    if (tl_is_state_event (g_array_index (choices, TlChoice, i).value))
+      g_array_remove_index (choices, i);
 }
 
 static void
@@ -101,18 +106,18 @@ static const TlInput record_inputs[] = {
   { "preset", TL_INPUT_RADIO, N_ ("What to record"),
     .when = "again=", .list_choices = list_presets },
   { "host", TL_INPUT_MENU, N_ ("_On"), .when = "several_hosts=true", .list_choices = list_hosts },
-  { "which", TL_INPUT_MENU, N_ ("_Tracepoints"), .when = "preset=tracepoints",
-    .choices = selections, .list_choices = offer_list },
-  { "events", TL_INPUT_TEXT, N_ ("_Names"), N_ ("my_app:*, lttng_ust_tracef:*"),
-    N_ ("With commas. A star stands for any text."), "which=names", REQUIRED },
-  { "events", TL_INPUT_LIST, N_ ("Tracepoints"), N_ ("Search"), .when = "which=list", REQUIRED,
-    .list_choices = list_tracepoints },
   { "flight", TL_INPUT_CHECK, N_ ("As a _flight recorder"), NULL,
     N_ ("Runs in memory, and keeps the moments before you stop"), "again=true" },
   { "until", TL_INPUT_MENU, N_ ("Recor_d"), .when = "preset!=functions|all", .choices = endings },
   { "seconds", TL_INPUT_NUMBER, N_ ("_Seconds"), .when = "until=time", REQUIRED, .initial = "5" },
   { "program", TL_INPUT_COMMAND, N_ ("_Program"), N_ ("./server --port 8080"),
     N_ ("The program and its arguments, quoted as in a shell"), "until=program|", REQUIRED },
+  { "which", TL_INPUT_MENU, N_ ("_Tracepoints"), .when = "preset=tracepoints",
+    .choices = selections, .list_choices = offer_list },
+  { "events", TL_INPUT_TEXT, N_ ("_Names"), N_ ("my_app:*, lttng_ust_tracef:*"),
+    N_ ("With commas. A star stands for any text."), "which=names", REQUIRED },
+  { "events", TL_INPUT_LIST, N_ ("Tracepoints"), N_ ("Search"), .when = "which=list", REQUIRED,
+    .list_choices = list_tracepoints },
   { "buffer_mib", TL_INPUT_NUMBER, N_ ("_Buffers (MiB)"), G_STRINGIFY (TL_DEFAULT_BUFFER_MIB),
     N_ ("For each CPU. Larger ones lose fewer events, and a flight recorder looks further back."),
     ADVANCED },
