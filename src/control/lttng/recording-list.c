@@ -22,9 +22,10 @@
 #define SURVEY_MARK "tracelight-folder"
 #define WATCHED_LINE "./ust/" TL_WATCHED_MARK
 #define SURVEY_WATCHED                                                                             \
-  "first=$(metadata $folders | sed 1q); [ -n \"$first\" ] || exit; echo " WATCHED_LINE "; "        \
+  "first=$(metadata $chunks | sed 1q); if [ -n \"$first\" ]; then echo " WATCHED_LINE "; "         \
   "du -sk archives | sed 's,archives,./ust,'; "                                                    \
-  "grep -a -o -m 2 -E '" TL_SESSION_FACTS_PATTERN "' \"$first\" | sed 's,^,./ust/:,'; exit; "
+  "grep -a -o -m 2 -E '" TL_SESSION_FACTS_PATTERN "' \"$first\" | sed 's,^,./ust/:,'; fi; "        \
+  "folders=$snapshots; "
 #define SURVEY_SCRIPT                                                                              \
   TL_RECORDING_FUNCTIONS                                                                           \
   "for root; do echo " SURVEY_MARK "; (cd \"$root\" || exit; " IS_GUARDED " && exit; "             \

@@ -20,11 +20,12 @@
 
 /* Shell functions for scripts that work on recordings. "metadata DIR…" and "parts DIR…" print, for
  * the kernel's and the applications' traces in each folder, one metadata file or the folder that
- * has them all, one on a line. $folders expands to the places that can hold a recording. */
+ * has them all, one on a line. $chunks, $snapshots and $folders, which has both and the folder
+ * itself, expand to the places that can hold a recording. */
 #define TL_RECORDING_FUNCTIONS                                                                     \
-  "export LC_ALL=C; nl='\n'; "                                                                     \
-  "folders='. ./*-[0-9][0-9][0-9][0-9][0-9][0-9]-[0-9]* ./[0-9]*T[0-9]*-[0-9]* "                   \
-  "./archives/[0-9]*T[0-9]*-[0-9]*'; "                                                             \
+  "export LC_ALL=C; nl=$(printf '\\nx'); nl=${nl%x}; "                                             \
+  "chunks='./[0-9]*T[0-9]*-[0-9]* ./archives/[0-9]*T[0-9]*-[0-9]*'; "                              \
+  "snapshots='./*-[0-9][0-9][0-9][0-9][0-9][0-9]-[0-9]*'; folders=\". $chunks $snapshots\"; "      \
   "first() { for m; do case $m in *\"$nl\"*) continue;; esac; "                                    \
   "if [ -s \"$m\" ]; then printf '%s\\n' \"$m\"; break; fi; done; }; "                             \
   "metadata() { for d; do [ -L \"$d\" ] && continue; first \"$d\"/kernel/metadata; "               \

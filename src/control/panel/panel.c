@@ -16,7 +16,7 @@
 
 #include <glib/gi18n.h>
 
-/* The sidebar leaves its room to the trace until there is a session to show. */
+/* The sidebar leaves its room to the trace until there is a session or a recording to show. */
 #define WIDTH_WITH_SESSIONS 290
 
 /* Polling shows up in a kernel trace, so it is rare while the user works in another window. */
@@ -243,13 +243,17 @@ on_job_finished (TlControlPanel *self, TlConnection *connection, const TlJob *jo
 static void
 on_hosts_changed (TlControlPanel *self)
 {
-  gboolean has_sessions = FALSE;
+  gboolean is_wide = FALSE;
 
   for (guint i = 0; i < tl_host_list_get_length (self->hosts); i++)
-    has_sessions |= tl_node_find (tl_connection_get_tree (tl_host_list_get (self->hosts, i)),
-                                  TL_NODE_SESSION, NULL) != NULL;
+    {
+      const TlNode *host = tl_connection_get_tree (tl_host_list_get (self->hosts, i));
 
-  gtk_widget_set_size_request (GTK_WIDGET (self), has_sessions ? WIDTH_WITH_SESSIONS : -1, -1);
+      is_wide |= tl_node_find (host, TL_NODE_SESSION, NULL) != NULL ||
+                 tl_node_find (host, TL_NODE_RECORDINGS, NULL) != NULL;
+    }
+
+  gtk_widget_set_size_request (GTK_WIDGET (self), is_wide ? WIDTH_WITH_SESSIONS : -1, -1);
 }
 
 /* Or the next command would go to the host that was selected before. */

@@ -18,6 +18,7 @@
 /* A folder without a trace of its own stands for its chunks or snapshots. */
 #define MEMBERS_SCRIPT                                                                             \
   TL_RECORDING_FUNCTIONS                                                                           \
+  "[ -z \"$(metadata $chunks)\" ] || folders=$chunks; "                                            \
   "[ -z \"$(metadata .)\" ] || folders=.; parts $folders; [ ! -f kallsyms ] || echo ./kallsyms; "
 
 /* A remote host's are not taken, since new files would be written through any link in them. */

@@ -32,12 +32,14 @@
   "[ -L \"$1/index\" ] || rm -f \"$1/index/${s##*/}.idx\"; done; "                                 \
   "rm -f \"$1/metadata\" || exit; { rmdir \"$1/index\"; rmdir -p \"$1\"; } 2>/dev/null; }; "
 
-/* $1 is the recording's folder, and $2 is set if it is a whole one. The other arguments are folders
- * to remove if that leaves them empty. */
+/* $1 is the recording's folder, and $2 is set if it is a whole one. Snapshots beside the chunks of
+ * a watched session are another's. The other arguments are folders to remove if that leaves them
+ * empty. */
 #define LEFT_MARK "tracelight-left"
 #define DELETE_SCRIPT                                                                              \
   TL_RECORDING_FUNCTIONS FILE_FUNCTIONS TRACE_FUNCTION                                             \
-      "cd \"$1\" || exit; top=$(pwd -P); [ -n \"$2\" ] || folders=.; "                             \
+      "cd \"$1\" || exit; top=$(pwd -P); [ ! -e " TL_WATCHED_MARK " ] || folders=\". $chunks\"; "  \
+      "[ -n \"$2\" ] || folders=.; "                                                               \
       "for d in $folders; do for t in \"$d\"/kernel \"$d\"/ust/*/* \"$d\"/ust/*/*/*; do "          \
       "delete_trace \"$t\"; done; [ -L \"$d\" ] || rmdir -p \"$d/ust\" 2>/dev/null; done; "        \
       "[ -z \"$(metadata $folders)\" ] || { echo " LEFT_MARK "; exit 0; }; "                       \
@@ -132,7 +134,10 @@ tl_delete_recording (TlClient *client, TlParams *params, GCancellable *cancellab
       !delete_files (client, sessions, recording, error))
     return FALSE;
 
-  if (tl_params_has (recording, "whole"))
+  g_autoptr (TlParams) entry = tl_ledger_find (tl_shell_get_host (shell), path);
+
+  /* Any other folder can have more recordings. */
+  if (entry != NULL && tl_params_has (entry, "subject"))
     tl_ledger_forget (tl_shell_get_host (shell), path, 0);
 
   g_autofree char *copy =

@@ -16,7 +16,8 @@
 
 /* Runs the command from $3 on in the folder $1, with what the script $2 prints as its operands. */
 #define MEMBERS_SCRIPT                                                                             \
-  "cd \"$1\" && members=$(eval \"$2\") || exit; shift 2; IFS='\n'; set -f; exec \"$@\" $members"
+  "cd \"$1\" && members=$(eval \"$2\") || exit; shift 2; IFS=$(printf '\\nx'); "                   \
+  "IFS=${IFS%x}; set -f; exec \"$@\" $members"
 
 typedef struct
 {

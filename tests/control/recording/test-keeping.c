@@ -214,6 +214,30 @@ test_chunks (Fixture *fixture, gconstpointer data)
   g_assert_false (g_file_test (root, G_FILE_TEST_EXISTS));
 }
 
+/* The chunks of a watched session are in CTF 2, and another session's kernel snapshots lie beside
+ * them. */
+static void
+test_watched_beside_snapshots (Fixture *fixture, gconstpointer data)
+{
+  g_autofree char *folder = tl_test_scratch_path ("shared");
+  g_autofree char *fixtures = tl_test_fixture_path (".");
+  g_autofree char *copying = tl_quote_command (TL_ARGV (
+      "sh", "-c",
+      "c=$1/archives/20261225T121201+0000-20261225T121202+0000-0; mkdir -p \"$c\" && "
+      "cp -r ctf2 \"$c/kernel\" && cp -r snapshots/*-2 \"$1\" && touch \"$1/" TL_WATCHED_MARK "\"",
+      "sh", folder));
+
+  g_free (run_in (fixture, fixtures, copying));
+  g_assert_true (tl_ledger_amend (NULL, folder, NULL, "machine", "board", NULL));
+  list (fixture);
+  g_assert_cmpuint (LEFT->children->len, ==, 2);
+
+  DO (tl_delete_recording, FIND (RECORDING, "board-server-ctf2-20261225-121201"), NULL);
+  g_assert_cmpuint (LEFT->children->len, ==, 1);
+  DO (tl_delete_recording, FIND (RECORDING, "board-snapshots-snapshot-3-20261225-114338"), NULL);
+  assert_contents (fixture, folder, ". ");
+}
+
 static void
 check_saving (Fixture *fixture, const char *root)
 {
@@ -312,6 +336,8 @@ main (int argc, char **argv)
   g_test_add ("/keeping/delete-only-what-was-shown", Fixture, NULL, set_up,
               test_delete_only_what_was_shown, tear_down);
   g_test_add ("/keeping/chunks", Fixture, NULL, set_up, test_chunks, tear_down);
+  g_test_add ("/keeping/watched-beside-snapshots", Fixture, NULL, set_up,
+              test_watched_beside_snapshots, tear_down);
   g_test_add ("/keeping/remote", Fixture, "remote", set_up, test_remote, tear_down);
   g_test_add_func ("/keeping/ledger-versions", test_ledger_versions);
   return tl_test_lttng_run ();

@@ -350,7 +350,9 @@ describe_recording (const TlNode *node, TlLook *look)
 
   look->title = node->parent->kind == TL_NODE_SESSION ? g_steal_pointer (&title)
                                                       : g_strdup_printf ("%s: %s", session, title);
-  look->remark = g_strdup_printf ("%s · %s", time, size);
+  look->remark = tl_params_match (node->params, "own_name!=&number!=")
+                     ? g_strdup_printf ("#%s · %s · %s", tl_node_get (node, "number"), time, size)
+                     : g_strdup_printf ("%s · %s", time, size);
 }
 
 static const struct
