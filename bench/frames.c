@@ -54,7 +54,7 @@ time_frames (TlScene *scene, const char *view, const char *filter)
   cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
   g_autoptr (GArray) times = g_array_new (FALSE, FALSE, sizeof (double));
   TlRange bounds = tl_axis_get_bounds (scene->axis);
-  int n_rows = tl_rows_get_count (scene->rows);
+  int n_rows = tl_row_tree_get_count (scene->rows);
 
   scene->width = WIDTH;
   scene->height = HEIGHT;
@@ -124,9 +124,10 @@ time_control_flow (TlCatalog *catalog, TlAxis *axis)
   printf ("Filter their rows by name\t%.1f\tms\n", get_cpu_ms () - start);
   tl_row_tree_search (tree, "");
 
-  g_autoptr (TlScene) scene = tl_scene_new (axis, TL_ROWS (tree), tl_thread_columns);
+  g_autoptr (TlScene) scene = tl_scene_new (axis, tree, tl_thread_columns);
 
-  tl_scene_add_overlay (scene, draw_overlay, rows);
+  scene->overlay = draw_overlay;
+  scene->overlay_data = rows;
   time_view (scene, catalog, "Control Flow");
 }
 
@@ -134,7 +135,7 @@ static void
 time_resources (TlCatalog *catalog, TlAxis *axis)
 {
   g_autoptr (TlRowTree) tree = tl_row_tree_new ();
-  g_autoptr (TlScene) scene = tl_scene_new (axis, TL_ROWS (tree), NULL);
+  g_autoptr (TlScene) scene = tl_scene_new (axis, tree, NULL);
 
   tl_resource_rows_fill (catalog, tree);
   tl_row_tree_commit (tree);
@@ -146,7 +147,7 @@ static void
 time_flame_chart (TlStacks *stacks, TlAxis *axis)
 {
   g_autoptr (TlRowTree) tree = tl_row_tree_new ();
-  g_autoptr (TlScene) scene = tl_scene_new (axis, TL_ROWS (tree), tl_stack_columns);
+  g_autoptr (TlScene) scene = tl_scene_new (axis, tree, tl_stack_columns);
 
   tl_stack_rows_fill (stacks, tree);
   tl_row_tree_commit (tree);
@@ -160,7 +161,7 @@ time_flame_graph (TlModel *model)
   g_autoptr (TlGraph) graph = tl_graph_new (model, &request, NULL, NULL);
   g_autoptr (TlAxis) axis = tl_axis_new_for_durations ();
   g_autoptr (TlRowTree) tree = tl_row_tree_new ();
-  g_autoptr (TlScene) scene = tl_scene_new (axis, TL_ROWS (tree), tl_graph_columns);
+  g_autoptr (TlScene) scene = tl_scene_new (axis, tree, tl_graph_columns);
 
   tl_axis_set_bounds (axis, (TlRange){ 0, graph->total_ns });
   tl_graph_rows_fill (graph, tree);

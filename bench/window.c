@@ -46,7 +46,7 @@ find_rows (GtkWidget *widget, gpointer found)
 
   if (TL_IS_TIMELINE (widget))
     *(gboolean *) found |=
-        tl_rows_get_count (tl_timeline_get_scene (TL_TIMELINE (widget))->rows) > 0;
+        tl_row_tree_get_count (tl_timeline_get_scene (TL_TIMELINE (widget))->rows) > 0;
   else if (GTK_IS_CONTAINER (widget))
     gtk_container_foreach (GTK_CONTAINER (widget), find_rows, found);
 }

@@ -113,7 +113,6 @@ views_sources = files(
   'timeline/rows/highlight.c',
   'timeline/rows/row-tree.c',
   'timeline/rows/row.c',
-  'timeline/rows/rows.c',
   'timeline/widget/axis-commands.c',
   'timeline/widget/mouse.c',
   'timeline/widget/timeline-commands.c',

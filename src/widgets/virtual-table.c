@@ -14,7 +14,6 @@ struct _TlVirtualTable
   GtkTreeView *tree;
   GtkListStore *store;
   GtkAdjustment *adjustment; /* In rows. */
-  GtkWidget *menu;
   guint fit_source;
 
   guint64 n_rows;
@@ -131,8 +130,7 @@ on_scroll (TlVirtualTable *self, GdkEventScroll *event)
 {
   double dx, dy;
 
-  if (!gdk_event_get_scroll_deltas ((GdkEvent *) event, &dx, &dy))
-    dy = (event->direction == GDK_SCROLL_DOWN) - (event->direction == GDK_SCROLL_UP);
+  tl_scroll_get_notches (event, &dx, &dy);
   if (fabs (dy) <= fabs (dx) || event->state & GDK_SHIFT_MASK)
     return GDK_EVENT_PROPAGATE;
 
@@ -258,7 +256,7 @@ on_button_press (TlVirtualTable *self, GdkEventButton *event)
     {
       if (!tl_row_span_contains (tl_virtual_table_get_selection (self), row))
         move_focus (self, (gint64) row, FALSE);
-      gtk_menu_popup_at_pointer (GTK_MENU (self->menu), (GdkEvent *) event);
+      tl_widget_ask_for_menu (GTK_WIDGET (self));
     }
   else if (event->type == GDK_2BUTTON_PRESS)
     emit_activated (self);
@@ -275,14 +273,6 @@ on_motion (TlVirtualTable *self, GdkEventMotion *event)
   if (event->state & GDK_BUTTON1_MASK && row != NO_ROW && row != self->focus)
     move_focus (self, (gint64) row, TRUE);
   return GDK_EVENT_PROPAGATE;
-}
-
-static gboolean
-on_popup_menu (TlVirtualTable *self)
-{
-  gtk_menu_popup_at_widget (GTK_MENU (self->menu), GTK_WIDGET (self->tree), GDK_GRAVITY_CENTER,
-                            GDK_GRAVITY_CENTER, NULL);
-  return GDK_EVENT_STOP;
 }
 
 /* The widget */
@@ -332,20 +322,16 @@ tl_virtual_table_init (TlVirtualTable *self)
   tl_connect_swapped (self->tree, "row-activated", emit_activated, self);
   tl_connect_swapped (self->tree, "button-press-event", on_button_press, self);
   tl_connect_swapped (self->tree, "motion-notify-event", on_motion, self);
-  tl_connect_swapped (self->tree, "popup-menu", on_popup_menu, self);
 }
 
 TlVirtualTable *
-tl_virtual_table_new (GtkListStore *store, GMenuModel *menu)
+tl_virtual_table_new (GtkListStore *store)
 {
   TlVirtualTable *self = g_object_new (TL_TYPE_VIRTUAL_TABLE, NULL);
 
   self->store = store;
   gtk_tree_view_set_model (self->tree, GTK_TREE_MODEL (store));
-  self->menu = gtk_menu_new_from_model (menu);
-  gtk_menu_attach_to_widget (GTK_MENU (self->menu), GTK_WIDGET (self), NULL);
   g_object_unref (store);
-  g_object_unref (menu);
   return self;
 }
 
@@ -401,7 +387,7 @@ tl_virtual_table_select (TlVirtualTable *self, TlRowSpan rows)
   self->focus = rows.count > 0 ? rows.first : NO_ROW;
   self->anchor = rows.count > 0 ? rows.first + rows.count - 1 : NO_ROW;
 
-  /* What led up to it matters too. */
+  /* It goes a third of the way down, so that the rows before it show too. */
   if (!tl_row_span_contains (tl_virtual_table_get_visible (self), rows.first))
     gtk_adjustment_set_value (self->adjustment,
                               (double) rows.first - floor (self->n_fitting / 3.0));

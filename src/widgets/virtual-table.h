@@ -4,7 +4,8 @@
  * Signals, all without arguments:
  *   scrolled    Other rows are in sight. The owner answers, now or later, with _show_rows().
  *   selected    By the user.
- *   activated   By a double click or Enter. */
+ *   activated   By a double click or Enter.
+ * A right click emits "popup-menu". */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -24,8 +25,8 @@ tl_row_span_contains (TlRowSpan rows, guint64 row)
   return row >= rows.first && row - rows.first < rows.count;
 }
 
-/* It takes over @store, whose rows it adds and removes, and @menu, which a right click opens. */
-TlVirtualTable *tl_virtual_table_new (GtkListStore *store, GMenuModel *menu);
+/* It takes over @store, whose rows it adds and removes. */
+TlVirtualTable *tl_virtual_table_new (GtkListStore *store);
 
 GtkTreeView *tl_virtual_table_get_tree (TlVirtualTable *self);
 

@@ -124,3 +124,21 @@ tl_widget_copy_text (GtkWidget *widget, const char *text)
 {
   gtk_clipboard_set_text (gtk_widget_get_clipboard (widget, GDK_SELECTION_CLIPBOARD), text, -1);
 }
+
+void
+tl_widget_ask_for_menu (GtkWidget *widget)
+{
+  gboolean is_handled;
+
+  g_signal_emit_by_name (widget, "popup-menu", &is_handled);
+}
+
+void
+tl_scroll_get_notches (const GdkEventScroll *event, double *dx, double *dy)
+{
+  if (gdk_event_get_scroll_deltas ((const GdkEvent *) event, dx, dy))
+    return;
+
+  *dx = (event->direction == GDK_SCROLL_RIGHT) - (event->direction == GDK_SCROLL_LEFT);
+  *dy = (event->direction == GDK_SCROLL_DOWN) - (event->direction == GDK_SCROLL_UP);
+}

@@ -42,3 +42,9 @@ void tl_widget_withdraw (GtkWidget *widget);
 void tl_container_clear (GtkWidget *container);
 
 void tl_widget_copy_text (GtkWidget *widget, const char *text);
+
+/* Emits "popup-menu", as the Menu key does. */
+void tl_widget_ask_for_menu (GtkWidget *widget);
+
+/* How far a wheel was turned. A touchpad gives fractions of a notch. */
+void tl_scroll_get_notches (const GdkEventScroll *event, double *dx, double *dy);

@@ -200,7 +200,7 @@ test_kernel_engineer (void)
   tl_ui_type ("The worst wait");
   expect ("A note on");
   tl_ui_key ("Return");
-  g_assert_cmpuint (tl_document_get_n_bookmarks (document), ==, 1);
+  g_assert_cmpuint (tl_document_get_bookmarks (document)->len, ==, 1);
 
   tl_ui_key ("bracketleft");
   g_assert_cmpuint (tl_document_get_thread (document), !=, victim);

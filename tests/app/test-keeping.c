@@ -90,7 +90,7 @@ test_bookmarks (void)
   g_assert_cmpstr (tl_document_get_bookmark (document, 1)->note, ==, "fine");
 
   tl_ui_key ("Home Delete");
-  g_assert_cmpuint (tl_document_get_n_bookmarks (document), ==, 1);
+  g_assert_cmpuint (tl_document_get_bookmarks (document)->len, ==, 1);
   g_assert_false (tl_ui_shows (view, "start"));
 
   /* It is saved without waiting for the trace to be closed. */
@@ -135,10 +135,10 @@ test_two_windows (void)
 
   TlWindow *window = tl_ui_open_sample ();
 
-  g_assert_cmpuint (tl_document_get_n_bookmarks (tl_window_get_document (window)), ==, 2);
+  g_assert_cmpuint (tl_document_get_bookmarks (tl_window_get_document (window))->len, ==, 2);
   tl_document_remove_bookmark (tl_window_get_document (window), 0);
   tl_ui_key ("F5");
-  g_assert_cmpuint (tl_document_get_n_bookmarks (tl_ui_wait_for_document (window)), ==, 1);
+  g_assert_cmpuint (tl_document_get_bookmarks (tl_ui_wait_for_document (window))->len, ==, 1);
 }
 
 static TlRow
@@ -146,7 +146,7 @@ get_first_row (TlWindow *window, const char *id)
 {
   TlTimelineView *view = TL_TIMELINE_VIEW (tl_ui_show_view (window, id));
 
-  return tl_rows_get (tl_timeline_view_get_scene (view)->rows, 0);
+  return tl_row_tree_get (tl_timeline_view_get_scene (view)->rows, 0);
 }
 
 static void
@@ -169,7 +169,7 @@ assert_fixture_is_restored (void)
   g_assert_cmpint (tl_range_length (tl_axis_get_visible (axis)), ==, 100 * TL_MILLISECOND);
   g_assert_cmpint (tl_axis_get_t2 (axis) - tl_axis_get_t1 (axis), ==, 10 * TL_MILLISECOND);
   g_assert_cmpstr (tl_document_get_filter (document), ==, "duration > 1ms");
-  g_assert_cmpuint (tl_document_get_n_bookmarks (document), ==, 2);
+  g_assert_cmpuint (tl_document_get_bookmarks (document)->len, ==, 2);
   TL_UI_WAIT (tl_ui_shows (tl_ui_find ("List of Bookmarks"), "10.0 ms\tThe slow request"));
 
   g_assert_cmpstr (get_first_row (window, "control-flow").name, ==, "worker-1");
@@ -231,7 +231,7 @@ static guint
 count_bookmarks (const char *path)
 {
   TlWindow *window = tl_ui_open (path);
-  guint n_bookmarks = tl_document_get_n_bookmarks (tl_window_get_document (window));
+  guint n_bookmarks = tl_document_get_bookmarks (tl_window_get_document (window))->len;
 
   tl_ui_close (window);
   return n_bookmarks;
@@ -289,7 +289,7 @@ test_moved_and_replaced (void)
   g_assert_no_errno (g_rename (place, moved));
   write_file (place, "[{\"ph\":\"X\",\"name\":\"main\",\"ts\":0,\"dur\":60}]");
   tl_ui_key ("F5");
-  g_assert_cmpuint (tl_document_get_n_bookmarks (tl_ui_wait_for_document (window)), ==, 0);
+  g_assert_cmpuint (tl_document_get_bookmarks (tl_ui_wait_for_document (window))->len, ==, 0);
   tl_ui_close (window);
 
   g_assert_cmpuint (count_bookmarks (place), ==, 0);

@@ -144,6 +144,12 @@ test_go_to_time (void)
   tl_ui_click_at (tl_ui_find ("Overview"), 1, MIDDLE, 8);
   g_assert_true (tl_axis_shows_all (axis));
 
+  /* The mouse's Back button takes one step on a timeline too. */
+  tl_axis_set_visible (axis, (TlRange){ origin, origin + 2 * TL_MILLISECOND });
+  tl_axis_set_visible (axis, (TlRange){ origin, origin + TL_MILLISECOND });
+  tl_ui_click_at (tl_ui_find ("Control Flow Timeline"), 500, 60, 8);
+  g_assert_cmpint (tl_range_length (tl_axis_get_visible (axis)), ==, 2 * TL_MILLISECOND);
+
   tl_ui_key ("F10 t s");
   TL_UI_WAIT (tl_ui_shows (tl_ui_find ("Start of the selection"), "\n0.100 000 000"));
   tl_ui_key ("F10 t u");

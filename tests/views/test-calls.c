@@ -73,10 +73,10 @@ get_scene (TlView *view)
 static int
 find_row (TlView *view, const char *name)
 {
-  TlRows *rows = get_scene (view)->rows;
+  TlRowTree *rows = get_scene (view)->rows;
 
-  for (int i = 0; i < tl_rows_get_count (rows); i++)
-    if (g_str_has_prefix (tl_rows_get (rows, i).name, name))
+  for (int i = 0; i < tl_row_tree_get_count (rows); i++)
+    if (g_str_has_prefix (tl_row_tree_get (rows, i).name, name))
       return i;
   return TL_ROW_INDEX_NONE;
 }
@@ -104,7 +104,7 @@ assert_row (TlView *view, const char *name, const char *expected)
 
   g_assert_cmpint (find_row (view, name), !=, TL_ROW_INDEX_NONE);
 
-  TlRow row = tl_rows_get (get_scene (view)->rows, find_row (view, name));
+  TlRow row = tl_row_tree_get (get_scene (view)->rows, find_row (view, name));
 
   tl_history_foreach (row.history, row.id, tl_history_get_extent (row.history, row.id), 0,
                       append_label, (gpointer[]){ &row, text });
@@ -192,9 +192,9 @@ test_chart_gaps (void)
   TlScene *scene = get_scene (view);
   g_autoptr (GString) shaded = g_string_new (NULL);
 
-  for (int i = 0; i < tl_rows_get_count (scene->rows); i++)
+  for (int i = 0; i < tl_row_tree_get_count (scene->rows); i++)
     {
-      TlRow row = tl_rows_get (scene->rows, i);
+      TlRow row = tl_row_tree_get (scene->rows, i);
       TlInterval call;
 
       for (guint j = 0; j < scene->gaps->len && !(row.flags & TL_ROW_IS_PART); j++)

@@ -1,4 +1,6 @@
 /* The Events view and the search box, through the real window. */
+#include "readers/open.h"
+#include "state/analyses/analyses.h"
 #include "support/cli.h"
 #include "support/ui.h"
 #include "views/events/cursor.h"
@@ -129,8 +131,7 @@ test_billions_of_rows (void)
   GtkTreeViewColumn *column = gtk_tree_view_column_new_with_attributes (
       "Row", gtk_cell_renderer_text_new (), "text", 0, NULL);
 
-  table =
-      tl_virtual_table_new (gtk_list_store_new (1, G_TYPE_STRING), G_MENU_MODEL (g_menu_new ()));
+  table = tl_virtual_table_new (gtk_list_store_new (1, G_TYPE_STRING));
   gtk_tree_view_column_set_sizing (column, GTK_TREE_VIEW_COLUMN_FIXED);
   gtk_tree_view_append_column (tl_virtual_table_get_tree (table), column);
   g_signal_connect (table, "scrolled", G_CALLBACK (show_numbers), NULL);
@@ -295,6 +296,39 @@ test_copy_and_export (void)
   assert_exports ("Export All Matches as CSV…", "all.csv", csv);
 }
 
+/* The table is in sight before loading ends, which is when the covered range becomes known. */
+static void
+test_opens_where_covered (void)
+{
+  g_autofree char *path = tl_test_fixture_path ("snapshots");
+  g_autoptr (TlTraceset) traceset =
+      tl_open_traceset ((const char *[]){ path, NULL }, NULL, NULL, NULL);
+  g_autoptr (TlModel) model = tl_model_new (traceset, TL_MODEL_NO_CACHE);
+  g_autoptr (TlDocument) snapshot = tl_document_new ("snapshot", model);
+  GtkWidget *window = gtk_window_new (GTK_WINDOW_TOPLEVEL);
+  const TlViewInfo *const *info = tl_view_list ();
+
+  while (!g_str_equal ((*info)->id, "events"))
+    info++;
+
+  view = tl_view_new (*info, snapshot);
+  gtk_container_add (GTK_CONTAINER (window), GTK_WIDGET (view));
+  gtk_window_set_default_size (GTK_WINDOW (window), 600, 200);
+  gtk_widget_show (window);
+  tl_ui_settle ();
+  tl_document_load (snapshot);
+  TL_UI_WAIT (!tl_document_is_loading (snapshot));
+  tl_ui_settle ();
+
+  TlRange covered = tl_axis_get_visible (tl_document_get_axis (snapshot));
+  guint64 first_covered = tl_model_count_events_before (model, covered.begin);
+  TlRowSpan rows = tl_virtual_table_get_visible (tl_ui_find_type (view, TL_TYPE_VIRTUAL_TABLE));
+
+  g_assert_cmpuint (first_covered, >, rows.count);
+  g_assert_true (tl_row_span_contains (rows, first_covered));
+  gtk_widget_destroy (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -302,6 +336,7 @@ main (int argc, char **argv)
   tl_ui_add ("/events/browse", test_browse);
   tl_ui_add ("/events/billions-of-rows", test_billions_of_rows);
   tl_ui_add ("/events/follows-timelines", test_follows_timelines);
+  tl_ui_add ("/events/opens-where-covered", test_opens_where_covered);
   tl_ui_add ("/events/search", test_search);
   tl_ui_add ("/events/stop", test_stop);
   tl_ui_add ("/events/mistakes", test_mistakes);

@@ -24,7 +24,7 @@ test_rows (void)
 
   TlTimelineView *view = TL_TIMELINE_VIEW (tl_ui_show_view (window, "plugins"));
 
-  TL_UI_WAIT (tl_row_tree_get_n_nodes (tl_timeline_view_get_tree (view)) == 3);
+  TL_UI_WAIT (tl_row_tree_get_n_nodes (tl_timeline_view_get_scene (view)->rows) == 3);
   dup2 (report, STDOUT_FILENO);
   close (report);
 

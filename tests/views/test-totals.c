@@ -124,8 +124,9 @@ test_statistics_lead_on (void)
 
   TlScene *scene = tl_timeline_view_get_scene (TL_TIMELINE_VIEW (get_front_view (window)));
 
-  g_assert_cmpstr (tl_rows_get (scene->rows, tl_rows_find (scene->rows, scene->selected_key)).name,
-                   ==, "CPU 2");
+  g_assert_cmpstr (
+      tl_row_tree_get (scene->rows, tl_row_tree_find (scene->rows, scene->selected_key)).name, ==,
+      "CPU 2");
 }
 
 static void
@@ -182,7 +183,7 @@ static TlTime
 click_highest_point (TlView *view, int index)
 {
   TlScene *scene = get_scene (view);
-  TlRow row = tl_rows_get (scene->rows, index);
+  TlRow row = tl_row_tree_get (scene->rows, index);
   TlBox box = tl_scene_get_row_box (scene, index);
 
   for (int y = box.y; y < box.y + box.height; y++)
@@ -212,7 +213,7 @@ test_cpu_usage (void)
   TlTime whole = tl_ui_get_number (threads, "client", time_column);
   TlTime start = tl_model_get_range (tl_view_get_model (view)).begin;
 
-  g_assert_cmpint (tl_rows_get_count (get_scene (view)->rows), ==, 1 + 4);
+  g_assert_cmpint (tl_row_tree_get_count (get_scene (view)->rows), ==, 1 + 4);
   g_assert_cmpint (
       tl_ui_get_number (tl_ui_find_table ("Busiest processes"), "workload-instru", time_column), >,
       whole);
@@ -331,7 +332,7 @@ test_disk (void)
   g_autofree char *csv = tl_table_to_csv (tl_ui_find_table ("Disk requests"), FALSE);
 
   g_assert_nonnull (strstr (csv, "vda write,8,983040,"));
-  g_assert_cmpstr (tl_rows_get (get_scene (view)->rows, 0).name, ==, "vda throughput");
+  g_assert_cmpstr (tl_row_tree_get (get_scene (view)->rows, 0).name, ==, "vda throughput");
 
   TlTime clicked = click_highest_point (view, 1);
 
@@ -357,7 +358,7 @@ test_signals (void)
 
   TlView *view = tl_ui_show_view (tl_ui_open (path), "signals");
   g_autofree char *csv = tl_table_to_csv (tl_ui_find_table ("Signal deliveries"), FALSE);
-  TlRow second = tl_rows_get (get_scene (view)->rows, 1);
+  TlRow second = tl_row_tree_get (get_scene (view)->rows, 1);
   g_autoptr (GString) label = g_string_new (NULL);
   TlInterval bar;
 

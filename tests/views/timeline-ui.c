@@ -19,7 +19,7 @@ tl_timeline_ui_show (TlWindow *window, const char *id)
 int
 tl_timeline_ui_count (const TlTimelineUi *self)
 {
-  return tl_rows_get_count (self->scene->rows);
+  return tl_row_tree_get_count (self->scene->rows);
 }
 
 TlRow
@@ -27,7 +27,7 @@ tl_timeline_ui_get (const TlTimelineUi *self, int index)
 {
   g_assert_cmpint (index, >=, 0);
   g_assert_cmpint (index, <, tl_timeline_ui_count (self));
-  return tl_rows_get (self->scene->rows, index);
+  return tl_row_tree_get (self->scene->rows, index);
 }
 
 TlRow

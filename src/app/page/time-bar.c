@@ -48,13 +48,13 @@ tl_time_bar_init (TlTimeBar *self)
 static void
 go_back (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  tl_axis_go_back (TL_TIME_BAR (data)->axis);
+  tl_axis_retrace (TL_TIME_BAR (data)->axis, -1);
 }
 
 static void
 go_forward (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  tl_axis_go_forward (TL_TIME_BAR (data)->axis);
+  tl_axis_retrace (TL_TIME_BAR (data)->axis, 1);
 }
 
 static void
@@ -145,7 +145,7 @@ ask_for_note (GSimpleAction *action, GVariant *parameter, gpointer data)
                               : g_strdup_printf (_ ("A note on the %s from %s"), length, begin);
   const char *note = "";
 
-  for (guint i = 0; i < tl_document_get_n_bookmarks (self->document); i++)
+  for (guint i = 0; i < tl_document_get_bookmarks (self->document)->len; i++)
     {
       const TlBookmark *bookmark = tl_document_get_bookmark (self->document, i);
 
@@ -159,7 +159,7 @@ ask_for_note (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 step_to_bookmark (TlTimeBar *self, int direction)
 {
-  guint n_bookmarks = tl_document_get_n_bookmarks (self->document);
+  guint n_bookmarks = tl_document_get_bookmarks (self->document)->len;
   gboolean has_selection = tl_axis_get_t1 (self->axis) != TL_TIME_NONE;
 
   for (guint i = 0; i < n_bookmarks; i++)
@@ -194,8 +194,8 @@ go_to_previous_bookmark (GSimpleAction *action, GVariant *parameter, gpointer se
 static void
 update_actions (TlTimeBar *self)
 {
-  tl_action_set_enabled (self->actions, "back", tl_axis_can_go_back (self->axis));
-  tl_action_set_enabled (self->actions, "forward", tl_axis_can_go_forward (self->axis));
+  tl_action_set_enabled (self->actions, "back", tl_axis_can_retrace (self->axis, -1));
+  tl_action_set_enabled (self->actions, "forward", tl_axis_can_retrace (self->axis, 1));
 }
 
 static GtkWidget *

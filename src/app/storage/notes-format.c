@@ -209,7 +209,7 @@ tl_notes_format_capture (TlDocument *document, const TlNotesSubject *subject)
                                   g_strv_length ((char **) values));
     }
 
-  for (guint i = 0; i < tl_document_get_n_bookmarks (document); i++)
+  for (guint i = 0; i < tl_document_get_bookmarks (document)->len; i++)
     write_bookmark (file, tl_document_get_bookmark (document, i));
   return file;
 }

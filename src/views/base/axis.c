@@ -21,7 +21,7 @@ struct _TlAxis
   TlRange bounds;
   TlRange wanted; /* TL_RANGE_ALL to follow the bounds. */
   TlRange visible;
-  double pan_remainder; /* The part of a nanosecond that panning still owes. */
+  double pan_remainder; /* The fraction of a nanosecond left over from earlier pans. */
 
   GArray *earlier; /* TlRange: what was wanted. */
   GArray *later;
@@ -304,20 +304,17 @@ tl_axis_slide (TlAxis *self, TlRange range)
 }
 
 gboolean
-tl_axis_can_go_back (TlAxis *self)
+tl_axis_can_retrace (TlAxis *self, int direction)
 {
-  return self->earlier->len > 0;
+  return (direction < 0 ? self->earlier : self->later)->len > 0;
 }
 
-gboolean
-tl_axis_can_go_forward (TlAxis *self)
+void
+tl_axis_retrace (TlAxis *self, int direction)
 {
-  return self->later->len > 0;
-}
+  GArray *from = direction < 0 ? self->earlier : self->later;
+  GArray *to = direction < 0 ? self->later : self->earlier;
 
-static void
-retrace (TlAxis *self, GArray *from, GArray *to)
-{
   if (from->len == 0)
     return;
 
@@ -327,18 +324,6 @@ retrace (TlAxis *self, GArray *from, GArray *to)
   g_array_append_val (to, self->wanted);
   self->last_move = MOVE_JUMP;
   want (self, range);
-}
-
-void
-tl_axis_go_back (TlAxis *self)
-{
-  retrace (self, self->earlier, self->later);
-}
-
-void
-tl_axis_go_forward (TlAxis *self)
-{
-  retrace (self, self->later, self->earlier);
 }
 
 TlTime
@@ -372,14 +357,18 @@ tl_axis_clear_selection (TlAxis *self)
   tl_axis_select (self, TL_TIME_NONE, TL_TIME_NONE);
 }
 
+TlRange
+tl_axis_get_selection (TlAxis *self)
+{
+  return (TlRange){ MIN (self->t1, self->t2), MAX (self->t1, self->t2) };
+}
+
 gboolean
 tl_axis_get_selected_range (TlAxis *self, TlRange *range)
 {
-  if (self->t1 == self->t2)
-    return FALSE;
-
-  *range = (TlRange){ MIN (self->t1, self->t2), MAX (self->t1, self->t2) };
-  return TRUE;
+  if (self->t1 != self->t2)
+    *range = tl_axis_get_selection (self);
+  return self->t1 != self->t2;
 }
 
 TlTime

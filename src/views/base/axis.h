@@ -26,7 +26,7 @@ void tl_axis_set_bounds (TlAxis *self, TlRange bounds);
 TlRange tl_axis_get_visible (TlAxis *self);
 gboolean tl_axis_shows_all (TlAxis *self);
 
-/* Each of these is one step for tl_axis_go_back(). */
+/* Each of these is one step for tl_axis_retrace(). */
 void tl_axis_set_visible (TlAxis *self, TlRange range);
 void tl_axis_show_all (TlAxis *self);
 /* Centres @time, at the same zoom, unless it is visible. */
@@ -43,10 +43,9 @@ void tl_axis_zoom (TlAxis *self, double factor, TlTime anchor);
 void tl_axis_pan (TlAxis *self, double fraction);
 void tl_axis_slide (TlAxis *self, TlRange range);
 
-gboolean tl_axis_can_go_back (TlAxis *self);
-gboolean tl_axis_can_go_forward (TlAxis *self);
-void tl_axis_go_back (TlAxis *self);
-void tl_axis_go_forward (TlAxis *self);
+/* Goes back to the previous range if @direction is -1, or forward again if it is 1. */
+void tl_axis_retrace (TlAxis *self, int direction);
+gboolean tl_axis_can_retrace (TlAxis *self, int direction);
 
 /* T1 is where the selection was begun and T2 where it was ended, which can be earlier. They are
  * equal for an instant, and TL_TIME_NONE without a selection. */
@@ -54,7 +53,9 @@ TlTime tl_axis_get_t1 (TlAxis *self);
 TlTime tl_axis_get_t2 (TlAxis *self);
 void tl_axis_select (TlAxis *self, TlTime t1, TlTime t2);
 void tl_axis_clear_selection (TlAxis *self);
-/* From the earlier to the later. Returns: FALSE, leaving @range alone, unless they differ. */
+/* From the earlier of T1 and T2 to the later. */
+TlRange tl_axis_get_selection (TlAxis *self);
+/* The same. Returns: FALSE, leaving @range alone, unless they differ. */
 gboolean tl_axis_get_selected_range (TlAxis *self, TlRange *range);
 
 /* The time under the mouse pointer, or TL_TIME_NONE. */

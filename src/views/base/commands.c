@@ -23,7 +23,10 @@ on_activate (GSimpleAction *action, GVariant *parameter, gpointer view)
 {
   const TlCommand *command = g_object_get_data (G_OBJECT (action), COMMAND_KEY);
 
-  command->activate (view);
+  if (command->activate_with != NULL)
+    command->activate_with (view, command->argument);
+  else
+    command->activate (view);
 }
 
 static void
@@ -211,9 +214,10 @@ tl_commands_find_key (GPtrArray *commands, const GdkEventKey *event)
   return NULL;
 }
 
-void
-tl_commands_pop_up (TlView *view, GtkWidget *widget, const GdkEvent *event)
+gboolean
+tl_commands_pop_up (TlView *view, GtkWidget *widget)
 {
+  g_autoptr (GdkEvent) event = gtk_get_current_event ();
   GList *menus = gtk_menu_get_for_attach_widget (widget);
   GtkMenu *menu = menus ? menus->data : NULL;
 
@@ -226,8 +230,9 @@ tl_commands_pop_up (TlView *view, GtkWidget *widget, const GdkEvent *event)
       gtk_menu_attach_to_widget (menu, widget, NULL);
     }
 
-  if (event != NULL)
+  if (event != NULL && event->type != GDK_KEY_PRESS)
     gtk_menu_popup_at_pointer (menu, event);
   else
     gtk_menu_popup_at_widget (menu, widget, GDK_GRAVITY_NORTH, GDK_GRAVITY_NORTH, NULL);
+  return GDK_EVENT_STOP;
 }

@@ -88,15 +88,20 @@ tl_details_add_section (TlDetails *self, const char *heading)
 }
 
 void
+tl_details_take (TlDetails *self, const char *key, char *text)
+{
+  tl_details_add_link (self, key, text, NULL);
+  g_free (text);
+}
+
+void
 tl_details_add (TlDetails *self, const char *key, const char *format, ...)
 {
   va_list arguments;
 
   va_start (arguments, format);
-  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  tl_details_take (self, key, g_strdup_vprintf (format, arguments));
   va_end (arguments);
-
-  tl_details_add_link (self, key, text, NULL);
 }
 
 void
@@ -114,9 +119,7 @@ tl_details_add_time (TlDetails *self, const char *key, TlTime time)
 void
 tl_details_add_range (TlDetails *self, TlRange range)
 {
-  g_autofree char *duration = tl_duration_format_exact (tl_range_length (range));
-
   tl_details_add_time (self, _ ("Start"), range.begin);
   tl_details_add_time (self, _ ("Stop"), range.end);
-  tl_details_add (self, _ ("Duration"), "%s", duration);
+  tl_details_take (self, _ ("Duration"), tl_duration_format_exact (tl_range_length (range)));
 }

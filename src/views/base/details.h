@@ -32,6 +32,8 @@ void tl_details_add_section (TlDetails *self, const char *heading);
 
 void tl_details_add (TlDetails *self, const char *key, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
+/* The same for ready text, which it frees. */
+void tl_details_take (TlDetails *self, const char *key, char *text);
 void tl_details_add_link (TlDetails *self, const char *key, const char *text, const TlTarget *link);
 void tl_details_add_time (TlDetails *self, const char *key, TlTime time);
 

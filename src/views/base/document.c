@@ -4,7 +4,6 @@
 #include "core/threads/workers.h"
 #include "core/trace/output-guard.h"
 #include "state/analyses/coverage/coverage.h"
-#include "views/base/document-list.h"
 
 #include <gtk/gtk.h>
 
@@ -177,7 +176,7 @@ announce_growth (TlDocument *self)
 
 static gboolean poll_model (gpointer data);
 
-/* As an idle, it comes after the views have refreshed and drawn. */
+/* It runs as an idle, so the time since the poll includes refreshing and drawing the views. */
 static gboolean
 schedule_poll (gpointer data)
 {
@@ -204,8 +203,8 @@ poll_model (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* On few cores, loading must leave one to the window. It has a thread of its own, since a thread
- * cannot take its priority back. */
+/* Loading runs at a low priority, so that the window stays responsive on few cores. It cannot use
+ * a pool's thread, since a thread cannot raise its priority again. */
 static gpointer
 load_in_thread (gpointer data)
 {
@@ -218,14 +217,14 @@ load_in_thread (gpointer data)
   return NULL;
 }
 
-/* Before its CPUs are all covered, a snapshot says little. A range that the user chose stays. */
+/* A snapshot opens on the range that all its CPUs cover, unless the user has chosen another. */
 static void
 show_covered_range (TlDocument *self)
 {
   TlRange range = tl_coverage_get_opening_range (self->model);
 
   if (!tl_range_is_empty (range) && tl_axis_shows_all (self->axis) &&
-      !tl_axis_can_go_back (self->axis) && !tl_axis_can_go_forward (self->axis))
+      !tl_axis_can_retrace (self->axis, -1) && !tl_axis_can_retrace (self->axis, 1))
     tl_axis_set_visible (self->axis, (TlRange){ range.begin, range.end + 1 });
 }
 
@@ -308,6 +307,21 @@ tl_document_set_filter (TlDocument *self, const char *filter)
   g_signal_emit (self, signals[FILTER_CHANGED], 0);
 }
 
+TlFilter *
+tl_document_parse_filter (TlDocument *self, const char *text, TlFilterSpan *mistake, GError **error)
+{
+  return tl_filter_parse (text, tl_axis_get_time_style (self->axis),
+                          tl_axis_get_origin (self->axis), mistake, error);
+}
+
+TlFilter *
+tl_document_dup_parsed_filter (TlDocument *self)
+{
+  TlFilter *filter = tl_document_parse_filter (self, self->filter, NULL, NULL);
+
+  return filter ? filter : tl_document_parse_filter (self, "", NULL, NULL);
+}
+
 const TlDetails *
 tl_document_get_details (TlDocument *self)
 {
@@ -322,18 +336,10 @@ tl_document_set_details (TlDocument *self, TlDetails *details)
   g_signal_emit (self, signals[DETAILS_CHANGED], 0);
 }
 
-guint
-tl_document_get_n_bookmarks (TlDocument *self)
+GArray *
+tl_document_get_bookmarks (TlDocument *self)
 {
-  return self->bookmarks->len;
-}
-
-const TlBookmark *
-tl_document_get_bookmark (TlDocument *self, guint index)
-{
-  g_return_val_if_fail (index < self->bookmarks->len, NULL);
-
-  return &g_array_index (self->bookmarks, TlBookmark, index);
+  return self->bookmarks;
 }
 
 int

@@ -14,6 +14,7 @@
  * The visible range, T1 and T2, and the time style are the axis's. */
 #pragma once
 
+#include "core/filter/filter.h"
 #include "state/model/model.h"
 #include "views/base/axis.h"
 #include "views/base/details.h"
@@ -31,6 +32,8 @@ typedef struct
 int tl_bookmark_compare_range (const TlBookmark *bookmark, TlRange range);
 
 TlDocument *tl_document_new (const char *title, TlModel *model);
+/* Returns: (transfer none): every open TlDocument, the oldest first. */
+const GList *tl_document_list (void);
 
 const char *tl_document_get_title (TlDocument *self);
 TlModel *tl_document_get_model (TlDocument *self);
@@ -49,16 +52,26 @@ void tl_document_select_thread (TlDocument *self, TlThreadId thread);
 /* The expression that dims the timelines; empty for none. */
 const char *tl_document_get_filter (TlDocument *self);
 void tl_document_set_filter (TlDocument *self, const char *filter);
+/* Returns: an empty filter if the expression is not valid. */
+TlFilter *tl_document_dup_parsed_filter (TlDocument *self);
+/* Like tl_filter_parse(), with times read as this document shows them. */
+TlFilter *tl_document_parse_filter (TlDocument *self, const char *text, TlFilterSpan *mistake,
+                                    GError **error);
 
 /* Both are nullable. The document takes @details over. */
 const TlDetails *tl_document_get_details (TlDocument *self);
 void tl_document_set_details (TlDocument *self, TlDetails *details);
 
 /* In time order. A bookmark on the same range as another replaces it. */
-guint tl_document_get_n_bookmarks (TlDocument *self);
-const TlBookmark *tl_document_get_bookmark (TlDocument *self, guint index);
+GArray *tl_document_get_bookmarks (TlDocument *self); /* TlBookmark, read-only. */
 void tl_document_add_bookmark (TlDocument *self, TlRange range, const char *note);
 void tl_document_remove_bookmark (TlDocument *self, guint index);
+
+static inline const TlBookmark *
+tl_document_get_bookmark (TlDocument *self, guint index)
+{
+  return &g_array_index (tl_document_get_bookmarks (self), TlBookmark, index);
+}
 
 /* A view's saved state for this trace, such as its pins: a list of UTF-8 strings under a key like
  * "control-flow.pins". It is restored before any view is made. Returns: (transfer none): an empty

@@ -5,7 +5,7 @@
 
 #define QUERIES_KEY "tl-queries"
 
-/* The view holds it, and so does the request that runs. */
+/* The view holds a reference to it, and so does a running request. */
 G_DECLARE_FINAL_TYPE (TlQuery, tl_query, TL, QUERY, GObject)
 
 struct _TlQuery

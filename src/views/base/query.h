@@ -1,4 +1,4 @@
-/* Work that a view does off the main loop, of which only the latest request matters. */
+/* Runs a view's slow work on a thread. A new request cancels the previous one. */
 #pragma once
 
 #include "views/base/view.h"
@@ -7,14 +7,15 @@ typedef struct _TlQuery TlQuery;
 
 typedef struct
 {
-  /* On a thread, where it must not touch the view. An error goes to the info bar.
-   * Returns: the result. */
+  /* Computes the result on a thread, so it must not touch the view. An error is shown in the
+   * window's info bar. */
   gpointer (*run) (TlModel *model, gpointer request, GCancellable *cancellable, GError **error);
 
-  /* On the main loop, unless the query failed or was cancelled. It takes @result over. */
+  /* Receives @result on the main thread, and must free it. It is not called if the request failed
+   * or was cancelled. */
   void (*done) (TlView *view, gpointer result);
 
-  GDestroyNotify free_request; /* Nullable, as is the next. */
+  GDestroyNotify free_request; /* Either can be NULL. */
   GDestroyNotify free_result;
 } TlQueryFuncs;
 
@@ -22,15 +23,17 @@ typedef struct
  * toolbar shows a spinner while it runs. @funcs must be static. */
 TlQuery *tl_query_new (TlView *view, const TlQueryFuncs *funcs);
 
-/* Takes @request over, and cancels the one before it. No two of them run at once. */
+/* Cancels the previous request, and runs @request once that has ended. The query frees @request. */
 void tl_query_start (TlQuery *self, gpointer request);
 void tl_query_cancel (TlQuery *self);
 gboolean tl_query_is_running (TlQuery *self);
 double tl_query_get_progress (TlQuery *self);
 
-/* Call it when the model has changed, before starting again. While the trace loads, a running
- * request is left to finish, or none ever might; the view then gets TL_CHANGE_MODEL once more.
- * Returns: whether that is so, and the view should start nothing now. */
+/* A loading trace changes several times a second, so a slow request that restarted at each change
+ * would never finish. Call this on TL_CHANGE_MODEL, before tl_query_start().
+ * Returns: TRUE if the trace is loading and a request is running. The view should then start
+ * nothing: it gets TL_CHANGE_MODEL again when that request ends. */
 gboolean tl_query_postpone (TlQuery *self);
-/* The same for all of a view's queries, which would otherwise keep refreshing each other. */
+/* The same for a view with several queries: TRUE if any is running. Asked one by one, the end of
+ * each would restart the others. */
 gboolean tl_queries_postpone (TlView *view);

@@ -32,6 +32,10 @@ typedef struct
   void (*toggle) (TlView *view, gboolean is_on); /* Instead of @activate. */
   TlCommandFlags flags;
   const char *submenu; /* Nullable. Adjacent commands with the same one share it. */
+
+  /* Instead of @activate, for commands that differ only in @argument. */
+  void (*activate_with) (TlView *view, int argument);
+  int argument;
 } TlCommand;
 
 typedef enum

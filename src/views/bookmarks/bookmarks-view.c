@@ -29,7 +29,7 @@ G_DEFINE_FINAL_TYPE (TlBookmarksView, tl_bookmarks_view, TL_TYPE_VIEW)
 static int
 count_bookmarks (TlView *view)
 {
-  return tl_document_get_n_bookmarks (tl_view_get_document (view));
+  return tl_document_get_bookmarks (tl_view_get_document (view))->len;
 }
 
 /* Returns: -1 if no bookmark is under the cursor. */

@@ -44,11 +44,9 @@ typedef struct
 TlVirtualTable *
 tl_line_table_new (TlView *view)
 {
-  g_autoptr (GPtrArray) commands = tl_commands_list (tl_view_get_info (view));
   TlVirtualTable *table = tl_virtual_table_new (
       gtk_list_store_new (COLUMN_STYLE + 1, G_TYPE_STRING, G_TYPE_STRING, G_TYPE_STRING,
-                          G_TYPE_STRING, G_TYPE_STRING, PANGO_TYPE_STYLE),
-      tl_commands_create_menu (commands));
+                          G_TYPE_STRING, G_TYPE_STRING, PANGO_TYPE_STYLE));
   GtkTreeView *tree = tl_virtual_table_get_tree (table);
 
   for (guint i = 0; i < COLUMN_FUNCTION; i++)
@@ -60,6 +58,7 @@ tl_line_table_new (TlView *view)
   gtk_tree_view_column_add_attribute (gtk_tree_view_get_column (tree, COLUMN_FUNCTION), cell,
                                       "style", COLUMN_STYLE);
   tl_widget_set_accessible_name (GTK_WIDGET (tree), _ ("Calls in time order"));
+  tl_connect_swapped (table, "popup-menu", tl_commands_pop_up, view);
   return table;
 }
 

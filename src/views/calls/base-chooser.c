@@ -1,7 +1,6 @@
 #include "views/calls/base-chooser.h"
 
 #include "views/base/dialog.h"
-#include "views/base/document-list.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>

@@ -72,9 +72,9 @@ draw_scales (TlScene *scene, TlCanvas *canvas, gpointer data)
   TlBox area = tl_scene_get_time_area (scene);
 
   tl_canvas_clip (canvas, (TlBox){ 0, area.y, area.x, area.height });
-  for (int index = 0; index < tl_rows_get_count (scene->rows); index++)
+  for (int index = 0; index < tl_row_tree_get_count (scene->rows); index++)
     {
-      const TlChart *chart = tl_rows_get (scene->rows, index).data;
+      const TlChart *chart = tl_row_tree_get (scene->rows, index).data;
       TlBox box = tl_scene_get_row_box (scene, index);
 
       if (chart != NULL && chart->draw_scale != NULL && box.y + box.height > area.y &&
@@ -90,7 +90,7 @@ tl_chart_view_wrap (TlTimelineView *view, GtkWidget *timeline)
 
   get_scene (self)->row_lines = get_setup (self)->has_bars ? 1 : MIN_ROW_LINES;
   get_scene (self)->stretches_rows = !get_setup (self)->has_bars;
-  tl_scene_add_overlay (get_scene (self), draw_scales, NULL);
+  get_scene (self)->overlay = draw_scales;
   g_signal_connect_data (timeline, "size-allocate", G_CALLBACK (on_timeline_allocated), self, NULL,
                          G_CONNECT_AFTER | G_CONNECT_SWAPPED);
   return tl_split_new (GTK_ORIENTATION_VERTICAL, timeline, get_setup (self)->create_pane (self),
@@ -133,7 +133,7 @@ on_clicked (TlChartView *self, const TlPoint *point)
   if (index == TL_ROW_INDEX_NONE)
     return;
 
-  TlRow row = tl_rows_get (scene->rows, index);
+  TlRow row = tl_row_tree_get (scene->rows, index);
   TlBox box = tl_scene_get_row_box (scene, index);
   const TlLatencyCase *latency = tl_scatter_chart_find (&row, scene, box, *point);
 

@@ -11,20 +11,29 @@ is_active (TlHistory *history, TlRowId row, TlRange range)
          summary.time[TL_THREAD_WAIT_CPU] > 0;
 }
 
-GBytes *
-tl_find_dull_threads (const TlCatalog *catalog, TlRange range, TlDullness dullness,
-                      GCancellable *cancellable)
+void
+tl_dull_request_free (gpointer request)
 {
+  tl_catalog_unref (((TlDullRequest *) request)->catalog);
+  g_free (request);
+}
+
+gpointer
+tl_find_dull_threads (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
+{
+  const TlDullRequest *self = request;
+  const TlCatalog *catalog = self->catalog;
   guint8 *is_dull = g_malloc0 (catalog->n_threads + 1);
 
   for (TlThreadId id = 1; id <= catalog->n_threads && !g_cancellable_is_cancelled (cancellable);
        id++)
     {
       TlRowId row = catalog->threads[id].row;
-      TlRange alive = tl_range_intersect (tl_history_get_extent (catalog->history, row), range);
+      TlRange alive =
+          tl_range_intersect (tl_history_get_extent (catalog->history, row), self->range);
 
       is_dull[id] = tl_range_is_empty (alive) ||
-                    (dullness == TL_DULL_IF_INACTIVE && !is_active (catalog->history, row, alive));
+                    (self->needs_activity && !is_active (catalog->history, row, alive));
     }
   return g_bytes_new_take (is_dull, catalog->n_threads + 1);
 }

@@ -3,12 +3,15 @@
 
 #include "state/analyses/timelines/catalog.h"
 
-typedef enum
+typedef struct
 {
-  TL_DULL_IF_ABSENT,   /* It is not alive there. */
-  TL_DULL_IF_INACTIVE, /* It neither runs nor waits for a CPU there. */
-} TlDullness;
+  TlCatalog *catalog;
+  TlRange range;
+  gboolean needs_activity; /* Being alive is not enough: a thread must run or wait for a CPU. */
+} TlDullRequest;
 
-/* Returns: a byte for each thread id, 1 if it has nothing to show; incomplete if cancelled. */
-GBytes *tl_find_dull_threads (const TlCatalog *catalog, TlRange range, TlDullness dullness,
-                              GCancellable *cancellable);
+void tl_dull_request_free (gpointer request);
+
+/* For a TlQuery. Returns: a GBytes with a byte for each thread id, 1 if it has nothing to show. */
+gpointer tl_find_dull_threads (TlModel *model, gpointer request, GCancellable *cancellable,
+                               GError **error);

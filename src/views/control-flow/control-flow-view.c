@@ -74,37 +74,16 @@ draw_overlay (TlScene *scene, TlCanvas *canvas, gpointer data)
 {
   TlControlFlowView *self = data;
 
-  if (self->rows != NULL && tl_view_get_toggle (data, "migrations"))
+  if (self->rows == NULL)
+    return;
+  if (tl_view_get_toggle (data, "migrations"))
     tl_draw_migrations (scene, canvas, self->catalog);
-  if (self->rows != NULL && tl_view_get_toggle (data, "arrows"))
+  if (tl_view_get_toggle (data, "arrows"))
     tl_draw_switches (scene, canvas, self->rows);
-  if (self->rows != NULL)
-    tl_draw_waker (scene, canvas, self->rows, tl_view_get_document (data));
+  tl_draw_waker (scene, canvas, self->rows, tl_view_get_document (data));
 }
 
 /* Hiding threads */
-
-typedef struct
-{
-  TlCatalog *catalog;
-  TlRange range;
-  TlDullness dullness;
-} DullRequest;
-
-static gpointer
-run_dull_query (TlModel *model, gpointer data, GCancellable *cancellable, GError **error)
-{
-  const DullRequest *request = data;
-
-  return tl_find_dull_threads (request->catalog, request->range, request->dullness, cancellable);
-}
-
-static void
-free_dull_request (gpointer request)
-{
-  tl_catalog_unref (((DullRequest *) request)->catalog);
-  g_free (request);
-}
 
 static void
 take_dull_threads (TlView *view, gpointer dull)
@@ -130,9 +109,8 @@ find_dull_threads (TlView *view, gboolean is_on)
       return;
     }
 
-  DullRequest request = { tl_catalog_ref (self->catalog),
-                          tl_axis_get_visible (tl_view_get_axis (view)),
-                          only_active ? TL_DULL_IF_INACTIVE : TL_DULL_IF_ABSENT };
+  TlDullRequest request = { tl_catalog_ref (self->catalog),
+                            tl_axis_get_visible (tl_view_get_axis (view)), only_active };
 
   tl_query_start (self->dull_query, g_memdup2 (&request, sizeof request));
 }
@@ -210,37 +188,13 @@ follow_cpu (TlView *view, int direction)
 }
 
 static void
-follow_backward (TlView *view)
-{
-  follow_cpu (view, -1);
-}
-
-static void
-follow_forward (TlView *view)
-{
-  follow_cpu (view, 1);
-}
-
-static void
-step_event (TlView *view, TlDirection direction)
+step_event (TlView *view, int direction)
 {
   TlRow row;
 
   if (tl_timeline_view_require_row (TL_TIMELINE_VIEW (view), &row) && row.thread != TL_THREAD_NONE)
     tl_event_cursor_step_thread (tl_event_cursor_get (tl_view_get_document (view)), row.thread,
                                  direction);
-}
-
-static void
-previous_event (TlView *view)
-{
-  step_event (view, TL_BACKWARD);
-}
-
-static void
-next_event (TlView *view)
-{
-  step_event (view, TL_FORWARD);
 }
 
 static void
@@ -277,36 +231,10 @@ explain (TlView *view)
                      tl_document_get_thread (document));
 }
 
-/* Sorting */
-
 static void
-sort_by_cpu_time (TlView *view)
+sort_by (TlView *view, int column)
 {
-  tl_timeline_sort_by (get_timeline (view), TL_THREAD_COLUMN_BUSIEST);
-}
-
-static void
-sort_by_name (TlView *view)
-{
-  tl_timeline_sort_by (get_timeline (view), TL_THREAD_COLUMN_NAME);
-}
-
-static void
-sort_by_tid (TlView *view)
-{
-  tl_timeline_sort_by (get_timeline (view), TL_THREAD_COLUMN_TID);
-}
-
-static void
-sort_by_ptid (TlView *view)
-{
-  tl_timeline_sort_by (get_timeline (view), TL_THREAD_COLUMN_PTID);
-}
-
-static void
-sort_by_birth (TlView *view)
-{
-  tl_timeline_sort_by (get_timeline (view), TL_THREAD_COLUMN_BIRTH);
+  tl_timeline_sort_by (get_timeline (view), column);
 }
 
 /* The view */
@@ -344,7 +272,7 @@ tl_control_flow_view_refresh (TlView *view, TlChanges changes)
     follow_selected_thread (view);
   if (changes & (TL_CHANGE_MODEL | TL_CHANGE_FILTER))
     {
-      g_autoptr (TlFilter) filter = tl_timeline_view_parse_filter (base);
+      g_autoptr (TlFilter) filter = tl_document_dup_parsed_filter (tl_view_get_document (view));
 
       tl_dim_kernel_rows (tl_timeline_view_get_scene (base)->highlight, self->catalog, filter,
                           TL_THREAD_NONE);
@@ -362,9 +290,9 @@ static void
 tl_control_flow_view_constructed (GObject *object)
 {
   static const TlQueryFuncs dull_funcs = {
-    run_dull_query,
+    tl_find_dull_threads,
     take_dull_threads,
-    free_dull_request,
+    tl_dull_request_free,
     (GDestroyNotify) g_bytes_unref,
   };
   TlControlFlowView *self = TL_CONTROL_FLOW_VIEW (object);
@@ -374,7 +302,8 @@ tl_control_flow_view_constructed (GObject *object)
   TlScene *scene = tl_timeline_view_get_scene (TL_TIMELINE_VIEW (self));
 
   scene->sorted_column = TL_THREAD_COLUMN_BUSIEST;
-  tl_scene_add_overlay (scene, draw_overlay, self);
+  scene->overlay = draw_overlay;
+  scene->overlay_data = self;
   self->dull_query = tl_query_new (TL_VIEW (self), &dull_funcs);
 }
 
@@ -421,14 +350,14 @@ static const TlCommand commands[] = {
   { "arrows", "tl-arrows-symbolic", N_ ("Arrows"), N_ ("Show Each CPU's Way from Thread to Thread"),
     "r", NULL, redraw, GROUP | ON },
   { "follow-backward", "tl-follow-backward-symbolic", N_ ("Follow CPU Backward"), NULL,
-    "bracketleft", follow_backward },
+    "bracketleft", NULL, NULL, 0, NULL, follow_cpu, -1 },
   { "follow-forward", "tl-follow-forward-symbolic", N_ ("Follow CPU Forward"), NULL, "bracketright",
-    follow_forward },
+    NULL, NULL, 0, NULL, follow_cpu, 1 },
 
   { "previous-event", "tl-previous-event-symbolic", N_ ("Previous Event of Thread"), NULL,
-    "<Control>Left", previous_event },
+    "<Control>Left", NULL, NULL, 0, NULL, step_event, TL_BACKWARD },
   { "next-event", "tl-next-event-symbolic", N_ ("Next Event of Thread"), NULL, "<Control>Right",
-    next_event },
+    NULL, NULL, 0, NULL, step_event, TL_FORWARD },
 
   { "choose-threads", "tl-filter-symbolic", N_ ("Choose Threads…"), NULL, "c", choose_threads, NULL,
     GROUP },
@@ -443,12 +372,16 @@ static const TlCommand commands[] = {
   { "go-to-waker", NULL, N_ ("Go to Waker"), NULL, "k", go_to_waker, NULL, MENU },
   { "back-from-waker", NULL, N_ ("Back from Waker"), NULL, "j", go_back_from_waker, NULL, MENU },
 
-  { "sort-by-cpu-time", NULL, N_ ("Sort by CPU Time"), NULL, NULL, sort_by_cpu_time, NULL, MENU,
-    SORT },
-  { "sort-by-name", NULL, N_ ("Sort by Name"), NULL, NULL, sort_by_name, NULL, MENU, SORT },
-  { "sort-by-tid", NULL, N_ ("Sort by TID"), NULL, NULL, sort_by_tid, NULL, MENU, SORT },
-  { "sort-by-ptid", NULL, N_ ("Sort by PTID"), NULL, NULL, sort_by_ptid, NULL, MENU, SORT },
-  { "sort-by-birth", NULL, N_ ("Sort by Birth"), NULL, NULL, sort_by_birth, NULL, MENU, SORT },
+  { "sort-by-cpu-time", NULL, N_ ("Sort by CPU Time"), NULL, NULL, NULL, NULL, MENU, SORT, sort_by,
+    TL_THREAD_COLUMN_BUSIEST },
+  { "sort-by-name", NULL, N_ ("Sort by Name"), NULL, NULL, NULL, NULL, MENU, SORT, sort_by,
+    TL_THREAD_COLUMN_NAME },
+  { "sort-by-tid", NULL, N_ ("Sort by TID"), NULL, NULL, NULL, NULL, MENU, SORT, sort_by,
+    TL_THREAD_COLUMN_TID },
+  { "sort-by-ptid", NULL, N_ ("Sort by PTID"), NULL, NULL, NULL, NULL, MENU, SORT, sort_by,
+    TL_THREAD_COLUMN_PTID },
+  { "sort-by-birth", NULL, N_ ("Sort by Birth"), NULL, NULL, NULL, NULL, MENU, SORT, sort_by,
+    TL_THREAD_COLUMN_BIRTH },
   { NULL },
 };
 

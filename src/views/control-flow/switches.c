@@ -205,7 +205,7 @@ tl_draw_migrations (TlScene *scene, TlCanvas *canvas, const TlCatalog *catalog)
   for (int line = 0; line * row_height < area.height; line++)
     {
       int index = tl_scene_get_row_at (scene, area.y + (line + 1) * row_height - 1);
-      TlRow row = index == TL_ROW_INDEX_NONE ? (TlRow){ 0 } : tl_rows_get (scene->rows, index);
+      TlRow row = index == TL_ROW_INDEX_NONE ? (TlRow){ 0 } : tl_row_tree_get (scene->rows, index);
 
       if (row.style != &tl_thread_style)
         continue;

@@ -44,12 +44,10 @@ tl_draw_waker (TlScene *scene, TlCanvas *canvas, TlThreadRows *rows, TlDocument 
 static TlTarget
 get_selection (TlDocument *document)
 {
-  TlAxis *axis = tl_document_get_axis (document);
   TlTarget target = tl_target ("control-flow");
 
   target.thread = tl_document_get_thread (document);
-  target.range = (TlRange){ MIN (tl_axis_get_t1 (axis), tl_axis_get_t2 (axis)),
-                            MAX (tl_axis_get_t1 (axis), tl_axis_get_t2 (axis)) };
+  target.range = tl_axis_get_selection (tl_document_get_axis (document));
   return target;
 }
 

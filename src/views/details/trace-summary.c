@@ -14,12 +14,10 @@ add_size (TlDetails *details, TlModel *model)
 {
   g_autoptr (GArray) gaps = tl_coverage_list_gaps (model, TL_RANGE_ALL);
   guint64 n_lost = tl_coverage_count_lost_events (model);
-  g_autofree char *events = tl_count_format (tl_model_get_n_events (model));
-  g_autofree char *lost = tl_count_format (n_lost);
 
-  tl_details_add (details, _ ("Events"), "%s", events);
+  tl_details_take (details, _ ("Events"), tl_count_format (tl_model_get_n_events (model)));
   if (n_lost > 0)
-    tl_details_add (details, _ ("Lost events"), "%s", lost);
+    tl_details_take (details, _ ("Lost events"), tl_count_format (n_lost));
   if (gaps->len > 0)
     tl_details_add (details, _ ("Gaps"), "%u", gaps->len);
   if (tl_model_get_n_events (model) > 0)
@@ -44,9 +42,8 @@ add_warnings (TlDetails *details, TlTraceset *traceset)
   for (guint i = 0; i < MIN (warnings->len, MAX_WARNINGS); i++)
     {
       g_autofree char *number = g_strdup_printf ("%u", i + 1);
-      g_autofree char *text = tl_warning_to_string (warnings->pdata[i]);
 
-      tl_details_add (details, number, "%s", text);
+      tl_details_take (details, number, tl_warning_to_string (warnings->pdata[i]));
     }
   add_remainder (details, warnings->len, MAX_WARNINGS);
 }
@@ -71,11 +68,8 @@ add_trace (TlDetails *details, TlTrace *trace)
       tl_details_add (details, _ (facts[i].label), "%s", tl_trace_get_env (trace, facts[i].key));
 
   if (tl_trace_get_time_offset (trace) != 0)
-    {
-      g_autofree char *offset = tl_duration_format_exact (tl_trace_get_time_offset (trace));
-
-      tl_details_add (details, _ ("Time offset"), "%s", offset);
-    }
+    tl_details_take (details, _ ("Time offset"),
+                     tl_duration_format_exact (tl_trace_get_time_offset (trace)));
   tl_details_add (details, _ ("Path"), "%s", tl_trace_get_path (trace));
 }
 

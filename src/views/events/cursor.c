@@ -78,12 +78,6 @@ describe_outcome (const TlMove *move)
 }
 
 static void
-run_move (gpointer move, GCancellable *cancellable)
-{
-  tl_move_run (move, cancellable);
-}
-
-static void
 on_moved (gpointer owner, gpointer request, gboolean is_cancelled)
 {
   TlEventCursor *self = owner;
@@ -186,7 +180,7 @@ tl_event_cursor_class_init (TlEventCursorClass *klass)
 static void
 tl_event_cursor_init (TlEventCursor *self)
 {
-  static const TlRequestFuncs funcs = { run_move, on_moved, (GDestroyNotify) tl_move_free };
+  static const TlRequestFuncs funcs = { tl_move_run, on_moved, (GDestroyNotify) tl_move_free };
 
   self->runner = (TlRequestRunner){ self, &funcs };
   self->ordinal = TL_ORDINAL_UNKNOWN;

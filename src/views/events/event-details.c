@@ -26,12 +26,9 @@ add_fields (TlDetails *details, const TlEvent *event, TlScope scope, const char 
 
       if (field->scope != scope)
         continue;
-
-      g_autofree char *text = tl_value_to_string (value);
-
       if (n_shown++ == 0)
         tl_details_add_section (details, heading);
-      tl_details_add (details, field->name, "%s", text);
+      tl_details_take (details, field->name, tl_value_to_string (value));
     }
 }
 

@@ -67,12 +67,6 @@ show_visible_rows (TlEventsView *self)
     }
 }
 
-static gpointer
-read_page (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
-{
-  return tl_event_page_read (request, model, cancellable);
-}
-
 static void
 take_page (TlView *view, gpointer page)
 {
@@ -91,7 +85,7 @@ take_page (TlView *view, gpointer page)
   show_visible_rows (self);
 }
 
-static const TlQueryFuncs paging_funcs = { read_page, take_page,
+static const TlQueryFuncs paging_funcs = { tl_event_page_read, take_page,
                                            (GDestroyNotify) tl_event_page_free,
                                            (GDestroyNotify) tl_event_page_free };
 
@@ -132,7 +126,7 @@ take_location (TlView *view, gpointer result)
   tl_virtual_table_set_n_rows (self->table, tl_event_list_get_n_rows (self->list));
   if (location->is_final)
     tl_virtual_table_select (self->table, location->rows);
-  /* Otherwise the list's next growth asks again, unless its last came meanwhile. */
+  /* Otherwise it is tried again when the list grows, or at once if the list is complete by now. */
   else if (!tl_document_is_loading (tl_view_get_document (view)) &&
            tl_event_list_is_complete (self->list))
     locate (self);
@@ -165,6 +159,16 @@ on_cursor_moved (TlEventsView *self)
       tl_virtual_table_unselect (self->table);
       enable_commands (self);
     }
+  locate (self);
+}
+
+/* Only now does a snapshot's visible range move to where it is covered. A table that is still at
+ * its first row moves with it. */
+static void
+on_loaded (TlEventsView *self)
+{
+  self->must_locate |= tl_virtual_table_get_visible (self->table).first == 0 &&
+                       tl_axis_get_t1 (tl_view_get_axis (TL_VIEW (self))) == TL_TIME_NONE;
   locate (self);
 }
 
@@ -234,7 +238,7 @@ set_list (TlEventsView *self, TlEventList *list, TlFilter *marks)
   tl_virtual_table_set_n_rows (self->table, 0);
 }
 
-/* As long as the timelines do, and nothing is selected. */
+/* The table follows the end of a live trace while the timelines do and nothing is selected. */
 static void
 follow_live_end (TlEventsView *self)
 {
@@ -287,7 +291,7 @@ copy_selection (TlView *view)
 }
 
 static void
-export_selection (TlView *view, TlFormat format)
+export_selection (TlView *view, int format)
 {
   TlEventsView *self = TL_EVENTS_VIEW (view);
 
@@ -296,36 +300,12 @@ export_selection (TlView *view, TlFormat format)
 }
 
 static void
-export_matches (TlView *view, TlFormat format)
+export_matches (TlView *view, int format)
 {
   TlEventsView *self = TL_EVENTS_VIEW (view);
   TlEventList *matches = tl_event_search_get_matches (self->search);
 
   tl_event_exporter_save (self->exporter, matches ? matches : self->all, TL_ROWS_ALL, format);
-}
-
-static void
-export_selection_csv (TlView *view)
-{
-  export_selection (view, TL_FORMAT_CSV);
-}
-
-static void
-export_selection_text (TlView *view)
-{
-  export_selection (view, TL_FORMAT_TEXT);
-}
-
-static void
-export_matches_csv (TlView *view)
-{
-  export_matches (view, TL_FORMAT_CSV);
-}
-
-static void
-export_matches_text (TlView *view)
-{
-  export_matches (view, TL_FORMAT_TEXT);
 }
 
 /* Adds @condition to the document's filter. */
@@ -354,28 +334,16 @@ require_focused_row (TlView *view)
 }
 
 static void
-narrow_by_type (TlView *view, const char *start)
+narrow_by_type (TlView *view, gboolean keeps)
 {
   const TlEventRow *row = require_focused_row (view);
-  g_autoptr (GString) condition = g_string_new (start);
+  g_autoptr (GString) condition = g_string_new (keeps ? "name == " : "name != ");
 
   if (row)
     {
       tl_text_append_quoted (condition, row->klass->name, -1);
       narrow (view, condition->str);
     }
-}
-
-static void
-keep_type (TlView *view)
-{
-  narrow_by_type (view, "name == ");
-}
-
-static void
-hide_type (TlView *view)
-{
-  narrow_by_type (view, "name != ");
 }
 
 static void
@@ -411,28 +379,30 @@ show_thread (TlView *view)
     tl_document_inform (tl_view_get_document (view), "%s", _ ("The event's thread has no row"));
 }
 
+#define GROUP TL_COMMAND_STARTS_GROUP
+#define MENU TL_COMMAND_IN_MENU
+
 static const TlCommand commands[] = {
   { "only-matches", "tl-filter-symbolic", N_ ("Only Matches"),
     N_ ("Show only the events that match the search"), "m", NULL, toggle_only_matches,
     TL_COMMAND_STARTS_ON },
   { "copy", "edit-copy-symbolic", N_ ("Copy"), N_ ("Copy the selected events"), "<Control>c",
     copy_selection },
-  { "only-type", NULL, N_ ("Keep Only This Type"), NULL, NULL, keep_type, NULL,
-    TL_COMMAND_IN_MENU | TL_COMMAND_STARTS_GROUP },
-  { "hide-type", NULL, N_ ("Leave Out This Type"), NULL, NULL, hide_type, NULL,
-    TL_COMMAND_IN_MENU },
-  { "only-thread", NULL, N_ ("Keep Only This Thread"), NULL, NULL, keep_thread, NULL,
-    TL_COMMAND_IN_MENU },
+  { "only-type", NULL, N_ ("Keep Only This Type"), NULL, NULL, NULL, NULL, MENU | GROUP, NULL,
+    narrow_by_type, TRUE },
+  { "hide-type", NULL, N_ ("Leave Out This Type"), NULL, NULL, NULL, NULL, MENU, NULL,
+    narrow_by_type, FALSE },
+  { "only-thread", NULL, N_ ("Keep Only This Thread"), NULL, NULL, keep_thread, NULL, MENU },
   { "show-thread", NULL, N_ ("Show the Thread in Control Flow"), NULL, NULL, show_thread, NULL,
-    TL_COMMAND_IN_MENU },
-  { "export-selection-csv", NULL, N_ ("Export the Selection as CSV…"), NULL, NULL,
-    export_selection_csv, NULL, TL_COMMAND_IN_MENU | TL_COMMAND_STARTS_GROUP },
-  { "export-selection-text", NULL, N_ ("Export the Selection as Text…"), NULL, NULL,
-    export_selection_text, NULL, TL_COMMAND_IN_MENU },
-  { "export-matches-csv", NULL, N_ ("Export All Matches as CSV…"), NULL, NULL, export_matches_csv,
-    NULL, TL_COMMAND_IN_MENU },
-  { "export-matches-text", NULL, N_ ("Export All Matches as Text…"), NULL, NULL,
-    export_matches_text, NULL, TL_COMMAND_IN_MENU },
+    MENU },
+  { "export-selection-csv", NULL, N_ ("Export the Selection as CSV…"), NULL, NULL, NULL, NULL,
+    MENU | GROUP, NULL, export_selection, TL_FORMAT_CSV },
+  { "export-selection-text", NULL, N_ ("Export the Selection as Text…"), NULL, NULL, NULL, NULL,
+    MENU, NULL, export_selection, TL_FORMAT_TEXT },
+  { "export-matches-csv", NULL, N_ ("Export All Matches as CSV…"), NULL, NULL, NULL, NULL, MENU,
+    NULL, export_matches, TL_FORMAT_CSV },
+  { "export-matches-text", NULL, N_ ("Export All Matches as Text…"), NULL, NULL, NULL, NULL, MENU,
+    NULL, export_matches, TL_FORMAT_TEXT },
   { NULL },
 };
 
@@ -463,10 +433,7 @@ tl_events_view_reveal (TlView *view, const TlTarget *target)
 static void
 build_table (TlEventsView *self)
 {
-  g_autoptr (GPtrArray) all_commands = tl_commands_list (tl_view_get_info (TL_VIEW (self)));
-
-  self->table = tl_virtual_table_new (tl_event_columns_create_store (),
-                                      tl_commands_create_menu (all_commands));
+  self->table = tl_virtual_table_new (tl_event_columns_create_store ());
   tl_view_set_content (TL_VIEW (self), GTK_WIDGET (self->table));
   tl_event_columns_add (tl_virtual_table_get_tree (self->table));
   tl_widget_set_accessible_name (GTK_WIDGET (tl_virtual_table_get_tree (self->table)),
@@ -475,6 +442,7 @@ build_table (TlEventsView *self)
   tl_connect_swapped (self->table, "scrolled", show_visible_rows, self);
   tl_connect_swapped (self->table, "selected", on_rows_selected, self);
   tl_connect_swapped (self->table, "activated", show_thread, self);
+  tl_connect_swapped (self->table, "popup-menu", tl_commands_pop_up, self);
 }
 
 static void
@@ -498,6 +466,7 @@ tl_events_view_constructed (GObject *object)
 
   tl_connect_swapped (self->search, "changed", update_rows, self);
   tl_connect_swapped (self->cursor, "moved", on_cursor_moved, self);
+  tl_connect_swapped (tl_view_get_document (view), "loaded", on_loaded, self);
 }
 
 static void

@@ -113,8 +113,9 @@ find_event (TlMove *self, GCancellable *cancellable)
 }
 
 void
-tl_move_run (TlMove *self, GCancellable *cancellable)
+tl_move_run (gpointer move, GCancellable *cancellable)
 {
+  TlMove *self = move;
   gboolean has_anchor = self->anchor_row != self->row;
 
   if (has_anchor)

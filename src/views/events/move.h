@@ -46,6 +46,7 @@ typedef struct
 TlMove *tl_move_new (TlMoveKind kind, TlModel *model, TlEventList *list);
 void tl_move_free (TlMove *self);
 
-void tl_move_run (TlMove *self, GCancellable *cancellable);
+/* For a TlRequestRunner. */
+void tl_move_run (gpointer move, GCancellable *cancellable);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlMove, tl_move_free)

@@ -96,9 +96,10 @@ mark_row (const TlEvent *event, gpointer events)
   return TL_HOOK_CONTINUE;
 }
 
-TlEventPage *
-tl_event_page_read (const TlEventPage *request, TlModel *model, GCancellable *cancellable)
+gpointer
+tl_event_page_read (TlModel *model, gpointer page, GCancellable *cancellable, GError **error)
 {
+  const TlEventPage *request = page;
   TlEventPage *self = tl_event_page_new (request->list, request->marks, request->rows);
   g_autoptr (TlReplay) replay = tl_replay_new (model);
   Reading reading = { replay, self->events };

@@ -30,9 +30,9 @@ typedef struct
 TlEventPage *tl_event_page_new (TlEventList *list, TlFilter *marks, TlRowSpan rows);
 void tl_event_page_free (TlEventPage *self);
 
-/* Returns: a page like @request, with its events. It blocks. */
-TlEventPage *tl_event_page_read (const TlEventPage *request, TlModel *model,
-                                 GCancellable *cancellable);
+/* For a TlQuery. Returns: a new page like @page, with its events. */
+gpointer tl_event_page_read (TlModel *model, gpointer page, GCancellable *cancellable,
+                             GError **error);
 
 gboolean tl_event_page_covers (const TlEventPage *self, TlRowSpan rows);
 /* Returns: (nullable) */

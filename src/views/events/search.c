@@ -22,16 +22,6 @@ static guint changed_signal;
 
 static void carry_on (TlEventSearch *self);
 
-TlFilter *
-tl_document_parse_filter (TlDocument *document, const char *text, TlFilterSpan *mistake,
-                          GError **error)
-{
-  TlAxis *axis = tl_document_get_axis (document);
-
-  return tl_filter_parse (text, tl_axis_get_time_style (axis), tl_axis_get_origin (axis), mistake,
-                          error);
-}
-
 static void
 extend (gpointer matches, GCancellable *cancellable)
 {
@@ -56,12 +46,11 @@ carry_on (TlEventSearch *self)
 static void
 restart (TlEventSearch *self)
 {
-  g_autoptr (TlFilter) filter = tl_document_parse_filter (
-      self->document, tl_document_get_filter (self->document), NULL, NULL);
+  g_autoptr (TlFilter) filter = tl_document_dup_parsed_filter (self->document);
 
   tl_request_runner_cancel (&self->runner);
   g_clear_pointer (&self->matches, tl_event_list_unref);
-  if (filter && tl_filter_concerns_events (filter))
+  if (tl_filter_concerns_events (filter))
     self->matches = tl_event_list_new (tl_document_get_model (self->document), filter);
   self->origin = tl_axis_get_origin (tl_document_get_axis (self->document));
   tl_event_search_resume (self);

@@ -22,7 +22,3 @@ double tl_event_search_get_progress (TlEventSearch *self);
 void tl_event_search_stop (TlEventSearch *self);
 void tl_event_search_resume (TlEventSearch *self);
 gboolean tl_event_search_is_stopped (TlEventSearch *self);
-
-/* Parses @text with the times of @document. As tl_filter_parse() otherwise. */
-TlFilter *tl_document_parse_filter (TlDocument *document, const char *text, TlFilterSpan *mistake,
-                                    GError **error);

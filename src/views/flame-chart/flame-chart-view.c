@@ -47,7 +47,8 @@ static void
 update_dimming (TlFlameChartView *self)
 {
   TlTimelineView *base = TL_TIMELINE_VIEW (self);
-  g_autoptr (TlFilter) filter = tl_timeline_view_parse_filter (base);
+  g_autoptr (TlFilter) filter =
+      tl_document_dup_parsed_filter (tl_view_get_document (TL_VIEW (self)));
 
   if (self->stacks != NULL)
     tl_stack_rows_dim (self->stacks, tl_timeline_view_get_scene (base)->highlight, filter);

@@ -61,11 +61,7 @@ tl_describe_thread (const TlRow *row, const TlInterval *interval, TlDetails *det
   gboolean is_off_cpu = payload.state == TL_THREAD_BLOCKED || payload.state == TL_THREAD_UNKNOWN;
 
   tl_say_wait (catalog, row->thread, interval->range.begin, details);
-  if (thread->pid != TL_TID_NONE)
-    tl_details_add (details, _ ("Process"), _ ("%s (TID %d, PID %d)"), thread->name, thread->tid,
-                    thread->pid);
-  else
-    tl_details_add (details, _ ("Process"), _ ("%s (TID %d)"), thread->name, thread->tid);
+  tl_details_take (details, _ ("Process"), tl_thread_name_format_long (thread));
   if (catalog->has_several_hosts)
     tl_details_add (details, _ ("Host"), "%s", catalog->hosts[thread->host]);
   add_state (row, interval, details);

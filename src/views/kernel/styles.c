@@ -2,7 +2,7 @@
 
 #include "core/base/time-unit.h"
 #include "core/text/time-format.h"
-#include "state/analyses/timelines/catalog.h"
+#include "state/analyses/timelines/names.h"
 #include "views/kernel/colours.h"
 #include "views/kernel/describe.h"
 
@@ -76,8 +76,12 @@ label_occupant (const TlRow *row, const TlPayload *payload, GString *text)
 {
   const TlThreadInfo *thread = tl_catalog_get_thread (row->data, payload->detail);
 
-  if (thread != NULL && payload->state == TL_OCCUPANT_THREAD)
-    g_string_append_printf (text, "%s %d", thread->identity.name, thread->identity.tid);
+  if (thread == NULL || payload->state != TL_OCCUPANT_THREAD)
+    return;
+
+  g_autofree char *name = tl_thread_name_format (thread->identity.name, thread->identity.tid);
+
+  g_string_append (text, name);
 }
 
 static TlColour

@@ -1,6 +1,7 @@
 #include "views/kernel/waits.h"
 
 #include "core/text/time-format.h"
+#include "state/analyses/timelines/names.h"
 
 #include <glib/gi18n.h>
 
@@ -72,16 +73,12 @@ tl_target_why (const TlCatalog *catalog, TlThreadId thread, TlTime time)
   return target;
 }
 
-G_GNUC_PRINTF (3, 4)
+/* It frees @words. */
 static void
-say (TlDetails *details, const TlTarget *link, const char *format, ...)
+say (TlDetails *details, char *words, const TlTarget *link)
 {
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_autofree char *words = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
   tl_details_say (details, words, link);
+  g_free (words);
 }
 
 static void
@@ -90,13 +87,11 @@ say_thread (const TlCatalog *catalog, const TlTarget *target, TlDetails *details
   const TlThreadInfo *thread = tl_catalog_get_thread (catalog, target->thread);
 
   if (thread != NULL && thread->identity.tid == 0)
-    say (details, NULL, "%s", _ ("the idle thread"));
-  else if (thread != NULL && thread->identity.name[0] != '\0')
-    say (details, target, "%s", thread->identity.name);
+    tl_details_say (details, _ ("the idle thread"), NULL);
   else if (thread != NULL)
-    say (details, target, _ ("thread %d"), thread->identity.tid);
+    say (details, tl_thread_name_format_short (&thread->identity), target);
   else
-    say (details, NULL, "%s", _ ("an unknown thread"));
+    tl_details_say (details, _ ("an unknown thread"), NULL);
 }
 
 static void
@@ -117,7 +112,7 @@ say_waker (const TlCatalog *catalog, const TlWait *wait, TlDetails *details)
 
   if (cause == TL_WAKE_PREEMPTED || cause == TL_WAKE_THREAD || cause == TL_WAKE_FORK)
     say_thread (catalog, &waker, details);
-  say (details, NULL, "%s", _ (deeds[cause]));
+  tl_details_say (details, _ (deeds[cause]), NULL);
 }
 
 static void
@@ -130,21 +125,21 @@ say_queue (const TlCatalog *catalog, const TlWait *wait, TlDetails *details)
 
   place.cpu = wait->cpu;
   place.range = wait->runnable;
-  say (details, NULL, _ ("; it then waited %s for "), duration);
+  say (details, g_strdup_printf (_ ("; it then waited %s for "), duration), NULL);
   if (cpu != NULL)
-    say (details, &place, _ ("CPU %d"), cpu->number);
+    say (details, tl_cpu_name_format (cpu->number), &place);
   else
-    say (details, NULL, "%s", _ ("a CPU"));
+    tl_details_say (details, _ ("a CPU"), NULL);
 
   if (occupant != NULL && occupant->identity.tid == 0)
     {
-      say (details, NULL, "%s", _ (", which was idle"));
+      tl_details_say (details, _ (", which was idle"), NULL);
     }
   else if (occupant != NULL)
     {
       place.view = "control-flow";
       place.thread = wait->occupant;
-      say (details, NULL, "%s", _ (", which was running "));
+      tl_details_say (details, _ (", which was running "), NULL);
       say_thread (catalog, &place, details);
     }
 }
@@ -163,15 +158,17 @@ tl_say_wait (const TlCatalog *catalog, TlThreadId thread, TlTime time, TlDetails
   self.thread = thread;
   say_thread (catalog, &self, details);
   if (tl_range_is_empty (wait.asleep))
-    say (details, NULL, "%s", _ (" was ready to run; "));
+    tl_details_say (details, _ (" was ready to run; "), NULL);
   else if (wait.syscall != 0)
-    say (details, NULL, _ (" slept for %s in %s; "), duration,
-         tl_string_table_get (catalog->strings, wait.syscall));
+    say (details,
+         g_strdup_printf (_ (" slept for %s in %s; "), duration,
+                          tl_string_table_get (catalog->strings, wait.syscall)),
+         NULL);
   else
-    say (details, NULL, _ (" slept for %s; "), duration);
+    say (details, g_strdup_printf (_ (" slept for %s; "), duration), NULL);
 
   say_waker (catalog, &wait, details);
   if (!tl_range_is_empty (wait.runnable))
     say_queue (catalog, &wait, details);
-  say (details, NULL, ".");
+  tl_details_say (details, ".", NULL);
 }

@@ -183,10 +183,12 @@ paint_visible_range (const Canvas *canvas, TlRange visible)
 }
 
 static void
-paint_selection (const Canvas *canvas, TlTime t1, TlTime t2)
+paint_selection (const Canvas *canvas, TlAxis *axis)
 {
+  TlTime t1 = tl_axis_get_t1 (axis);
+
   set_color (canvas, "theme_fg_color", TINT_ALPHA);
-  fill_range (canvas, (TlRange){ MIN (t1, t2), MAX (t1, t2) }, 0, canvas->height);
+  fill_range (canvas, tl_axis_get_selection (axis), 0, canvas->height);
   set_color (canvas, "theme_fg_color", 1);
   fill_range (canvas, (TlRange){ t1, t1 }, 0, canvas->height);
 }
@@ -211,9 +213,9 @@ tl_overview_paint_marks (GtkWidget *widget, TlDocument *document, cairo_t *cr)
   TlAxis *axis = tl_document_get_axis (document);
 
   if (tl_axis_get_t1 (axis) != TL_TIME_NONE)
-    paint_selection (&canvas, tl_axis_get_t1 (axis), tl_axis_get_t2 (axis));
+    paint_selection (&canvas, axis);
   if (!tl_axis_shows_all (axis))
     paint_visible_range (&canvas, tl_axis_get_visible (axis));
-  for (guint i = 0; i < tl_document_get_n_bookmarks (document); i++)
+  for (guint i = 0; i < tl_document_get_bookmarks (document)->len; i++)
     paint_bookmark (&canvas, tl_document_get_bookmark (document, i)->range);
 }

@@ -216,11 +216,9 @@ static gboolean
 tl_overview_scroll_event (GtkWidget *widget, GdkEventScroll *event)
 {
   TlOverview *self = TL_OVERVIEW (widget);
-  double dx = (event->direction == GDK_SCROLL_RIGHT) - (event->direction == GDK_SCROLL_LEFT);
-  double dy = (event->direction == GDK_SCROLL_DOWN) - (event->direction == GDK_SCROLL_UP);
+  double dx, dy;
 
-  if (event->direction == GDK_SCROLL_SMOOTH)
-    gdk_event_get_scroll_deltas ((GdkEvent *) event, &dx, &dy);
+  tl_scroll_get_notches (event, &dx, &dy);
   if (event->state & GDK_CONTROL_MASK)
     zoom (self, dy);
   else
@@ -305,7 +303,7 @@ tl_overview_query_tooltip (GtkWidget *widget, int x, int y, gboolean from_keyboa
   g_autoptr (GString) text = g_string_new (time);
 
   describe_events (self, x, text);
-  for (guint i = 0; i < tl_document_get_n_bookmarks (self->document); i++)
+  for (guint i = 0; i < tl_document_get_bookmarks (self->document)->len; i++)
     {
       const TlBookmark *bookmark = tl_document_get_bookmark (self->document, i);
 

@@ -31,19 +31,11 @@ tl_resource_rows_get_cpu_key (TlCpuId cpu)
   return make_key (cpu, 0, PART_STATE, 0);
 }
 
-static char *
-dup_name_on_host (const TlCatalog *catalog, guint host, const char *name)
-{
-  return catalog->has_several_hosts ? g_strdup_printf ("%s: %s", catalog->hosts[host], name)
-                                    : g_strdup (name);
-}
-
 /* Returns: the node that its handlers go under. */
 static TlRowNode
 add_cpu (TlCatalog *catalog, TlRowTree *tree, const TlCpuInfo *cpu)
 {
-  g_autofree char *number = tl_cpu_name_format (cpu->number);
-  g_autofree char *name = dup_name_on_host (catalog, cpu->host, number);
+  g_autofree char *name = tl_catalog_dup_cpu_name (catalog, cpu->host, cpu->number);
   const struct
   {
     Part part;
@@ -81,7 +73,7 @@ add_cpu (TlCatalog *catalog, TlRowTree *tree, const TlCpuInfo *cpu)
 static TlRowNode
 add_group (TlCatalog *catalog, TlRowTree *tree, const TlHandlerInfo *handler, const TlRowNode *cpus)
 {
-  g_autofree char *all = dup_name_on_host (catalog, handler->host, _ ("All CPUs"));
+  g_autofree char *all = tl_catalog_dup_device_name (catalog, handler->host, _ ("All CPUs"));
   TlRow row = { make_key (handler->cpu, handler->host, PART_INTERRUPTS, 0), all,
                 .flags = TL_ROW_IS_HEADING, .cpu = handler->cpu };
 

@@ -73,7 +73,7 @@ tl_resources_view_refresh (TlView *view, TlChanges changes)
   TL_VIEW_CLASS (tl_resources_view_parent_class)->refresh (view, changes);
   if (changes & (TL_CHANGE_MODEL | TL_CHANGE_FILTER | TL_CHANGE_THREAD))
     {
-      g_autoptr (TlFilter) filter = tl_timeline_view_parse_filter (base);
+      g_autoptr (TlFilter) filter = tl_document_dup_parsed_filter (tl_view_get_document (view));
 
       tl_dim_kernel_rows (tl_timeline_view_get_scene (base)->highlight,
                           TL_RESOURCES_VIEW (view)->catalog, filter,

@@ -231,7 +231,7 @@ on_button_press (TlTable *self, GdkEventButton *event)
       !gtk_tree_selection_path_is_selected (gtk_tree_view_get_selection (self->tree), path))
     gtk_tree_view_set_cursor (self->tree, path, NULL, FALSE);
   gtk_widget_grab_focus (GTK_WIDGET (self->tree));
-  tl_commands_pop_up (self->view, GTK_WIDGET (self), (GdkEvent *) event);
+  tl_commands_pop_up (self->view, GTK_WIDGET (self));
   return GDK_EVENT_STOP;
 }
 
@@ -250,8 +250,7 @@ on_button_release (TlTable *self, GdkEventButton *event)
 static gboolean
 on_popup_menu (TlTable *self)
 {
-  tl_commands_pop_up (self->view, GTK_WIDGET (self), NULL);
-  return TRUE;
+  return tl_commands_pop_up (self->view, GTK_WIDGET (self));
 }
 
 /* Right and Left expand and collapse, as in other trees. */

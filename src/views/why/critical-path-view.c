@@ -162,7 +162,7 @@ draw_overlay (TlScene *scene, TlCanvas *canvas, gpointer data)
   TlCriticalPathView *self = data;
 
   if (self->rows != NULL)
-    tl_path_rows_draw_handovers (self->rows, tl_timeline_view_get_tree (data), scene, canvas);
+    tl_path_rows_draw_handovers (self->rows, scene->rows, scene, canvas);
 }
 
 static void
@@ -195,7 +195,8 @@ tl_critical_path_view_constructed (GObject *object)
   G_OBJECT_CLASS (tl_critical_path_view_parent_class)->constructed (object);
   self->query = tl_query_new (view, &funcs);
   self->has_new_subject = TRUE;
-  tl_scene_add_overlay (tl_timeline_view_get_scene (TL_TIMELINE_VIEW (self)), draw_overlay, self);
+  tl_timeline_view_get_scene (TL_TIMELINE_VIEW (self))->overlay = draw_overlay;
+  tl_timeline_view_get_scene (TL_TIMELINE_VIEW (self))->overlay_data = self;
   tl_connect_swapped (tl_view_get_document (view), "thread-selected", note_selection, self);
   tl_connect_swapped (tl_view_get_axis (view), "selection-changed", note_selection, self);
 }

@@ -34,7 +34,7 @@ set_up (Picture *self, gconstpointer data)
   tl_row_tree_commit (tree);
   tl_axis_set_bounds (axis, (TlRange){ 0, N_COLUMNS * MS });
 
-  self->scene = tl_scene_new (axis, TL_ROWS (tree), NULL);
+  self->scene = tl_scene_new (axis, tree, NULL);
   self->scene->width = tl_axis_get_gutter (axis) + N_COLUMNS + TL_AXIS_END_MARGIN;
   self->scene->height = 100;
   self->image =
@@ -124,7 +124,7 @@ test_note_beside_selection (Picture *self, gconstpointer data)
 
   for (guint i = 0; i < G_N_ELEMENTS (ranges); i++)
     {
-      TlBookmark bookmark = { .range = ranges[i], .note = g_strdup ("The worst wait") };
+      TlBookmark bookmark = { .range = ranges[i], .note = (char *) "The worst wait" };
 
       g_array_set_size (self->scene->bookmarks, 0);
       g_array_append_val (self->scene->bookmarks, bookmark);
@@ -228,19 +228,19 @@ test_deep_and_circular_trees (void)
 {
   const int depth = 100000;
   g_autoptr (TlRowTree) tree = tl_row_tree_new ();
-  TlRows *rows = TL_ROWS (tree);
+  TlRowTree *rows = tree;
   TlRowNode last = TL_ROW_ROOT;
 
   for (int i = 1; i <= depth; i++)
     last = tl_row_tree_add (tree, last, &(TlRow){ i, "link" });
   tl_row_tree_set_parent (tree, 1, last);
   tl_row_tree_commit (tree);
-  g_assert_cmpint (tl_rows_get_count (rows), ==, depth);
+  g_assert_cmpint (tl_row_tree_get_count (rows), ==, depth);
 
-  tl_rows_set_folded (rows, 10, TRUE);
-  g_assert_cmpint (tl_rows_get_count (rows), ==, 10);
+  tl_row_tree_set_folded (rows, 10, TRUE);
+  g_assert_cmpint (tl_row_tree_get_count (rows), ==, 10);
   tl_row_tree_expose (tree, depth);
-  g_assert_cmpuint (tl_rows_get (rows, tl_rows_find (rows, depth)).depth, ==, depth - 1);
+  g_assert_cmpuint (tl_row_tree_get (rows, tl_row_tree_find (rows, depth)).depth, ==, depth - 1);
 }
 
 static void
@@ -291,7 +291,7 @@ count_rows_with_helpers (int n_helpers)
 
   tl_thread_rows_fill (rows, tree, &(TlThreadLayout){ TL_THREAD_COLUMN_BUSIEST });
   tl_row_tree_commit (tree);
-  return tl_rows_get_count (TL_ROWS (tree));
+  return tl_row_tree_get_count (tree);
 }
 
 static void

@@ -230,7 +230,7 @@ test_pins_are_kept (void)
   ui = tl_timeline_ui_show (tl_ui_open_sample (), "control-flow");
   g_assert_cmpint (tl_timeline_ui_find (&ui, "worker-1"), ==, 0);
   tl_ui_key ("<Control>Home p");
-  g_assert_cmpint (tl_rows_get_n_pinned (ui.scene->rows), ==, 0);
+  g_assert_cmpint (tl_row_tree_get_n_pinned (ui.scene->rows), ==, 0);
 }
 
 static char *

@@ -13,6 +13,20 @@ tl_thread_name_format (const char *name, gint64 tid)
 }
 
 char *
+tl_thread_name_format_short (const TlThreadIdentity *thread)
+{
+  return *thread->name ? g_strdup (thread->name) : g_strdup_printf (_ ("thread %d"), thread->tid);
+}
+
+char *
+tl_thread_name_format_long (const TlThreadIdentity *thread)
+{
+  if (thread->pid == TL_TID_NONE)
+    return g_strdup_printf (_ ("%s (TID %d)"), thread->name, thread->tid);
+  return g_strdup_printf (_ ("%s (TID %d, PID %d)"), thread->name, thread->tid, thread->pid);
+}
+
+char *
 tl_cpu_name_format (gint32 number)
 {
   return g_strdup_printf (_ ("CPU %d"), number);

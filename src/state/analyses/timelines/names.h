@@ -6,6 +6,12 @@
 /* "worker-0 (167)", for a thread or a process. An empty @name or TL_ID_NONE is left out. */
 char *tl_thread_name_format (const char *name, gint64 tid);
 
+/* For a sentence: "worker-0", or "thread 167" if it has no name. */
+char *tl_thread_name_format_short (const TlThreadIdentity *thread);
+
+/* "worker-0 (TID 167, PID 160)". An unknown PID is left out. */
+char *tl_thread_name_format_long (const TlThreadIdentity *thread);
+
 /* "CPU 3" */
 char *tl_cpu_name_format (gint32 number);
 

@@ -98,7 +98,7 @@ draw_picture (TlScene *scene, TlColourKey key, const char *caption, TlPictureFor
   Picture *self = g_new (Picture, 1);
   TlScene frame = *scene;
   int row_height = tl_scene_get_row_height (scene);
-  int n_rows = tl_rows_get_count (scene->rows);
+  int n_rows = tl_row_tree_get_count (scene->rows);
   int n_in_sight = ceil (tl_scene_get_time_area (scene).height / row_height);
 
   /* Whole rows only, and no blank below them. */

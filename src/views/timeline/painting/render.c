@@ -30,7 +30,7 @@ get_band (const TlPainter *self, int index)
 static void
 paint_band (TlPainter *self, int index)
 {
-  TlRow row = tl_rows_get (self->scene->rows, index);
+  TlRow row = tl_row_tree_get (self->scene->rows, index);
   TlBox band = get_band (self, index);
   TlColour backdrop = get_backdrop (self, &row);
 
@@ -71,7 +71,7 @@ sample_row (TlPainter *self, const TlRow *row)
 static void
 paint_content (TlPainter *self, int index)
 {
-  TlRow row = tl_rows_get (self->scene->rows, index);
+  TlRow row = tl_row_tree_get (self->scene->rows, index);
   TlBox band = get_band (self, index);
   TlBox box = tl_scene_get_row_box (self->scene, index);
 
@@ -99,7 +99,7 @@ paint_rows (TlPainter *self, void (*paint) (TlPainter *, int), double left, doub
   TlScene *scene = self->scene;
   TlBox scrolling = tl_scene_get_scrolling_area (scene);
   int n_fixed = tl_scene_count_fixed_rows (scene);
-  int n_rows = tl_rows_get_count (scene->rows);
+  int n_rows = tl_row_tree_get_count (scene->rows);
 
   tl_canvas_clip (self->canvas, (TlBox){ left, self->area.y, right - left, self->area.height });
   for (int index = 0; index < n_fixed; index++)
@@ -138,10 +138,12 @@ paint (TlPainter *self)
   tl_canvas_clip (canvas, area);
   tl_paint_grid (self);
   paint_rows (self, paint_content, area.x, area.x + area.width);
-  tl_scene_draw_overlays (scene, canvas);
+  tl_canvas_clip (canvas, area);
+  if (scene->overlay != NULL)
+    scene->overlay (scene, canvas, scene->overlay_data);
 
   tl_canvas_clip (canvas, (TlBox){ 0, 0, scene->width, scene->height });
-  if (tl_rows_get_count (scene->rows) == 0)
+  if (tl_row_tree_get_count (scene->rows) == 0)
     tl_canvas_text (canvas, area, 0.5, _ ("No rows match the search and the filters"),
                     self->palette->dim_text);
   tl_canvas_fill (canvas, (TlBox){ 0, 0, scene->width, area.y }, self->palette->header);

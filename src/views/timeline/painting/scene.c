@@ -12,20 +12,8 @@
 #define DEEP_INDENT 4
 #define EXPANDER_WIDTH 16
 
-typedef struct
-{
-  TlOverlayFunc func;
-  gpointer data;
-} Overlay;
-
-static void
-clear_bookmark (gpointer bookmark)
-{
-  g_free (((TlBookmark *) bookmark)->note);
-}
-
 TlScene *
-tl_scene_new (TlAxis *axis, TlRows *rows, const TlGutterColumn *columns)
+tl_scene_new (TlAxis *axis, TlRowTree *rows, const TlGutterColumn *columns)
 {
   static const TlGutterColumn only_names[] = { { N_ ("Name") }, { NULL } };
   g_autoptr (PangoFontDescription) font = pango_font_description_from_string (DEFAULT_FONT);
@@ -43,9 +31,7 @@ tl_scene_new (TlAxis *axis, TlRows *rows, const TlGutterColumn *columns)
     .loaded_until = TL_TIME_MAX,
     .gaps = g_array_new (FALSE, FALSE, sizeof (TlGap)),
     .bookmarks = g_array_new (FALSE, FALSE, sizeof (TlBookmark)),
-    .overlays = g_array_new (FALSE, FALSE, sizeof (Overlay)),
   };
-  g_array_set_clear_func (self->bookmarks, clear_bookmark);
   return self;
 }
 
@@ -59,35 +45,7 @@ tl_scene_free (TlScene *self)
   tl_font_free (self->font);
   g_array_unref (self->gaps);
   g_array_unref (self->bookmarks);
-  g_array_unref (self->overlays);
   g_free (self);
-}
-
-void
-tl_scene_add_overlay (TlScene *self, TlOverlayFunc func, gpointer data)
-{
-  Overlay overlay = { func, data };
-
-  g_array_append_val (self->overlays, overlay);
-}
-
-void
-tl_scene_draw_overlays (TlScene *self, TlCanvas *canvas)
-{
-  for (guint i = 0; i < self->overlays->len; i++)
-    {
-      const Overlay *overlay = &g_array_index (self->overlays, Overlay, i);
-
-      tl_canvas_clip (canvas, tl_scene_get_time_area (self));
-      overlay->func (self, canvas, overlay->data);
-    }
-}
-
-void
-tl_scene_take_gaps (TlScene *self, TlModel *model)
-{
-  g_array_unref (self->gaps);
-  self->gaps = tl_coverage_list_gaps (model, TL_RANGE_ALL);
 }
 
 int
@@ -103,8 +61,8 @@ tl_scene_get_row_height (const TlScene *self)
 
   if (!self->stretches_rows)
     return height;
-  return MAX (height,
-              (int) tl_scene_get_time_area (self).height / MAX (1, tl_rows_get_count (self->rows)));
+  return MAX (height, (int) tl_scene_get_time_area (self).height /
+                          MAX (1, tl_row_tree_get_count (self->rows)));
 }
 
 /* The names never take most of a narrow timeline. */
@@ -152,7 +110,7 @@ tl_scene_count_fixed_rows (const TlScene *self)
 {
   int fitting = tl_scene_get_time_area (self).height / 2 / tl_scene_get_row_height (self);
 
-  return MIN (tl_rows_get_n_pinned (self->rows), fitting);
+  return MIN (tl_row_tree_get_n_pinned (self->rows), fitting);
 }
 
 TlBox
@@ -208,7 +166,7 @@ tl_scene_get_row_at (const TlScene *self, double y)
 
   int index = offset / tl_scene_get_row_height (self);
 
-  return index < tl_rows_get_count (self->rows) ? index : TL_ROW_INDEX_NONE;
+  return index < tl_row_tree_get_count (self->rows) ? index : TL_ROW_INDEX_NONE;
 }
 
 static int

@@ -3,7 +3,7 @@
 
 #include "views/base/document.h"
 #include "views/timeline/rows/highlight.h"
-#include "views/timeline/rows/rows.h"
+#include "views/timeline/rows/row-tree.h"
 
 /* A column of text left of the time area. The first has the rows' names and any spare width. */
 typedef struct
@@ -16,13 +16,10 @@ typedef struct
 #define TL_COLUMN_NONE (-1)
 #define TL_TEXT_PADDING 6
 
-/* Draws over the rows, clipped to the time area. */
-typedef void (*TlOverlayFunc) (TlScene *scene, TlCanvas *canvas, gpointer data);
-
 struct _TlScene
 {
   TlAxis *axis;
-  TlRows *rows;
+  TlRowTree *rows;
   TlHighlight *highlight;
   const TlGutterColumn *columns; /* Up to an empty entry. */
   int sorted_column;             /* TL_COLUMN_NONE if the rows cannot be sorted. */
@@ -42,21 +39,16 @@ struct _TlScene
   TlTime loaded_until;       /* TL_TIME_MAX once everything is loaded. */
   const char *unloaded_note; /* Says why the rest is missing. */
   GArray *gaps;              /* TlGap */
-  GArray *bookmarks;         /* TlBookmark, owning its note. */
+  GArray *bookmarks;         /* TlBookmark */
 
-  /*< private >*/
-  GArray *overlays;
+  /* Optional. It draws over the rows, clipped to the time area. */
+  void (*overlay) (TlScene *scene, TlCanvas *canvas, gpointer data);
+  gpointer overlay_data;
 };
 
 /* @columns is nullable, and must outlive the scene. */
-TlScene *tl_scene_new (TlAxis *axis, TlRows *rows, const TlGutterColumn *columns);
+TlScene *tl_scene_new (TlAxis *axis, TlRowTree *rows, const TlGutterColumn *columns);
 void tl_scene_free (TlScene *self);
-
-void tl_scene_add_overlay (TlScene *self, TlOverlayFunc func, gpointer data);
-void tl_scene_draw_overlays (TlScene *self, TlCanvas *canvas);
-
-/* Copies the model's gaps. */
-void tl_scene_take_gaps (TlScene *self, TlModel *model);
 
 /* Geometry, in logical pixels */
 

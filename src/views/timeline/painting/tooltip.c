@@ -117,12 +117,10 @@ add_gaps (const TlScene *scene, const TlRow *row, TlRange pixel, TlDetails **det
   if ((!has_loss && uncovered == NULL) || knows_thread_state (row, pixel))
     return;
 
-  g_autofree char *cause = uncovered ? tl_gap_describe (uncovered) : NULL;
-
   if (*details == NULL)
     *details = tl_details_new (row->name);
-  if (cause != NULL)
-    tl_details_add (*details, _ ("Not covered"), "%s", cause);
+  if (uncovered != NULL)
+    tl_details_take (*details, _ ("Not covered"), tl_gap_describe (uncovered));
   if (n_events > 0)
     tl_details_add (*details, _ ("Lost events"), _ ("%lu around here"), (gulong) n_events);
   else if (has_loss)
@@ -159,7 +157,7 @@ describe (TlScene *scene, TlPoint point)
   if (index == TL_ROW_INDEX_NONE || point.x >= area.x + area.width)
     return NULL;
 
-  TlRow row = tl_rows_get (scene->rows, index);
+  TlRow row = tl_row_tree_get (scene->rows, index);
 
   if (point.x < area.x)
     return describe_name (scene, &row);

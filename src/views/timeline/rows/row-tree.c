@@ -43,10 +43,9 @@ struct _TlRowTree
 #define LINKS(node) (&g_array_index (self->links, Links, node))
 #define ORDER(i) (g_array_index (self->order, TlRowNode, i))
 
-static void rows_iface_init (TlRowsInterface *iface);
+static guint changed_signal;
 
-G_DEFINE_FINAL_TYPE_WITH_CODE (TlRowTree, tl_row_tree, G_TYPE_OBJECT,
-                               G_IMPLEMENT_INTERFACE (TL_TYPE_ROWS, rows_iface_init))
+G_DEFINE_FINAL_TYPE (TlRowTree, tl_row_tree, G_TYPE_OBJECT)
 
 static void
 tl_row_tree_finalize (GObject *object)
@@ -68,6 +67,8 @@ static void
 tl_row_tree_class_init (TlRowTreeClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = tl_row_tree_finalize;
+  changed_signal = g_signal_new ("changed", TL_TYPE_ROW_TREE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -298,7 +299,7 @@ lay_out (TlRowTree *self)
   add_pinned_lines (self);
   for (guint i = 0; i < self->order->len; i++)
     add_tree_line (self, ORDER (i));
-  tl_rows_emit_changed (TL_ROWS (self));
+  g_signal_emit (self, changed_signal, 0);
 }
 
 void
@@ -390,22 +391,21 @@ tl_row_tree_get_pins (TlRowTree *self)
   return self->pins;
 }
 
-static int
-rows_get_count (TlRows *rows)
+int
+tl_row_tree_get_count (TlRowTree *self)
 {
-  return TL_ROW_TREE (rows)->lines->len;
+  return self->lines->len;
 }
 
-static int
-rows_get_n_pinned (TlRows *rows)
+int
+tl_row_tree_get_n_pinned (TlRowTree *self)
 {
-  return TL_ROW_TREE (rows)->n_pinned_lines;
+  return self->n_pinned_lines;
 }
 
-static TlRow
-rows_get (TlRows *rows, int index)
+TlRow
+tl_row_tree_get (TlRowTree *self, int index)
 {
-  TlRowTree *self = TL_ROW_TREE (rows);
   Line line = g_array_index (self->lines, Line, index);
   TlRow row = *ROW (line.node);
 
@@ -416,27 +416,15 @@ rows_get (TlRows *rows, int index)
   return row;
 }
 
-static int
-rows_find (TlRows *rows, guint64 key)
+int
+tl_row_tree_find (TlRowTree *self, guint64 key)
 {
-  TlRowTree *self = TL_ROW_TREE (rows);
-
   return LINKS (find_node (self, key))->index;
 }
 
-static void
-rows_set_folded (TlRows *rows, guint64 key, gboolean is_folded)
+void
+tl_row_tree_set_folded (TlRowTree *self, guint64 key, gboolean is_folded)
 {
-  remember_fold (TL_ROW_TREE (rows), key, is_folded);
-  lay_out (TL_ROW_TREE (rows));
-}
-
-static void
-rows_iface_init (TlRowsInterface *iface)
-{
-  iface->get_count = rows_get_count;
-  iface->get_n_pinned = rows_get_n_pinned;
-  iface->get = rows_get;
-  iface->find = rows_find;
-  iface->set_folded = rows_set_folded;
+  remember_fold (self, key, is_folded);
+  lay_out (self);
 }

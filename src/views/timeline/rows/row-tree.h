@@ -1,13 +1,14 @@
-/* The usual TlRows: a tree that can be folded, searched and pinned.
+/* The rows of a timeline: a tree that can be folded, searched and pinned. It emits "changed" when
+ * the rows that are shown may differ.
  *
- * To change it, make it again: clear, add, commit. Folds, pins and the search outlast that.
+ * To change it, make it again: clear, add, commit. Folds, pins and the search are kept.
  *
  *   TlRowNode cpu = tl_row_tree_add (tree, TL_ROW_ROOT, &(TlRow){ .key = 1, .name = "CPU 0" });
  *   tl_row_tree_add (tree, cpu, &(TlRow){ 2, "State", &style, history, id });
  */
 #pragma once
 
-#include "views/timeline/rows/rows.h"
+#include "views/timeline/rows/row.h"
 
 #define TL_TYPE_ROW_TREE (tl_row_tree_get_type ())
 G_DECLARE_FINAL_TYPE (TlRowTree, tl_row_tree, TL, ROW_TREE, GObject)
@@ -15,6 +16,7 @@ G_DECLARE_FINAL_TYPE (TlRowTree, tl_row_tree, TL, ROW_TREE, GObject)
 /* Counts from 1 in the order of adding. */
 typedef guint TlRowNode;
 #define TL_ROW_ROOT 0
+#define TL_ROW_INDEX_NONE (-1)
 
 TlRowTree *tl_row_tree_new (void);
 
@@ -27,6 +29,14 @@ void tl_row_tree_commit (TlRowTree *self);
 
 /* How many rows were added, shown or not. */
 guint tl_row_tree_get_n_nodes (TlRowTree *self);
+
+/* The rows that are shown have indices from the top. The pinned ones come first. */
+int tl_row_tree_get_count (TlRowTree *self);
+int tl_row_tree_get_n_pinned (TlRowTree *self);
+/* What the row points to lasts until "changed". */
+TlRow tl_row_tree_get (TlRowTree *self, int index);
+/* The index of the first row with @key, or TL_ROW_INDEX_NONE. */
+int tl_row_tree_find (TlRowTree *self, guint64 key);
 /* Where the node is shown, pinned if it is, or TL_ROW_INDEX_NONE. */
 int tl_row_tree_get_index (TlRowTree *self, TlRowNode node);
 
@@ -34,6 +44,7 @@ int tl_row_tree_get_index (TlRowTree *self, TlRowNode node);
  * ancestors. Commas separate alternatives. */
 void tl_row_tree_search (TlRowTree *self, const char *text);
 
+void tl_row_tree_set_folded (TlRowTree *self, guint64 key, gboolean is_folded);
 void tl_row_tree_fold_all (TlRowTree *self, gboolean is_folded);
 /* Unfolds all that hides the row. */
 void tl_row_tree_expose (TlRowTree *self, guint64 key);

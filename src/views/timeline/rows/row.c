@@ -57,11 +57,10 @@ add_value (const TlRow *row, TlDetails *details, const char *key, double number)
 static void
 add_times (TlDetails *details, TlRange range, TlAxis *axis)
 {
-  g_autofree char *date = tl_time_format_date (range.begin, tl_axis_get_time_style (axis));
-
   tl_details_add_range (details, range);
   if (tl_time_has_date (range.begin))
-    tl_details_add (details, _ ("Date"), "%s", date);
+    tl_details_take (details, _ ("Date"),
+                     tl_time_format_date (range.begin, tl_axis_get_time_style (axis)));
 }
 
 static void

@@ -58,9 +58,8 @@ typedef struct
   void (*cell) (const TlRow *row, guint column, TlScene *scene, GString *text);
   /* Draws over the row's bars, which are in @box. A row without a history can be all decoration. */
   void (*decorate) (const TlRow *row, TlScene *scene, TlCanvas *canvas, TlBox box);
-  /* For such a row: the tooltip at @point, or NULL, and what a click there does. */
+  /* For such a row: the tooltip at @point, or NULL. */
   TlDetails *(*describe_point) (const TlRow *row, TlScene *scene, TlBox box, TlPoint point);
-  void (*click) (const TlRow *row, TlScene *scene, TlBox box, TlPoint point);
 } TlRowStyle;
 
 typedef enum
@@ -70,7 +69,7 @@ typedef enum
   TL_ROW_STARTS_FOLDED = 1 << 2,
   TL_ROW_IS_HEADING = 1 << 3, /* On a shaded band. */
 
-  /* A TlRows sets these. */
+  /* The TlRowTree sets these. */
   TL_ROW_CAN_FOLD = 1 << 4,
   TL_ROW_IS_FOLDED = 1 << 5,
   TL_ROW_IS_PINNED = 1 << 6,
@@ -93,7 +92,7 @@ struct _TlRow
   gint64 number;     /* If above 0, searching for it finds the row: a TID, say. */
   TlCpuId cpu;       /* For TL_LOSSES_OF_ROW_CPU. */
   guint32 subject;   /* For the style's functions, as is @data. */
-  guint depth;       /* A TlRows sets it. */
+  guint depth;       /* The TlRowTree sets it. */
   gpointer data;
 };
 

@@ -1,5 +1,7 @@
 #include "views/timeline/widget/mouse.h"
 
+#include "widgets/widgets.h"
+
 #include <math.h>
 
 #define DRAG_THRESHOLD 3
@@ -93,14 +95,8 @@ pick_row (Mouse *self, TlPoint point)
 {
   int index = tl_scene_get_row_at (self->scene, point.y);
 
-  if (index == TL_ROW_INDEX_NONE)
-    return;
-
-  TlRow row = tl_rows_get (self->scene->rows, index);
-
-  tl_timeline_pick (self->timeline, index, get_time_at (self, point.x));
-  if (row.style != NULL && row.style->click != NULL && is_over_time (self, point.x))
-    row.style->click (&row, self->scene, tl_scene_get_row_box (self->scene, index), point);
+  if (index != TL_ROW_INDEX_NONE)
+    tl_timeline_pick (self->timeline, index, get_time_at (self, point.x));
 }
 
 /* A click folds on the arrow, and a double click anywhere else. Returns: whether it did. */
@@ -112,13 +108,13 @@ toggle_fold (Mouse *self, TlPoint point, gboolean is_double)
   if (index == TL_ROW_INDEX_NONE)
     return FALSE;
 
-  TlRow row = tl_rows_get (self->scene->rows, index);
+  TlRow row = tl_row_tree_get (self->scene->rows, index);
   TlBox arrow = tl_scene_get_expander_box (self->scene, &row);
   gboolean is_on_arrow = point.x >= arrow.x && point.x < arrow.x + arrow.width;
 
   if (!(row.flags & TL_ROW_CAN_FOLD) || is_on_arrow == is_double)
     return FALSE;
-  tl_rows_set_folded (self->scene->rows, row.key, !(row.flags & TL_ROW_IS_FOLDED));
+  tl_row_tree_set_folded (self->scene->rows, row.key, !(row.flags & TL_ROW_IS_FOLDED));
   return TRUE;
 }
 
@@ -182,10 +178,12 @@ on_press (Mouse *self, GdkEventButton *event)
   self->start = self->last = point;
   self->anchor = tl_scene_x_to_time (self->scene, point.x);
 
-  if (event->button == BUTTON_BACK)
-    tl_axis_go_back (self->scene->axis);
-  else if (event->button == BUTTON_FORWARD)
-    tl_axis_go_forward (self->scene->axis);
+  /* The window moves the document's axis for these two buttons, wherever the pointer is. */
+  if (event->button == BUTTON_BACK || event->button == BUTTON_FORWARD)
+    {
+      if (tl_axis_has_durations (self->scene->axis))
+        tl_axis_retrace (self->scene->axis, event->button == BUTTON_BACK ? -1 : 1);
+    }
   else if (event->button == GDK_BUTTON_SECONDARY)
     self->drag = DRAG_ZOOM;
   else if (event->button == GDK_BUTTON_MIDDLE || event->state & GDK_CONTROL_MASK)
@@ -281,7 +279,7 @@ on_release (Mouse *self, GdkEventButton *event)
   else if (drag == DRAG_ZOOM)
     {
       pick_row (self, self->start);
-      g_signal_emit_by_name (self->timeline, "menu", event);
+      tl_widget_ask_for_menu (GTK_WIDGET (self->timeline));
     }
   return GDK_EVENT_STOP;
 }
@@ -293,26 +291,16 @@ on_leave (Mouse *self)
   return GDK_EVENT_PROPAGATE;
 }
 
-/* In notches of a wheel; a touchpad gives fractions. */
-static TlPoint
-get_scroll_deltas (const GdkEventScroll *event)
-{
-  if (event->direction == GDK_SCROLL_SMOOTH)
-    return (TlPoint){ event->delta_x, event->delta_y };
-  return (TlPoint){ (event->direction == GDK_SCROLL_RIGHT) - (event->direction == GDK_SCROLL_LEFT),
-                    (event->direction == GDK_SCROLL_DOWN) - (event->direction == GDK_SCROLL_UP) };
-}
-
 static gboolean
 on_scroll (Mouse *self, GdkEventScroll *event)
 {
   TlScene *scene = self->scene;
-  TlPoint delta = get_scroll_deltas (event);
+  TlPoint delta;
 
+  tl_scroll_get_notches (event, &delta.x, &delta.y);
   if (event->state & GDK_CONTROL_MASK)
     {
-      /* At a few nanoseconds to the screen, the nearest is a better anchor than the one under it.
-       */
+      /* Rounds to the nearest nanosecond, which matters when only a few are in sight. */
       double half_ns = tl_scene_get_time_area (scene).width / 2 /
                        tl_range_length (tl_axis_get_visible (scene->axis));
 

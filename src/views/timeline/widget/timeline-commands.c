@@ -25,16 +25,10 @@ get_axis (TlView *view)
   return get_scene (view)->axis;
 }
 
-static TlRowTree *
-get_tree (TlView *view)
-{
-  return tl_timeline_view_get_tree (TL_TIMELINE_VIEW (view));
-}
-
 /* States */
 
 static void
-step_state (TlView *view, int direction, gboolean extends)
+go_to_change (TlView *view, int direction, gboolean extends)
 {
   TlTimelineView *self = TL_TIMELINE_VIEW (view);
   TlAxis *axis = get_axis (view);
@@ -58,36 +52,22 @@ step_state (TlView *view, int direction, gboolean extends)
 }
 
 static void
-previous_state (TlView *view)
+step_state (TlView *view, int direction)
 {
-  step_state (view, -1, FALSE);
+  go_to_change (view, direction, FALSE);
 }
 
 static void
-next_state (TlView *view)
+extend_selection (TlView *view, int direction)
 {
-  step_state (view, 1, FALSE);
-}
-
-static void
-extend_backward (TlView *view)
-{
-  step_state (view, -1, TRUE);
-}
-
-static void
-extend_forward (TlView *view)
-{
-  step_state (view, 1, TRUE);
+  go_to_change (view, direction, TRUE);
 }
 
 static void
 activate (TlView *view)
 {
-  TlAxis *axis = get_axis (view);
-
   tl_timeline_view_activate (TL_TIMELINE_VIEW (view),
-                             MIN (tl_axis_get_t1 (axis), tl_axis_get_t2 (axis)));
+                             tl_axis_get_selection (get_axis (view)).begin);
 }
 
 static void
@@ -104,7 +84,7 @@ static void
 step_row (TlView *view, int distance)
 {
   TlScene *scene = get_scene (view);
-  int n_rows = tl_rows_get_count (scene->rows);
+  int n_rows = tl_row_tree_get_count (scene->rows);
   int index = tl_timeline_get_selected (get_timeline (view), NULL);
 
   if (n_rows == 0)
@@ -116,49 +96,13 @@ step_row (TlView *view, int distance)
   tl_timeline_pick (get_timeline (view), CLAMP (index, 0, n_rows - 1), TL_TIME_NONE);
 }
 
-static int
-count_rows_in_page (TlView *view)
+static void
+step_page (TlView *view, int direction)
 {
   TlScene *scene = get_scene (view);
+  int n_rows = tl_scene_get_scrolling_area (scene).height / tl_scene_get_row_height (scene);
 
-  return MAX (1,
-              (int) tl_scene_get_scrolling_area (scene).height / tl_scene_get_row_height (scene));
-}
-
-static void
-previous_row (TlView *view)
-{
-  step_row (view, -1);
-}
-
-static void
-next_row (TlView *view)
-{
-  step_row (view, 1);
-}
-
-static void
-previous_page (TlView *view)
-{
-  step_row (view, -count_rows_in_page (view));
-}
-
-static void
-next_page (TlView *view)
-{
-  step_row (view, count_rows_in_page (view));
-}
-
-static void
-first_row (TlView *view)
-{
-  step_row (view, -G_MAXINT / 2);
-}
-
-static void
-last_row (TlView *view)
-{
-  step_row (view, G_MAXINT / 2);
+  step_row (view, direction * MAX (1, n_rows));
 }
 
 static void
@@ -167,19 +111,13 @@ toggle_fold (TlView *view)
   TlRow row;
 
   if (tl_timeline_view_require_row (TL_TIMELINE_VIEW (view), &row))
-    tl_rows_set_folded (get_scene (view)->rows, row.key, !(row.flags & TL_ROW_IS_FOLDED));
+    tl_row_tree_set_folded (get_scene (view)->rows, row.key, !(row.flags & TL_ROW_IS_FOLDED));
 }
 
 static void
-fold_all (TlView *view)
+fold_all (TlView *view, gboolean is_folded)
 {
-  tl_row_tree_fold_all (get_tree (view), TRUE);
-}
-
-static void
-unfold_all (TlView *view)
-{
-  tl_row_tree_fold_all (get_tree (view), FALSE);
+  tl_row_tree_fold_all (get_scene (view)->rows, is_folded);
 }
 
 static void
@@ -189,7 +127,7 @@ toggle_pin (TlView *view)
 
   if (!tl_timeline_view_require_row (TL_TIMELINE_VIEW (view), &row))
     return;
-  tl_row_tree_set_pinned (get_tree (view), row.key, !(row.flags & TL_ROW_IS_PINNED));
+  tl_row_tree_set_pinned (get_scene (view)->rows, row.key, !(row.flags & TL_ROW_IS_PINNED));
   tl_timeline_view_save_pins (TL_TIMELINE_VIEW (view));
 }
 
@@ -250,7 +188,7 @@ get_key (TlView *view)
   return klass->key;
 }
 
-/* A picture in a report is without the window that says what it is of. */
+/* Names the view, the trace and the date, since a picture is read without the window. */
 static char *
 make_caption (TlView *view)
 {
@@ -293,27 +231,18 @@ save_svg (GtkWidget *view, const char *path)
   save_picture (TL_VIEW (view), path, TL_PICTURE_SVG);
 }
 
+/* @format is a TlPictureFormat. */
 static void
-choose_picture (TlView *view, const char *extension, TlFileChosenFunc save)
+export_picture (TlView *view, int format)
 {
-  g_autofree char *name = g_strconcat (tl_view_get_info (view)->id, extension, NULL);
+  gboolean is_png = format == TL_PICTURE_PNG;
+  g_autofree char *name = g_strconcat (tl_view_get_info (view)->id, is_png ? ".png" : ".svg", NULL);
 
   if (gtk_widget_get_mapped (GTK_WIDGET (get_timeline (view))))
-    tl_choose_file_to_save (GTK_WIDGET (view), _ ("Export Timeline"), name, save);
+    tl_choose_file_to_save (GTK_WIDGET (view), _ ("Export Timeline"), name,
+                            is_png ? save_png : save_svg);
   else
     tl_document_inform (tl_view_get_document (view), "%s", _ ("This view has nothing to export"));
-}
-
-static void
-export_png (TlView *view)
-{
-  choose_picture (view, ".png", save_png);
-}
-
-static void
-export_svg (TlView *view)
-{
-  choose_picture (view, ".svg", save_svg);
 }
 
 #define GROUP TL_COMMAND_STARTS_GROUP
@@ -322,42 +251,51 @@ export_svg (TlView *view)
 #define ROWS N_ ("Rows")
 
 const TlCommand tl_timeline_commands[] = {
-  { "previous-state", "tl-previous-state-symbolic", N_ ("Previous State"), NULL, "Left comma",
-    previous_state, NULL, GROUP, SELECTION },
-  { "next-state", "tl-next-state-symbolic", N_ ("Next State"), NULL, "Right period", next_state,
-    NULL, 0, SELECTION },
-  { "extend-backward", NULL, N_ ("Select to Previous State"), NULL, "<Shift>Left", extend_backward,
-    NULL, MENU, SELECTION },
-  { "extend-forward", NULL, N_ ("Select to Next State"), NULL, "<Shift>Right", extend_forward, NULL,
-    MENU, SELECTION },
+  { "previous-state", "tl-previous-state-symbolic", N_ ("Previous State"), NULL, "Left comma", NULL,
+    NULL, GROUP, SELECTION, step_state, -1 },
+  { "next-state", "tl-next-state-symbolic", N_ ("Next State"), NULL, "Right period", NULL, NULL, 0,
+    SELECTION, step_state, 1 },
+  { "extend-backward", NULL, N_ ("Select to Previous State"), NULL, "<Shift>Left", NULL, NULL, MENU,
+    SELECTION, extend_selection, -1 },
+  { "extend-forward", NULL, N_ ("Select to Next State"), NULL, "<Shift>Right", NULL, NULL, MENU,
+    SELECTION, extend_selection, 1 },
   { "activate", NULL, N_ ("Open Interval"), NULL, "Return", activate, NULL, MENU, SELECTION },
   { "clear-selection", NULL, N_ ("Clear Selection"), NULL, "Escape", clear_selection, NULL, MENU,
     SELECTION },
 
-  { "previous-row", "go-up-symbolic", N_ ("Previous Row"), NULL, "Up", previous_row, NULL, 0,
-    ROWS },
-  { "next-row", "go-down-symbolic", N_ ("Next Row"), NULL, "Down", next_row, NULL, 0, ROWS },
-  { "previous-page", NULL, N_ ("Page Up"), NULL, "Page_Up", previous_page, NULL, MENU, ROWS },
-  { "next-page", NULL, N_ ("Page Down"), NULL, "Page_Down", next_page, NULL, MENU, ROWS },
-  { "first-row", NULL, N_ ("First Row"), NULL, "<Control>Home", first_row, NULL, MENU, ROWS },
-  { "last-row", NULL, N_ ("Last Row"), NULL, "<Control>End", last_row, NULL, MENU, ROWS },
+  { "previous-row", "go-up-symbolic", N_ ("Previous Row"), NULL, "Up", NULL, NULL, 0, ROWS,
+    step_row, -1 },
+  { "next-row", "go-down-symbolic", N_ ("Next Row"), NULL, "Down", NULL, NULL, 0, ROWS, step_row,
+    1 },
+  { "previous-page", NULL, N_ ("Page Up"), NULL, "Page_Up", NULL, NULL, MENU, ROWS, step_page, -1 },
+  { "next-page", NULL, N_ ("Page Down"), NULL, "Page_Down", NULL, NULL, MENU, ROWS, step_page, 1 },
+  { "first-row", NULL, N_ ("First Row"), NULL, "<Control>Home", NULL, NULL, MENU, ROWS, step_row,
+    -G_MAXINT / 2 },
+  { "last-row", NULL, N_ ("Last Row"), NULL, "<Control>End", NULL, NULL, MENU, ROWS, step_row,
+    G_MAXINT / 2 },
   { "search-rows", NULL, N_ ("Filter Rows"), NULL, "slash", search_rows, NULL, MENU, ROWS },
   { "fold", NULL, N_ ("Fold or Unfold Row"), NULL, "space", toggle_fold, NULL, MENU, ROWS },
-  { "fold-all", NULL, N_ ("Fold All"), NULL, NULL, fold_all, NULL, MENU, ROWS },
-  { "unfold-all", NULL, N_ ("Unfold All"), NULL, "asterisk", unfold_all, NULL, MENU, ROWS },
+  { "fold-all", NULL, N_ ("Fold All"), NULL, NULL, NULL, NULL, MENU, ROWS, fold_all, TRUE },
+  { "unfold-all", NULL, N_ ("Unfold All"), NULL, "asterisk", NULL, NULL, MENU, ROWS, fold_all,
+    FALSE },
   { "pin", NULL, N_ ("Pin or Unpin Row"), NULL, "p", toggle_pin, NULL, MENU },
 
   { "legend", "tl-legend-symbolic", N_ ("Legend"), NULL, "l", show_legend, NULL, GROUP },
-  { "export-png", NULL, N_ ("Export as PNG…"), NULL, "<Control>e", export_png, NULL, MENU },
-  { "export-svg", NULL, N_ ("Export as SVG…"), NULL, NULL, export_svg, NULL, MENU },
+  { "export-png", NULL, N_ ("Export as PNG…"), NULL, "<Control>e", NULL, NULL, MENU, NULL,
+    export_picture, TL_PICTURE_PNG },
+  { "export-svg", NULL, N_ ("Export as SVG…"), NULL, NULL, NULL, NULL, MENU, NULL, export_picture,
+    TL_PICTURE_SVG },
   { NULL },
 };
 
 const TlCommand tl_timeline_chart_commands[] = {
-  { "previous-row", NULL, N_ ("Previous Chart"), NULL, "Up", previous_row, NULL, MENU | GROUP },
-  { "next-row", NULL, N_ ("Next Chart"), NULL, "Down", next_row, NULL, MENU },
+  { "previous-row", NULL, N_ ("Previous Chart"), NULL, "Up", NULL, NULL, MENU | GROUP, NULL,
+    step_row, -1 },
+  { "next-row", NULL, N_ ("Next Chart"), NULL, "Down", NULL, NULL, MENU, NULL, step_row, 1 },
   { "clear-selection", NULL, N_ ("Clear Selection"), NULL, "Escape", clear_selection, NULL, MENU },
-  { "export-png", NULL, N_ ("Export as PNG…"), NULL, NULL, export_png, NULL, MENU | GROUP },
-  { "export-svg", NULL, N_ ("Export as SVG…"), NULL, NULL, export_svg, NULL, MENU },
+  { "export-png", NULL, N_ ("Export as PNG…"), NULL, NULL, NULL, NULL, MENU | GROUP, NULL,
+    export_picture, TL_PICTURE_PNG },
+  { "export-svg", NULL, N_ ("Export as SVG…"), NULL, NULL, NULL, NULL, MENU, NULL, export_picture,
+    TL_PICTURE_SVG },
   { NULL },
 };

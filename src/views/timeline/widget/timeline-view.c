@@ -12,7 +12,7 @@
 typedef struct
 {
   TlTimeline *timeline;
-  TlRowTree *tree;
+  TlRowTree *tree; /* The scene's. */
   GtkWidget *search;
 } TlTimelineViewPrivate;
 
@@ -40,12 +40,6 @@ TlScene *
 tl_timeline_view_get_scene (TlTimelineView *self)
 {
   return tl_timeline_get_scene (get_private (self)->timeline);
-}
-
-TlRowTree *
-tl_timeline_view_get_tree (TlTimelineView *self)
-{
-  return get_private (self)->tree;
 }
 
 GtkWidget *
@@ -135,12 +129,6 @@ tl_timeline_view_activate (TlTimelineView *self, TlTime time)
 }
 
 static void
-on_menu (TlTimelineView *self, GdkEvent *event)
-{
-  tl_commands_pop_up (TL_VIEW (self), GTK_WIDGET (get_private (self)->timeline), event);
-}
-
-static void
 on_search_changed (TlTimelineView *self)
 {
   TlTimelineViewPrivate *priv = get_private (self);
@@ -178,8 +166,8 @@ update_history_commands (TlTimelineView *self)
 {
   TlAxis *axis = tl_timeline_view_get_scene (self)->axis;
 
-  tl_view_set_command_enabled (TL_VIEW (self), "back", tl_axis_can_go_back (axis));
-  tl_view_set_command_enabled (TL_VIEW (self), "forward", tl_axis_can_go_forward (axis));
+  tl_view_set_command_enabled (TL_VIEW (self), "back", tl_axis_can_retrace (axis, -1));
+  tl_view_set_command_enabled (TL_VIEW (self), "forward", tl_axis_can_retrace (axis, 1));
 }
 
 static void
@@ -195,13 +183,15 @@ tl_timeline_view_constructed (GObject *object)
   g_autoptr (TlAxis) axis =
       klass->has_own_axis ? tl_axis_new_for_durations () : g_object_ref (tl_view_get_axis (view));
   g_autofree char *name = g_strdup_printf (_ ("%s Timeline"), _ (tl_view_get_info (view)->title));
-  GtkWidget *timeline = tl_timeline_new (axis, TL_ROWS (priv->tree), klass->columns, name);
+  g_autoptr (TlRowTree) tree = tl_row_tree_new ();
+  GtkWidget *timeline = tl_timeline_new (axis, tree, klass->columns, name);
 
+  priv->tree = tree;
   priv->timeline = TL_TIMELINE (timeline);
   g_signal_connect_swapped (timeline, "picked", G_CALLBACK (on_picked), self);
   g_signal_connect_swapped (timeline, "activated", G_CALLBACK (tl_timeline_view_activate), self);
   g_signal_connect_swapped (timeline, "sorted", G_CALLBACK (tl_timeline_view_refill), self);
-  g_signal_connect_swapped (timeline, "menu", G_CALLBACK (on_menu), self);
+  g_signal_connect_swapped (timeline, "popup-menu", G_CALLBACK (tl_commands_pop_up), self);
   tl_connect_swapped (axis, "visible-changed", update_history_commands, self);
 
   tl_view_set_content (view, klass->wrap ? klass->wrap (self, timeline) : timeline);
@@ -209,13 +199,6 @@ tl_timeline_view_constructed (GObject *object)
     add_search (self);
   restore_pins (self);
   update_history_commands (self);
-}
-
-static void
-tl_timeline_view_finalize (GObject *object)
-{
-  g_object_unref (get_private (TL_TIMELINE_VIEW (object))->tree);
-  G_OBJECT_CLASS (tl_timeline_view_parent_class)->finalize (object);
 }
 
 void
@@ -231,39 +214,25 @@ tl_timeline_view_refill (TlTimelineView *self)
 }
 
 static void
-copy_bookmarks (TlScene *scene, TlDocument *document)
-{
-  g_array_set_size (scene->bookmarks, 0);
-  for (guint i = 0; i < tl_document_get_n_bookmarks (document); i++)
-    {
-      TlBookmark bookmark = *tl_document_get_bookmark (document, i);
-
-      bookmark.note = g_strdup (bookmark.note);
-      g_array_append_val (scene->bookmarks, bookmark);
-    }
-}
-
-static void
-copy_progress (TlScene *scene, TlDocument *document)
+follow_document (TlScene *scene, TlDocument *document)
 {
   TlModel *model = tl_document_get_model (document);
 
   scene->loaded_until = tl_model_is_loaded (model) ? TL_TIME_MAX : tl_model_get_range (model).end;
   scene->unloaded_note = tl_document_is_loading (document) ? _ ("Loading…") : _ ("Not loaded");
-  tl_scene_take_gaps (scene, model);
+  g_array_unref (scene->gaps);
+  scene->gaps = tl_coverage_list_gaps (model, TL_RANGE_ALL);
+  g_array_unref (scene->bookmarks);
+  scene->bookmarks = g_array_ref (tl_document_get_bookmarks (document));
 }
 
 static void
 tl_timeline_view_refresh (TlView *view, TlChanges changes)
 {
   TlTimelineView *self = TL_TIMELINE_VIEW (view);
-  TlScene *scene = tl_timeline_view_get_scene (self);
-  gboolean shares_axis = !TL_TIMELINE_VIEW_GET_CLASS (self)->has_own_axis;
 
-  if (changes & TL_CHANGE_MODEL && shares_axis)
-    copy_progress (scene, get_document (self));
-  if (changes & TL_CHANGE_BOOKMARKS && shares_axis)
-    copy_bookmarks (scene, get_document (self));
+  if (changes & TL_CHANGE_MODEL && !TL_TIMELINE_VIEW_GET_CLASS (self)->has_own_axis)
+    follow_document (tl_timeline_view_get_scene (self), get_document (self));
   if (changes & TL_CHANGE_MODEL)
     tl_timeline_view_refill (self);
   tl_timeline_redraw (get_private (self)->timeline);
@@ -273,7 +242,6 @@ static void
 tl_timeline_view_class_init (TlTimelineViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = tl_timeline_view_constructed;
-  G_OBJECT_CLASS (klass)->finalize = tl_timeline_view_finalize;
   TL_VIEW_CLASS (klass)->refresh = tl_timeline_view_refresh;
   klass->activate = zoom_to_interval;
 }
@@ -281,24 +249,22 @@ tl_timeline_view_class_init (TlTimelineViewClass *klass)
 static void
 tl_timeline_view_init (TlTimelineView *self)
 {
-  get_private (self)->tree = tl_row_tree_new ();
 }
 
 gboolean
 tl_timeline_view_show_row (TlTimelineView *self, guint64 key)
 {
   TlTimelineViewPrivate *priv = get_private (self);
-  TlRows *rows = TL_ROWS (priv->tree);
 
-  if (tl_rows_find (rows, key) == TL_ROW_INDEX_NONE)
+  if (tl_row_tree_find (priv->tree, key) == TL_ROW_INDEX_NONE)
     tl_row_tree_expose (priv->tree, key);
-  if (tl_rows_find (rows, key) == TL_ROW_INDEX_NONE)
+  if (tl_row_tree_find (priv->tree, key) == TL_ROW_INDEX_NONE)
     {
       gtk_entry_set_text (GTK_ENTRY (priv->search), "");
       tl_row_tree_expose (priv->tree, key);
     }
 
-  int index = tl_rows_find (rows, key);
+  int index = tl_row_tree_find (priv->tree, key);
 
   tl_timeline_select (priv->timeline, index);
   return index != TL_ROW_INDEX_NONE;
@@ -333,16 +299,4 @@ tl_timeline_view_require_row (TlTimelineView *self, TlRow *row)
 
   tl_document_inform (get_document (self), "%s", _ ("Select a row first"));
   return FALSE;
-}
-
-TlFilter *
-tl_timeline_view_parse_filter (TlTimelineView *self)
-{
-  TlAxis *axis = tl_view_get_axis (TL_VIEW (self));
-  TlTimeStyle style = tl_axis_get_time_style (axis);
-  TlTime origin = tl_axis_get_origin (axis);
-  TlFilter *filter =
-      tl_filter_parse (tl_document_get_filter (get_document (self)), style, origin, NULL, NULL);
-
-  return filter ? filter : tl_filter_parse ("", style, origin, NULL, NULL);
 }

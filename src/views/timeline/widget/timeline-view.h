@@ -8,7 +8,6 @@
 
 #include "views/base/view.h"
 #include "views/timeline/painting/legend.h"
-#include "views/timeline/rows/row-tree.h"
 #include "views/timeline/widget/axis-commands.h"
 #include "views/timeline/widget/timeline.h"
 
@@ -45,7 +44,6 @@ extern const TlCommand tl_timeline_chart_commands[];
 
 TlTimeline *tl_timeline_view_get_timeline (TlTimelineView *self);
 TlScene *tl_timeline_view_get_scene (TlTimelineView *self);
-TlRowTree *tl_timeline_view_get_tree (TlTimelineView *self);
 
 /* Makes the rows again, at once. */
 void tl_timeline_view_refill (TlTimelineView *self);
@@ -53,9 +51,6 @@ void tl_timeline_view_refill (TlTimelineView *self);
 /* Selects the row and scrolls to it, through folds and past the search.
  * Returns: FALSE if it is hidden or not there. */
 gboolean tl_timeline_view_show_row (TlTimelineView *self, guint64 key);
-
-/* The document's filter, which is empty if there is none. For tl_highlight_set(). */
-TlFilter *tl_timeline_view_parse_filter (TlTimelineView *self);
 
 /* Gets the selected row, or else asks the user to select one. */
 gboolean tl_timeline_view_require_row (TlTimelineView *self, TlRow *row);

@@ -38,7 +38,6 @@ enum
   ACTIVATED,
   CLICKED,
   SORTED,
-  MENU,
   N_SIGNALS,
 };
 
@@ -63,7 +62,7 @@ on_scrolled (TlTimeline *self)
   int top_index = tl_scene_get_row_at (scene, tl_scene_get_scrolling_area (scene).y);
 
   self->top_key = scene->scroll > 0 && top_index != TL_ROW_INDEX_NONE
-                      ? tl_rows_get (scene->rows, top_index).key
+                      ? tl_row_tree_get (scene->rows, top_index).key
                       : TL_ROW_KEY_NONE;
   tl_timeline_redraw (self);
 }
@@ -74,7 +73,8 @@ configure_scrolling (TlTimeline *self, double value)
   const TlScene *scene = self->scene;
   double row_height = tl_scene_get_row_height (scene);
   double page = tl_scene_get_scrolling_area (scene).height;
-  double total = (tl_rows_get_count (scene->rows) - tl_scene_count_fixed_rows (scene)) * row_height;
+  double total =
+      (tl_row_tree_get_count (scene->rows) - tl_scene_count_fixed_rows (scene)) * row_height;
 
   gtk_adjustment_configure (self->adjustment, value, 0, MAX (total, page), row_height, page, page);
   gtk_widget_set_child_visible (self->scrollbar, total > page);
@@ -91,9 +91,9 @@ on_rows_changed (TlTimeline *self)
 
   if (self->top_key != TL_ROW_KEY_NONE)
     {
-      int index = tl_rows_find (scene->rows, self->top_key);
+      int index = tl_row_tree_find (scene->rows, self->top_key);
 
-      if (index >= tl_rows_get_n_pinned (scene->rows))
+      if (index >= tl_row_tree_get_n_pinned (scene->rows))
         value = (double) (index - n_fixed) * row_height + scene->scroll % row_height;
     }
   configure_scrolling (self, value);
@@ -250,13 +250,6 @@ on_query_tooltip (TlTimeline *self, int x, int y, gboolean by_keyboard, GtkToolt
   return markup != NULL;
 }
 
-static gboolean
-on_popup_menu (TlTimeline *self)
-{
-  g_signal_emit (self, signals[MENU], 0, NULL);
-  return TRUE;
-}
-
 static void
 tl_timeline_grab_focus (GtkWidget *widget)
 {
@@ -303,7 +296,6 @@ tl_timeline_class_init (TlTimelineClass *klass)
   signals[ACTIVATED] = add_signal ("activated", G_TYPE_INT64);
   signals[CLICKED] = add_signal ("clicked", G_TYPE_POINTER);
   signals[SORTED] = add_signal ("sorted", G_TYPE_NONE);
-  signals[MENU] = add_signal ("menu", G_TYPE_POINTER);
 }
 
 static void
@@ -321,7 +313,7 @@ tl_timeline_init (TlTimeline *self)
 }
 
 GtkWidget *
-tl_timeline_new (TlAxis *axis, TlRows *rows, const TlGutterColumn *columns, const char *name)
+tl_timeline_new (TlAxis *axis, TlRowTree *rows, const TlGutterColumn *columns, const char *name)
 {
   TlTimeline *self = g_object_new (TL_TYPE_TIMELINE, NULL);
 
@@ -344,7 +336,6 @@ tl_timeline_new (TlAxis *axis, TlRows *rows, const TlGutterColumn *columns, cons
   tl_connect_swapped (self->area, "notify::scale-factor", on_scale_changed, self);
   tl_connect_swapped (self->area, "notify::is-focus", on_focus_changed, self);
   tl_connect_swapped (self->area, "query-tooltip", on_query_tooltip, self);
-  tl_connect_swapped (self->area, "popup-menu", on_popup_menu, self);
   return GTK_WIDGET (self);
 }
 
@@ -357,16 +348,17 @@ tl_timeline_get_scene (TlTimeline *self)
 int
 tl_timeline_get_selected (TlTimeline *self, TlRow *row)
 {
-  TlRows *rows = self->scene->rows;
+  TlRowTree *rows = self->scene->rows;
   guint64 key = self->scene->selected_key;
   int index = self->selected_index;
 
   if (key == TL_ROW_KEY_NONE)
     return TL_ROW_INDEX_NONE;
-  if (index < 0 || index >= tl_rows_get_count (rows) || tl_rows_get (rows, index).key != key)
-    index = self->selected_index = tl_rows_find (rows, key);
+  if (index < 0 || index >= tl_row_tree_get_count (rows) ||
+      tl_row_tree_get (rows, index).key != key)
+    index = self->selected_index = tl_row_tree_find (rows, key);
   if (index != TL_ROW_INDEX_NONE && row != NULL)
-    *row = tl_rows_get (rows, index);
+    *row = tl_row_tree_get (rows, index);
   return index;
 }
 
@@ -375,7 +367,7 @@ tl_timeline_select (TlTimeline *self, int index)
 {
   self->selected_index = index;
   self->scene->selected_key =
-      index == TL_ROW_INDEX_NONE ? TL_ROW_KEY_NONE : tl_rows_get (self->scene->rows, index).key;
+      index == TL_ROW_INDEX_NONE ? TL_ROW_KEY_NONE : tl_row_tree_get (self->scene->rows, index).key;
   scroll_to_selected (self);
   tl_timeline_redraw (self);
 }

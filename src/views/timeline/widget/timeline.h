@@ -5,7 +5,7 @@
  *   activated (TlTime)  The same, by a double click.
  *   clicked (TlPoint *) Follows "picked" after a click in the time area.
  *   sorted              A column's title was clicked.
- *   menu (GdkEvent *)   The context menu is wanted; the event is NULL from the keyboard. */
+ *   popup-menu          Also after a right click. */
 #pragma once
 
 #include "views/timeline/painting/scene.h"
@@ -14,7 +14,7 @@
 G_DECLARE_FINAL_TYPE (TlTimeline, tl_timeline, TL, TIMELINE, GtkOverlay)
 
 /* @columns is nullable, and must be static. @name is for screen readers. */
-GtkWidget *tl_timeline_new (TlAxis *axis, TlRows *rows, const TlGutterColumn *columns,
+GtkWidget *tl_timeline_new (TlAxis *axis, TlRowTree *rows, const TlGutterColumn *columns,
                             const char *name);
 
 /* The scene is in the widget's coordinates. Redraw after changing it, or what an overlay shows. */
