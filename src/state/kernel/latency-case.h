@@ -9,8 +9,7 @@ typedef enum
   TL_LATENCY_SCHED = 1 << 1,   /* From wake-up to switch-in. */
   TL_LATENCY_IRQ = 1 << 2,     /* Includes interrupt vectors. */
   TL_LATENCY_SOFTIRQ = 1 << 3,
-  TL_LATENCY_SPAN = 1 << 4, /* Of a source that was made at run time. */
-  TL_LATENCY_FIRST_SPAN = 1 << 5, /* Each listed source has a bit from here on. */
+  TL_LATENCY_FIRST_SPAN = 1 << 4, /* Each source of spans has a bit from here on. */
 
   TL_LATENCY_HANDLERS = TL_LATENCY_IRQ | TL_LATENCY_SOFTIRQ,
 } TlLatencyKind;

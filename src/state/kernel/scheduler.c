@@ -221,6 +221,6 @@ const TlRule tl_scheduler_rules[] = {
     on_switch,
     { "prev_tid|prev_pid", "?prev_comm", "?prev_prio", "next_tid|next_pid", "?next_comm",
       "?next_prio", "prev_state" },
-    prepare_switch, .is_essential = TRUE },
+    prepare_switch },
   { NULL },
 };

@@ -44,7 +44,3 @@ gboolean tl_survey_prepare (TlTraceset *traceset, GCancellable *cancellable);
  * ahead. The first function surveys @trace if needed; the second returns NULL until then. */
 const TlSurvey *tl_survey_get (TlTrace *trace);
 const TlSurvey *tl_survey_peek (TlTrace *trace);
-
-/* For the cache. Reading skips the traces that have been surveyed. */
-void tl_surveys_write (TlTraceset *traceset, GByteArray *out);
-void tl_surveys_read (TlTraceset *traceset, TlByteReader *reader);

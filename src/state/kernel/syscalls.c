@@ -326,9 +326,9 @@ prepare_exit (gpointer data)
  * names have a "ret", they are exits. */
 const TlRule tl_syscall_rules[] = {
   { "syscall_entry_*|compat_syscall_entry_*|sys_enter_*", on_named_entry },
-  { "syscall_exit_*|compat_syscall_exit_*|exit_syscall", on_named_exit, { "?ret" }, prepare_exit, .is_essential = TRUE },
-  { "sys_exit", on_numbered_exit, { "ret", "?id" }, prepare_exit, .is_essential = TRUE },
-  { "sys_exit_*", on_named_exit, { "ret" }, prepare_exit, .is_essential = TRUE },
+  { "syscall_exit_*|compat_syscall_exit_*|exit_syscall", on_named_exit, { "?ret" }, prepare_exit },
+  { "sys_exit", on_numbered_exit, { "ret", "?id" }, prepare_exit },
+  { "sys_exit_*", on_named_exit, { "ret" }, prepare_exit },
   { "sys_enter", on_numbered_entry, { "id", "?args" }, prepare_numbered_entry },
   { "sys_*|compat_sys_*", on_named_entry },
   { NULL },

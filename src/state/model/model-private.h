@@ -3,6 +3,7 @@
 
 #include "state/model/checkpoints.h"
 #include "state/model/model.h"
+#include "state/store/cache/cache-entry.h"
 
 /* A read-write lock in which readers have priority. The loader writes for one batch at a time. */
 struct _TlModelLock
@@ -20,7 +21,7 @@ struct _TlModel
   GObject parent_instance;
 
   TlTraceset *traceset;
-  const TlAnalysis *analysis_list;
+  GArray *analysis_types;
   TlCacheEntry *cache_entry;
   GPtrArray *opening_warnings;
   guint64 segment_length;
@@ -28,7 +29,6 @@ struct _TlModel
   TlModelLock lock;
 
   TlBlockFile *blocks;
-  TlKeeper *keeper; /* Owns the next three, and the analyses. */
   TlStringTable *strings;
   TlHistory *history;
   TlCheckpoints *checkpoints; /* One at the end of each segment. */
@@ -42,3 +42,6 @@ struct _TlModel
 
 void tl_model_begin_writing (TlModel *self);
 void tl_model_end_writing (TlModel *self);
+
+/* Leaves the results in the cache. */
+void tl_model_save (TlModel *self);

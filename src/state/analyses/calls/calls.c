@@ -1,7 +1,7 @@
 #include "core/base/hints.h"
 #include "state/analyses/calls/calls-private.h"
 
-#include "state/store/cache/record-table.h"
+#include "state/analyses/calls/tracker/pair-map.h"
 
 #include <math.h>
 
@@ -11,11 +11,11 @@
 
 #define STATE_MARK 1
 
-typedef struct
+struct _TlCalls
 {
-  TlAnalysis analysis;
+  TlAnalysis parent_instance;
 
-  TlCallCatalog catalog;
+  TlCallCatalog *catalog;
   GPtrArray *rows;  /* For each task, an array of TlRowId. */
   GArray *counters; /* TlCallCounter */
   GArray *paths;    /* TlCallPath */
@@ -25,20 +25,22 @@ typedef struct
   TlHistory *history;
   TlCallTracker *tracker;
   TlPathGatherer *gatherer;
-  TlRecordTable counter_keys; /* Record N is the process and the name of counter N. */
-} Calls;
+  TlRecordTable counter_indexes; /* (process, name) → index */
+};
+
+G_DEFINE_FINAL_TYPE (TlCalls, tl_calls, TL_TYPE_ANALYSIS)
 
 static GArray *
-add_task_rows (GPtrArray *tasks)
+add_task_rows (TlCalls *self)
 {
   GArray *rows = g_array_new (FALSE, TRUE, sizeof (TlRowId));
 
-  g_ptr_array_add (tasks, rows);
+  g_ptr_array_add (self->rows, rows);
   return rows;
 }
 
 static TlRowId
-get_row (Calls *self, TlTaskId task, guint index)
+get_row (TlCalls *self, TlTaskId task, guint index)
 {
   GArray *rows = task < self->rows->len ? g_ptr_array_index (self->rows, task) : NULL;
 
@@ -46,7 +48,7 @@ get_row (Calls *self, TlTaskId task, guint index)
 }
 
 static inline TlRowId
-ensure_row (Calls *self, TlTaskId task, guint index)
+ensure_row (TlCalls *self, TlTaskId task, guint index)
 {
   TlRowId row = get_row (self, task, index);
 
@@ -54,7 +56,7 @@ ensure_row (Calls *self, TlTaskId task, guint index)
     return row;
 
   while (self->rows->len <= task)
-    add_task_rows (self->rows);
+    add_task_rows (self);
 
   GArray *rows = g_ptr_array_index (self->rows, task);
 
@@ -65,9 +67,9 @@ ensure_row (Calls *self, TlTaskId task, guint index)
 static void
 on_entered (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *event)
 {
-  Calls *self = data;
+  TlCalls *self = data;
   TlPayload payload = {
-    .state = tl_call_catalog_get_function (&self->catalog, call->function)->kind,
+    .state = tl_call_catalog_get_function (self->catalog, call->function)->kind,
     .detail = call->function,
     .link = call->flags,
   };
@@ -80,7 +82,7 @@ on_entered (gpointer data, const TlTask *task, const TlCall *call, const TlEvent
 static void
 on_left (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *event)
 {
-  Calls *self = data;
+  TlCalls *self = data;
 
   tl_history_set (self->history, get_row (self, task->id, FIRST_CALL_ROW + call->depth),
                   call->range.end, (TlPayload){ .state = TL_STATE_NONE });
@@ -99,9 +101,9 @@ find_value (const TlEvent *event, const char *name)
 
 /* What a mark or a counter calls itself, or else its class's name. */
 static TlStringId
-intern_note_name (Calls *self, const TlEvent *event)
+intern_note_name (TlCalls *self, const TlEvent *event)
 {
-  TlStringTable *strings = tl_model_get_strings (self->analysis.model);
+  TlStringTable *strings = tl_model_get_strings (tl_analysis_get_model (TL_ANALYSIS (self)));
   const TlValue *name = find_value (event, TL_FIELD_NAME);
 
   if (name != NULL && name->type == TL_VALUE_STRING)
@@ -110,10 +112,11 @@ intern_note_name (Calls *self, const TlEvent *event)
 }
 
 static void
-record_counter (Calls *self, const TlTask *task, const TlEvent *event)
+record_counter (TlCalls *self, const TlTask *task, const TlEvent *event)
 {
   const TlValue *value = find_value (event, TL_FIELD_VALUE);
   TlStringId name = intern_note_name (self, event);
+  guint32 index = tl_pair_map_get (&self->counter_indexes, task->process, name);
   double number;
 
   if (value != NULL && value->type == TL_VALUE_FLOAT)
@@ -125,14 +128,14 @@ record_counter (Calls *self, const TlTask *task, const TlEvent *event)
   else
     return;
 
-  guint index = tl_record_table_obtain (&self->counter_keys, (TlRecordKey){ task->process, name });
-
-  if (index == self->counters->len)
+  if (index == TL_PAIR_MAP_MISSING)
     {
       TlCallCounter counter = { task->process, name,
                                 tl_history_add_row (self->history, TL_ROW_COUNTER) };
 
+      index = self->counters->len;
       g_array_append_val (self->counters, counter);
+      tl_pair_map_insert (&self->counter_indexes, task->process, name, index);
     }
 
   TlRowId row = g_array_index (self->counters, TlCallCounter, index).row;
@@ -146,7 +149,7 @@ record_counter (Calls *self, const TlTask *task, const TlEvent *event)
 static void
 on_noted (gpointer data, const TlTask *task, guint depth, const TlEvent *event)
 {
-  Calls *self = data;
+  TlCalls *self = data;
 
   if (g_str_equal (event->klass->name, TL_EVENT_COUNTER))
     record_counter (self, task, event);
@@ -162,27 +165,27 @@ on_noted (gpointer data, const TlTask *task, guint depth, const TlEvent *event)
 }
 
 static void
-subscribe (gpointer data, TlTracesetContext *context, TlKernelState *state)
+tl_calls_subscribe (TlAnalysis *analysis, TlTracesetContext *context, TlKernelState *state)
 {
   static const TlCallObserver observer = { on_entered, on_left, on_noted };
-  Calls *self = data;
+  TlCalls *self = TL_CALLS (analysis);
 
-  self->history = tl_model_get_history (self->analysis.model);
+  self->history = tl_model_get_history (tl_analysis_get_model (analysis));
   self->gatherer = tl_path_gatherer_new (self->paths, 0);
-  self->tracker = tl_call_tracker_new (context, state, &self->catalog, &observer, self);
+  self->tracker = tl_call_tracker_new (context, state, self->catalog, &observer, self);
 }
 
 static void
-save_open (gpointer self, GByteArray *out)
+tl_calls_save_open (TlAnalysis *analysis, GByteArray *out)
 {
-  tl_call_tracker_save (((Calls *) self)->tracker, out);
+  tl_call_tracker_save (TL_CALLS (analysis)->tracker, out);
 }
 
 void
 tl_calls_resume (TlModel *model, TlReplay *replay, TlCallTracker *tracker, TlTime time)
 {
-  Calls *self = tl_model_get_analysis (model, &tl_calls_analysis);
-  g_autoptr (GBytes) saved = tl_replay_resume (replay, &self->analysis, time);
+  TlCalls *self = tl_model_get_analysis (model, TL_TYPE_CALLS);
+  g_autoptr (GBytes) saved = tl_replay_resume (replay, TL_ANALYSIS (self), time);
 
   if (saved == NULL)
     return;
@@ -190,203 +193,220 @@ tl_calls_resume (TlModel *model, TlReplay *replay, TlCallTracker *tracker, TlTim
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
   TlByteReader reader = tl_byte_reader_for (saved);
 
-  tl_call_tracker_restore (tracker, &reader, &self->catalog);
+  tl_call_tracker_restore (tracker, &reader, self->catalog);
 }
 
 static void
-finish (gpointer self, TlTime end)
+tl_calls_finish (TlAnalysis *analysis, TlTime end)
 {
-  tl_call_tracker_finish (((Calls *) self)->tracker, end);
+  tl_call_tracker_finish (TL_CALLS (analysis)->tracker, end);
 }
 
 static void
-write_rows (gpointer data, GByteArray *out)
+tl_calls_write (TlAnalysis *analysis, GByteArray *out)
 {
-  GPtrArray *rows = data;
+  TlCalls *self = TL_CALLS (analysis);
 
-  tl_bytes_put_uint (out, rows->len);
-  for (guint i = 0; i < rows->len; i++)
-    tl_bytes_put_array (out, g_ptr_array_index (rows, i));
+  tl_call_catalog_write (self->catalog, out);
+  tl_bytes_put_array (out, self->counters);
+  tl_bytes_put_array (out, self->paths);
+  tl_bytes_put_array (out, self->interruptions);
+  tl_bytes_put_uint (out, self->rows->len);
+  for (guint i = 0; i < self->rows->len; i++)
+    tl_bytes_put_array (out, g_ptr_array_index (self->rows, i));
 }
 
 static void
-read_rows (gpointer rows, TlByteReader *reader)
+tl_calls_read (TlAnalysis *analysis, TlByteReader *reader)
 {
+  TlCalls *self = TL_CALLS (analysis);
+
+  tl_call_catalog_read (self->catalog, reader);
+  tl_bytes_take_array (reader, self->counters);
+  tl_bytes_take_array (reader, self->paths);
+  tl_bytes_take_array (reader, self->interruptions);
   for (guint n_tasks = tl_bytes_take_count (reader); n_tasks > 0; n_tasks--)
-    tl_bytes_take_array (reader, add_task_rows (rows));
+    tl_bytes_take_array (reader, add_task_rows (self));
 }
 
 static void
-init (gpointer data, TlKeeper *keeper)
+tl_calls_finalize (GObject *object)
 {
-  Calls *self = data;
-
-  self->catalog = (TlCallCatalog){
-    tl_keeper_add_array (keeper, sizeof (TlFunction)),
-    tl_keeper_add_array (keeper, sizeof (TlFunctionAddress)),
-    tl_keeper_add_array (keeper, sizeof (TlTask)),
-    tl_keeper_add_array (keeper, sizeof (TlProgram)),
-  };
-  self->rows = tl_keeper_add (keeper, g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref), write_rows, read_rows, (GDestroyNotify) g_ptr_array_unref);
-  self->counters = tl_keeper_add_array (keeper, sizeof (TlCallCounter));
-  self->paths = tl_keeper_add_array (keeper, sizeof (TlCallPath));
-  self->interruptions = tl_keeper_add_array (keeper, sizeof (TlInterruption));
-  tl_record_table_init (&self->counter_keys, sizeof (TlRecordKey));
-}
-
-static void
-clear (gpointer data)
-{
-  Calls *self = data;
+  TlCalls *self = TL_CALLS (object);
 
   g_clear_pointer (&self->tracker, tl_call_tracker_free);
   g_clear_pointer (&self->gatherer, tl_path_gatherer_free);
-  tl_record_table_clear (&self->counter_keys);
+  tl_record_table_clear (&self->counter_indexes);
+  tl_call_catalog_free (self->catalog);
+  g_ptr_array_unref (self->rows);
+  g_array_unref (self->counters);
+  g_array_unref (self->paths);
+  g_array_unref (self->interruptions);
+  G_OBJECT_CLASS (tl_calls_parent_class)->finalize (object);
 }
 
-const TlAnalysisType tl_calls_analysis = { sizeof (Calls), init, clear, subscribe, NULL, save_open, finish };
-
-static Calls *
-get_calls (TlModel *model)
+static void
+tl_calls_class_init (TlCallsClass *klass)
 {
-  return tl_model_get_analysis (model, &tl_calls_analysis);
+  TlAnalysisClass *analysis_class = TL_ANALYSIS_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = tl_calls_finalize;
+  analysis_class->subscribe = tl_calls_subscribe;
+  analysis_class->save_open = tl_calls_save_open;
+  analysis_class->finish = tl_calls_finish;
+  analysis_class->write = tl_calls_write;
+  analysis_class->read = tl_calls_read;
+}
+
+static void
+tl_calls_init (TlCalls *self)
+{
+  self->catalog = tl_call_catalog_new ();
+  self->rows = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  self->counters = g_array_new (FALSE, FALSE, sizeof (TlCallCounter));
+  self->paths = g_array_new (FALSE, FALSE, sizeof (TlCallPath));
+  self->interruptions = g_array_new (FALSE, FALSE, sizeof (TlInterruption));
+  tl_pair_map_init (&self->counter_indexes);
+}
+
+static TlModelLock *
+lock_model (TlCalls *self)
+{
+  return tl_model_lock (tl_analysis_get_model (TL_ANALYSIS (self)));
 }
 
 TlCallCatalog *
-tl_calls_dup_catalog (TlModel *model)
+tl_calls_dup_catalog (TlCalls *self)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  g_autoptr (TlModelLock) lock = lock_model (self);
 
-  return tl_call_catalog_copy (&get_calls (model)->catalog);
+  return tl_call_catalog_copy (self->catalog);
 }
 
 guint
-tl_calls_get_n_tasks (TlModel *model)
+tl_calls_get_n_tasks (TlCalls *self)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  g_autoptr (TlModelLock) lock = lock_model (self);
 
-  return get_calls (model)->catalog.tasks->len;
+  return self->catalog->tasks->len;
 }
 
 guint
-tl_calls_get_n_functions (TlModel *model)
+tl_calls_get_n_functions (TlCalls *self)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  g_autoptr (TlModelLock) lock = lock_model (self);
 
-  return get_calls (model)->catalog.functions->len;
+  return self->catalog->functions->len;
 }
 
 TlTask
-tl_calls_get_task (TlModel *model, TlTaskId id)
+tl_calls_get_task (TlCalls *self, TlTaskId id)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  g_autoptr (TlModelLock) lock = lock_model (self);
 
-  return *tl_call_catalog_get_task (&get_calls (model)->catalog, id);
+  return *tl_call_catalog_get_task (self->catalog, id);
 }
 
 TlFunction
-tl_calls_get_function (TlModel *model, TlFunctionId id)
+tl_calls_get_function (TlCalls *self, TlFunctionId id)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  g_autoptr (TlModelLock) lock = lock_model (self);
 
-  return *tl_call_catalog_get_function (&get_calls (model)->catalog, id);
+  return *tl_call_catalog_get_function (self->catalog, id);
 }
 
 GArray *
-tl_calls_dup_paths (TlModel *model, TlCallCatalog **catalog)
+tl_calls_dup_paths (TlCalls *self, TlCallCatalog **catalog)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  Calls *self = get_calls (model);
+  g_autoptr (TlModelLock) lock = lock_model (self);
 
-  *catalog = tl_call_catalog_copy (&self->catalog);
+  *catalog = tl_call_catalog_copy (self->catalog);
   return g_array_copy (self->paths);
 }
 
 gboolean
-tl_calls_are_partly_hidden (TlModel *model)
+tl_calls_are_partly_hidden (TlCalls *self)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  Calls *self = get_calls (model);
+  g_autoptr (TlModelLock) lock = lock_model (self);
 
-  for (TlTaskId id = 0; id < self->catalog.tasks->len; id++)
-    if (tl_call_catalog_get_task (&self->catalog, id)->was_hidden)
+  for (TlTaskId id = 0; id < self->catalog->tasks->len; id++)
+    if (tl_call_catalog_get_task (self->catalog, id)->was_hidden)
       return TRUE;
   return FALSE;
 }
 
 GArray *
-tl_calls_dup_interruptions (TlModel *model)
+tl_calls_dup_interruptions (TlCalls *self)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  g_autoptr (TlModelLock) lock = lock_model (self);
 
-  return g_array_copy (get_calls (model)->interruptions);
+  return g_array_copy (self->interruptions);
 }
 
 TlRowId
-tl_calls_get_row (TlModel *model, TlTaskId task, guint depth)
+tl_calls_get_row (TlCalls *self, TlTaskId task, guint depth)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  g_autoptr (TlModelLock) lock = lock_model (self);
 
-  return get_row (get_calls (model), task, FIRST_CALL_ROW + depth);
+  return get_row (self, task, FIRST_CALL_ROW + depth);
 }
 
 TlRowId
-tl_calls_get_mark_row (TlModel *model, TlTaskId task)
+tl_calls_get_mark_row (TlCalls *self, TlTaskId task)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  g_autoptr (TlModelLock) lock = lock_model (self);
 
-  return get_row (get_calls (model), task, MARK_ROW);
+  return get_row (self, task, MARK_ROW);
 }
 
 GArray *
-tl_calls_dup_counters (TlModel *model)
+tl_calls_dup_counters (TlCalls *self)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  g_autoptr (TlModelLock) lock = lock_model (self);
 
-  return g_array_copy (get_calls (model)->counters);
+  return g_array_copy (self->counters);
 }
 
 gboolean
-tl_calls_find_thread (TlModel *model, TlThreadId thread, TlTask *task)
+tl_calls_find_thread (TlCalls *self, TlThreadId thread, TlTask *task)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  Calls *self = get_calls (model);
+  g_autoptr (TlModelLock) lock = lock_model (self);
 
-  for (guint i = 0; i < self->catalog.tasks->len && thread != TL_THREAD_NONE; i++)
-    if (tl_call_catalog_get_task (&self->catalog, i)->thread == thread)
+  for (guint i = 0; i < self->catalog->tasks->len && thread != TL_THREAD_NONE; i++)
+    if (tl_call_catalog_get_task (self->catalog, i)->thread == thread)
       {
-        *task = *tl_call_catalog_get_task (&self->catalog, i);
+        *task = *tl_call_catalog_get_task (self->catalog, i);
         return TRUE;
       }
   return FALSE;
 }
 
 GArray *
-tl_calls_dup_stack (TlModel *model, TlTaskId task, TlTime time)
+tl_calls_dup_stack (TlCalls *self, TlTaskId task, TlTime time)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  TlHistory *history = tl_model_get_history (model);
+  g_autoptr (TlModelLock) lock = lock_model (self);
+  TlHistory *history = tl_model_get_history (tl_analysis_get_model (TL_ANALYSIS (self)));
   GArray *stack = g_array_new (FALSE, FALSE, sizeof (TlInterval));
   TlInterval call;
 
   while (
-      tl_history_find (history, get_row (get_calls (model), task, FIRST_CALL_ROW + stack->len), time, &call) &&
+      tl_history_find (history, get_row (self, task, FIRST_CALL_ROW + stack->len), time, &call) &&
       call.payload.state != TL_STATE_NONE)
     g_array_append_val (stack, call);
   return stack;
 }
 
 TlTime
-tl_calls_list_functions (TlModel *model, TlTaskId task, TlTime time, GArray *functions)
+tl_calls_list_functions (TlCalls *self, TlTaskId task, TlTime time, GArray *functions)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  TlHistory *history = tl_model_get_history (model);
+  g_autoptr (TlModelLock) lock = lock_model (self);
+  TlHistory *history = tl_model_get_history (tl_analysis_get_model (TL_ANALYSIS (self)));
   TlTime until = TL_TIME_MAX;
   TlInterval call;
 
   for (g_array_set_size (functions, 0);; g_array_append_val (functions, call.payload.detail))
     {
-      TlRowId row = get_row (get_calls (model), task, FIRST_CALL_ROW + functions->len);
+      TlRowId row = get_row (self, task, FIRST_CALL_ROW + functions->len);
 
       if (!tl_history_find (history, row, time, &call))
         {

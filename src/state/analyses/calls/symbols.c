@@ -196,7 +196,7 @@ note_problem (TlSymbols *self, const TlMapping *mapping, const TlBinaryFinds *fi
 static TlMapping
 find_mapping (TlSymbols *self, const TlFunction *function)
 {
-  return tl_mappings_find (self->model, function->host,
+  return tl_mappings_find (tl_model_get_analysis (self->model, TL_TYPE_MAPPINGS), function->host,
                            function->pid_ns, function->pid, function->address, function->seen);
 }
 

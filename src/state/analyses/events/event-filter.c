@@ -47,9 +47,9 @@ tl_replay_add_filtered_hook (TlReplay *replay, TlFilter *filter, TlEventHook hoo
     tl_traceset_context_add_event_hook (context, NULL, TL_PRIORITY_BEFORE_STATE, hook, data, NULL);
 }
 
-/* A trace declares many events that never happen. Those are left out once the model is loaded. */
+/* A trace declares many events that never happen. @census, if not NULL, leaves those out. */
 static void
-add_trace_names (TlVocabulary *vocabulary, TlTrace *trace, TlModel *model)
+add_trace_names (TlVocabulary *vocabulary, TlTrace *trace, TlCensus *census)
 {
   tl_vocabulary_add_value (vocabulary, TL_FILTER_TRACE, tl_trace_get_name (trace));
   for (guint i = 0; i < tl_trace_get_n_tracefiles (trace); i++)
@@ -59,7 +59,7 @@ add_trace_names (TlVocabulary *vocabulary, TlTrace *trace, TlModel *model)
     {
       const TlEventClass *klass = tl_trace_get_event_class (trace, id);
 
-      if (tl_model_is_loaded (model) && tl_census_count_class (model, klass) == 0)
+      if (census && tl_census_count_class (census, klass) == 0)
         continue;
 
       tl_vocabulary_add_class (vocabulary, klass);
@@ -98,10 +98,13 @@ tl_model_build_vocabulary (TlModel *model)
   TlVocabulary *vocabulary = tl_vocabulary_new ();
   TlTraceset *traceset = tl_model_get_traceset (model);
 
+  TlCensus *census =
+      tl_model_is_loaded (model) ? tl_model_get_analysis (model, TL_TYPE_CENSUS) : NULL;
+
   for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
-    add_trace_names (vocabulary, tl_traceset_get_trace (traceset, i), model);
+    add_trace_names (vocabulary, tl_traceset_get_trace (traceset, i), census);
   add_kernel_names (vocabulary, model);
-  if (tl_model_is_loaded (model) && tl_model_get_n_events (model) > 0)
+  if (census != NULL && tl_model_get_n_events (model) > 0)
     tl_vocabulary_set_range (vocabulary, tl_model_get_range (model));
   return vocabulary;
 }

@@ -5,14 +5,30 @@
 #include "state/analyses/timelines/catalog.h"
 #include "state/model/scan.h"
 
+struct _TlLatency
+{
+  TlSummarizer parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (TlLatency, tl_latency, TL_TYPE_SUMMARIZER)
+
+static void
+tl_latency_class_init (TlLatencyClass *klass)
+{
+  TL_SUMMARIZER_CLASS (klass)->collector = &tl_cell_collector;
+}
+
+static void
+tl_latency_init (TlLatency *self)
+{
+}
+
 G_STATIC_ASSERT (TL_LATENCY_FIRST_SPAN << (TL_N_SPAN_SOURCES - 1) <= G_MAXUINT16);
 
 TlLatencyKind
 tl_latency_kind_of_spans (const TlSpanSource *source)
 {
-  guint index = tl_span_source_get_index (source);
-
-  return index < TL_N_SPAN_SOURCES ? TL_LATENCY_FIRST_SPAN << index : TL_LATENCY_SPAN;
+  return TL_LATENCY_FIRST_SPAN << tl_span_source_get_index (source);
 }
 
 const TlSpanSource *
@@ -34,7 +50,7 @@ tl_latency_kind_can_fail (TlLatencyKind kind)
 const char *
 tl_latency_kind_to_string (TlLatencyKind kind)
 {
-  static const char *const words[] = { "syscall", "sched", "irq", "softirq", "span" };
+  static const char *const words[] = { "syscall", "sched", "irq", "softirq" };
   const TlSpanSource *source = tl_latency_kind_get_source (kind);
 
   return source ? source->id : words[g_bit_nth_lsf (kind, -1)];
@@ -92,19 +108,18 @@ append_span (const TlSpan *span, const TlSpanTrack *track, gpointer data)
 }
 
 TlLatencies *
-tl_latencies_new_for_spans (TlModel *model, const TlSpanSource *source, guint track, TlRange range, GCancellable *cancellable, GError **error)
+tl_latencies_new_for_spans (TlModel *model, const TlSpanSource *source, guint track, TlRange range)
 {
-  g_autoptr (TlLatencies) self = latencies_alloc (model, tl_latency_kind_of_spans (source));
+  TlLatencies *self = latencies_alloc (model, tl_latency_kind_of_spans (source));
 
   self->span_cases = g_array_new (FALSE, FALSE, sizeof (TlLatencyCase));
+  tl_spans_foreach (model, source, TL_SPANS_ENDING, range, append_span, &(SpanList){ self, track });
   self->digests = tl_digests_new ();
-  if (!tl_spans_foreach (model, source, TL_SPANS_ENDING, range, append_span, &(SpanList){ self, track }, cancellable, error))
-    return NULL;
 
   TlDigest digest = { range, tl_latency_cells_from_cases (self->span_cases) };
 
   g_array_append_val (self->digests, digest);
-  return g_steal_pointer (&self);
+  return self;
 }
 
 TlLatencies *
@@ -116,11 +131,11 @@ tl_latencies_new (TlModel *model, TlLatencyKind kinds, TlRange range, GCancellab
   g_return_val_if_fail (source == NULL || kinds == tl_latency_kind_of_spans (source), NULL);
 
   if (source != NULL)
-    return tl_latencies_new_for_spans (model, source, TL_TRACK_ANY, range, cancellable, error);
+    return tl_latencies_new_for_spans (model, source, TL_TRACK_ANY, range);
 
   g_autoptr (TlLatencies) self = latencies_alloc (model, kinds);
 
-  self->digests = tl_summarizer_cover (model, &tl_cell_collector, range,
+  self->digests = tl_summarizer_cover (tl_model_get_analysis (model, TL_TYPE_LATENCY), range,
                                        cancellable, error);
   if (self->digests == NULL)
     return NULL;

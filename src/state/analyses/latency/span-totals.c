@@ -42,16 +42,18 @@ tl_span_totals_list (TlModel *model, const TlSpanSource *source, TlRange range,
                      GCancellable *cancellable, GError **error)
 {
   g_autoptr (TlLatencies) latencies =
-      tl_latencies_new_for_spans (model, source, TL_TRACK_ANY, range, cancellable, error);
+      tl_latencies_new_for_spans (model, source, TL_TRACK_ANY, range);
   g_autoptr (GArray) groups =
-      latencies ? tl_latencies_group (latencies, NULL, TL_LATENCY_BY_NAME, cancellable, error) : NULL;
+      tl_latencies_group (latencies, NULL, TL_LATENCY_BY_NAME, cancellable, error);
   TlRange recorded = tl_range_intersect (range, tl_model_get_range (model));
+
+  if (groups == NULL)
+    return NULL;
+
   g_auto (TlRecordTable) records;
 
   tl_record_table_init (&records, sizeof (TlSpanTotals));
-  if (groups == NULL || !tl_spans_foreach (model, source, TL_SPANS_ENDING, range, count_span, &records, cancellable, error))
-    return NULL;
-
+  tl_spans_foreach (model, source, TL_SPANS_ENDING, range, count_span, &records);
   for (guint i = 0; i < groups->len; i++)
     {
       const TlLatencyGroup *group = &g_array_index (groups, TlLatencyGroup, i);
@@ -109,11 +111,11 @@ spread_bytes (const TlSpan *span, const TlSpanTrack *track, gpointer data)
 
 double
 tl_span_totals_spread (TlModel *model, const TlSpanSource *source, guint track, TlBins bins,
-                       double *rates, GCancellable *cancellable)
+                       double *rates)
 {
   Spread spread = { track, bins };
 
   spread.rates = rates;
-  tl_spans_foreach (model, source, TL_SPANS_OVERLAPPING, bins.range, spread_bytes, &spread, cancellable, NULL);
+  tl_spans_foreach (model, source, TL_SPANS_OVERLAPPING, bins.range, spread_bytes, &spread);
   return get_rate (spread.bytes, bins.range);
 }

@@ -21,9 +21,9 @@ typedef struct
   gboolean is_unknown; /* While it has no occupant. */
 } CpuRecord;
 
-typedef struct
+struct _TlKernelTimelines
 {
-  TlAnalysis analysis;
+  TlAnalysis parent_instance;
 
   GArray *threads; /* ThreadRecord, by id less one. */
   GArray *cpus;    /* CpuRecord */
@@ -32,23 +32,26 @@ typedef struct
   GArray *trace_hosts; /* guint */
   guint64 n_contradictions;
 
-  TlCatalog *catalog; /* The latest snapshot. */
+  GMutex mutex; /* For the latest snapshot, since readers share the model's lock. */
+  TlCatalog *catalog;
   guint64 catalog_revision;
 
   /* While loading. */
   TlHistory *history;
   TlKernelState *state;
   TlHandlerRows *handler_rows;
-} Timelines;
+};
+
+G_DEFINE_FINAL_TYPE (TlKernelTimelines, tl_kernel_timelines, TL_TYPE_ANALYSIS)
 
 static inline ThreadRecord *
-get_thread_record (Timelines *self, TlThreadId id)
+get_thread_record (TlKernelTimelines *self, TlThreadId id)
 {
   return &g_array_index (self->threads, ThreadRecord, id - 1);
 }
 
 static gboolean
-descends_from (Timelines *self, TlThreadId id, TlThreadId ancestor)
+descends_from (TlKernelTimelines *self, TlThreadId id, TlThreadId ancestor)
 {
   while (id != TL_THREAD_NONE && id != ancestor)
     id = get_thread_record (self, id)->info.identity.parent;
@@ -57,7 +60,7 @@ descends_from (Timelines *self, TlThreadId id, TlThreadId ancestor)
 }
 
 static void
-add_thread (Timelines *self, const TlThread *thread)
+add_thread (TlKernelTimelines *self, const TlThread *thread)
 {
   ThreadRecord record = {
     .info = { .identity = thread->identity, .death = TL_TIME_NONE },
@@ -79,7 +82,7 @@ add_thread (Timelines *self, const TlThread *thread)
 static void
 on_thread_described (gpointer data, const TlThread *thread, TlTime now)
 {
-  Timelines *self = data;
+  TlKernelTimelines *self = data;
 
   if (thread->identity.id > self->threads->len)
     add_thread (self, thread);
@@ -101,7 +104,7 @@ on_thread_described (gpointer data, const TlThread *thread, TlTime now)
 }
 
 TL_RARELY_CALLED static void
-record_death (Timelines *self, TlThreadInfo *info, TlTime now)
+record_death (TlKernelTimelines *self, TlThreadInfo *info, TlTime now)
 {
   const TlRowId rows[] = { info->row, info->priority_row, info->placement_row };
 
@@ -116,7 +119,7 @@ record_death (Timelines *self, TlThreadInfo *info, TlTime now)
 static void
 on_thread_changed (gpointer data, const TlThread *thread, TlTime now)
 {
-  Timelines *self = data;
+  TlKernelTimelines *self = data;
   TlThreadInfo *info = &get_thread_record (self, thread->identity.id)->info;
 
   info->cpu_ns = thread->cpu_ns;
@@ -142,13 +145,13 @@ on_thread_corrected (gpointer data, const TlThread *thread, TlTime now)
 }
 
 static inline CpuRecord *
-get_cpu_record (Timelines *self, TlCpuId id)
+get_cpu_record (TlKernelTimelines *self, TlCpuId id)
 {
   return &g_array_index (self->cpus, CpuRecord, id);
 }
 
 TL_RARELY_CALLED static void
-add_cpu (Timelines *self, const TlCpu *cpu, TlTime now)
+add_cpu (TlKernelTimelines *self, const TlCpu *cpu, TlTime now)
 {
   CpuRecord record = { .info = { .id = cpu->id, .host = cpu->host, .number = cpu->number } };
 
@@ -173,7 +176,7 @@ stage_status (TlHistory *history, const CpuRecord *record, const TlCpu *cpu, TlT
 
 /* For a CPU whose thread is not known. Its queue is not known either. */
 TL_RARELY_CALLED static void
-record_vacancy (Timelines *self, const TlCpu *cpu, TlTime now)
+record_vacancy (TlKernelTimelines *self, const TlCpu *cpu, TlTime now)
 {
   if (cpu->id == self->cpus->len)
     add_cpu (self, cpu, now);
@@ -208,7 +211,7 @@ describe_queue (const TlCpu *cpu, TlTime now)
 }
 
 static inline void
-stage_arrival (Timelines *self, CpuRecord *record, const TlCpu *cpu, TlTime now)
+stage_arrival (TlKernelTimelines *self, CpuRecord *record, const TlCpu *cpu, TlTime now)
 {
   const TlThread *thread = cpu->current;
   ThreadRecord *arrival = get_thread_record (self, cpu->current_id);
@@ -233,7 +236,7 @@ stage_arrival (Timelines *self, CpuRecord *record, const TlCpu *cpu, TlTime now)
 static void
 on_cpu_changed (gpointer data, const TlCpu *cpu, TlTime now)
 {
-  Timelines *self = data;
+  TlKernelTimelines *self = data;
 
   if (TL_UNLIKELY (cpu->current == NULL))
     {
@@ -252,7 +255,7 @@ on_cpu_changed (gpointer data, const TlCpu *cpu, TlTime now)
 static void
 on_queue_changed (gpointer data, const TlCpu *cpu, TlTime now)
 {
-  Timelines *self = data;
+  TlKernelTimelines *self = data;
   const CpuRecord *record = get_cpu_record (self, cpu->id);
 
   if (TL_LIKELY (record->occupant != TL_THREAD_NONE))
@@ -262,7 +265,7 @@ on_queue_changed (gpointer data, const TlCpu *cpu, TlTime now)
 static void
 on_frequency_changed (gpointer data, const TlCpu *cpu, TlTime now)
 {
-  Timelines *self = data;
+  TlKernelTimelines *self = data;
   TlCpuInfo *info = &get_cpu_record (self, cpu->id)->info;
 
   if (info->frequency_row == TL_ROW_NONE)
@@ -276,13 +279,13 @@ on_frequency_changed (gpointer data, const TlCpu *cpu, TlTime now)
 static void
 on_handler_changed (gpointer data, const TlCpu *cpu, const TlHandler *handler, TlTime now)
 {
-  tl_handler_rows_update (((Timelines *) data)->handler_rows, cpu, handler, now);
+  tl_handler_rows_update (((TlKernelTimelines *) data)->handler_rows, cpu, handler, now);
 }
 
 static TlHookResult
 record_host (TlTraceContext *context, gpointer data)
 {
-  Timelines *self = data;
+  TlKernelTimelines *self = data;
   guint host = tl_kernel_state_get_trace_host (self->state, tl_trace_context_get_trace (context));
 
   g_array_append_val (self->trace_hosts, host);
@@ -299,7 +302,8 @@ record_host (TlTraceContext *context, gpointer data)
 }
 
 static void
-subscribe (gpointer data, TlTracesetContext *context, TlKernelState *state)
+tl_kernel_timelines_subscribe (TlAnalysis *analysis, TlTracesetContext *context,
+                               TlKernelState *state)
 {
   static const TlKernelObserver observer = {
     .thread_described = on_thread_described,
@@ -310,9 +314,9 @@ subscribe (gpointer data, TlTracesetContext *context, TlKernelState *state)
     .frequency_changed = on_frequency_changed,
     .handler_changed = on_handler_changed,
   };
-  Timelines *self = data;
+  TlKernelTimelines *self = TL_KERNEL_TIMELINES (analysis);
 
-  self->history = tl_model_get_history (self->analysis.model);
+  self->history = tl_model_get_history (tl_analysis_get_model (analysis));
   self->state = state;
   self->handler_rows = tl_handler_rows_new (self->history, self->handlers);
   tl_kernel_state_add_observer (state, &observer, self);
@@ -321,11 +325,37 @@ subscribe (gpointer data, TlTracesetContext *context, TlKernelState *state)
 }
 
 static void
-end_segment (gpointer data, TlTime end)
+tl_kernel_timelines_end_segment (TlAnalysis *analysis, guint index, TlTime end)
 {
-  Timelines *self = data;
+  TlKernelTimelines *self = TL_KERNEL_TIMELINES (analysis);
 
   self->n_contradictions = tl_kernel_state_get_n_contradictions (self->state);
+}
+
+static void
+tl_kernel_timelines_write (TlAnalysis *analysis, GByteArray *out)
+{
+  TlKernelTimelines *self = TL_KERNEL_TIMELINES (analysis);
+
+  tl_bytes_put_array (out, self->threads);
+  tl_bytes_put_array (out, self->cpus);
+  tl_bytes_put_array (out, self->handlers);
+  tl_bytes_put_array (out, self->host_names);
+  tl_bytes_put_array (out, self->trace_hosts);
+  tl_bytes_put_uint (out, self->n_contradictions);
+}
+
+static void
+tl_kernel_timelines_read (TlAnalysis *analysis, TlByteReader *reader)
+{
+  TlKernelTimelines *self = TL_KERNEL_TIMELINES (analysis);
+
+  tl_bytes_take_array (reader, self->threads);
+  tl_bytes_take_array (reader, self->cpus);
+  tl_bytes_take_array (reader, self->handlers);
+  tl_bytes_take_array (reader, self->host_names);
+  tl_bytes_take_array (reader, self->trace_hosts);
+  self->n_contradictions = tl_bytes_take_uint (reader);
 }
 
 static void
@@ -347,31 +377,47 @@ release_catalog (TlCatalog *catalog)
 }
 
 static void
-clear (gpointer data)
+tl_kernel_timelines_finalize (GObject *object)
 {
-  Timelines *self = data;
+  TlKernelTimelines *self = TL_KERNEL_TIMELINES (object);
 
   g_clear_pointer (&self->catalog, release_catalog);
+  g_mutex_clear (&self->mutex);
+
   g_clear_pointer (&self->handler_rows, tl_handler_rows_free);
+  g_array_unref (self->threads);
+  g_array_unref (self->cpus);
+  g_array_unref (self->handlers);
+  g_array_unref (self->host_names);
+  g_array_unref (self->trace_hosts);
+  G_OBJECT_CLASS (tl_kernel_timelines_parent_class)->finalize (object);
 }
 
 static void
-init (gpointer data, TlKeeper *keeper)
+tl_kernel_timelines_class_init (TlKernelTimelinesClass *klass)
 {
-  Timelines *self = data;
+  TlAnalysisClass *analysis_class = TL_ANALYSIS_CLASS (klass);
 
-  self->threads = tl_keeper_add_array (keeper, sizeof (ThreadRecord));
-  self->cpus = tl_keeper_add_array (keeper, sizeof (CpuRecord));
-  self->handlers = tl_keeper_add_array (keeper, sizeof (TlHandlerInfo));
-  self->host_names = tl_keeper_add_array (keeper, sizeof (TlStringId));
-  self->trace_hosts = tl_keeper_add_array (keeper, sizeof (guint));
-  tl_keeper_add_value (keeper, &self->n_contradictions, sizeof self->n_contradictions);
+  G_OBJECT_CLASS (klass)->finalize = tl_kernel_timelines_finalize;
+  analysis_class->subscribe = tl_kernel_timelines_subscribe;
+  analysis_class->end_segment = tl_kernel_timelines_end_segment;
+  analysis_class->write = tl_kernel_timelines_write;
+  analysis_class->read = tl_kernel_timelines_read;
 }
 
-const TlAnalysisType tl_timelines_analysis = { sizeof (Timelines), init, clear, subscribe, end_segment };
+static void
+tl_kernel_timelines_init (TlKernelTimelines *self)
+{
+  g_mutex_init (&self->mutex);
+  self->threads = g_array_new (FALSE, FALSE, sizeof (ThreadRecord));
+  self->cpus = g_array_new (FALSE, FALSE, sizeof (CpuRecord));
+  self->handlers = g_array_new (FALSE, FALSE, sizeof (TlHandlerInfo));
+  self->host_names = g_array_new (FALSE, FALSE, sizeof (TlStringId));
+  self->trace_hosts = g_array_new (FALSE, FALSE, sizeof (guint));
+}
 
 static TlCatalog *
-make_catalog (Timelines *self, TlModel *model)
+make_catalog (TlKernelTimelines *self, TlModel *model)
 {
   TlCatalog catalog = {
     .model = model,
@@ -407,10 +453,9 @@ make_catalog (Timelines *self, TlModel *model)
 TlCatalog *
 tl_catalog_new (TlModel *model)
 {
-  static GMutex mutex; /* For the latest snapshot, since readers share the model's lock. */
-  Timelines *self = tl_model_get_analysis (model, &tl_timelines_analysis);
+  TlKernelTimelines *self = tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
   if (self->catalog == NULL || self->catalog_revision != tl_model_get_revision (model) ||
       self->catalog->is_complete != tl_model_is_loaded (model))
@@ -444,5 +489,6 @@ tl_model_has_cpus (TlModel *model)
 {
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
 
-  return ((Timelines *) tl_model_get_analysis (model, &tl_timelines_analysis))->cpus->len > 0;
+  return TL_KERNEL_TIMELINES (tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES))->cpus->len >
+         0;
 }

@@ -47,7 +47,7 @@ append (Walk *walk, TlPathSegment segment)
 }
 
 static gboolean
-find_task (Walk *walk, TlThreadId thread, TlTaskId *id)
+find_task (Walk *walk, TlCalls *calls, TlThreadId thread, TlTaskId *id)
 {
   gpointer value;
 
@@ -55,7 +55,7 @@ find_task (Walk *walk, TlThreadId thread, TlTaskId *id)
     {
       TlTask task;
 
-      value = GUINT_TO_POINTER (tl_calls_find_thread (walk->model, thread, &task) ? task.id + 1 : 0);
+      value = GUINT_TO_POINTER (tl_calls_find_thread (calls, thread, &task) ? task.id + 1 : 0);
       g_hash_table_insert (walk->tasks, GUINT_TO_POINTER (thread), value);
     }
 
@@ -67,12 +67,13 @@ find_task (Walk *walk, TlThreadId thread, TlTaskId *id)
 static void
 cut_at_function (Walk *walk, TlPathSegment *segment)
 {
+  TlCalls *calls = tl_model_get_analysis (walk->model, TL_TYPE_CALLS);
   TlTaskId task;
 
-  if (!find_task (walk, segment->thread, &task))
+  if (!find_task (walk, calls, segment->thread, &task))
     return;
 
-  TlTime until = tl_calls_list_functions (walk->model, task, segment->range.begin, walk->functions);
+  TlTime until = tl_calls_list_functions (calls, task, segment->range.begin, walk->functions);
 
   segment->range.end = MIN (segment->range.end, until);
   if (walk->functions->len > 0)

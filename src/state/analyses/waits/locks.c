@@ -1,7 +1,6 @@
 #include "state/analyses/waits/locks.h"
 
 #include "state/analyses/spans/source.h"
-#include "state/analyses/spans/store.h"
 #include "state/analyses/timelines/names.h"
 #include "state/analyses/waits/lock-words.h"
 
@@ -211,7 +210,7 @@ on_exit_event (const TlEvent *event, gpointer data)
 
 #define ENTRY(call) "sys*_" call "|compat_sys*_" call
 
-const TlRule tl_futex_rules[] = {
+static const TlRule rules[] = {
   { "syscall_exit_futex*|compat_syscall_exit_futex*|sys_exit_futex*|*syscall_exit_unknown|"
     "exit_syscall",
     on_exit_event,
@@ -221,13 +220,12 @@ const TlRule tl_futex_rules[] = {
   { ENTRY ("futex") "|" ENTRY ("futex_time32") "|" ENTRY ("futex_time64"),
     on_entry,
     { "uaddr", "op", "val" },
-    .variant = TL_FUTEX_FORM_FUTEX, .is_essential = TRUE },
-  { ENTRY ("futex_wait"), on_entry, { "uaddr", "val" }, .variant = TL_FUTEX_FORM_WAIT, .is_essential = TRUE },
-  { ENTRY ("futex_wake"), on_entry, { "uaddr", "mask", "nr" }, .variant = TL_FUTEX_FORM_WAKE, .is_essential = TRUE },
-  { ENTRY ("futex_waitv"), on_entry, .variant = TL_FUTEX_FORM_VECTOR, .is_essential = TRUE },
-  { "sys_enter", on_entry, { "id", "args" }, .variant = TL_FUTEX_FORM_NUMBERED, .is_essential = TRUE },
-  /* LTTng gives a call that is newer than itself in the same way. */
-  { ENTRY ("unknown"), on_entry, { "id", "args" }, .variant = TL_FUTEX_FORM_NUMBERED },
+    .variant = TL_FUTEX_FORM_FUTEX },
+  { ENTRY ("futex_wait"), on_entry, { "uaddr", "val" }, .variant = TL_FUTEX_FORM_WAIT },
+  { ENTRY ("futex_wake"), on_entry, { "uaddr", "mask", "nr" }, .variant = TL_FUTEX_FORM_WAKE },
+  { ENTRY ("futex_waitv"), on_entry, .variant = TL_FUTEX_FORM_VECTOR },
+  /* LTTng gives a call that is newer than itself in the same way as raw_syscalls. */
+  { "sys_enter|" ENTRY ("unknown"), on_entry, { "id", "args" }, .variant = TL_FUTEX_FORM_NUMBERED },
   { NULL },
 };
 
@@ -237,10 +235,11 @@ const TlRule tl_futex_rules[] = {
 static GArray *
 list_uses (TlModel *model)
 {
-  TlSpanStore *store = tl_span_store_lock (model, &tl_lock_spans, NULL, NULL);
-  GArray *uses = tl_record_table_to_array (&((const Locks *) store->data)->uses);
+  TlModelLock *lock = tl_model_lock (model);
+  const Locks *self = tl_spans_get_data (model, &tl_lock_spans);
+  GArray *uses = tl_record_table_to_array (&self->uses);
 
-  tl_span_store_unlock (store);
+  tl_model_unlock (lock);
   tl_word_uses_find_locks (uses, model);
   return uses;
 }
@@ -288,7 +287,7 @@ count_part_in_range (const TlSpan *wait, const TlSpanTrack *track, gpointer data
 }
 
 GArray *
-tl_locks_list (TlModel *model, TlRange range, GCancellable *cancellable)
+tl_locks_list (TlModel *model, TlRange range)
 {
   TlRange whole = tl_model_get_range (model);
   g_autoptr (GArray) uses = list_uses (model);
@@ -303,7 +302,7 @@ tl_locks_list (TlModel *model, TlRange range, GCancellable *cancellable)
           *waits = (TlLockWaits){ waits->thread, waits->address, .lock = waits->lock };
         }
       tl_spans_foreach (model, &tl_lock_spans, TL_SPANS_OVERLAPPING, range, count_part_in_range,
-                        &(Recount){ uses, range }, cancellable, NULL);
+                        &(Recount){ uses, range });
     }
 
   for (guint i = 0; i < uses->len; i++)
@@ -319,30 +318,41 @@ tl_locks_list (TlModel *model, TlRange range, GCancellable *cancellable)
 
 /* The source */
 
-/* A link only ever leads to an earlier use. */
-static void
-check_cached_uses (gpointer uses, TlByteReader *reader)
-{
-  for (guint i = 0; i < ((TlRecordTable *) uses)->n_records; i++)
-    reader->failed |= ((const TlWordUse *) tl_record_table_get (uses, i))->link > i;
-}
-
 static gpointer
-locks_new (TlKeeper *keeper)
+locks_new (void)
 {
   Locks *self = g_new0 (Locks, 1);
 
-  tl_record_table_init_kept (&self->uses, sizeof (TlWordUse), keeper);
-  tl_keeper_add (keeper, &self->uses, NULL, check_cached_uses, NULL);
+  tl_record_table_init (&self->uses, sizeof (TlWordUse));
   tl_record_table_init (&self->last_wakes, sizeof (LastWake));
   return self;
 }
 
 static void
-locks_free (gpointer self)
+locks_free (gpointer data)
 {
-  tl_record_table_clear (&((Locks *) self)->last_wakes);
+  Locks *self = data;
+
+  tl_record_table_clear (&self->uses);
+  tl_record_table_clear (&self->last_wakes);
   g_free (self);
+}
+
+static void
+write_uses (gpointer self, GByteArray *out)
+{
+  tl_record_table_write (&((Locks *) self)->uses, out);
+}
+
+static void
+read_uses (gpointer self, TlByteReader *reader)
+{
+  TlRecordTable *uses = &((Locks *) self)->uses;
+
+  /* A link only ever leads to an earlier use. */
+  tl_record_table_read (uses, reader);
+  for (guint i = 0; i < uses->n_records; i++)
+    reader->failed |= ((const TlWordUse *) tl_record_table_get (uses, i))->link > i;
 }
 
 const TlSpanSource tl_lock_spans = {
@@ -354,12 +364,13 @@ const TlSpanSource tl_lock_spans = {
   .summary = N_ ("Tell how long threads waited for each lock in user space"),
   .needs = N_ ("This view needs the kernel’s switches, and futex calls with their arguments."),
   .enabled_by = "--syscall futex",
-  .rules = tl_futex_rules,
+  .rules = rules,
   .name_span = name_wait,
-  .is_eager = TRUE,
   .checks_gaps_itself = TRUE,
   .select_types = select_locks,
   .open_size = sizeof (Caller),
   .data_new = locks_new,
   .data_free = locks_free,
+  .write = write_uses,
+  .read = read_uses,
 };
