@@ -50,7 +50,7 @@ core_sources = files(
 )
 
 core_deps = [declare_dependency(include_directories: src_include), gio_dep, math_dep]
-demangle_header = cc.has_header('libiberty/demangle.h') ? 'libiberty/demangle.h' : 'base/demangle.h'
+demangle_header = cc.has_header('libiberty/demangle.h') ? 'libiberty/demangle.h' : 'demangle.h'
 core_deps += cc.find_library('iberty', has_headers: demangle_header)
 core_lib = static_library(
   'tl-core',

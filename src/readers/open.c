@@ -47,9 +47,8 @@ find_reader (const char *name, GError **error)
     return last_resort;
 
   g_string_append (names, last_resort->name);
-  g_set_error (error, TL_ERROR, TL_ERROR_USAGE, "There is no reader “%s”. The readers are: %s.",
-               name, names->str);
-  return NULL;
+  return tl_fail_null (error, TL_ERROR_USAGE, "There is no reader “%s”. The readers are: %s.", name,
+                       names->str);
 }
 
 static TlTime

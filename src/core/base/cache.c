@@ -67,9 +67,9 @@ load_settings (const char *path, GError **error)
        g_key_file_get_integer (settings, SETTINGS_GROUP, "version", NULL) == SETTINGS_VERSION))
     return g_steal_pointer (&settings);
 
-  g_set_error (error, TL_ERROR, TL_ERROR_UNSUPPORTED,
-               "%s is damaged or from a newer Tracelight. Remove it to start afresh.", path);
-  return NULL;
+  return tl_fail_null (error, TL_ERROR_UNSUPPORTED,
+                       "%s is damaged or from a newer Tracelight. Remove it to start afresh.",
+                       path);
 }
 
 guint64

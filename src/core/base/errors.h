@@ -16,3 +16,10 @@ typedef enum
 } TlError;
 
 GQuark tl_error_quark (void);
+
+/* Each sets @error in the domain TL_ERROR, and returns FALSE or NULL for its caller to return. */
+gboolean tl_fail (GError **error, TlError code, const char *format, ...) G_GNUC_PRINTF (3, 4);
+#define tl_fail_null(...) (tl_fail (__VA_ARGS__), NULL)
+
+/* Sets @error to errno's G_FILE_ERROR. The message is only the cause. Returns: FALSE. */
+gboolean tl_fail_with_errno (GError **error);

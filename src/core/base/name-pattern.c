@@ -37,12 +37,9 @@ tl_name_pattern_new (const char *text, TlPatternSyntax syntax, GError **error)
   if (syntax == TL_PATTERN_GLOB)
     self->is_glob = TRUE;
   else if ((self->regex = g_regex_new (text, G_REGEX_RAW, 0, &cause)) == NULL)
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_USAGE,
-                   "%s. Put a backslash before any of %s that stands for itself.", cause->message,
-                   PUNCTUATION);
-      return NULL;
-    }
+    return tl_fail_null (error, TL_ERROR_USAGE,
+                         "%s. Put a backslash before any of %s that stands for itself.",
+                         cause->message, PUNCTUATION);
   return g_steal_pointer (&self);
 }
 

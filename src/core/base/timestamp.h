@@ -21,6 +21,8 @@ typedef struct
 } TlRange;
 
 #define TL_RANGE_ALL ((TlRange){ TL_TIME_MIN, TL_TIME_MAX })
+/* The empty range from which to start a union. */
+#define TL_RANGE_NONE ((TlRange){ TL_TIME_MAX, TL_TIME_MIN })
 
 static inline gboolean
 tl_range_is_empty (TlRange range)
@@ -44,6 +46,15 @@ static inline TlRange
 tl_range_intersect (TlRange a, TlRange b)
 {
   return (TlRange){ MAX (a.begin, b.begin), MIN (a.end, b.end) };
+}
+
+/* The shortest range that holds both. An empty one adds nothing. */
+static inline TlRange
+tl_range_union (TlRange a, TlRange b)
+{
+  if (tl_range_is_empty (a) || tl_range_is_empty (b))
+    return tl_range_is_empty (b) ? a : b;
+  return (TlRange){ MIN (a.begin, b.begin), MAX (a.end, b.end) };
 }
 
 /* @time + @offset, kept strictly between TL_TIME_MIN and TL_TIME_MAX, which stand for no time. */

@@ -61,13 +61,6 @@ tl_judge_free (TlJudge *self)
   g_free (self);
 }
 
-static gboolean
-is_number (const TlValue *value)
-{
-  return value->type == TL_VALUE_SIGNED || value->type == TL_VALUE_UNSIGNED ||
-         value->type == TL_VALUE_BOOLEAN || value->type == TL_VALUE_FLOAT;
-}
-
 static double
 to_double (const TlValue *value)
 {
@@ -117,7 +110,7 @@ has_label_named (const TlValue *value, const TlValue *name)
 static Order
 order_values (const TlValue *a, const TlValue *b)
 {
-  if (is_number (a) && is_number (b))
+  if (tl_value_type_is_number (a->type) && tl_value_type_is_number (b->type))
     return order_numbers (a, b);
   if (b->type != TL_VALUE_STRING)
     return UNORDERED;
@@ -192,8 +185,9 @@ tl_judge_compare (TlJudge *self, const TlNode *node, const TlValue *left, const 
     return match_regex (self, node, to_text (self, left)) == (node->relation == TL_RELATION_LIKE);
 
   if (right == NULL)
-    right = is_number (left) && node->right.number.type != TL_VALUE_NONE ? &node->right.number
-                                                                         : &node->right.text;
+    right = tl_value_type_is_number (left->type) && node->right.number.type != TL_VALUE_NONE
+                ? &node->right.number
+                : &node->right.text;
   return (order_values (left, right) & accepted_orders[node->relation]) != 0;
 }
 

@@ -121,8 +121,7 @@ tl_vocabulary_check_numbers (TlVocabulary *self, const TlFilter *filter, TlFilte
           g_autofree char *message = explain_non_number (&node->right);
 
           *span = node->right.span;
-          g_set_error_literal (error, TL_ERROR, TL_ERROR_USAGE, message);
-          return FALSE;
+          return tl_fail (error, TL_ERROR_USAGE, "%s", message);
         }
     }
   return TRUE;

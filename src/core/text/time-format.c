@@ -272,8 +272,7 @@ reject (const char *text, const char *advice, GError **error)
   if (tl_time_unit_is_tick ())
     advice = "a number of ticks, which this trace's clock counts at an unknown rate. Give a whole "
              "number, or one such as 1.5Mticks";
-  g_set_error (error, TL_ERROR, TL_ERROR_USAGE, "“%s” is not %s", shown, advice);
-  return FALSE;
+  return tl_fail (error, TL_ERROR_USAGE, "“%s” is not %s", shown, advice);
 }
 
 gboolean

@@ -89,10 +89,8 @@ gint64
 tl_event_decode_int (const TlEvent *event, const TlField *field)
 {
   const TlValue *value = tl_event_get_value (event, field);
-  gboolean is_integer = value->type == TL_VALUE_SIGNED || value->type == TL_VALUE_UNSIGNED ||
-                        value->type == TL_VALUE_BOOLEAN;
 
-  return is_integer ? value->i : 0;
+  return tl_value_type_is_integer (value->type) ? value->i : 0;
 }
 
 const char *

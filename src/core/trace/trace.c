@@ -123,7 +123,7 @@ tl_trace_count_ticks (TlTrace *self, const char *advice)
 {
   self->clock = TL_CLOCK_TICKS;
   tl_trace_set_env (self, TL_ENV_CLOCK_UNIT, TL_CLOCK_UNIT_TICKS);
-  tl_trace_warn (self, self->path, TL_OFFSET_NONE,
+  tl_trace_warn (self, NULL, TL_OFFSET_NONE,
                  "its clock counts cycles or events at an unknown rate, so ticks are shown in "
                  "place of times. %s",
                  advice);
@@ -267,6 +267,7 @@ tl_trace_warn (TlTrace *self, const char *file, gint64 offset, const char *forma
   va_list arguments;
 
   va_start (arguments, format);
-  tl_traceset_warn_valist (self->traceset, file, offset, format, arguments);
+  g_autofree char *cause = g_strdup_vprintf (format, arguments);
   va_end (arguments);
+  tl_traceset_warn (self->traceset, file ? file : self->path, offset, "%s", cause);
 }

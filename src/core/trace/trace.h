@@ -62,6 +62,6 @@ void tl_trace_add_tracefile (TlTrace *self, TlTracefile *tracefile);
 guint tl_trace_get_n_tracefiles (TlTrace *self);
 TlTracefile *tl_trace_get_tracefile (TlTrace *self, guint index);
 
-/* tl_traceset_warn() on the trace's traceset. */
+/* tl_traceset_warn() on the trace's traceset. @file is NULL for the trace's own path. */
 void tl_trace_warn (TlTrace *self, const char *file, gint64 offset, const char *format, ...)
     G_GNUC_PRINTF (4, 5);

@@ -82,6 +82,17 @@ tl_tracefile_find (TlTracefile *self, TlTime time)
                                  tl_time_shift (time, -tl_trace_get_time_offset (self->trace)));
 }
 
+TlRange
+tl_tracefile_get_bounds (const TlTracefile *self)
+{
+  TlTime offset = tl_trace_get_time_offset (self->trace);
+  TlRange bounds = self->bounds;
+
+  if (tl_range_is_empty (bounds))
+    return bounds;
+  return (TlRange){ tl_time_shift (bounds.begin, offset), tl_time_shift (bounds.end, offset) };
+}
+
 gint64
 tl_event_locate (const TlEvent *event, const char **file)
 {

@@ -57,5 +57,8 @@ gboolean tl_tracefile_read (TlTracefile *self, TlMark from, TlBatch *batch);
 
 TlMark tl_tracefile_find (TlTracefile *self, TlTime time);
 
+/* Its bounds, shifted by the trace's time offset. */
+TlRange tl_tracefile_get_bounds (const TlTracefile *self);
+
 /* Where @event was read from, for a warning. Returns: the offset in @file, or TL_OFFSET_NONE. */
 gint64 tl_event_locate (const TlEvent *event, const char **file);

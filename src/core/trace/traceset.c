@@ -90,13 +90,12 @@ tl_traceset_new (void)
   return g_object_new (TL_TYPE_TRACESET, NULL);
 }
 
-guint
+void
 tl_traceset_adopt_trace (TlTraceset *self, TlTrace *trace)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
   g_ptr_array_add (self->traces, trace);
-  return self->traces->len - 1;
 }
 
 void
@@ -146,20 +145,12 @@ TlRange
 tl_traceset_get_bounds (TlTraceset *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
-  TlRange bounds = { TL_TIME_MAX, TL_TIME_MIN };
+  TlRange bounds = { 0, 0 };
 
   for (guint i = 0; i < self->tracefiles->len; i++)
-    {
-      TlTracefile *tracefile = g_ptr_array_index (self->tracefiles, i);
-      TlTime offset = tl_trace_get_time_offset (tracefile->trace);
+    bounds = tl_range_union (bounds, tl_tracefile_get_bounds (self->tracefiles->pdata[i]));
 
-      if (tl_range_is_empty (tracefile->bounds))
-        continue;
-      bounds.begin = MIN (bounds.begin, tl_time_shift (tracefile->bounds.begin, offset));
-      bounds.end = MAX (bounds.end, tl_time_shift (tracefile->bounds.end, offset));
-    }
-
-  return tl_range_is_empty (bounds) ? (TlRange){ 0, 0 } : bounds;
+  return bounds;
 }
 
 gboolean
@@ -214,6 +205,12 @@ tl_traceset_set_horizon (TlTraceset *self, TlTime horizon)
 void
 tl_traceset_add_source (TlTraceset *self, const char *path, const struct stat *status)
 {
+  struct stat current;
+
+  if (status == NULL && stat (path, &current) != 0)
+    return;
+  status = status ? status : &current;
+
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   g_autofree char *absolute = g_canonicalize_filename (path, NULL);
 
@@ -290,25 +287,19 @@ add_warning (TlTraceset *self, const char *file, gint64 offset, const char *caus
 }
 
 void
-tl_traceset_warn_valist (TlTraceset *self, const char *file, gint64 offset, const char *format,
-                         va_list arguments)
-{
-  g_autofree char *cause = g_strdup_vprintf (format, arguments);
-  g_autofree char *shown_file = tl_traceset_name_originals (self, file);
-  g_autofree char *shown_cause = tl_traceset_name_originals (self, cause);
-
-  if (add_warning (self, shown_file, offset, shown_cause))
-    g_signal_emit (self, warned_signal, 0);
-}
-
-void
 tl_traceset_warn (TlTraceset *self, const char *file, gint64 offset, const char *format, ...)
 {
   va_list arguments;
 
   va_start (arguments, format);
-  tl_traceset_warn_valist (self, file, offset, format, arguments);
+  g_autofree char *cause = g_strdup_vprintf (format, arguments);
   va_end (arguments);
+
+  g_autofree char *shown_file = tl_traceset_name_originals (self, file);
+  g_autofree char *shown_cause = tl_traceset_name_originals (self, cause);
+
+  if (add_warning (self, shown_file, offset, shown_cause))
+    g_signal_emit (self, warned_signal, 0);
 }
 
 GPtrArray *

@@ -45,8 +45,9 @@ gboolean tl_traceset_is_live (TlTraceset *self);
 TlTime tl_traceset_get_horizon (TlTraceset *self);
 void tl_traceset_set_horizon (TlTraceset *self, TlTime horizon);
 
-/* Readers declare each file that their events come from. The fingerprint changes when one of them
- * is changed, grown or replaced, or a time offset or a format differs. It is NULL without files. */
+/* Readers declare each file that their events come from. @status is that of the open file, or NULL
+ * to look it up. The fingerprint changes when one of the files is changed, grown or replaced, or a
+ * time offset or a format differs. It is NULL without files. */
 void tl_traceset_add_source (TlTraceset *self, const char *path, const struct stat *status);
 char *tl_traceset_dup_fingerprint (TlTraceset *self);
 

@@ -22,6 +22,19 @@ typedef enum
   TL_VALUE_ARRAY,
 } TlValueType;
 
+/* Whether its values are read from @u or @i. */
+static inline gboolean
+tl_value_type_is_integer (TlValueType type)
+{
+  return type == TL_VALUE_UNSIGNED || type == TL_VALUE_SIGNED || type == TL_VALUE_BOOLEAN;
+}
+
+static inline gboolean
+tl_value_type_is_number (TlValueType type)
+{
+  return tl_value_type_is_integer (type) || type == TL_VALUE_FLOAT;
+}
+
 /* Names the integers from @low to @high inclusive, compared with the value's signedness. */
 typedef struct
 {

@@ -39,8 +39,7 @@ export_traces (TlTraceset *traceset, TlRange range, const char *folder, GCancell
 
   if (g_file_test (folder, G_FILE_TEST_IS_DIR))
     return TRUE;
-  g_set_error_literal (error, TL_ERROR, TL_ERROR_FAILED, "there is no event in that range of time");
-  return FALSE;
+  return tl_fail (error, TL_ERROR_FAILED, "there is no event in that range of time");
 }
 
 static gboolean
@@ -52,13 +51,6 @@ is_free (const char *folder)
 }
 
 static gboolean
-fail_with (const char *cause, GError **error)
-{
-  g_set_error_literal (error, TL_ERROR, TL_ERROR_FAILED, cause);
-  return FALSE;
-}
-
-static gboolean
 export_atomically (TlTraceset *traceset, TlRange range, const char *folder,
                    GCancellable *cancellable, GError **error)
 {
@@ -67,20 +59,22 @@ export_atomically (TlTraceset *traceset, TlRange range, const char *folder,
   g_autofree char *pattern = g_build_filename (parent, ".tracelight-XXXXXX", NULL);
 
   if (tl_traceset_is_growing (traceset))
-    return fail_with ("a live session has no end yet. Export its trace on the relay", error);
+    return tl_fail (error, TL_ERROR_FAILED,
+                    "a live session has no end yet. Export its trace on the relay");
   if (!is_free (folder))
-    return fail_with ("it exists already. Name a new or empty folder", error);
+    return tl_fail (error, TL_ERROR_FAILED, "it exists already. Name a new or empty folder");
 
   g_autoptr (TlScratchFolder) scratch = tl_scratch_folder_new (pattern);
 
   if (scratch == NULL)
-    return fail_with (g_strerror (errno), error);
+    return tl_fail (error, TL_ERROR_FAILED, "%s", g_strerror (errno));
 
   g_autofree char *partial =
       g_build_filename (tl_scratch_folder_get_path (scratch), "export", NULL);
 
   return export_traces (traceset, range, partial, cancellable, error) &&
-         (g_rename (partial, folder) == 0 || fail_with (g_strerror (errno), error));
+         (g_rename (partial, folder) == 0 ||
+          tl_fail (error, TL_ERROR_FAILED, "%s", g_strerror (errno)));
 }
 
 /* Returns: the absolute path that @path leads to, whose last part need not exist. */

@@ -125,8 +125,7 @@ declare_type (GString *out, GString *lengths, const TlValue *value, guint size)
 {
   static const TlValue byte = { .type = TL_VALUE_UNSIGNED, .base = 16, .span = 1 };
 
-  if (value->type == TL_VALUE_UNSIGNED || value->type == TL_VALUE_SIGNED ||
-      value->type == TL_VALUE_BOOLEAN)
+  if (tl_value_type_is_integer (value->type))
     declare_integer (out, value, size);
   else if (value->type == TL_VALUE_FLOAT)
     g_string_append (out, "floating_point { exp_dig = 11; mant_dig = 53; align = 8; }");

@@ -21,14 +21,3 @@ tl_tracefile_visit (TlTracefile *tracefile, TlRange range, TlVisitFunc visit, gp
           return;
       }
 }
-
-TlRange
-tl_tracefile_get_shifted_bounds (const TlTracefile *tracefile)
-{
-  TlTime offset = tl_trace_get_time_offset (tracefile->trace);
-  TlRange bounds = tracefile->bounds;
-
-  if (tl_range_is_empty (bounds))
-    return bounds;
-  return (TlRange){ tl_time_shift (bounds.begin, offset), tl_time_shift (bounds.end, offset) };
-}

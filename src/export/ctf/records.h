@@ -10,6 +10,3 @@ typedef gboolean (*TlVisitFunc) (const TlEvent *record, gpointer data);
 
 void tl_tracefile_visit (TlTracefile *tracefile, TlRange range, TlVisitFunc visit, gpointer data,
                          GCancellable *cancellable);
-
-/* Its bounds with the trace's time offset. */
-TlRange tl_tracefile_get_shifted_bounds (const TlTracefile *tracefile);

@@ -191,7 +191,7 @@ tl_ctf_stream_write (FILE *file, const TlCtfExcerpt *excerpt, TlTracefile *trace
                      guint stream_class, TlCtfClasses *classes)
 {
   g_autoptr (GString) events = g_string_new (NULL);
-  TlRange bounds = tl_tracefile_get_shifted_bounds (tracefile);
+  TlRange bounds = tl_tracefile_get_bounds (tracefile);
   TlRange span = excerpt->span;
   Writer self = { file, 0, excerpt, tracefile, stream_class, classes, .events = events };
 

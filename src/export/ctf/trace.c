@@ -28,12 +28,6 @@ typedef struct
 
 /* Measuring */
 
-static void
-extend (TlRange *span, TlRange range)
-{
-  *span = (TlRange){ MIN (span->begin, range.begin), MAX (span->end, range.end) };
-}
-
 static gboolean
 measure_record (const TlEvent *record, gpointer data)
 {
@@ -50,9 +44,9 @@ measure_record (const TlEvent *record, gpointer data)
 
   /* A gap can be without a beginning or an end. */
   if (range.begin != TL_TIME_MIN)
-    extend (&excerpt->span, (TlRange){ range.begin, range.begin + 1 });
+    excerpt->span = tl_range_union (excerpt->span, (TlRange){ range.begin, range.begin + 1 });
   if (range.end != TL_TIME_MAX && range.end != TL_TIME_MIN)
-    extend (&excerpt->span, (TlRange){ range.end - 1, range.end });
+    excerpt->span = tl_range_union (excerpt->span, (TlRange){ range.end - 1, range.end });
   return TRUE;
 }
 
@@ -60,7 +54,7 @@ measure_record (const TlEvent *record, gpointer data)
 static gboolean
 measure (TlCtfExcerpt *excerpt, TlTrace *trace)
 {
-  excerpt->span = (TlRange){ TL_TIME_MAX, TL_TIME_MIN };
+  excerpt->span = TL_RANGE_NONE;
   excerpt->last_event = TL_TIME_NONE;
 
   for (guint i = 0; i < tl_trace_get_n_tracefiles (trace); i++)
@@ -68,8 +62,7 @@ measure (TlCtfExcerpt *excerpt, TlTrace *trace)
       TlTracefile *tracefile = tl_trace_get_tracefile (trace, i);
 
       tl_tracefile_visit (tracefile, excerpt->range, measure_record, excerpt, excerpt->cancellable);
-      if (!tl_range_is_empty (tracefile->bounds))
-        extend (&excerpt->span, tl_tracefile_get_shifted_bounds (tracefile));
+      excerpt->span = tl_range_union (excerpt->span, tl_tracefile_get_bounds (tracefile));
     }
 
   /* The clock cannot count below 0, and readers take a packet's time of 0 for a tracer's fault. */
@@ -242,10 +235,7 @@ tl_ctf_trace_write (TlTrace *trace, TlRange range, const char *folder, GCancella
 
   g_array_set_clear_func (stream_classes, clear_stream_class);
   if (measure (&self.excerpt, trace) && !write_files (&self))
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_FAILED, "%s. Choose another place, or a shorter range",
-                   g_strerror (errno));
-      return FALSE;
-    }
+    return tl_fail (error, TL_ERROR_FAILED, "%s. Choose another place, or a shorter range",
+                    g_strerror (errno));
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

@@ -104,12 +104,10 @@ unpack_draft (const char *path, guint64 size, const char *entry_path, GCancellab
       g_mkdir_with_parents (root, 0700) == 0 ? tl_scratch_folder_new (pattern) : NULL;
 
   if (draft == NULL)
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_FAILED,
-                   "cannot write in %s: %s. Set XDG_CACHE_HOME to a folder that you can write in",
-                   root, g_strerror (errno));
-      return NULL;
-    }
+    return tl_fail_null (
+        error, TL_ERROR_FAILED,
+        "cannot write in %s: %s. Set XDG_CACHE_HOME to a folder that you can write in", root,
+        g_strerror (errno));
 
   g_autoptr (Entry) entry = entry_new (tl_scratch_folder_get_path (draft), draft);
   g_autofree char *name = get_content_name (path);
@@ -143,10 +141,7 @@ open_entry (const char *path, gboolean uses_cache, GCancellable *cancellable, GE
   struct stat status;
 
   if (stat (path, &status) != 0)
-    {
-      g_set_error_literal (error, TL_ERROR, TL_ERROR_FAILED, g_strerror (errno));
-      return NULL;
-    }
+    return tl_fail_null (error, TL_ERROR_FAILED, "%s", g_strerror (errno));
 
   g_autofree char *key = compute_key (path, &status);
   g_autofree char *root = tl_cache_get_archive_folder ();

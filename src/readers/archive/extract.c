@@ -82,10 +82,9 @@ note_damage (Extraction *self)
 static gboolean
 fail_to_write (const char *path, GError **error)
 {
-  g_set_error (error, TL_ERROR, TL_ERROR_FAILED,
-               "cannot write %s: %s. Make room there, or set XDG_CACHE_HOME to another folder",
-               path, g_strerror (errno));
-  return FALSE;
+  return tl_fail (error, TL_ERROR_FAILED,
+                  "cannot write %s: %s. Make room there, or set XDG_CACHE_HOME to another folder",
+                  path, g_strerror (errno));
 }
 
 static gboolean
@@ -101,9 +100,9 @@ copy_content (Extraction *self, FILE *file, const char *path, GError **error)
         {
           g_autofree char *limit = g_format_size_full (self->limit, G_FORMAT_SIZE_IEC_UNITS);
 
-          g_set_error (error, TL_ERROR, TL_ERROR_LIMIT,
-                       "it expands to more than %s. If that is right, unpack it yourself", limit);
-          return FALSE;
+          return tl_fail (error, TL_ERROR_LIMIT,
+                          "it expands to more than %s. If that is right, unpack it yourself",
+                          limit);
         }
       if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
         return FALSE;
@@ -188,12 +187,9 @@ extract_entries (Extraction *self, GError **error)
         return write_file (self, self->target, error);
 
       if (n > TL_ARCHIVE_MAX_ENTRIES)
-        {
-          g_set_error (error, TL_ERROR, TL_ERROR_LIMIT,
-                       "it has more than %d entries. Unpack the trace from it yourself",
-                       TL_ARCHIVE_MAX_ENTRIES);
-          return FALSE;
-        }
+        return tl_fail (error, TL_ERROR_LIMIT,
+                        "it has more than %d entries. Unpack the trace from it yourself",
+                        TL_ARCHIVE_MAX_ENTRIES);
       if (g_cancellable_set_error_if_cancelled (self->cancellable, error) ||
           !extract_entry (self, entry, error))
         return FALSE;
@@ -214,11 +210,7 @@ tl_archive_extract (const char *path, const char *target, guint64 limit, GString
   };
 
   if (archive == NULL)
-    {
-      g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED,
-                           "it is damaged from the start. Copy it again");
-      return FALSE;
-    }
+    return tl_fail (error, TL_ERROR_DAMAGED, "it is damaged from the start. Copy it again");
   if (!extract_entries (&self, error))
     return FALSE;
 

@@ -71,11 +71,7 @@ tl_input_open (const char *path, TlTraceset *traceset, GError **error)
     }
 
   if (self->archive == NULL && self->gzip == NULL)
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_FAILED, "Cannot read %s: %s", path,
-                   g_strerror (errno));
-      return NULL;
-    }
+    return tl_fail_null (error, TL_ERROR_FAILED, "Cannot read %s: %s", path, g_strerror (errno));
 
   self->limit = tl_input_get_expansion_limit (status.st_size);
   if (traceset != NULL)

@@ -54,11 +54,9 @@ group_paths (const char *const *paths, GError **error)
       guint index;
 
       if (input == NULL)
-        {
-          g_set_error (error, TL_ERROR, TL_ERROR_UNSUPPORTED,
-                       "Cannot read %s: no plug-in of libbabeltrace2 accepts it. " ADVICE, *paths);
-          return NULL;
-        }
+        return tl_fail_null (error, TL_ERROR_UNSUPPORTED,
+                             "Cannot read %s: no plug-in of libbabeltrace2 accepts it. " ADVICE,
+                             *paths);
 
       if (g_ptr_array_find_with_equal_func (inputs, input, is_same_trace, &index))
         g_ptr_array_add (((TlBtInput *) inputs->pdata[index])->paths, g_strdup (*paths));
@@ -122,8 +120,7 @@ read_input (TlTraceset *traceset, const TlBtInput *input, gboolean is_rehearsal,
   if (!is_read || tl_bt_receiver_get_failure (receiver) == NULL)
     return is_read;
 
-  g_set_error_literal (error, TL_ERROR, TL_ERROR_FAILED, tl_bt_receiver_get_failure (receiver));
-  return FALSE;
+  return tl_fail (error, TL_ERROR_FAILED, "%s", tl_bt_receiver_get_failure (receiver));
 }
 
 static gboolean
@@ -144,11 +141,8 @@ read_paths (TlTraceset *traceset, const char *const *paths, gboolean is_rehearsa
         return FALSE;
 
       if (tl_traceset_get_n_tracefiles (traceset) == 0 && i + 1 == inputs->len)
-        {
-          g_set_error (error, TL_ERROR, TL_ERROR_UNSUPPORTED, "Cannot read %s: %s. " ADVICE,
-                       (char *) input->paths->pdata[0], failure->message);
-          return FALSE;
-        }
+        return tl_fail (error, TL_ERROR_UNSUPPORTED, "Cannot read %s: %s. " ADVICE,
+                        (char *) input->paths->pdata[0], failure->message);
       tl_traceset_warn (traceset, input->paths->pdata[0], TL_OFFSET_NONE, "%s: %s",
                         tl_traceset_get_n_tracefiles (traceset) > n_tracefiles
                             ? "only its beginning was read"

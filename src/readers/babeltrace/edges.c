@@ -108,7 +108,7 @@ add_missing_streams_below (const Edges *self, const TlTracefile *sibling)
     {
       g_autofree char *name = g_strdup_printf ("%s_%d", sibling->channel_name, cpu);
 
-      tl_trace_warn (self->trace, tl_trace_get_path (self->trace), TL_OFFSET_NONE,
+      tl_trace_warn (self->trace, NULL, TL_OFFSET_NONE,
                      "%s is missing, so what happened on CPU %d is unknown", name, cpu);
       tl_missing_stream_add (self->trace, name, sibling->channel_name, sibling->channel, cpu,
                              (TlRange){ self->begin, self->last_event + 1 });

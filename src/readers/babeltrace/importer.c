@@ -487,10 +487,7 @@ tl_bt_importer_new_graph (TlBtImporter *self, const bt_component_class_source *s
 
   /* Running a graph that has no sink is fatal. */
   if (is_built && bt_component_source_get_output_port_count (component) == 0)
-    {
-      g_set_error_literal (error, TL_ERROR, TL_ERROR_NO_TRACE, "it has no streams");
-      return NULL;
-    }
+    return tl_fail_null (error, TL_ERROR_NO_TRACE, "it has no streams");
 
   for (guint i = 0; is_built && i < bt_component_source_get_output_port_count (component); i++)
     {

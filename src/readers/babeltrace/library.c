@@ -41,9 +41,9 @@ tl_bt_get_plugin (const char *name, GError **error)
                                         &plugin) != BT_PLUGIN_FIND_STATUS_OK)
     {
       bt_current_thread_clear_error ();
-      g_set_error (error, TL_ERROR, TL_ERROR_UNSUPPORTED,
-                   "libbabeltrace2's plug-in “%s” is missing. Install the library again", name);
-      return NULL;
+      return tl_fail_null (error, TL_ERROR_UNSUPPORTED,
+                           "libbabeltrace2's plug-in “%s” is missing. Install the library again",
+                           name);
     }
 
   g_datalist_set_data (&plugins, name, (gpointer) plugin);

@@ -32,9 +32,8 @@ tl_chrome_omissions_warn (const TlChromeOmissions *self, TlTrace *trace)
 {
   for (guint kind = 0; kind < TL_N_OMISSIONS; kind++)
     if (self->counts[kind] > 0)
-      tl_trace_warn (trace, tl_trace_get_path (trace), self->offsets[kind],
-                     "%s, from here on: %" G_GUINT64_FORMAT, descriptions[kind],
-                     self->counts[kind]);
+      tl_trace_warn (trace, NULL, self->offsets[kind], "%s, from here on: %" G_GUINT64_FORMAT,
+                     descriptions[kind], self->counts[kind]);
 }
 
 gboolean
@@ -43,13 +42,9 @@ tl_chrome_omissions_explain (const TlChromeOmissions *self, const char *path, GE
   /* A limit says more than a malformed event does, so the limits come first. */
   for (guint kind = TL_N_OMISSIONS; kind-- > 0;)
     if (self->counts[kind] > 0)
-      {
-        g_set_error (error, TL_ERROR,
-                     kind == TL_OMISSION_INVALID ? TL_ERROR_DAMAGED : TL_ERROR_LIMIT,
-                     "Cannot read %s: %s, and no others are left. The first is at byte "
-                     "%" G_GINT64_FORMAT,
-                     path, descriptions[kind], self->offsets[kind]);
-        return FALSE;
-      }
+      return tl_fail (error, kind == TL_OMISSION_INVALID ? TL_ERROR_DAMAGED : TL_ERROR_LIMIT,
+                      "Cannot read %s: %s, and no others are left. The first is at byte "
+                      "%" G_GINT64_FORMAT,
+                      path, descriptions[kind], self->offsets[kind]);
   return TRUE;
 }

@@ -1,5 +1,7 @@
 #include "readers/common/file-pool.h"
 
+#include "core/base/errors.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -21,14 +23,6 @@ struct _TlPooledFile
 static GMutex pool_lock;
 static GQueue idle_files; /* The most recently read first. */
 
-static void
-set_error_from_errno (GError **error)
-{
-  int code = errno;
-
-  g_set_error_literal (error, G_FILE_ERROR, g_file_error_from_errno (code), g_strerror (code));
-}
-
 static int
 open_regular_file (const char *path, struct stat *status, GError **error)
 {
@@ -37,7 +31,7 @@ open_regular_file (const char *path, struct stat *status, GError **error)
 
   if (descriptor < 0)
     {
-      set_error_from_errno (error);
+      tl_fail_with_errno (error);
       return -1;
     }
   if (fstat (descriptor, status) == 0 && S_ISREG (status->st_mode))
@@ -180,7 +174,7 @@ tl_pooled_file_read (TlPooledFile *self, gpointer buffer, gsize size, guint64 of
   gssize count = read_fully (descriptor, buffer, size, offset);
 
   if (count < 0)
-    set_error_from_errno (error);
+    tl_fail_with_errno (error);
   release (self);
   return count;
 }

@@ -1,7 +1,8 @@
 #include "readers/common/folder.h"
 
+#include "core/base/errors.h"
+
 #include <dirent.h>
-#include <errno.h>
 
 static int
 is_visible (const struct dirent *entry)
@@ -17,9 +18,7 @@ tl_folder_list (const char *path, GError **error)
 
   if (count < 0)
     {
-      int code = errno;
-
-      g_set_error_literal (error, G_FILE_ERROR, g_file_error_from_errno (code), g_strerror (code));
+      tl_fail_with_errno (error);
       return NULL;
     }
 

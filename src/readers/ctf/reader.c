@@ -64,11 +64,8 @@ read_metadata (TlTraceset *traceset, const char *path, GError **error)
 
   tl_traceset_add_source (traceset, path, tl_pooled_file_get_status (file));
   if (size > TL_CTF_MAX_METADATA_MIB * TL_MIB)
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_LIMIT, "it is past the limit of %d MiB",
-                   TL_CTF_MAX_METADATA_MIB);
-      return NULL;
-    }
+    return tl_fail_null (error, TL_ERROR_LIMIT, "it is past the limit of %d MiB",
+                         TL_CTF_MAX_METADATA_MIB);
 
   g_autofree char *bytes = g_malloc (size + 1);
   gssize count = tl_pooled_file_read (file, bytes, size, 0, error);

@@ -144,12 +144,9 @@ add_folder (Builder *self, const char *folder, GError **error)
       if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
         return FALSE;
       if (g_tree_nnodes (self->streams) > TL_CTF_MAX_STREAMS)
-        {
-          g_set_error (error, TL_ERROR, TL_ERROR_LIMIT,
-                       "Cannot read %s: it has more streams than the limit of %d.", folder,
-                       TL_CTF_MAX_STREAMS);
-          return FALSE;
-        }
+        return tl_fail (error, TL_ERROR_LIMIT,
+                        "Cannot read %s: it has more streams than the limit of %d.", folder,
+                        TL_CTF_MAX_STREAMS);
     }
   return TRUE;
 }

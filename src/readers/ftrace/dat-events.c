@@ -199,7 +199,7 @@ make_plan (TlFtraceEvents *self, struct tep_event *event)
     }
 
   if (plan->n_fields > (guint) event->format.nr_fields)
-    tl_trace_warn (self->builder->trace, tl_trace_get_path (self->builder->trace), TL_OFFSET_NONE,
+    tl_trace_warn (self->builder->trace, NULL, TL_OFFSET_NONE,
                    "the format of %s cannot be parsed after its field %s, so later fields are left "
                    "out",
                    event->name, plan->fields[plan->n_fields - 1].format->name);

@@ -321,13 +321,10 @@ tl_ftrace_dat_read (TlTraceset *traceset, const char *path, GCancellable *cancel
   g_autoptr (TlFtraceOptions) options = tl_ftrace_options_read (plain_path);
 
   if (options->holds_text)
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_NO_TRACE,
-                   "Cannot read %s: it holds the text of a latency tracer. Open what `trace-cmd "
-                   "report` prints of it",
-                   path);
-      return FALSE;
-    }
+    return tl_fail (error, TL_ERROR_NO_TRACE,
+                    "Cannot read %s: it holds the text of a latency tracer. Open what `trace-cmd "
+                    "report` prints of it",
+                    path);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&G_LOCK_NAME (library));
   GError *untested = NULL;

@@ -25,8 +25,7 @@ follow_jumps (TlFtraceOrder *self, TlFtraceBuilder *builder, TlTime printed_time
     return;
 
   if (!self->has_jumped_back)
-    tl_trace_warn (builder->trace, tl_trace_get_path (builder->trace), builder->offset,
-                   "time jumps back; " TL_TIME_JUMP_OUTCOME);
+    tl_trace_warn (builder->trace, NULL, builder->offset, "time jumps back; " TL_TIME_JUMP_OUTCOME);
   self->has_jumped_back = TRUE;
   if (tl_time_jump_is_gap (jump))
     tl_ftrace_builder_lose_on_all_cpus (builder, TL_GAP_DAMAGED);

@@ -35,13 +35,6 @@ typedef struct
 } Tag;
 
 static gboolean
-is_number (TlValueType type)
-{
-  return type == TL_VALUE_UNSIGNED || type == TL_VALUE_SIGNED || type == TL_VALUE_BOOLEAN ||
-         type == TL_VALUE_FLOAT;
-}
-
-static gboolean
 has_bytes (TlValueType type)
 {
   return type == TL_VALUE_STRING || type == TL_VALUE_BLOB;
@@ -57,14 +50,6 @@ extend (GByteArray *out, gsize size)
 }
 
 static void
-put_varint (GByteArray *out, guint64 number)
-{
-  guint8 bytes[TL_VARINT_MAX];
-
-  g_byte_array_append (out, bytes, tl_varint_put (bytes, number) - bytes);
-}
-
-static void
 put_tagged (GByteArray *out, const TlValue *value, const char *name)
 {
   Tag tag = { value->type, name != NULL, value->labels != NULL, value->base };
@@ -75,11 +60,11 @@ put_tagged (GByteArray *out, const TlValue *value, const char *name)
   if (tag.has_labels)
     memcpy (extend (out, sizeof value->labels), &value->labels, sizeof value->labels);
 
-  put_varint (out, is_number (value->type) ? value->u : value->length);
+  tl_bytes_put_uint (out, tl_value_type_is_number (value->type) ? value->u : value->length);
   if (has_bytes (value->type))
     g_byte_array_append (out, (const guint8 *) value->bytes, value->length);
-  else if (!is_number (value->type))
-    put_varint (out, value->span);
+  else if (!tl_value_type_is_number (value->type))
+    tl_bytes_put_uint (out, value->span);
 }
 
 static void
@@ -152,7 +137,7 @@ take_tagged (const guint8 **next, TlValueList *values, const char *name)
       *next += sizeof value->labels;
     }
 
-  if (is_number (value->type))
+  if (tl_value_type_is_number (value->type))
     {
       value->u = tl_varint_take (next);
       return value;
@@ -228,7 +213,7 @@ plan_slot (const TlSpoolField *field, guint offset)
 {
   Slot slot = { FORM_TAGGED, offset, 0, field->base ? field->base : 10, field->labels };
 
-  if (is_number (field->type))
+  if (tl_value_type_is_number (field->type))
     {
       gboolean is_narrow = field->type != TL_VALUE_FLOAT && field->size > 0;
 

@@ -155,9 +155,7 @@ prepare_entry (TlSpoolSorter *self, Run *run, GError **error)
           const char *cause = g_strerror (errno);
           g_autofree char *folder = tl_cache_get_folder ();
 
-          g_set_error (error, TL_ERROR, TL_ERROR_FAILED, "Cannot read back from %s: %s", folder,
-                       cause);
-          return FALSE;
+          return tl_fail (error, TL_ERROR_FAILED, "Cannot read back from %s: %s", folder, cause);
         }
     }
 

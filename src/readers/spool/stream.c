@@ -170,7 +170,7 @@ report_jump (TlSpoolStream *self, TlTime jump)
   TlTracefile *tracefile = TL_TRACEFILE (self);
 
   if (!self->has_jumped_back)
-    tl_trace_warn (tracefile->trace, tl_trace_get_path (tracefile->trace), self->source_offset,
+    tl_trace_warn (tracefile->trace, NULL, self->source_offset,
                    "time jumps back in %s; " TL_TIME_JUMP_OUTCOME, tracefile->name);
   self->has_jumped_back = TRUE;
 

@@ -84,11 +84,10 @@ tl_uftrace_folder_check_limit (const TlUftraceFolder *self, const char *name, GE
   if (tl_uftrace_folder_get_size (self, name) <= TL_UFTRACE_MAX_TEXT_SIZE)
     return TRUE;
 
-  g_set_error (error, TL_ERROR, TL_ERROR_LIMIT,
-               "%s/%s is larger than the limit of %d GiB for uftrace’s text files. Convert the "
-               "recording with “uftrace dump --chrome”.",
-               self->path, name, TL_UFTRACE_MAX_TEXT_GIB);
-  return FALSE;
+  return tl_fail (error, TL_ERROR_LIMIT,
+                  "%s/%s is larger than the limit of %d GiB for uftrace’s text files. Convert the "
+                  "recording with “uftrace dump --chrome”.",
+                  self->path, name, TL_UFTRACE_MAX_TEXT_GIB);
 }
 
 char *
@@ -133,11 +132,8 @@ tl_uftrace_folder_open (const char *path, GError **error)
   const guint8 *header = (const guint8 *) text;
 
   if (text == NULL || size < HEADER_SIZE)
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_DAMAGED,
-                   "%s/info is cut short. Copy the folder again, or record anew.", path);
-      return NULL;
-    }
+    return tl_fail_null (error, TL_ERROR_DAMAGED,
+                         "%s/info is cut short. Copy the folder again, or record anew.", path);
 
   self->is_big_endian = header[BYTE_ORDER_OFFSET] == ORDER_BIG_ENDIAN;
   self->word_size = header[WORD_SIZE_OFFSET] == CLASS_32_BIT ? 4 : 8;
@@ -147,13 +143,10 @@ tl_uftrace_folder_open (const char *path, GError **error)
   guint version = tl_uftrace_get_uint (self, header + VERSION_OFFSET, 4);
 
   if (version < OLDEST_VERSION || version > NEWEST_VERSION)
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_UNSUPPORTED,
-                   "%s is in version %u of uftrace’s format, and only %d and %d can be read. "
-                   "Convert it with “uftrace dump --chrome”.",
-                   path, version, OLDEST_VERSION, NEWEST_VERSION);
-      return NULL;
-    }
+    return tl_fail_null (error, TL_ERROR_UNSUPPORTED,
+                         "%s is in version %u of uftrace’s format, and only %d and %d can be read. "
+                         "Convert it with “uftrace dump --chrome”.",
+                         path, version, OLDEST_VERSION, NEWEST_VERSION);
   return g_steal_pointer (&self);
 }
 

@@ -245,13 +245,11 @@ tl_uftrace_sessions_read (const TlUftraceFolder *folder, GError **error)
   g_auto (GStrv) lines = tl_uftrace_folder_read_lines (folder, "task.txt");
 
   if (lines[0] == NULL)
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_DAMAGED,
-                   "%s/task.txt is missing or empty, so its records cannot be told apart. Copy the "
-                   "whole folder, or check that the program was built with -pg.",
-                   folder->path);
-      return NULL;
-    }
+    return tl_fail_null (
+        error, TL_ERROR_DAMAGED,
+        "%s/task.txt is missing or empty, so its records cannot be told apart. Copy the "
+        "whole folder, or check that the program was built with -pg.",
+        folder->path);
 
   TlUftraceSessions *self = g_new0 (TlUftraceSessions, 1);
 

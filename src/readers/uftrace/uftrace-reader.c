@@ -39,11 +39,8 @@ open_stream (TlUftraceRecording *recording, const char *name, const char *path,
 
   if (parse == tl_uftrace_parse_kernel &&
       !tl_uftrace_kernel_read_format (recording->folder, &kernel))
-    {
-      g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED,
-                           "The kernel_header beside it is missing or damaged");
-      return NULL;
-    }
+    return tl_fail_null (error, TL_ERROR_DAMAGED,
+                         "The kernel_header beside it is missing or damaged");
 
   TlPooledFile *file = tl_pooled_file_open (path, error);
 

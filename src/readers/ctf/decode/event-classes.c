@@ -47,7 +47,7 @@ decode_event (const TlEvent *event, TlValueList *values)
   decode_members (&cursor, layout->payload, values);
 
   if (values->length >= TL_CTF_MAX_VALUES)
-    tl_trace_warn (event->klass->trace, tl_trace_get_path (event->klass->trace), TL_OFFSET_NONE,
+    tl_trace_warn (event->klass->trace, NULL, TL_OFFSET_NONE,
                    "the arrays of an event %s end early, at the limit of %d values",
                    event->klass->name, TL_CTF_MAX_VALUES);
 }

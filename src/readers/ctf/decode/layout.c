@@ -51,13 +51,6 @@ sort_classes (TlCtfMetadata *metadata)
   g_array_sort (metadata->event_classes, compare_event_classes);
 }
 
-static gboolean
-refuse_id (GError **error, const char *problem, guint64 id)
-{
-  g_set_error (error, TL_ERROR, TL_ERROR_DAMAGED, "%s %" G_GUINT64_FORMAT, problem, id);
-  return FALSE;
-}
-
 static void
 remember_plans (const TlCtfCompiler *compiler, GArray *plans)
 {
@@ -85,7 +78,8 @@ compile_events (TlCtfLayout *self, TlCtfStreamLayout *stream, TlCtfCompiler *com
       if (event->stream_class != stream->id)
         break;
       if (stream->n_events > 0 && event[-1].id == event->id)
-        return refuse_id (error, "two event classes have the id", event->id);
+        return tl_fail (error, TL_ERROR_DAMAGED, "two event classes have the id %" G_GUINT64_FORMAT,
+                        event->id);
       if (!tl_ctf_compile (compiler, TL_CTF_SCOPE_SPECIFIC_CONTEXT, event->specific_context,
                            error) ||
           !tl_ctf_compile (compiler, TL_CTF_SCOPE_PAYLOAD, event->payload, error))
@@ -114,7 +108,8 @@ compile (TlCtfLayout *self, TlCtfCompiler *compiler, GArray *plans, GError **err
       const TlCtfStreamInfo *stream = &g_array_index (metadata->stream_classes, TlCtfStreamInfo, i);
 
       if (i > 0 && stream[-1].id == stream->id)
-        return refuse_id (error, "two stream classes have the id", stream->id);
+        return tl_fail (error, TL_ERROR_DAMAGED,
+                        "two stream classes have the id %" G_GUINT64_FORMAT, stream->id);
       if (!tl_ctf_compile (compiler, TL_CTF_SCOPE_PACKET_CONTEXT, stream->packet_context, error) ||
           !tl_ctf_compile (compiler, TL_CTF_SCOPE_EVENT_HEADER, stream->event_header, error) ||
           !tl_ctf_compile (compiler, TL_CTF_SCOPE_COMMON_CONTEXT, stream->common_context, error))
@@ -130,8 +125,9 @@ compile (TlCtfLayout *self, TlCtfCompiler *compiler, GArray *plans, GError **err
     }
 
   if (self->n_events < metadata->event_classes->len)
-    return refuse_id (
-        error, "an event class belongs to the undeclared stream class",
+    return tl_fail (
+        error, TL_ERROR_DAMAGED,
+        "an event class belongs to the undeclared stream class %" G_GUINT64_FORMAT,
         g_array_index (metadata->event_classes, TlCtfEventInfo, self->n_events).stream_class);
 
   return tl_ctf_compiler_check_limits (compiler, n_shared_fields, error);

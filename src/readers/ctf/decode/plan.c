@@ -155,10 +155,9 @@ tl_ctf_compiler_check_limits (TlCtfCompiler *self, guint64 n_more_fields, GError
   if (self->steps->len + n_more_fields < TL_CTF_MAX_FIELDS && tl_ctf_compiler_spend (self, 0))
     return TRUE;
 
-  g_set_error (error, TL_ERROR, TL_ERROR_LIMIT,
-               "the fields, or the references between them, are past the limit of %d",
-               TL_CTF_MAX_FIELDS);
-  return FALSE;
+  return tl_fail (error, TL_ERROR_LIMIT,
+                  "the fields, or the references between them, are past the limit of %d",
+                  TL_CTF_MAX_FIELDS);
 }
 
 static TlCtfStep
@@ -218,12 +217,8 @@ compile_field (TlCtfCompiler *self, const TlCtfType *type, const char *written_n
   if (!tl_ctf_compiler_check_limits (self, 0, error))
     return FALSE;
   if (source == NULL && (has_options || type->location != NULL))
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_DAMAGED,
-                   "the %s of \"%.60s\" is not an earlier integer",
-                   has_options ? "selector" : "length", name != NULL ? name : "[]");
-      return FALSE;
-    }
+    return tl_fail (error, TL_ERROR_DAMAGED, "the %s of \"%.60s\" is not an earlier integer",
+                    has_options ? "selector" : "length", name != NULL ? name : "[]");
 
   step.source = source != NULL ? source->slot : TL_CTF_NO_SLOT;
   g_array_append_val (self->steps, step);

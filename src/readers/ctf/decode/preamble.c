@@ -122,6 +122,6 @@ void
 tl_ctf_warn_of_cpu (TlTrace *trace, guint64 number)
 {
   if (number > TL_CTF_MAX_CPU && (guint32) number != G_MAXUINT32)
-    tl_trace_warn (trace, tl_trace_get_path (trace), TL_OFFSET_NONE,
+    tl_trace_warn (trace, NULL, TL_OFFSET_NONE,
                    "events of CPUs past the limit of %d are shown without a CPU", TL_CTF_MAX_CPU);
 }

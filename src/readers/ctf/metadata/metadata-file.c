@@ -70,10 +70,7 @@ parse_text (const char *text, gsize length, GError **error)
 
   length = strnlen (text, length);
   if (length == 0)
-    {
-      g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED, "it is empty");
-      return NULL;
-    }
+    return tl_fail_null (error, TL_ERROR_DAMAGED, "it is empty");
   if (*text == TL_CTF_RECORD_SEPARATOR ? tl_ctf_json_parse (self, text, length, &fault)
                                        : tl_tsdl_parse (self, text, length, &fault))
     return g_steal_pointer (&self);
@@ -91,10 +88,7 @@ static TlCtfMetadata *
 parse_packets (const char *bytes, gsize size, GError **error)
 {
   if (bytes[HEADER_COMPRESSION] != 0 || bytes[HEADER_ENCRYPTION] != 0)
-    {
-      g_set_error_literal (error, TL_ERROR, TL_ERROR_UNSUPPORTED, "it is compressed or encrypted");
-      return NULL;
-    }
+    return tl_fail_null (error, TL_ERROR_UNSUPPORTED, "it is compressed or encrypted");
 
   g_autoptr (GString) text = g_string_sized_new (size);
   gsize end = unpack (bytes, size, text);

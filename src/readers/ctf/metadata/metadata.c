@@ -101,11 +101,8 @@ const TlCtfType *
 tl_ctf_metadata_add_type (TlCtfMetadata *self, const TlCtfType *type, GError **error)
 {
   if (type->alignment == 0 || (type->alignment & (type->alignment - 1)) != 0)
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_DAMAGED, "the alignment %u is not a power of two",
-                   type->alignment);
-      return NULL;
-    }
+    return tl_fail_null (error, TL_ERROR_DAMAGED, "the alignment %u is not a power of two",
+                         type->alignment);
 
   TlCtfType *copy = tl_ctf_metadata_copy (self, type, sizeof *type);
 
@@ -120,10 +117,7 @@ tl_ctf_metadata_add_type (TlCtfMetadata *self, const TlCtfType *type, GError **e
     }
 
   if (copy->depth > TL_CTF_MAX_NESTING)
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_LIMIT, "types nest deeper than the limit of %d",
-                   TL_CTF_MAX_NESTING);
-      return NULL;
-    }
+    return tl_fail_null (error, TL_ERROR_LIMIT, "types nest deeper than the limit of %d",
+                         TL_CTF_MAX_NESTING);
   return copy;
 }

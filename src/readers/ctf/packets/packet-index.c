@@ -55,13 +55,6 @@ parse_entry (const guint8 *bytes, gsize size, guint64 offset, TlCtfPacket *packe
 }
 
 static GArray *
-reject (GError **error, const char *cause)
-{
-  g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED, cause);
-  return NULL;
-}
-
-static GArray *
 read_entries (TlPooledFile *index, gsize entry_size, TlPooledFile *file, gint64 *place,
               GError **error)
 {
@@ -78,7 +71,8 @@ read_entries (TlPooledFile *index, gsize entry_size, TlPooledFile *file, gint64 
       if (count <= 0)
         {
           *place = sizeof (Header) + packets->len * entry_size;
-          return reject (error, "the index ends before its stream file does");
+          return tl_fail_null (error, TL_ERROR_DAMAGED,
+                               "the index ends before its stream file does");
         }
 
       for (gsize at = 0; at + entry_size <= (gsize) count; at += entry_size)
@@ -87,9 +81,10 @@ read_entries (TlPooledFile *index, gsize entry_size, TlPooledFile *file, gint64 
 
           *place = offset + at;
           if (!parse_entry (chunk + at, entry_size, covered, &packet))
-            return reject (error, "the index has a damaged entry");
+            return tl_fail_null (error, TL_ERROR_DAMAGED, "the index has a damaged entry");
           if (packet.size > file_size - covered)
-            return reject (error, "the index goes past the end of its stream file");
+            return tl_fail_null (error, TL_ERROR_DAMAGED,
+                                 "the index goes past the end of its stream file");
           covered += packet.size;
           g_array_append_val (packets, packet);
         }
@@ -114,7 +109,7 @@ tl_ctf_index_read (const char *path, TlPooledFile *file, const TlCtfRoles *roles
   if (count != sizeof header || GUINT32_FROM_BE (header.magic) != INDEX_MAGIC ||
       GUINT32_FROM_BE (header.major) != 1 || entry_size < offsetof (Entry, stream) ||
       entry_size > MAX_ENTRY_SIZE)
-    return reject (error, "the index has a damaged header");
+    return tl_fail_null (error, TL_ERROR_DAMAGED, "the index has a damaged header");
   if (entry_size < sizeof (Entry) && tl_ctf_roles_have (roles, TL_CTF_ROLE_SEQUENCE))
     return NULL;
 

@@ -32,10 +32,7 @@ read_packet (Scan *scan, guint64 offset, TlCtfPacket *packet, GError **error)
       list->cpu = tl_ctf_preamble_get_cpu (preamble);
     }
   else if (list->stream != preamble->stream)
-    {
-      g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED, "the packet is of another stream");
-      return FALSE;
-    }
+    return tl_fail (error, TL_ERROR_DAMAGED, "the packet is of another stream");
 
   *packet = (TlCtfPacket){
     .file = scan->file,

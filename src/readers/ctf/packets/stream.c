@@ -133,10 +133,7 @@ load_preamble (TlCtfStream *self, TlCtfWindow *window, const TlCtfEntry *entry, 
   if (!tl_ctf_preamble_read (preamble, packet->file, packet->offset, error))
     return FALSE;
   if (preamble->stream != self->stream)
-    {
-      g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED, "the packet is of another stream");
-      return FALSE;
-    }
+    return tl_fail (error, TL_ERROR_DAMAGED, "the packet is of another stream");
 
   window->entry = entry;
   window->content_end = MIN (preamble->content_end, 8 * packet->size);
@@ -242,15 +239,10 @@ read_events (TlCtfWindow *window, TlBatch *batch, const TlCtfPacket *packet, gui
           return FALSE;
         }
       if ((gsize) count < size)
-        {
-          g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED,
-                               "the file is cut short inside a packet");
-          return FALSE;
-        }
+        return tl_fail (error, TL_ERROR_DAMAGED, "the file is cut short inside a packet");
     }
-  g_set_error (error, TL_ERROR, TL_ERROR_LIMIT, "an event is past the limit of %d MiB",
-               TL_CTF_MAX_EVENT_MIB);
-  return FALSE;
+  return tl_fail (error, TL_ERROR_LIMIT, "an event is past the limit of %d MiB",
+                  TL_CTF_MAX_EVENT_MIB);
 }
 
 static gboolean
