@@ -17,101 +17,22 @@
   "is in perf's own format. Convert it with “perf data convert --to-ctf FOLDER”, "             \
   "and open that folder"
 
-/* A trace that a search has come upon. */
 typedef struct
 {
-  TlFoundTrace finding;
-  char *identity;
-  guint rank; /* A search keeps those of the lowest rank: the others are exports made from them. */
-} Candidate;
-
-struct _TlDiscovery
-{
   const TlReader *const *readers;
-  const TlReader *last_resort;
   TlTraceset *traceset;
   GCancellable *cancellable;
-  GArray *findings;
-  GHashTable *found; /* Identities of the findings. */
-  GArray *left_out;  /* Candidate */
-
-  /* Of the current search. */
-  guint root;
-  GHashTable *visited; /* Identities, so that links cannot lead in circles. */
-  GArray *candidates;
-  char *closed_folder; /* One that could not be searched. */
-};
-
-static void
-clear_finding (gpointer data)
-{
-  g_free (((TlFoundTrace *) data)->path);
-}
-
-static void
-clear_candidate (gpointer data)
-{
-  Candidate *candidate = data;
-
-  clear_finding (&candidate->finding);
-  g_free (candidate->identity);
-}
-
-static GArray *
-new_candidates (void)
-{
-  GArray *candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
-
-  g_array_set_clear_func (candidates, clear_candidate);
-  return candidates;
-}
-
-TlDiscovery *
-tl_discovery_new (const TlReader *const *readers, const TlReader *last_resort, TlTraceset *traceset,
-                  GCancellable *cancellable)
-{
-  TlDiscovery *self = g_new (TlDiscovery, 1);
-
-  *self = (TlDiscovery){
-    .readers = readers,
-    .last_resort = last_resort,
-    .traceset = traceset,
-    .cancellable = cancellable,
-    .findings = g_array_new (FALSE, FALSE, sizeof (TlFoundTrace)),
-    .found = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
-    .left_out = new_candidates (),
-    .candidates = new_candidates (),
-    .visited = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
-  };
-  g_array_set_clear_func (self->findings, clear_finding);
-  return self;
-}
+  GPtrArray *found;
+  GHashTable *visited;    /* Identities, so that links cannot lead in circles. */
+  GString *closed_folder; /* The first that could not be searched. */
+} Search;
 
 void
-tl_discovery_free (TlDiscovery *self)
+tl_found_trace_free (TlFoundTrace *trace)
 {
-  g_array_unref (self->findings);
-  g_hash_table_unref (self->found);
-  g_array_unref (self->left_out);
-  g_array_unref (self->candidates);
-  g_hash_table_unref (self->visited);
-  g_free (self->closed_folder);
-  g_free (self);
-}
-
-GArray *
-tl_discovery_finish (TlDiscovery *self)
-{
-  for (guint i = 0; i < self->left_out->len; i++)
-    {
-      const Candidate *candidate = &g_array_index (self->left_out, Candidate, i);
-
-      if (!g_hash_table_contains (self->found, candidate->identity))
-        tl_traceset_warn (self->traceset, candidate->finding.path, TL_OFFSET_NONE,
-                          "left out, because it is an export and other traces are beside it. To "
-                          "open it, name it by itself");
-    }
-  return self->findings;
+  g_free (trace->path);
+  g_free (trace->identity);
+  g_free (trace);
 }
 
 static char *
@@ -130,22 +51,21 @@ compute_rank (const char *path, guint depth)
 }
 
 static gboolean
-offer (TlDiscovery *self, const TlReader *reader, const char *path, const struct stat *status,
+offer (Search *self, const TlReader *reader, const char *path, const struct stat *status,
        guint depth)
 {
   if (!reader->recognizes (path))
     return FALSE;
 
-  Candidate candidate = { { reader, g_strdup (path), self->root },
-                          dup_identity (status),
-                          compute_rank (path, depth) };
+  TlFoundTrace trace = { reader, g_strdup (path), 0, dup_identity (status),
+                         compute_rank (path, depth) };
 
-  g_array_append_val (self->candidates, candidate);
+  g_ptr_array_add (self->found, g_memdup2 (&trace, sizeof trace));
   return TRUE;
 }
 
 static gboolean
-offer_to_readers (TlDiscovery *self, const char *path, const struct stat *status, guint depth)
+offer_to_readers (Search *self, const char *path, const struct stat *status, guint depth)
 {
   for (const TlReader *const *reader = self->readers; *reader != NULL; reader++)
     if (offer (self, *reader, path, status, depth))
@@ -155,25 +75,15 @@ offer_to_readers (TlDiscovery *self, const char *path, const struct stat *status
 }
 
 static void
-choose_candidates (TlDiscovery *self)
+leave_out_exports (GPtrArray *found)
 {
+  TlFoundTrace **traces = (TlFoundTrace **) found->pdata;
   guint lowest = G_MAXUINT;
 
-  for (guint i = 0; i < self->candidates->len; i++)
-    lowest = MIN (lowest, g_array_index (self->candidates, Candidate, i).rank);
-
-  for (guint i = 0; i < self->candidates->len; i++)
-    {
-      Candidate *candidate = &g_array_index (self->candidates, Candidate, i);
-
-      if (candidate->rank > lowest)
-        g_array_append_vals (self->left_out, candidate, 1);
-      else if (g_hash_table_add (self->found, candidate->identity))
-        g_array_append_val (self->findings, candidate->finding);
-      else
-        clear_finding (&candidate->finding);
-      *candidate = (Candidate){ 0 };
-    }
+  for (guint i = 0; i < found->len; i++)
+    lowest = MIN (lowest, traces[i]->rank);
+  for (guint i = 0; i < found->len; i++)
+    traces[i]->is_left_out = traces[i]->rank > lowest;
 }
 
 static gboolean
@@ -186,7 +96,7 @@ is_perf_data (const char *path)
 
 /* No reader takes the file at @path, which is worth a warning if it may be a recording. */
 static void
-pass_over (TlDiscovery *self, const char *path)
+pass_over (Search *self, const char *path)
 {
   if (faccessat (AT_FDCWD, path, R_OK, AT_EACCESS) != 0)
     tl_traceset_warn (self->traceset, path, TL_OFFSET_NONE, "left out: %s", g_strerror (errno));
@@ -198,7 +108,7 @@ pass_over (TlDiscovery *self, const char *path)
 }
 
 static void
-search_folder (TlDiscovery *self, const char *folder, const struct stat *folder_status, guint depth)
+search_folder (Search *self, const char *folder, const struct stat *folder_status, guint depth)
 {
   if (!g_hash_table_add (self->visited, dup_identity (folder_status)))
     return;
@@ -216,8 +126,8 @@ search_folder (TlDiscovery *self, const char *folder, const struct stat *folder_
   if (paths == NULL && !is_trace)
     {
       tl_traceset_warn (self->traceset, folder, TL_OFFSET_NONE, "not searched: %s", error->message);
-      if (self->closed_folder == NULL)
-        self->closed_folder = g_strdup (folder);
+      if (self->closed_folder->len == 0)
+        g_string_assign (self->closed_folder, folder);
     }
 
   for (guint i = 0; paths && i < paths->len && !g_cancellable_is_cancelled (self->cancellable); i++)
@@ -236,7 +146,7 @@ search_folder (TlDiscovery *self, const char *folder, const struct stat *folder_
 
 /* A file that is no trace by itself may be a part of the trace in its folder. */
 static void
-search_file (TlDiscovery *self, const char *path, const struct stat *status)
+search_file (Search *self, const char *path, const struct stat *status)
 {
   g_autofree char *folder = g_path_get_dirname (path);
   struct stat folder_status;
@@ -247,29 +157,30 @@ search_file (TlDiscovery *self, const char *path, const struct stat *status)
 }
 
 static void
-explain_absence (TlDiscovery *self, const char *path, const struct stat *status, GError **error)
+explain_absence (Search *self, const char *path, const struct stat *status, GError **error)
 {
-  if (self->closed_folder != NULL)
-    g_set_error (error, TL_ERROR, TL_ERROR_NO_TRACE,
-                 "No trace was found in %s, and %s could not be searched. Ask its owner for read "
-                 "permission.",
-                 path, self->closed_folder);
+  if (self->closed_folder->len > 0)
+    tl_fail (error, TL_ERROR_NO_TRACE,
+             "No trace was found in %s, and %s could not be searched. Ask its owner for read "
+             "permission.",
+             path, self->closed_folder->str);
   else if (S_ISDIR (status->st_mode))
-    g_set_error (error, TL_ERROR, TL_ERROR_NO_TRACE,
-                 "There is no trace in %s. Choose the folder that a tracer wrote; that of a CTF "
-                 "trace has a file named “metadata” at some level.",
-                 path);
+    tl_fail (error, TL_ERROR_NO_TRACE,
+             "There is no trace in %s. Choose the folder that a tracer wrote; that of a CTF "
+             "trace has a file named “metadata” at some level.",
+             path);
   else if (S_ISREG (status->st_mode) && is_perf_data (path))
-    g_set_error (error, TL_ERROR, TL_ERROR_NO_TRACE, "%s " PERF_DATA_ADVICE ".", path);
+    tl_fail (error, TL_ERROR_NO_TRACE, "%s " PERF_DATA_ADVICE ".", path);
   else
-    g_set_error (error, TL_ERROR, TL_ERROR_NO_TRACE,
-                 "%s is not a trace in a format that Tracelight reads. Choose the folder or the "
-                 "file that a tracer wrote.",
-                 path);
+    tl_fail (error, TL_ERROR_NO_TRACE,
+             "%s is not a trace in a format that Tracelight reads. Choose the folder or the "
+             "file that a tracer wrote.",
+             path);
 }
 
-gboolean
-tl_discovery_search (TlDiscovery *self, const char *path, guint root, GError **error)
+GPtrArray *
+tl_discovery_search (const char *path, const TlReader *const *readers, const TlReader *last_resort,
+                     TlTraceset *traceset, GCancellable *cancellable, GError **error)
 {
   struct stat status;
 
@@ -280,24 +191,46 @@ tl_discovery_search (TlDiscovery *self, const char *path, guint root, GError **e
       g_set_error (error, G_FILE_ERROR, g_file_error_from_errno (code), "Cannot open %s: %s. %s",
                    path, g_strerror (code),
                    code == EACCES ? "Ask its owner for read permission." : "Check the path.");
-      return FALSE;
+      return NULL;
     }
 
-  self->root = root;
-  g_array_set_size (self->candidates, 0);
-  g_hash_table_remove_all (self->visited);
-  g_clear_pointer (&self->closed_folder, g_free);
-  if (S_ISDIR (status.st_mode))
-    search_folder (self, path, &status, 0);
-  else
-    search_file (self, path, &status);
+  g_autoptr (GPtrArray) found =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) tl_found_trace_free);
+  g_autoptr (GHashTable) visited = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GString) closed_folder = g_string_new (NULL);
+  Search search = { readers, traceset, cancellable, found, visited, closed_folder };
 
-  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
-    return FALSE;
-  if (self->candidates->len == 0 && self->last_resort != NULL)
-    offer (self, self->last_resort, path, &status, 0);
-  if (self->candidates->len == 0)
-    explain_absence (self, path, &status, error);
-  choose_candidates (self);
-  return self->candidates->len > 0;
+  if (S_ISDIR (status.st_mode))
+    search_folder (&search, path, &status, 0);
+  else
+    search_file (&search, path, &status);
+
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
+  if (found->len == 0 && (last_resort == NULL || !offer (&search, last_resort, path, &status, 0)))
+    {
+      explain_absence (&search, path, &status, error);
+      return NULL;
+    }
+  leave_out_exports (found);
+  return g_steal_pointer (&found);
+}
+
+GPtrArray *
+tl_discovery_choose (GPtrArray *found, TlTraceset *traceset)
+{
+  g_autoptr (GHashTable) identities = g_hash_table_new (g_str_hash, g_str_equal);
+  TlFoundTrace **traces = (TlFoundTrace **) found->pdata;
+  GPtrArray *chosen = g_ptr_array_new ();
+
+  for (guint i = 0; i < found->len; i++)
+    if (!traces[i]->is_left_out && g_hash_table_add (identities, traces[i]->identity))
+      g_ptr_array_add (chosen, traces[i]);
+
+  for (guint i = 0; i < found->len; i++)
+    if (!g_hash_table_contains (identities, traces[i]->identity))
+      tl_traceset_warn (traceset, traces[i]->path, TL_OFFSET_NONE,
+                        "left out, because it is an export and other traces are beside it. To "
+                        "open it, name it by itself");
+  return chosen;
 }

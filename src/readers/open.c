@@ -4,15 +4,10 @@
 #include "core/trace/output-guard.h"
 #include "readers/archive/archive.h"
 #include "readers/archive/extract.h"
-#include "readers/babeltrace/babeltrace-reader.h"
+#include "readers/archive/input.h"
 #include "readers/babeltrace/live.h"
-#include "readers/chrome/chrome-reader.h"
-#include "readers/ctf/reader.h"
 #include "readers/discovery.h"
-#include "readers/ftrace/ftrace-reader.h"
-#include "readers/trace-folders.h"
 #include "readers/trace-names.h"
-#include "readers/uftrace/uftrace-reader.h"
 
 /* A path goes to the first reader that recognizes it. */
 static const TlReader *const readers[] = {
@@ -27,8 +22,10 @@ typedef struct
   TlTraceset *traceset;
   GCancellable *cancellable;
   const TlTime *time_offsets;
+  const TlReader *const *readers;
   GPtrArray *roots;       /* The paths to open, made absolute. */
   GPtrArray *trace_roots; /* For each trace, the one that led to it. */
+  GPtrArray *found;       /* TlFoundTrace */
   GError *failure;        /* The first. */
 } Opening;
 
@@ -66,7 +63,7 @@ restore_ticks (TlTrace *trace)
     tl_trace_count_ticks (trace, "So did the clock of the trace that it was exported from");
 }
 
-/* Notes where the new traces came from. @group holds the TlFindings that were opened. */
+/* Notes where the new traces came from. @group holds the TlFoundTraces that were opened. */
 static void
 claim_traces (Opening *self, GPtrArray *group)
 {
@@ -85,54 +82,56 @@ claim_traces (Opening *self, GPtrArray *group)
     }
 }
 
+/* Opens @paths, or with a reader of single files only the first of them. */
+static void
+run_reader (Opening *self, const TlReader *reader, const char *const *paths)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (reader->open ? reader->open (self->traceset, *paths, self->cancellable, &error)
+                   : reader->open_together (self->traceset, paths, self->cancellable, &error))
+    return;
+
+  tl_traceset_warn (self->traceset, *paths, TL_OFFSET_NONE, "left out. %s", error->message);
+  if (self->failure == NULL)
+    self->failure = g_steal_pointer (&error);
+}
+
 static void
 open_group (Opening *self, GPtrArray *group)
 {
-  const TlFoundTrace *first = g_ptr_array_index (group, 0);
+  const TlReader *reader = ((const TlFoundTrace *) group->pdata[0])->reader;
   g_autofree const char **paths = g_new0 (const char *, group->len + 1);
-  g_autoptr (GError) error = NULL;
+  guint n_runs = reader->open ? group->len : 1;
 
   for (guint i = 0; i < group->len; i++)
     {
-      paths[i] = ((const TlFoundTrace *) g_ptr_array_index (group, i))->path;
+      paths[i] = ((const TlFoundTrace *) group->pdata[i])->path;
       tl_traceset_protect (self->traceset, paths[i]);
     }
 
-  if (!first->reader->open (self->traceset, paths, self->cancellable, &error))
-    {
-      tl_traceset_warn (self->traceset, first->path, TL_OFFSET_NONE, "left out. %s",
-                        error->message);
-      if (self->failure == NULL)
-        self->failure = g_steal_pointer (&error);
-    }
+  for (guint i = 0; i < n_runs && !g_cancellable_is_cancelled (self->cancellable); i++)
+    run_reader (self, reader, paths + i);
   claim_traces (self, group);
 }
 
 /* Paths that share a reader and a time offset are opened together: they may be one trace. */
 static void
-open_findings (Opening *self, GArray *findings)
+open_found_traces (Opening *self)
 {
-  g_autofree gboolean *is_taken = g_new0 (gboolean, findings->len);
+  g_autoptr (GPtrArray) left = tl_discovery_choose (self->found, self->traceset);
 
-  for (guint i = 0; i < findings->len && !g_cancellable_is_cancelled (self->cancellable); i++)
+  while (left->len > 0)
     {
-      if (is_taken[i])
-        continue;
-
       g_autoptr (GPtrArray) group = g_ptr_array_new ();
-      const TlFoundTrace *first = &g_array_index (findings, TlFoundTrace, i);
+      const TlFoundTrace *first = left->pdata[0];
 
-      for (guint j = i; j < findings->len; j++)
-        {
-          TlFoundTrace *other = &g_array_index (findings, TlFoundTrace, j);
-
-          if (other->reader == first->reader &&
-              get_time_offset (self, other) == get_time_offset (self, first))
-            {
-              is_taken[j] = TRUE;
-              g_ptr_array_add (group, other);
-            }
-        }
+      for (guint i = 0; i < left->len;)
+        if (((const TlFoundTrace *) left->pdata[i])->reader == first->reader &&
+            get_time_offset (self, left->pdata[i]) == get_time_offset (self, first))
+          g_ptr_array_add (group, g_ptr_array_steal_index (left, i));
+        else
+          i++;
       open_group (self, group);
     }
 }
@@ -152,13 +151,13 @@ explain_empty_archive (Opening *self, const char *path, GError **error)
       if (g_str_equal (warning->file, path))
         g_string_append_printf (message, "; %s", warning->cause);
     }
-  g_set_error (error, TL_ERROR, TL_ERROR_NO_TRACE,
-               "%s. Pack the whole folder that the tracer wrote.", message->str);
+  tl_fail (error, TL_ERROR_NO_TRACE, "%s. Pack the whole folder that the tracer wrote.",
+           message->str);
 }
 
 /* Adds the next root, and searches it. */
 static gboolean
-search_path (Opening *self, TlDiscovery *discovery, const char *path, GError **error)
+search_path (Opening *self, const char *path, GError **error)
 {
   g_autofree char *absolute = g_canonicalize_filename (path, NULL);
   gboolean is_archive = tl_archive_recognizes (absolute);
@@ -175,8 +174,18 @@ search_path (Opening *self, TlDiscovery *discovery, const char *path, GError **e
     }
 
   g_ptr_array_add (self->roots, root);
-  if (tl_discovery_search (discovery, root, self->roots->len - 1, &failure))
-    return TRUE;
+
+  GPtrArray *found =
+      tl_discovery_search (root, self->readers, self->readers == readers ? last_resort : NULL,
+                           self->traceset, self->cancellable, &failure);
+
+  if (found != NULL)
+    {
+      for (guint i = 0; i < found->len; i++)
+        ((TlFoundTrace *) found->pdata[i])->root = self->roots->len - 1;
+      g_ptr_array_extend_and_steal (self->found, found);
+      return TRUE;
+    }
 
   if (is_archive && g_error_matches (failure, TL_ERROR, TL_ERROR_NO_TRACE))
     explain_empty_archive (self, absolute, error);
@@ -198,20 +207,16 @@ open_live_sessions (Opening *self, const char *const *paths, GError **error)
 }
 
 static gboolean
-open_paths (Opening *self, const char *const *paths, const TlReader *const *candidates,
-            GError **error)
+open_paths (Opening *self, const char *const *paths, GError **error)
 {
-  g_autoptr (TlDiscovery) discovery = tl_discovery_new (
-      candidates, candidates == readers ? last_resort : NULL, self->traceset, self->cancellable);
-
   for (guint i = 0; paths[i] != NULL; i++)
     {
       if (tl_live_is_url (paths[i]))
         g_ptr_array_add (self->roots, g_strdup (paths[i]));
-      else if (!search_path (self, discovery, paths[i], error))
+      else if (!search_path (self, paths[i], error))
         return FALSE;
     }
-  open_findings (self, tl_discovery_finish (discovery));
+  open_found_traces (self);
 
   g_autoptr (GError) failure = g_steal_pointer (&self->failure);
 
@@ -224,6 +229,21 @@ open_paths (Opening *self, const char *const *paths, const TlReader *const *cand
     }
   tl_name_traces (self->traceset, self->trace_roots);
   return open_live_sessions (self, paths, error);
+}
+
+/* Anyone can have a file called "metadata", so its beginning has to be CTF's: packets of either
+ * byte order, plain TSDL, or the JSON sequence of CTF 2. */
+static gboolean
+is_trace_folder (const char *folder)
+{
+  static const char *const signs[] = { "\x57\x1d\xd1\x75", "\x75\xd1\x1d\x57", "/* CTF", "\x1e" };
+  g_autofree char *path = g_build_filename (folder, "metadata", NULL);
+  g_autoptr (GString) head = tl_input_peek (path);
+
+  for (gsize i = 0; head != NULL && i < G_N_ELEMENTS (signs); i++)
+    if (g_str_has_prefix (head->str, signs[i]))
+      return TRUE;
+  return tl_uftrace_reader.recognizes (folder);
 }
 
 TlTraceset *
@@ -241,16 +261,23 @@ tl_open_traceset (const char *const *paths, const TlOpenOptions *options, GCance
   g_autoptr (TlTraceset) traceset = tl_traceset_new ();
   g_autoptr (GPtrArray) roots = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) trace_roots = g_ptr_array_new ();
-  Opening self = { traceset, cancellable, options != NULL ? options->time_offsets : NULL, roots,
-                   trace_roots };
+  g_autoptr (GPtrArray) found =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) tl_found_trace_free);
+  Opening self = { traceset,
+                   cancellable,
+                   options != NULL ? options->time_offsets : NULL,
+                   chosen[0] != NULL ? chosen : readers,
+                   roots,
+                   trace_roots,
+                   found };
 
-  tl_traceset_protect_other_traces (traceset, tl_is_trace_folder);
+  tl_traceset_protect_other_traces (traceset, is_trace_folder);
   if (options != NULL && options->no_cache)
     tl_archive_keep_nothing (traceset);
 
   g_autoptr (GError) failure = NULL;
 
-  if (open_paths (&self, paths, chosen[0] != NULL ? chosen : readers, &failure))
+  if (open_paths (&self, paths, &failure))
     return g_steal_pointer (&traceset);
 
   g_autofree char *message = tl_traceset_name_originals (traceset, failure->message);

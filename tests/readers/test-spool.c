@@ -225,11 +225,13 @@ read_and_note_end (TlTracefile *tracefile, TlBatch *batch)
 static void
 test_growth_after_reading_ahead (Fixture *self, gconstpointer unused)
 {
-  TlTracefileClass *klass = TL_TRACEFILE_CLASS (G_OBJECT_GET_CLASS (self->stream));
+  static TlTracefileClass noting;
   TlBatchQueue *queue = tl_batch_queue_new (TL_TRACEFILE (self->stream));
 
-  real_read = klass->read;
-  klass->read = read_and_note_end;
+  noting = *TL_TRACEFILE (self->stream)->klass;
+  real_read = noting.read;
+  noting.read = read_and_note_end;
+  TL_TRACEFILE (self->stream)->klass = &noting;
   tl_batch_queue_set_depth (queue, 2);
   add_tick (self, 10, 1);
   tl_spool_stream_flush (self->stream);
@@ -244,7 +246,6 @@ test_growth_after_reading_ahead (Fixture *self, gconstpointer unused)
   g_assert_cmpuint (batch->n_records, ==, 1);
   g_assert_cmpint (batch->records[0].time, ==, 20);
   tl_batch_queue_free (queue);
-  klass->read = real_read;
 }
 
 int

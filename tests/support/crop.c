@@ -35,7 +35,7 @@ copy_file (const char *path, const char *folder, GArray *order, guint first, gui
 static void
 copy_stream (TlCtfStream *stream, const char *folder, gboolean crops)
 {
-  GArray *order = tl_ctf_stream_get_packet_order (stream);
+  GArray *order = stream->order;
   gint32 n_packets = order->len;
   guint first = 0, end = 0;
 
@@ -69,7 +69,7 @@ tl_test_crop_packets (TlTraceset *whole, const char *name)
       g_assert_cmpint (g_mkdir_with_parents (folder, 0755), ==, 0);
       copy_file (metadata, folder, NULL, 0, 0);
       for (gint32 j = 0; j < n_streams; j++)
-        copy_stream (TL_CTF_STREAM (tl_trace_get_tracefile (trace, j)), folder,
+        copy_stream ((TlCtfStream *) tl_trace_get_tracefile (trace, j), folder,
                      j == victim || g_test_rand_int_range (0, n_streams) == 0);
     }
   return root;

@@ -11,16 +11,11 @@ typedef struct
   GHashTable *values;        /* From "name" or "context.name" to text. */
 } Line;
 
-#define TL_TYPE_SCRIPT_FILE (tl_script_file_get_type ())
-G_DECLARE_FINAL_TYPE (TlScriptFile, tl_script_file, TL, SCRIPT_FILE, TlTracefile)
-
-struct _TlScriptFile
+typedef struct
 {
-  TlTracefile parent_instance;
+  TlTracefile tracefile;
   GArray *lines;
-};
-
-G_DEFINE_FINAL_TYPE (TlScriptFile, tl_script_file, TL_TYPE_TRACEFILE)
+} TlScriptFile;
 
 static gint64
 get_number (const Line *line, const char *key)
@@ -85,7 +80,7 @@ get_cause (const Line *line)
 static gboolean
 tl_script_file_read (TlTracefile *tracefile, TlBatch *batch)
 {
-  GArray *lines = TL_SCRIPT_FILE (tracefile)->lines;
+  GArray *lines = ((TlScriptFile *) tracefile)->lines;
   guint64 index = batch->mark.packet * LINES_PER_PACKET + batch->mark.record;
 
   while (index < lines->len)
@@ -110,17 +105,9 @@ tl_script_file_read (TlTracefile *tracefile, TlBatch *batch)
 }
 
 static void
-tl_script_file_finalize (GObject *object)
+tl_script_file_clear (TlTracefile *tracefile)
 {
-  g_array_unref (TL_SCRIPT_FILE (object)->lines);
-  G_OBJECT_CLASS (tl_script_file_parent_class)->finalize (object);
-}
-
-static void
-tl_script_file_class_init (TlScriptFileClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = tl_script_file_finalize;
-  TL_TRACEFILE_CLASS (klass)->read = tl_script_file_read;
+  g_array_unref (((TlScriptFile *) tracefile)->lines);
 }
 
 static void
@@ -129,28 +116,23 @@ line_clear (gpointer data)
   g_hash_table_unref (((Line *) data)->values);
 }
 
-static void
-tl_script_file_init (TlScriptFile *self)
-{
-  self->lines = g_array_new (FALSE, FALSE, sizeof (Line));
-  g_array_set_clear_func (self->lines, line_clear);
-}
-
 static TlScriptFile *
 get_file (TlTrace *trace, const char *name)
 {
   for (guint i = 0; i < tl_trace_get_n_tracefiles (trace); i++)
     if (strcmp (tl_trace_get_tracefile (trace, i)->name, name) == 0)
-      return TL_SCRIPT_FILE (tl_trace_get_tracefile (trace, i));
+      return (TlScriptFile *) tl_trace_get_tracefile (trace, i);
 
-  TlTracefile *tracefile = g_object_new (TL_TYPE_SCRIPT_FILE, NULL);
+  static const TlTracefileClass klass = { sizeof (TlScriptFile), tl_script_file_read,
+                                          .clear = tl_script_file_clear };
+  gint32 cpu = g_str_has_prefix (name, "cpu") ? g_ascii_strtoll (name + strlen ("cpu"), NULL, 10)
+                                              : TL_CPU_NONE;
+  TlScriptFile *self = tl_tracefile_new (&klass, name, "script", 0, cpu);
 
-  tracefile->name = g_strdup (name);
-  tracefile->channel_name = g_strdup ("script");
-  if (g_str_has_prefix (name, "cpu"))
-    tracefile->cpu = g_ascii_strtoll (name + strlen ("cpu"), NULL, 10);
-  tl_trace_add_tracefile (trace, tracefile);
-  return TL_SCRIPT_FILE (tracefile);
+  self->lines = g_array_new (FALSE, FALSE, sizeof (Line));
+  g_array_set_clear_func (self->lines, line_clear);
+  tl_trace_add_tracefile (trace, &self->tracefile);
+  return self;
 }
 
 static TlEventClass *

@@ -59,3 +59,19 @@ tl_remove_unless_in_use (const char *path)
     close (fd);
   return !is_in_use;
 }
+
+char *
+tl_resolve_path (const char *path)
+{
+  g_autofree char *name = g_strdup (path);
+
+  for (gsize length = strlen (name); length > 1 && name[length - 1] == '/'; length--)
+    name[length - 1] = '\0';
+
+  char *resolved = realpath (name, NULL);
+  g_autofree char *current = g_get_current_dir ();
+
+  if (resolved != NULL)
+    return resolved;
+  return g_path_is_absolute (name) ? g_strdup (name) : g_build_filename (current, name, NULL);
+}

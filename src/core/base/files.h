@@ -12,3 +12,7 @@ int tl_hold_in_use (const char *path);
 
 /* tl_remove_tree(), unless @path is in use. Returns: FALSE if it is. */
 gboolean tl_remove_unless_in_use (const char *path);
+
+/* Returns: the absolute path that @path leads to, through any links. If nothing is there, it is
+ * @path made absolute, without slashes at its end. */
+char *tl_resolve_path (const char *path);

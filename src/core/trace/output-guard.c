@@ -2,9 +2,7 @@
 #include "core/trace/output-guard.h"
 
 #include "core/base/errors.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "core/base/files.h"
 
 #define PATHS_KEY "protected-paths"
 #define TEST_KEY "protected-folder-test"
@@ -90,28 +88,15 @@ find_conflict (const Target *target, const char *trace)
   return NULL;
 }
 
-/* Returns: the folder that @path is in, or will be in. */
-static char *
-dup_real_folder (const char *path)
-{
-  g_autofree char *resolved = realpath (path, NULL);
-  g_autofree char *name = g_strdup (resolved != NULL ? resolved : path);
-
-  for (gsize length = strlen (name); length > 1 && name[length - 1] == '/'; length--)
-    name[length - 1] = '\0';
-  return g_path_get_dirname (name);
-}
-
 static gboolean
 check_against (const Target *target, const char *path, const char *trace, GError **error)
 {
   const char *conflict = find_conflict (target, trace);
 
-  if (conflict != NULL)
-    g_set_error (error, TL_ERROR, TL_ERROR_USAGE,
-                 "Nothing was written: %s %s the trace %s. Choose a place outside the trace.", path,
-                 conflict, trace);
-  return conflict == NULL;
+  return conflict == NULL ||
+         tl_fail (error, TL_ERROR_USAGE,
+                  "Nothing was written: %s %s the trace %s. Choose a place outside the trace.",
+                  path, conflict, trace);
 }
 
 gboolean
@@ -119,7 +104,8 @@ tl_traceset_check_output (TlTraceset *self, const char *path, GError **error)
 {
   GPtrArray *traces = g_object_get_data (G_OBJECT (self), PATHS_KEY);
   TlFolderTest is_trace = g_object_get_data (G_OBJECT (self), TEST_KEY);
-  g_autofree char *folder = dup_real_folder (path);
+  g_autofree char *resolved = tl_resolve_path (path);
+  g_autofree char *folder = g_path_get_dirname (resolved);
   g_autofree char *owner =
       g_str_has_suffix (folder, "/" INDEX_FOLDER) ? g_path_get_dirname (folder) : g_strdup (folder);
   Target target = { 0 };

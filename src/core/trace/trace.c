@@ -56,7 +56,7 @@ tl_trace_init (TlTrace *self)
   self->env_keys = g_ptr_array_new_with_free_func (g_free);
   self->classes = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_event_class_free);
   self->first_classes = g_hash_table_new (g_str_hash, g_str_equal);
-  self->tracefiles = g_ptr_array_new_with_free_func (g_object_unref);
+  self->tracefiles = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_tracefile_free);
 }
 
 TlTrace *

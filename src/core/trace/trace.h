@@ -3,6 +3,8 @@
 
 #include "core/trace/tracefile.h"
 
+#include <glib-object.h>
+
 typedef struct _TlTraceset TlTraceset;
 
 #define TL_TYPE_TRACE (tl_trace_get_type ())

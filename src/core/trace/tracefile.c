@@ -2,34 +2,25 @@
 
 #include "core/trace/traceset.h"
 
-G_DEFINE_ABSTRACT_TYPE (TlTracefile, tl_tracefile, G_TYPE_OBJECT)
-
-static void
-tl_tracefile_finalize (GObject *object)
+gpointer
+tl_tracefile_new (const TlTracefileClass *klass, const char *name, const char *channel_name,
+                  guint64 channel, gint32 cpu)
 {
-  TlTracefile *self = TL_TRACEFILE (object);
+  TlTracefile *self = g_malloc0 (klass->size);
 
+  *self = (TlTracefile){ klass, g_strdup (name), g_strdup (channel_name), channel, cpu };
+  return self;
+}
+
+void
+tl_tracefile_free (TlTracefile *self)
+{
+  if (self->klass->clear != NULL)
+    self->klass->clear (self);
+  g_datalist_clear (&self->data);
   g_free (self->name);
   g_free (self->channel_name);
-  G_OBJECT_CLASS (tl_tracefile_parent_class)->finalize (object);
-}
-
-static void
-tl_tracefile_class_init (TlTracefileClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = tl_tracefile_finalize;
-}
-
-static void
-tl_tracefile_init (TlTracefile *self)
-{
-  self->cpu = TL_CPU_NONE;
-}
-
-static TlTracefileClass *
-get_class (TlTracefile *self)
-{
-  return G_TYPE_INSTANCE_GET_CLASS (self, TL_TYPE_TRACEFILE, TlTracefileClass);
+  g_free (self);
 }
 
 static void
@@ -59,7 +50,7 @@ tl_tracefile_read (TlTracefile *self, TlMark from, TlBatch *batch)
   while (batch->n_records == 0)
     {
       batch->mark = batch->next;
-      if (!get_class (self)->read (self, batch))
+      if (!self->klass->read (self, batch))
         {
           batch->next = batch->mark;
           batch->n_records = 0;
@@ -75,11 +66,10 @@ tl_tracefile_read (TlTracefile *self, TlMark from, TlBatch *batch)
 TlMark
 tl_tracefile_find (TlTracefile *self, TlTime time)
 {
-  if (get_class (self)->find == NULL)
+  if (self->klass->find == NULL)
     return (TlMark){ 0 };
 
-  return get_class (self)->find (self,
-                                 tl_time_shift (time, -tl_trace_get_time_offset (self->trace)));
+  return self->klass->find (self, tl_time_shift (time, -tl_trace_get_time_offset (self->trace)));
 }
 
 TlRange
@@ -99,8 +89,8 @@ tl_event_locate (const TlEvent *event, const char **file)
   TlTracefile *self = event->batch->tracefile;
 
   *file = tl_trace_get_path (self->trace);
-  if (get_class (self)->locate == NULL)
+  if (self->klass->locate == NULL)
     return TL_OFFSET_NONE;
 
-  return get_class (self)->locate (self, event, file);
+  return self->klass->locate (self, event, file);
 }

@@ -1,4 +1,5 @@
-/* One stream of events in time order, such as a CPU's buffer. Each reader subclasses it.
+/* One stream of events in time order, such as a CPU's buffer. A reader's own stream type is a
+ * struct that begins with a TlTracefile.
  *
  * A tracefile has no cursor: a read says where to begin. Any number of threads can therefore read
  * one at once, each with a batch of its own. */
@@ -6,34 +7,9 @@
 
 #include "core/trace/batch.h"
 
-#include <glib-object.h>
-
-#define TL_TYPE_TRACEFILE (tl_tracefile_get_type ())
-GType tl_tracefile_get_type (void);
-
-#define TL_TRACEFILE(object) G_TYPE_CHECK_INSTANCE_CAST (object, TL_TYPE_TRACEFILE, TlTracefile)
-#define TL_TRACEFILE_CLASS(klass)                                                                  \
-  G_TYPE_CHECK_CLASS_CAST (klass, TL_TYPE_TRACEFILE, TlTracefileClass)
-
-/* The reader fills the public members before tl_trace_add_tracefile(). */
-struct _TlTracefile
-{
-  GObject parent_instance;
-
-  char *name;         /* "kernel_0" */
-  char *channel_name; /* "kernel" */
-  guint64 channel;
-  gint32 cpu;     /* TL_CPU_NONE if it has none, or if it varies from event to event. */
-  TlRange bounds; /* When it was recording, as far as is known without reading it; else empty. */
-
-  /*< read-only >*/
-  TlTrace *trace;
-  guint index; /* In the traceset. It breaks ties between events of the same time. */
-};
-
 typedef struct
 {
-  GObjectClass parent_class;
+  gsize size; /* Of the reader's struct. */
 
   /* Appends the records from @batch->mark on, sets @batch->next, and returns TRUE, even if that
    * stretch had no record. Returns FALSE when nothing is left. Times never decrease. Damage is no
@@ -47,9 +23,34 @@ typedef struct
   /* Optional. Returns: the offset of a byte of @event, or TL_OFFSET_NONE. @file is the trace's path
    * unless it is set to another. */
   gint64 (*locate) (TlTracefile *self, const TlEvent *event, const char **file);
+
+  /* Optional. Frees the members of the reader's struct. */
+  void (*clear) (TlTracefile *self);
 } TlTracefileClass;
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlTracefile, g_object_unref)
+struct _TlTracefile
+{
+  const TlTracefileClass *klass;
+  char *name;         /* "kernel_0" */
+  char *channel_name; /* "kernel" */
+  guint64 channel;
+  gint32 cpu;     /* TL_CPU_NONE if it has none, or if it varies from event to event. */
+  TlRange bounds; /* When it was recording, as far as is known without reading it; else empty. */
+
+  /* Set by tl_trace_add_tracefile(). */
+  TlTrace *trace;
+  guint index; /* In the traceset. It breaks ties between events of the same time. */
+
+  GData *data; /* For what others work out about it and want to keep. */
+};
+
+#define TL_TRACEFILE(stream) ((TlTracefile *) (stream))
+
+/* Returns: the reader's struct, with zeros after its TlTracefile. Fill it in, and then hand it to
+ * tl_trace_add_tracefile(). */
+gpointer tl_tracefile_new (const TlTracefileClass *klass, const char *name,
+                           const char *channel_name, guint64 channel, gint32 cpu);
+void tl_tracefile_free (TlTracefile *self);
 
 /* Fills @batch with at least one record from @from on, shifted by the trace's time offset.
  * Returns: FALSE at the end, which @batch->next then marks. */

@@ -1,6 +1,6 @@
 #include "core/text/digits.h"
 #include "export/chrome/parts.h"
-#include "state/analyses/timelines/catalog.h"
+#include "state/analyses/timelines/names.h"
 
 /* A viewer stacks all the spans of one TID, so each row takes a number above Linux's own. That
  * leaves a thread's real TID to its function calls. */
@@ -41,9 +41,13 @@ name_occupant (Exporter *self, TlPayload payload)
                                    ? tl_catalog_get_thread (self->catalog, payload.detail)
                                    : NULL;
 
-  if (thread != NULL)
-    g_string_printf (self->name, "%s (%d)", thread->identity.name, thread->identity.tid);
-  return thread != NULL;
+  if (thread == NULL)
+    return FALSE;
+
+  g_autofree char *name = tl_thread_name_format (thread->identity.name, thread->identity.tid);
+
+  g_string_assign (self->name, name);
+  return TRUE;
 }
 
 static gboolean
@@ -129,7 +133,7 @@ write_counter (Exporter *self, TlRowId row, const char *cpu_title, const char *w
 static void
 write_cpu (Exporter *self, const TlCpuInfo *cpu)
 {
-  g_autofree char *title = g_strdup_printf ("CPU %d", cpu->number);
+  g_autofree char *title = tl_cpu_name_format (cpu->number);
   g_autofree char *handlers_title = g_strconcat (title, " interrupts", NULL);
   gint64 tid = FIRST_CPU_TID + 2 * cpu->id;
 
@@ -161,7 +165,8 @@ static void
 write_thread (Exporter *self, const TlThreadInfo *thread)
 {
   const TlThreadIdentity *identity = &thread->identity;
-  g_autofree char *title = g_strdup_printf ("%s (%d) state", identity->name, identity->tid);
+  g_autofree char *name = tl_thread_name_format (identity->name, identity->tid);
+  g_autofree char *title = g_strconcat (name, " state", NULL);
   gint32 pid = identity->pid != TL_TID_NONE ? identity->pid : identity->tid;
 
   self->pid = (gint64) identity->host * TL_CHROME_ID_SPACE + pid;

@@ -1,12 +1,12 @@
 #include "export/ctf/export.h"
 
 #include "core/base/errors.h"
+#include "core/base/files.h"
 #include "core/base/scratch-folder.h"
 #include "export/ctf/trace.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <stdlib.h>
 
 static char *
 choose_subfolder (const char *parent, TlTrace *trace)
@@ -77,28 +77,11 @@ export_atomically (TlTraceset *traceset, TlRange range, const char *folder,
           tl_fail (error, TL_ERROR_FAILED, "%s", g_strerror (errno)));
 }
 
-/* Returns: the absolute path that @path leads to, whose last part need not exist. */
-static char *
-resolve (const char *path)
-{
-  g_autofree char *name = g_strdup (path);
-
-  for (gsize length = strlen (name); length > 1 && name[length - 1] == '/'; length--)
-    name[length - 1] = '\0';
-
-  char *resolved = realpath (name, NULL);
-  g_autofree char *current = g_get_current_dir ();
-
-  if (resolved != NULL)
-    return resolved;
-  return g_path_is_absolute (name) ? g_strdup (name) : g_build_filename (current, name, NULL);
-}
-
 gboolean
 tl_export_ctf (TlTraceset *traceset, TlRange range, const char *folder, GCancellable *cancellable,
                GError **error)
 {
-  g_autofree char *absolute = resolve (folder);
+  g_autofree char *absolute = tl_resolve_path (folder);
 
   if (export_atomically (traceset, range, absolute, cancellable, error))
     return TRUE;

@@ -10,20 +10,17 @@
 #define METADATA_NAME "metadata"
 #define FOLDER_MODE 0777
 
-/* The tracefiles of a channel that have a CPU, or those that have none. */
-typedef struct
-{
-  const TlTracefile *example;
-  TlCtfClasses *classes;
-} StreamClass;
-
 typedef struct
 {
   TlTrace *trace;
   const char *folder;
   TlCtfExcerpt excerpt;
   GString *metadata;
-  GArray *stream_classes;
+
+  /* A stream class is for the tracefiles of a channel that have a CPU, or for those that have none.
+   */
+  GPtrArray *examples; /* By stream class: its first tracefile... */
+  GPtrArray *classes;  /* ...and its TlCtfClasses. */
 } Writer;
 
 /* Measuring */
@@ -120,18 +117,17 @@ get_stream_class (Writer *self, const TlTracefile *tracefile)
 {
   guint id = 0;
 
-  for (; id < self->stream_classes->len; id++)
+  for (; id < self->examples->len; id++)
     {
-      const TlTracefile *example = g_array_index (self->stream_classes, StreamClass, id).example;
+      const TlTracefile *example = self->examples->pdata[id];
 
       if (example->channel == tracefile->channel &&
           (example->cpu == TL_CPU_NONE) == (tracefile->cpu == TL_CPU_NONE))
         return id;
     }
 
-  StreamClass added = { tracefile, tl_ctf_classes_new (id, self->metadata) };
-
-  g_array_append_val (self->stream_classes, added);
+  g_ptr_array_add (self->examples, (gpointer) tracefile);
+  g_ptr_array_add (self->classes, tl_ctf_classes_new (id, self->metadata));
   tl_ctf_stream_class_declare (self->metadata, &self->excerpt, id, tracefile);
   return id;
 }
@@ -139,14 +135,14 @@ get_stream_class (Writer *self, const TlTracefile *tracefile)
 static void
 declare_unused_classes (const Writer *self)
 {
-  for (guint id = 0; id < self->stream_classes->len; id++)
+  for (guint id = 0; id < self->examples->len; id++)
     for (guint i = 0; i < tl_trace_get_n_event_classes (self->trace); i++)
       {
-        const StreamClass *stream_class = &g_array_index (self->stream_classes, StreamClass, id);
+        const TlTracefile *example = self->examples->pdata[id];
         const TlEventClass *klass = tl_trace_get_event_class (self->trace, i);
 
-        if (klass->channel == stream_class->example->channel)
-          tl_ctf_classes_declare_unused (stream_class->classes, klass);
+        if (klass->channel == example->channel)
+          tl_ctf_classes_declare_unused (self->classes->pdata[id], klass);
       }
 }
 
@@ -172,7 +168,7 @@ close_file (FILE *file, gboolean is_written)
   return failure == 0;
 }
 
-/* Readers skip hidden files, and take the metadata for what it is. */
+/* A stream file must not be hidden, or be called "metadata": readers would not take it for one. */
 static FILE *
 create_stream_file (const Writer *self, const TlTracefile *tracefile)
 {
@@ -195,7 +191,7 @@ static gboolean
 write_stream (Writer *self, TlTracefile *tracefile)
 {
   guint id = get_stream_class (self, tracefile);
-  TlCtfClasses *classes = g_array_index (self->stream_classes, StreamClass, id).classes;
+  TlCtfClasses *classes = self->classes->pdata[id];
   FILE *file = create_stream_file (self, tracefile);
 
   return file != NULL &&
@@ -219,21 +215,18 @@ write_files (Writer *self)
   return file != NULL && close_file (file, fputs (self->metadata->str, file) != EOF);
 }
 
-static void
-clear_stream_class (gpointer data)
-{
-  tl_ctf_classes_free (((StreamClass *) data)->classes);
-}
-
 gboolean
 tl_ctf_trace_write (TlTrace *trace, TlRange range, const char *folder, GCancellable *cancellable,
                     GError **error)
 {
   g_autoptr (GString) metadata = g_string_new (NULL);
-  g_autoptr (GArray) stream_classes = g_array_new (FALSE, FALSE, sizeof (StreamClass));
-  Writer self = { trace, folder, { range, .cancellable = cancellable }, metadata, stream_classes };
+  g_autoptr (GPtrArray) examples = g_ptr_array_new ();
+  g_autoptr (GPtrArray) classes =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) tl_ctf_classes_free);
+  Writer self = {
+    trace, folder, { range, .cancellable = cancellable }, metadata, examples, classes
+  };
 
-  g_array_set_clear_func (stream_classes, clear_stream_class);
   if (measure (&self.excerpt, trace) && !write_files (&self))
     return tl_fail (error, TL_ERROR_FAILED, "%s. Choose another place, or a shorter range",
                     g_strerror (errno));

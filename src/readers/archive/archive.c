@@ -19,7 +19,6 @@
 
 #define KEY_LENGTH 32
 
-#define ENTRIES_KEY "archive-entries"
 #define KEEPS_NOTHING_KEY "archive-keeps-nothing"
 
 /* An entry that this program is using. */
@@ -179,19 +178,10 @@ repeat_notes (const char *notes_path, const char *path, TlTraceset *traceset)
     }
 }
 
-/* Takes @entry over. */
 static void
-keep_while_open (Entry *entry, TlTraceset *traceset)
+release_entry (gpointer entry, GObject *traceset)
 {
-  GPtrArray *entries = g_object_get_data (G_OBJECT (traceset), ENTRIES_KEY);
-
-  if (entries == NULL)
-    {
-      entries = g_ptr_array_new_with_free_func ((GDestroyNotify) entry_free);
-      g_object_set_data_full (G_OBJECT (traceset), ENTRIES_KEY, entries,
-                              (GDestroyNotify) g_ptr_array_unref);
-    }
-  g_ptr_array_add (entries, entry);
+  entry_free (entry);
 }
 
 void
@@ -216,7 +206,7 @@ tl_archive_unpack (const char *path, TlTraceset *traceset, GCancellable *cancell
   g_autofree char *name = get_content_name (path);
   g_autofree char *notes_path = g_build_filename (entry->path, NOTES_NAME, NULL);
 
-  keep_while_open (entry, traceset);
+  g_object_weak_ref (G_OBJECT (traceset), release_entry, entry);
   repeat_notes (notes_path, path, traceset);
   return g_build_filename (entry->path, name, NULL);
 }

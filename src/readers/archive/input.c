@@ -111,19 +111,18 @@ tl_input_read (TlInput *self, gpointer buffer, gsize size, GError **error)
 
   if (n_read < 0)
     {
-      g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED,
-                           tl_input_is_compressed (self)
-                               ? "the compressed data is damaged or cut short"
-                               : g_strerror (errno));
+      tl_fail (error, TL_ERROR_DAMAGED, "%s",
+               tl_input_is_compressed (self) ? "the compressed data is damaged or cut short"
+                                             : g_strerror (errno));
       return -1;
     }
 
   self->n_read += n_read;
   if (self->n_read > self->limit)
     {
-      g_set_error (error, TL_ERROR, TL_ERROR_LIMIT,
-                   "it expands to over %d times its size; decompress it yourself if that is right",
-                   MAX_EXPANSION_RATIO);
+      tl_fail (error, TL_ERROR_LIMIT,
+               "it expands to over %d times its size; decompress it yourself if that is right",
+               MAX_EXPANSION_RATIO);
       return -1;
     }
   return n_read;

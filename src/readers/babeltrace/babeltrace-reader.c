@@ -1,9 +1,10 @@
-#include "readers/babeltrace/babeltrace-reader.h"
-
+/* Reads whatever libbabeltrace2's plug-ins can, into a spool. */
 #include "core/base/errors.h"
 #include "readers/babeltrace/importer.h"
 #include "readers/babeltrace/receiver.h"
 #include "readers/babeltrace/support.h"
+#include "readers/common/folder.h"
+#include "readers/common/readers.h"
 #include "readers/common/rehearsal.h"
 
 /* The library aborts on several kinds of metadata, as it opens a trace or begins to read. A
@@ -13,19 +14,11 @@
 
 #define ADVICE "If it is CTF, leave out --reader"
 
-static gboolean
-has_metadata (const char *path)
-{
-  g_autofree char *metadata = g_build_filename (path, "metadata", NULL);
-
-  return g_file_test (metadata, G_FILE_TEST_IS_REGULAR);
-}
-
 /* Metadata is not shown to the library yet, since that can be fatal. */
 static gboolean
 recognizes (const char *path)
 {
-  if (has_metadata (path))
+  if (tl_ctf_reader.recognizes (path))
     return TRUE;
 
   g_autoptr (GMutexLocker) locker = tl_bt_lock ();
@@ -69,20 +62,11 @@ group_paths (const char *const *paths, GError **error)
 static void
 add_sources (TlTraceset *traceset, const char *path)
 {
-  g_autoptr (GDir) dir = g_dir_open (path, 0, NULL);
-  struct stat status;
-  const char *name;
+  g_autoptr (GPtrArray) files = tl_folder_list (path, NULL);
 
-  if (stat (path, &status) == 0)
-    tl_traceset_add_source (traceset, path, &status);
-
-  while (dir != NULL && (name = g_dir_read_name (dir)) != NULL)
-    {
-      g_autofree char *file = g_build_filename (path, name, NULL);
-
-      if (stat (file, &status) == 0)
-        tl_traceset_add_source (traceset, file, &status);
-    }
+  tl_traceset_add_source (traceset, path, NULL);
+  for (guint i = 0; files != NULL && i < files->len; i++)
+    tl_traceset_add_source (traceset, files->pdata[i], NULL);
 }
 
 static void
@@ -186,4 +170,4 @@ open_traces (TlTraceset *traceset, const char *const *paths, GCancellable *cance
   return read_paths (traceset, paths, FALSE, cancellable, error);
 }
 
-const TlReader tl_babeltrace_reader = { "babeltrace", recognizes, open_traces };
+const TlReader tl_babeltrace_reader = { "babeltrace", recognizes, .open_together = open_traces };

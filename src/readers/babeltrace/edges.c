@@ -123,10 +123,7 @@ widen_bounds (const Edges *self, const TlBtExtent *extent)
   TlRange packets = { MAX (extent->packets_begin, self->first_event),
                       MIN (extent->packets_end, self->last_event) + 1 };
 
-  if (tl_range_is_empty (*bounds))
-    *bounds = packets;
-  else if (!tl_range_is_empty (packets))
-    *bounds = (TlRange){ MIN (bounds->begin, packets.begin), MAX (bounds->end, packets.end) };
+  *bounds = tl_range_union (*bounds, packets);
 }
 
 static void

@@ -184,7 +184,6 @@ typedef struct
   const bt_field_class *field_class;
 } Member;
 
-/* The member called @hidden, if that is not NULL, is left out. */
 /* These members of a packet's context describe the stream, and not its events. */
 static gboolean
 is_about_stream (const char *name)
@@ -325,7 +324,7 @@ put_value (TlBtFields *self, const bt_field *wrapped)
     }
 }
 
-/* @structure and @hidden can be NULL. */
+/* @structure can be NULL. */
 static void
 put_scope (TlBtFields *self, const bt_field *structure, gboolean is_of_packet)
 {

@@ -1,17 +1,38 @@
-#include "readers/chrome/chrome-reader.h"
-
+/* Reads Chrome trace-event JSON as the events of core/trace/function-events.h.
+ *
+ * The file goes through a chain: the framer cuts out each event's text, json.h parses it, item.h
+ * interprets it, the items are sorted by time, and the nester pairs them into calls. */
+#include "core/base/errors.h"
 #include "core/text/time-format.h"
 #include "readers/archive/input.h"
 #include "readers/chrome/framer.h"
 #include "readers/chrome/json.h"
 #include "readers/chrome/nester.h"
-#include "readers/common/each-file.h"
+#include "readers/common/readers.h"
 
 #define PHASE_KEY "\"ph\""
 
 /* Members beside "traceEvents" that hold a recording of their own. The others describe the file. */
 static const char *const recording_keys[] = {
   "systemTraceEvents", "samples", "powerTraceAsString", "androidProcessDump", NULL,
+};
+
+#define MAX_SIZE_TEXT G_STRINGIFY (TL_CHROME_MAX_EVENT_MIB) " MiB"
+#define MAX_NESTING_TEXT G_STRINGIFY (TL_CHROME_MAX_NESTING) " levels"
+
+static const char *const omission_texts[TL_N_OMISSIONS] = {
+  [TL_OMISSION_INVALID] = "events that are not JSON objects with a phase (\"ph\") and a time in "
+                          "microseconds (\"ts\") were skipped",
+  [TL_OMISSION_TOO_LARGE] = "events larger than the limit of " MAX_SIZE_TEXT " were skipped",
+  [TL_OMISSION_TOO_DEEP] =
+      "events nested deeper than the limit of " MAX_NESTING_TEXT " were skipped",
+  [TL_OMISSION_TOO_LATE] = "events whose \"ts\" is beyond the limit of 146 years (it must be in "
+                           "microseconds) were skipped",
+  [TL_OMISSION_DURATION] = "spans whose \"dur\" is negative, not a number or beyond the limit of "
+                           "146 years are shown as marks",
+  [TL_OMISSION_COUNTER] = "values of counters that are missing or not numbers were skipped",
+  [TL_OMISSION_STRAY_END] = "ends of spans that never began were ignored",
+  [TL_OMISSION_MISSING_END] = "spans without an end were ended with the one around them",
 };
 
 typedef enum
@@ -42,21 +63,17 @@ judge_first_event (const GString *text, gint64 offset, gpointer data)
 static gboolean
 leads_to_events (const char *path)
 {
-  static const TlChromeFramerHooks hooks = { judge_first_event };
   Verdict verdict = VERDICT_OPEN;
   g_autoptr (TlInput) input = tl_input_open (path, NULL, NULL);
-  g_autoptr (TlChromeFramer) framer = tl_chrome_framer_new (&hooks, &verdict);
+  g_auto (TlChromeFramer) framer = { judge_first_event, NULL, &verdict };
   char block[TL_INPUT_BLOCK_SIZE];
   gssize size;
 
-  while (input != NULL && verdict == VERDICT_OPEN &&
+  tl_chrome_framer_init (&framer);
+  while (input != NULL && verdict == VERDICT_OPEN && !framer.has_event_list &&
          (size = tl_input_read (input, block, sizeof block, NULL)) > 0)
-    {
-      tl_chrome_framer_feed (framer, block, size);
-      if (tl_chrome_framer_has_event_list (framer))
-        return TRUE;
-    }
-  return verdict == VERDICT_TRACE;
+    tl_chrome_framer_feed (&framer, block, size);
+  return framer.has_event_list || verdict == VERDICT_TRACE;
 }
 
 static gboolean
@@ -77,27 +94,18 @@ recognizes (const char *path)
 }
 
 static void
-skip_event (TlChromeOmission reason, gint64 offset, gpointer data)
-{
-  tl_chrome_omissions_add (&((Parser *) data)->items->omissions, reason, offset);
-}
-
-static void
 parse_event (const GString *text, gint64 offset, gpointer data)
 {
   Parser *self = data;
   TlChromeOmission reason;
   const TlValue *object = tl_chrome_json_parse (self->json, text, &reason);
-  guint64 n_before = self->items->n_items;
+
+  if (object == NULL)
+    tl_tally_add (&self->items->omissions[reason], offset);
 
   /* Some producers end the list with {}, to be rid of the last comma. */
-  if (object == NULL)
-    skip_event (reason, offset, self);
-  else if (object->length > 0)
-    tl_chrome_items_add (self->items, object, offset);
-
-  if (self->items->n_items == n_before)
-    tl_chrome_gaps_skip (&self->items->gaps, text->str);
+  if (object == NULL || (object->length > 0 && !tl_chrome_items_add (self->items, object, offset)))
+    tl_chrome_items_note_skipped (self->items, text->str);
 }
 
 static void
@@ -113,13 +121,13 @@ skip_member (const char *key, gint64 offset, gpointer data)
 static gboolean
 parse_file (Parser *self, GCancellable *cancellable, GError **error)
 {
-  static const TlChromeFramerHooks hooks = { parse_event, skip_event, skip_member };
   g_autoptr (TlInput) input = tl_input_open (self->path, self->traceset, error);
-  g_autoptr (TlChromeFramer) framer = tl_chrome_framer_new (&hooks, self);
+  g_auto (TlChromeFramer) framer = { parse_event, skip_member, self };
   g_autoptr (GError) damage = NULL;
   char block[TL_INPUT_BLOCK_SIZE];
   gssize size;
 
+  tl_chrome_framer_init (&framer);
   if (input == NULL)
     return FALSE;
 
@@ -127,22 +135,36 @@ parse_file (Parser *self, GCancellable *cancellable, GError **error)
     {
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
-      tl_chrome_framer_feed (framer, block, size);
+      tl_chrome_framer_feed (&framer, block, size);
     }
 
   if (damage != NULL)
     tl_traceset_warn (self->traceset, self->path, TL_OFFSET_NONE, "%s", damage->message);
-  else if (tl_chrome_framer_get_open_event (framer) >= 0)
-    tl_traceset_warn (self->traceset, self->path, tl_chrome_framer_get_open_event (framer),
+  else if (framer.event_offset != TL_CHROME_NO_EVENT)
+    tl_traceset_warn (self->traceset, self->path, framer.event_offset,
                       "the file is cut short within this event, or the event lacks a closing "
                       "bracket; the rest is left out");
-  else if (tl_chrome_framer_is_in_event_list (framer))
+  else if (tl_chrome_framer_is_in_event_list (&framer))
     tl_traceset_warn (self->traceset, self->path, TL_OFFSET_NONE,
                       "the file is cut short within \"traceEvents\", so events may be missing");
 
-  tl_chrome_gaps_finish (&self->items->gaps, damage != NULL ||
-                                                 tl_chrome_framer_get_open_event (framer) >= 0 ||
-                                                 tl_chrome_framer_is_in_event_list (framer));
+  tl_chrome_items_finish (self->items, damage != NULL ||
+                                           framer.event_offset != TL_CHROME_NO_EVENT ||
+                                           tl_chrome_framer_is_in_event_list (&framer));
+  return TRUE;
+}
+
+/* For a file of which no event was kept. Returns: TRUE if it simply has none. */
+static gboolean
+check_nothing_was_skipped (const TlTally *omissions, const char *path, GError **error)
+{
+  /* A limit says more than a malformed event does, so the limits come first. */
+  for (guint kind = TL_N_OMISSIONS; kind-- > 0;)
+    if (omissions[kind].count > 0)
+      return tl_fail (error, kind == TL_OMISSION_INVALID ? TL_ERROR_DAMAGED : TL_ERROR_LIMIT,
+                      "Cannot read %s: %s, and no others are left. The first is at byte "
+                      "%" G_GINT64_FORMAT,
+                      path, omission_texts[kind], omissions[kind].offset);
   return TRUE;
 }
 
@@ -154,7 +176,7 @@ read_file (TlTraceset *traceset, const char *path, GCancellable *cancellable, GE
   Parser parser = { traceset, path, json, items };
 
   if (!parse_file (&parser, cancellable, error) ||
-      (items->n_items == 0 && !tl_chrome_omissions_explain (&items->omissions, path, error)))
+      (items->n_items == 0 && !check_nothing_was_skipped (items->omissions, path, error)))
     return FALSE;
 
   gboolean is_dated = tl_time_has_date (items->first_time) && items->first_time != TL_TIME_MAX;
@@ -167,15 +189,9 @@ read_file (TlTraceset *traceset, const char *path, GCancellable *cancellable, GE
   if (!tl_chrome_nest (items, trace, cancellable, error))
     return FALSE;
 
-  tl_chrome_omissions_warn (&items->omissions, trace);
+  for (guint kind = 0; kind < TL_N_OMISSIONS; kind++)
+    tl_tally_warn (&items->omissions[kind], trace, omission_texts[kind], "");
   return TRUE;
 }
 
-static gboolean
-open_traces (TlTraceset *traceset, const char *const *paths, GCancellable *cancellable,
-             GError **error)
-{
-  return tl_read_each_file (read_file, traceset, paths, cancellable, error);
-}
-
-const TlReader tl_chrome_reader = { "chrome", recognizes, open_traces };
+const TlReader tl_chrome_reader = { "chrome", recognizes, read_file };

@@ -14,7 +14,7 @@ struct _TlChromeEmitter
 {
   TlSpool *spool;
   TlTrace *trace;
-  TlChromeOmissions *omissions;
+  TlTally *omissions;
   GArray *gaps; /* TlRange */
   guint n_written_gaps;
   TlSpoolStream *stream;
@@ -70,8 +70,8 @@ tl_chrome_emitter_new (TlTrace *trace, TlChromeItems *items)
 
   self->spool = tl_spool_new ();
   self->trace = trace;
-  self->omissions = &items->omissions;
-  self->gaps = items->gaps.ranges;
+  self->omissions = items->omissions;
+  self->gaps = items->gaps;
   self->stream = tl_spool_stream_new (self->spool, trace, "events", "events", 0, TL_CPU_NONE);
   self->counter = g_string_new (NULL);
 
@@ -170,7 +170,7 @@ emit_counters (TlChromeEmitter *self, TlTime time, const TlChromeTrack *track, c
 
   if (args->type != TL_VALUE_STRUCT || args->length == 0)
     {
-      tl_chrome_omissions_add (self->omissions, TL_OMISSION_COUNTER, item[TL_ITEM_OFFSET].i);
+      tl_tally_add (&self->omissions[TL_OMISSION_COUNTER], item[TL_ITEM_OFFSET].i);
       return;
     }
 
@@ -178,7 +178,7 @@ emit_counters (TlChromeEmitter *self, TlTime time, const TlChromeTrack *track, c
     {
       if (!read_number (self, arg, &number))
         {
-          tl_chrome_omissions_add (self->omissions, TL_OMISSION_COUNTER, item[TL_ITEM_OFFSET].i);
+          tl_tally_add (&self->omissions[TL_OMISSION_COUNTER], item[TL_ITEM_OFFSET].i);
           continue;
         }
 

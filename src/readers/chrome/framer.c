@@ -1,57 +1,30 @@
 #include "readers/chrome/framer.h"
 
+#include "readers/chrome/omissions.h"
+
 #include <string.h>
 
 #define LIST_KEY "traceEvents"
 #define MAX_KEY_LENGTH 63
-#define MAX_EVENT_SIZE (TL_CHROME_MAX_EVENT_MIB * 1024 * 1024)
 #define NO_LIST G_MAXINT64
-#define NO_EVENT (-1)
 
 /* The depths of the events in a bare array, and in the list within an object. */
 #define ARRAY_DEPTH 1
 #define LIST_DEPTH 2
 
-struct _TlChromeFramer
+void
+tl_chrome_framer_init (TlChromeFramer *self)
 {
-  const TlChromeFramerHooks *hooks;
-  gpointer data;
-
-  gint64 offset;
-  gint64 depth;
-  gint64 list_depth; /* Inside the list of events; 0 for events that stand alone, one a line. */
-  gboolean has_event_list;
-  gboolean is_in_string;
-  gboolean is_escaped;
-
-  /* The latest member of the outermost object. */
-  GString *key;
-  gboolean is_in_value;
-  gboolean has_content;
-
-  gint64 event_offset;
-  GString *event;
-};
-
-TlChromeFramer *
-tl_chrome_framer_new (const TlChromeFramerHooks *hooks, gpointer data)
-{
-  TlChromeFramer *self = g_new0 (TlChromeFramer, 1);
-
-  self->hooks = hooks;
-  self->data = data;
-  self->key = g_string_new (NULL);
-  self->event_offset = NO_EVENT;
+  self->event_offset = TL_CHROME_NO_EVENT;
   self->event = g_string_new (NULL);
-  return self;
+  self->key = g_string_new (NULL);
 }
 
 void
-tl_chrome_framer_free (TlChromeFramer *self)
+tl_chrome_framer_clear (TlChromeFramer *self)
 {
   g_string_free (self->event, TRUE);
   g_string_free (self->key, TRUE);
-  g_free (self);
 }
 
 static void
@@ -62,21 +35,10 @@ begin_event (TlChromeFramer *self, char bracket)
 }
 
 static void
-skip_event (TlChromeFramer *self, TlChromeOmission reason)
-{
-  if (self->hooks->skipped_event != NULL)
-    self->hooks->skipped_event (reason, self->event_offset, self->data);
-  self->event_offset = NO_EVENT;
-}
-
-static void
 end_event (TlChromeFramer *self)
 {
-  if (self->event->len > MAX_EVENT_SIZE)
-    skip_event (self, TL_OMISSION_TOO_LARGE);
-  else
-    self->hooks->found_event (self->event, self->event_offset, self->data);
-  self->event_offset = NO_EVENT;
+  self->found_event (self->event, self->event_offset, self->data);
+  self->event_offset = TL_CHROME_NO_EVENT;
 }
 
 /* Whether the latest byte is in an outermost object, and not in its list of events. */
@@ -89,8 +51,8 @@ is_beside_list (TlChromeFramer *self)
 static void
 note_content (TlChromeFramer *self)
 {
-  if (self->is_in_value && !self->has_content && self->hooks->skipped_member != NULL)
-    self->hooks->skipped_member (self->key->str, self->offset, self->data);
+  if (self->is_in_value && !self->has_content && self->skipped_member != NULL)
+    self->skipped_member (self->key->str, self->offset, self->data);
   self->has_content = TRUE;
 }
 
@@ -101,11 +63,11 @@ step_in_string (TlChromeFramer *self, char byte)
     {
       /* No string holds a line break, so a quote is missing: the next line is a fresh start. */
       self->is_in_string = FALSE;
-      if (self->event_offset != NO_EVENT)
+      if (self->event_offset != TL_CHROME_NO_EVENT)
         {
           self->depth = self->list_depth;
           self->is_in_value = FALSE;
-          skip_event (self, TL_OMISSION_INVALID);
+          end_event (self);
         }
     }
   else if (byte == '"' && !self->is_escaped)
@@ -123,7 +85,7 @@ enter_list (TlChromeFramer *self, gint64 depth)
 {
   self->depth = self->list_depth = depth;
   self->has_event_list |= depth == LIST_DEPTH;
-  self->event_offset = NO_EVENT;
+  self->event_offset = TL_CHROME_NO_EVENT;
   self->is_in_value = FALSE;
 }
 
@@ -155,7 +117,7 @@ close_bracket (TlChromeFramer *self, char bracket)
   if (--self->depth == 0)
     self->is_in_value = FALSE;
 
-  if (self->event_offset != NO_EVENT && self->depth == self->list_depth)
+  if (self->event_offset != TL_CHROME_NO_EVENT && self->depth == self->list_depth)
     end_event (self);
   else if (self->depth < self->list_depth)
     self->list_depth = self->depth == 0 ? 0 : NO_LIST;
@@ -202,7 +164,7 @@ tl_chrome_framer_feed (TlChromeFramer *self, const char *bytes, gsize size)
 {
   for (gsize i = 0; i < size; i++, self->offset++)
     {
-      if (self->event_offset != NO_EVENT && self->event->len <= MAX_EVENT_SIZE)
+      if (self->event_offset != TL_CHROME_NO_EVENT && self->event->len <= TL_CHROME_MAX_EVENT_SIZE)
         g_string_append_c (self->event, bytes[i]);
 
       if (self->is_in_string)
@@ -213,19 +175,7 @@ tl_chrome_framer_feed (TlChromeFramer *self, const char *bytes, gsize size)
 }
 
 gboolean
-tl_chrome_framer_has_event_list (TlChromeFramer *self)
-{
-  return self->has_event_list;
-}
-
-gboolean
 tl_chrome_framer_is_in_event_list (TlChromeFramer *self)
 {
   return self->list_depth == LIST_DEPTH;
-}
-
-gint64
-tl_chrome_framer_get_open_event (TlChromeFramer *self)
-{
-  return self->event_offset;
 }

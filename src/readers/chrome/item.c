@@ -1,6 +1,7 @@
 #include "readers/chrome/item.h"
 
 #include "core/text/digits.h"
+#include "readers/common/lexer.h"
 #include "readers/spool/values.h"
 
 #include <errno.h>
@@ -43,7 +44,8 @@ tl_chrome_items_new (void)
 
   self->sorter = tl_spool_sorter_new (item_fields, TL_N_ITEM_VALUES, TL_SPOOL_RUN_SIZE);
   self->first_time = TL_TIME_MAX;
-  tl_chrome_gaps_init (&self->gaps);
+  self->gaps = g_array_new (FALSE, FALSE, sizeof (TlRange));
+  self->gap_begin = TL_TIME_NONE;
   self->stand_ins = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->unread_keys = g_ptr_array_new_with_free_func (g_free);
   return self;
@@ -52,13 +54,55 @@ tl_chrome_items_new (void)
 void
 tl_chrome_items_free (TlChromeItems *self)
 {
-  tl_chrome_gaps_clear (&self->gaps);
+  g_array_unref (self->gaps);
   g_ptr_array_unref (self->unread_keys);
   g_hash_table_unref (self->stand_ins);
   tl_value_list_clear (&self->values);
   tl_spool_sorter_free (self->sorter);
   g_free (self);
 }
+
+/* Gaps */
+
+void
+tl_chrome_items_note_skipped (TlChromeItems *self, const char *text)
+{
+  const char *phase = tl_lex_find_after (text, "\"ph\"");
+
+  phase += strspn (phase, " \t\r\n:\"");
+  self->is_in_gap |= g_ascii_isalpha (*phase) ? strchr ("BEbeSF", *phase) != NULL : self->has_pairs;
+}
+
+/* Ends the open gap, if there is one, at an event of @time. */
+static void
+close_gap (TlChromeItems *self, TlTime time)
+{
+  TlRange gap = { MIN (self->gap_begin, time), MAX (self->gap_begin, time) };
+
+  if (self->is_in_gap && self->gap_begin != TL_TIME_NONE)
+    g_array_append_val (self->gaps, gap);
+  self->is_in_gap = FALSE;
+  self->gap_begin = time;
+}
+
+static int
+compare_gaps (gconstpointer first, gconstpointer second)
+{
+  const TlRange *a = first, *b = second;
+
+  return (a->begin > b->begin) - (a->begin < b->begin);
+}
+
+void
+tl_chrome_items_finish (TlChromeItems *self, gboolean is_cut_short)
+{
+  close_gap (self, self->gap_begin);
+  if (is_cut_short && self->gap_begin != TL_TIME_NONE)
+    g_array_append_vals (self->gaps, &(TlRange){ TL_TIME_MAX, TL_TIME_MAX }, 1);
+  g_array_sort (self->gaps, compare_gaps);
+}
+
+/* Members */
 
 /* Microseconds since 1970 have too many digits for a double to keep their nanoseconds. */
 static gboolean
@@ -184,7 +228,7 @@ add_item (TlChromeItems *self, TlTime time, TlTime end, gint64 pid, gint64 tid,
   self->n_items++;
   /* A complete event is written when it ends, so its time says little of its neighbours'. */
   if (*members->ph != 'M' && *members->ph != 'X')
-    tl_chrome_gaps_pass (&self->gaps, time);
+    close_gap (self, time);
   self->has_pairs |=
       tl_chrome_item_begins_span (values->items) || tl_chrome_item_ends_span (values->items);
 }
@@ -240,8 +284,8 @@ read_times (TlChromeItems *self, Members *members, TlTime *time, TlTime *end)
     {
       gboolean is_late = members->ts != NULL && is_finite_number (members->ts);
 
-      tl_chrome_omissions_add (&self->omissions,
-                               is_late ? TL_OMISSION_TOO_LATE : TL_OMISSION_INVALID, self->offset);
+      tl_tally_add (&self->omissions[is_late ? TL_OMISSION_TOO_LATE : TL_OMISSION_INVALID],
+                    self->offset);
       return FALSE;
     }
 
@@ -254,12 +298,12 @@ read_times (TlChromeItems *self, Members *members, TlTime *time, TlTime *end)
   else
     {
       members->ph = "i";
-      tl_chrome_omissions_add (&self->omissions, TL_OMISSION_DURATION, self->offset);
+      tl_tally_add (&self->omissions[TL_OMISSION_DURATION], self->offset);
     }
   return TRUE;
 }
 
-void
+gboolean
 tl_chrome_items_add (TlChromeItems *self, const TlValue *object, gint64 offset)
 {
   self->offset = offset;
@@ -271,11 +315,11 @@ tl_chrome_items_add (TlChromeItems *self, const TlValue *object, gint64 offset)
 
   if (members.ph == NULL || !g_ascii_isgraph (*members.ph))
     {
-      tl_chrome_omissions_add (&self->omissions, TL_OMISSION_INVALID, offset);
-      return;
+      tl_tally_add (&self->omissions[TL_OMISSION_INVALID], offset);
+      return FALSE;
     }
   if (*members.ph != 'M' && !read_times (self, &members, &time, &end))
-    return;
+    return FALSE;
 
   if (members.pid != NULL && !parse_id (members.pid, &pid))
     pid = get_stand_in (self, members.pid, NULL);
@@ -285,6 +329,7 @@ tl_chrome_items_add (TlChromeItems *self, const TlValue *object, gint64 offset)
     tid = get_stand_in (self, members.tid, &pid);
 
   add_item (self, time, end, pid, tid, &members);
+  return TRUE;
 }
 
 char *

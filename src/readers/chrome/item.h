@@ -2,8 +2,8 @@
  * Items are collected in a sorter, which orders them by time. */
 #pragma once
 
-#include "readers/chrome/gaps.h"
 #include "readers/chrome/omissions.h"
+#include "readers/common/tally.h"
 #include "readers/spool/sorter.h"
 
 /* The values of an item, in order. Only the last can have members. */
@@ -29,11 +29,16 @@ typedef struct
   TlTime first_time; /* Of the items that have one; metadata sorts before them all. */
   guint64 n_items;
   gboolean has_pairs; /* Some item begins or ends a span. */
-  TlChromeOmissions omissions;
-  TlChromeGaps gaps;
+  TlTally omissions[TL_N_OMISSIONS];
+
+  /* TlRanges in which a span may have begun or ended unseen, so that others would pair wrongly. An
+   * event that cannot be read is taken to lie between its neighbours in the file. */
+  GArray *gaps;
 
   /*< private >*/
-  gint64 offset; /* Of the latest. */
+  gint64 offset;    /* Of the latest. */
+  TlTime gap_begin; /* The time of the latest event that can bound a gap, or TL_TIME_NONE. */
+  gboolean is_in_gap;
   TlValueList values;
   GHashTable *stand_ins;
   GPtrArray *unread_keys;
@@ -42,7 +47,12 @@ typedef struct
 TlChromeItems *tl_chrome_items_new (void);
 void tl_chrome_items_free (TlChromeItems *self);
 
-void tl_chrome_items_add (TlChromeItems *self, const TlValue *object, gint64 offset);
+/* Call this for each event, in the order of the file. Returns: FALSE if it is skipped. */
+gboolean tl_chrome_items_add (TlChromeItems *self, const TlValue *object, gint64 offset);
+/* Opens a gap, unless the @text of a skipped event shows that it neither begins nor ends a span. */
+void tl_chrome_items_note_skipped (TlChromeItems *self, const char *text);
+/* Sorts the gaps. A file that is cut short gets a last one, which begins at TL_TIME_MAX. */
+void tl_chrome_items_finish (TlChromeItems *self, gboolean is_cut_short);
 
 /* Returns: (transfer full): the members of events that no item keeps, such as "tts, cname". */
 char *tl_chrome_items_list_unread_keys (TlChromeItems *self);

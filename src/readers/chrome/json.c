@@ -232,6 +232,10 @@ replace_non_finite_words (const GString *text)
 const TlValue *
 tl_chrome_json_parse (TlChromeJson *self, const GString *text, TlChromeOmission *reason)
 {
+  *reason = TL_OMISSION_TOO_LARGE;
+  if (text->len > TL_CHROME_MAX_EVENT_SIZE)
+    return NULL;
+
   const TlValue *object = parse (self, text);
 
   if (object == NULL)

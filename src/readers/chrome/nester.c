@@ -24,8 +24,9 @@ typedef struct
 {
   TlChromeEmitter *emitter;
   TlChromeTracks *tracks;
-  TlChromePairs *pairs;
-  TlChromeOmissions *omissions;
+  GArray *partners; /* See pairs.h. */
+  guint n_paired;   /* How many of them have been used. */
+  TlTally *omissions;
   GSequence *deadlines; /* The places of complete events, by their ends. */
   GHashTable *awaited;  /* Those of the pairs, by their numbers. */
   GString *key;
@@ -114,7 +115,7 @@ end_span (Nester *self, TlChromeTrack *track, guint depth, TlTime time, const Tl
       if (span->place != NULL)
         remove_place (self, span->place);
       else
-        tl_chrome_omissions_add (self->omissions, TL_OMISSION_MISSING_END, span->offset);
+        tl_tally_add (&self->omissions[TL_OMISSION_MISSING_END], span->offset);
       tl_chrome_emit (self->emitter, TL_EVENT_FUNCTION_EXIT, time, track,
                       track->names->str + span->name, i == depth ? item : NULL);
     }
@@ -137,7 +138,8 @@ end_spans_before (Nester *self, TlTime time)
     }
 }
 
-/* What ends as another span begins is no parent of it, unless its end event says so. */
+/* Ends the spans that stop at @time, so that a span which begins then is not put inside them. One
+ * whose end event is still to come stays open, if the new span fits into it. */
 static void
 end_siblings (Nester *self, TlChromeTrack *track, TlTime time, TlTime new_end)
 {
@@ -205,9 +207,9 @@ choose_track (Nester *self, TlChromeTrack *thread, TlTime time, TlTime end)
 static void
 add_begin (Nester *self, TlChromeTrack *thread, TlTime time, const TlValue *item)
 {
-  TlTime end = item[TL_ITEM_END].i;
-  gint64 pair = tl_chrome_item_begins_span (item) ? tl_chrome_pairs_take_begin (self->pairs, &end)
-                                                  : TL_PAIR_NONE;
+  gint64 pair = tl_chrome_item_begins_span (item) ? self->n_paired++ : TL_PAIR_NONE;
+  TlTime end =
+      pair != TL_PAIR_NONE ? g_array_index (self->partners, gint64, pair) : item[TL_ITEM_END].i;
   TlChromeTrack *track = tl_chrome_item_is_async (item)
                              ? choose_async_track (self, thread, time, end, item)
                              : choose_track (self, thread, time, end);
@@ -226,7 +228,7 @@ add_instant (Nester *self, TlChromeTrack *thread, TlTime time, const TlValue *it
 static void
 add_stray_end (Nester *self, TlChromeTrack *thread, TlTime time, const TlValue *item)
 {
-  tl_chrome_omissions_add (self->omissions, TL_OMISSION_STRAY_END, item[TL_ITEM_OFFSET].i);
+  tl_tally_add (&self->omissions[TL_OMISSION_STRAY_END], item[TL_ITEM_OFFSET].i);
   if (tl_chrome_item_is_async (item))
     add_instant (self, thread, time, item);
   else if (thread->spans->len == 0)
@@ -237,7 +239,7 @@ add_stray_end (Nester *self, TlChromeTrack *thread, TlTime time, const TlValue *
 static void
 add_end (Nester *self, TlChromeTrack *thread, TlTime time, const TlValue *item)
 {
-  gint64 pair = tl_chrome_pairs_take_end (self->pairs);
+  gint64 pair = g_array_index (self->partners, gint64, self->n_paired++);
   const TlChromePlace *place = g_hash_table_lookup (self->awaited, &pair);
 
   if (pair == TL_PAIR_NONE)
@@ -270,9 +272,9 @@ add_item (TlTime time, const TlValue *item, gpointer data)
 gboolean
 tl_chrome_nest (TlChromeItems *items, TlTrace *trace, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TlChromePairs) pairs = tl_chrome_pairs_find (items, cancellable, error);
+  g_autoptr (GArray) partners = tl_chrome_pairs_find (items, cancellable, error);
 
-  if (pairs == NULL)
+  if (partners == NULL)
     return FALSE;
 
   g_autoptr (GSequence) deadlines = g_sequence_new (g_free);
@@ -282,8 +284,8 @@ tl_chrome_nest (TlChromeItems *items, TlTrace *trace, GCancellable *cancellable,
   Nester self = {
     .emitter = tl_chrome_emitter_new (trace, items),
     .tracks = tl_chrome_tracks_new (),
-    .pairs = pairs,
-    .omissions = &items->omissions,
+    .partners = partners,
+    .omissions = items->omissions,
     .deadlines = deadlines,
     .awaited = awaited,
     .key = key,

@@ -1,9 +1,8 @@
-/* Counts what the reader leaves out of a file or changes in it, for one warning of each kind. */
+/* What the reader can leave out of a file or change in it. Each kind gets one warning. */
 #pragma once
 
-#include "core/trace/traceset.h"
-
 #define TL_CHROME_MAX_EVENT_MIB 64
+#define TL_CHROME_MAX_EVENT_SIZE (TL_CHROME_MAX_EVENT_MIB * 1024 * 1024)
 #define TL_CHROME_MAX_NESTING 64
 
 typedef enum
@@ -21,18 +20,3 @@ typedef enum
   TL_OMISSION_MISSING_END,
   TL_N_OMISSIONS,
 } TlChromeOmission;
-
-/* All zeros is none. */
-typedef struct
-{
-  guint64 counts[TL_N_OMISSIONS];
-  gint64 offsets[TL_N_OMISSIONS]; /* Of the first in the file. */
-} TlChromeOmissions;
-
-void tl_chrome_omissions_add (TlChromeOmissions *self, TlChromeOmission kind, gint64 offset);
-void tl_chrome_omissions_warn (const TlChromeOmissions *self, TlTrace *trace);
-
-/* For a file of which no event was kept: sets @error to why they were left out. Returns: TRUE if
- * nothing was left out, so the file simply has no events. */
-gboolean tl_chrome_omissions_explain (const TlChromeOmissions *self, const char *path,
-                                      GError **error);

@@ -25,21 +25,12 @@ typedef struct
   GList links[N_CHAINS];
 } OpenSpan;
 
-struct _TlChromePairs
+typedef struct
 {
-  /* For each begin, the time of its end; for each end, the index of its begin. */
-  GArray *partners;
-  guint n_taken;
-
+  GArray *partners; /* The result. */
   GHashTable *chains;
   GString *key;
-};
-
-static gint64 *
-get_partner (TlChromePairs *self, guint index)
-{
-  return &g_array_index (self->partners, gint64, index);
-}
+} Pairing;
 
 static guint
 count_chains (const TlValue *item)
@@ -51,7 +42,7 @@ count_chains (const TlValue *item)
 
 /* Returns: (nullable): with its key in @self->key. */
 static Chain *
-find_chain (TlChromePairs *self, const TlValue *item, guint flags)
+find_chain (Pairing *self, const TlValue *item, guint flags)
 {
   GString *key = g_string_append_c (g_string_truncate (self->key, 0), '0' + flags);
 
@@ -71,7 +62,7 @@ find_chain (TlChromePairs *self, const TlValue *item, guint flags)
 }
 
 static void
-open_span (TlChromePairs *self, const TlValue *item)
+open_span (Pairing *self, const TlValue *item)
 {
   OpenSpan *span = g_new0 (OpenSpan, 1);
 
@@ -95,7 +86,7 @@ open_span (TlChromePairs *self, const TlValue *item)
 }
 
 static void
-forget_span (TlChromePairs *self, OpenSpan *span)
+forget_span (Pairing *self, OpenSpan *span)
 {
   for (guint i = 0; i < N_CHAINS && span->chains[i] != NULL; i++)
     {
@@ -108,7 +99,7 @@ forget_span (TlChromePairs *self, OpenSpan *span)
 
 /* The innermost in the end's own process, or else the oldest in another. Returns: (nullable) */
 static OpenSpan *
-find_span (TlChromePairs *self, const TlValue *end)
+find_span (Pairing *self, const TlValue *end)
 {
   guint flags = end[TL_ITEM_NAME].length == 0 ? ANY_NAME : 0;
   Chain *chain = find_chain (self, end, flags);
@@ -121,7 +112,7 @@ find_span (TlChromePairs *self, const TlValue *end)
 }
 
 static void
-close_span (TlChromePairs *self, TlTime time, const TlValue *item)
+close_span (Pairing *self, TlTime time, const TlValue *item)
 {
   OpenSpan *span = find_span (self, item);
   gint64 number = span ? span->number : TL_PAIR_NONE;
@@ -129,7 +120,7 @@ close_span (TlChromePairs *self, TlTime time, const TlValue *item)
   g_array_append_val (self->partners, number);
   if (span != NULL)
     {
-      *get_partner (self, span->number) = time;
+      g_array_index (self->partners, gint64, span->number) = time;
       forget_span (self, span);
     }
 }
@@ -143,55 +134,27 @@ add_item (TlTime time, const TlValue *item, gpointer self)
     close_span (self, time, item);
 }
 
+/* Each span that never ended is freed with its first chain. */
 static void
-forget_open_spans (TlChromePairs *self)
+chain_free (gpointer data)
 {
-  g_autoptr (GPtrArray) spans = g_ptr_array_new_with_free_func (g_free);
-  GHashTableIter iter;
-  gpointer chain;
+  Chain *chain = data;
 
-  g_hash_table_iter_init (&iter, self->chains);
-  while (g_hash_table_iter_next (&iter, NULL, &chain))
-    for (GList *link = ((Chain *) chain)->spans.head; link != NULL; link = link->next)
-      if (((OpenSpan *) link->data)->chains[0] == chain)
-        g_ptr_array_add (spans, link->data);
-  g_hash_table_remove_all (self->chains);
+  while (chain->key[0] == '0' && chain->spans.length > 0)
+    g_free (g_queue_pop_head_link (&chain->spans)->data);
+  g_free (chain);
 }
 
-TlChromePairs *
+GArray *
 tl_chrome_pairs_find (TlChromeItems *items, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TlChromePairs) self = g_new0 (TlChromePairs, 1);
+  g_autoptr (GArray) partners = g_array_new (FALSE, FALSE, sizeof (gint64));
+  g_autoptr (GHashTable) chains = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, chain_free);
+  g_autoptr (GString) key = g_string_new (NULL);
+  Pairing self = { partners, chains, key };
 
-  self->partners = g_array_new (FALSE, FALSE, sizeof (gint64));
-  self->chains = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
-  self->key = g_string_new (NULL);
-
-  gboolean is_done = !items->has_pairs ||
-                     tl_spool_sorter_drain (items->sorter, add_item, self, cancellable, error);
-
-  forget_open_spans (self);
-  return is_done ? g_steal_pointer (&self) : NULL;
-}
-
-void
-tl_chrome_pairs_free (TlChromePairs *self)
-{
-  g_string_free (self->key, TRUE);
-  g_hash_table_unref (self->chains);
-  g_array_unref (self->partners);
-  g_free (self);
-}
-
-gint64
-tl_chrome_pairs_take_begin (TlChromePairs *self, TlTime *end)
-{
-  *end = *get_partner (self, self->n_taken);
-  return self->n_taken++;
-}
-
-gint64
-tl_chrome_pairs_take_end (TlChromePairs *self)
-{
-  return *get_partner (self, self->n_taken++);
+  if (items->has_pairs &&
+      !tl_spool_sorter_drain (items->sorter, add_item, &self, cancellable, error))
+    return NULL;
+  return g_steal_pointer (&partners);
 }

@@ -3,9 +3,6 @@
 
 #include "core/trace/trace.h"
 
-#define TL_TYPE_MISSING_STREAM (tl_missing_stream_get_type ())
-G_DECLARE_FINAL_TYPE (TlMissingStream, tl_missing_stream, TL, MISSING_STREAM, TlTracefile)
-
 /* Adds it to @trace, with a TL_GAP_MISSING_FILE over @range: the time that the trace spans. */
 void tl_missing_stream_add (TlTrace *trace, const char *name, const char *channel_name,
                             guint64 channel, gint32 cpu, TlRange range);

@@ -87,17 +87,17 @@ tl_rehearse (TlRehearsalFunc func, gconstpointer data, TlRehearsalLimits limits,
     return FALSE;
 
   if (outcome == OUTCOME_NOT_STARTED)
-    g_set_error (error, TL_ERROR, TL_ERROR_FAILED,
-                 "it must be tried in a separate process first, and none can be started (%s). "
-                 "Close some programs, or raise the limit of “ulimit -u”",
-                 g_strerror (failure));
+    tl_fail (error, TL_ERROR_FAILED,
+             "it must be tried in a separate process first, and none can be started (%s). "
+             "Close some programs, or raise the limit of “ulimit -u”",
+             g_strerror (failure));
   else if (outcome == OUTCOME_STALLED)
-    g_set_error (error, TL_ERROR, TL_ERROR_FAILED,
-                 "a trial reading stood still for the limit of %u s, twice. If it is on a slow "
-                 "drive, open a local copy",
-                 limits.stall_seconds);
+    tl_fail (error, TL_ERROR_FAILED,
+             "a trial reading stood still for the limit of %u s, twice. If it is on a slow "
+             "drive, open a local copy",
+             limits.stall_seconds);
   else if (outcome == OUTCOME_DIED)
-    g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED, "a trial reading failed");
+    tl_fail (error, TL_ERROR_DAMAGED, "a trial reading failed");
   return outcome == OUTCOME_RETURNED;
 }
 

@@ -1,6 +1,6 @@
-#include "readers/ctf/reader.h"
-
+/* Our own reader of the Common Trace Format, versions 1.8 and 2. */
 #include "core/base/errors.h"
+#include "readers/common/readers.h"
 #include "readers/ctf/decode/preamble.h"
 #include "readers/ctf/metadata/metadata-file.h"
 #include "readers/ctf/trace.h"
@@ -294,6 +294,4 @@ holds_metadata (const char *path)
   return g_file_test (metadata, G_FILE_TEST_IS_REGULAR);
 }
 
-const TlReader tl_ctf_reader = { .name = "ctf",
-                                 .recognizes = holds_metadata,
-                                 .open = open_folders };
+const TlReader tl_ctf_reader = { "ctf", holds_metadata, .open_together = open_folders };

@@ -46,6 +46,7 @@ tl_ftrace_builder_new (TlTraceset *traceset, const char *path, const char *forma
 
   self->spool = tl_spool_new ();
   self->trace = tl_trace_new (traceset, path, format, TL_CLOCK_RELATIVE);
+  self->cpus = g_ptr_array_new_with_free_func (g_free);
   self->buffers = g_ptr_array_new_with_free_func (buffer_free);
   tl_ftrace_builder_select_buffer (self, "", 0);
   tl_trace_set_env (self->trace, "domain", "kernel");
@@ -72,7 +73,7 @@ tl_ftrace_builder_select_buffer (TlFtraceBuilder *self, const char *name, gsize 
 
   self->buffer = g_new0 (TlFtraceBuffer, 1);
   self->buffer->name = g_strndup (name, length);
-  self->buffer->cpus = g_ptr_array_new_with_free_func (g_free);
+  self->buffer->cpus = g_ptr_array_new ();
   g_ptr_array_add (self->buffers, self->buffer);
   return TRUE;
 }
@@ -89,6 +90,7 @@ add_cpu (TlFtraceBuilder *self, guint number)
   if (self->buffer->cpus->len <= number)
     g_ptr_array_set_size (self->buffer->cpus, number + 1);
   g_ptr_array_index (self->buffer->cpus, number) = cpu;
+  g_ptr_array_add (self->cpus, cpu);
 }
 
 static Cpu *
@@ -148,11 +150,11 @@ tl_ftrace_builder_lose_events (TlFtraceBuilder *self, guint cpu_number, guint64 
 }
 
 static void
-lose_in_buffer (TlFtraceBuffer *buffer, TlGapCause cause)
+lose_on_cpus (GPtrArray *cpus, TlGapCause cause)
 {
-  for (guint i = 0; i < buffer->cpus->len; i++)
+  for (guint i = 0; i < cpus->len; i++)
     {
-      Cpu *cpu = g_ptr_array_index (buffer->cpus, i);
+      Cpu *cpu = g_ptr_array_index (cpus, i);
 
       if (cpu != NULL && cpu->first_time != TL_TIME_NONE)
         widen (&cpu->next, 0, cause);
@@ -162,8 +164,7 @@ lose_in_buffer (TlFtraceBuffer *buffer, TlGapCause cause)
 void
 tl_ftrace_builder_lose_on_all_cpus (TlFtraceBuilder *self, TlGapCause cause)
 {
-  for (guint i = 0; i < self->buffers->len; i++)
-    lose_in_buffer (g_ptr_array_index (self->buffers, i), cause);
+  lose_on_cpus (self->cpus, cause);
 }
 
 void
@@ -191,7 +192,7 @@ tl_ftrace_builder_overwrite_buffer (TlFtraceBuilder *self, guint64 n_events)
   self->buffer->n_overwritten += n_events;
 
   /* There are earlier events if the file joins several readings of the buffer. */
-  lose_in_buffer (self->buffer, TL_GAP_LOST);
+  lose_on_cpus (self->buffer->cpus, TL_GAP_LOST);
 }
 
 /* Any CPU with events may have lost some. The count goes to the one that begins last. */
@@ -216,23 +217,6 @@ share_out_overwritten (TlFtraceBuffer *buffer)
 }
 
 /* The end */
-
-/* Returns: (transfer container): the CPUs of all buffers. */
-static GPtrArray *
-list_cpus (TlFtraceBuilder *self)
-{
-  GPtrArray *all = g_ptr_array_new ();
-
-  for (guint i = 0; i < self->buffers->len; i++)
-    {
-      const TlFtraceBuffer *buffer = g_ptr_array_index (self->buffers, i);
-
-      for (guint number = 0; number < buffer->cpus->len; number++)
-        if (g_ptr_array_index (buffer->cpus, number) != NULL)
-          g_ptr_array_add (all, g_ptr_array_index (buffer->cpus, number));
-    }
-  return all;
-}
 
 /* Returns: from the first event to the last, or 0 to 0 without any. */
 static TlRange
@@ -267,15 +251,15 @@ finish_cpu (Cpu *cpu, TlRange span)
 void
 tl_ftrace_builder_free (TlFtraceBuilder *self)
 {
-  g_autoptr (GPtrArray) cpus = list_cpus (self);
-  TlRange span = measure_span (cpus);
+  TlRange span = measure_span (self->cpus);
 
   for (guint i = 0; i < self->buffers->len; i++)
     share_out_overwritten (g_ptr_array_index (self->buffers, i));
-  for (guint i = 0; i < cpus->len; i++)
-    finish_cpu (g_ptr_array_index (cpus, i), span);
+  for (guint i = 0; i < self->cpus->len; i++)
+    finish_cpu (g_ptr_array_index (self->cpus, i), span);
 
   g_ptr_array_unref (self->buffers);
+  g_ptr_array_unref (self->cpus);
   tl_value_list_clear (&self->values);
   tl_spool_unref (self->spool);
   g_free (self);

@@ -17,6 +17,7 @@ typedef struct
   gint64 offset;      /* ...and where it is in the file. */
 
   /*< private >*/
+  GPtrArray *cpus; /* Of all buffers. */
   GPtrArray *buffers;
   TlFtraceBuffer *buffer;
 } TlFtraceBuilder;

@@ -1,7 +1,7 @@
 #include "readers/ftrace/dat-options.h"
 
 #include "core/base/timestamp.h"
-#include "readers/ftrace/lexer.h"
+#include "readers/common/lexer.h"
 
 #include <stdio.h>
 
@@ -106,11 +106,7 @@ set_clock (Reader *self, const char *instance, const char *text)
 static guint64
 find_count (const char *text, const char *label)
 {
-  const char *next = strstr (text, label);
-  guint64 count;
-
-  return next != NULL && tl_lex_literal (&next, label) && tl_lex_digits (&next, 10, &count) ? count
-                                                                                            : 0;
+  return g_ascii_strtoull (tl_lex_find_after (text, label), NULL, 10);
 }
 
 static char *

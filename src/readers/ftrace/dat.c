@@ -5,6 +5,7 @@
 #include "readers/archive/archive.h"
 #include "readers/archive/input.h"
 #include "readers/common/rehearsal.h"
+#include "readers/common/tally.h"
 #include "readers/ftrace/dat-events.h"
 #include "readers/ftrace/dat-options.h"
 
@@ -46,8 +47,7 @@ typedef struct
   gint64 cut;
   const char *instance;
   guint64 tick; /* The instance's, in nanoseconds. */
-  guint64 n_skipped;
-  gint64 first_skipped;
+  TlTally skipped;
 } Conversion;
 
 /* The parser of libtraceevent works on global variables. */
@@ -58,10 +58,6 @@ tl_ftrace_dat_recognizes (const GString *head)
 {
   return g_str_has_prefix (head->str, MAGIC);
 }
-
-#define WARN(self, offset, ...)                                                                    \
-  tl_trace_warn ((self)->builder->trace, tl_trace_get_path ((self)->builder->trace), offset,       \
-                 __VA_ARGS__)
 
 static void
 convert_record (Conversion *self, guint cpu, struct tep_record *record)
@@ -77,12 +73,11 @@ convert_record (Conversion *self, guint cpu, struct tep_record *record)
   else
     {
       tl_ftrace_builder_lose_events (self->builder, cpu, 1, TL_GAP_DAMAGED);
-      if (self->n_skipped++ == 0)
-        self->first_skipped = record->offset;
+      tl_tally_add (&self->skipped, record->offset);
     }
 }
 
-/* Holds the @n_records that were read, of which the last was at @offset, against the statistics. */
+/* Compares the @n_records that were read with the kernel's statistics. The last was at @offset. */
 static void
 finish_cpu (Conversion *self, guint cpu, guint64 n_records, gint64 offset)
 {
@@ -96,20 +91,22 @@ finish_cpu (Conversion *self, guint cpu, guint64 n_records, gint64 offset)
     {
       /* The library ends a CPU without a word at a page that it cannot read. */
       tl_ftrace_builder_lose_events (self->builder, cpu, 0, TL_GAP_DAMAGED);
-      WARN (self, TL_OFFSET_NONE,
-            "CPU %u has %" G_GUINT64_FORMAT " of the %" G_GUINT64_FORMAT
-            " events that were recorded on it: the file is damaged, or a part of a split one",
-            cpu, n_records, counts.n_read);
+      tl_trace_warn (
+          self->builder->trace, NULL, TL_OFFSET_NONE,
+          "CPU %u has %" G_GUINT64_FORMAT " of the %" G_GUINT64_FORMAT
+          " events that were recorded on it: the file is damaged, or a part of a split one",
+          cpu, n_records, counts.n_read);
     }
 
   /* A ring that does not overwrite stops when it is full. No page says if it went on later. */
   if (counts.n_dropped > 0)
     {
       tl_ftrace_builder_lose_events (self->builder, cpu, counts.n_dropped, TL_GAP_LOST);
-      WARN (self, TL_OFFSET_NONE,
-            "CPU %u dropped %" G_GUINT64_FORMAT " events while its buffer was full. The file does "
-            "not say when; they are shown after its last event",
-            cpu, counts.n_dropped);
+      tl_trace_warn (self->builder->trace, NULL, TL_OFFSET_NONE,
+                     "CPU %u dropped %" G_GUINT64_FORMAT
+                     " events while its buffer was full. The file does "
+                     "not say when; they are shown after its last event",
+                     cpu, counts.n_dropped);
     }
 }
 
@@ -148,17 +145,19 @@ begin_buffer (Conversion *self, Input *input, const char *instance)
 {
   if (input == NULL)
     {
-      WARN (self, TL_OFFSET_NONE, "the instance “%s” is damaged, and was left out", instance);
+      tl_trace_warn (self->builder->trace, NULL, TL_OFFSET_NONE,
+                     "the instance “%s” is damaged, and was left out", instance);
       return FALSE;
     }
   if (!tl_ftrace_builder_select_buffer (self->builder, instance, strlen (instance)))
     {
-      WARN (self, TL_OFFSET_NONE, "instances past the limit of %d were left out",
-            TL_FTRACE_MAX_BUFFERS);
+      tl_trace_warn (self->builder->trace, NULL, TL_OFFSET_NONE,
+                     "instances past the limit of %d were left out", TL_FTRACE_MAX_BUFFERS);
       return FALSE;
     }
   if (tep_get_cpus (tracecmd_get_tep (input)) > TL_FTRACE_MAX_CPUS)
-    WARN (self, TL_OFFSET_NONE, "CPUs past the limit of %d were left out", TL_FTRACE_MAX_CPUS);
+    tl_trace_warn (self->builder->trace, NULL, TL_OFFSET_NONE,
+                   "CPUs past the limit of %d were left out", TL_FTRACE_MAX_CPUS);
 
   self->instance = instance;
   self->tick = tl_ftrace_options_get_tick (self->options, instance);
@@ -287,12 +286,8 @@ convert (Input *input, const TlFtraceOptions *options, TlTraceset *traceset, con
     tl_traceset_warn (traceset, path, cut,
                       "the file is cut short; its CPUs come one after another, so whole ones can "
                       "be missing");
-  if (self.n_skipped > 0)
-    tl_traceset_warn (
-        traceset, path, self.first_skipped,
-        "damaged records, or records of an undeclared type, were skipped, from here on: "
-        "%" G_GUINT64_FORMAT,
-        self.n_skipped);
+  tl_tally_warn (&self.skipped, builder->trace,
+                 "damaged records, or records of an undeclared type, were skipped", "");
 }
 
 /* Returns: (nullable): a file that libtracecmd can seek in. */
@@ -347,11 +342,10 @@ tl_ftrace_dat_read (TlTraceset *traceset, const char *path, GCancellable *cancel
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return FALSE;
 
-  if (input == NULL)
-    g_set_error (error, TL_ERROR, TL_ERROR_DAMAGED,
-                 "Cannot read %s: it is damaged, cut short, of a kind that libtracecmd does not "
-                 "know, or makes it allocate more than the limit of %d GiB. If `trace-cmd report` "
-                 "reads it, open what that prints",
-                 path, MAX_LIBRARY_GIB);
-  return input != NULL;
+  return input != NULL ||
+         tl_fail (error, TL_ERROR_DAMAGED,
+                  "Cannot read %s: it is damaged, cut short, of a kind that libtracecmd does not "
+                  "know, or makes it allocate more than the limit of %d GiB. If `trace-cmd report` "
+                  "reads it, open what that prints",
+                  path, MAX_LIBRARY_GIB);
 }

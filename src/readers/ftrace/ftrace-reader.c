@@ -1,7 +1,6 @@
-#include "readers/ftrace/ftrace-reader.h"
-
+/* Reads ftrace recordings: trace-cmd's trace.dat, and the text of tracefs or `trace-cmd report`. */
 #include "readers/archive/input.h"
-#include "readers/common/each-file.h"
+#include "readers/common/readers.h"
 #include "readers/ftrace/dat.h"
 #include "readers/ftrace/text.h"
 
@@ -23,11 +22,4 @@ read_file (TlTraceset *traceset, const char *path, GCancellable *cancellable, GE
   return tl_ftrace_text_read (traceset, path, cancellable, error);
 }
 
-static gboolean
-open_traces (TlTraceset *traceset, const char *const *paths, GCancellable *cancellable,
-             GError **error)
-{
-  return tl_read_each_file (read_file, traceset, paths, cancellable, error);
-}
-
-const TlReader tl_ftrace_reader = { "ftrace", recognizes, open_traces };
+const TlReader tl_ftrace_reader = { "ftrace", recognizes, read_file };

@@ -1,6 +1,6 @@
 #include "readers/ftrace/task-state.h"
 
-#include "readers/ftrace/lexer.h"
+#include "readers/common/lexer.h"
 
 #include <event-parse.h>
 

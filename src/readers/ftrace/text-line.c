@@ -7,8 +7,8 @@
  * A name can hold any character, so parsing starts from what follows it and works outward. */
 #include "readers/ftrace/text-line.h"
 
+#include "readers/common/lexer.h"
 #include "readers/ftrace/builder.h"
-#include "readers/ftrace/lexer.h"
 
 /* How far into a line the CPU can be. */
 #define MAX_TASK_WIDTH 256
@@ -320,11 +320,11 @@ parse_cpu_note (const char *text, const char *note, TlFtraceLine *line)
 static gboolean
 find_overrun (const char *text, const char *label, TlFtraceLine *line)
 {
-  const char *next = strstr (text, label);
+  const char *next = tl_lex_find_after (text, label);
   guint64 n_kept, n_written;
 
-  if (next == NULL || !tl_lex_literal (&next, label) || !tl_lex_digits (&next, 10, &n_kept) ||
-      !tl_lex_literal (&next, "/") || !tl_lex_digits (&next, 10, &n_written) || n_written <= n_kept)
+  if (!tl_lex_digits (&next, 10, &n_kept) || !tl_lex_literal (&next, "/") ||
+      !tl_lex_digits (&next, 10, &n_written) || n_written <= n_kept)
     return FALSE;
 
   line->n_lost = n_written - n_kept;

@@ -2,18 +2,6 @@
 
 #include "readers/common/time-jumps.h"
 
-void
-tl_ftrace_order_init (TlFtraceOrder *self)
-{
-  *self = (TlFtraceOrder){ .printed_times = g_array_new (FALSE, TRUE, sizeof (TlTime)) };
-}
-
-void
-tl_ftrace_order_clear (TlFtraceOrder *self)
-{
-  g_array_unref (self->printed_times);
-}
-
 /* All CPUs are shifted alike, so that the lines after the jump stay in step with each other. */
 static void
 follow_jumps (TlFtraceOrder *self, TlFtraceBuilder *builder, TlTime printed_time)

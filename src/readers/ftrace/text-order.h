@@ -7,6 +7,7 @@
 
 #include "readers/ftrace/builder.h"
 
+/* It starts as zeros, with an empty array that clears new elements. */
 typedef struct
 {
   GArray *printed_times; /* The latest of each stream, by rank. */
@@ -20,11 +21,6 @@ typedef struct
   guint rank;
 } TlFtraceOrder;
 
-void tl_ftrace_order_init (TlFtraceOrder *self);
-void tl_ftrace_order_clear (TlFtraceOrder *self);
-
 /* Returns: the time of the next line, which @builder is about to get. */
 TlTime tl_ftrace_order_place (TlFtraceOrder *self, TlFtraceBuilder *builder, guint cpu,
                               TlTime printed_time);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TlFtraceOrder, tl_ftrace_order_clear)

@@ -1,6 +1,6 @@
 #include "readers/ftrace/text-pairs.h"
 
-#include "readers/ftrace/lexer.h"
+#include "readers/common/lexer.h"
 #include "readers/spool/values.h"
 
 #define UNIT_SUFFIX " [ns]"

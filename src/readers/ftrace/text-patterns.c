@@ -1,6 +1,6 @@
 #include "readers/ftrace/text-patterns.h"
 
-#include "readers/ftrace/lexer.h"
+#include "readers/common/lexer.h"
 #include "readers/ftrace/task-state.h"
 #include "readers/spool/values.h"
 

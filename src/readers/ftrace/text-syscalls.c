@@ -1,6 +1,6 @@
 #include "readers/ftrace/text-syscalls.h"
 
-#include "readers/ftrace/lexer.h"
+#include "readers/common/lexer.h"
 #include "readers/spool/values.h"
 
 #define N_SYSCALL_ARGUMENTS 6

@@ -1,6 +1,7 @@
 #include "readers/ftrace/text.h"
 
 #include "readers/archive/input.h"
+#include "readers/common/tally.h"
 #include "readers/ftrace/builder.h"
 #include "readers/ftrace/text-fields.h"
 #include "readers/ftrace/text-line.h"
@@ -36,8 +37,7 @@ static const char *const skipped_lines[N_OUTCOMES] = {
 typedef struct
 {
   TlFtraceBuilder *builder;
-  TlFtraceOrder *order;
-  const char *path;
+  TlFtraceOrder order;
   GString *name;
 
   char line_end; /* 0 before the first block. */
@@ -47,11 +47,7 @@ typedef struct
   gboolean follows_note; /* trace-cmd prints the instance before a note, not before its event. */
   gboolean mixes_files;
 
-  struct
-  {
-    guint64 count;
-    gint64 first_offset;
-  } outcomes[N_OUTCOMES];
+  TlTally outcomes[N_OUTCOMES];
 } Parser;
 
 static char *
@@ -116,7 +112,7 @@ add_event (Parser *self, const TlFtraceLine *line, char *body)
     tl_trace_count_ticks (builder->trace, TICKS_ADVICE);
   builder->offset = self->line_offset;
   tl_ftrace_builder_end_event (builder, klass,
-                               tl_ftrace_order_place (self->order, builder, line->cpu, line->time),
+                               tl_ftrace_order_place (&self->order, builder, line->cpu, line->time),
                                line->cpu);
   return LINE_READ;
 }
@@ -166,10 +162,7 @@ parse_line (Parser *self)
 static void
 end_line (Parser *self)
 {
-  Outcome outcome = parse_line (self);
-
-  if (self->outcomes[outcome].count++ == 0)
-    self->outcomes[outcome].first_offset = self->line_offset;
+  tl_tally_add (&self->outcomes[parse_line (self)], self->line_offset);
   g_string_truncate (self->line, 0);
   self->line_offset = self->offset;
 }
@@ -200,24 +193,22 @@ finish (Parser *self)
 {
   TlTrace *trace = self->builder->trace;
 
-  if (self->line->len > 0 && self->line->str[self->line->len - 1] == '\n')
+  if (self->line->len > 0 && self->line->str[self->line->len - 1] != '\n')
+    tl_trace_warn (trace, NULL, self->line_offset,
+                   "the last line has no end, so it may be cut short");
+  if (self->line->len > 0)
     end_line (self);
-  else if (self->line->len > 0)
-    {
-      tl_trace_warn (trace, self->path, self->line_offset,
-                     "the last line has no end, so it may be cut short");
-      end_line (self);
-    }
 
   for (Outcome outcome = LINE_UNKNOWN; outcome < N_OUTCOMES; outcome++)
-    if (self->outcomes[outcome].count > 0)
-      tl_trace_warn (trace, self->path, self->outcomes[outcome].first_offset,
-                     "lines %s were skipped, from here on: %" G_GUINT64_FORMAT
-                     ". If they matter, open the trace.dat instead",
-                     skipped_lines[outcome], self->outcomes[outcome].count);
+    {
+      g_autofree char *what = g_strdup_printf ("lines %s were skipped", skipped_lines[outcome]);
+
+      tl_tally_warn (&self->outcomes[outcome], trace, what,
+                     ". If they matter, open the trace.dat instead");
+    }
 
   if (self->mixes_files)
-    tl_trace_warn (trace, self->path, TL_OFFSET_NONE,
+    tl_trace_warn (trace, NULL, TL_OFFSET_NONE,
                    "it is a report of several files, which are read as one machine. If they are "
                    "of several, open the .dat files instead");
 }
@@ -235,12 +226,13 @@ tl_ftrace_text_read (TlTraceset *traceset, const char *path, GCancellable *cance
   g_autoptr (GString) name = g_string_new (NULL);
   g_autoptr (GString) line = g_string_new (NULL);
   g_autoptr (GError) damage = NULL;
-  g_auto (TlFtraceOrder) order;
-  Parser self = { .builder = builder, .order = &order, .path = path, .name = name, .line = line };
+  g_autoptr (GArray) printed_times = g_array_new (FALSE, TRUE, sizeof (TlTime));
+  Parser self = {
+    .builder = builder, .order.printed_times = printed_times, .name = name, .line = line
+  };
   char block[TL_INPUT_BLOCK_SIZE];
   gssize size;
 
-  tl_ftrace_order_init (&order);
   while ((size = tl_input_read (input, block, sizeof block, &damage)) > 0)
     {
       if (g_cancellable_set_error_if_cancelled (cancellable, error))

@@ -1,10 +1,6 @@
 #include "readers/spool/sorter.h"
 
-#include "core/base/cache.h"
-#include "core/base/errors.h"
 #include "readers/spool/record.h"
-
-#include <errno.h>
 
 /* An entry is a rank and a record. */
 #define RANK_SIZE sizeof (gint64)
@@ -150,13 +146,8 @@ prepare_entry (TlSpoolSorter *self, Run *run, GError **error)
 
       g_byte_array_set_size (run->block, extent->size);
       run->offset = 0;
-      if (!tl_spool_store_load (self->store, extent, run->block->data))
-        {
-          const char *cause = g_strerror (errno);
-          g_autofree char *folder = tl_cache_get_folder ();
-
-          return tl_fail (error, TL_ERROR_FAILED, "Cannot read back from %s: %s", folder, cause);
-        }
+      if (!tl_spool_store_load (self->store, extent, run->block->data, error))
+        return FALSE;
     }
 
   memcpy (&run->key.rank, run->block->data + run->offset, RANK_SIZE);

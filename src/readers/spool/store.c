@@ -1,6 +1,7 @@
 #include "readers/spool/store.h"
 
 #include "core/base/cache.h"
+#include "core/base/errors.h"
 
 #include <errno.h>
 #include <string.h>
@@ -57,7 +58,7 @@ tl_spool_store_append (TlSpoolStore *self, const guint8 *bytes, gsize size)
 }
 
 gboolean
-tl_spool_store_load (TlSpoolStore *self, const TlSpoolExtent *extent, guint8 *out)
+tl_spool_store_load (TlSpoolStore *self, const TlSpoolExtent *extent, guint8 *out, GError **error)
 {
   if (extent->memory != NULL)
     {
@@ -66,6 +67,12 @@ tl_spool_store_load (TlSpoolStore *self, const TlSpoolExtent *extent, guint8 *ou
     }
 
   errno = EIO;
-  return extent->size == 0 || TEMP_FAILURE_RETRY (pread (self->fd, out, extent->size,
-                                                         extent->offset)) == (gssize) extent->size;
+  if (extent->size == 0 || TEMP_FAILURE_RETRY (pread (self->fd, out, extent->size,
+                                                      extent->offset)) == (gssize) extent->size)
+    return TRUE;
+
+  const char *cause = g_strerror (errno);
+  g_autofree char *folder = tl_cache_get_folder ();
+
+  return tl_fail (error, TL_ERROR_FAILED, "Cannot read back from %s: %s", folder, cause);
 }

@@ -19,5 +19,6 @@ void tl_spool_store_free (TlSpoolStore *self);
 
 TlSpoolExtent tl_spool_store_append (TlSpoolStore *self, const guint8 *bytes, gsize size);
 
-/* Returns: FALSE, with errno set, if the disk fails. */
-gboolean tl_spool_store_load (TlSpoolStore *self, const TlSpoolExtent *extent, guint8 *out);
+/* Fails only if the disk does. */
+gboolean tl_spool_store_load (TlSpoolStore *self, const TlSpoolExtent *extent, guint8 *out,
+                              GError **error);

@@ -1,12 +1,9 @@
 #include "readers/spool/stream.h"
 
-#include "core/base/cache.h"
 #include "core/base/hints.h"
 #include "core/trace/traceset.h"
 #include "readers/common/time-jumps.h"
 #include "readers/spool/record.h"
-
-#include <errno.h>
 
 /* The records of one batch. A mark's packet is an index into the chunks. */
 typedef struct
@@ -19,7 +16,7 @@ typedef struct
 
 struct _TlSpoolStream
 {
-  TlTracefile parent_instance;
+  TlTracefile tracefile;
 
   TlSpool *spool;
   GMutex lock;
@@ -34,8 +31,6 @@ struct _TlSpoolStream
   gint64 source_offset;
   gboolean has_jumped_back;
 };
-
-G_DEFINE_FINAL_TYPE (TlSpoolStream, tl_spool_stream, TL_TYPE_TRACEFILE)
 
 /* Reading */
 
@@ -70,24 +65,20 @@ append_records (TlBatch *batch, const guint8 *bytes, gsize size)
 static gboolean
 tl_spool_stream_read (TlTracefile *tracefile, TlBatch *batch)
 {
-  TlSpoolStream *self = TL_SPOOL_STREAM (tracefile);
+  TlSpoolStream *self = (TlSpoolStream *) tracefile;
   Chunk chunk;
 
   if (!get_chunk (self, batch->mark.packet, &chunk))
     return FALSE;
 
   guint8 *bytes = tl_batch_reserve (batch, chunk.extent.size);
+  g_autoptr (GError) error = NULL;
 
-  if (tl_spool_store_load (tl_spool_get_store (self->spool), &chunk.extent, bytes))
+  if (tl_spool_store_load (tl_spool_get_store (self->spool), &chunk.extent, bytes, &error))
     append_records (batch, bytes, chunk.extent.size);
   else
-    {
-      const char *cause = g_strerror (errno);
-      g_autofree char *folder = tl_cache_get_folder ();
-
-      tl_trace_warn (tracefile->trace, folder, TL_OFFSET_NONE,
-                     "events are missing, since their copy in the cache cannot be read: %s", cause);
-    }
+    tl_trace_warn (tracefile->trace, NULL, TL_OFFSET_NONE, "events are missing. %s",
+                   error->message);
 
   if (chunk.ends_in_loss)
     tl_batch_append_loss (batch, &chunk.loss);
@@ -98,7 +89,7 @@ tl_spool_stream_read (TlTracefile *tracefile, TlBatch *batch)
 static TlMark
 tl_spool_stream_find (TlTracefile *tracefile, TlTime time)
 {
-  TlSpoolStream *self = TL_SPOOL_STREAM (tracefile);
+  TlSpoolStream *self = (TlSpoolStream *) tracefile;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   guint low = 0, high = self->chunks->len;
 
@@ -167,11 +158,9 @@ add_placed_loss (TlSpoolStream *self, TlLoss loss)
 TL_RARELY_CALLED static void
 report_jump (TlSpoolStream *self, TlTime jump)
 {
-  TlTracefile *tracefile = TL_TRACEFILE (self);
-
   if (!self->has_jumped_back)
-    tl_trace_warn (tracefile->trace, NULL, self->source_offset,
-                   "time jumps back in %s; " TL_TIME_JUMP_OUTCOME, tracefile->name);
+    tl_trace_warn (self->tracefile.trace, NULL, self->source_offset,
+                   "time jumps back in %s; " TL_TIME_JUMP_OUTCOME, self->tracefile.name);
   self->has_jumped_back = TRUE;
 
   if (tl_time_jump_is_gap (jump))
@@ -249,61 +238,43 @@ tl_spool_stream_flush (TlSpoolStream *self)
 void
 tl_spool_stream_finish (TlSpoolStream *self)
 {
-  TlTracefile *tracefile = TL_TRACEFILE (self);
-
   tl_spool_stream_flush (self);
   g_byte_array_unref (self->pending);
   self->pending = g_byte_array_new ();
 
   if (self->first_time != TL_TIME_NONE)
-    tracefile->bounds = (TlRange){ self->first_time, MIN (self->last_time, TL_TIME_MAX - 1) + 1 };
+    self->tracefile.bounds =
+        (TlRange){ self->first_time, MIN (self->last_time, TL_TIME_MAX - 1) + 1 };
 }
 
-/* The type */
+/* Creating */
 
 static void
-tl_spool_stream_finalize (GObject *object)
+tl_spool_stream_clear (TlTracefile *tracefile)
 {
-  TlSpoolStream *self = TL_SPOOL_STREAM (object);
+  TlSpoolStream *self = (TlSpoolStream *) tracefile;
 
   g_byte_array_unref (self->pending);
   g_array_unref (self->chunks);
   g_mutex_clear (&self->lock);
   tl_spool_unref (self->spool);
-  G_OBJECT_CLASS (tl_spool_stream_parent_class)->finalize (object);
-}
-
-static void
-tl_spool_stream_class_init (TlSpoolStreamClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = tl_spool_stream_finalize;
-  TL_TRACEFILE_CLASS (klass)->read = tl_spool_stream_read;
-  TL_TRACEFILE_CLASS (klass)->find = tl_spool_stream_find;
-  TL_TRACEFILE_CLASS (klass)->locate = tl_spool_stream_locate;
-}
-
-static void
-tl_spool_stream_init (TlSpoolStream *self)
-{
-  g_mutex_init (&self->lock);
-  self->chunks = g_array_new (FALSE, FALSE, sizeof (Chunk));
-  self->pending = g_byte_array_new ();
-  self->first_time = self->last_time = self->loss_end = TL_TIME_NONE;
-  self->source_offset = TL_OFFSET_NONE;
 }
 
 TlSpoolStream *
 tl_spool_stream_new (TlSpool *spool, TlTrace *trace, const char *name, const char *channel_name,
                      guint64 channel, gint32 cpu)
 {
-  TlSpoolStream *self = g_object_new (TL_TYPE_SPOOL_STREAM, NULL);
-  TlTracefile *tracefile = TL_TRACEFILE (self);
+  static const TlTracefileClass klass = { sizeof (TlSpoolStream), tl_spool_stream_read,
+                                          tl_spool_stream_find, tl_spool_stream_locate,
+                                          tl_spool_stream_clear };
+  TlSpoolStream *self = tl_tracefile_new (&klass, name, channel_name, channel, cpu);
 
   self->spool = tl_spool_ref (spool);
-  tracefile->name = g_strdup (name);
-  tracefile->channel_name = g_strdup (channel_name);
-  tracefile->channel = channel;
-  tracefile->cpu = cpu;
-  tl_trace_add_tracefile (trace, tracefile);
+  g_mutex_init (&self->lock);
+  self->chunks = g_array_new (FALSE, FALSE, sizeof (Chunk));
+  self->pending = g_byte_array_new ();
+  self->first_time = self->last_time = self->loss_end = TL_TIME_NONE;
+  self->source_offset = TL_OFFSET_NONE;
+  tl_trace_add_tracefile (trace, &self->tracefile);
   return self;
 }

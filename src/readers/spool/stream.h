@@ -4,8 +4,7 @@
 
 #include "readers/spool/spool.h"
 
-#define TL_TYPE_SPOOL_STREAM (tl_spool_stream_get_type ())
-G_DECLARE_FINAL_TYPE (TlSpoolStream, tl_spool_stream, TL, SPOOL_STREAM, TlTracefile)
+typedef struct _TlSpoolStream TlSpoolStream;
 
 /* Adds a stream to @trace, which owns it. */
 TlSpoolStream *tl_spool_stream_new (TlSpool *spool, TlTrace *trace, const char *name,

@@ -1,5 +1,6 @@
 /* The kernel's function graph on one CPU: raw pages of the ftrace ring buffer. */
 
+#include "readers/common/lexer.h"
 #include "readers/uftrace/stream.h"
 
 #define MIN_PAGE_SIZE 1024
@@ -29,10 +30,7 @@ enum
 static guint
 find_number (const char *text, const char *section, const char *key)
 {
-  const char *start = strstr (text, section);
-  const char *found = start ? strstr (start, key) : NULL;
-
-  return found ? (guint) g_ascii_strtoull (found + strlen (key), NULL, 10) : 0;
+  return g_ascii_strtoull (tl_lex_find_after (tl_lex_find_after (text, section), key), NULL, 10);
 }
 
 gboolean
@@ -72,7 +70,7 @@ add_event (TlUftraceChunk *chunk, guint64 time, guint8 *data, gsize size)
   gint32 pid = tl_uftrace_sessions_get_pid (recording->sessions, tid);
 
   if (id != format->ids[side])
-    tl_trace_warn (chunk->stream->parent_instance.trace, recording->folder->path, TL_OFFSET_NONE,
+    tl_trace_warn (chunk->stream->tracefile.trace, NULL, TL_OFFSET_NONE,
                    "Of the kernel’s events, only its function calls are read. The others are left "
                    "out; “uftrace replay” shows them.");
   if (id != format->ids[side] || pid == 0 ||

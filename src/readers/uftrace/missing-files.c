@@ -31,12 +31,12 @@ check_threads (TlUftraceRecording *recording, TlTrace *trace)
 {
   const char *command = tl_uftrace_folder_get_info (recording->folder, "cmdline:");
   gboolean is_filtered = command != NULL && g_regex_match_simple (FILTER_OPTIONS, command, 0, 0);
-  g_autoptr (GArray) tids = tl_uftrace_sessions_list_tids (recording->sessions);
+  g_autoptr (GList) tids = tl_uftrace_sessions_list_tids (recording->sessions);
   g_autoptr (GString) doubtful = g_string_new (NULL);
 
-  for (guint i = 0; i < tids->len; i++)
+  for (GList *tid = tids; tid != NULL; tid = tid->next)
     {
-      g_autofree char *name = g_strdup_printf ("%d.dat", g_array_index (tids, gint32, i));
+      g_autofree char *name = g_strdup_printf ("%d.dat", GPOINTER_TO_INT (tid->data));
 
       if (tl_uftrace_folder_get_size (recording->folder, name) > 0)
         continue;
@@ -51,7 +51,7 @@ check_threads (TlUftraceRecording *recording, TlTrace *trace)
     }
 
   if (doubtful->len > 0)
-    tl_trace_warn (trace, recording->folder->path, TL_OFFSET_NONE,
+    tl_trace_warn (trace, NULL, TL_OFFSET_NONE,
                    "Some threads have no calls, either because it was recorded with filters or "
                    "because their files are missing: %s",
                    doubtful->str);

@@ -104,7 +104,7 @@ tl_uftrace_recording_open (const char *path, GError **error)
   if (sessions == NULL)
     return NULL;
 
-  TlUftraceRecording *self = g_atomic_rc_box_new0 (TlUftraceRecording);
+  TlUftraceRecording *self = g_new0 (TlUftraceRecording, 1);
 
   self->folder = g_steal_pointer (&folder);
   self->sessions = sessions;
@@ -114,27 +114,14 @@ tl_uftrace_recording_open (const char *path, GError **error)
   return self;
 }
 
-TlUftraceRecording *
-tl_uftrace_recording_ref (TlUftraceRecording *self)
+void
+tl_uftrace_recording_free (TlUftraceRecording *self)
 {
-  return g_atomic_rc_box_acquire (self);
-}
-
-static void
-clear_recording (gpointer data)
-{
-  TlUftraceRecording *self = data;
-
   g_hash_table_unref (self->notes);
   tl_uftrace_specs_free (self->specs);
   tl_uftrace_sessions_free (self->sessions);
   tl_uftrace_folder_free (self->folder);
-}
-
-void
-tl_uftrace_recording_unref (TlUftraceRecording *self)
-{
-  g_atomic_rc_box_release_full (self, clear_recording);
+  g_free (self);
 }
 
 static guint64

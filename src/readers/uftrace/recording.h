@@ -54,7 +54,7 @@ typedef struct
   guint size;      /* each of this many bytes. */
 } TlUftraceNote;
 
-/* Reference-counted. */
+/* Its trace owns it. */
 typedef struct
 {
   TlUftraceFolder *folder;
@@ -66,8 +66,7 @@ typedef struct
 } TlUftraceRecording;
 
 TlUftraceRecording *tl_uftrace_recording_open (const char *path, GError **error);
-TlUftraceRecording *tl_uftrace_recording_ref (TlUftraceRecording *self);
-void tl_uftrace_recording_unref (TlUftraceRecording *self);
+void tl_uftrace_recording_free (TlUftraceRecording *self);
 
 void tl_uftrace_recording_add_classes (TlUftraceRecording *self, TlTrace *trace,
                                        gboolean has_switches);
@@ -79,4 +78,4 @@ tl_uftrace_put_uint (guint8 *bytes, guint64 number, guint size)
   memcpy (bytes, &number, size);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlUftraceRecording, tl_uftrace_recording_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlUftraceRecording, tl_uftrace_recording_free)

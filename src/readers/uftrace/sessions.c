@@ -1,6 +1,7 @@
 #include "readers/uftrace/sessions.h"
 
 #include "core/base/errors.h"
+#include "readers/common/lexer.h"
 
 #define HEX_DIGITS "0123456789abcdef"
 #define BUILD_ID_MARK " build-id:"
@@ -122,26 +123,17 @@ ensure_session (TlUftraceSessions *self, const char *id)
   return regions;
 }
 
-/* What follows @key in a line of task.txt, or "". */
-static const char *
-find_value (const char *line, const char *key)
-{
-  const char *found = strstr (line, key);
-
-  return found ? found + strlen (key) : "";
-}
-
 static gint32
 find_number (const char *line, const char *key)
 {
-  return (gint32) g_ascii_strtoll (find_value (line, key), NULL, 10);
+  return (gint32) g_ascii_strtoll (tl_lex_find_after (line, key), NULL, 10);
 }
 
 static TlTime
 find_time (const char *line)
 {
   char *rest;
-  guint64 seconds = g_ascii_strtoull (find_value (line, " timestamp="), &rest, 10);
+  guint64 seconds = g_ascii_strtoull (tl_lex_find_after (line, " timestamp="), &rest, 10);
   guint64 fraction = *rest == '.' ? g_ascii_strtoull (rest + 1, NULL, 10) : 0;
 
   return MIN (seconds * TL_SECOND + fraction, (guint64) TL_TIME_MAX - 1);
@@ -150,8 +142,8 @@ find_time (const char *line)
 static void
 add_change (TlUftraceSessions *self, const char *line, TlUftraceChangeKind kind)
 {
-  const char *session = find_value (line, " sid=");
-  const char *path = find_value (line, "name=\"");
+  const char *session = tl_lex_find_after (line, " sid=");
+  const char *path = tl_lex_find_after (line, "name=\"");
   const char *quote = strrchr (path, '"');
   TlUftraceChange change = {
     .time = find_time (line),
@@ -164,8 +156,8 @@ add_change (TlUftraceSessions *self, const char *line, TlUftraceChangeKind kind)
 
   if (kind == TL_UFTRACE_LOAD)
     {
-      Region region = { g_ascii_strtoull (find_value (line, " base="), NULL, 16), G_MAXUINT64,
-                        change.time, ensure_module (self, change.path, "") };
+      Region region = { g_ascii_strtoull (tl_lex_find_after (line, " base="), NULL, 16),
+                        G_MAXUINT64, change.time, ensure_module (self, change.path, "") };
 
       g_array_append_val (ensure_session (self, change.session), region);
     }
@@ -292,21 +284,13 @@ tl_uftrace_sessions_get_changes (TlUftraceSessions *self)
 static int
 compare_tids (gconstpointer a, gconstpointer b)
 {
-  return (*(const gint32 *) a > *(const gint32 *) b) - (*(const gint32 *) a < *(const gint32 *) b);
+  return (GPOINTER_TO_INT (a) > GPOINTER_TO_INT (b)) - (GPOINTER_TO_INT (a) < GPOINTER_TO_INT (b));
 }
 
-GArray *
+GList *
 tl_uftrace_sessions_list_tids (TlUftraceSessions *self)
 {
-  GArray *tids = g_array_new (FALSE, FALSE, sizeof (gint32));
-  GHashTableIter iter;
-  gpointer tid;
-
-  g_hash_table_iter_init (&iter, self->pids);
-  while (g_hash_table_iter_next (&iter, &tid, NULL))
-    g_array_append_vals (tids, &(gint32){ GPOINTER_TO_INT (tid) }, 1);
-  g_array_sort (tids, compare_tids);
-  return tids;
+  return g_list_sort (g_hash_table_get_keys (self->pids), compare_tids);
 }
 
 gint32
@@ -438,15 +422,16 @@ static char *
 read_build_id (TlUftraceSessions *self, const Module *module)
 {
   g_autofree char *text = tl_uftrace_folder_read (self->folder, module->file, NULL);
-  const char *id = find_value (text ? text : "", "# build-id: ");
+  const char *id = tl_lex_find_after (text ? text : "", "# build-id: ");
 
   return *id != '\0' ? g_strndup (id, strspn (id, HEX_DIGITS)) : NULL;
 }
 
 gboolean
-tl_uftrace_sessions_locate (TlUftraceSessions *self, gint32 pid, TlTime time, guint64 address,
+tl_uftrace_sessions_locate (gpointer sessions, gint32 pid, TlTime time, guint64 address,
                             TlFunctionLocation *location)
 {
+  TlUftraceSessions *self = sessions;
   const Region *region = NULL;
   const TlSymbolEntry *entry = find_entry (self, pid, time, address, &region);
 

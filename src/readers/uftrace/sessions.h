@@ -45,17 +45,17 @@ void tl_uftrace_sessions_free (TlUftraceSessions *self);
 /* Returns: (transfer none): the TlUftraceChanges, in time order. */
 GArray *tl_uftrace_sessions_get_changes (TlUftraceSessions *self);
 
-/* Returns: (transfer full): the gint32 TIDs of all recorded threads, in ascending order. */
-GArray *tl_uftrace_sessions_list_tids (TlUftraceSessions *self);
+/* Returns: (transfer container): the TIDs of all recorded threads, in ascending order. */
+GList *tl_uftrace_sessions_list_tids (TlUftraceSessions *self);
 
 /* Returns: 0 for a thread that was not recorded. */
 gint32 tl_uftrace_sessions_get_pid (TlUftraceSessions *self, gint32 tid);
 
 TlUftraceSymbol tl_uftrace_sessions_find_symbol (TlUftraceSessions *self, gint32 pid, TlTime time,
                                                  guint64 address);
-/* As tl_trace_locate_function(), at a time of the recording's own. */
-gboolean tl_uftrace_sessions_locate (TlUftraceSessions *self, gint32 pid, TlTime time,
-                                     guint64 address, TlFunctionLocation *location);
+/* A TlFunctionLocator. */
+gboolean tl_uftrace_sessions_locate (gpointer sessions, gint32 pid, TlTime time, guint64 address,
+                                     TlFunctionLocation *location);
 /* Returns: (nullable) */
 const TlSymbolEntry *tl_uftrace_sessions_find_kernel_symbol (TlUftraceSessions *self,
                                                              guint64 address);

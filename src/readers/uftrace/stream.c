@@ -6,13 +6,11 @@
 #define PREVIOUS_TIME(mark) ((mark).resume[0])
 #define PREVIOUS_SHIFT(mark) ((mark).resume[1])
 
-G_DEFINE_FINAL_TYPE (TlUftraceStream, tl_uftrace_stream, TL_TYPE_TRACEFILE)
-
-void
-tl_uftrace_chunk_warn (const TlUftraceChunk *chunk, gint64 offset, const char *cause)
+static void
+warn (const TlUftraceChunk *chunk, gint64 offset, const char *cause)
 {
-  tl_trace_warn (chunk->stream->parent_instance.trace,
-                 tl_pooled_file_get_path (chunk->stream->file), offset, "%s", cause);
+  tl_trace_warn (chunk->stream->tracefile.trace, tl_pooled_file_get_path (chunk->stream->file),
+                 offset, "%s", cause);
 }
 
 static void
@@ -41,7 +39,7 @@ tl_uftrace_chunk_follow_jump (TlUftraceChunk *chunk, TlTime time)
   TlTime jump = tl_time_follow_jumps (time, chunk->time, &chunk->shift);
 
   if (jump > 0 && chunk->stream->file != NULL)
-    tl_uftrace_chunk_warn (chunk, TL_OFFSET_NONE, "time jumps back; " TL_TIME_JUMP_OUTCOME);
+    warn (chunk, TL_OFFSET_NONE, "time jumps back; " TL_TIME_JUMP_OUTCOME);
   if (tl_time_jump_is_gap (jump))
     add_gap (chunk, (TlLoss){ .n_packets = 1, .cause = TL_GAP_DAMAGED }, chunk->time);
 }
@@ -56,7 +54,7 @@ void
 tl_uftrace_chunk_add_damage (TlUftraceChunk *chunk, gsize position, guint64 until,
                              const char *cause)
 {
-  tl_uftrace_chunk_warn (chunk, (gint64) (chunk->offset + position), cause);
+  warn (chunk, (gint64) (chunk->offset + position), cause);
   add_gap (chunk, (TlLoss){ .n_packets = 1, .cause = TL_GAP_DAMAGED }, until);
 }
 
@@ -130,7 +128,7 @@ remember (TlUftraceStream *self, TlMark mark)
 static gboolean
 tl_uftrace_stream_read (TlTracefile *tracefile, TlBatch *batch)
 {
-  TlUftraceStream *self = TL_UFTRACE_STREAM (tracefile);
+  TlUftraceStream *self = (TlUftraceStream *) tracefile;
   TlUftraceChunk chunk = {
     .stream = self,
     .recording = self->recording,
@@ -154,7 +152,7 @@ tl_uftrace_stream_read (TlTracefile *tracefile, TlBatch *batch)
 static TlMark
 tl_uftrace_stream_find (TlTracefile *tracefile, TlTime time)
 {
-  TlUftraceStream *self = TL_UFTRACE_STREAM (tracefile);
+  TlUftraceStream *self = (TlUftraceStream *) tracefile;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   guint index = self->marks->len - 1;
 
@@ -167,7 +165,7 @@ tl_uftrace_stream_find (TlTracefile *tracefile, TlTime time)
 static gint64
 tl_uftrace_stream_locate (TlTracefile *tracefile, const TlEvent *event, const char **file)
 {
-  TlUftraceStream *self = TL_UFTRACE_STREAM (tracefile);
+  TlUftraceStream *self = (TlUftraceStream *) tracefile;
 
   if (self->file == NULL)
     return TL_OFFSET_NONE;
@@ -177,42 +175,27 @@ tl_uftrace_stream_locate (TlTracefile *tracefile, const TlEvent *event, const ch
 }
 
 static void
-tl_uftrace_stream_finalize (GObject *object)
+tl_uftrace_stream_clear (TlTracefile *tracefile)
 {
-  TlUftraceStream *self = TL_UFTRACE_STREAM (object);
+  TlUftraceStream *self = (TlUftraceStream *) tracefile;
 
   g_clear_pointer (&self->file, tl_pooled_file_free);
-  tl_uftrace_recording_unref (self->recording);
   g_array_unref (self->marks);
   g_mutex_clear (&self->lock);
-  G_OBJECT_CLASS (tl_uftrace_stream_parent_class)->finalize (object);
-}
-
-static void
-tl_uftrace_stream_class_init (TlUftraceStreamClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = tl_uftrace_stream_finalize;
-  TL_TRACEFILE_CLASS (klass)->read = tl_uftrace_stream_read;
-  TL_TRACEFILE_CLASS (klass)->find = tl_uftrace_stream_find;
-  TL_TRACEFILE_CLASS (klass)->locate = tl_uftrace_stream_locate;
-}
-
-static void
-tl_uftrace_stream_init (TlUftraceStream *self)
-{
-  g_mutex_init (&self->lock);
-  self->marks = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (TlMark)), 1);
 }
 
 TlUftraceStream *
 tl_uftrace_stream_new (TlUftraceRecording *recording, const char *name, TlPooledFile *file,
                        TlUftraceParseFunc parse)
 {
-  TlUftraceStream *self = g_object_new (TL_TYPE_UFTRACE_STREAM, NULL);
+  static const TlTracefileClass klass = { sizeof (TlUftraceStream), tl_uftrace_stream_read,
+                                          tl_uftrace_stream_find, tl_uftrace_stream_locate,
+                                          tl_uftrace_stream_clear };
+  TlUftraceStream *self = tl_tracefile_new (&klass, name, TL_UFTRACE_CHANNEL, 0, TL_CPU_NONE);
 
-  self->parent_instance.name = g_strdup (name);
-  self->parent_instance.channel_name = g_strdup (TL_UFTRACE_CHANNEL);
-  self->recording = tl_uftrace_recording_ref (recording);
+  g_mutex_init (&self->lock);
+  self->marks = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (TlMark)), 1);
+  self->recording = recording;
   self->file = file;
   self->parse = parse;
   return self;

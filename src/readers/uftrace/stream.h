@@ -5,8 +5,7 @@
 #include "readers/common/file-pool.h"
 #include "readers/uftrace/recording.h"
 
-#define TL_TYPE_UFTRACE_STREAM (tl_uftrace_stream_get_type ())
-G_DECLARE_FINAL_TYPE (TlUftraceStream, tl_uftrace_stream, TL, UFTRACE_STREAM, TlTracefile)
+typedef struct _TlUftraceStream TlUftraceStream;
 
 /* A piece of a stream's file that is being parsed into a batch. */
 typedef struct
@@ -38,7 +37,7 @@ typedef struct
 
 struct _TlUftraceStream
 {
-  TlTracefile parent_instance;
+  TlTracefile tracefile;
 
   TlUftraceRecording *recording;
   TlPooledFile *file; /* NULL for the changes of task.txt. */
@@ -85,7 +84,7 @@ tl_uftrace_chunk_add (TlUftraceChunk *chunk, const TlEventClass *klass, guint64 
   event->time = chunk->time;
   event->klass = klass;
   event->payload = payload;
-  event->cpu = chunk->stream->parent_instance.cpu;
+  event->cpu = chunk->stream->tracefile.cpu;
   tl_uftrace_put_uint (payload + TL_UFTRACE_PID, (guint32) pid | (guint64) tid << 32, 8);
 }
 
@@ -94,9 +93,6 @@ tl_uftrace_chunk_add (TlUftraceChunk *chunk, const TlEventClass *klass, guint64 
 void tl_uftrace_chunk_add_loss (TlUftraceChunk *chunk, guint64 n_events, guint64 until);
 void tl_uftrace_chunk_add_damage (TlUftraceChunk *chunk, gsize position, guint64 until,
                                   const char *cause);
-
-/* @offset is in the file, or TL_OFFSET_NONE. */
-void tl_uftrace_chunk_warn (const TlUftraceChunk *chunk, gint64 offset, const char *cause);
 
 /* TID.dat */
 gsize tl_uftrace_parse_thread (TlUftraceChunk *chunk);

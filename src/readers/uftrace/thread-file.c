@@ -85,8 +85,7 @@ add_note (TlUftraceChunk *chunk, gsize position, guint64 word, gsize size)
       (note->n_numbers > 0 && TL_UFTRACE_NOTE_DATA + note->n_numbers * note->size > size))
     {
       if (HAS_PAYLOAD (word))
-        tl_trace_warn (chunk->stream->parent_instance.trace, recording->folder->path,
-                       TL_OFFSET_NONE,
+        tl_trace_warn (chunk->stream->tracefile.trace, NULL, TL_OFFSET_NONE,
                        "Events of an unknown kind are shown as uftrace:event, without their data.");
       add_record (chunk, recording->classes[TL_UFTRACE_CLASS_OTHER_NOTE], position);
       return;
@@ -149,8 +148,7 @@ tl_uftrace_parse_thread (TlUftraceChunk *chunk)
       if (size == UNKNOWN_SIZE)
         {
           add_record (chunk, classes[TL_UFTRACE_CLASS_ENTRY + TYPE (word)], position);
-          tl_trace_warn (chunk->stream->parent_instance.trace, chunk->recording->folder->path,
-                         TL_OFFSET_NONE,
+          tl_trace_warn (chunk->stream->tracefile.trace, NULL, TL_OFFSET_NONE,
                          "Some arguments and return values are left out, since their types are not "
                          "in it. Copy the folder with all its .sym and .dbg files.");
           position = find_record (chunk, position + ALIGNMENT);

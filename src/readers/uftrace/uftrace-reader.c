@@ -1,8 +1,7 @@
-#include "readers/uftrace/uftrace-reader.h"
-
+/* Reads the data folders that uftrace records. */
 #include "core/base/errors.h"
-#include "readers/common/each-file.h"
 #include "readers/common/folder.h"
+#include "readers/common/readers.h"
 #include "readers/uftrace/missing-files.h"
 #include "readers/uftrace/stream.h"
 
@@ -54,7 +53,7 @@ open_stream (TlUftraceRecording *recording, const char *name, const char *path,
   stream->tid = number;
   stream->pid = pid != 0 ? pid : number;
   if (parse != tl_uftrace_parse_thread)
-    stream->parent_instance.cpu = number;
+    stream->tracefile.cpu = number;
   return stream;
 }
 
@@ -88,11 +87,9 @@ add_files (TlUftraceRecording *recording, TlTrace *trace, GPtrArray *paths)
       g_autoptr (GError) error = NULL;
       gint32 number;
       TlUftraceParseFunc parse = choose_parser (name, &number);
-      struct stat status;
 
       /* The symbols count too: names end up in the cache. */
-      if (stat (path, &status) == 0)
-        tl_traceset_add_source (tl_trace_get_traceset (trace), path, &status);
+      tl_traceset_add_source (tl_trace_get_traceset (trace), path, NULL);
       if (parse == NULL)
         {
           warn_if_unread (recording, trace, name, path);
@@ -123,13 +120,6 @@ add_files (TlUftraceRecording *recording, TlTrace *trace, GPtrArray *paths)
 }
 
 static gboolean
-locate (gpointer recording, gint32 pid, TlTime time, guint64 address, TlFunctionLocation *location)
-{
-  return tl_uftrace_sessions_locate (((TlUftraceRecording *) recording)->sessions, pid, time,
-                                     address, location);
-}
-
-static gboolean
 open_folder (TlTraceset *traceset, const char *path, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TlUftraceRecording) recording = tl_uftrace_recording_open (path, error);
@@ -150,7 +140,7 @@ open_folder (TlTraceset *traceset, const char *path, GCancellable *cancellable, 
 
   tasks->bounds = recording->bounds;
   tl_uftrace_folder_describe (recording->folder, trace);
-  tl_trace_set_function_locator (trace, locate, recording); /* Its streams keep that alive. */
+  tl_trace_set_function_locator (trace, tl_uftrace_sessions_locate, recording->sessions);
   /* First, so that a program starts before any call of the same time. */
   tl_trace_add_tracefile (trace, tasks);
   tl_uftrace_recording_add_classes (recording, trace, add_files (recording, trace, files));
@@ -159,18 +149,9 @@ open_folder (TlTraceset *traceset, const char *path, GCancellable *cancellable, 
     tl_trace_warn (
         trace, path, TL_OFFSET_NONE,
         "It was recorded with --estimate-return, so its durations are uftrace’s guesses.");
+  g_object_set_data_full (G_OBJECT (trace), "uftrace-recording", g_steal_pointer (&recording),
+                          (GDestroyNotify) tl_uftrace_recording_free);
   return TRUE;
 }
 
-static gboolean
-open_folders (TlTraceset *traceset, const char *const *paths, GCancellable *cancellable,
-              GError **error)
-{
-  return tl_read_each_file (open_folder, traceset, paths, cancellable, error);
-}
-
-const TlReader tl_uftrace_reader = {
-  .name = "uftrace",
-  .recognizes = tl_uftrace_folder_recognize,
-  .open = open_folders,
-};
+const TlReader tl_uftrace_reader = { "uftrace", tl_uftrace_folder_recognize, open_folder };

@@ -14,11 +14,11 @@ tl_kernel_state_is_driven_by (TlTracefile *tracefile)
   GQuark key = g_quark_from_static_string ("tl-drives-kernel-state");
 
   /* Matching every class with every rule is too slow to do at each loss. */
-  if (GPOINTER_TO_INT (g_object_get_qdata (G_OBJECT (tracefile), key)) == NOT_ASKED)
-    g_object_set_qdata (G_OBJECT (tracefile), key,
-                        GINT_TO_POINTER (tl_rules_apply_to (tracefile) ? YES : NO));
+  if (GPOINTER_TO_INT (g_datalist_id_get_data (&tracefile->data, key)) == NOT_ASKED)
+    g_datalist_id_set_data (&tracefile->data, key,
+                            GINT_TO_POINTER (tl_rules_apply_to (tracefile) ? YES : NO));
 
-  return GPOINTER_TO_INT (g_object_get_qdata (G_OBJECT (tracefile), key)) == YES;
+  return GPOINTER_TO_INT (g_datalist_id_get_data (&tracefile->data, key)) == YES;
 }
 
 /* The start */

@@ -130,12 +130,13 @@ load_long_trace (void)
   g_assert_true (g_file_set_contents (path, g_strdelimit (json->str, "'", '"'), -1, NULL));
 
   TlModel *model = load (path, 1000, TL_MODEL_DEFAULT);
-  TlTracefileClass *klass = TL_TRACEFILE_CLASS (
-      G_OBJECT_GET_CLASS (tl_traceset_get_tracefile (tl_model_get_traceset (model), 0)));
+  TlTracefile *tracefile = tl_traceset_get_tracefile (tl_model_get_traceset (model), 0);
+  static TlTracefileClass counting;
 
-  if (read_batch == NULL)
-    read_batch = klass->read;
-  klass->read = count_batch;
+  counting = *tracefile->klass;
+  read_batch = counting.read;
+  counting.read = count_batch;
+  tracefile->klass = &counting;
   return model;
 }
 

@@ -107,9 +107,7 @@ tl_ctf_preamble_read (TlCtfPreamble *self, TlPooledFile *file, guint64 offset, G
 
   if (problem == NULL)
     problem = find_sizes (self, tl_pooled_file_get_size (file) - offset);
-  if (problem != NULL)
-    g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED, problem);
-  return problem == NULL;
+  return problem == NULL || tl_fail (error, TL_ERROR_DAMAGED, "%s", problem);
 }
 
 gint32

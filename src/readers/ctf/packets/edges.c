@@ -30,7 +30,7 @@ typedef struct
 static TlCtfStream *
 get_stream (const Edges *self, guint index)
 {
-  return TL_CTF_STREAM (tl_trace_get_tracefile (self->trace, index));
+  return (TlCtfStream *) tl_trace_get_tracefile (self->trace, index);
 }
 
 static void
@@ -40,11 +40,9 @@ measure (Edges *self)
     {
       TlRange bounds = tl_trace_get_tracefile (self->trace, i)->bounds;
 
-      if (tl_range_is_empty (bounds))
-        continue;
-      self->bounds.begin = MIN (self->bounds.begin, bounds.begin);
-      self->bounds.end = MAX (self->bounds.end, bounds.end);
-      self->earliest_end = MIN (self->earliest_end, bounds.end - 1);
+      self->bounds = tl_range_union (self->bounds, bounds);
+      if (!tl_range_is_empty (bounds))
+        self->earliest_end = MIN (self->earliest_end, bounds.end - 1);
     }
 }
 
@@ -71,20 +69,19 @@ find_late_starts (const Edges *self, gboolean is_lttng)
   for (guint i = 0; i < self->n_streams; i++)
     {
       TlCtfStream *stream = get_stream (self, i);
-      const TlCtfEntry *first =
-          tl_ctf_packet_order_get_first (tl_ctf_stream_get_packet_order (stream));
+      const TlCtfEntry *first = tl_ctf_packet_order_get_first (stream->order);
       gboolean is_late = first->packet.sequence > 0;
 
-      if (tl_range_is_empty (TL_TRACEFILE (stream)->bounds) || first->begin == TL_TIME_NONE)
+      if (tl_range_is_empty (stream->tracefile.bounds) || first->begin == TL_TIME_NONE)
         continue;
 
-      if (is_lttng && !tl_ctf_stream_numbers_packets (stream))
+      if (is_lttng && !stream->numbers_packets)
         {
           first_event = first_event != TL_TIME_NONE ? first_event : find_first_event (self);
           is_late = first->begin > first_event;
         }
-      if (is_late)
-        tl_ctf_stream_set_missing_start (stream, (TlRange){ self->bounds.begin, first->begin });
+      stream->starts_late = is_late;
+      stream->missing_start = (TlRange){ self->bounds.begin, first->begin };
     }
 }
 
@@ -99,7 +96,7 @@ pause_together_at_end (const Edges *self, guint first, guint end)
 
   for (guint i = first; i < end; i++)
     {
-      GArray *order = tl_ctf_stream_get_packet_order (get_stream (self, i));
+      GArray *order = get_stream (self, i)->order;
       const TlCtfEntry *last = tl_ctf_packet_order_get_last (order);
 
       if (order->len < 2 || last[-1].end == TL_TIME_NONE || last->begin <= last[-1].end)
@@ -117,9 +114,9 @@ mark_pauses (const Edges *self, guint first, guint end, guint64 largest_packet)
 
   for (guint i = first; i < end; i++)
     {
-      GArray *order = tl_ctf_stream_get_packet_order (get_stream (self, i));
+      GArray *order = get_stream (self, i)->order;
 
-      if (!tl_ctf_stream_numbers_packets (get_stream (self, i)))
+      if (!get_stream (self, i)->numbers_packets)
         tl_ctf_packet_order_mark_pauses (order, order->len - n_after_stop, largest_packet);
     }
 }
@@ -156,7 +153,7 @@ warn_of_cut (TlCtfStream *stream, const TlCtfPacket *last)
 
   /* Any other size is damage that has a warning of its own. */
   if (last->offset + last->size == size)
-    tl_trace_warn (TL_TRACEFILE (stream)->trace, tl_pooled_file_get_path (last->file), size,
+    tl_trace_warn (stream->tracefile.trace, tl_pooled_file_get_path (last->file), size,
                    "the stream ends before the others of its channel, so it is cut short or still "
                    "being written; the rest of its time is unknown");
 }
@@ -166,8 +163,7 @@ warn_of_cut (TlCtfStream *stream, const TlCtfPacket *last)
 static void
 watch_end (TlCtfStream *stream, TlTime channel_end, guint64 largest_packet)
 {
-  GArray *order = tl_ctf_stream_get_packet_order (stream);
-  const TlCtfEntry *last = tl_ctf_packet_order_get_last (order);
+  const TlCtfEntry *last = tl_ctf_packet_order_get_last (stream->order);
   gboolean ends_full = tl_ctf_packet_is_full (&last->packet, largest_packet);
   gboolean is_cut = ends_full && channel_end > last->end + STOP_TOLERANCE;
 
@@ -176,8 +172,9 @@ watch_end (TlCtfStream *stream, TlTime channel_end, guint64 largest_packet)
 
   if (is_cut)
     warn_of_cut (stream, &last->packet);
-  if (ends_full || tl_ctf_stream_numbers_packets (stream))
-    tl_ctf_stream_watch_end (stream, get_last_event, is_cut ? 1 : 0);
+  if (ends_full || stream->numbers_packets)
+    stream->get_last_event = get_last_event;
+  stream->n_missing_at_end = is_cut ? 1 : 0;
 }
 
 /* Missing streams */
@@ -207,13 +204,12 @@ static void
 find_missing_streams (const Edges *self, guint first, guint end, GPtrArray *absent_files)
 {
   const TlTracefile *sibling = tl_trace_get_tracefile (self->trace, first);
-  const TlCtfEntry *entry =
-      tl_ctf_packet_order_get_first (tl_ctf_stream_get_packet_order (get_stream (self, first)));
+  const TlCtfEntry *entry = tl_ctf_packet_order_get_first (get_stream (self, first)->order);
   gboolean has_all_cpus = g_strcmp0 (tl_trace_get_env (self->trace, "domain"), "ust") == 0;
   g_autoptr (GHashTable) present = g_hash_table_new (NULL, NULL);
   gint32 highest = TL_CPU_NONE;
 
-  if (sibling->cpu == TL_CPU_NONE || !tl_ctf_stream_numbers_packets (get_stream (self, first)) ||
+  if (sibling->cpu == TL_CPU_NONE || !get_stream (self, first)->numbers_packets ||
       tl_ctf_packet_is_converted (&entry->packet))
     return;
 
@@ -251,10 +247,9 @@ compare_within_channels (const Edges *self, GPtrArray *absent_files)
            next++)
         {
           TlCtfStream *stream = get_stream (self, next);
-          GArray *order = tl_ctf_stream_get_packet_order (stream);
 
-          channel_end = MAX (channel_end, TL_TRACEFILE (stream)->bounds.end - 1);
-          largest_packet = MAX (largest_packet, tl_ctf_packet_order_find_largest (order));
+          channel_end = MAX (channel_end, stream->tracefile.bounds.end - 1);
+          largest_packet = MAX (largest_packet, tl_ctf_packet_order_find_largest (stream->order));
         }
 
       mark_pauses (self, first, next, largest_packet);
@@ -269,9 +264,7 @@ tl_ctf_find_edges (TlTrace *trace, gboolean is_lttng, GPtrArray *absent_files)
 {
   Edges *self = g_new (Edges, 1);
 
-  *self = (Edges){
-    trace, tl_trace_get_n_tracefiles (trace), { TL_TIME_MAX, TL_TIME_MIN }, TL_TIME_MAX
-  };
+  *self = (Edges){ trace, tl_trace_get_n_tracefiles (trace), TL_RANGE_NONE, TL_TIME_MAX };
   g_object_set_data_full (G_OBJECT (trace), EDGES_KEY, self, g_free);
 
   measure (self);

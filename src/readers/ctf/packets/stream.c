@@ -18,25 +18,6 @@ enum
 /* Likewise while events are shifted, after time jumped back. */
 #define IS_SHIFTED ((guint64) 1 << 62)
 
-struct _TlCtfStream
-{
-  TlTracefile parent_instance;
-
-  const TlCtfLayout *layout;
-  const TlCtfStreamLayout *stream;
-  GArray *order;     /* TlCtfEntry */
-  gboolean can_seek; /* Every packet says when it begins, and they do so in order. */
-  gboolean numbers_packets;
-
-  /* The gaps before the first packet and after the last. */
-  gboolean starts_late;
-  TlRange missing_start;
-  TlTime (*get_last_event) (TlTrace *trace); /* Nullable. */
-  guint n_missing_at_end;
-};
-
-G_DEFINE_FINAL_TYPE (TlCtfStream, tl_ctf_stream, TL_TYPE_TRACEFILE)
-
 static const TlCtfEntry *
 get_entry (TlCtfStream *self, guint index)
 {
@@ -143,7 +124,7 @@ load_preamble (TlCtfStream *self, TlCtfWindow *window, const TlCtfEntry *entry, 
   window->ceiling = self->can_seek && entry != get_entry (self, self->order->len - 1)
                         ? entry[1].begin
                         : TL_CTF_TIME_LIMIT;
-  tl_ctf_warn_of_cpu (TL_TRACEFILE (self)->trace,
+  tl_ctf_warn_of_cpu (self->tracefile.trace,
                       tl_ctf_roles_get (&preamble->cursor.roles, TL_CTF_ROLE_CPU, 0));
   return TRUE;
 }
@@ -173,8 +154,8 @@ append_jump (TlCtfWindow *window, TlBatch *batch)
   window->is_shifted = TRUE;
 }
 
-static void
-describe_stop (const TlCtfWindow *window, TlCtfStop stop, GError **error)
+static gboolean
+fail_at_stop (const TlCtfWindow *window, TlCtfStop stop, GError **error)
 {
   static const char *const causes[] = {
     [TL_CTF_STOP_ZEROS] = "there are zeros in place of an event",
@@ -183,12 +164,12 @@ describe_stop (const TlCtfWindow *window, TlCtfStop stop, GError **error)
   };
 
   if (stop == TL_CTF_STOP_UNKNOWN_ID)
-    g_set_error (error, TL_ERROR, TL_ERROR_DAMAGED,
-                 "the event id %" G_GUINT64_FORMAT " is not in the metadata", window->unknown_id);
-  else
-    g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED,
-                         stop == TL_CTF_STOP_FAULT ? tl_ctf_fault_describe (window->cursor.fault)
-                                                   : causes[stop]);
+    return tl_fail (error, TL_ERROR_DAMAGED,
+                    "the event id %" G_GUINT64_FORMAT " is not in the metadata",
+                    window->unknown_id);
+  return tl_fail (error, TL_ERROR_DAMAGED, "%s",
+                  stop == TL_CTF_STOP_FAULT ? tl_ctf_fault_describe (window->cursor.fault)
+                                            : causes[stop]);
 }
 
 /* Reads up to @size bytes of the packet, from the cursor to the bit @end. Returns: how many, or -1.
@@ -234,10 +215,7 @@ read_events (TlCtfWindow *window, TlBatch *batch, const TlCtfPacket *packet, gui
           (stop == TL_CTF_STOP_SHORT && window->cursor.end == end))
         return TRUE;
       if (stop != TL_CTF_STOP_SHORT)
-        {
-          describe_stop (window, stop, error);
-          return FALSE;
-        }
+        return fail_at_stop (window, stop, error);
       if ((gsize) count < size)
         return tl_fail (error, TL_ERROR_DAMAGED, "the file is cut short inside a packet");
     }
@@ -357,7 +335,7 @@ tl_ctf_stream_read (TlTracefile *tracefile, TlBatch *batch)
 static TlMark
 tl_ctf_stream_find (TlTracefile *tracefile, TlTime time)
 {
-  TlCtfStream *self = TL_CTF_STREAM (tracefile);
+  TlCtfStream *self = (TlCtfStream *) tracefile;
   guint low = 0;
   guint high = self->can_seek ? self->order->len : 0;
 
@@ -383,7 +361,7 @@ static gint64
 tl_ctf_stream_locate (TlTracefile *tracefile, const TlEvent *event, const char **file)
 {
   const TlCtfPacket *packet =
-      &get_entry (TL_CTF_STREAM (tracefile), event->batch->mark.packet)->packet;
+      &get_entry ((TlCtfStream *) tracefile, event->batch->mark.packet)->packet;
   const TlCtfWindow *window = event->batch->reader_data;
 
   *file = tl_pooled_file_get_path (packet->file);
@@ -391,24 +369,9 @@ tl_ctf_stream_locate (TlTracefile *tracefile, const TlEvent *event, const char *
 }
 
 static void
-tl_ctf_stream_finalize (GObject *object)
+tl_ctf_stream_clear (TlTracefile *tracefile)
 {
-  g_array_unref (TL_CTF_STREAM (object)->order);
-  G_OBJECT_CLASS (tl_ctf_stream_parent_class)->finalize (object);
-}
-
-static void
-tl_ctf_stream_class_init (TlCtfStreamClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = tl_ctf_stream_finalize;
-  TL_TRACEFILE_CLASS (klass)->read = tl_ctf_stream_read;
-  TL_TRACEFILE_CLASS (klass)->find = tl_ctf_stream_find;
-  TL_TRACEFILE_CLASS (klass)->locate = tl_ctf_stream_locate;
-}
-
-static void
-tl_ctf_stream_init (TlCtfStream *self)
-{
+  g_array_unref (((TlCtfStream *) tracefile)->order);
 }
 
 /* LTTng calls a file CHANNEL_CPU, or CHANNEL_CPU_N if it rotates them. */
@@ -433,9 +396,6 @@ choose_names (TlTracefile *tracefile, const char *path, gint32 cpu)
 static void
 survey_packets (TlCtfStream *self)
 {
-  TlTracefile *tracefile = TL_TRACEFILE (self);
-  TlRange bounds = { TL_TIME_MAX, TL_TIME_MIN };
-
   /* Only reading the events tells how far they are shifted from the times of their packets. */
   if (tl_ctf_packet_order_jumps_back (self->order, self->layout->metadata))
     return;
@@ -448,50 +408,38 @@ survey_packets (TlCtfStream *self)
 
       self->can_seek &= entry->begin != TL_TIME_NONE && (i == 0 || entry[-1].begin <= entry->begin);
       if (entry->begin != TL_TIME_NONE && (packet->begin_cycles != 0 || packet->end_cycles != 0))
-        bounds = (TlRange){ MIN (bounds.begin, entry->begin),
-                            MAX (bounds.end, MAX (entry->begin, entry->end) + 1) };
+        self->tracefile.bounds = tl_range_union (
+            self->tracefile.bounds, (TlRange){ entry->begin, MAX (entry->begin, entry->end) + 1 });
     }
-  if (!tl_range_is_empty (bounds))
-    tracefile->bounds = bounds;
 }
 
 TlTracefile *
 tl_ctf_stream_new (const TlCtfLayout *layout, GArray *lists, TlTraceset *traceset)
 {
   const TlCtfPacketList *first = &g_array_index (lists, TlCtfPacketList, 0);
-  TlCtfStream *self = g_object_new (TL_TYPE_CTF_STREAM, NULL);
-  TlTracefile *tracefile = TL_TRACEFILE (self);
+  static const TlTracefileClass klass = { sizeof (TlCtfStream), tl_ctf_stream_read,
+                                          tl_ctf_stream_find, tl_ctf_stream_locate,
+                                          tl_ctf_stream_clear };
+  gint32 cpu = first->stream->has_cpu_fields ? TL_CPU_NONE : first->cpu;
+  TlCtfStream *self = tl_tracefile_new (&klass, NULL, NULL, first->stream->id, cpu);
 
   self->layout = layout;
   self->stream = first->stream;
   self->order = tl_ctf_packet_order_new (layout->metadata, lists, traceset);
   self->numbers_packets = tl_ctf_roles_have (&first->roles, TL_CTF_ROLE_SEQUENCE);
-  tracefile->channel = first->stream->id;
-  tracefile->cpu = first->stream->has_cpu_fields ? TL_CPU_NONE : first->cpu;
-  choose_names (tracefile, tl_pooled_file_get_path (get_entry (self, 0)->packet.file), first->cpu);
+  choose_names (&self->tracefile, tl_pooled_file_get_path (get_entry (self, 0)->packet.file),
+                first->cpu);
   survey_packets (self);
-  return tracefile;
-}
-
-GArray *
-tl_ctf_stream_get_packet_order (TlCtfStream *self)
-{
-  return self->order;
-}
-
-gboolean
-tl_ctf_stream_numbers_packets (TlCtfStream *self)
-{
-  return self->numbers_packets;
+  return &self->tracefile;
 }
 
 TlTime
 tl_ctf_stream_find_event (TlCtfStream *self, TlRange range, gboolean first)
 {
-  g_autoptr (TlBatch) batch = tl_batch_new (TL_TRACEFILE (self));
+  g_autoptr (TlBatch) batch = tl_batch_new (&self->tracefile);
   TlTime found = TL_TIME_MAX;
 
-  batch->next = tl_ctf_stream_find (TL_TRACEFILE (self), range.begin);
+  batch->next = tl_ctf_stream_find (&self->tracefile, range.begin);
   while (batch->next.packet < self->order->len &&
          get_entry (self, batch->next.packet)->begin < range.end)
     {
@@ -507,19 +455,4 @@ tl_ctf_stream_find_event (TlCtfStream *self, TlRange range, gboolean first)
       found = batch->records[batch->n_records - 1].time;
     }
   return found;
-}
-
-void
-tl_ctf_stream_set_missing_start (TlCtfStream *self, TlRange range)
-{
-  self->starts_late = TRUE;
-  self->missing_start = range;
-}
-
-void
-tl_ctf_stream_watch_end (TlCtfStream *self, TlTime (*get_last_event) (TlTrace *trace),
-                         guint n_packets)
-{
-  self->get_last_event = get_last_event;
-  self->n_missing_at_end = n_packets;
 }

@@ -76,3 +76,12 @@ tl_lex_skip_blanks (const char *text)
     text++;
   return text;
 }
+
+/* Returns: what follows the first @key in @text, or "" if there is none. */
+static inline const char *
+tl_lex_find_after (const char *text, const char *key)
+{
+  const char *found = strstr (text, key);
+
+  return found != NULL ? found + strlen (key) : "";
+}
