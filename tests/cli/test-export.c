@@ -36,6 +36,30 @@ test_chrome_reads_back (void)
   g_assert_null (strstr (run->out, "overlapping"));
 }
 
+/* Returns: the PID of the first event whose line has @text. */
+static gint64
+find_pid (const char *json, const char *text)
+{
+  const char *found = strstr (json, text);
+
+  g_assert_nonnull (found);
+  return g_ascii_strtoll (g_strrstr_len (json, found - json, "\"pid\":") + strlen ("\"pid\":"),
+                          NULL, 10);
+}
+
+static void
+test_calls_stay_on_their_host (void)
+{
+  g_autofree char *sample = tl_test_sample_path ();
+  g_autofree char *other = tl_test_fixture_path ("oddities");
+  g_autofree char *json = tl_test_cli_output ("export", "--to=chrome", other, sample, NULL);
+  const char *first_call = strstr (json, "{\"ph\":\"B\"");
+
+  g_assert_nonnull (first_call);
+  g_assert_cmpint (find_pid (first_call, "\"name\""), ==,
+                   find_pid (json, "\"worker-0 (167) state\""));
+}
+
 static void
 test_ctf (void)
 {
@@ -137,6 +161,7 @@ main (int argc, char **argv)
   tl_test_init (&argc, &argv);
   g_test_add_func ("/export/kernel-timelines", test_kernel_timelines);
   g_test_add_func ("/export/chrome-reads-back", test_chrome_reads_back);
+  g_test_add_func ("/export/calls-stay-on-their-host", test_calls_stay_on_their_host);
   g_test_add_func ("/export/ctf", test_ctf);
   g_test_add_func ("/export/ctf-answers-the-same", test_ctf_answers_the_same);
   g_test_add_func ("/export/ctf-of-switches-in-two-shapes", test_ctf_of_switches_in_two_shapes);

@@ -7,10 +7,12 @@
 #include "state/analyses/calls/calls.h"
 #include "state/analyses/calls/listing/call-values.h"
 #include "state/analyses/calls/tracker/tracker.h"
+#include "state/analyses/timelines/catalog.h"
 
 typedef struct
 {
   TlChromeWriter *writer;
+  TlCatalog *hosts;
   TlCallWalk *walk;
   GString *text;
   GHashTable *muted;       /* The ordinals of open calls whose entry was not written. */
@@ -19,18 +21,23 @@ typedef struct
   GHashTable *owners;      /* Such a PID → one more than the process that has it. */
 } Export;
 
-/* Two processes of one PID would be read back as one, so the later gets another number. */
+/* With a kernel trace, each host has its own range of PIDs, as in kernel.c. Two processes of one
+ * PID would be read back as one, so the later gets a number beyond those ranges. */
 static gint64
 choose_pid (Export *self, const TlTask *task)
 {
-  gint64 pid = task->pid != TL_ID_NONE ? task->pid : MAX (task->tid, 0);
+  gboolean has_kernel = self->hosts->n_cpus > 0;
+  guint64 host = has_kernel ? tl_catalog_get_trace_host (self->hosts, task->trace) : 0;
+  guint64 n_hosts = has_kernel ? self->hosts->n_hosts : 1;
+  guint64 pid =
+      (task->pid != TL_ID_NONE ? task->pid : MAX (task->tid, 0)) + host * TL_CHROME_ID_SPACE;
   gpointer owner = GUINT_TO_POINTER (task->process + 1);
   gpointer known;
 
   while ((known = g_hash_table_lookup (self->owners, &pid)) != NULL && known != owner)
-    pid = (gint64) ((guint64) pid + TL_CHROME_ID_SPACE);
+    pid += n_hosts * TL_CHROME_ID_SPACE;
   g_hash_table_insert (self->owners, g_memdup2 (&pid, sizeof pid), owner);
-  return pid;
+  return (gint64) pid;
 }
 
 static gint64
@@ -181,7 +188,8 @@ tl_chrome_write_calls (TlChromeWriter *writer, TlModel *model, TlRange range, Tl
   g_autoptr (GArray) interruptions =
       tl_calls_dup_interruptions (tl_model_get_analysis (model, TL_TYPE_CALLS));
   g_autoptr (GHashTable) interrupted = tl_interruptions_dup_ordinals (interruptions, range.end);
-  Export export = { writer, walk, text, muted, interrupted, pids, owners };
+  g_autoptr (TlCatalog) hosts = tl_catalog_new (model);
+  Export export = { writer, hosts, walk, text, muted, interrupted, pids, owners };
 
   if (tl_traceset_has_calls (tl_model_get_traceset (model)) &&
       tl_call_walk_run (walk, &observer, &export, writer->cancellable, NULL))
