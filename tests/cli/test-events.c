@@ -91,6 +91,45 @@ test_filters (void)
 }
 
 static void
+test_values_as_shown (void)
+{
+  static const struct
+  {
+    const char *filter;
+    guint count;
+  } cases[] = {
+    { "fields.mode == 0144 && fields.mode == 100 && fields.mode != 144", 1 },
+    { "fields.ret == 0xfffffffffffffffe && fields.ret == -2 && fields.ret < 0x1", 1 },
+    { "fields.mode == fields.list && fields.list == fields.mode", 1 },
+    { "fields.ret == fields.list", 0 },
+    { "fields.list[0] == 7", 1 },
+    { "fields.list[x] == 7 || fields.list[] == 7", 0 },
+    { "'0144, ret=0xf'", 1 },
+  };
+  g_autofree char *trace = tl_test_scratch_path ("metadata");
+  g_autofree char *stream = tl_test_scratch_path ("stream");
+
+  g_assert_true (g_file_set_contents (trace,
+                                      "/* CTF 1.8 */\n"
+                                      "trace { major = 1; minor = 8; byte_order = le; };\n"
+                                      "event { name = open; fields := struct {\n"
+                                      "  integer { size = 8; base = 8; } mode;\n"
+                                      "  integer { size = 8; base = 16; signed = true; } ret;\n"
+                                      "  integer { size = 8; } list[2]; }; };\n",
+                                      -1, NULL));
+  g_assert_true (g_file_set_contents (stream, "\144\xfe\7\144", -1, NULL));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *out =
+          tl_test_cli_output ("events", "--filter", cases[i].filter, trace, NULL);
+
+      g_test_message ("%s", cases[i].filter);
+      g_assert_cmpuint (tl_test_count_lines (out), ==, cases[i].count);
+    }
+}
+
+static void
 test_state_variables (void)
 {
   guint n_exits = count ("name == syscall_exit_fsync");
@@ -180,6 +219,7 @@ main (int argc, char **argv)
   g_test_add_func ("/events/limit-and-range", test_limit_and_range);
   g_test_add_func ("/events/filters", test_filters);
   g_test_add_func ("/events/state-variables", test_state_variables);
+  g_test_add_func ("/events/values-as-shown", test_values_as_shown);
   g_test_add_func ("/events/mistakes", test_mistakes);
   g_test_add_func ("/events/times-as-people-type-them", test_times_as_people_type_them);
   g_test_add_func ("/events/time-past-the-last-packet", test_time_past_the_last_packet);

@@ -163,13 +163,41 @@ match_regex (TlJudge *self, const TlNode *node, TlValue text)
   return answer->matches;
 }
 
-static gboolean
-compare_members (TlJudge *self, const TlNode *node, const TlValue *container, const TlValue *right)
+/* Returns: the literal as the kind of value that @left is. Events show an octal integer as 0755,
+ * and a negative hexadecimal one as its bits, so both can be written that way. */
+static TlValue
+read_literal_like (const TlOperand *literal, const TlValue *left)
 {
-  const TlValue *member = container + 1;
+  TlValue number = literal->number;
 
-  for (guint i = 0; i < container->length; i++, member = tl_value_next (member))
-    if (tl_judge_compare (self, node, member, right))
+  if (!tl_value_type_is_number (left->type) || number.type == TL_VALUE_NONE)
+    return literal->text;
+  if (left->base == 10 || number.type != TL_VALUE_UNSIGNED || literal->text.bytes[0] != '0')
+    return number;
+
+  if (left->base == 8 && strspn (literal->text.bytes, "01234567") == literal->text.length)
+    number.u = g_ascii_strtoull (literal->text.bytes, NULL, 8);
+  if (left->type == TL_VALUE_SIGNED && left->base != 0)
+    number.type = TL_VALUE_SIGNED;
+  return number;
+}
+
+static gboolean
+is_container (const TlValue *value)
+{
+  return value != NULL && (value->type == TL_VALUE_STRUCT || value->type == TL_VALUE_ARRAY);
+}
+
+/* One of @left and @right is a container. */
+static gboolean
+compare_members (TlJudge *self, const TlNode *node, const TlValue *left, const TlValue *right)
+{
+  const TlValue *container = is_container (left) ? left : right;
+
+  for (const TlValue *member = container + 1; member < tl_value_next (container);
+       member = tl_value_next (member))
+    if (container == left ? tl_judge_compare (self, node, member, right)
+                          : tl_judge_compare (self, node, left, member))
       return TRUE;
   return FALSE;
 }
@@ -179,16 +207,14 @@ tl_judge_compare (TlJudge *self, const TlNode *node, const TlValue *left, const 
 {
   if (left->type == TL_VALUE_NONE || (right && right->type == TL_VALUE_NONE))
     return FALSE;
-  if (left->type == TL_VALUE_STRUCT || left->type == TL_VALUE_ARRAY)
+  if (is_container (left) || is_container (right))
     return compare_members (self, node, left, right);
   if (node->regex)
     return match_regex (self, node, to_text (self, left)) == (node->relation == TL_RELATION_LIKE);
 
-  if (right == NULL)
-    right = tl_value_type_is_number (left->type) && node->right.number.type != TL_VALUE_NONE
-                ? &node->right.number
-                : &node->right.text;
-  return (order_values (left, right) & accepted_orders[node->relation]) != 0;
+  TlValue other = right != NULL ? *right : read_literal_like (&node->right, left);
+
+  return (order_values (left, &other) & accepted_orders[node->relation]) != 0;
 }
 
 static inline char

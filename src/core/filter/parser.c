@@ -225,6 +225,20 @@ compile_regex (Parser *parser, TlNode *node)
   return node->regex || fail (parser, span, "%s", error->message);
 }
 
+/* `submode == time` would never match, since the word names a variable and not the system call. */
+static gboolean
+check_variables_are_alike (Parser *parser, const TlNode *node)
+{
+  TlFilterVariable left = node->left.variable, right = node->right.variable;
+
+  if (tl_filter_variable_is_field (left) || tl_filter_variable_is_field (right) ||
+      tl_filter_variable_is_number (left) == tl_filter_variable_is_number (right))
+    return TRUE;
+  return fail (parser, node->right.span,
+               "“%s” is a variable of another type than “%s”. For text, put it in quotes",
+               tl_filter_variable_get_name (right), tl_filter_variable_get_name (left));
+}
+
 static gboolean
 check_right_operand (Parser *parser, TlNode *node)
 {
@@ -234,7 +248,7 @@ check_right_operand (Parser *parser, TlNode *node)
   if (node->relation == TL_RELATION_LIKE || node->relation == TL_RELATION_UNLIKE)
     return compile_regex (parser, node);
   if (!right->is_literal)
-    return TRUE;
+    return check_variables_are_alike (parser, node);
   if (variable == TL_FILTER_TIME || variable == TL_FILTER_DURATION)
     return read_time (parser, right, variable == TL_FILTER_DURATION);
   if (tl_filter_variable_is_number (variable) && right->number.type == TL_VALUE_NONE)

@@ -146,7 +146,7 @@ compile_word (TlPlan *self, const TlEvent *sample)
 
       if (has_word (node, name))
         return TL_PLAN_TRUE;
-      if (key && g_str_has_suffix (name, key))
+      if (key && (g_str_has_suffix (name, key) || g_str_has_suffix (key, name)))
         self->needs_content = TRUE;
       if (may_be_in_field (node, field, tl_event_get_value (sample, field)))
         g_array_append_val (self->sources, source);

@@ -11,7 +11,8 @@ find_member (const TlValue *container, const char *step, gsize length)
   guint64 index = is_index ? g_ascii_strtoull (step + 1, NULL, 10) : 0;
   const TlValue *member = container + 1;
 
-  if (container->type != (is_index ? TL_VALUE_ARRAY : TL_VALUE_STRUCT))
+  if (container->type != (is_index ? TL_VALUE_ARRAY : TL_VALUE_STRUCT) ||
+      (is_index && !g_ascii_isdigit (step[1])))
     return &absent;
 
   for (guint i = 0; i < container->length; i++, member = tl_value_next (member))

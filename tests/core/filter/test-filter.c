@@ -26,6 +26,7 @@ test_mistakes (void)
     { "next_comm == 1", 1, "write fields.next_comm" },
     { "fields. == 1", 1, "field's name" },
     { "cpu == one", 8, "Expected a number" },
+    { "submode == time", 12, "put it in quotes" },
     { "cpu ~ 1", 1, "is a number" },
     { "comm ~ \"(\"", 8, "regular expression" },
     { "duration > 10 ms", 15, "Write 10ms, without the space" },
