@@ -41,7 +41,6 @@ core_sources = files(
   'trace/batch.c',
   'trace/coverage.c',
   'trace/event.c',
-  'trace/function-locator.c',
   'trace/output-guard.c',
   'trace/trace.c',
   'trace/tracefile.c',

@@ -1,9 +1,9 @@
 #include "readers/discovery.h"
 
 #include "core/base/errors.h"
+#include "core/base/files.h"
 #include "readers/archive/extract.h"
 #include "readers/archive/input.h"
-#include "readers/common/folder.h"
 #include "readers/common/own-exports.h"
 
 #include <errno.h>

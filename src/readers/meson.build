@@ -23,7 +23,6 @@ readers_sources = files(
   'chrome/tracks.c',
   'common/child.c',
   'common/file-pool.c',
-  'common/folder.c',
   'common/missing-stream.c',
   'common/own-exports.c',
   'common/rehearsal.c',

@@ -1,8 +1,8 @@
 /* The cache: whatever bytes its file holds, the answers stay those of the trace. The checksum
  * stops nearly every input, so each is also given a right one, to reach the parsers behind it. */
 #include "core/base/cache.h"
+#include "core/base/files.h"
 #include "fuzz/fuzz.h"
-#include "readers/common/folder.h"
 #include "readers/open.h"
 #include "state/analyses/analyses.h"
 

@@ -2,8 +2,8 @@
  *
  * The names of a recording's files hold its TIDs, so the first byte of an input picks the recording
  * whose names its parts get. */
+#include "core/base/files.h"
 #include "fuzz/fuzz.h"
-#include "readers/common/folder.h"
 
 /* It leaves out most of the arguments that uftrace knows by heart, which are much alike. */
 #define MAX_LINE_LENGTH 300

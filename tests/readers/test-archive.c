@@ -1,8 +1,8 @@
 #include "core/base/cache.h"
 #include "core/base/errors.h"
+#include "core/base/files.h"
 #include "readers/archive/archive.h"
 #include "readers/archive/extract.h"
-#include "readers/common/folder.h"
 #include "support/listing.h"
 #include "support/paths.h"
 

@@ -48,8 +48,7 @@ copy_stream (TlCtfStream *stream, const char *folder, gboolean crops)
       first = places[g_test_rand_int_range (0, G_N_ELEMENTS (places))];
       end = first + n_gone;
     }
-  copy_file (tl_pooled_file_get_path (tl_ctf_packet_order_get_first (order)->packet.file), folder,
-             order, first, end);
+  copy_file (tl_ctf_packet_order_get_first (order)->packet.file->path, folder, order, first, end);
 }
 
 char *

@@ -1,5 +1,8 @@
 #include "core/base/files.h"
 
+#include "core/base/errors.h"
+
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -74,4 +77,33 @@ tl_resolve_path (const char *path)
   if (resolved != NULL)
     return resolved;
   return g_path_is_absolute (name) ? g_strdup (name) : g_build_filename (current, name, NULL);
+}
+
+static int
+is_visible (const struct dirent *entry)
+{
+  return entry->d_name[0] != '.';
+}
+
+GPtrArray *
+tl_folder_list (const char *path, GError **error)
+{
+  struct dirent **entries;
+  int count = scandir (path, &entries, is_visible, versionsort);
+
+  if (count < 0)
+    {
+      tl_fail_with_errno (error);
+      return NULL;
+    }
+
+  GPtrArray *paths = g_ptr_array_new_full (count, g_free);
+
+  for (int i = 0; i < count; i++)
+    {
+      g_ptr_array_add (paths, g_build_filename (path, entries[i]->d_name, NULL));
+      free (entries[i]);
+    }
+  free (entries);
+  return paths;
 }

@@ -16,3 +16,7 @@ gboolean tl_remove_unless_in_use (const char *path);
 /* Returns: the absolute path that @path leads to, through any links. If nothing is there, it is
  * @path made absolute, without slashes at its end. */
 char *tl_resolve_path (const char *path);
+
+/* Returns: (nullable): the paths of the entries that are not hidden, with "cpu2" before "cpu10" on
+ * any file system and in any locale. An error gives the cause but not the folder's name. */
+GPtrArray *tl_folder_list (const char *path, GError **error);

@@ -146,12 +146,6 @@ check_field (TlVocabulary *self, const TlOperand *operand)
 /* Each of these returns a sentence about the right operand of @node, or NULL. */
 
 static char *
-check_right_field (TlVocabulary *self, const TlNode *node)
-{
-  return check_field (self, &node->right);
-}
-
-static char *
 check_wildcard (TlVocabulary *self, const TlNode *node)
 {
   gboolean is_sought =
@@ -234,7 +228,10 @@ static char *
 check_node (TlVocabulary *self, const TlNode *node, TlFilterSpan *span)
 {
   static char *(*const checks[]) (TlVocabulary *, const TlNode *) = {
-    check_right_field, check_wildcard, check_value, check_time, check_type,
+    check_wildcard,
+    check_value,
+    check_time,
+    check_type,
   };
   const TlNode *stray = find_stray_alternative (node);
 
@@ -248,6 +245,8 @@ check_node (TlVocabulary *self, const TlNode *node, TlFilterSpan *span)
   char *slip = check_field (self, &node->left);
 
   *span = slip ? node->left.span : node->right.span;
+  if (slip == NULL)
+    slip = check_field (self, &node->right);
   for (gsize i = 0; i < G_N_ELEMENTS (checks) && slip == NULL; i++)
     slip = checks[i](self, node);
   return slip;

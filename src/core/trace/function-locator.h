@@ -17,11 +17,11 @@ typedef struct
 typedef gboolean (*TlFunctionLocator) (gpointer data, gint32 pid, TlTime time, guint64 address,
                                        TlFunctionLocation *location);
 
-void tl_trace_set_function_locator (TlTrace *trace, TlFunctionLocator locate, gpointer data);
+void tl_trace_set_function_locator (TlTrace *self, TlFunctionLocator locate, gpointer data);
 
 /* Fills @location, which starts as zeros, for what the process had at @address. It can block.
  * Returns: FALSE if the trace does not tell. */
-gboolean tl_trace_locate_function (TlTrace *trace, gint32 pid, TlTime time, guint64 address,
+gboolean tl_trace_locate_function (TlTrace *self, gint32 pid, TlTime time, guint64 address,
                                    TlFunctionLocation *location);
 
 void tl_function_location_clear (TlFunctionLocation *self);

@@ -1,5 +1,6 @@
 #include "core/trace/trace.h"
 
+#include "core/trace/function-locator.h"
 #include "core/trace/trace-draft.h"
 #include "core/trace/traceset-private.h"
 
@@ -16,6 +17,8 @@ struct _TlTrace
   TlTime time_offset;
   GHashTable *env;
   GPtrArray *env_keys;
+  TlFunctionLocator locate;
+  gpointer locate_data;
 
   GMutex mutex; /* For all that follows. */
   GPtrArray *classes;
@@ -259,6 +262,30 @@ tl_trace_get_tracefile (TlTrace *self, guint index)
 
   g_return_val_if_fail (index < self->tracefiles->len, NULL);
   return g_ptr_array_index (self->tracefiles, index);
+}
+
+void
+tl_trace_set_function_locator (TlTrace *self, TlFunctionLocator locate, gpointer data)
+{
+  self->locate = locate;
+  self->locate_data = data;
+}
+
+gboolean
+tl_trace_locate_function (TlTrace *self, gint32 pid, TlTime time, guint64 address,
+                          TlFunctionLocation *location)
+{
+  return self->locate != NULL &&
+         self->locate (self->locate_data, pid, tl_time_shift (time, -self->time_offset), address,
+                       location);
+}
+
+void
+tl_function_location_clear (TlFunctionLocation *self)
+{
+  g_clear_pointer (&self->binary, g_free);
+  g_clear_pointer (&self->build_id, g_free);
+  g_clear_pointer (&self->file, g_free);
 }
 
 void

@@ -174,7 +174,7 @@ add_record (const TlEvent *record, gpointer data)
   return self->failure == 0;
 }
 
-/* A stream that has reported no gap at its end is whole up to the trace's last event. */
+/* The last packet reaches to the trace's last event, or the stream would be read as cut short. */
 static void
 finish (Writer *self, TlRange bounds)
 {

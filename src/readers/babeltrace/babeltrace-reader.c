@@ -1,9 +1,9 @@
 /* Reads whatever libbabeltrace2's plug-ins can, into a spool. */
 #include "core/base/errors.h"
+#include "core/base/files.h"
 #include "readers/babeltrace/importer.h"
 #include "readers/babeltrace/receiver.h"
 #include "readers/babeltrace/support.h"
-#include "readers/common/folder.h"
 #include "readers/common/readers.h"
 #include "readers/common/rehearsal.h"
 

@@ -182,7 +182,7 @@ read_file (TlTraceset *traceset, const char *path, GCancellable *cancellable, GE
   gboolean is_dated = tl_time_has_date (items->first_time) && items->first_time != TL_TIME_MAX;
   TlTrace *trace =
       tl_trace_new (traceset, path, "Chrome JSON", is_dated ? TL_CLOCK_EPOCH : TL_CLOCK_RELATIVE);
-  g_autofree char *unread = tl_chrome_items_list_unread_keys (items);
+  g_autofree char *unread = g_strjoinv (", ", (char **) items->unread_keys->pdata);
 
   if (*unread != '\0')
     tl_trace_set_env (trace, "unread_event_members", unread);

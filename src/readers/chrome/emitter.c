@@ -35,7 +35,7 @@ begin_event (TlChromeEmitter *self, const TlChromeTrack *track, const char *name
   tl_values_add_string (&self->values, TL_FIELD_NAME, name);
 }
 
-/* The fields are ours, so that there are only a few classes. */
+/* Never NULL: the fields come from a short list, so the classes stay far below their limit. */
 static const TlEventClass *
 get_class (TlChromeEmitter *self, const char *kind)
 {
@@ -150,8 +150,7 @@ read_number (TlChromeEmitter *self, const TlValue *arg, TlValue *number)
 {
   *number = *arg;
   if (arg->type != TL_VALUE_STRING)
-    return arg->type == TL_VALUE_SIGNED || arg->type == TL_VALUE_UNSIGNED ||
-           arg->type == TL_VALUE_FLOAT;
+    return tl_value_type_is_number (arg->type) && arg->type != TL_VALUE_BOOLEAN;
 
   const char *text = tl_value_list_copy (&self->values, arg->bytes, arg->length);
   char *end;

@@ -47,7 +47,7 @@ tl_chrome_items_new (void)
   self->gaps = g_array_new (FALSE, FALSE, sizeof (TlRange));
   self->gap_begin = TL_TIME_NONE;
   self->stand_ins = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  self->unread_keys = g_ptr_array_new_with_free_func (g_free);
+  self->unread_keys = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   return self;
 }
 
@@ -175,6 +175,8 @@ note_unread_key (TlChromeItems *self, const char *key)
   if (self->unread_keys->len < MAX_UNREAD_KEYS &&
       !g_ptr_array_find_with_equal_func (self->unread_keys, key, g_str_equal, NULL))
     g_ptr_array_add (self->unread_keys, g_strdup (key));
+  if (self->unread_keys->len == MAX_UNREAD_KEYS)
+    g_ptr_array_add (self->unread_keys, g_strdup ("…"));
 }
 
 static Members
@@ -330,19 +332,6 @@ tl_chrome_items_add (TlChromeItems *self, const TlValue *object, gint64 offset)
 
   add_item (self, time, end, pid, tid, &members);
   return TRUE;
-}
-
-char *
-tl_chrome_items_list_unread_keys (TlChromeItems *self)
-{
-  GString *list = g_string_new (NULL);
-
-  for (guint i = 0; i < self->unread_keys->len; i++)
-    g_string_append_printf (list, "%s%s", i > 0 ? ", " : "",
-                            (const char *) self->unread_keys->pdata[i]);
-  if (self->unread_keys->len == MAX_UNREAD_KEYS)
-    g_string_append (list, ", …");
-  return g_string_free (list, FALSE);
 }
 
 void

@@ -30,6 +30,7 @@ typedef struct
   guint64 n_items;
   gboolean has_pairs; /* Some item begins or ends a span. */
   TlTally omissions[TL_N_OMISSIONS];
+  GPtrArray *unread_keys; /* The members of events that no item keeps. It ends with NULL. */
 
   /* TlRanges in which a span may have begun or ended unseen, so that others would pair wrongly. An
    * event that cannot be read is taken to lie between its neighbours in the file. */
@@ -41,7 +42,6 @@ typedef struct
   gboolean is_in_gap;
   TlValueList values;
   GHashTable *stand_ins;
-  GPtrArray *unread_keys;
 } TlChromeItems;
 
 TlChromeItems *tl_chrome_items_new (void);
@@ -53,9 +53,6 @@ gboolean tl_chrome_items_add (TlChromeItems *self, const TlValue *object, gint64
 void tl_chrome_items_note_skipped (TlChromeItems *self, const char *text);
 /* Sorts the gaps. A file that is cut short gets a last one, which begins at TL_TIME_MAX. */
 void tl_chrome_items_finish (TlChromeItems *self, gboolean is_cut_short);
-
-/* Returns: (transfer full): the members of events that no item keeps, such as "tts, cname". */
-char *tl_chrome_items_list_unread_keys (TlChromeItems *self);
 
 static inline gboolean
 tl_chrome_item_has_phase (const TlValue *item, const char *phases)

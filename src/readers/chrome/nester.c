@@ -10,7 +10,8 @@
 #define OVERLAP_TRACK_NAME "overlapping"
 #define ASYNC_TRACK_NAME "asynchronous"
 
-/* Where an open span is, for whatever will end it: its own duration, or an end event. */
+/* Where an open span is, so that it can be found when its duration is over or its end event comes.
+ */
 struct _TlChromePlace
 {
   TlChromeTrack *track;
@@ -189,7 +190,7 @@ choose_async_track (Nester *self, TlChromeTrack *thread, TlTime time, TlTime end
   const char *category = item[TL_ITEM_CATEGORY].bytes;
   TlChromeTrack *track = find_async_track (self, item);
 
-  /* Without an end, it would take the end of the span around it. */
+  /* A span that outlasts the open one, or never ends, needs a track of its own. */
   if (track != NULL && end <= get_limit (track) && !tl_chrome_item_is_legacy_async (item))
     return track;
   return acquire_track (self, thread, time, *category ? category : ASYNC_TRACK_NAME,

@@ -9,17 +9,6 @@
 /* An eighth of the usual limit. Descriptors in use come on top: at most one for each thread. */
 #define MAX_IDLE_DESCRIPTORS 128
 
-struct _TlPooledFile
-{
-  char *path;
-  struct stat status;
-
-  /* Under the pool's lock. */
-  int descriptor; /* -1 while closed. */
-  guint n_readers;
-  GList link; /* In @idle_files while it is open and has no reader. */
-};
-
 static GMutex pool_lock;
 static GQueue idle_files; /* The most recently read first. */
 
@@ -106,6 +95,7 @@ tl_pooled_file_open (const char *path, GError **error)
   *self = (TlPooledFile){
     .path = g_strdup (path),
     .status = status,
+    .size = status.st_size,
     .descriptor = descriptor,
     .n_readers = 1,
     .link.data = self,
@@ -123,24 +113,6 @@ tl_pooled_file_free (TlPooledFile *self)
   g_mutex_unlock (&pool_lock);
   g_free (self->path);
   g_free (self);
-}
-
-const char *
-tl_pooled_file_get_path (const TlPooledFile *self)
-{
-  return self->path;
-}
-
-const struct stat *
-tl_pooled_file_get_status (const TlPooledFile *self)
-{
-  return &self->status;
-}
-
-guint64
-tl_pooled_file_get_size (const TlPooledFile *self)
-{
-  return self->status.st_size;
 }
 
 static gssize

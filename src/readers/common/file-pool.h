@@ -7,18 +7,22 @@
 #include <glib.h>
 #include <sys/stat.h>
 
-typedef struct _TlPooledFile TlPooledFile;
+typedef struct
+{
+  char *path;
+  struct stat status; /* This and @size are from when the file was opened. */
+  guint64 size;
+
+  /*< private >*/
+  int descriptor; /* -1 while closed. All three are under the pool's lock. */
+  guint n_readers;
+  GList link; /* Among the idle files, while it is open and has no reader. */
+} TlPooledFile;
 
 /* Opens a regular file. Errors here and below give the cause but not the file's name, in the
  * G_FILE_ERROR domain. */
 TlPooledFile *tl_pooled_file_open (const char *path, GError **error);
 void tl_pooled_file_free (TlPooledFile *self);
-
-const char *tl_pooled_file_get_path (const TlPooledFile *self);
-
-/* Both return what was true when the file was opened. */
-const struct stat *tl_pooled_file_get_status (const TlPooledFile *self);
-guint64 tl_pooled_file_get_size (const TlPooledFile *self);
 
 /* Returns: how many bytes it read, fewer than @size only at the end of the file; or -1. */
 gssize tl_pooled_file_read (TlPooledFile *self, gpointer buffer, gsize size, guint64 offset,

@@ -1,9 +1,8 @@
 #include "readers/common/own-exports.h"
 
-#include <fcntl.h>
-#include <glib.h>
+#include "readers/common/file-pool.h"
+
 #include <string.h>
-#include <unistd.h>
 
 /* The CTF writer names its clock so, near the start of the metadata. */
 #define CTF_SIGN "\tname = tracelight;\n"
@@ -16,15 +15,14 @@ static gboolean
 has_sign (const char *path, const char *sign, gboolean is_at_end)
 {
   char bytes[SEARCHED_BYTES];
-  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  g_autoptr (TlPooledFile) file = tl_pooled_file_open (path, NULL);
 
-  if (fd < 0)
+  if (file == NULL)
     return FALSE;
 
-  off_t offset = is_at_end ? lseek (fd, 0, SEEK_END) - SEARCHED_BYTES : 0;
-  gssize size = pread (fd, bytes, sizeof bytes, MAX (offset, 0));
+  guint64 offset = is_at_end ? file->size - MIN (file->size, sizeof bytes) : 0;
+  gssize size = tl_pooled_file_read (file, bytes, sizeof bytes, offset, NULL);
 
-  close (fd);
   return size > 0 && memmem (bytes, size, sign, strlen (sign)) != NULL;
 }
 

@@ -8,7 +8,7 @@
 /* The folders of one trace. */
 typedef struct
 {
-  TlCtfLayout *layout; /* From the fullest of their metadata. */
+  TlCtfLayout *layout; /* From the metadata that declares the most classes. */
   GPtrArray *folders;
 } Group;
 
@@ -60,15 +60,13 @@ read_metadata (TlTraceset *traceset, const char *path, GError **error)
   if (file == NULL)
     return NULL;
 
-  guint64 size = tl_pooled_file_get_size (file);
-
-  tl_traceset_add_source (traceset, path, tl_pooled_file_get_status (file));
-  if (size > TL_CTF_MAX_METADATA_MIB * TL_MIB)
+  tl_traceset_add_source (traceset, path, &file->status);
+  if (file->size > TL_CTF_MAX_METADATA_MIB * TL_MIB)
     return tl_fail_null (error, TL_ERROR_LIMIT, "it is past the limit of %d MiB",
                          TL_CTF_MAX_METADATA_MIB);
 
-  g_autofree char *bytes = g_malloc (size + 1);
-  gssize count = tl_pooled_file_read (file, bytes, size, 0, error);
+  g_autofree char *bytes = g_malloc (file->size + 1);
+  gssize count = tl_pooled_file_read (file, bytes, file->size, 0, error);
 
   return count >= 0 ? g_bytes_new_take (g_steal_pointer (&bytes), count) : NULL;
 }
@@ -173,7 +171,7 @@ has_packets_of (GPtrArray *paths, const TlCtfLayout *layout)
     {
       g_autoptr (TlPooledFile) file = tl_pooled_file_open (g_ptr_array_index (paths, i), NULL);
 
-      if (file != NULL && tl_ctf_preamble_read (&preamble, file, 0, NULL))
+      if (file != NULL && tl_ctf_preamble_read (&preamble, file, 0, NULL, NULL))
         return tl_ctf_roles_have (&preamble.cursor.roles, TL_CTF_ROLE_UUID);
     }
   return FALSE;

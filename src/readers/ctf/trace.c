@@ -1,7 +1,7 @@
 #include "readers/ctf/trace.h"
 
 #include "core/base/errors.h"
-#include "readers/common/folder.h"
+#include "core/base/files.h"
 #include "readers/ctf/decode/event-classes.h"
 #include "readers/ctf/metadata/metadata-file.h"
 #include "readers/ctf/packets/edges.h"
@@ -17,27 +17,18 @@ typedef struct
   GTree *streams;          /* From a key that orders them to their TlCtfPacketLists. */
   GPtrArray *absent_files; /* The paths of stream files that gave no packet. */
   gboolean has_events;
-  GError *unreadable; /* The first file that was. */
+  GError *unreadable; /* The error of the first file that could not be read. */
 } Builder;
 
 GPtrArray *
 tl_ctf_list_stream_files (const char *folder, GError **error)
 {
-  g_autoptr (GPtrArray) entries = tl_folder_list (folder, error);
+  GPtrArray *paths = tl_folder_list (folder, error);
 
-  if (entries == NULL)
-    return NULL;
-
-  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
-
-  for (guint i = 0; i < entries->len; i++)
-    {
-      const char *path = g_ptr_array_index (entries, i);
-
-      if (!g_str_has_suffix (path, "/" TL_CTF_METADATA_NAME) &&
-          g_file_test (path, G_FILE_TEST_IS_REGULAR))
-        g_ptr_array_add (paths, g_strdup (path));
-    }
+  for (guint i = paths != NULL ? paths->len : 0; i-- > 0;)
+    if (g_str_has_suffix (paths->pdata[i], "/" TL_CTF_METADATA_NAME) ||
+        !g_file_test (paths->pdata[i], G_FILE_TEST_IS_REGULAR))
+      g_ptr_array_remove_index (paths, i);
   return paths;
 }
 
@@ -91,14 +82,12 @@ add_file (Builder *self, const char *path)
   g_auto (TlCtfPacketList) list = { 0 };
 
   if (file == NULL)
-    {
-      note_unreadable (self, path, error);
-      g_ptr_array_add (self->absent_files, g_strdup (path));
-      return;
-    }
+    note_unreadable (self, path, error);
+  else
+    tl_traceset_add_source (self->traceset, path, &file->status);
 
-  tl_traceset_add_source (self->traceset, path, tl_pooled_file_get_status (file));
-  if (tl_ctf_packet_list_load (&list, self->layout, file, self->traceset, self->cancellable))
+  if (file != NULL &&
+      tl_ctf_packet_list_load (&list, self->layout, file, self->traceset, self->cancellable))
     {
       add_to_stream (self, &list, path);
       g_ptr_array_add (self->files, g_steal_pointer (&file));

@@ -55,7 +55,7 @@ tl_ftrace_events_new (struct tep_handle *formats, TlFtraceBuilder *builder)
   trace_seq_init (&self->message);
   tl_ftrace_describe_task_states (formats, builder->trace);
 
-  /* That of trace-cmd itself, and so most likely of the machine's other programs. */
+  /* The word size of trace-cmd, and so most likely of the machine's other programs. */
   tl_trace_set_env (builder->trace, "user_bits", tep_get_long_size (formats) == 4 ? "32" : "64");
   return self;
 }
@@ -150,7 +150,7 @@ describe (TlFtraceEvents *self, const Field *field)
   return description;
 }
 
-/* The library's own count is 0 where it could parse only some of them. */
+/* The library's nr_fields is 0 if it could parse only some of the fields. */
 static guint
 count_fields (const struct tep_event *event)
 {

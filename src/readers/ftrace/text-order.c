@@ -30,7 +30,7 @@ tl_ftrace_order_place (TlFtraceOrder *self, TlFtraceBuilder *builder, guint cpu,
 
   TlTime *stream_time = &g_array_index (self->printed_times, TlTime, rank);
 
-  /* Going back to another stream, which itself goes forward, is no jump of the clock. */
+  /* If time goes back in the file but not in this stream, the file is sorted by stream. */
   self->is_by_stream |= printed_time < self->printed_time && printed_time >= *stream_time;
   *stream_time = printed_time;
   if (!self->is_by_stream)

@@ -95,11 +95,11 @@ tl_uftrace_folder_read (const TlUftraceFolder *self, const char *name, gsize *si
 {
   g_autoptr (TlPooledFile) file = open_file (self->path, name);
 
-  if (file == NULL || tl_pooled_file_get_size (file) > TL_UFTRACE_MAX_TEXT_SIZE)
+  if (file == NULL || file->size > TL_UFTRACE_MAX_TEXT_SIZE)
     return NULL;
 
-  g_autofree char *text = g_malloc (tl_pooled_file_get_size (file) + 1);
-  gssize length = tl_pooled_file_read (file, text, tl_pooled_file_get_size (file), 0, NULL);
+  g_autofree char *text = g_malloc (file->size + 1);
+  gssize length = tl_pooled_file_read (file, text, file->size, 0, NULL);
 
   if (length < 0)
     return NULL;

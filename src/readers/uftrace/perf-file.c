@@ -87,7 +87,7 @@ tl_uftrace_parse_perf (TlUftraceChunk *chunk)
         {
           tl_uftrace_chunk_add_damage (chunk, position, TL_TIME_MAX,
                                        "This is not a record. The rest of the file is left out.");
-          return tl_pooled_file_get_size (chunk->stream->file) - chunk->offset;
+          return chunk->stream->file->size - chunk->offset;
         }
       if (position + header.size > chunk->size)
         break;

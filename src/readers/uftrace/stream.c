@@ -9,8 +9,7 @@
 static void
 warn (const TlUftraceChunk *chunk, gint64 offset, const char *cause)
 {
-  tl_trace_warn (chunk->stream->tracefile.trace, tl_pooled_file_get_path (chunk->stream->file),
-                 offset, "%s", cause);
+  tl_trace_warn (chunk->stream->tracefile.trace, chunk->stream->file->path, offset, "%s", cause);
 }
 
 static void
@@ -91,20 +90,20 @@ static gboolean
 read_file (TlUftraceChunk *chunk)
 {
   TlUftraceStream *self = chunk->stream;
-  guint64 file_size = tl_pooled_file_get_size (self->file);
   g_autoptr (GError) error = NULL;
 
-  if (chunk->offset >= file_size)
+  if (chunk->offset >= self->file->size)
     return FALSE;
 
-  gsize wanted = MIN (MAX (TL_BATCH_BYTES, self->kernel.page_size), file_size - chunk->offset);
+  gsize wanted =
+      MIN (MAX (TL_BATCH_BYTES, self->kernel.page_size), self->file->size - chunk->offset);
 
   chunk->bytes = tl_batch_reserve (chunk->batch, wanted);
 
   gssize size = tl_pooled_file_read (self->file, chunk->bytes, wanted, chunk->offset, &error);
 
   chunk->size = MAX (size, 0);
-  chunk->is_last = chunk->offset + chunk->size == file_size || chunk->size < wanted;
+  chunk->is_last = chunk->offset + chunk->size == self->file->size || chunk->size < wanted;
 
   gsize used = self->parse (chunk);
 
@@ -112,7 +111,7 @@ read_file (TlUftraceChunk *chunk)
     tl_uftrace_chunk_add_damage (chunk, 0, TL_TIME_MAX,
                                  error ? error->message
                                        : "The file ends within a record, which is left out.");
-  chunk->offset = used > 0 ? chunk->offset + used : file_size;
+  chunk->offset = used > 0 ? chunk->offset + used : self->file->size;
   return TRUE;
 }
 
@@ -170,7 +169,7 @@ tl_uftrace_stream_locate (TlTracefile *tracefile, const TlEvent *event, const ch
   if (self->file == NULL)
     return TL_OFFSET_NONE;
 
-  *file = tl_pooled_file_get_path (self->file);
+  *file = self->file->path;
   return event->batch->mark.packet + (event->payload - event->batch->buffer);
 }
 

@@ -1,6 +1,6 @@
 /* Reads the data folders that uftrace records. */
 #include "core/base/errors.h"
-#include "readers/common/folder.h"
+#include "core/base/files.h"
 #include "readers/common/readers.h"
 #include "readers/uftrace/missing-files.h"
 #include "readers/uftrace/stream.h"

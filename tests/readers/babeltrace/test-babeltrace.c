@@ -1,6 +1,6 @@
 /* Holds our CTF reader against libbabeltrace2: every field of every event, and every loss. */
+#include "core/base/files.h"
 #include "core/text/value-format.h"
-#include "readers/common/folder.h"
 #include "readers/open.h"
 #include "support/listing.h"
 #include "support/paths.h"

@@ -82,7 +82,8 @@ find_sizes (TlCtfPreamble *self, guint64 rest_of_file)
 }
 
 gboolean
-tl_ctf_preamble_read (TlCtfPreamble *self, TlPooledFile *file, guint64 offset, GError **error)
+tl_ctf_preamble_read (TlCtfPreamble *self, TlPooledFile *file, guint64 offset,
+                      const TlCtfStreamLayout *expected, GError **error)
 {
   const char *problem = NULL;
 
@@ -106,7 +107,9 @@ tl_ctf_preamble_read (TlCtfPreamble *self, TlPooledFile *file, guint64 offset, G
     }
 
   if (problem == NULL)
-    problem = find_sizes (self, tl_pooled_file_get_size (file) - offset);
+    problem = find_sizes (self, file->size - offset);
+  if (problem == NULL && expected != NULL && self->stream != expected)
+    problem = "the packet is of another stream";
   return problem == NULL || tl_fail (error, TL_ERROR_DAMAGED, "%s", problem);
 }
 

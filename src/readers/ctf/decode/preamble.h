@@ -27,10 +27,11 @@ typedef struct
 void tl_ctf_preamble_init (TlCtfPreamble *self, const TlCtfLayout *layout);
 void tl_ctf_preamble_clear (TlCtfPreamble *self);
 
-/* An error gives the cause but not the file's name. It is in TL_ERROR if no packet begins at
- * @offset, and in G_FILE_ERROR if the file cannot be read. */
+/* The packet must be of the stream class @expected, unless that is NULL. An error gives the cause
+ * but not the file's name. It is in TL_ERROR if no such packet begins at @offset, and in
+ * G_FILE_ERROR if the file cannot be read. */
 gboolean tl_ctf_preamble_read (TlCtfPreamble *self, TlPooledFile *file, guint64 offset,
-                               GError **error);
+                               const TlCtfStreamLayout *expected, GError **error);
 
 gint32 tl_ctf_preamble_get_cpu (const TlCtfPreamble *self);
 

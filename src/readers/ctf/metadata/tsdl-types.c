@@ -67,17 +67,6 @@ look_up (TlTsdlParser *self, const char *name)
   return &no_type;
 }
 
-/* A typealias can give any type a name such as "struct x". */
-static const TlCtfType *
-look_up_kind (TlTsdlParser *self, const char *name, TlCtfKind kind)
-{
-  const TlCtfType *type = look_up (self, name);
-
-  if (type->kind != kind)
-    tl_lexer_fail (&self->lexer, TL_ERROR_DAMAGED, "\"%.60s\" is another kind of type", name);
-  return type;
-}
-
 /* Parses a name such as "unsigned long *" into the scratch string. With @declarator, its last word
  * is not part of it, but the name of what is declared. */
 static const char *
@@ -254,17 +243,32 @@ define_if_named (TlTsdlParser *self, const char *name, const TlCtfType *type)
   return type;
 }
 
+/* Parses the members of the structure or variant @name, or fills @type from an earlier definition
+ * if none follow. Returns: (nullable): the name to define. */
+static const char *
+parse_body (TlTsdlParser *self, const char *name, TlCtfType *type)
+{
+  if (name == NULL || self->lexer.token.kind == '{')
+    {
+      parse_members (self, type);
+      return name;
+    }
+
+  /* A typealias can give any type a name such as "struct x". */
+  const TlCtfType *known = look_up (self, name);
+
+  if (known->kind != type->kind)
+    tl_lexer_fail (&self->lexer, TL_ERROR_DAMAGED, "\"%.60s\" is another kind of type", name);
+  *type = *known;
+  return NULL;
+}
+
 static const TlCtfType *
 parse_struct (TlTsdlParser *self)
 {
   g_autofree char *name = parse_tag_name (self, "struct");
   TlCtfType type = { .kind = TL_CTF_STRUCT, .alignment = 1 };
-  gboolean is_reference = name != NULL && self->lexer.token.kind != '{';
-
-  if (is_reference)
-    type = *look_up_kind (self, name, type.kind);
-  else
-    parse_members (self, &type);
+  const char *defined = parse_body (self, name, &type);
 
   if (tl_lexer_accept_word (&self->lexer, "align"))
     {
@@ -275,7 +279,7 @@ parse_struct (TlTsdlParser *self)
       type.alignment = tl_tsdl_get_unsigned (self, &alignment, TL_CTF_MAX_ALIGNMENT);
       tl_lexer_expect (&self->lexer, ')');
     }
-  return define_if_named (self, is_reference ? NULL : name, tl_tsdl_add_type (self, &type));
+  return define_if_named (self, defined, tl_tsdl_add_type (self, &type));
 }
 
 static const TlCtfType *
@@ -293,16 +297,11 @@ parse_variant (TlTsdlParser *self)
       tl_lexer_expect (&self->lexer, '>');
     }
 
-  gboolean is_reference = name != NULL && self->lexer.token.kind != '{';
-
-  if (is_reference)
-    type = *look_up_kind (self, name, type.kind);
-  else
-    parse_members (self, &type);
+  const char *defined = parse_body (self, name, &type);
 
   if (tag != NULL)
     type.location = tag;
-  return define_if_named (self, is_reference ? NULL : name, tl_tsdl_add_type (self, &type));
+  return define_if_named (self, defined, tl_tsdl_add_type (self, &type));
 }
 
 static const TlCtfType *

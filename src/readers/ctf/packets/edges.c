@@ -123,7 +123,7 @@ mark_pauses (const Edges *self, guint first, guint end, guint64 largest_packet)
 
 /* Early ends */
 
-/* It decodes a packet of each stream, so it waits until a reader gets to the end of one. */
+/* This decodes a packet of each stream, so it is put off until a reader reaches a stream's end. */
 static TlTime
 get_last_event (TlTrace *trace)
 {
@@ -149,11 +149,9 @@ get_last_event (TlTrace *trace)
 static void
 warn_of_cut (TlCtfStream *stream, const TlCtfPacket *last)
 {
-  guint64 size = tl_pooled_file_get_size (last->file);
-
   /* Any other size is damage that has a warning of its own. */
-  if (last->offset + last->size == size)
-    tl_trace_warn (stream->tracefile.trace, tl_pooled_file_get_path (last->file), size,
+  if (last->offset + last->size == last->file->size)
+    tl_trace_warn (stream->tracefile.trace, last->file->path, last->file->size,
                    "the stream ends before the others of its channel, so it is cut short or still "
                    "being written; the rest of its time is unknown");
 }
@@ -199,7 +197,8 @@ names_stream (gconstpointer path, gconstpointer suffix)
 }
 
 /* LTTng gives a channel a stream for each CPU, and in user space for every possible CPU. A kernel
- * trace can skip a CPU that was offline, so there it takes a sign of the file. */
+ * trace can skip a CPU that was offline, so there a stream counts as missing only if
+ * it is among @absent_files. */
 static void
 find_missing_streams (const Edges *self, guint first, guint end, GPtrArray *absent_files)
 {

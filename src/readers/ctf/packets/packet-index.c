@@ -31,8 +31,8 @@ typedef struct
 char *
 tl_ctf_index_dup_path (TlPooledFile *file)
 {
-  g_autofree char *folder = g_path_get_dirname (tl_pooled_file_get_path (file));
-  g_autofree char *name = g_path_get_basename (tl_pooled_file_get_path (file));
+  g_autofree char *folder = g_path_get_dirname (file->path);
+  g_autofree char *name = g_path_get_basename (file->path);
 
   return g_strdup_printf ("%s/index/%s.idx", folder, name);
 }
@@ -61,10 +61,9 @@ read_entries (TlPooledFile *index, gsize entry_size, TlPooledFile *file, gint64 
   g_autoptr (GArray) packets = g_array_new (FALSE, FALSE, sizeof (TlCtfPacket));
   gsize chunk_size = TL_BATCH_BYTES / entry_size * entry_size;
   g_autofree guint8 *chunk = g_malloc (chunk_size);
-  guint64 file_size = tl_pooled_file_get_size (file);
   guint64 covered = 0;
 
-  for (guint64 offset = sizeof (Header); covered < file_size; offset += chunk_size)
+  for (guint64 offset = sizeof (Header); covered < file->size; offset += chunk_size)
     {
       gssize count = tl_pooled_file_read (index, chunk, chunk_size, offset, NULL);
 
@@ -82,7 +81,7 @@ read_entries (TlPooledFile *index, gsize entry_size, TlPooledFile *file, gint64 
           *place = offset + at;
           if (!parse_entry (chunk + at, entry_size, covered, &packet))
             return tl_fail_null (error, TL_ERROR_DAMAGED, "the index has a damaged entry");
-          if (packet.size > file_size - covered)
+          if (packet.size > file->size - covered)
             return tl_fail_null (error, TL_ERROR_DAMAGED,
                                  "the index goes past the end of its stream file");
           covered += packet.size;

@@ -7,7 +7,6 @@ typedef struct
 {
   TlCtfPacketList *list;
   TlPooledFile *file;
-  guint64 file_size;
   TlCtfPreamble *preamble;
   TlTraceset *traceset;
   GCancellable *cancellable;
@@ -21,7 +20,7 @@ read_packet (Scan *scan, guint64 offset, TlCtfPacket *packet, GError **error)
   const TlCtfRoles *roles = &preamble->cursor.roles;
   TlCtfPacketList *list = scan->list;
 
-  if (!tl_ctf_preamble_read (preamble, scan->file, offset, error))
+  if (!tl_ctf_preamble_read (preamble, scan->file, offset, list->stream, error))
     return FALSE;
 
   if (list->stream == NULL)
@@ -31,8 +30,6 @@ read_packet (Scan *scan, guint64 offset, TlCtfPacket *packet, GError **error)
       list->preamble_end = preamble->cursor.position;
       list->cpu = tl_ctf_preamble_get_cpu (preamble);
     }
-  else if (list->stream != preamble->stream)
-    return tl_fail (error, TL_ERROR_DAMAGED, "the packet is of another stream");
 
   *packet = (TlCtfPacket){
     .file = scan->file,
@@ -98,14 +95,14 @@ find_next_packet (Scan *scan, guint64 offset)
   const TlCtfStep *header = scan->preamble->layout->packet_header;
 
   if (header == NULL || header->span < 2 || header[1].roles != TL_CTF_ROLE_BIT (TL_CTF_ROLE_MAGIC))
-    return scan->file_size;
+    return scan->file->size;
 
   guint32 magic =
       header[1].is_big_endian ? GUINT32_TO_BE (TL_CTF_MAGIC) : GUINT32_TO_LE (TL_CTF_MAGIC);
   g_autofree char *chunk = g_malloc (TL_BATCH_BYTES);
   TlCtfPacket packet;
 
-  while (offset < scan->file_size && !g_cancellable_is_cancelled (scan->cancellable))
+  while (offset < scan->file->size && !g_cancellable_is_cancelled (scan->cancellable))
     {
       gssize count = tl_pooled_file_read (scan->file, chunk, TL_BATCH_BYTES, offset, NULL);
 
@@ -115,11 +112,11 @@ find_next_packet (Scan *scan, guint64 offset)
       for (const char *at = chunk; (at = memmem (at, chunk + count - at, &magic, sizeof magic));
            at++)
         if (read_packet (scan, offset + (at - chunk), &packet, NULL))
-          return MIN (packet.offset, scan->file_size);
+          return MIN (packet.offset, scan->file->size);
 
       offset += count - (sizeof magic - 1);
     }
-  return scan->file_size;
+  return scan->file->size;
 }
 
 static gboolean
@@ -135,12 +132,12 @@ begins_with_zeros (Scan *scan, guint64 offset)
 static void
 warn_of_gap (Scan *scan, guint64 offset, guint64 next, const char *cause)
 {
-  const char *path = tl_pooled_file_get_path (scan->file);
+  const char *path = scan->file->path;
 
   if (begins_with_zeros (scan, offset))
     cause = "there are zeros in place of a packet";
 
-  if (next < scan->file_size)
+  if (next < scan->file->size)
     tl_traceset_warn (scan->traceset, path, offset,
                       "%s; reading resumes at byte %" G_GUINT64_FORMAT, cause, next);
   else if (offset > 0)
@@ -161,12 +158,12 @@ recover (Scan *scan, guint64 offset, const char *cause)
       packets->len > 0 ? &g_array_index (packets, TlCtfPacket, packets->len - 1) : NULL;
   guint64 next = find_next_packet (scan, last != NULL ? last->offset + 1 : 1);
 
-  if (last != NULL && next < MIN (offset, scan->file_size))
+  if (last != NULL && next < MIN (offset, scan->file->size))
     {
       last->size = next - last->offset;
       warn_of_gap (scan, last->offset, next, "the packet's size is too large");
     }
-  else if (offset < scan->file_size)
+  else if (offset < scan->file->size)
     warn_of_gap (scan, offset, next, cause);
 
   return next;
@@ -179,12 +176,12 @@ scan_packets (Scan *scan)
   gboolean follows_damage = FALSE;
   guint64 offset = 0;
 
-  while (offset != scan->file_size && !g_cancellable_is_cancelled (scan->cancellable))
+  while (offset != scan->file->size && !g_cancellable_is_cancelled (scan->cancellable))
     {
       g_autoptr (GError) error = NULL;
       TlCtfPacket packet;
 
-      if (offset < scan->file_size && read_packet (scan, offset, &packet, &error))
+      if (offset < scan->file->size && read_packet (scan, offset, &packet, &error))
         {
           packet.follows_damage = follows_damage;
           g_array_append_val (scan->list->packets, packet);
@@ -206,11 +203,11 @@ tl_ctf_packet_list_load (TlCtfPacketList *self, const TlCtfLayout *layout, TlPoo
                          TlTraceset *traceset, GCancellable *cancellable)
 {
   g_auto (TlCtfPreamble) preamble;
-  Scan scan = { self, file, tl_pooled_file_get_size (file), &preamble, traceset, cancellable };
+  Scan scan = { self, file, &preamble, traceset, cancellable };
 
   tl_ctf_preamble_init (&preamble, layout);
   *self = (TlCtfPacketList){ .packets = g_array_new (FALSE, FALSE, sizeof (TlCtfPacket)) };
-  if (scan.file_size > 0 && !load_index (&scan))
+  if (file->size > 0 && !load_index (&scan))
     scan_packets (&scan);
 
   return self->packets->len > 0;

@@ -50,7 +50,7 @@ sort_packets (GArray *lists)
 static guint64
 count_readable_bits (const TlCtfPacket *packet)
 {
-  return MIN (packet->content_end, 8 * (tl_pooled_file_get_size (packet->file) - packet->offset));
+  return MIN (packet->content_end, 8 * (packet->file->size - packet->offset));
 }
 
 /* Snapshots repeat the packets that are still in the buffer. Returns: (nullable): the other copy.
@@ -242,7 +242,7 @@ tl_ctf_packet_order_new (const TlCtfMetadata *metadata, GArray *lists, TlTracese
     }
 
   if (doubtful != NULL)
-    tl_traceset_warn (traceset, tl_pooled_file_get_path (doubtful->file), doubtful->offset,
+    tl_traceset_warn (traceset, doubtful->file->path, doubtful->offset,
                       "the packet's time bounds are zero or reversed, as after a crash; its events "
                       "keep their own times");
   return order;

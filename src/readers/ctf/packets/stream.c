@@ -111,10 +111,8 @@ load_preamble (TlCtfStream *self, TlCtfWindow *window, const TlCtfEntry *entry, 
     return TRUE;
 
   window->entry = NULL;
-  if (!tl_ctf_preamble_read (preamble, packet->file, packet->offset, error))
+  if (!tl_ctf_preamble_read (preamble, packet->file, packet->offset, self->stream, error))
     return FALSE;
-  if (preamble->stream != self->stream)
-    return tl_fail (error, TL_ERROR_DAMAGED, "the packet is of another stream");
 
   window->entry = entry;
   window->content_end = MIN (preamble->content_end, 8 * packet->size);
@@ -244,7 +242,7 @@ read_packet (TlCtfStream *self, TlBatch *batch, TlCtfWindow *window, GError **er
     append_loss (self, batch, window, entry->loss);
 
   if (window->time_went_back)
-    tl_trace_warn (batch->tracefile->trace, tl_pooled_file_get_path (packet->file), packet->offset,
+    tl_trace_warn (batch->tracefile->trace, packet->file->path, packet->offset,
                    "time goes back in this packet; " TL_TIME_JUMP_OUTCOME);
   set_next_mark (batch, window,
                  window->cursor.position >= window->content_end &&
@@ -256,7 +254,7 @@ static void
 give_up_packet (TlCtfStream *self, TlBatch *batch, TlCtfWindow *window, const GError *error)
 {
   const TlCtfEntry *entry = get_entry (self, batch->mark.packet);
-  const char *path = tl_pooled_file_get_path (entry->packet.file);
+  const char *path = entry->packet.file->path;
   TlTrace *trace = batch->tracefile->trace;
   TlLoss loss = { { entry->begin, entry->end }, .n_packets = 1, .cause = TL_GAP_DAMAGED };
 
@@ -364,7 +362,7 @@ tl_ctf_stream_locate (TlTracefile *tracefile, const TlEvent *event, const char *
       &get_entry ((TlCtfStream *) tracefile, event->batch->mark.packet)->packet;
   const TlCtfWindow *window = event->batch->reader_data;
 
-  *file = tl_pooled_file_get_path (packet->file);
+  *file = packet->file->path;
   return packet->offset + (window->cursor.start + event->locator) / 8;
 }
 
@@ -427,8 +425,7 @@ tl_ctf_stream_new (const TlCtfLayout *layout, GArray *lists, TlTraceset *tracese
   self->stream = first->stream;
   self->order = tl_ctf_packet_order_new (layout->metadata, lists, traceset);
   self->numbers_packets = tl_ctf_roles_have (&first->roles, TL_CTF_ROLE_SEQUENCE);
-  choose_names (&self->tracefile, tl_pooled_file_get_path (get_entry (self, 0)->packet.file),
-                first->cpu);
+  choose_names (&self->tracefile, get_entry (self, 0)->packet.file->path, first->cpu);
   survey_packets (self);
   return &self->tracefile;
 }
