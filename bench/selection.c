@@ -1,6 +1,8 @@
 /* Times the statistics and the latencies of many selections, and prints the worst and the mean. */
 #include "model.h"
+#include "state/analyses/latency/cells.h"
 #include "state/analyses/latency/latency.h"
+#include "state/analyses/statistics/meters.h"
 #include "state/analyses/statistics/statistics.h"
 
 #define N_SELECTIONS 100
@@ -58,10 +60,9 @@ time_selections (TlModel *model, const char *label, void (*find) (TlModel *, TlR
 }
 
 static gsize
-measure_summaries (TlModel *model, GType analysis)
+measure_summaries (TlModel *model, const TlCollectorFuncs *collector)
 {
-  g_autoptr (GArray) digests =
-      tl_summarizer_cover (tl_model_get_analysis (model, analysis), TL_RANGE_ALL, NULL, NULL);
+  g_autoptr (GArray) digests = tl_summarizer_cover (model, collector, TL_RANGE_ALL, NULL, NULL);
   gsize size = 0;
 
   for (guint i = 0; i < digests->len; i++)
@@ -76,8 +77,9 @@ main (int argc, char **argv)
 
   time_selections (model, "Statistics of a selection", find_statistics);
   time_selections (model, "Latencies of a selection", find_latencies);
-  printf ("Stored summaries of both\t%.2f\tMB\n", (measure_summaries (model, TL_TYPE_STATISTICS) +
-                                                   measure_summaries (model, TL_TYPE_LATENCY)) /
-                                                      1e6);
+  printf ("Stored summaries of both\t%.2f\tMB\n",
+          (measure_summaries (model, &tl_stat_leaf_collector) +
+           measure_summaries (model, &tl_cell_collector)) /
+              1e6);
   return 0;
 }

@@ -95,7 +95,6 @@ state_sources = files(
   'kernel/interrupt-flags.c',
   'kernel/interrupts.c',
   'kernel/kernel-state.c',
-  'kernel/latency-case.c',
   'kernel/machine.c',
   'kernel/processes.c',
   'kernel/rules.c',
@@ -107,7 +106,6 @@ state_sources = files(
   'kernel/task-states.c',
   'kernel/threads.c',
   'kernel/wakeups.c',
-  'model/analysis.c',
   'model/checkpoints.c',
   'model/loader.c',
   'model/model.c',
@@ -115,13 +113,14 @@ state_sources = files(
   'model/replay.c',
   'model/scan.c',
   'model/summaries/bins.c',
-  'model/summaries/record-table.c',
   'model/summaries/summarizer.c',
   'rules/architecture.c',
   'rules/binder.c',
   'rules/dialect.c',
   'rules/error-names.c',
   'store/cache/cache-entry.c',
+  'store/cache/keeper.c',
+  'store/cache/record-table.c',
   'store/history/block-file.c',
   'store/history/file-guard.c',
   'store/history/history.c',
@@ -153,11 +152,21 @@ state_sources += custom_target(
   build_always_stale: true,
 )
 
-state_deps = [core_dep, dependency('libxxhash'), dependency('libseccomp')]
+xxhash_dep = dependency('libxxhash')
+state_args = hot_args
+if meson.get_compiler('c').has_function(
+  'XXH3_64bits_update_dispatch',
+  prefix: '#include <xxh_x86dispatch.h>',
+  dependencies: xxhash_dep,
+)
+  state_args += '-DHAVE_XXHASH_DISPATCH'
+endif
+
+state_deps = [core_dep, xxhash_dep, dependency('libseccomp')]
 state_deps += [dependency('libdw'), dependency('libelf'), dependency('zlib')]
 state_deps += dependency('gmodule-no-export-2.0', include_type: 'system')
 state_headers = declare_dependency(dependencies: state_deps).partial_dependency(kwargs: headers_only)
-state_lib = static_library('tl-state', state_sources, c_args: hot_args, dependencies: state_headers)
+state_lib = static_library('tl-state', state_sources, c_args: state_args, dependencies: state_headers)
 state_dep = declare_dependency(link_whole: state_lib, dependencies: state_deps)
 
 plugin_include = include_directories('analyses/plugins')

@@ -53,6 +53,7 @@ release (void *address)
 #define DROPS_REFERENCE(name) WRAP (name, (release (a), acquire (a)), NOTHING)
 
 ACQUIRES (g_mutex_lock)
+WRAP (g_mutex_trylock, NOTHING, acquire ((int) (intptr_t) result ? a : NULL))
 RELEASES (g_mutex_unlock)
 WRAP (g_cond_wait, release (b), acquire (b))
 WRAP (g_cond_wait_until, release (b), acquire (b))

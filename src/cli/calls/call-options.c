@@ -111,7 +111,7 @@ tl_call_subject_warn_empty (const TlCallSubject *self, TlCli *cli)
 {
   TlTraceset *traceset = tl_model_get_traceset (self->model);
 
-  if (tl_calls_are_partly_hidden (tl_model_get_analysis (self->model, TL_TYPE_CALLS)))
+  if (tl_calls_are_partly_hidden (self->model))
     tl_cli_warn ("no call that the trace’s gaps leave is within the range and passes the filters");
   else if (tl_traceset_has_calls (traceset) &&
            (tl_cli_has_range (cli) || !tl_call_filter_is_empty (self->query.filter, traceset)))

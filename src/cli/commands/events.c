@@ -56,9 +56,9 @@ run_events (TlCli *cli, GError **error)
     return FALSE;
 
   g_autoptr (TlReplay) replay = tl_replay_new (model);
-  g_autoptr (TlEventWriter) writer = tl_event_writer_new (
-      tl_cli_get_output (cli), tl_cli_get_format (cli), tl_replay_get_state (replay));
-  Printer printer = { writer, limit, tl_replay_get_state (replay) };
+  g_autoptr (TlEventWriter) writer =
+      tl_event_writer_new (tl_cli_get_output (cli), tl_cli_get_format (cli), replay->state);
+  Printer printer = { writer, limit, replay->state };
 
   tl_replay_add_filtered_hook (replay, filter_text ? filter : NULL, print_event, &printer);
   return limit == 0 || tl_cli_replay (cli, model, replay, error);

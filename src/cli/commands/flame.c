@@ -30,7 +30,7 @@ add_box (const TlInterval *box, gpointer data)
   TlCallNodeId match =
       listing->base ? g_array_index (listing->matches, TlCallNodeId, box->payload.detail) : 0;
 
-  if (tl_call_tree_get_grouping (listing->tree) == TL_GROUP_ALL)
+  if (listing->tree->grouping == TL_GROUP_ALL)
     tl_table_writer_add_text (table, "all");
   else
     tl_table_writer_add_int (table, tl_call_tree_get_group_number (listing->tree, listing->group));
@@ -47,7 +47,7 @@ add_box (const TlInterval *box, gpointer data)
 static void
 write_boxes (TlCli *cli, TlCallTree *tree, TlCallTree *base)
 {
-  gboolean is_all = tl_call_tree_get_grouping (tree) == TL_GROUP_ALL;
+  gboolean is_all = tree->grouping == TL_GROUP_ALL;
   const TlColumn columns[] = {
     { "group", "Group", is_all ? TL_COLUMN_TEXT : TL_COLUMN_INTEGER },
     { "depth", "Depth", TL_COLUMN_INTEGER },
@@ -61,14 +61,14 @@ write_boxes (TlCli *cli, TlCallTree *tree, TlCallTree *base)
   g_autoptr (GArray) matches = base ? tl_call_tree_match (tree, base) : NULL;
   g_autoptr (TlTableWriter) table = tl_cli_new_table (cli, columns, G_N_ELEMENTS (columns));
 
-  for (guint i = 0; i < tl_flame_get_n_groups (flame); i++)
+  for (guint i = 0; i < flame->groups->len; i++)
     {
       const TlFlameGroup *group = tl_flame_get_group (flame, i);
       Listing listing = { table, tree, base, matches, group->node };
 
       for (guint depth = 0; depth < group->n_rows; depth++)
-        tl_history_foreach (tl_flame_get_history (flame), group->rows[depth],
-                            (TlRange){ 0, group->width }, 0, add_box, &listing);
+        tl_history_foreach (flame->history, group->rows[depth], (TlRange){ 0, group->width }, 0,
+                            add_box, &listing);
     }
 }
 

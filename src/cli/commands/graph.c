@@ -40,7 +40,7 @@ typedef struct
 static guint64
 get_address (TlCallTree *tree, const TlCallNode *node)
 {
-  const TlCallCatalog *catalog = tl_call_profile_get_catalog (tl_call_tree_get_profile (tree));
+  const TlCallCatalog *catalog = tree->profile->catalog;
 
   return node->depth < 0 ? 0 : tl_call_catalog_get_function (catalog, node->function)->address;
 }
@@ -226,18 +226,16 @@ static void
 print_title (Graph *graph, TlCallNodeId id)
 {
   const TlCallNode *group = tl_call_tree_get_node (graph->tree, id);
-  TlCallProfile *profile = tl_call_tree_get_profile (graph->tree);
-  TlCallGrouping grouping = tl_call_tree_get_grouping (graph->tree);
-  TlStringId session =
-      tl_call_catalog_get_program (tl_call_profile_get_catalog (profile), group->program)->session;
+  TlCallProfile *profile = graph->tree->profile;
+  TlCallGrouping grouping = graph->tree->grouping;
+  TlStringId session = tl_call_catalog_get_program (profile->catalog, group->program)->session;
   g_autoptr (GString) title = g_string_new (NULL);
 
   g_string_printf (title, "# Function Call Graph for '%s'",
                    function_name ? function_name : group->name);
   if (grouping == TL_GROUP_BY_PROGRAM && session != 0)
-    g_string_append_printf (
-        title, " (session: %s)",
-        tl_string_table_get (tl_model_get_strings (tl_call_profile_get_model (profile)), session));
+    g_string_append_printf (title, " (session: %s)",
+                            tl_string_table_get (tl_model_get_strings (profile->model), session));
   else if (grouping != TL_GROUP_ALL)
     g_string_append_printf (title, " (%s: %" G_GINT64_FORMAT ")",
                             grouping == TL_GROUP_BY_THREAD ? "TID" : "PID",
@@ -344,7 +342,7 @@ run_graph (TlCli *cli, GError **error)
     indent,
   };
 
-  if (tl_call_tree_get_n_nodes (tree) == 1 && tl_call_tree_get_n_nodes (whole) > 1)
+  if (tree->nodes->len == 1 && whole->nodes->len > 1)
     tl_cli_warn ("“%s” is never called; “" TL_CLI_PROGRAM " report” lists the functions",
                  function_name);
 

@@ -47,8 +47,8 @@ count_events (TlCli *cli, TlModel *model, Summary *summary, GError **error)
     {
       g_autoptr (TlReplay) replay = tl_replay_new (model);
 
-      tl_traceset_context_add_event_hook (tl_replay_get_context (replay), NULL, TL_PRIORITY_DEFAULT,
-                                          count_event, summary, NULL);
+      tl_traceset_context_add_event_hook (replay->context, NULL, TL_PRIORITY_DEFAULT, count_event,
+                                          summary, NULL);
       return tl_cli_replay (cli, model, replay, error);
     }
 
@@ -57,8 +57,7 @@ count_events (TlCli *cli, TlModel *model, Summary *summary, GError **error)
   summary->last = tl_model_get_range (model).end;
   for (guint i = 0; i < tl_traceset_get_n_traces (summary->traceset); i++)
     summary->n_events_by_trace[i] =
-        tl_census_count_trace (tl_model_get_analysis (model, TL_TYPE_CENSUS),
-                               tl_traceset_get_trace (summary->traceset, i));
+        tl_census_count_trace (model, tl_traceset_get_trace (summary->traceset, i));
   return TRUE;
 }
 

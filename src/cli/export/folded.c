@@ -38,7 +38,7 @@ static void
 write_paths (TlOutput *output, TlCallTree *tree, TlTime sample_ns)
 {
   g_autoptr (GString) path = g_string_new (NULL);
-  g_autofree gsize *lengths = g_new0 (gsize, tl_call_tree_get_n_nodes (tree));
+  g_autofree gsize *lengths = g_new0 (gsize, tree->nodes->len);
 
   for (TlCallNodeId id = 0;
        (id = tl_call_tree_next (tree, id, TL_CALL_ROOT)) != 0 && tl_output_drain (output);)

@@ -152,6 +152,19 @@ tl_bytes_take_string (TlByteReader *reader)
   return reader->failed ? "" : string;
 }
 
+gsize
+tl_bytes_take_into (TlByteReader *reader, gpointer place, gsize capacity)
+{
+  gsize size;
+  gconstpointer bytes = tl_bytes_take_blob (reader, &size);
+
+  reader->failed |= size > capacity;
+  if (reader->failed || size == 0)
+    return 0;
+  memcpy (place, bytes, size);
+  return size;
+}
+
 void
 tl_bytes_take_array (TlByteReader *reader, GArray *array)
 {

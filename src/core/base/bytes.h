@@ -101,5 +101,7 @@ guint tl_bytes_take_count (TlByteReader *reader);
 /* These two point into the reader's bytes, at any alignment. */
 gconstpointer tl_bytes_take_blob (TlByteReader *reader, gsize *size);
 const char *tl_bytes_take_string (TlByteReader *reader);
+/* Copies a blob of at most @capacity bytes to @place. Returns: its size. */
+gsize tl_bytes_take_into (TlByteReader *reader, gpointer place, gsize capacity);
 /* Appends to @array. */
 void tl_bytes_take_array (TlByteReader *reader, GArray *array);

@@ -9,6 +9,7 @@
 #define STEPS_IN_TURN 8
 
 static gint are_lowered;
+static GAsyncQueue *waiting; /* The jobs that are scheduled, until a worker takes them. */
 
 static void
 step (TlJob *self)
@@ -26,17 +27,8 @@ can_step (TlJob *self)
 }
 
 static void
-take_turn (gpointer job, gpointer unused)
+take_turn (TlJob *self)
 {
-  static _Thread_local gboolean is_lowered;
-  TlJob *self = job;
-
-  if (!is_lowered && g_atomic_int_get (&are_lowered))
-    {
-      tl_lower_thread_priority ();
-      is_lowered = TRUE;
-    }
-
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
   for (guint i = 0; i < STEPS_IN_TURN && can_step (self); i++)
@@ -48,12 +40,33 @@ take_turn (gpointer job, gpointer unused)
 }
 
 static gpointer
-create_workers (gpointer unused)
+work (gpointer unused)
 {
-  /* The threads are exclusive: GLib gives a shared one the main thread's priority, which only root
-   * may do from a loader that has lowered its own. */
-  return g_thread_pool_new (take_turn, NULL, CLAMP ((int) tl_count_cores () - 1, 1, MAX_WORKERS),
-                            TRUE, NULL);
+  gboolean is_lowered = FALSE;
+
+  for (TlJob *job; (job = g_async_queue_pop (waiting)) != NULL; take_turn (job))
+    if (!is_lowered && g_atomic_int_get (&are_lowered))
+      {
+        tl_lower_thread_priority ();
+        is_lowered = TRUE;
+      }
+  return NULL;
+}
+
+guint
+tl_workers_count (void)
+{
+  return CLAMP (tl_count_cores () - 1, 1, MAX_WORKERS);
+}
+
+/* Not a GThreadPool, which cannot take a job back. */
+static gpointer
+start_workers (gpointer unused)
+{
+  waiting = g_async_queue_new ();
+  for (guint i = tl_workers_count (); i > 0; i--)
+    g_thread_unref (g_thread_new ("worker", work, NULL));
+  return waiting;
 }
 
 void
@@ -75,6 +88,8 @@ tl_job_clear (TlJob *self)
 {
   g_mutex_lock (&self->mutex);
   self->is_ending = TRUE;
+  if (self->is_scheduled && g_async_queue_remove (waiting, self))
+    self->is_scheduled = FALSE;
   while (self->is_scheduled)
     g_cond_wait (&self->changed, &self->mutex);
   g_mutex_unlock (&self->mutex);
@@ -92,7 +107,7 @@ tl_job_schedule (TlJob *self)
     return;
 
   self->is_scheduled = TRUE;
-  g_thread_pool_push (g_once (&workers, create_workers, NULL), self, NULL);
+  g_async_queue_push (g_once (&workers, start_workers, NULL), self);
 }
 
 void

@@ -1,5 +1,6 @@
-/* Worker threads, shared by decoding and the analyses. There is one for each core, except for the
- * core that runs the hooks. */
+/* Worker threads, shared by decoding, the analyses and passes. There is one for each core, except
+ * for the core that runs the hooks. Nobody ever waits for a worker to be free, so a step can use
+ * other jobs. */
 #pragma once
 
 #include <glib.h>
@@ -23,8 +24,10 @@ struct _TlJob
 };
 
 void tl_job_init (TlJob *self, gboolean (*has_step) (TlJob *), void (*take_step) (TlJob *));
-/* Waits until no worker has the job. Steps that have not begun are dropped. */
+/* Waits for a step that is running. Steps that have not begun are dropped. */
 void tl_job_clear (TlJob *self);
+
+guint tl_workers_count (void);
 
 /* From now on, the workers run at a lower priority than the main thread. */
 void tl_workers_lower_priority (void);

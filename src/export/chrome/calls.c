@@ -185,8 +185,7 @@ tl_chrome_write_calls (TlChromeWriter *writer, TlModel *model, TlRange range, Tl
   g_autoptr (GHashTable) muted = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   g_autoptr (GArray) pids = g_array_new (FALSE, FALSE, sizeof (gint64));
   g_autoptr (GHashTable) owners = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
-  g_autoptr (GArray) interruptions =
-      tl_calls_dup_interruptions (tl_model_get_analysis (model, TL_TYPE_CALLS));
+  g_autoptr (GArray) interruptions = tl_calls_dup_interruptions (model);
   g_autoptr (GHashTable) interrupted = tl_interruptions_dup_ordinals (interruptions, range.end);
   g_autoptr (TlCatalog) hosts = tl_catalog_new (model);
   Export export = { writer, hosts, walk, text, muted, interrupted, pids, owners };

@@ -145,9 +145,9 @@ typedef struct
   guint8 syscall_events;   /* Which kinds of event reported its latest entry or exit. */
   guint8 width : 2;        /* TlWidth */
   guint8 is_exiting : 1;
-  guint8 is_preempted_or_idle : 1;  /* Since @woken_at. Its next event will tell which. */
-  guint8 has_completed_request : 1; /* As a threaded handler, since it last slept. */
-  guint8 is_unfollowed : 1;         /* Only other threads were recorded, so it lacks switches. */
+  guint8 is_preempted_or_asleep : 1; /* Since @woken_at. Its next event will tell which. */
+  guint8 has_completed_request : 1;  /* As a threaded handler, since it last slept. */
+  guint8 is_unfollowed : 1;          /* Only other threads were recorded, so it lacks switches. */
 } TlThread;
 
 typedef struct

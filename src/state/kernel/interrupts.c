@@ -49,8 +49,10 @@ push (TlKernelState *state, TlCpu *cpu, TlHandler handler)
 }
 
 static TlHookResult
-pop (const TlBinding *binding, const TlEvent *event, TlHandlerKind kind)
+on_handler_exit (const TlEvent *event, gpointer data)
 {
+  const TlBinding *binding = data;
+  TlHandlerKind kind = binding->bound.rule->variant;
   TlKernelState *state = binding->state;
   TlCpu *cpu = begin (binding, event);
   guint depth = cpu ? find_handler (cpu, kind, tl_binding_get_int (binding, event, NUMBER)) : 0;
@@ -96,12 +98,6 @@ on_irq_entry (const TlEvent *event, gpointer data)
 }
 
 static TlHookResult
-on_irq_exit (const TlEvent *event, gpointer data)
-{
-  return pop (data, event, TL_HANDLER_IRQ);
-}
-
-static TlHookResult
 on_vector_entry (const TlEvent *event, gpointer data)
 {
   const TlBinding *binding = data;
@@ -112,12 +108,6 @@ on_vector_entry (const TlEvent *event, gpointer data)
           (TlHandler){ binding->state->now, tl_binding_get_int (binding, event, NUMBER),
                        binding->name, TL_HANDLER_VECTOR, TL_WAKE_INTERRUPT });
   return TL_HOOK_CONTINUE;
-}
-
-static TlHookResult
-on_vector_exit (const TlEvent *event, gpointer data)
-{
-  return pop (data, event, TL_HANDLER_VECTOR);
 }
 
 static TlHookResult
@@ -152,12 +142,6 @@ on_softirq_entry (const TlEvent *event, gpointer data)
     }
 
   return TL_HOOK_CONTINUE;
-}
-
-static TlHookResult
-on_softirq_exit (const TlEvent *event, gpointer data)
-{
-  return pop (data, event, TL_HANDLER_SOFTIRQ);
 }
 
 static void
@@ -259,12 +243,24 @@ on_frequency (const TlEvent *event, gpointer data)
 
 const TlRule tl_interrupt_rules[] = {
   { "irq_handler_entry", on_irq_entry, { "irq", "?name" } },
-  { "irq_handler_exit", on_irq_exit, { "irq" } },
+  { "irq_handler_exit",
+    on_handler_exit,
+    { "irq" },
+    .variant = TL_HANDLER_IRQ,
+    .is_essential = TRUE },
   { "irq_softirq_raise|softirq_raise", on_softirq_raise, { "vec" } },
   { "irq_softirq_entry|softirq_entry", on_softirq_entry, { "vec" } },
-  { "irq_softirq_exit|softirq_exit", on_softirq_exit, { "vec" } },
+  { "irq_softirq_exit|softirq_exit",
+    on_handler_exit,
+    { "vec" },
+    .variant = TL_HANDLER_SOFTIRQ,
+    .is_essential = TRUE },
   { "x86_irq_vectors_*_entry|*_entry", on_vector_entry, { "vector" } },
-  { "x86_irq_vectors_*_exit|*_exit", on_vector_exit, { "vector" } },
+  { "x86_irq_vectors_*_exit|*_exit",
+    on_handler_exit,
+    { "vector" },
+    .variant = TL_HANDLER_VECTOR,
+    .is_essential = TRUE },
   { "timer_hrtimer_expire_entry|hrtimer_expire_entry", on_timer_entry },
   { "timer_hrtimer_expire_exit|hrtimer_expire_exit", on_timer_exit },
   { "block_rq_complete", on_request_complete },

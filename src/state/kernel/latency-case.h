@@ -2,6 +2,7 @@
 #pragma once
 
 #include "state/kernel/entities.h"
+#include "state/rules/error-names.h"
 
 typedef enum
 {
@@ -9,7 +10,8 @@ typedef enum
   TL_LATENCY_SCHED = 1 << 1,   /* From wake-up to switch-in. */
   TL_LATENCY_IRQ = 1 << 2,     /* Includes interrupt vectors. */
   TL_LATENCY_SOFTIRQ = 1 << 3,
-  TL_LATENCY_FIRST_SPAN = 1 << 4, /* Each source of spans has a bit from here on. */
+  TL_LATENCY_SPAN = 1 << 4,       /* Of a source that was made at run time. */
+  TL_LATENCY_FIRST_SPAN = 1 << 5, /* Each listed source has a bit from here on. */
 
   TL_LATENCY_HANDLERS = TL_LATENCY_IRQ | TL_LATENCY_SOFTIRQ,
 } TlLatencyKind;
@@ -37,4 +39,10 @@ tl_latency_case_has_failed (const TlLatencyCase *self)
 }
 
 /* Returns: (nullable): the name of the error that it failed with, such as "EAGAIN". */
-const char *tl_latency_case_get_error (const TlLatencyCase *self);
+static inline const char *
+tl_latency_case_get_error (const TlLatencyCase *self)
+{
+  return tl_latency_case_has_failed (self)
+             ? tl_error_get_name (self->error_numbering, -self->result)
+             : NULL;
+}

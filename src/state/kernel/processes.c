@@ -38,7 +38,7 @@ enum
 static gint32
 get_pid (const TlBinding *binding, const TlEvent *event, guint field)
 {
-  gint64 pid = tl_binding_get_optional_int (binding, event, field, TL_TID_NONE);
+  gint64 pid = tl_bound_rule_get_int (&binding->bound, event, field, TL_TID_NONE);
 
   return tl_tid_is_valid (pid) ? pid : TL_TID_NONE;
 }
@@ -129,7 +129,7 @@ on_exec (const TlEvent *event, gpointer data)
   TlKernelState *state = binding->state;
   const TlCpu *cpu = tl_binding_begin (binding, event);
   gint64 tid = tl_binding_get_int (binding, event, EXEC_TID);
-  gint64 old_tid = tl_binding_get_optional_int (binding, event, EXEC_OLD_TID, tid);
+  gint64 old_tid = tl_bound_rule_get_int (&binding->bound, event, EXEC_OLD_TID, tid);
   TlThread *caller = tl_host_find_thread (binding->host, old_tid);
 
   /* A switch may have shown the change of TID already. */
@@ -239,8 +239,8 @@ fill_identity (const TlBinding *binding, const TlEvent *event, TlThread *thread,
     }
 
   if (thread->mode == TL_MODE_UNKNOWN && !is_zombie)
-    identity->is_kernel_thread =
-        tl_binding_get_optional_int (binding, event, DUMP_TYPE, 0) == DUMPED_WITHOUT_ADDRESS_SPACE;
+    identity->is_kernel_thread = tl_bound_rule_get_int (&binding->bound, event, DUMP_TYPE, 0) ==
+                                 DUMPED_WITHOUT_ADDRESS_SPACE;
   TL_NOTIFY (binding->state, thread_described, thread);
 }
 
@@ -286,7 +286,7 @@ on_dumped_thread (const TlEvent *event, gpointer data)
       gboolean is_runnable =
           status == DUMPED_WAIT_FORK || status == DUMPED_WAIT_CPU || status == DUMPED_RUNNING;
       const TlCpu *cpu = tl_host_find_cpu (
-          binding->host, tl_binding_get_optional_int (binding, event, DUMP_CPU, TL_CPU_NONE));
+          binding->host, tl_bound_rule_get_int (&binding->bound, event, DUMP_CPU, TL_CPU_NONE));
 
       if (!is_runnable)
         tl_machine_park (binding->state, thread, TL_THREAD_BLOCKED, cpu ? cpu->id : TL_CPU_ID_NONE);

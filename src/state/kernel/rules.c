@@ -40,7 +40,7 @@ tl_rules_get_nesting_step (const TlEventClass *klass)
 gint64
 tl_binding_decode_int (const TlBinding *binding, const TlEvent *event, guint field, gint64 fallback)
 {
-  return tl_binding_get_optional_int (binding, event, field, fallback);
+  return tl_bound_rule_get_int (&binding->bound, event, field, fallback);
 }
 
 gboolean

@@ -38,7 +38,7 @@ typedef struct
   /* For system calls. */
   const TlArchitecture *architecture;
   TlWidth width;                /* Of every call of this class, if that is known. */
-  gboolean has_32_bit_programs; /* Assume that a program is 32-bit until shown otherwise. */
+  gboolean has_32_bit_programs; /* The program that recorded the trace is 32-bit. */
   gboolean has_named_entries;
   TlStringId exec_names[2];
 } TlBinding;
@@ -78,13 +78,6 @@ tl_binding_get_int (const TlBinding *binding, const TlEvent *event, guint field)
   return tl_event_get_int (event, binding->bound.fields[field]);
 }
 
-static inline gint64
-tl_binding_get_optional_int (const TlBinding *binding, const TlEvent *event, guint field,
-                             gint64 fallback)
-{
-  return tl_bound_rule_get_int (&binding->bound, event, field, fallback);
-}
-
 /* The slow paths of the two functions below. */
 TL_RARELY_CALLED gint64 tl_binding_decode_int (const TlBinding *binding, const TlEvent *event,
                                                guint field, gint64 fallback);
@@ -118,7 +111,7 @@ tl_binding_rename (const TlBinding *binding, const TlEvent *event, guint field, 
   return tl_binding_decode_name (binding, event, field, thread);
 }
 
-/* wakeups.c: resolves @thread's is_preempted_or_idle. A wake-up, or a switch-in without one, has
+/* wakeups.c: resolves @thread's is_preempted_or_asleep. A wake-up, or a switch-in without one, has
  * now shown that it had @status since it left its CPU. */
 TL_RARELY_CALLED void tl_binding_settle_doubt (const TlBinding *binding, TlThread *thread,
                                                TlThreadStatus status);

@@ -71,6 +71,8 @@ is_bound_to_cpu (const TlThread *thread)
 TL_RARELY_CALLED static TlLeaving
 disambiguate (const TlBinding *binding, const TlThread *thread, TlLeaving leaving)
 {
+  if (leaving == TL_LEAVES_RUNNABLE_OR_BLOCKED)
+    return leaving;
   if (leaving == TL_LEAVES_PREEMPTED_OR_IDLE)
     return thread->mode != TL_MODE_UNKNOWN || thread->is_exiting ? TL_LEAVES_RUNNABLE : leaving;
 
@@ -104,10 +106,10 @@ switch_out (const TlBinding *binding, const TlEvent *event, TlCpu *cpu, TlThread
     {
       tl_machine_kill_thread (state, prev);
     }
-  else if (TL_UNLIKELY (leaving == TL_LEAVES_PREEMPTED_OR_IDLE))
+  else if (TL_UNLIKELY (leaving >= TL_LEAVES_PREEMPTED_OR_IDLE))
     {
       tl_machine_park (state, prev, TL_THREAD_UNKNOWN, cpu->id);
-      prev->is_preempted_or_idle = TRUE;
+      prev->is_preempted_or_asleep = TRUE;
       prev->woken_at = state->now;
       prev->pending_waker = preemption;
     }
@@ -144,7 +146,7 @@ switch_in (const TlBinding *binding, const TlEvent *event, TlCpu *cpu, TlThread 
       return;
     }
 
-  if (TL_UNLIKELY (next->is_preempted_or_idle))
+  if (TL_UNLIKELY (next->is_preempted_or_asleep))
     tl_binding_settle_doubt (binding, next, TL_THREAD_WAIT_CPU);
   if (next->woken_at != TL_TIME_NONE && next->status == TL_THREAD_WAIT_CPU)
     TL_NOTIFY (state, wait_ended, cpu, next);
@@ -221,6 +223,7 @@ const TlRule tl_scheduler_rules[] = {
     on_switch,
     { "prev_tid|prev_pid", "?prev_comm", "?prev_prio", "next_tid|next_pid", "?next_comm",
       "?next_prio", "prev_state" },
-    prepare_switch },
+    prepare_switch,
+    .is_essential = TRUE },
   { NULL },
 };

@@ -180,10 +180,8 @@ read_cpu (TlKernelState *self, TlByteReader *reader)
 {
   TlHost *host = tl_machine_get_host (self, tl_bytes_take_uint (reader));
   TlCpu *cpu = tl_machine_ensure_cpu (self, host, tl_bytes_take_uint (reader));
-  gsize size;
-  gconstpointer saved = tl_bytes_take_blob (reader, &size);
 
-  memcpy (cpu->idle, saved, size);
+  tl_bytes_take_into (reader, cpu->idle, sizeof *cpu->idle);
 
   gint64 tid = tl_bytes_take_int (reader);
 
@@ -197,12 +195,10 @@ read_cpu (TlKernelState *self, TlByteReader *reader)
   cpu->timer_depth = tl_bytes_take_uint (reader);
   cpu->has_started = tl_bytes_take_uint (reader);
   cpu->is_unplugging = tl_bytes_take_uint (reader);
-  saved = tl_bytes_take_blob (reader, &size);
-  memcpy (cpu->handlers, saved, size);
-  cpu->depth = size / sizeof (TlHandler);
-  saved = tl_bytes_take_blob (reader, &size);
-  memcpy (cpu->suspended, saved, size);
-  cpu->n_suspended = size / sizeof (TlSuspendedSoftirq);
+  cpu->depth =
+      tl_bytes_take_into (reader, cpu->handlers, sizeof cpu->handlers) / sizeof (TlHandler);
+  cpu->n_suspended = tl_bytes_take_into (reader, cpu->suspended, sizeof cpu->suspended) /
+                     sizeof (TlSuspendedSoftirq);
   tl_machine_update_cpu (self, cpu);
 }
 

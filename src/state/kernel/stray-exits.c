@@ -8,33 +8,6 @@ static const char *const subjects[] = {
   [TL_STRAY_FUNCTION] = "function calls",
 };
 
-/* On a trace: a bit for each kind that it was found to have. */
-static GQuark
-found_kinds_quark (void)
-{
-  static gsize quark;
-
-  if (g_once_init_enter (&quark))
-    g_once_init_leave (&quark, g_quark_from_static_string ("tl-stray-kinds"));
-  return quark;
-}
-
-static gboolean
-is_first_of_kind (TlTrace *trace, TlStrayKind kind)
-{
-  for (;;)
-    {
-      gpointer found = g_object_get_qdata (G_OBJECT (trace), found_kinds_quark ());
-      gpointer with_this = GUINT_TO_POINTER (GPOINTER_TO_UINT (found) | 1u << kind);
-
-      if (with_this == found)
-        return FALSE;
-      if (g_object_replace_qdata (G_OBJECT (trace), found_kinds_quark (), found, with_this, NULL,
-                                  NULL))
-        return TRUE;
-    }
-}
-
 /* The cache brings back the warning of an earlier load, and a replay can then meet a later exit. */
 static gboolean
 is_listed (TlTrace *trace, const char *cause)
@@ -52,7 +25,8 @@ tl_warn_of_stray_exit (const TlEvent *event, TlStrayKind kind)
 {
   TlTrace *trace = event->klass->trace;
 
-  if (!is_first_of_kind (trace, kind))
+  /* The subject marks the trace as warned. */
+  if (!g_object_replace_data (G_OBJECT (trace), subjects[kind], NULL, trace, NULL, NULL))
     return;
 
   const char *file;

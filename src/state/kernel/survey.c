@@ -2,6 +2,7 @@
 
 #include "state/kernel/rules.h"
 #include "state/rules/dialect.h"
+#include "state/store/cache/record-table.h"
 
 #define SURVEY_KEY "tl-kernel-survey"
 
@@ -16,19 +17,19 @@
 
 /* The prev_state of a thread that stays runnable, where states are shifted. */
 #define SHIFTED_RUNNING 1
+/* That of "R+". */
+#define PREEMPTED 256
 
-/* What the events of a class tell before their stream's first switch. */
-typedef struct
+/* The variants of the rules. A sched_wakeup is often recorded by the CPU that it is for, and so
+ * goes missing with that CPU. A sched_waking is recorded by the waker, but not every trace has it.
+ */
+enum
 {
-  int nesting_step;
-  const TlField *tid, *procname; /* Contexts; both are nullable. */
-} Clues;
-
-/* A sched_wakeup is often recorded by the CPU that it is for, and so goes missing with that CPU.
- * A sched_waking is recorded by the waker, but not every trace has it. */
-static const char *const wakeup_names[] = { "sched_wakeup", "sched_waking" };
-
-#define N_WAKEUP_KINDS G_N_ELEMENTS (wakeup_names)
+  OTHER,
+  SWITCH,
+  WAKEUP,
+  WAKING
+};
 
 enum
 {
@@ -46,35 +47,41 @@ enum
 
 static const TlRule rules[] = {
   { "sched_switch",
-    .fields = { "prev_tid|prev_pid", "next_tid|next_pid", "?prev_comm", "?prev_state" } },
-  { "sched_wakeup|sched_waking", .fields = { "tid|pid", "target_cpu" } },
+    .fields = { "prev_tid|prev_pid", "next_tid|next_pid", "?prev_comm", "?prev_state" },
+    .variant = SWITCH },
+  { "sched_wakeup", .fields = { "tid|pid", "target_cpu" }, .variant = WAKEUP },
+  { "sched_waking", .fields = { "tid|pid", "target_cpu" }, .variant = WAKING },
+  { "*", .variant = OTHER },
   { NULL },
 };
 
+/* How the events of a class are read. */
 typedef struct
 {
-  TlBoundRule bound;  /* Its class is NULL if the trace has none. */
-  GHashTable *counts; /* By a CPU and a TID, as one 64-bit key. */
-} Wakeups;
+  TlBoundRule bound; /* Its rule is NULL until the class has an event. */
+  int nesting_step;
+  const TlField *tid, *procname; /* Contexts; both are nullable. */
+} Clues;
 
 typedef struct
 {
   TlTrace *trace;
   GCancellable *cancellable;
-
-  TlBoundRule switches;
-  Wakeups wakeups[N_WAKEUP_KINDS];
-  gboolean has_namesakes; /* Some of those have other classes of the same name. */
+  guint switch_channel;
+  Clues *clues; /* By the id of a class. */
 
   gboolean has_binary_states; /* They are the kernel's numbers, and not from its letters. */
   TlStateShift state_shift;
+  gboolean has_running, has_preempted; /* The letters R and R+. */
 
   guint64 n_switches; /* Those that follow another with no loss between. */
   guint64 n_breaks;
-  GHashTable *broken_tids;   /* On either side of a break. */
-  GHashTable *pairs;         /* Nullable: each switch's two TIDs, as one 64-bit key. */
+  GHashTable *broken_tids; /* On either side of a break. */
+  gboolean wants_pairs;
+  TlRecordTable pairs;       /* Each is the two TIDs of a switch. */
   GHashTable *recorded_cpus; /* Those with an event or a loss. */
-  GHashTable *clues;         /* By event class. */
+  TlRecordTable wakeups;     /* Each is a CPU and a TID, and the channel and kind of the event. */
+  GHashTable *twice_woken_cpus;
 } Surveyor;
 
 /* How far the reading of one stream has come. */
@@ -90,26 +97,6 @@ typedef struct
   gboolean has_context_tid; /* An event has named its thread. */
 } Progress;
 
-static gint64 *
-new_pair (gint32 high, gint32 low)
-{
-  gint64 pair = (gint64) ((guint64) (guint32) high << 32 | (guint32) low);
-
-  return g_memdup2 (&pair, sizeof pair);
-}
-
-static gint32
-get_high (const gint64 *pair)
-{
-  return (gint32) ((guint64) *pair >> 32);
-}
-
-static gint32
-get_low (const gint64 *pair)
-{
-  return (gint32) *pair;
-}
-
 static void
 take_loss (Progress *progress, const TlLoss *loss)
 {
@@ -119,24 +106,6 @@ take_loss (Progress *progress, const TlLoss *loss)
     progress->start->covered_from = progress->start->first_since = progress->lost_until;
   else
     progress->seeks_first_switch = FALSE;
-}
-
-static gboolean
-is_namesake (const TlEventClass *klass, const TlEventClass *bound)
-{
-  return bound != NULL && klass != bound && klass->channel == bound->channel &&
-         g_str_equal (klass->name, bound->name);
-}
-
-/* An export has a class for each shape of an event, such as each depth of its call stack. */
-static void
-follow_namesakes (Surveyor *self, const TlEventClass *klass)
-{
-  if (is_namesake (klass, self->switches.klass))
-    tl_rules_match (rules, klass, &self->switches);
-  for (gsize i = 0; i < N_WAKEUP_KINDS; i++)
-    if (is_namesake (klass, self->wakeups[i].bound.klass))
-      tl_rules_match (rules, klass, &self->wakeups[i].bound);
 }
 
 /* @name is nullable. */
@@ -152,31 +121,34 @@ set_first_thread (TlStreamStart *start, const TlEvent *event, gint32 tid, const 
 }
 
 /* The idle thread never sleeps, so it leaves as 1 only where states are shifted. A binary state
- * is never 0 there. */
+ * is never 0 there, and text has either R, from trace-cmd, or R+, from the kernel. */
 static void
-take_state (Surveyor *self, const TlEvent *event)
+take_state (Surveyor *self, const TlEvent *event, const TlField *const *fields)
 {
-  if (self->state_shift != TL_SHIFT_UNKNOWN || self->switches.fields[PREV_STATE] == NULL)
+  if (self->state_shift != TL_SHIFT_UNKNOWN || fields[PREV_STATE] == NULL)
     return;
 
-  gboolean is_idle = tl_event_get_int (event, self->switches.fields[PREV_TID]) == 0;
-  gint64 state = tl_event_get_int (event, self->switches.fields[PREV_STATE]);
+  gboolean is_idle = tl_event_get_int (event, fields[PREV_TID]) == 0;
+  gint64 state = tl_event_get_int (event, fields[PREV_STATE]);
 
-  if (state == 0 && (is_idle || self->has_binary_states))
+  self->has_running |= state == 0;
+  self->has_preempted |= state == PREEMPTED;
+  if ((state == 0 && (is_idle || self->has_binary_states)) ||
+      (self->has_running && self->has_preempted))
     self->state_shift = TL_SHIFT_ABSENT;
   else if (state == SHIFTED_RUNNING && is_idle)
     self->state_shift = TL_SHIFT_PRESENT;
 }
 
 static void
-take_switch (Surveyor *self, Progress *progress, const TlEvent *event)
+take_switch (Surveyor *self, Progress *progress, const TlEvent *event, const TlField *const *fields)
 {
-  gint32 prev = tl_event_get_int (event, self->switches.fields[PREV_TID]);
-  gint32 next = tl_event_get_int (event, self->switches.fields[NEXT_TID]);
+  gint32 prev = tl_event_get_int (event, fields[PREV_TID]);
+  gint32 next = tl_event_get_int (event, fields[NEXT_TID]);
   gboolean is_covered = event->time >= progress->lost_until;
 
   if (progress->seeks_first_switch && is_covered)
-    set_first_thread (progress->start, event, prev, self->switches.fields[PREV_COMM]);
+    set_first_thread (progress->start, event, prev, fields[PREV_COMM]);
   progress->seeks_first_switch = FALSE;
 
   self->n_switches += progress->running != TL_TID_NONE;
@@ -186,48 +158,37 @@ take_switch (Surveyor *self, Progress *progress, const TlEvent *event)
       g_hash_table_add (self->broken_tids, GINT_TO_POINTER (progress->running));
       g_hash_table_add (self->broken_tids, GINT_TO_POINTER (prev));
     }
-  if (self->pairs != NULL)
-    g_hash_table_add (self->pairs, new_pair (prev, next));
+  if (self->wants_pairs)
+    tl_record_table_obtain (&self->pairs, (TlRecordKey){ prev, next });
   progress->running = is_covered ? next : TL_TID_NONE;
 }
 
-/* Returns: (nullable) */
-static const Wakeups *
-find_wakeups (const Surveyor *self, const TlEventClass *klass)
-{
-  for (gsize i = 0; i < N_WAKEUP_KINDS; i++)
-    if (self->wakeups[i].bound.klass == klass)
-      return &self->wakeups[i];
-  return NULL;
-}
-
+/* A thread that is woken twice has run in between. Once could be the trace's last moment. */
 static void
-take_wakeup (Surveyor *self, const TlEvent *event)
+take_wakeup (Surveyor *self, const TlEvent *event, const TlBoundRule *bound)
 {
-  const Wakeups *wakeups = find_wakeups (self, event->klass);
-  gint32 cpu = tl_event_get_int (event, wakeups->bound.fields[TARGET_CPU]);
+  gint32 cpu = tl_event_get_int (event, bound->fields[TARGET_CPU]);
+  guint32 tid = tl_event_get_int (event, bound->fields[WOKEN_TID]);
+  TlRecordKey key = { (guint64) cpu << 32 | tid,
+                      (guint64) event->klass->channel << 32 | bound->rule->variant };
+  guint n_before = self->wakeups.n_records;
 
-  if (g_hash_table_contains (self->recorded_cpus, GINT_TO_POINTER (cpu)))
-    return;
-
-  gint64 *key = new_pair (cpu, tl_event_get_int (event, wakeups->bound.fields[WOKEN_TID]));
-  guint count = GPOINTER_TO_UINT (g_hash_table_lookup (wakeups->counts, key));
-
-  g_hash_table_insert (wakeups->counts, key, GUINT_TO_POINTER (count + 1));
+  if (!g_hash_table_contains (self->recorded_cpus, GINT_TO_POINTER (cpu)) &&
+      tl_record_table_obtain (&self->wakeups, key) < n_before)
+    g_hash_table_add (self->twice_woken_cpus, GINT_TO_POINTER (cpu));
 }
 
 static const Clues *
 get_clues (Surveyor *self, const TlEventClass *klass)
 {
-  Clues *clues = g_hash_table_lookup (self->clues, klass);
+  Clues *clues = &self->clues[klass->id];
 
-  if (clues == NULL)
+  if (clues->bound.rule == NULL)
     {
-      clues = g_new (Clues, 1);
-      *clues = (Clues){ tl_rules_get_nesting_step (klass),
-                        tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "tid"),
-                        tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "procname") };
-      g_hash_table_insert (self->clues, (gpointer) klass, clues);
+      tl_rules_match (rules, klass, &clues->bound);
+      clues->nesting_step = tl_rules_get_nesting_step (klass);
+      clues->tid = tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "tid");
+      clues->procname = tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "procname");
     }
   return clues;
 }
@@ -250,10 +211,8 @@ take_context (Progress *progress, const TlEvent *event, const Clues *clues)
 }
 
 static void
-take_early_event (Surveyor *self, Progress *progress, const TlEvent *event)
+take_early_event (Progress *progress, const TlEvent *event, const Clues *clues)
 {
-  const Clues *clues = get_clues (self, event->klass);
-
   take_context (progress, event, clues);
 
   /* An exit without its entry shows that the stream began within a handler. */
@@ -268,18 +227,18 @@ take_early_event (Surveyor *self, Progress *progress, const TlEvent *event)
 static void
 take_event (Surveyor *self, Progress *progress, const TlEvent *event)
 {
-  if (self->has_namesakes)
-    follow_namesakes (self, event->klass);
+  const Clues *clues = get_clues (self, event->klass);
+  int kind = clues->bound.rule->variant;
 
-  if (event->klass == self->switches.klass)
-    take_state (self, event);
-  if (find_wakeups (self, event->klass) != NULL)
-    take_wakeup (self, event);
+  if (kind == SWITCH)
+    take_state (self, event, clues->bound.fields);
+  else if (kind != OTHER)
+    take_wakeup (self, event, &clues->bound);
 
-  if (event->klass == self->switches.klass && progress->follows_switches)
-    take_switch (self, progress, event);
+  if (kind == SWITCH && progress->follows_switches)
+    take_switch (self, progress, event, clues->bound.fields);
   else if (progress->seeks_first_switch)
-    take_early_event (self, progress, event);
+    take_early_event (progress, event, clues);
   progress->n_events++;
 }
 
@@ -287,7 +246,7 @@ take_event (Surveyor *self, Progress *progress, const TlEvent *event)
 static void
 read_stream (Surveyor *self, TlTracefile *tracefile, guint64 n_events, TlStreamStart *start)
 {
-  gboolean has_switches = tracefile->channel == self->switches.klass->channel;
+  gboolean has_switches = tracefile->channel == self->switch_channel;
   gboolean follows_switches = has_switches && tracefile->cpu != TL_CPU_NONE;
   Progress progress = { start, 0, follows_switches, follows_switches, TL_TIME_MIN, TL_TID_NONE };
   g_autoptr (TlBatch) batch = tl_batch_new (tracefile);
@@ -317,26 +276,24 @@ read_streams (Surveyor *self, guint64 n_events, TlSurvey *survey)
     read_stream (self, tl_trace_get_tracefile (self->trace, i), n_events, &survey->starts[i]);
 }
 
-/* A thread that is woken twice has run in between. Once could be the trace's last moment. */
 static gint32
 find_unrecorded_cpu (const Surveyor *self)
 {
-  gint32 lowest = TL_CPU_LIMIT;
-  GHashTableIter iter;
-  gpointer key, count;
-
   /* A stream without a CPU of its own can have the events of any. */
   if (g_hash_table_contains (self->recorded_cpus, GINT_TO_POINTER (TL_CPU_NONE)))
     return TL_CPU_NONE;
 
-  for (gsize i = 0; i < N_WAKEUP_KINDS; i++)
-    for (g_hash_table_iter_init (&iter, self->wakeups[i].counts);
-         g_hash_table_iter_next (&iter, &key, &count);)
-      if (GPOINTER_TO_UINT (count) > 1 && get_high (key) >= 0 &&
-          !g_hash_table_contains (self->recorded_cpus, GINT_TO_POINTER (get_high (key))))
-        lowest = MIN (lowest, get_high (key));
+  for (gint32 cpu = 0; cpu < TL_CPU_LIMIT; cpu++)
+    if (g_hash_table_contains (self->twice_woken_cpus, GINT_TO_POINTER (cpu)) &&
+        !g_hash_table_contains (self->recorded_cpus, GINT_TO_POINTER (cpu)))
+      return cpu;
+  return TL_CPU_NONE;
+}
 
-  return lowest < TL_CPU_LIMIT ? lowest : TL_CPU_NONE;
+static gboolean
+is_shift_possible (const Surveyor *self)
+{
+  return self->state_shift == TL_SHIFT_UNKNOWN && !self->has_binary_states;
 }
 
 static gboolean
@@ -353,12 +310,12 @@ static GHashTable *
 find_followed_tids (const Surveyor *self)
 {
   GHashTable *followed = g_hash_table_new (NULL, NULL);
-  GHashTableIter iter;
-  gpointer pair;
 
-  for (g_hash_table_iter_init (&iter, self->pairs); g_hash_table_iter_next (&iter, &pair, NULL);)
+  for (guint i = 0; i < self->pairs.n_records; i++)
     {
-      gpointer prev = GINT_TO_POINTER (get_high (pair)), next = GINT_TO_POINTER (get_low (pair));
+      const TlRecordKey *pair = tl_record_table_get (&self->pairs, i);
+      gpointer prev = GINT_TO_POINTER ((gint32) pair->high),
+               next = GINT_TO_POINTER ((gint32) pair->low);
       gboolean is_prev_broken = g_hash_table_contains (self->broken_tids, prev);
 
       if (is_prev_broken != g_hash_table_contains (self->broken_tids, next))
@@ -377,74 +334,52 @@ survey_free (gpointer data)
   g_free (survey);
 }
 
-static gboolean
-has_namesake (const TlEventClass *klass)
+/* Takes @survey over. Another thread may have been faster. */
+static void
+attach (TlTrace *trace, TlSurvey *survey, gboolean is_whole)
 {
-  return klass != NULL && tl_trace_find_event_class (klass->trace, klass->name, klass) != NULL;
-}
-
-static gboolean
-find_fields (Surveyor *self)
-{
-  const TlEventClass *switches = tl_dialect_find_class (self->trace, "sched_switch");
-
-  if (switches != NULL)
-    tl_rules_match (rules, switches, &self->switches);
-  self->has_namesakes = has_namesake (switches);
-
-  for (gsize i = 0; i < N_WAKEUP_KINDS; i++)
-    {
-      const TlEventClass *wakeups = tl_dialect_find_class (self->trace, wakeup_names[i]);
-
-      if (wakeups != NULL)
-        tl_rules_match (rules, wakeups, &self->wakeups[i].bound);
-      self->has_namesakes |= has_namesake (wakeups);
-    }
-  self->has_binary_states = tl_dialect_get_kernel_version (self->trace) != TL_RELEASE_UNKNOWN;
-  return self->switches.klass != NULL;
+  if (!is_whole ||
+      !g_object_replace_data (G_OBJECT (trace), SURVEY_KEY, NULL, survey, survey_free, NULL))
+    survey_free (survey);
 }
 
 static void
 survey_trace (TlTrace *trace, GCancellable *cancellable)
 {
-  guint n_tracefiles = tl_trace_get_n_tracefiles (trace);
-  Surveyor self = { trace, cancellable };
-
   if (tl_survey_peek (trace) != NULL || tl_traceset_is_live (tl_trace_get_traceset (trace)) ||
-      !tl_trace_is_from_kernel (trace) || !find_fields (&self))
+      !tl_trace_is_from_kernel (trace))
+    return;
+
+  const TlEventClass *switches = tl_dialect_find_class (trace, "sched_switch");
+  g_autofree Clues *clues = g_new0 (Clues, tl_trace_get_n_event_classes (trace));
+  Surveyor self = { trace, cancellable, switches ? switches->channel : 0, clues,
+                    tl_dialect_get_kernel_version (trace) != TL_RELEASE_UNKNOWN ||
+                        tl_dialect_is_lttng (trace) };
+
+  if (switches == NULL || get_clues (&self, switches)->bound.rule->variant != SWITCH)
     return;
 
   g_autoptr (GHashTable) broken_tids = self.broken_tids = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) recorded_cpus = self.recorded_cpus = g_hash_table_new (NULL, NULL);
-  g_autoptr (GPtrArray) counts =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) g_hash_table_unref);
-  g_autoptr (GHashTable) clues = self.clues = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autoptr (GHashTable) woken_cpus = self.twice_woken_cpus = g_hash_table_new (NULL, NULL);
+  guint n_tracefiles = tl_trace_get_n_tracefiles (trace);
   TlSurvey *survey = g_new0 (TlSurvey, 1);
 
-  for (gsize i = 0; i < N_WAKEUP_KINDS; i++)
-    {
-      self.wakeups[i].counts = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
-      g_ptr_array_add (counts, self.wakeups[i].counts);
-    }
-
-  survey->starts = g_new (TlStreamStart, n_tracefiles);
+  tl_record_table_init (&self.pairs, sizeof (TlRecordKey));
+  tl_record_table_init (&self.wakeups, sizeof (TlRecordKey));
+  survey->starts = g_new0 (TlStreamStart, n_tracefiles);
   read_streams (&self, 1 + SAMPLE_EVENTS / MAX (n_tracefiles, 1), survey);
-  survey->state_shift = self.state_shift;
   survey->unrecorded_cpu = find_unrecorded_cpu (&self);
 
-  if (has_only_some_threads (&self))
-    {
-      g_autoptr (GHashTable) pairs = self.pairs =
-          g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  self.wants_pairs = has_only_some_threads (&self);
+  if (self.wants_pairs || is_shift_possible (&self))
+    read_streams (&self, G_MAXUINT64, survey);
+  survey->followed_tids = self.wants_pairs ? find_followed_tids (&self) : NULL;
+  survey->state_shift = is_shift_possible (&self) ? TL_SHIFT_POSSIBLE : self.state_shift;
 
-      read_streams (&self, G_MAXUINT64, survey);
-      survey->followed_tids = find_followed_tids (&self);
-    }
-
-  /* Another thread may have been faster. */
-  if (g_cancellable_is_cancelled (cancellable) ||
-      !g_object_replace_data (G_OBJECT (trace), SURVEY_KEY, NULL, survey, survey_free, NULL))
-    survey_free (survey);
+  tl_record_table_clear (&self.pairs);
+  tl_record_table_clear (&self.wakeups);
+  attach (trace, survey, !g_cancellable_is_cancelled (cancellable));
 }
 
 gboolean
@@ -467,4 +402,59 @@ const TlSurvey *
 tl_survey_peek (TlTrace *trace)
 {
   return g_object_get_data (G_OBJECT (trace), SURVEY_KEY);
+}
+
+static void
+write_tid (gpointer tid, gpointer value, gpointer out)
+{
+  tl_bytes_put_int (out, GPOINTER_TO_INT (tid));
+}
+
+void
+tl_surveys_write (TlTraceset *traceset, GByteArray *out)
+{
+  for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
+    {
+      TlTrace *trace = tl_traceset_get_trace (traceset, i);
+      const TlSurvey *survey = tl_survey_peek (trace);
+
+      tl_bytes_put_uint (out, survey != NULL);
+      if (survey == NULL)
+        continue;
+
+      tl_bytes_put_blob (out, survey->starts,
+                         tl_trace_get_n_tracefiles (trace) * sizeof (TlStreamStart));
+      tl_bytes_put_uint (out, survey->state_shift);
+      tl_bytes_put_int (out, survey->unrecorded_cpu);
+      tl_bytes_put_int (
+          out, survey->followed_tids ? (gint64) g_hash_table_size (survey->followed_tids) : -1);
+      if (survey->followed_tids != NULL)
+        g_hash_table_foreach (survey->followed_tids, write_tid, out);
+    }
+}
+
+void
+tl_surveys_read (TlTraceset *traceset, TlByteReader *reader)
+{
+  for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
+    {
+      if (tl_bytes_take_uint (reader) == 0)
+        continue;
+
+      TlTrace *trace = tl_traceset_get_trace (traceset, i);
+      gsize size = tl_trace_get_n_tracefiles (trace) * sizeof (TlStreamStart);
+      TlSurvey *survey = g_new0 (TlSurvey, 1);
+
+      survey->starts = g_malloc (size);
+      reader->failed |= tl_bytes_take_into (reader, survey->starts, size) != size;
+      survey->state_shift = tl_bytes_take_uint (reader);
+      survey->unrecorded_cpu = tl_bytes_take_int (reader);
+
+      gint64 n_tids = tl_bytes_take_int (reader);
+
+      survey->followed_tids = n_tids >= 0 ? g_hash_table_new (NULL, NULL) : NULL;
+      for (; n_tids > 0 && !reader->failed; n_tids--)
+        g_hash_table_add (survey->followed_tids, GINT_TO_POINTER (tl_bytes_take_int (reader)));
+      attach (trace, survey, !reader->failed);
+    }
 }

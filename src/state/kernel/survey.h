@@ -19,7 +19,8 @@ typedef struct
 /* Whether each bit of a switch's prev_state is one too high, as in RHEL 8. */
 typedef enum
 {
-  TL_SHIFT_UNKNOWN,
+  TL_SHIFT_UNKNOWN,  /* The version of the kernel decides. */
+  TL_SHIFT_POSSIBLE, /* The whole trace does not tell, and it has no version. */
   TL_SHIFT_ABSENT,
   TL_SHIFT_PRESENT,
 } TlStateShift;
@@ -44,3 +45,7 @@ gboolean tl_survey_prepare (TlTraceset *traceset, GCancellable *cancellable);
  * ahead. The first function surveys @trace if needed; the second returns NULL until then. */
 const TlSurvey *tl_survey_get (TlTrace *trace);
 const TlSurvey *tl_survey_peek (TlTrace *trace);
+
+/* For the cache. Reading skips the traces that have been surveyed. */
+void tl_surveys_write (TlTraceset *traceset, GByteArray *out);
+void tl_surveys_read (TlTraceset *traceset, TlByteReader *reader);

@@ -11,6 +11,9 @@
 #define FIRST_HIGH_ADDRESS 0xe0000000
 #define LAST_HIGH_ADDRESS 0xffffefff
 
+/* How many later events are searched for an address that shows a program's word size. */
+#define MAX_LOOKAHEAD 256
+
 /* ftrace and perf can record each call twice: by its name, and in raw_syscalls by its number. */
 typedef enum
 {
@@ -100,7 +103,8 @@ on_named_entry (const TlEvent *event, gpointer data)
 TL_RARELY_CALLED static void
 learn_width (const TlBinding *binding, const TlEvent *event, TlThread *thread)
 {
-  const TlValue *list = tl_event_get_value (event, binding->bound.fields[ENTRY_ARGUMENTS]);
+  const TlField *field = binding->bound.fields[ENTRY_ARGUMENTS];
+  const TlValue *list = field ? tl_event_get_value (event, field) : NULL;
 
   if (list == NULL || list->type != TL_VALUE_ARRAY)
     return;
@@ -117,13 +121,6 @@ learn_width (const TlBinding *binding, const TlEvent *event, TlThread *thread)
       if (argument->u >= FIRST_HIGH_ADDRESS && argument->u <= LAST_HIGH_ADDRESS)
         thread->width = TL_WIDTH_32;
     }
-}
-
-static inline gboolean
-is_32_bit (const TlBinding *binding, const TlThread *thread)
-{
-  return thread->width == TL_WIDTH_UNKNOWN ? binding->has_32_bit_programs
-                                           : thread->width == TL_WIDTH_32;
 }
 
 static inline gboolean
@@ -148,6 +145,54 @@ name_number (const TlBinding *binding, gint32 number, gboolean is_32_bit)
     }
 
   return name;
+}
+
+/* The calls that follow on the CPU are the same program's, up to a switch or an exec. */
+TL_RARELY_CALLED static void
+learn_width_from_later_calls (const TlBinding *binding, const TlEvent *event, TlThread *thread)
+{
+  for (const TlEvent *next = event; next != NULL && next - event < MAX_LOOKAHEAD &&
+                                    next->klass != NULL && next->cpu == event->cpu;
+       next = tl_batch_peek_after (next))
+    {
+      if (g_str_equal (tl_dialect_get_name (next->klass), "sched_switch"))
+        return;
+      if (next->klass != event->klass)
+        continue;
+
+      gint32 number = tl_binding_get_int (binding, next, ENTRY_ID);
+
+      learn_width (binding, next, thread);
+      if (thread->width != TL_WIDTH_UNKNOWN ||
+          is_exec (binding, name_number (binding, number, TRUE)) ||
+          is_exec (binding, name_number (binding, number, FALSE)))
+        return;
+    }
+}
+
+/* A call keeps its number if its name depends on a word size that the arguments do not show. If
+ * they were left out of the trace, it has the word size of the program that recorded it. */
+static inline TlStringId
+name_entry (const TlBinding *binding, const TlEvent *event, TlThread *thread)
+{
+  gint32 number = tl_binding_get_int (binding, event, ENTRY_ID);
+
+  if (TL_UNLIKELY (thread->width == TL_WIDTH_UNKNOWN &&
+                   binding->bound.fields[ENTRY_ARGUMENTS] == NULL))
+    return name_number (binding, number, binding->has_32_bit_programs);
+
+  gboolean is_ambiguous =
+      thread->width == TL_WIDTH_UNKNOWN &&
+      name_number (binding, number, TRUE) != name_number (binding, number, FALSE);
+
+  if (TL_UNLIKELY (is_ambiguous))
+    learn_width_from_later_calls (binding, event, thread);
+  if (TL_LIKELY (!is_ambiguous || thread->width != TL_WIDTH_UNKNOWN))
+    return name_number (binding, number, thread->width == TL_WIDTH_32);
+
+  g_autofree char *text = g_strdup_printf (TL_UNNAMED_SYSCALL_PREFIX "%d", number);
+
+  return tl_string_table_intern (binding->state->strings, text, -1);
 }
 
 /* Returns: the name that the next event will give the call, or 0. */
@@ -175,15 +220,13 @@ on_numbered_entry (const TlEvent *event, gpointer data)
   if (thread == NULL)
     return TL_HOOK_CONTINUE;
 
-  if (TL_UNLIKELY (thread->width != TL_WIDTH_64 && binding->width == TL_WIDTH_UNKNOWN &&
-                   binding->bound.fields[ENTRY_ARGUMENTS] != NULL))
+  if (TL_UNLIKELY (thread->width != TL_WIDTH_64 && binding->width == TL_WIDTH_UNKNOWN))
     learn_width (binding, event, thread);
 
   TlStringId name = binding->has_named_entries ? peek_at_name (binding, event) : 0;
 
   if (name == 0)
-    name = name_number (binding, tl_binding_get_int (binding, event, ENTRY_ID),
-                        is_32_bit (binding, thread));
+    name = name_entry (binding, event, thread);
   if (TL_UNLIKELY (is_exec (binding, name)))
     thread->width = TL_WIDTH_UNKNOWN;
 
@@ -198,7 +241,8 @@ extend_result (const TlBinding *binding, const TlThread *thread, gint64 result)
   TlWidth width = binding->width;
 
   if (width == TL_WIDTH_UNKNOWN)
-    width = is_32_bit (binding, thread) ? TL_WIDTH_32 : thread->width;
+    width = thread->width == TL_WIDTH_UNKNOWN && binding->has_32_bit_programs ? TL_WIDTH_32
+                                                                              : thread->width;
   if (width == TL_WIDTH_64 || result < G_MININT32 || result > G_MAXUINT32)
     return result;
   if (result < 0)
@@ -237,7 +281,7 @@ leave (const TlBinding *binding, const TlEvent *event, EventKind kind)
       (binding->name == 0 || binding->name == thread->syscall ||
        thread->syscall_events == NUMBERED))
     {
-      gint64 result = tl_binding_get_optional_int (binding, event, EXIT_RESULT, 0);
+      gint64 result = tl_bound_rule_get_int (&binding->bound, event, EXIT_RESULT, 0);
 
       /* The most negative true result is a process group, from fcntl(). */
       if (TL_UNLIKELY (result > G_MAXINT32 || result < -TL_TID_LIMIT))
@@ -261,7 +305,7 @@ on_named_exit (const TlEvent *event, gpointer data)
 TL_RARELY_CALLED static void
 learn_width_from_exec (const TlBinding *binding, const TlEvent *event, TlThread *thread)
 {
-  gint32 number = tl_binding_get_optional_int (binding, event, EXIT_ID, -1);
+  gint32 number = tl_bound_rule_get_int (&binding->bound, event, EXIT_ID, -1);
 
   if (is_exec (binding, name_number (binding, number, TRUE)))
     thread->width = TL_WIDTH_32;
@@ -326,9 +370,13 @@ prepare_exit (gpointer data)
  * names have a "ret", they are exits. */
 const TlRule tl_syscall_rules[] = {
   { "syscall_entry_*|compat_syscall_entry_*|sys_enter_*", on_named_entry },
-  { "syscall_exit_*|compat_syscall_exit_*|exit_syscall", on_named_exit, { "?ret" }, prepare_exit },
-  { "sys_exit", on_numbered_exit, { "ret", "?id" }, prepare_exit },
-  { "sys_exit_*", on_named_exit, { "ret" }, prepare_exit },
+  { "syscall_exit_*|compat_syscall_exit_*|exit_syscall",
+    on_named_exit,
+    { "?ret" },
+    prepare_exit,
+    .is_essential = TRUE },
+  { "sys_exit", on_numbered_exit, { "ret", "?id" }, prepare_exit, .is_essential = TRUE },
+  { "sys_exit_*", on_named_exit, { "ret" }, prepare_exit, .is_essential = TRUE },
   { "sys_enter", on_numbered_entry, { "id", "?args" }, prepare_numbered_entry },
   { "sys_*|compat_sys_*", on_named_entry },
   { NULL },

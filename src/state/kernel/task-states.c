@@ -64,6 +64,8 @@ tl_task_states_get_encoding (TlTrace *trace)
 
   if (shift == TL_SHIFT_PRESENT)
     return TL_STATES_SHIFTED;
+  if (shift == TL_SHIFT_POSSIBLE)
+    return TL_STATES_MAYBE_SHIFTED;
   return shift == TL_SHIFT_ABSENT && encoding == TL_STATES_SHIFTED ? TL_STATES_REPORTED : encoding;
 }
 
@@ -100,11 +102,13 @@ tl_task_states_decode_rare (TlStateEncoding encoding, gint64 state, gboolean is_
 {
   if (encoding == TL_STATES_SHIFTED && state == SHIFTED_RUNNING)
     return TL_LEAVES_RUNNABLE;
-  if (encoding == TL_STATES_SHIFTED && (state == REPORTED_PREEMPTED || state == 0))
+  if (encoding == TL_STATES_MAYBE_SHIFTED && state == SHIFTED_RUNNING)
+    return TL_LEAVES_RUNNABLE_OR_BLOCKED;
+  if (encoding >= TL_STATES_SHIFTED && (state == REPORTED_PREEMPTED || state == 0))
     return TL_LEAVES_PREEMPTED_OR_IDLE; /* trace-cmd prints that bit as R. */
   if (means_dead (encoding, state) || (is_exiting && means_dead_in_any_encoding (state)))
     return TL_LEAVES_DEAD;
-  if (state == TEXT_X)
+  if (state == TEXT_X || (encoding == TL_STATES_MAYBE_SHIFTED && state == REPORTED_PARKED))
     return TL_LEAVES_DEAD_OR_PARKED;
 
   /* Preemption is a lone bit above the states, wherever that kernel has it. */

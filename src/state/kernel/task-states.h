@@ -11,6 +11,7 @@ typedef enum
   TL_LEAVES_DEAD,
   TL_LEAVES_DEAD_OR_PARKED,
   TL_LEAVES_PREEMPTED_OR_IDLE, /* Idle is a kernel thread's sleep: I in ps. */
+  TL_LEAVES_RUNNABLE_OR_BLOCKED,
 } TlLeaving;
 
 typedef enum
@@ -21,6 +22,7 @@ typedef enum
   TL_STATES_RAW_FROM_4_14, /* ...which old LTTng went on recording after the bits had moved. */
   TL_STATES_INDEX,         /* Two kernel bugs: the letter's index... */
   TL_STATES_SHIFTED,       /* ...and its bit, one too high, which RHEL 8 kept for years. */
+  TL_STATES_MAYBE_SHIFTED, /* Text that does not show whether they are that, or reported. */
 } TlStateEncoding;
 
 /* It uses the trace's survey, so call tl_survey_prepare() first. */
@@ -34,7 +36,7 @@ static inline TlLeaving
 tl_task_states_decode (TlStateEncoding encoding, gint64 prev_state, gboolean is_exiting)
 {
   /* Running, sleeping, and waiting for the disk. */
-  if (TL_LIKELY ((guint64) prev_state <= 2 && encoding != TL_STATES_SHIFTED))
+  if (TL_LIKELY ((guint64) prev_state <= 2 && encoding < TL_STATES_SHIFTED))
     return prev_state == 0 ? TL_LEAVES_RUNNABLE : TL_LEAVES_BLOCKED;
 
   return tl_task_states_decode_rare (encoding, prev_state, is_exiting);

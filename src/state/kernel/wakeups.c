@@ -16,7 +16,7 @@ get_thread (const TlBinding *binding, const TlEvent *event)
 void
 tl_binding_settle_doubt (const TlBinding *binding, TlThread *thread, TlThreadStatus status)
 {
-  thread->is_preempted_or_idle = FALSE;
+  thread->is_preempted_or_asleep = FALSE;
   if (thread->status != TL_THREAD_UNKNOWN || thread->woken_at < binding->host->lost_until ||
       thread->woken_at == TL_TIME_NONE || !(binding->has_waking || binding->has_wakeup))
     return;
@@ -173,7 +173,7 @@ on_waking (const TlEvent *event, gpointer data)
   if (thread == NULL)
     return TL_HOOK_CONTINUE;
 
-  if (TL_UNLIKELY (thread->is_preempted_or_idle))
+  if (TL_UNLIKELY (thread->is_preempted_or_asleep))
     tl_binding_settle_doubt (binding, thread, TL_THREAD_BLOCKED);
 
   if (TL_UNLIKELY (tl_thread_is_on_cpu (thread)))
@@ -208,7 +208,7 @@ on_wakeup (const TlEvent *event, gpointer data)
   TlCpuId target = get_target_cpu (binding, event, thread);
 
   tl_binding_refresh_thread (binding, event, 0, thread);
-  if (TL_UNLIKELY (thread->is_preempted_or_idle))
+  if (TL_UNLIKELY (thread->is_preempted_or_asleep))
     tl_binding_settle_doubt (binding, thread, TL_THREAD_BLOCKED);
 
   /* A gap, or the start of the trace, hid a sched_waking that came before it left its CPU. */
@@ -322,11 +322,13 @@ const TlRule tl_wakeup_rules[] = {
   { "sched_waking",
     on_waking,
     { "tid|pid", "?comm", NULL, "?target_cpu" },
-    tl_interrupt_flags_prepare },
+    tl_interrupt_flags_prepare,
+    .is_essential = TRUE },
   { "sched_wakeup",
     on_wakeup,
     { "tid|pid", "?comm", "?prio", "?target_cpu" },
-    tl_interrupt_flags_prepare },
+    tl_interrupt_flags_prepare,
+    .is_essential = TRUE },
   { "sched_wakeup_new",
     on_wakeup_new,
     { "tid|pid", "?comm", "?prio", "?target_cpu" },

@@ -32,27 +32,27 @@ struct _TlCheckpoints
   GByteArray *bytes; /* Kept, as fresh pages cost more than filling them does. */
 };
 
+static void
+free_checkpoints (gpointer data)
+{
+  TlCheckpoints *self = data;
+
+  g_mutex_clear (&self->mutex);
+  g_byte_array_unref (self->bytes);
+  g_free (self);
+}
+
 TlCheckpoints *
-tl_checkpoints_new (TlBlockFile *blocks)
+tl_checkpoints_new (TlBlockFile *blocks, TlKeeper *keeper)
 {
   TlCheckpoints *self = g_new0 (TlCheckpoints, 1);
 
   self->blocks = blocks;
-  self->items = g_array_new (FALSE, FALSE, sizeof (TlCheckpoint));
-  self->open_states = g_array_new (FALSE, FALSE, sizeof (OpenState));
+  self->items = tl_keeper_add_array (keeper, sizeof (TlCheckpoint));
+  self->open_states = tl_keeper_add_array (keeper, sizeof (OpenState));
   self->bytes = g_byte_array_new ();
   g_mutex_init (&self->mutex);
-  return self;
-}
-
-void
-tl_checkpoints_free (TlCheckpoints *self)
-{
-  g_mutex_clear (&self->mutex);
-  g_array_unref (self->items);
-  g_array_unref (self->open_states);
-  g_byte_array_unref (self->bytes);
-  g_free (self);
+  return tl_keeper_add (keeper, self, NULL, NULL, free_checkpoints);
 }
 
 void
@@ -106,7 +106,7 @@ tl_checkpoints_add_open (TlCheckpoints *self, guint owner, TlAnalysis *analysis)
       index - open.checkpoint <= open.bytes.size / OPEN_BYTES_PER_SEGMENT)
     return;
 
-  TL_ANALYSIS_GET_CLASS (analysis)->save_open (analysis, g_byte_array_set_size (self->bytes, 0));
+  analysis->type->save_open (analysis, g_byte_array_set_size (self->bytes, 0));
   open = (OpenState){ owner, index, tl_long_block_store (self->blocks, self->bytes) };
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
@@ -179,18 +179,4 @@ tl_checkpoints_restore (TlCheckpoints *self, guint index, TlTracesetContext *con
   g_autoptr (TlPosition) position = tl_position_read (&reader);
 
   tl_traceset_context_seek_position (context, position);
-}
-
-void
-tl_checkpoints_write (TlCheckpoints *self, GByteArray *out)
-{
-  tl_bytes_put_array (out, self->items);
-  tl_bytes_put_array (out, self->open_states);
-}
-
-void
-tl_checkpoints_read (TlCheckpoints *self, TlByteReader *reader)
-{
-  tl_bytes_take_array (reader, self->items);
-  tl_bytes_take_array (reader, self->open_states);
 }

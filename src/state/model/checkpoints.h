@@ -17,8 +17,8 @@ typedef struct
   guint64 base; /* The latest checkpoint, this one included, whose snapshot is whole. */
 } TlCheckpoint;
 
-TlCheckpoints *tl_checkpoints_new (TlBlockFile *blocks);
-void tl_checkpoints_free (TlCheckpoints *self);
+/* Returns: (transfer none): @keeper owns them. */
+TlCheckpoints *tl_checkpoints_new (TlBlockFile *blocks, TlKeeper *keeper);
 
 void tl_checkpoints_add (TlCheckpoints *self, TlTime time, TlTracesetContext *context,
                          TlKernelState *state);
@@ -37,6 +37,3 @@ guint tl_checkpoints_count_until (TlCheckpoints *self, TlTime time, guint64 ordi
 
 void tl_checkpoints_restore (TlCheckpoints *self, guint index, TlTracesetContext *context,
                              TlKernelState *state);
-
-void tl_checkpoints_write (TlCheckpoints *self, GByteArray *out);
-void tl_checkpoints_read (TlCheckpoints *self, TlByteReader *reader);

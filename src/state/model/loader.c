@@ -71,8 +71,7 @@ tl_loader_new (TlModel *model)
   tl_traceset_context_set_read_ahead (context, TRUE);
 
   for (guint i = 0; i < model->analyses->len; i++)
-    TL_ANALYSIS_GET_CLASS (model->analyses->pdata[i])
-        ->subscribe (model->analyses->pdata[i], context, self->state);
+    model->analysis_list[i].type->subscribe (model->analyses->pdata[i], context, self->state);
 
   return self;
 }
@@ -99,19 +98,14 @@ end_segment (TlLoader *self)
   TlTracesetContext *context = TL_TRACESET_CONTEXT (self);
   TlModel *model = self->model;
   TlTime end = tl_traceset_context_get_time (context) + 1;
-  guint index = tl_checkpoints_get_length (model->checkpoints);
 
   for (guint i = 0; i < model->analyses->len; i++)
-    {
-      TlAnalysisClass *klass = TL_ANALYSIS_GET_CLASS (model->analyses->pdata[i]);
-
-      if (klass->end_segment != NULL)
-        klass->end_segment (model->analyses->pdata[i], index, end);
-    }
+    if (model->analysis_list[i].type->end_segment != NULL)
+      model->analysis_list[i].type->end_segment (model->analyses->pdata[i], end);
 
   tl_checkpoints_add (model->checkpoints, end, context, self->state);
   for (guint i = 0; i < model->analyses->len; i++)
-    if (TL_ANALYSIS_GET_CLASS (model->analyses->pdata[i])->save_open != NULL)
+    if (model->analysis_list[i].type->save_open != NULL)
       tl_checkpoints_add_open (model->checkpoints, i, model->analyses->pdata[i]);
   self->segment_first = tl_traceset_context_get_ordinal (context);
 }
@@ -164,12 +158,8 @@ finish (TlLoader *self)
   tl_traceset_context_end (context);
 
   for (guint i = 0; i < model->analyses->len; i++)
-    {
-      TlAnalysisClass *klass = TL_ANALYSIS_GET_CLASS (model->analyses->pdata[i]);
-
-      if (klass->finish != NULL)
-        klass->finish (model->analyses->pdata[i], model->range.end);
-    }
+    if (model->analysis_list[i].type->finish != NULL)
+      model->analysis_list[i].type->finish (model->analyses->pdata[i], model->range.end);
 
   publish (self);
   tl_history_sync (model->history);
@@ -198,11 +188,11 @@ read_events (TlLoader *self, GCancellable *cancellable)
 gboolean
 tl_model_load (TlModel *self, GCancellable *cancellable, GError **error)
 {
-  /* Before the lock, since it can read for long. Replays of a cached model need it too. */
-  tl_survey_prepare (self->traceset, cancellable);
   if (self->is_from_cache)
     return TRUE;
 
+  /* Before the lock, since it can read for long. */
+  tl_survey_prepare (self->traceset, cancellable);
   tl_model_begin_writing (self);
 
   g_autoptr (TlLoader) loader = tl_loader_new (self);
@@ -224,7 +214,7 @@ tl_model_load (TlModel *self, GCancellable *cancellable, GError **error)
   if (is_cancelled)
     return FALSE;
 
-  tl_model_save (self);
+  tl_cache_entry_commit (self->cache_entry, self->blocks, self->keeper);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   self->is_loaded = TRUE;

@@ -3,7 +3,6 @@
 
 #include "state/model/checkpoints.h"
 #include "state/model/model.h"
-#include "state/store/cache/cache-entry.h"
 
 /* A read-write lock in which readers have priority. The loader writes for one batch at a time. */
 struct _TlModelLock
@@ -21,7 +20,7 @@ struct _TlModel
   GObject parent_instance;
 
   TlTraceset *traceset;
-  GArray *analysis_types;
+  const TlAnalysis *analysis_list;
   TlCacheEntry *cache_entry;
   GPtrArray *opening_warnings;
   guint64 segment_length;
@@ -29,6 +28,7 @@ struct _TlModel
   TlModelLock lock;
 
   TlBlockFile *blocks;
+  TlKeeper *keeper; /* Owns the next three, and the analyses. */
   TlStringTable *strings;
   TlHistory *history;
   TlCheckpoints *checkpoints; /* One at the end of each segment. */
@@ -42,6 +42,3 @@ struct _TlModel
 
 void tl_model_begin_writing (TlModel *self);
 void tl_model_end_writing (TlModel *self);
-
-/* Leaves the results in the cache. */
-void tl_model_save (TlModel *self);

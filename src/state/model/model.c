@@ -1,34 +1,16 @@
 /* The model's parts, its lock, and its stored form. loader.c fills it from the events. */
+#include "state/kernel/survey.h"
 #include "state/model/model-private.h"
 
 #define DEFAULT_SEGMENT_LENGTH 50000
 
 G_DEFINE_FINAL_TYPE (TlModel, tl_model, G_TYPE_OBJECT)
 
-/* Takes @blocks over. */
-static void
-create_stores (TlModel *self, TlBlockFile *blocks)
-{
-  self->blocks = blocks;
-  self->strings = tl_string_table_new ();
-  self->history = tl_history_new (blocks);
-  self->checkpoints = tl_checkpoints_new (blocks);
-  self->range = (TlRange){ 0, 0 };
-  self->n_events = 0;
-
-  self->analyses = g_ptr_array_new_with_free_func (g_object_unref);
-  for (guint i = 0; i < self->analysis_types->len; i++)
-    g_ptr_array_add (self->analyses,
-                     tl_analysis_new (g_array_index (self->analysis_types, GType, i), self));
-}
-
 static void
 free_stores (TlModel *self)
 {
+  tl_keeper_free (self->keeper);
   g_ptr_array_unref (self->analyses);
-  tl_checkpoints_free (self->checkpoints);
-  tl_history_free (self->history);
-  tl_string_table_free (self->strings);
   tl_block_file_free (self->blocks);
 }
 
@@ -40,7 +22,6 @@ tl_model_finalize (GObject *object)
   free_stores (self);
   tl_cache_entry_free (self->cache_entry);
   g_ptr_array_unref (self->opening_warnings);
-  g_array_unref (self->analysis_types);
   g_object_unref (self->traceset);
   g_mutex_clear (&self->mutex);
   g_mutex_clear (&self->lock.mutex);
@@ -104,27 +85,46 @@ read_warnings (TlModel *self, TlByteReader *reader)
     }
 }
 
-void
-tl_model_save (TlModel *self)
+static void
+free_analysis (gpointer data)
 {
-  if (!tl_cache_entry_is_wanted (self->cache_entry))
-    return;
+  TlAnalysis *analysis = data;
 
-  GByteArray *out = g_byte_array_new ();
+  if (analysis->type->clear != NULL)
+    analysis->type->clear (analysis);
+  g_free (analysis);
+}
 
-  tl_string_table_write (self->strings, out);
-  tl_history_write (self->history, out);
-  tl_checkpoints_write (self->checkpoints, out);
-  tl_bytes_put_int (out, self->range.begin);
-  tl_bytes_put_int (out, self->range.end);
-  tl_bytes_put_uint (out, self->n_events);
-  for (guint i = 0; i < self->analyses->len; i++)
-    TL_ANALYSIS_GET_CLASS (self->analyses->pdata[i])->write (self->analyses->pdata[i], out);
-  write_warnings (self, out);
+/* Takes @blocks over. */
+static void
+create_stores (TlModel *self, TlBlockFile *blocks)
+{
+  TlKeeper *keeper = self->keeper = tl_keeper_new ();
 
-  g_autoptr (GBytes) trailer = g_byte_array_free_to_bytes (out);
+  self->blocks = blocks;
+  self->strings = tl_keeper_add_strings (keeper);
+  self->history = tl_keeper_add (keeper, tl_history_new (blocks), (TlWriteFunc) tl_history_write,
+                                 (TlReadFunc) tl_history_read, (GDestroyNotify) tl_history_free);
+  self->checkpoints = tl_checkpoints_new (blocks, keeper);
+  self->range = (TlRange){ 0, 0 };
+  self->n_events = 0;
+  tl_keeper_add_value (keeper, &self->range, sizeof self->range);
+  tl_keeper_add_value (keeper, &self->n_events, sizeof self->n_events);
 
-  tl_cache_entry_commit (self->cache_entry, self->blocks, trailer);
+  self->analyses = g_ptr_array_new ();
+  for (const TlAnalysis *listed = self->analysis_list; listed->type != NULL; listed++)
+    {
+      TlAnalysis *analysis = g_malloc0 (listed->type->size);
+
+      *analysis = (TlAnalysis){ listed->type, listed->variant, self };
+      g_ptr_array_add (self->analyses, tl_keeper_add (keeper, analysis, NULL, NULL, free_analysis));
+      analysis->type->init (analysis, keeper);
+    }
+
+  /* These come last, since reading them changes the traceset. */
+  tl_keeper_add (keeper, self->traceset, (TlWriteFunc) tl_surveys_write,
+                 (TlReadFunc) tl_surveys_read, NULL);
+  tl_keeper_add (keeper, self, (TlWriteFunc) write_warnings, (TlReadFunc) read_warnings, NULL);
 }
 
 static gboolean
@@ -139,30 +139,19 @@ restore (TlModel *self)
   TlByteReader reader = tl_byte_reader_for (trailer);
 
   create_stores (self, blocks);
-  tl_string_table_read (self->strings, &reader);
-  tl_history_read (self->history, &reader);
-  tl_checkpoints_read (self->checkpoints, &reader);
-  self->range.begin = tl_bytes_take_int (&reader);
-  self->range.end = tl_bytes_take_int (&reader);
-  self->n_events = tl_bytes_take_uint (&reader);
-  for (guint i = 0; i < self->analyses->len && !reader.failed; i++)
-    TL_ANALYSIS_GET_CLASS (self->analyses->pdata[i])->read (self->analyses->pdata[i], &reader);
-  read_warnings (self, &reader);
-
+  tl_keeper_read (self->keeper, &reader);
   if (reader.failed)
     free_stores (self);
   return !reader.failed;
 }
 
 TlModel *
-tl_model_new_with_analyses (TlTraceset *traceset, TlModelFlags flags, const GType *types,
-                            guint n_types)
+tl_model_new_with_analyses (TlTraceset *traceset, TlModelFlags flags, const TlAnalysis *analyses)
 {
   TlModel *self = g_object_new (TL_TYPE_MODEL, NULL);
 
   self->traceset = g_object_ref (traceset);
-  self->analysis_types =
-      g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (GType)), types, n_types);
+  self->analysis_list = analyses;
   self->cache_entry = tl_cache_entry_new (traceset, !(flags & TL_MODEL_NO_CACHE));
   self->is_from_cache = self->is_loaded = restore (self);
   if (!self->is_from_cache)
@@ -263,11 +252,17 @@ tl_model_get_blocks (TlModel *self)
   return self->blocks;
 }
 
+TlCacheEntry *
+tl_model_new_cache_entry (TlModel *self, const char *key)
+{
+  return tl_cache_entry_new_beside (self->cache_entry, key);
+}
+
 gpointer
-tl_model_get_analysis (TlModel *self, GType type)
+tl_model_get_analysis (TlModel *self, gconstpointer key)
 {
   for (guint i = 0; i < self->analyses->len; i++)
-    if (G_OBJECT_TYPE (self->analyses->pdata[i]) == type)
+    if (self->analysis_list[i].type == key || self->analysis_list[i].variant == key)
       return self->analyses->pdata[i];
 
   g_return_val_if_reached (NULL);

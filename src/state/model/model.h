@@ -9,6 +9,7 @@
 #pragma once
 
 #include "state/model/analysis.h"
+#include "state/store/cache/cache-entry.h"
 #include "state/store/history/history.h"
 
 #include <gio/gio.h>
@@ -23,10 +24,10 @@ typedef enum
 } TlModelFlags;
 
 /* Takes its results from the cache if that matches, so it can block: call it where the traceset
- * was opened. The analyses subscribe in the order of their @types, which must be the same for all
- * models that share a cache. */
-TlModel *tl_model_new_with_analyses (TlTraceset *traceset, TlModelFlags flags, const GType *types,
-                                     guint n_types);
+ * was opened. @analyses is static and ends with an empty one. They subscribe in that order, which
+ * must be the same for all models that share a cache. */
+TlModel *tl_model_new_with_analyses (TlTraceset *traceset, TlModelFlags flags,
+                                     const TlAnalysis *analyses);
 
 /* Reads the events, unless the results came from the cache. It blocks until the last event, or
  * until a growing traceset stops growing. It fails only if cancelled, and keeps what it has
@@ -55,8 +56,11 @@ TlHistory *tl_model_get_history (TlModel *self);
 TlStringTable *tl_model_get_strings (TlModel *self);
 TlBlockFile *tl_model_get_blocks (TlModel *self);
 
-/* Returns: (transfer none): the analysis of that type. */
-gpointer tl_model_get_analysis (TlModel *self, GType type);
+/* Returns: (transfer full): a cache file for the analysis on demand that @key names. */
+TlCacheEntry *tl_model_new_cache_entry (TlModel *self, const char *key);
+
+/* Returns: (transfer none): the analysis that has @key as its type or its variant. */
+gpointer tl_model_get_analysis (TlModel *self, gconstpointer key);
 
 /* For an analysis to read its own fields. Readers share the lock, and can nest it. Taking it waits
  * for no more than a batch of events; holding it pauses loading.

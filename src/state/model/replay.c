@@ -3,19 +3,12 @@
 #include "state/kernel/snapshot.h"
 #include "state/model/model-private.h"
 
-struct _TlReplay
-{
-  TlModel *model;
-  TlTracesetContext *context;
-  TlKernelState *state;
-};
-
 TlReplay *
 tl_replay_new (TlModel *model)
 {
   TlReplay *self = g_new0 (TlReplay, 1);
 
-  self->model = g_object_ref (model);
+  self->model = model;
   self->context = tl_traceset_context_new (model->traceset);
   self->state = tl_kernel_state_new (self->context, model->strings);
   tl_traceset_context_begin (self->context);
@@ -27,20 +20,7 @@ tl_replay_free (TlReplay *self)
 {
   g_object_unref (self->context);
   tl_kernel_state_free (self->state);
-  g_object_unref (self->model);
   g_free (self);
-}
-
-TlTracesetContext *
-tl_replay_get_context (TlReplay *self)
-{
-  return self->context;
-}
-
-TlKernelState *
-tl_replay_get_state (TlReplay *self)
-{
-  return self->state;
 }
 
 /* Goes to the last checkpoint before the target, unless the context is on its way from there. */

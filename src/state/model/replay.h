@@ -5,15 +5,18 @@
 
 #include "state/model/model.h"
 
-typedef struct _TlReplay TlReplay;
+typedef struct
+{
+  TlModel *model;
+  /* Add hooks to this, and run it with tl_traceset_context_middle(). Its ordinal is always known.
+   */
+  TlTracesetContext *context;
+  TlKernelState *state;
+} TlReplay;
 
-/* It starts before the first event, with its context begun. */
+/* It starts before the first event, with its context begun. @model must outlive it. */
 TlReplay *tl_replay_new (TlModel *model);
 void tl_replay_free (TlReplay *self);
-
-/* Add hooks to this, and run it with tl_traceset_context_middle(). Its ordinal is always known. */
-TlTracesetContext *tl_replay_get_context (TlReplay *self);
-TlKernelState *tl_replay_get_state (TlReplay *self);
 
 /* During a seek, none of the caller's hooks or observers run, except class hooks. */
 

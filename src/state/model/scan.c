@@ -46,7 +46,7 @@ wait_for_events (TlScan *self, gboolean was_growing)
 static gboolean
 step (TlScan *self, TlReplay *replay, TlTime *first)
 {
-  TlTracesetContext *context = tl_replay_get_context (replay);
+  TlTracesetContext *context = replay->context;
   /* Asked first: events that come just before the growth ends must not be missed. */
   gboolean was_growing = tl_traceset_is_growing (tl_traceset_context_get_traceset (context));
   TlTime next = tl_traceset_context_get_next_time (context);
@@ -78,8 +78,7 @@ tl_scan_run (TlScan *self, TlReplay *replay, GError **error)
 
   if (!self->is_slice)
     tl_scan_set_progress (self->cancellable, 0);
-  tl_survey_prepare (tl_traceset_context_get_traceset (tl_replay_get_context (replay)),
-                     self->cancellable);
+  tl_survey_prepare (tl_traceset_context_get_traceset (replay->context), self->cancellable);
   while (!g_cancellable_set_error_if_cancelled (self->cancellable, error))
     if (!step (self, replay, &first))
       return TRUE;

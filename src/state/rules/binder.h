@@ -21,6 +21,8 @@ typedef struct
   void (*prepare) (gpointer binding);
   int variant;  /* Tells apart the rules that share a hook. */
   int priority; /* 0 for the one that the caller of tl_rule_attach() gives. */
+  /* The table's analysis can measure nothing unless a trace has events for such a rule. */
+  gboolean is_essential;
 } TlRule;
 
 /* A rule with the fields of one class. It is the first member of the data that the hook gets. */

@@ -34,7 +34,7 @@ GStrv
 tl_model_list_hosts (TlModel *model)
 {
   g_autoptr (TlReplay) replay = tl_replay_new (model);
-  TlKernelState *state = tl_replay_get_state (replay);
+  TlKernelState *state = replay->state;
   guint n_hosts = tl_kernel_state_get_n_hosts (state);
   GStrv names = g_new0 (char *, n_hosts + 1);
 

@@ -4,7 +4,7 @@
 #include "state/analyses/statistics/statistics.h"
 #include "state/analyses/timelines/cpu-usage.h"
 #include "state/analyses/timelines/load-format.h"
-#include "state/model/summaries/record-table.h"
+#include "state/store/cache/record-table.h"
 #include "state/tables/cursor.h"
 
 #include <math.h>

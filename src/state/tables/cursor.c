@@ -159,7 +159,7 @@ tl_table_def_has_events (const TlTableDef *def, TlModel *model)
       /* perf puts the subsystem before an event's name. */
       g_autofree char *pattern = g_strconcat ("*", *name, NULL);
 
-      if (tl_census_has_events (tl_model_get_analysis (model, TL_TYPE_CENSUS), pattern))
+      if (tl_census_has_events (model, pattern))
         return TRUE;
     }
   return FALSE;

@@ -106,11 +106,12 @@ append_row (const TlSpan *span, const TlSpanTrack *track, gpointer rows)
 static GArray *
 list_spans (TlTableCursor *cursor, GError **error)
 {
-  GArray *rows = g_array_new (FALSE, FALSE, sizeof (Row));
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (Row));
 
-  tl_spans_foreach (cursor->model, fit_to_source (cursor), TL_SPANS_ENDING, cursor->range,
-                    append_row, rows);
-  return rows;
+  if (!tl_spans_foreach (cursor->model, fit_to_source (cursor), TL_SPANS_ENDING, cursor->range,
+                         append_row, rows, cursor->cancellable, error))
+    return NULL;
+  return g_steal_pointer (&rows);
 }
 
 const TlTableDef *

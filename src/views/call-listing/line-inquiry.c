@@ -27,12 +27,12 @@ free_inquiry (gpointer data)
 /* A filter changes the depths of calls, so the one of a recursion is told by its ends. A line at
  * neither end is of a caller or of a clipped call, and its depth is then the best guess. */
 static TlRange
-find_call (TlCalls *calls, const TlCallLine *line)
+find_call (TlModel *model, const TlCallLine *line)
 {
   gboolean is_exit = line->kind == TL_LINE_EXIT || line->kind == TL_LINE_INTERRUPTED;
   TlTime before = line->kind == TL_LINE_INTERRUPTED ? 1 : line->duration;
   TlTime begin = is_exit ? tl_time_shift (line->time, -before) : line->time;
-  g_autoptr (GArray) stack = tl_calls_dup_stack (calls, line->task, begin);
+  g_autoptr (GArray) stack = tl_calls_dup_stack (model, line->task, begin);
   TlRange range = { begin, tl_time_shift (begin, line->duration) };
 
   for (guint depth = stack->len; depth-- > line->depth;)
@@ -53,15 +53,13 @@ find_call (TlCalls *calls, const TlCallLine *line)
 static gboolean
 look_up (TlModel *model, const TlCallLine *line, TlTask *task, TlFunction *function, TlRange *range)
 {
-  TlCalls *calls = tl_model_get_analysis (model, TL_TYPE_CALLS);
-
-  if (line->kind == TL_LINE_NOTE || line->task >= tl_calls_get_n_tasks (calls) ||
-      line->function >= tl_calls_get_n_functions (calls))
+  if (line->kind == TL_LINE_NOTE || line->task >= tl_calls_get_n_tasks (model) ||
+      line->function >= tl_calls_get_n_functions (model))
     return FALSE;
 
-  *task = tl_calls_get_task (calls, line->task);
-  *function = tl_calls_get_function (calls, line->function);
-  *range = find_call (calls, line);
+  *task = tl_calls_get_task (model, line->task);
+  *function = tl_calls_get_function (model, line->function);
+  *range = find_call (model, line);
   return TRUE;
 }
 

@@ -76,10 +76,9 @@ format_thread_on_host (TlModel *model, const TlCallLine *line)
   g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
   g_autofree char *thread =
       tl_thread_name_format (tl_string_table_get (catalog->strings, line->thread), line->tid);
-  TlCalls *calls = tl_model_get_analysis (model, TL_TYPE_CALLS);
   /* The listing can be ahead of a model that is loading. */
-  guint trace = line->task < tl_calls_get_n_tasks (calls)
-                    ? tl_calls_get_task (calls, line->task).trace
+  guint trace = line->task < tl_calls_get_n_tasks (model)
+                    ? tl_calls_get_task (model, line->task).trace
                     : G_MAXUINT;
   g_autofree char *text = trace != G_MAXUINT ? tl_catalog_dup_name_in_trace (catalog, thread, trace)
                                              : g_strdup (thread);

@@ -18,10 +18,10 @@ tl_details_set_title (TlDetails *details, const char *title)
 char *
 tl_dup_group_name (TlCallTree *tree, TlCallNodeId group)
 {
-  TlCallProfile *profile = tl_call_tree_get_profile (tree);
+  TlCallProfile *profile = tree->profile;
   const TlCallNode *node = tl_call_tree_get_node (tree, group);
-  const TlTask *task = tl_call_catalog_get_task (tl_call_profile_get_catalog (profile), node->task);
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (tl_call_profile_get_model (profile));
+  const TlTask *task = tl_call_catalog_get_task (profile->catalog, node->task);
+  g_autoptr (TlCatalog) catalog = tl_catalog_new (profile->model);
   g_autofree char *name =
       tl_thread_name_format (node->name, tl_call_tree_get_group_number (tree, group));
 

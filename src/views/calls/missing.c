@@ -7,9 +7,7 @@
 gboolean
 tl_model_has_calls (TlModel *model)
 {
-  TlCalls *calls = tl_model_get_analysis (model, TL_TYPE_CALLS);
-
-  return tl_calls_get_n_functions (calls) > 0 || tl_calls_are_partly_hidden (calls);
+  return tl_calls_get_n_functions (model) > 0 || tl_calls_are_partly_hidden (model);
 }
 
 void
@@ -26,7 +24,7 @@ tl_show_empty_scope (TlView *view)
 {
   tl_view_show_empty (
       view, _ ("Nothing here"),
-      tl_calls_are_partly_hidden (tl_model_get_analysis (tl_view_get_model (view), TL_TYPE_CALLS))
+      tl_calls_are_partly_hidden (tl_view_get_model (view))
           ? _ ("The selected range, the filter or the trace’s gaps leave nothing to count.")
           : _ ("The selected range or the filter leaves nothing to count."),
       NULL);

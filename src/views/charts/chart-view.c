@@ -1,5 +1,6 @@
 #include "views/charts/chart-view.h"
 
+#include "views/base/query-progress.h"
 #include "views/charts/case-link.h"
 #include "views/charts/scatter-chart.h"
 #include "widgets/split.h"
@@ -236,6 +237,7 @@ void
 tl_chart_view_request (TlChartView *self, gpointer request)
 {
   tl_query_start (get_private (self)->query, request);
+  tl_query_show_progress (get_private (self)->query, TL_VIEW (self), _ ("Reading events"), FALSE);
 }
 
 void

@@ -139,7 +139,6 @@ static GList *
 find_event_names (TlModel *model, const char *part)
 {
   g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
-  TlCensus *census = tl_model_get_analysis (model, TL_TYPE_CENSUS);
   TlTraceset *traceset = tl_model_get_traceset (model);
 
   for (guint t = 0; t < tl_traceset_get_n_traces (traceset); t++)
@@ -150,7 +149,7 @@ find_event_names (TlModel *model, const char *part)
         {
           const TlEventClass *klass = tl_trace_get_event_class (trace, id);
 
-          if (tl_census_count_class (census, klass) > 0 && strcasestr (klass->name, part) != NULL)
+          if (tl_census_count_class (model, klass) > 0 && strcasestr (klass->name, part) != NULL)
             g_hash_table_add (names, klass->name);
         }
     }

@@ -226,7 +226,7 @@ refresh_pane (TlView *view, TlChanges changes)
 static gboolean
 has_data (TlModel *model)
 {
-  return tl_census_has_events (tl_model_get_analysis (model, TL_TYPE_CENSUS), "*sched_switch");
+  return tl_census_has_events (model, "*sched_switch");
 }
 
 static void

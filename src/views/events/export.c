@@ -82,8 +82,7 @@ run_job (TlModel *model, gpointer request, GCancellable *cancellable, GError **e
     return NULL;
 
   g_autoptr (TlReplay) replay = tl_replay_new (model);
-  g_autoptr (TlEventWriter) writer =
-      tl_event_writer_new (output, job->format, tl_replay_get_state (replay));
+  g_autoptr (TlEventWriter) writer = tl_event_writer_new (output, job->format, replay->state);
 
   TlScan scan = { { TL_TIME_MIN, tl_time_shift (tl_model_get_range (model).end, 1) },
                   cancellable,

@@ -90,11 +90,11 @@ read_event (TlMove *self, guint64 ordinal)
     return;
 
   g_autoptr (TlReplay) replay = tl_replay_new (self->model);
-  Reading reading = { self, tl_replay_get_state (replay) };
+  Reading reading = { self, replay->state };
 
   tl_replay_seek_ordinal (replay, ordinal);
   tl_replay_add_filtered_hook (replay, NULL, take_event, &reading);
-  tl_traceset_context_middle (tl_replay_get_context (replay), TL_LIMIT_COUNT (1));
+  tl_traceset_context_middle (replay->context, TL_LIMIT_COUNT (1));
 }
 
 static guint64

@@ -62,14 +62,14 @@ static TlHookResult
 add_row (const TlEvent *event, gpointer data)
 {
   Reading *reading = data;
-  TlKernelState *state = tl_replay_get_state (reading->replay);
+  TlKernelState *state = reading->replay->state;
   const TlThread *thread = tl_kernel_state_get_event_thread (state, event);
   TlEventOrigin origin;
 
   tl_event_origin_init (&origin, event->klass);
 
   TlEventRow row = {
-    .ordinal = tl_traceset_context_get_ordinal (tl_replay_get_context (reading->replay)),
+    .ordinal = tl_traceset_context_get_ordinal (reading->replay->context),
     .time = event->time,
     .klass = event->klass,
     .cpu = event->cpu,

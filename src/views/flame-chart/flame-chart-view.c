@@ -281,7 +281,7 @@ tl_flame_chart_view_init (TlFlameChartView *self)
 static gboolean
 has_data (TlModel *model)
 {
-  return tl_calls_get_n_tasks (tl_model_get_analysis (model, TL_TYPE_CALLS)) > 0;
+  return tl_calls_get_n_tasks (model) > 0;
 }
 
 static const TlCommand commands[] = { TL_WHY_COMMAND (explain), TL_SYMBOLS_COMMAND, { NULL } };

@@ -5,22 +5,21 @@
 static void
 copy_rows (TlStacks *self, TlModel *model)
 {
-  TlCalls *calls = tl_model_get_analysis (model, TL_TYPE_CALLS);
 
   /* In this order, each has all that the one before it refers to. */
-  self->counters = tl_calls_dup_counters (calls);
-  self->calls = tl_calls_dup_catalog (calls);
+  self->counters = tl_calls_dup_counters (model);
+  self->calls = tl_calls_dup_catalog (model);
   self->kernel = tl_catalog_new (model);
-  self->interruptions = tl_calls_dup_interruptions (calls);
+  self->interruptions = tl_calls_dup_interruptions (model);
   for (TlTaskId task = 0; task < self->calls->tasks->len; task++)
     {
       GArray *levels = g_array_new (FALSE, FALSE, sizeof (TlRowId));
-      TlRowId row = tl_calls_get_mark_row (calls, task);
+      TlRowId row = tl_calls_get_mark_row (model, task);
 
       g_array_append_val (self->marks, row);
       for (guint depth = 0; depth < tl_call_catalog_get_task (self->calls, task)->n_levels; depth++)
         {
-          row = tl_calls_get_row (calls, task, depth);
+          row = tl_calls_get_row (model, task, depth);
           g_array_append_val (levels, row);
         }
       g_ptr_array_add (self->levels, levels);

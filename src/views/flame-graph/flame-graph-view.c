@@ -212,7 +212,7 @@ take_graph (TlView *view, gpointer result)
   self->graph = result;
   set_picked (self, TL_CALL_ROOT);
   tl_timeline_view_refill (TL_TIMELINE_VIEW (self));
-  tl_axis_set_bounds (axis, (TlRange){ 0, MAX (1, tl_flame_get_width (self->graph->flame)) });
+  tl_axis_set_bounds (axis, (TlRange){ 0, MAX (1, self->graph->flame->width) });
   tl_axis_clear_selection (axis);
   if (before != NULL && !tl_document_is_loading (tl_view_get_document (view)))
     tl_axis_show_all (axis);

@@ -178,7 +178,7 @@ const TlRowStyle *const tl_graph_legend[] = { &box_style, &status_style, &change
 static char *
 name_group (const TlGraph *graph, TlCallNodeId group)
 {
-  if (tl_call_tree_get_grouping (graph->tree) == TL_GROUP_ALL)
+  if (graph->tree->grouping == TL_GROUP_ALL)
     return g_strdup (_ ("All threads"));
   return tl_dup_group_name (graph->tree, group);
 }
@@ -193,7 +193,7 @@ add_group (TlGraph *graph, TlRowTree *tree, guint index)
     .key = owner | SLOT_FIRST_CALL,
     .name = name,
     .style = graph->base ? &change_style : &box_style,
-    .history = tl_flame_get_history (graph->flame),
+    .history = graph->flame->history,
     .id = group->rows[0],
     .flags = TL_ROW_IS_HEADING,
     .subject = index,
@@ -221,6 +221,6 @@ add_group (TlGraph *graph, TlRowTree *tree, guint index)
 void
 tl_graph_rows_fill (TlGraph *graph, TlRowTree *tree)
 {
-  for (guint i = 0; i < tl_flame_get_n_groups (graph->flame); i++)
+  for (guint i = 0; i < graph->flame->groups->len; i++)
     add_group (graph, tree, i);
 }

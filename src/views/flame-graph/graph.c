@@ -33,7 +33,7 @@ tl_graph_new (TlModel *model, const TlGraphRequest *request, GCancellable *cance
     }
 
   self->flame = tl_flame_new (self->tree);
-  for (guint i = 0; i < tl_flame_get_n_groups (self->flame); i++)
+  for (guint i = 0; i < self->flame->groups->len; i++)
     tl_duration_add (&self->total_ns, tl_flame_get_group (self->flame, i)->width);
   return g_steal_pointer (&self);
 }

@@ -33,7 +33,7 @@ judge_names (TlCallTree *tree, const char *text)
   g_autoptr (GRegex) regex = compile (text);
   GHashTable *verdicts = g_hash_table_new (NULL, NULL);
 
-  for (TlCallNodeId id = 1; regex != NULL && id < tl_call_tree_get_n_nodes (tree); id++)
+  for (TlCallNodeId id = 1; regex != NULL && id < tree->nodes->len; id++)
     {
       const TlCallNode *node = tl_call_tree_get_node (tree, id);
 

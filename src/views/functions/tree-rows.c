@@ -184,7 +184,7 @@ tl_tree_rows_new (TlCallTree *tree, const char *root, GArray *opened)
 {
   g_autoptr (TlCallTree) shown =
       root ? tl_call_tree_new_rooted (tree, root) : tl_call_tree_ref (tree);
-  gboolean is_large = tl_call_tree_get_n_nodes (shown) > MAX_READY_NODES;
+  gboolean is_large = shown->nodes->len > MAX_READY_NODES;
   Builder builder = { shown, opened, is_large ? EXPANDED_LEVELS : READY_LEVELS };
   TlTableRow *rows = tl_table_row_new_root (N_COLUMNS);
 

@@ -259,7 +259,7 @@ static int
 find_subject (TlModel *model)
 {
   for (guint i = 0; i < G_N_ELEMENTS (subjects); i++)
-    if (tl_census_has_events (tl_model_get_analysis (model, TL_TYPE_CENSUS), subjects[i].events))
+    if (tl_census_has_events (model, subjects[i].events))
       return i;
 
   for (guint i = 0; i < TL_N_SPAN_SOURCES; i++)

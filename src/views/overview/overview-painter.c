@@ -148,13 +148,12 @@ tl_overview_paint_events (GtkWidget *widget, TlDocument *document, cairo_t *cr)
 {
   Canvas canvas = get_canvas (widget, document, cr);
   TlModel *model = tl_document_get_model (document);
-  TlCensus *census = tl_model_get_analysis (model, TL_TYPE_CENSUS);
   g_autoptr (GArray) gaps = tl_coverage_list_gaps (model, TL_RANGE_ALL);
 
   if (tl_range_is_empty (canvas.bounds))
     return;
 
-  paint_density (&canvas, tl_model_get_history (model), tl_census_get_density_row (census),
+  paint_density (&canvas, tl_model_get_history (model), tl_census_get_density_row (model),
                  gtk_widget_get_scale_factor (widget));
   paint_gaps (&canvas, gaps, FALSE);
   paint_gaps (&canvas, gaps, TRUE);

@@ -250,7 +250,6 @@ static void
 describe_events (TlOverview *self, double x, GString *text)
 {
   TlModel *model = tl_document_get_model (self->document);
-  TlCensus *census = tl_model_get_analysis (model, TL_TYPE_CENSUS);
   TlRange column = { to_time (self, x), to_time (self, x + 1) + 1 };
   g_autoptr (GArray) gaps = tl_coverage_list_gaps (model, TL_RANGE_ALL);
   g_autofree char *uncovered = NULL;
@@ -258,7 +257,7 @@ describe_events (TlOverview *self, double x, GString *text)
   guint64 n_lost = 0;
   TlSummary summary;
 
-  tl_history_summarize (tl_model_get_history (model), tl_census_get_density_row (census), column,
+  tl_history_summarize (tl_model_get_history (model), tl_census_get_density_row (model), column,
                         &summary);
 
   for (guint i = 0; i < gaps->len; i++)

@@ -71,12 +71,14 @@ compare_spans (gconstpointer left, gconstpointer right)
 }
 
 void
-tl_span_bars_add (GPtrArray *charts, TlModel *model, const TlSpanSource *source, TlRange range)
+tl_span_bars_add (GPtrArray *charts, TlModel *model, const TlSpanSource *source, TlRange range,
+                  GCancellable *cancellable)
 {
   g_autoptr (GArray) spans = g_array_new (FALSE, FALSE, sizeof (TlSpan));
 
-  tl_spans_foreach (model, source, TL_SPANS_OVERLAPPING, range, keep_if_timed, spans);
-  if (spans->len == 0)
+  if (!tl_spans_foreach (model, source, TL_SPANS_OVERLAPPING, range, keep_if_timed, spans,
+                         cancellable, NULL) ||
+      spans->len == 0)
     return;
 
   g_autoptr (GArray) tracks = tl_spans_list_tracks (model, source);

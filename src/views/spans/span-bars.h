@@ -5,5 +5,5 @@
 #include "views/charts/chart.h"
 
 /* Appends to @charts the rows for the spans that overlap @range. It works on any thread. */
-void tl_span_bars_add (GPtrArray *charts, TlModel *model, const TlSpanSource *source,
-                       TlRange range);
+void tl_span_bars_add (GPtrArray *charts, TlModel *model, const TlSpanSource *source, TlRange range,
+                       GCancellable *cancellable);

@@ -56,14 +56,14 @@ typedef struct
 
 static void
 add_throughput (GPtrArray *charts, TlModel *model, const Request *request, guint track,
-                const char *track_name)
+                const char *track_name, GCancellable *cancellable)
 {
   g_autofree char *name = g_strdup_printf (_ ("%s throughput"), track_name);
   TlBins bins = tl_bins_new (request->range, request->width / BIN_WIDTH);
   TlAreaChart *area = tl_area_chart_new (2 * track + 1, name, &area_style, bins);
 
-  area->chart.summary = tl_rate_format (
-      tl_span_totals_spread (model, request->klass->source, track, bins, area->values));
+  area->chart.summary = tl_rate_format (tl_span_totals_spread (model, request->klass->source, track,
+                                                               bins, area->values, cancellable));
   tl_area_chart_fit (area);
   g_ptr_array_add (charts, area);
 }
@@ -85,14 +85,16 @@ add_charts (GPtrArray *charts, TlModel *model, const Request *request, GCancella
       g_autofree char *track_name = tl_span_track_dup_name (track, source, catalog);
       g_autofree char *name = g_strdup_printf (_ ("%s latency"), track_name);
       g_autoptr (TlLatencies) latencies =
-          tl_latencies_new_for_spans (model, source, i, request->range);
+          tl_latencies_new_for_spans (model, source, i, request->range, cancellable, NULL);
       TlScatterSource points = { latencies, .range = request->range, .width = request->width };
-      TlChart *scatter = tl_scatter_chart_new (2 * i + 2, name, model, &points, cancellable, NULL);
+      TlChart *scatter =
+          latencies ? tl_scatter_chart_new (2 * i + 2, name, model, &points, cancellable, NULL)
+                    : NULL;
 
       if (scatter == NULL)
         return;
 
-      add_throughput (charts, model, request, i, track_name);
+      add_throughput (charts, model, request, i, track_name, cancellable);
       g_ptr_array_add (charts, scatter);
     }
 }
@@ -116,7 +118,7 @@ run_query (TlModel *model, gpointer data, GCancellable *cancellable, GError **er
   if (klass->source->moves_bytes)
     add_charts (result.charts, model, request, cancellable);
   else
-    tl_span_bars_add (result.charts, model, klass->source, request->range);
+    tl_span_bars_add (result.charts, model, klass->source, request->range, cancellable);
   return g_memdup2 (&result, sizeof result);
 }
 

@@ -1,6 +1,6 @@
 #include "views/statistics/stat-tree.h"
 
-#include "state/model/summaries/record-table.h"
+#include "state/store/cache/record-table.h"
 
 #include <glib/gi18n.h>
 

@@ -64,7 +64,7 @@ test_another_cpu (void)
                                         "70 cpu0" ENTRY "2\n"
                                         "73 cpu0" EXIT
                                         "80 cpu0" EXIT);
-  g_autoptr (GArray) interruptions = tl_calls_dup_interruptions (tl_model_get_analysis (model, TL_TYPE_CALLS));
+  g_autoptr (GArray) interruptions = tl_calls_dup_interruptions (model);
 
   assert_report (model, TL_RANGE_ALL, "0x2 2 5 5 ?");
   assert_report (model, (TlRange){ 16, 75 }, "0x2 1 3 3 ?");

@@ -56,10 +56,10 @@ draw_row (GString *out, TlCallTree *tree, TlFlame *flame, TlRowId row, TlTime wi
 {
   TlInterval box;
 
-  g_assert_cmpint (tl_history_get_extent (tl_flame_get_history (flame), row).end, ==, width);
+  g_assert_cmpint (tl_history_get_extent (flame->history, row).end, ==, width);
   for (TlTime at = 0; at < width; at = box.range.end)
     {
-      g_assert_true (tl_history_find (tl_flame_get_history (flame), row, at, &box));
+      g_assert_true (tl_history_find (flame->history, row, at, &box));
       if (box.payload.state == TL_FLAME_GAP)
         g_string_append_c (out, '_');
       else if (is_status)
@@ -284,12 +284,11 @@ test_kernel_thread (void)
                            "30 cpu0 lttng_ust_cyg_profile_fast:func_exit\n"));
   g_autoptr (TlCallTree) tree = new_tree (model, TL_RANGE_ALL);
   g_autoptr (TlCallTree) part = new_tree (model, (TlRange){ 20, 28 });
-  TlCalls *calls = tl_model_get_analysis (model, TL_TYPE_CALLS);
-  TlTask task = tl_calls_get_task (calls, 0), found;
-  g_autoptr (GArray) stack = tl_calls_dup_stack (calls, task.id, 20);
+  TlTask task = tl_calls_get_task (model, 0), found;
+  g_autoptr (GArray) stack = tl_calls_dup_stack (model, task.id, 20);
 
   g_assert_cmpint (task.tid, ==, 7);
-  g_assert_true (tl_calls_find_thread (calls, task.thread, &found));
+  g_assert_true (tl_calls_find_thread (model, task.thread, &found));
   g_assert_cmpuint (found.id, ==, task.id);
   g_assert_cmpuint (stack->len, ==, 2);
   g_assert_cmpint (g_array_index (stack, TlInterval, 1).range.end, ==, 27);
@@ -327,9 +326,8 @@ test_values (void)
   g_autofree char *path = tl_test_fixture_path ("uftrace/args-explicit/data");
   g_autoptr (TlModel) model =
       load (tl_open_traceset ((const char *[]){ path, NULL }, NULL, NULL, NULL));
-  TlCalls *calls = tl_model_get_analysis (model, TL_TYPE_CALLS);
-  g_autoptr (TlCallCatalog) catalog = tl_calls_dup_catalog (calls);
-  g_autoptr (GArray) stack = tl_calls_dup_stack (calls, 0, in_add);
+  g_autoptr (TlCallCatalog) catalog = tl_calls_dup_catalog (model);
+  g_autoptr (GArray) stack = tl_calls_dup_stack (model, 0, in_add);
   const TlInterval *call = &g_array_index (stack, TlInterval, 1);
   g_autofree char *arguments = NULL;
   g_autofree char *result = NULL;

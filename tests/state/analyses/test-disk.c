@@ -146,7 +146,7 @@ test_story (gconstpointer data)
   g_autoptr (GString) text = g_string_new (NULL);
 
   tl_spans_foreach (model, &tl_disk_spans, TL_SPANS_ENDING, TL_RANGE_ALL, tell_request,
-                    &(Telling){ model, text });
+                    &(Telling){ model, text }, NULL, NULL);
   g_assert_cmpstr (text->str, ==, story->requests);
 }
 

@@ -32,7 +32,7 @@ static TlHookResult
 collect (const TlEvent *event, gpointer data)
 {
   Collector *collector = data;
-  guint64 ordinal = tl_traceset_context_get_ordinal (tl_replay_get_context (collector->replay));
+  guint64 ordinal = tl_traceset_context_get_ordinal (collector->replay->context);
 
   g_array_append_val (collector->ordinals, ordinal);
   return TL_HOOK_CONTINUE;
@@ -45,7 +45,7 @@ read_straight (TlModel *model, TlFilter *filter)
   Collector collector = { replay, g_array_new (FALSE, FALSE, sizeof (guint64)) };
 
   tl_replay_add_filtered_hook (replay, filter, collect, &collector);
-  tl_traceset_context_middle (tl_replay_get_context (replay), TL_LIMIT_NONE);
+  tl_traceset_context_middle (replay->context, TL_LIMIT_NONE);
   return collector.ordinals;
 }
 
@@ -107,7 +107,7 @@ test_compiled_content (void)
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) tl_content_format_free);
 
   tl_replay_add_filtered_hook (replay, NULL, compare_contents, formats);
-  tl_traceset_context_middle (tl_replay_get_context (replay), TL_LIMIT_NONE);
+  tl_traceset_context_middle (replay->context, TL_LIMIT_NONE);
   g_assert_cmpuint (g_hash_table_size (formats), >, 10);
 }
 

@@ -110,7 +110,8 @@ test_disk (void)
   assert_cases (model, tl_latency_kind_of_spans (&tl_disk_spans), (TlRange){ 7, 9 },
                 "sda read 2-7\n");
 
-  tl_spans_foreach (model, &tl_disk_spans, TL_SPANS_ENDING, TL_RANGE_ALL, add_bytes, bytes);
+  tl_spans_foreach (model, &tl_disk_spans, TL_SPANS_ENDING, TL_RANGE_ALL, add_bytes, bytes, NULL,
+                    NULL);
   g_assert_cmpuint (bytes[TL_DISK_READ], ==, (2 + 8 + 1) * 512);
   g_assert_cmpuint (bytes[TL_DISK_WRITE], ==, 16 * 512);
   g_assert_cmpuint (bytes[TL_DISK_OTHER], ==, 0);

@@ -90,8 +90,9 @@ append_event (Writer *writer, guint64 cpu, const char *format, ...)
 static void
 append_entry (Writer *writer, guint thread, guint operation, guint value, guint offset)
 {
-  append_event (writer, thread, "%s uaddr=%u op=%u val=%u args=[%u,%u,%u]", writer->dialect->entry,
-                WORD + offset, operation, value, WORD + offset, operation, value);
+  append_event (writer, thread, "%s uaddr=%u op=%u val=%u args=[%u,%u,%u,0,0x7ffc00001000]",
+                writer->dialect->entry, WORD + offset, operation, value, WORD + offset, operation,
+                value);
   writer->exits[thread] = writer->dialect->exit;
 }
 
@@ -161,7 +162,7 @@ write_script (const Story *story, const Dialect *dialect)
 static char *
 tell_locks (TlModel *model)
 {
-  g_autoptr (GArray) list = tl_locks_list (model, TL_RANGE_ALL);
+  g_autoptr (GArray) list = tl_locks_list (model, TL_RANGE_ALL, NULL);
   GString *text = g_string_new (NULL);
   guint counts[16] = { 0 };
 
@@ -221,7 +222,7 @@ test_libraries (void)
 {
   g_autoptr (TlModel) model = tl_test_load_trace ("futexes.txt.xz", TL_TEST_SHORT_SEGMENTS);
   TlCatalog *catalog = tl_test_get_catalog (model);
-  g_autoptr (GArray) list = tl_locks_list (model, TL_RANGE_ALL);
+  g_autoptr (GArray) list = tl_locks_list (model, TL_RANGE_ALL, NULL);
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
 
   for (guint i = 0; i < list->len; i++)

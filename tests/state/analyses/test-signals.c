@@ -101,7 +101,8 @@ assert_spans (TlModel *model, TlSpanScope scope, TlRange range, const char *expe
   g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  tl_spans_foreach (model, &tl_signal_spans, scope, range, tell_span, &(Telling){ catalog, text });
+  tl_spans_foreach (model, &tl_signal_spans, scope, range, tell_span, &(Telling){ catalog, text },
+                    NULL, NULL);
   g_assert_cmpstr (text->str, ==, expected);
 }
 

@@ -13,7 +13,7 @@ fold (TlCallProfile *owned)
   g_autoptr (TlCallTree) tree = tl_call_tree_new (profile, TL_GROUP_BY_THREAD);
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
 
-  for (TlCallNodeId id = 1; id < tl_call_tree_get_n_nodes (tree); id++)
+  for (TlCallNodeId id = 1; id < tree->nodes->len; id++)
     if (tl_call_tree_get_own_width (tree, id) > 0)
       {
         GString *line = g_string_new (NULL);

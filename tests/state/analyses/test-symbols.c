@@ -68,8 +68,7 @@ load_lone_sample (void)
 static TlSymbol
 assert_first_function (TlModel *model, const char *name, const char *problem)
 {
-  g_autoptr (TlCallCatalog) catalog =
-      tl_calls_dup_catalog (tl_model_get_analysis (model, TL_TYPE_CALLS));
+  g_autoptr (TlCallCatalog) catalog = tl_calls_dup_catalog (model);
   TlSymbol symbol =
       tl_symbols_describe_function (tl_symbols_get (model), tl_call_catalog_get_task (catalog, 0),
                                     tl_call_catalog_get_function (catalog, 0));
@@ -84,8 +83,7 @@ assert_first_function (TlModel *model, const char *name, const char *problem)
 static TlSymbol
 describe_function (TlModel *model, const char *name)
 {
-  g_autoptr (TlCallCatalog) catalog =
-      tl_calls_dup_catalog (tl_model_get_analysis (model, TL_TYPE_CALLS));
+  g_autoptr (TlCallCatalog) catalog = tl_calls_dup_catalog (model);
   TlSymbol symbol = { 0 };
 
   for (guint i = 0; i < catalog->functions->len && g_strcmp0 (symbol.name, name) != 0; i++)

@@ -288,6 +288,24 @@ static const Story stories[] = {
     { "1: 10 running, 11 blocked, 20 wait_cpu <thread 4",
       "2: 11 running, 12 wait_cpu <preempted 3, 30 running", "3: 12 running, 13 unknown" } },
 
+  { "text-that-never-idles-may-have-shifted-states",
+    "env tracer_name=ftrace kernel_release=none\n"
+    "10 cpu0 sched_switch prev_pid=1 prev_state=1 next_pid=2\n"
+    "11 cpu0 sched_switch prev_pid=2 prev_state=1 next_pid=3\n"
+    "12 cpu0 sched_switch prev_pid=3 prev_state=1 next_pid=1\n"
+    "20 cpu0 sched_waking pid=2\n"
+    "99 cpu0 the_end\n",
+    { "1: 10 wait_cpu <preempted 2, 12 running", "2: 10 running, 11 blocked, 20 wait_cpu <thread 1",
+      "3: 11 running, 12 unknown" } },
+
+  { "text-with-both-running-states-is-not-shifted",
+    "env tracer_name=ftrace kernel_release=none\n"
+    "10 cpu0 sched_switch prev_pid=1 prev_state=1 next_pid=2\n"
+    "11 cpu0 sched_switch prev_pid=2 prev_state=0 next_pid=3\n"
+    "12 cpu0 sched_switch prev_pid=3 prev_state=256 next_pid=2\n"
+    "99 cpu0 the_end\n",
+    { "1: 10 blocked" } },
+
   { "a-preempted-softirq-goes-on-with-its-thread",
     "10 cpu0 sched_switch prev_tid=7 prev_state=1 next_tid=8\n"
     "11 cpu0 irq_softirq_entry vec=3\n"

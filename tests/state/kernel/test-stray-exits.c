@@ -81,8 +81,7 @@ static void
 assert_calls (const char *events, const char *subject)
 {
   g_autoptr (TlModel) model = tl_test_load_script (events);
-  g_autoptr (GArray) stack =
-      tl_calls_dup_stack (tl_model_get_analysis (model, TL_TYPE_CALLS), 0, 15);
+  g_autoptr (GArray) stack = tl_calls_dup_stack (model, 0, 15);
 
   g_assert_cmpuint (stack->len, ==, 1);
   g_assert_cmpint (g_array_index (stack, TlInterval, 0).range.end, ==, 30);
@@ -158,7 +157,7 @@ test_place_in_ftrace (void)
 
   g_assert_true (tl_model_is_from_cache (cached));
   tl_replay_seek_time (replay, 4 * TL_SECOND);
-  tl_traceset_context_middle (tl_replay_get_context (replay), TL_LIMIT_NONE);
+  tl_traceset_context_middle (replay->context, TL_LIMIT_NONE);
   assert_place (cached, path, first);
 }
 

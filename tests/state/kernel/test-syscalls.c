@@ -41,6 +41,24 @@ static const Story stories[] = {
                          "12 cpu0 sys_enter id=45 args=[0,0,0]\n"
                          "13 cpu0 sys_exit id=45 ret=4096\n",
     "execve 10-11 = 0; brk 12-13 = 4096; " },
+  /* The first three lines fill a batch, and the search stays within the next. */
+  { "word-size-from-a-later-call",
+    FTRACE_ON ("aarch64") "1 cpu0 other\n"
+                          "2 cpu0 other\n"
+                          "10 cpu0 sys_enter id=45 args=[0,0,0]\n"
+                          "11 cpu0 sys_exit ret=0\n"
+                          "12 cpu0 sys_enter id=3 args=[0,0xffe01000,1]\n"
+                          "13 cpu0 sys_exit ret=1\n",
+    "brk 10-11 = 0; read 12-13 = 1; " },
+  { "word-size-unknown",
+    FTRACE_ON ("x86_64") "10 cpu0 sys_enter id=20 args=[0,0,0]\n"
+                         "11 cpu0 sys_exit ret=7\n"
+                         "12 cpu0 sys_enter id=436 args=[3,4,0]\n"
+                         "13 cpu0 sys_exit ret=0\n"
+                         "14 cpu0 sched_switch prev_tid=7 prev_state=1 next_tid=8\n"
+                         "15 cpu0 sys_enter id=0 args=[0,0x7f0000001000,1]\n"
+                         "16 cpu0 sys_exit ret=1\n",
+    "syscall 20 10-11 = 7; close_range 12-13 = 0; read 15-16 = 1; " },
   { "32-bit-kernel",
     FTRACE_ON ("armv7l") "10 cpu0 sys_enter id=3\n"
                          "11 cpu0 sys_exit ret=0xfffffffe\n",

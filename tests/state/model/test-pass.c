@@ -188,8 +188,8 @@ read_times (TlScan *scan, GByteArray *out, gconstpointer times)
 {
   g_autoptr (TlReplay) replay = tl_replay_new (((const Times *) times)->model);
 
-  tl_traceset_context_add_event_hook (tl_replay_get_context (replay), NULL, TL_PRIORITY_DEFAULT,
-                                      put_time, out, NULL);
+  tl_traceset_context_add_event_hook (replay->context, NULL, TL_PRIORITY_DEFAULT, put_time, out,
+                                      NULL);
   tl_scan_run (scan, replay, NULL);
 }
 

@@ -26,8 +26,8 @@ describe_thread (GString *text, const TlThread *thread)
 static char *
 describe (TlReplay *replay)
 {
-  TlKernelState *state = tl_replay_get_state (replay);
-  TlTracesetContext *context = tl_replay_get_context (replay);
+  TlKernelState *state = replay->state;
+  TlTracesetContext *context = replay->context;
   GString *text = g_string_new (NULL);
 
   g_string_printf (
@@ -89,7 +89,7 @@ static void
 read_straight (TlModel *model, Stop *stops)
 {
   g_autoptr (TlReplay) replay = tl_replay_new (model);
-  TlTracesetContext *context = tl_replay_get_context (replay);
+  TlTracesetContext *context = replay->context;
 
   for (guint i = 0; i < N_STOPS; i++)
     {

@@ -38,10 +38,9 @@ open_model (const char *path, TlModelFlags flags)
 static void
 assert_results (TlModel *model)
 {
-  TlCensus *census = tl_model_get_analysis (model, TL_TYPE_CENSUS);
   TlSummary density;
 
-  tl_history_summarize (tl_model_get_history (model), tl_census_get_density_row (census),
+  tl_history_summarize (tl_model_get_history (model), tl_census_get_density_row (model),
                         TL_RANGE_ALL, &density);
   g_assert_cmpuint (tl_model_get_n_events (model), ==, N_EVENTS);
   g_assert_cmpfloat_with_epsilon (density.area / TL_SECOND, N_EVENTS, 2);

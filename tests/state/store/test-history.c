@@ -237,14 +237,13 @@ static void
 test_reopen (Fixture *fixture, gconstpointer kind)
 {
   g_autofree char *path = tl_test_scratch_path ("blocks");
-  GByteArray *roots = g_byte_array_new ();
+  g_autoptr (GByteArray) roots = g_byte_array_new ();
 
   tl_history_write (fixture->history, roots);
 
-  g_autoptr (GBytes) written = g_byte_array_free_to_bytes (roots);
   g_autoptr (GBytes) trailer = NULL;
 
-  g_assert_true (tl_block_file_seal (fixture->blocks, written));
+  g_assert_true (tl_block_file_seal (fixture->blocks, roots));
   tl_history_free (fixture->history);
   tl_block_file_free (fixture->blocks);
 

@@ -1,7 +1,7 @@
 #include "state/analyses/calls/call-paths.h"
 
 #include "core/base/hints.h"
-#include "state/analyses/calls/tracker/pair-map.h"
+#include "state/store/cache/record-table.h"
 
 /* Any value is a new minimum and maximum. */
 #define NO_MOMENTS ((TlMoments){ .minimum = TL_TIME_MAX, .maximum = -1 })
@@ -11,7 +11,7 @@ struct _TlPathGatherer
   GArray *paths;
   TlTime sample_ns;
   GArray *current;        /* For each task, one more than the path that it is in. */
-  TlRecordTable children; /* (parent, function) → path */
+  TlRecordTable children; /* Record N has the parent and the function of path N. */
 };
 
 TlPathGatherer *
@@ -22,7 +22,7 @@ tl_path_gatherer_new (GArray *paths, TlTime sample_ns)
   self->paths = paths;
   self->sample_ns = sample_ns;
   self->current = g_array_new (FALSE, TRUE, sizeof (guint32));
-  tl_pair_map_init (&self->children);
+  tl_record_table_init (&self->children, sizeof (TlRecordKey));
   return self;
 }
 
@@ -45,16 +45,14 @@ ensure_path (TlPathGatherer *self, const TlTask *task, guint32 parent, TlFunctio
 {
   /* A task has outermost calls of its own for each program that it runs. */
   guint64 key = parent != TL_PATH_NONE ? parent : (guint64) (task->id + 1) << 32 | task->program;
-  guint32 index = tl_pair_map_get (&self->children, key, function);
+  guint32 index = tl_record_table_obtain (&self->children, (TlRecordKey){ key, function });
 
-  if (index == TL_PAIR_MAP_MISSING)
+  if (index == self->paths->len)
     {
       TlCallPath path = { parent, function, task->id, task->program, 0, G_MAXUINT32 };
 
       path.stats.duration = path.stats.self = path.stats.cpu = NO_MOMENTS;
-      index = self->paths->len;
       g_array_append_val (self->paths, path);
-      tl_pair_map_insert (&self->children, key, function, index);
     }
 
   if (parent != TL_PATH_NONE)

@@ -27,7 +27,7 @@ typedef struct
 
 typedef struct _TlPathGatherer TlPathGatherer;
 
-/* It appends TlCallPaths to @paths, which must outlive it. @sample_ns can be 0. */
+/* It appends TlCallPaths to @paths, which must be empty and outlive it. @sample_ns can be 0. */
 TlPathGatherer *tl_path_gatherer_new (GArray *paths, TlTime sample_ns);
 void tl_path_gatherer_free (TlPathGatherer *self);
 

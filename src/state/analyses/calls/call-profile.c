@@ -3,14 +3,6 @@
 #include "state/analyses/calls/call-walk.h"
 #include "state/analyses/calls/symbols.h"
 
-struct _TlCallProfile
-{
-  TlModel *model;
-  TlCallCatalog *catalog;
-  GArray *paths;
-  const char **names; /* By function. */
-};
-
 static gboolean
 model_has_answer (TlModel *model, const TlCallQuery *query)
 {
@@ -70,7 +62,7 @@ tl_call_profile_new (TlModel *model, const TlCallQuery *query, GCancellable *can
 
   self->model = g_object_ref (model);
   if (model_has_answer (model, query))
-    self->paths = tl_calls_dup_paths (tl_model_get_analysis (model, TL_TYPE_CALLS), &self->catalog);
+    self->paths = tl_calls_dup_paths (model, &self->catalog);
   else if (!gather (self, query, cancellable, error))
     return NULL;
 
@@ -100,28 +92,4 @@ void
 tl_call_profile_unref (TlCallProfile *self)
 {
   g_atomic_rc_box_release_full (self, clear_profile);
-}
-
-TlModel *
-tl_call_profile_get_model (TlCallProfile *self)
-{
-  return self->model;
-}
-
-const TlCallCatalog *
-tl_call_profile_get_catalog (TlCallProfile *self)
-{
-  return self->catalog;
-}
-
-const char *
-tl_call_profile_get_name (TlCallProfile *self, TlFunctionId function)
-{
-  return self->names[function];
-}
-
-GArray *
-tl_call_profile_get_paths (TlCallProfile *self)
-{
-  return self->paths;
 }

@@ -6,7 +6,13 @@
 #include "state/analyses/calls/tracker/call.h"
 #include "state/model/model.h"
 
-typedef struct _TlCallProfile TlCallProfile;
+typedef struct
+{
+  TlModel *model;
+  TlCallCatalog *catalog;
+  GArray *paths;      /* TlCallPath */
+  const char **names; /* By TlFunctionId. */
+} TlCallProfile;
 
 typedef struct
 {
@@ -25,9 +31,5 @@ TlCallProfile *tl_call_profile_new (TlModel *model, const TlCallQuery *query,
                                     GCancellable *cancellable, GError **error);
 TlCallProfile *tl_call_profile_ref (TlCallProfile *self);
 void tl_call_profile_unref (TlCallProfile *self);
-
-TlModel *tl_call_profile_get_model (TlCallProfile *self);
-const TlCallCatalog *tl_call_profile_get_catalog (TlCallProfile *self);
-const char *tl_call_profile_get_name (TlCallProfile *self, TlFunctionId function);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlCallProfile, tl_call_profile_unref)

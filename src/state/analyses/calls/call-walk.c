@@ -350,7 +350,7 @@ read_until (TlCallWalk *self, TlTime time)
   TlScan scan = { { TL_TIME_MIN, time }, self->cancellable, .on_step = goes_on, .data = self };
 
   return tl_scan_run (&scan, self->replay, NULL) && goes_on (self) &&
-         tl_traceset_context_get_next_time (tl_replay_get_context (self->replay)) < TL_TIME_MAX;
+         tl_traceset_context_get_next_time (self->replay->context) < TL_TIME_MAX;
 }
 
 /* Comes to @time from a checkpoint, and then shows @observer the calls that are open there.
@@ -363,9 +363,8 @@ start_at (TlCallWalk *self, TlTime time, const TlCallObserver *observer, gpointe
   tl_call_catalog_free (self->catalog);
   self->catalog = tl_call_catalog_new ();
   self->replay = tl_replay_new (self->model);
-  self->tracker =
-      tl_call_tracker_new (tl_replay_get_context (self->replay), tl_replay_get_state (self->replay),
-                           self->catalog, &(TlCallObserver){ NULL }, data);
+  self->tracker = tl_call_tracker_new (self->replay->context, self->replay->state, self->catalog,
+                                       &(TlCallObserver){ NULL }, data);
   tl_calls_resume (self->model, self->replay, self->tracker, time);
 
   gboolean has_events = read_until (self, time);

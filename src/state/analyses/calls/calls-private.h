@@ -12,10 +12,7 @@
 void tl_calls_resume (TlModel *model, TlReplay *replay, TlCallTracker *tracker, TlTime time);
 
 /* Returns: (transfer full): the TlCallPaths, and in @catalog a copy of what they refer to. */
-GArray *tl_calls_dup_paths (TlCalls *self, TlCallCatalog **catalog);
-
-/* Returns: (transfer none): TlCallPaths. */
-GArray *tl_call_profile_get_paths (TlCallProfile *self);
+GArray *tl_calls_dup_paths (TlModel *model, TlCallCatalog **catalog);
 
 /* Takes over @catalog and @paths, whose figures are complete. */
 TlCallProfile *tl_call_profile_new_from_paths (TlModel *model, TlCallCatalog *catalog,

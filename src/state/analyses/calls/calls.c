@@ -1,7 +1,7 @@
 #include "core/base/hints.h"
 #include "state/analyses/calls/calls-private.h"
 
-#include "state/analyses/calls/tracker/pair-map.h"
+#include "state/store/cache/record-table.h"
 
 #include <math.h>
 
@@ -11,11 +11,11 @@
 
 #define STATE_MARK 1
 
-struct _TlCalls
+typedef struct
 {
-  TlAnalysis parent_instance;
+  TlAnalysis analysis;
 
-  TlCallCatalog *catalog;
+  TlCallCatalog catalog;
   GPtrArray *rows;  /* For each task, an array of TlRowId. */
   GArray *counters; /* TlCallCounter */
   GArray *paths;    /* TlCallPath */
@@ -25,22 +25,20 @@ struct _TlCalls
   TlHistory *history;
   TlCallTracker *tracker;
   TlPathGatherer *gatherer;
-  TlRecordTable counter_indexes; /* (process, name) → index */
-};
-
-G_DEFINE_FINAL_TYPE (TlCalls, tl_calls, TL_TYPE_ANALYSIS)
+  TlRecordTable counter_keys; /* Record N is the process and the name of counter N. */
+} Calls;
 
 static GArray *
-add_task_rows (TlCalls *self)
+add_task_rows (GPtrArray *tasks)
 {
   GArray *rows = g_array_new (FALSE, TRUE, sizeof (TlRowId));
 
-  g_ptr_array_add (self->rows, rows);
+  g_ptr_array_add (tasks, rows);
   return rows;
 }
 
 static TlRowId
-get_row (TlCalls *self, TlTaskId task, guint index)
+get_row (Calls *self, TlTaskId task, guint index)
 {
   GArray *rows = task < self->rows->len ? g_ptr_array_index (self->rows, task) : NULL;
 
@@ -48,7 +46,7 @@ get_row (TlCalls *self, TlTaskId task, guint index)
 }
 
 static inline TlRowId
-ensure_row (TlCalls *self, TlTaskId task, guint index)
+ensure_row (Calls *self, TlTaskId task, guint index)
 {
   TlRowId row = get_row (self, task, index);
 
@@ -56,7 +54,7 @@ ensure_row (TlCalls *self, TlTaskId task, guint index)
     return row;
 
   while (self->rows->len <= task)
-    add_task_rows (self);
+    add_task_rows (self->rows);
 
   GArray *rows = g_ptr_array_index (self->rows, task);
 
@@ -67,9 +65,9 @@ ensure_row (TlCalls *self, TlTaskId task, guint index)
 static void
 on_entered (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *event)
 {
-  TlCalls *self = data;
+  Calls *self = data;
   TlPayload payload = {
-    .state = tl_call_catalog_get_function (self->catalog, call->function)->kind,
+    .state = tl_call_catalog_get_function (&self->catalog, call->function)->kind,
     .detail = call->function,
     .link = call->flags,
   };
@@ -82,7 +80,7 @@ on_entered (gpointer data, const TlTask *task, const TlCall *call, const TlEvent
 static void
 on_left (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *event)
 {
-  TlCalls *self = data;
+  Calls *self = data;
 
   tl_history_set (self->history, get_row (self, task->id, FIRST_CALL_ROW + call->depth),
                   call->range.end, (TlPayload){ .state = TL_STATE_NONE });
@@ -101,9 +99,9 @@ find_value (const TlEvent *event, const char *name)
 
 /* What a mark or a counter calls itself, or else its class's name. */
 static TlStringId
-intern_note_name (TlCalls *self, const TlEvent *event)
+intern_note_name (Calls *self, const TlEvent *event)
 {
-  TlStringTable *strings = tl_model_get_strings (tl_analysis_get_model (TL_ANALYSIS (self)));
+  TlStringTable *strings = tl_model_get_strings (self->analysis.model);
   const TlValue *name = find_value (event, TL_FIELD_NAME);
 
   if (name != NULL && name->type == TL_VALUE_STRING)
@@ -112,11 +110,10 @@ intern_note_name (TlCalls *self, const TlEvent *event)
 }
 
 static void
-record_counter (TlCalls *self, const TlTask *task, const TlEvent *event)
+record_counter (Calls *self, const TlTask *task, const TlEvent *event)
 {
   const TlValue *value = find_value (event, TL_FIELD_VALUE);
   TlStringId name = intern_note_name (self, event);
-  guint32 index = tl_pair_map_get (&self->counter_indexes, task->process, name);
   double number;
 
   if (value != NULL && value->type == TL_VALUE_FLOAT)
@@ -128,14 +125,14 @@ record_counter (TlCalls *self, const TlTask *task, const TlEvent *event)
   else
     return;
 
-  if (index == TL_PAIR_MAP_MISSING)
+  guint index = tl_record_table_obtain (&self->counter_keys, (TlRecordKey){ task->process, name });
+
+  if (index == self->counters->len)
     {
       TlCallCounter counter = { task->process, name,
                                 tl_history_add_row (self->history, TL_ROW_COUNTER) };
 
-      index = self->counters->len;
       g_array_append_val (self->counters, counter);
-      tl_pair_map_insert (&self->counter_indexes, task->process, name, index);
     }
 
   TlRowId row = g_array_index (self->counters, TlCallCounter, index).row;
@@ -149,7 +146,7 @@ record_counter (TlCalls *self, const TlTask *task, const TlEvent *event)
 static void
 on_noted (gpointer data, const TlTask *task, guint depth, const TlEvent *event)
 {
-  TlCalls *self = data;
+  Calls *self = data;
 
   if (g_str_equal (event->klass->name, TL_EVENT_COUNTER))
     record_counter (self, task, event);
@@ -165,27 +162,27 @@ on_noted (gpointer data, const TlTask *task, guint depth, const TlEvent *event)
 }
 
 static void
-tl_calls_subscribe (TlAnalysis *analysis, TlTracesetContext *context, TlKernelState *state)
+subscribe (gpointer data, TlTracesetContext *context, TlKernelState *state)
 {
   static const TlCallObserver observer = { on_entered, on_left, on_noted };
-  TlCalls *self = TL_CALLS (analysis);
+  Calls *self = data;
 
-  self->history = tl_model_get_history (tl_analysis_get_model (analysis));
+  self->history = tl_model_get_history (self->analysis.model);
   self->gatherer = tl_path_gatherer_new (self->paths, 0);
-  self->tracker = tl_call_tracker_new (context, state, self->catalog, &observer, self);
+  self->tracker = tl_call_tracker_new (context, state, &self->catalog, &observer, self);
 }
 
 static void
-tl_calls_save_open (TlAnalysis *analysis, GByteArray *out)
+save_open (gpointer self, GByteArray *out)
 {
-  tl_call_tracker_save (TL_CALLS (analysis)->tracker, out);
+  tl_call_tracker_save (((Calls *) self)->tracker, out);
 }
 
 void
 tl_calls_resume (TlModel *model, TlReplay *replay, TlCallTracker *tracker, TlTime time)
 {
-  TlCalls *self = tl_model_get_analysis (model, TL_TYPE_CALLS);
-  g_autoptr (GBytes) saved = tl_replay_resume (replay, TL_ANALYSIS (self), time);
+  Calls *self = tl_model_get_analysis (model, &tl_calls_analysis);
+  g_autoptr (GBytes) saved = tl_replay_resume (replay, &self->analysis, time);
 
   if (saved == NULL)
     return;
@@ -193,220 +190,206 @@ tl_calls_resume (TlModel *model, TlReplay *replay, TlCallTracker *tracker, TlTim
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
   TlByteReader reader = tl_byte_reader_for (saved);
 
-  tl_call_tracker_restore (tracker, &reader, self->catalog);
+  tl_call_tracker_restore (tracker, &reader, &self->catalog);
 }
 
 static void
-tl_calls_finish (TlAnalysis *analysis, TlTime end)
+finish (gpointer self, TlTime end)
 {
-  tl_call_tracker_finish (TL_CALLS (analysis)->tracker, end);
+  tl_call_tracker_finish (((Calls *) self)->tracker, end);
 }
 
 static void
-tl_calls_write (TlAnalysis *analysis, GByteArray *out)
+write_rows (gpointer data, GByteArray *out)
 {
-  TlCalls *self = TL_CALLS (analysis);
+  GPtrArray *rows = data;
 
-  tl_call_catalog_write (self->catalog, out);
-  tl_bytes_put_array (out, self->counters);
-  tl_bytes_put_array (out, self->paths);
-  tl_bytes_put_array (out, self->interruptions);
-  tl_bytes_put_uint (out, self->rows->len);
-  for (guint i = 0; i < self->rows->len; i++)
-    tl_bytes_put_array (out, g_ptr_array_index (self->rows, i));
+  tl_bytes_put_uint (out, rows->len);
+  for (guint i = 0; i < rows->len; i++)
+    tl_bytes_put_array (out, g_ptr_array_index (rows, i));
 }
 
 static void
-tl_calls_read (TlAnalysis *analysis, TlByteReader *reader)
+read_rows (gpointer rows, TlByteReader *reader)
 {
-  TlCalls *self = TL_CALLS (analysis);
-
-  tl_call_catalog_read (self->catalog, reader);
-  tl_bytes_take_array (reader, self->counters);
-  tl_bytes_take_array (reader, self->paths);
-  tl_bytes_take_array (reader, self->interruptions);
   for (guint n_tasks = tl_bytes_take_count (reader); n_tasks > 0; n_tasks--)
-    tl_bytes_take_array (reader, add_task_rows (self));
+    tl_bytes_take_array (reader, add_task_rows (rows));
 }
 
 static void
-tl_calls_finalize (GObject *object)
+init (gpointer data, TlKeeper *keeper)
 {
-  TlCalls *self = TL_CALLS (object);
+  Calls *self = data;
+
+  self->catalog = (TlCallCatalog){
+    tl_keeper_add_array (keeper, sizeof (TlFunction)),
+    tl_keeper_add_array (keeper, sizeof (TlFunctionAddress)),
+    tl_keeper_add_array (keeper, sizeof (TlTask)),
+    tl_keeper_add_array (keeper, sizeof (TlProgram)),
+  };
+  self->rows =
+      tl_keeper_add (keeper, g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref),
+                     write_rows, read_rows, (GDestroyNotify) g_ptr_array_unref);
+  self->counters = tl_keeper_add_array (keeper, sizeof (TlCallCounter));
+  self->paths = tl_keeper_add_array (keeper, sizeof (TlCallPath));
+  self->interruptions = tl_keeper_add_array (keeper, sizeof (TlInterruption));
+  tl_record_table_init (&self->counter_keys, sizeof (TlRecordKey));
+}
+
+static void
+clear (gpointer data)
+{
+  Calls *self = data;
 
   g_clear_pointer (&self->tracker, tl_call_tracker_free);
   g_clear_pointer (&self->gatherer, tl_path_gatherer_free);
-  tl_record_table_clear (&self->counter_indexes);
-  tl_call_catalog_free (self->catalog);
-  g_ptr_array_unref (self->rows);
-  g_array_unref (self->counters);
-  g_array_unref (self->paths);
-  g_array_unref (self->interruptions);
-  G_OBJECT_CLASS (tl_calls_parent_class)->finalize (object);
+  tl_record_table_clear (&self->counter_keys);
 }
 
-static void
-tl_calls_class_init (TlCallsClass *klass)
-{
-  TlAnalysisClass *analysis_class = TL_ANALYSIS_CLASS (klass);
+const TlAnalysisType tl_calls_analysis = { sizeof (Calls), init,      clear, subscribe,
+                                           NULL,           save_open, finish };
 
-  G_OBJECT_CLASS (klass)->finalize = tl_calls_finalize;
-  analysis_class->subscribe = tl_calls_subscribe;
-  analysis_class->save_open = tl_calls_save_open;
-  analysis_class->finish = tl_calls_finish;
-  analysis_class->write = tl_calls_write;
-  analysis_class->read = tl_calls_read;
-}
-
-static void
-tl_calls_init (TlCalls *self)
+static Calls *
+get_calls (TlModel *model)
 {
-  self->catalog = tl_call_catalog_new ();
-  self->rows = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
-  self->counters = g_array_new (FALSE, FALSE, sizeof (TlCallCounter));
-  self->paths = g_array_new (FALSE, FALSE, sizeof (TlCallPath));
-  self->interruptions = g_array_new (FALSE, FALSE, sizeof (TlInterruption));
-  tl_pair_map_init (&self->counter_indexes);
-}
-
-static TlModelLock *
-lock_model (TlCalls *self)
-{
-  return tl_model_lock (tl_analysis_get_model (TL_ANALYSIS (self)));
+  return tl_model_get_analysis (model, &tl_calls_analysis);
 }
 
 TlCallCatalog *
-tl_calls_dup_catalog (TlCalls *self)
+tl_calls_dup_catalog (TlModel *model)
 {
-  g_autoptr (TlModelLock) lock = lock_model (self);
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
 
-  return tl_call_catalog_copy (self->catalog);
+  return tl_call_catalog_copy (&get_calls (model)->catalog);
 }
 
 guint
-tl_calls_get_n_tasks (TlCalls *self)
+tl_calls_get_n_tasks (TlModel *model)
 {
-  g_autoptr (TlModelLock) lock = lock_model (self);
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
 
-  return self->catalog->tasks->len;
+  return get_calls (model)->catalog.tasks->len;
 }
 
 guint
-tl_calls_get_n_functions (TlCalls *self)
+tl_calls_get_n_functions (TlModel *model)
 {
-  g_autoptr (TlModelLock) lock = lock_model (self);
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
 
-  return self->catalog->functions->len;
+  return get_calls (model)->catalog.functions->len;
 }
 
 TlTask
-tl_calls_get_task (TlCalls *self, TlTaskId id)
+tl_calls_get_task (TlModel *model, TlTaskId id)
 {
-  g_autoptr (TlModelLock) lock = lock_model (self);
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
 
-  return *tl_call_catalog_get_task (self->catalog, id);
+  return *tl_call_catalog_get_task (&get_calls (model)->catalog, id);
 }
 
 TlFunction
-tl_calls_get_function (TlCalls *self, TlFunctionId id)
+tl_calls_get_function (TlModel *model, TlFunctionId id)
 {
-  g_autoptr (TlModelLock) lock = lock_model (self);
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
 
-  return *tl_call_catalog_get_function (self->catalog, id);
+  return *tl_call_catalog_get_function (&get_calls (model)->catalog, id);
 }
 
 GArray *
-tl_calls_dup_paths (TlCalls *self, TlCallCatalog **catalog)
+tl_calls_dup_paths (TlModel *model, TlCallCatalog **catalog)
 {
-  g_autoptr (TlModelLock) lock = lock_model (self);
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  Calls *self = get_calls (model);
 
-  *catalog = tl_call_catalog_copy (self->catalog);
+  *catalog = tl_call_catalog_copy (&self->catalog);
   return g_array_copy (self->paths);
 }
 
 gboolean
-tl_calls_are_partly_hidden (TlCalls *self)
+tl_calls_are_partly_hidden (TlModel *model)
 {
-  g_autoptr (TlModelLock) lock = lock_model (self);
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  Calls *self = get_calls (model);
 
-  for (TlTaskId id = 0; id < self->catalog->tasks->len; id++)
-    if (tl_call_catalog_get_task (self->catalog, id)->was_hidden)
+  for (TlTaskId id = 0; id < self->catalog.tasks->len; id++)
+    if (tl_call_catalog_get_task (&self->catalog, id)->was_hidden)
       return TRUE;
   return FALSE;
 }
 
 GArray *
-tl_calls_dup_interruptions (TlCalls *self)
+tl_calls_dup_interruptions (TlModel *model)
 {
-  g_autoptr (TlModelLock) lock = lock_model (self);
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
 
-  return g_array_copy (self->interruptions);
+  return g_array_copy (get_calls (model)->interruptions);
 }
 
 TlRowId
-tl_calls_get_row (TlCalls *self, TlTaskId task, guint depth)
+tl_calls_get_row (TlModel *model, TlTaskId task, guint depth)
 {
-  g_autoptr (TlModelLock) lock = lock_model (self);
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
 
-  return get_row (self, task, FIRST_CALL_ROW + depth);
+  return get_row (get_calls (model), task, FIRST_CALL_ROW + depth);
 }
 
 TlRowId
-tl_calls_get_mark_row (TlCalls *self, TlTaskId task)
+tl_calls_get_mark_row (TlModel *model, TlTaskId task)
 {
-  g_autoptr (TlModelLock) lock = lock_model (self);
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
 
-  return get_row (self, task, MARK_ROW);
+  return get_row (get_calls (model), task, MARK_ROW);
 }
 
 GArray *
-tl_calls_dup_counters (TlCalls *self)
+tl_calls_dup_counters (TlModel *model)
 {
-  g_autoptr (TlModelLock) lock = lock_model (self);
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
 
-  return g_array_copy (self->counters);
+  return g_array_copy (get_calls (model)->counters);
 }
 
 gboolean
-tl_calls_find_thread (TlCalls *self, TlThreadId thread, TlTask *task)
+tl_calls_find_thread (TlModel *model, TlThreadId thread, TlTask *task)
 {
-  g_autoptr (TlModelLock) lock = lock_model (self);
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  Calls *self = get_calls (model);
 
-  for (guint i = 0; i < self->catalog->tasks->len && thread != TL_THREAD_NONE; i++)
-    if (tl_call_catalog_get_task (self->catalog, i)->thread == thread)
+  for (guint i = 0; i < self->catalog.tasks->len && thread != TL_THREAD_NONE; i++)
+    if (tl_call_catalog_get_task (&self->catalog, i)->thread == thread)
       {
-        *task = *tl_call_catalog_get_task (self->catalog, i);
+        *task = *tl_call_catalog_get_task (&self->catalog, i);
         return TRUE;
       }
   return FALSE;
 }
 
 GArray *
-tl_calls_dup_stack (TlCalls *self, TlTaskId task, TlTime time)
+tl_calls_dup_stack (TlModel *model, TlTaskId task, TlTime time)
 {
-  g_autoptr (TlModelLock) lock = lock_model (self);
-  TlHistory *history = tl_model_get_history (tl_analysis_get_model (TL_ANALYSIS (self)));
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  TlHistory *history = tl_model_get_history (model);
   GArray *stack = g_array_new (FALSE, FALSE, sizeof (TlInterval));
   TlInterval call;
 
-  while (
-      tl_history_find (history, get_row (self, task, FIRST_CALL_ROW + stack->len), time, &call) &&
-      call.payload.state != TL_STATE_NONE)
+  while (tl_history_find (history, get_row (get_calls (model), task, FIRST_CALL_ROW + stack->len),
+                          time, &call) &&
+         call.payload.state != TL_STATE_NONE)
     g_array_append_val (stack, call);
   return stack;
 }
 
 TlTime
-tl_calls_list_functions (TlCalls *self, TlTaskId task, TlTime time, GArray *functions)
+tl_calls_list_functions (TlModel *model, TlTaskId task, TlTime time, GArray *functions)
 {
-  g_autoptr (TlModelLock) lock = lock_model (self);
-  TlHistory *history = tl_model_get_history (tl_analysis_get_model (TL_ANALYSIS (self)));
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  TlHistory *history = tl_model_get_history (model);
   TlTime until = TL_TIME_MAX;
   TlInterval call;
 
   for (g_array_set_size (functions, 0);; g_array_append_val (functions, call.payload.detail))
     {
-      TlRowId row = get_row (self, task, FIRST_CALL_ROW + functions->len);
+      TlRowId row = get_row (get_calls (model), task, FIRST_CALL_ROW + functions->len);
 
       if (!tl_history_find (history, row, time, &call))
         {

@@ -18,8 +18,7 @@ tl_call_filter_count_holders (const TlCallFilter *filter, TlModel *model, gint64
                               gboolean *spans_hosts)
 {
   g_autoptr (TlCatalog) kernel = tl_catalog_new (model);
-  g_autoptr (TlCallCatalog) catalog =
-      tl_calls_dup_catalog (tl_model_get_analysis (model, TL_TYPE_CALLS));
+  g_autoptr (TlCallCatalog) catalog = tl_calls_dup_catalog (model);
   guint n_threads = 0, first_host = 0;
 
   *spans_hosts = FALSE;

@@ -196,8 +196,8 @@ note_problem (TlSymbols *self, const TlMapping *mapping, const TlBinaryFinds *fi
 static TlMapping
 find_mapping (TlSymbols *self, const TlFunction *function)
 {
-  return tl_mappings_find (tl_model_get_analysis (self->model, TL_TYPE_MAPPINGS), function->host,
-                           function->pid_ns, function->pid, function->address, function->seen);
+  return tl_mappings_find (self->model, function->host, function->pid_ns, function->pid,
+                           function->address, function->seen);
 }
 
 static const char *
@@ -298,8 +298,7 @@ tl_symbols_name_function (TlSymbols *self, const TlFunction *function)
 GPtrArray *
 tl_symbols_name_functions (TlSymbols *self)
 {
-  g_autoptr (TlCallCatalog) catalog =
-      tl_calls_dup_catalog (tl_model_get_analysis (self->model, TL_TYPE_CALLS));
+  g_autoptr (TlCallCatalog) catalog = tl_calls_dup_catalog (self->model);
   GArray *functions = catalog->functions;
   GPtrArray *names = g_ptr_array_sized_new (functions->len);
 

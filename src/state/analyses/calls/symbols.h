@@ -36,7 +36,7 @@ TlSymbol tl_symbols_describe_function (TlSymbols *self, const TlTask *task,
 /* The same name, without the cost of finding the source line. */
 const char *tl_symbols_name_function (TlSymbols *self, const TlFunction *function);
 
-/* The names of all the functions that the model's TlCalls has met so far, by TlFunctionId.
+/* The names of all the functions that the model has met so far, by TlFunctionId.
  * Returns: (transfer container) */
 GPtrArray *tl_symbols_name_functions (TlSymbols *self);
 

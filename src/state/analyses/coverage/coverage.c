@@ -4,31 +4,39 @@
 #include "core/text/text.h"
 #include "state/analyses/timelines/names.h"
 #include "state/kernel/survey.h"
+#include "state/store/cache/record-table.h"
 
 #include <glib/gi18n.h>
 
-struct _TlCoverage
+typedef struct
 {
-  TlAnalysis parent_instance;
+  TlRange recording; /* Within the model's range. */
+  gboolean has_cpus;
+} Host;
 
-  GArray *gaps; /* TlGap, as they were reported, and without @cpu and @stream. */
-  guint64 n_lost_events;
+typedef struct
+{
+  TlAnalysis analysis;
 
+  GArray *reported;     /* TlGap, without @cpu and @stream. */
   TlKernelState *state; /* While loading. */
-};
 
-G_DEFINE_FINAL_TYPE (TlCoverage, tl_coverage, TL_TYPE_ANALYSIS)
+  /* Derived from those, at the model's @revision. */
+  GArray *gaps; /* Complete, cut to their host's recording, and sorted. */
+  Host *hosts;  /* As many as there are traces, which hosts never outnumber. */
+  guint n_hosts;
+  guint64 revision;
+} Coverage;
 
 /* Recording */
 
 static void
-add_gap (TlCoverage *self, TlTrace *trace, TlGap gap)
+add_gap (Coverage *self, TlTrace *trace, TlGap gap)
 {
   gap.trace = tl_trace_get_index (trace);
   gap.host = tl_kernel_state_get_trace_host (self->state, trace);
   gap.cpu = TL_CPU_ID_NONE;
-  g_array_append_val (self->gaps, gap);
-  self->n_lost_events += gap.loss.n_events;
+  g_array_append_val (self->reported, gap);
 }
 
 static void
@@ -40,7 +48,7 @@ on_loss (TlTracefile *tracefile, const TlLoss *loss, gpointer data)
 }
 
 static void
-add_gap_of_whole_trace (TlCoverage *self, TlTrace *trace, TlGapCause cause, gint32 cpu)
+add_gap_of_whole_trace (Coverage *self, TlTrace *trace, TlGapCause cause, gint32 cpu)
 {
   add_gap (self, trace,
            (TlGap){ { TL_RANGE_ALL, .cause = cause },
@@ -64,33 +72,23 @@ add_surveyed_gaps (TlTraceContext *context, gpointer data)
 }
 
 static void
-tl_coverage_subscribe (TlAnalysis *analysis, TlTracesetContext *context, TlKernelState *state)
+subscribe (gpointer self, TlTracesetContext *context, TlKernelState *state)
 {
-  TL_COVERAGE (analysis)->state = state;
+  ((Coverage *) self)->state = state;
   tl_traceset_context_add_trace_hook (context, TL_STAGE_BEFORE, TL_PRIORITY_AFTER_STATE,
-                                      add_surveyed_gaps, analysis, NULL);
-  tl_traceset_context_add_loss_hook (context, TL_PRIORITY_AFTER_STATE, on_loss, analysis, NULL);
+                                      add_surveyed_gaps, self, NULL);
+  tl_traceset_context_add_loss_hook (context, TL_PRIORITY_AFTER_STATE, on_loss, self, NULL);
 }
 
 static void
-tl_coverage_write (TlAnalysis *analysis, GByteArray *out)
+check_cached_gaps (gpointer data, TlByteReader *reader)
 {
-  tl_bytes_put_array (out, TL_COVERAGE (analysis)->gaps);
-  tl_bytes_put_uint (out, TL_COVERAGE (analysis)->n_lost_events);
-}
+  Coverage *self = data;
+  TlTraceset *traceset = tl_model_get_traceset (self->analysis.model);
 
-static void
-tl_coverage_read (TlAnalysis *analysis, TlByteReader *reader)
-{
-  TlCoverage *self = TL_COVERAGE (analysis);
-  TlTraceset *traceset = tl_model_get_traceset (tl_analysis_get_model (analysis));
-
-  tl_bytes_take_array (reader, self->gaps);
-  self->n_lost_events = tl_bytes_take_uint (reader);
-
-  for (guint i = 0; i < self->gaps->len; i++)
+  for (guint i = 0; i < self->reported->len; i++)
     {
-      const TlGap *gap = &g_array_index (self->gaps, TlGap, i);
+      const TlGap *gap = &g_array_index (self->reported, TlGap, i);
 
       reader->failed |= gap->loss.cause >= TL_N_GAP_CAUSES ||
                         gap->trace >= tl_traceset_get_n_traces (traceset) ||
@@ -101,58 +99,53 @@ tl_coverage_read (TlAnalysis *analysis, TlByteReader *reader)
 }
 
 static void
-tl_coverage_finalize (GObject *object)
+init (gpointer data, TlKeeper *keeper)
 {
-  g_array_unref (TL_COVERAGE (object)->gaps);
-  G_OBJECT_CLASS (tl_coverage_parent_class)->finalize (object);
-}
+  Coverage *self = data;
 
-static void
-tl_coverage_class_init (TlCoverageClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = tl_coverage_finalize;
-  TL_ANALYSIS_CLASS (klass)->subscribe = tl_coverage_subscribe;
-  TL_ANALYSIS_CLASS (klass)->write = tl_coverage_write;
-  TL_ANALYSIS_CLASS (klass)->read = tl_coverage_read;
-}
-
-static void
-tl_coverage_init (TlCoverage *self)
-{
+  self->reported = tl_keeper_add_array (keeper, sizeof (TlGap));
   self->gaps = g_array_new (FALSE, FALSE, sizeof (TlGap));
+  self->revision = G_MAXUINT64;
+  tl_keeper_add (keeper, self, NULL, check_cached_gaps, NULL);
 }
+
+static void
+clear (gpointer self)
+{
+  g_array_unref (((Coverage *) self)->gaps);
+  g_free (((Coverage *) self)->hosts);
+}
+
+const TlAnalysisType tl_coverage_analysis = { sizeof (Coverage), init, clear, subscribe };
 
 /* Questions */
 
-/* The kernel state gives a trace of its own to each host, so hosts never outnumber traces.
- * Returns: for each host, when it was recording, within the model's range. */
-static TlRange *
-find_host_ranges (TlModel *model)
+static void
+describe_hosts (Coverage *self, const TlCatalog *catalog)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
-  TlTraceset *traceset = tl_model_get_traceset (model);
-  guint n_traces = tl_traceset_get_n_traces (traceset);
-  TlRange *ranges = g_new0 (TlRange, n_traces);
+  TlTraceset *traceset = tl_model_get_traceset (catalog->model);
 
-  for (guint host = 0; host < n_traces; host++)
-    ranges[host] = (TlRange){ TL_TIME_MAX, TL_TIME_MIN };
+  self->n_hosts = tl_traceset_get_n_traces (traceset);
+  self->hosts = g_renew (Host, self->hosts, self->n_hosts);
+  for (guint host = 0; host < self->n_hosts; host++)
+    self->hosts[host] = (Host){ TL_RANGE_NONE };
+  for (TlCpuId id = 0; id < catalog->n_cpus; id++)
+    self->hosts[catalog->cpus[id].host].has_cpus = TRUE;
 
   for (guint i = 0; i < tl_traceset_get_n_tracefiles (traceset); i++)
     {
       TlTracefile *tracefile = tl_traceset_get_tracefile (traceset, i);
-      TlTime offset = tl_trace_get_time_offset (tracefile->trace);
       guint host = tl_catalog_get_trace_host (catalog, tl_trace_get_index (tracefile->trace));
 
-      if (host < n_traces && !tl_range_is_empty (tracefile->bounds))
-        ranges[host] =
-            (TlRange){ MIN (ranges[host].begin, tl_time_shift (tracefile->bounds.begin, offset)),
-                       MAX (ranges[host].end, tl_time_shift (tracefile->bounds.end, offset)) };
+      if (host < self->n_hosts)
+        self->hosts[host].recording =
+            tl_range_union (self->hosts[host].recording, tl_tracefile_get_bounds (tracefile));
     }
 
-  for (guint host = 0; host < n_traces; host++)
-    ranges[host] = tl_range_intersect (
-        tl_range_is_empty (ranges[host]) ? TL_RANGE_ALL : ranges[host], tl_model_get_range (model));
-  return ranges;
+  for (Host *host = self->hosts; host < self->hosts + self->n_hosts; host++)
+    host->recording =
+        tl_range_intersect (tl_range_is_empty (host->recording) ? TL_RANGE_ALL : host->recording,
+                            tl_model_get_range (catalog->model));
 }
 
 /* Returns: FALSE if nothing is left of it within the recording. */
@@ -176,22 +169,6 @@ fit_to_recording (TlGap *gap, TlRange recording)
   return loss->n_events > 0;
 }
 
-static GHashTable *
-map_cpu_ids (TlModel *model)
-{
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
-  GHashTable *ids = g_hash_table_new (NULL, NULL);
-
-  for (TlCpuId id = 0; id < catalog->n_cpus; id++)
-    {
-      const TlCpuInfo *cpu = tl_catalog_get_cpu (catalog, id);
-
-      g_hash_table_insert (ids, GUINT_TO_POINTER ((guint) cpu->host << 16 | cpu->number),
-                           GUINT_TO_POINTER (id));
-    }
-  return ids;
-}
-
 static int
 compare_beginnings (gconstpointer left, gconstpointer right)
 {
@@ -201,39 +178,61 @@ compare_beginnings (gconstpointer left, gconstpointer right)
   return (a > b) - (a < b);
 }
 
+static void
+derive_gaps (Coverage *self)
+{
+  g_autoptr (TlCatalog) catalog = tl_catalog_new (self->analysis.model);
+  TlTraceset *traceset = tl_model_get_traceset (catalog->model);
+  g_auto (TlRecordTable) cpus; /* Record N is the host and the number of the CPU with id N. */
+
+  tl_record_table_init (&cpus, sizeof (TlRecordKey));
+  for (TlCpuId id = 0; id < catalog->n_cpus; id++)
+    tl_record_table_obtain (&cpus,
+                            (TlRecordKey){ catalog->cpus[id].host, catalog->cpus[id].number });
+  describe_hosts (self, catalog);
+
+  g_array_set_size (self->gaps, 0);
+  for (guint i = 0; i < self->reported->len; i++)
+    {
+      TlGap gap = g_array_index (self->reported, TlGap, i);
+      guint id = tl_record_table_obtain (&cpus, (TlRecordKey){ gap.host, gap.cpu_number });
+
+      if (gap.hides_kernel_state && id < catalog->n_cpus)
+        gap.cpu = id;
+      gap.stream = gap.tracefile != TL_GAP_NO_TRACEFILE
+                       ? tl_traceset_get_tracefile (traceset, gap.tracefile)->name
+                       : tl_trace_get_name (tl_traceset_get_trace (traceset, gap.trace));
+      if (fit_to_recording (&gap, self->hosts[gap.host].recording))
+        g_array_append_val (self->gaps, gap);
+    }
+
+  g_array_sort (self->gaps, compare_beginnings);
+}
+
+/* The caller holds the model's lock. Without gaps, it has no hosts either. */
+static const Coverage *
+get_up_to_date (TlModel *model)
+{
+  static GMutex mutex; /* Readers share the model's lock. */
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+  Coverage *self = tl_model_get_analysis (model, &tl_coverage_analysis);
+
+  if (self->revision != tl_model_get_revision (model) && self->reported->len > 0)
+    derive_gaps (self);
+  self->revision = tl_model_get_revision (model);
+  return self;
+}
+
 GArray *
 tl_coverage_list_gaps (TlModel *model, TlRange range)
 {
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  TlCoverage *self = tl_model_get_analysis (model, TL_TYPE_COVERAGE);
-  TlTraceset *traceset = tl_model_get_traceset (model);
+  GArray *all = get_up_to_date (model)->gaps;
   GArray *gaps = g_array_new (FALSE, FALSE, sizeof (TlGap));
 
-  if (self->gaps->len == 0)
-    return gaps;
-
-  g_autofree TlRange *recordings = find_host_ranges (model);
-  g_autoptr (GHashTable) cpu_ids = map_cpu_ids (model);
-
-  for (guint i = 0; i < self->gaps->len; i++)
-    {
-      TlGap gap = g_array_index (self->gaps, TlGap, i);
-      gpointer id;
-
-      if (!fit_to_recording (&gap, recordings[gap.host]) || !tl_gap_touches (&gap, range))
-        continue;
-
-      if (gap.hides_kernel_state && gap.cpu_number != TL_CPU_NONE &&
-          g_hash_table_lookup_extended (
-              cpu_ids, GUINT_TO_POINTER ((guint) gap.host << 16 | gap.cpu_number), NULL, &id))
-        gap.cpu = GPOINTER_TO_UINT (id);
-      gap.stream = gap.tracefile != TL_GAP_NO_TRACEFILE
-                       ? tl_traceset_get_tracefile (traceset, gap.tracefile)->name
-                       : tl_trace_get_name (tl_traceset_get_trace (traceset, gap.trace));
-      g_array_append_val (gaps, gap);
-    }
-
-  g_array_sort (gaps, compare_beginnings);
+  for (guint i = 0; i < all->len; i++)
+    if (tl_gap_touches (&g_array_index (all, TlGap, i), range))
+      g_array_append_val (gaps, g_array_index (all, TlGap, i));
   return gaps;
 }
 
@@ -241,41 +240,32 @@ guint64
 tl_coverage_count_lost_events (TlModel *model)
 {
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  GArray *gaps = get_up_to_date (model)->gaps;
+  guint64 count = 0;
 
-  return TL_COVERAGE (tl_model_get_analysis (model, TL_TYPE_COVERAGE))->n_lost_events;
-}
-
-/* Returns: for each host, whether it has a kernel trace. */
-static gboolean *
-find_hosts_with_cpus (TlModel *model)
-{
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
-  gboolean *has_cpus = g_new0 (gboolean, tl_traceset_get_n_traces (tl_model_get_traceset (model)));
-
-  for (TlCpuId id = 0; id < catalog->n_cpus; id++)
-    has_cpus[tl_catalog_get_cpu (catalog, id)->host] = TRUE;
-  return has_cpus;
+  for (guint i = 0; i < gaps->len; i++)
+    count += g_array_index (gaps, TlGap, i).loss.n_events;
+  return count;
 }
 
 TlRange
 tl_coverage_get_common_range (TlModel *model)
 {
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  g_autoptr (GArray) gaps = tl_coverage_list_gaps (model, TL_RANGE_ALL);
-  g_autofree TlRange *common = find_host_ranges (model);
-  g_autofree gboolean *has_cpus = find_hosts_with_cpus (model);
+  const Coverage *self = get_up_to_date (model);
+  g_autofree Host *common = g_memdup2 (self->hosts, self->n_hosts * sizeof (Host));
   g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
-  TlRange hull = { TL_TIME_MAX, TL_TIME_MIN };
+  TlRange hull = TL_RANGE_NONE;
 
-  if (gaps->len == 0)
+  if (self->gaps->len == 0)
     return tl_model_get_range (model);
 
-  for (guint i = 0; i < gaps->len; i++)
+  for (guint i = 0; i < self->gaps->len; i++)
     {
-      const TlGap *gap = &g_array_index (gaps, TlGap, i);
-      TlRange *range = &common[gap->host];
+      const TlGap *gap = &g_array_index (self->gaps, TlGap, i);
+      TlRange *range = &common[gap->host].recording;
 
-      if (has_cpus[gap->host] && !gap->hides_kernel_state)
+      if (common[gap->host].has_cpus && !gap->hides_kernel_state)
         continue;
       if (gap->loss.cause == TL_GAP_OVERWRITTEN)
         range->begin = MAX (range->begin, gap->loss.range.end);
@@ -286,8 +276,7 @@ tl_coverage_get_common_range (TlModel *model)
     }
 
   for (guint host = 0; host < catalog->n_hosts; host++)
-    if (!tl_range_is_empty (common[host]))
-      hull = (TlRange){ MIN (hull.begin, common[host].begin), MAX (hull.end, common[host].end) };
+    hull = tl_range_union (hull, common[host].recording);
   return tl_range_is_empty (hull) ? (TlRange){ 0, 0 } : hull;
 }
 
@@ -318,26 +307,27 @@ gboolean
 tl_coverage_hides_all_waits (TlModel *model, TlRange range)
 {
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  g_autoptr (GArray) gaps = tl_coverage_list_gaps (model, range);
-  g_autofree TlRange *shown = find_host_ranges (model);
-  g_autofree gboolean *has_cpus = find_hosts_with_cpus (model);
+  const Coverage *self = get_up_to_date (model);
+  g_autofree Host *shown = g_memdup2 (self->hosts, self->n_hosts * sizeof (Host));
   gboolean hides_any = FALSE;
 
   /* The gaps come in order, so each can only move the start of what is shown. */
-  for (guint i = 0; i < gaps->len; i++)
+  for (guint i = 0; i < self->gaps->len; i++)
     {
-      const TlGap *gap = &g_array_index (gaps, TlGap, i);
-      TlTime *begin = &shown[gap->host].begin;
+      const TlGap *gap = &g_array_index (self->gaps, TlGap, i);
+      TlTime *begin = &shown[gap->host].recording.begin;
 
-      if (hides_waits (model, gap) && gap->loss.range.begin <= MAX (*begin, range.begin))
+      if (tl_gap_touches (gap, range) && hides_waits (model, gap) &&
+          gap->loss.range.begin <= MAX (*begin, range.begin))
         {
           *begin = MAX (*begin, gap->loss.range.end);
           hides_any = TRUE;
         }
     }
 
-  for (guint host = 0; host < tl_traceset_get_n_traces (tl_model_get_traceset (model)); host++)
-    if (has_cpus[host] && !tl_range_is_empty (tl_range_intersect (shown[host], range)))
+  for (guint host = 0; host < self->n_hosts; host++)
+    if (shown[host].has_cpus &&
+        !tl_range_is_empty (tl_range_intersect (shown[host].recording, range)))
       return FALSE;
   return hides_any;
 }

@@ -4,8 +4,7 @@
 
 #include "state/model/model.h"
 
-#define TL_TYPE_COVERAGE (tl_coverage_get_type ())
-G_DECLARE_FINAL_TYPE (TlCoverage, tl_coverage, TL, COVERAGE, TlAnalysis)
+extern const TlAnalysisType tl_coverage_analysis;
 
 #define TL_GAP_NO_TRACEFILE G_MAXUINT
 

@@ -185,7 +185,7 @@ on_device_dump (const TlEvent *event, gpointer data)
   const char *name = tl_event_get_text (event, binding->bound.fields[TL_BLOCK_DEV + 1], &length);
 
   obtain_device (binding, event, &index)->label =
-      tl_string_table_intern (tl_kernel_state_get_strings (binding->state), name, length);
+      tl_string_table_intern (binding->strings, name, length);
   return TL_HOOK_CONTINUE;
 }
 
@@ -247,7 +247,7 @@ queue_clear (gpointer queue)
 }
 
 static gpointer
-queues_new (void)
+queues_new (TlKeeper *keeper)
 {
   GArray *queues = g_array_new (FALSE, TRUE, sizeof (Queue));
 
@@ -278,6 +278,7 @@ const TlSpanSource tl_disk_spans = {
   .rules = rules,
   .name_span = name_request,
   .label_rules = label_rules,
+  .is_eager = TRUE,
   .can_fail = TRUE,
   .moves_bytes = TRUE,
   .name_track = name_device,

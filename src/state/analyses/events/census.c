@@ -1,6 +1,6 @@
 #include "state/analyses/events/census.h"
 
-#include "state/model/model.h"
+#include "state/store/cache/record-table.h"
 
 #include <fnmatch.h>
 
@@ -11,16 +11,15 @@
 
 typedef struct
 {
-  guint64 count; /* Once loading has ended. */
-  guint trace;
-  guint klass;
+  TlRecordKey key; /* The index of a trace, and the id of a class. */
+  guint64 count;   /* Once loading has ended. */
 } Tally;
 
-struct _TlCensus
+typedef struct
 {
-  TlAnalysis parent_instance;
+  TlAnalysis analysis;
 
-  GHashTable *tallies; /* From a class to its Tally. */
+  TlRecordTable tallies; /* For the classes that had an event. */
   TlRowId density_row;
 
   /* While loading. */
@@ -28,25 +27,17 @@ struct _TlCensus
   guint64 run_first;
   guint64 run_limit;
   TlTime run_begin;
-};
-
-G_DEFINE_FINAL_TYPE (TlCensus, tl_census, TL_TYPE_ANALYSIS)
-
-static TlModel *
-get_model (TlCensus *self)
-{
-  return tl_analysis_get_model (TL_ANALYSIS (self));
-}
+} Census;
 
 static void
-end_run (TlCensus *self, TlTime end, guint64 ordinal)
+end_run (Census *self, TlTime end, guint64 ordinal)
 {
   if (end == self->run_begin)
     return;
 
   if (self->run_begin != TL_TIME_NONE)
     tl_history_set_number (
-        tl_model_get_history (get_model (self)), self->density_row, self->run_begin,
+        tl_model_get_history (self->analysis.model), self->density_row, self->run_begin,
         (double) (ordinal - self->run_first) * TL_SECOND / (end - self->run_begin));
 
   self->run_begin = end;
@@ -57,168 +48,143 @@ end_run (TlCensus *self, TlTime end, guint64 ordinal)
 static guint64
 on_sample (const TlEvent *event, guint64 ordinal, gpointer data)
 {
-  TlCensus *self = data;
+  Census *self = data;
 
   if (ordinal >= self->run_limit)
     end_run (self, event->time, ordinal);
   return self->run_limit;
 }
 
-static void
-add_tally (TlCensus *self, const TlEventClass *klass, guint64 count)
+static TlRecordKey
+get_key (const TlEventClass *klass)
 {
-  Tally *tally = g_new (Tally, 1);
-
-  *tally = (Tally){ count, tl_trace_get_index (klass->trace), klass->id };
-  g_hash_table_insert (self->tallies, (gpointer) klass, tally);
+  return (TlRecordKey){ tl_trace_get_index (klass->trace), klass->id };
 }
 
 static void
 on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
 {
-  add_tally (data, klass, 0);
+  tl_record_table_obtain (&((Census *) data)->tallies, get_key (klass));
 }
 
 static void
-tl_census_subscribe (TlAnalysis *analysis, TlTracesetContext *context, TlKernelState *state)
+subscribe (gpointer data, TlTracesetContext *context, TlKernelState *state)
 {
-  TlCensus *self = TL_CENSUS (analysis);
+  Census *self = data;
 
   self->context = context;
-  self->density_row = tl_history_add_row (tl_model_get_history (get_model (self)), TL_ROW_COUNTER);
+  self->density_row =
+      tl_history_add_row (tl_model_get_history (self->analysis.model), TL_ROW_COUNTER);
   tl_traceset_context_add_class_hook (context, on_class, self, NULL);
   tl_traceset_context_add_sample_hook (context, on_sample, self, NULL);
 }
 
 static void
-keep_count (gpointer klass, gpointer tally, gpointer context)
+finish (gpointer data, TlTime end)
 {
-  ((Tally *) tally)->count = tl_traceset_context_count_events (context, klass);
-}
-
-static void
-tl_census_finish (TlAnalysis *analysis, TlTime end)
-{
-  TlCensus *self = TL_CENSUS (analysis);
+  Census *self = data;
 
   end_run (self, end, tl_traceset_context_get_ordinal (self->context));
-  g_hash_table_foreach (self->tallies, keep_count, g_steal_pointer (&self->context));
-}
-
-static void
-tl_census_write (TlAnalysis *analysis, GByteArray *out)
-{
-  TlCensus *self = TL_CENSUS (analysis);
-  GHashTableIter iter;
-  Tally *tally;
-
-  tl_bytes_put_uint (out, self->density_row);
-  tl_bytes_put_uint (out, g_hash_table_size (self->tallies));
-
-  for (g_hash_table_iter_init (&iter, self->tallies);
-       g_hash_table_iter_next (&iter, NULL, (gpointer *) &tally);)
+  for (guint i = 0; i < self->tallies.n_records; i++)
     {
-      tl_bytes_put_uint (out, tally->trace);
-      tl_bytes_put_uint (out, tally->klass);
-      tl_bytes_put_uint (out, tally->count);
+      Tally *tally = tl_record_table_get (&self->tallies, i);
+      TlTrace *trace =
+          tl_traceset_get_trace (tl_model_get_traceset (self->analysis.model), tally->key.high);
+
+      tally->count = tl_traceset_context_count_events (
+          self->context, tl_trace_get_event_class (trace, tally->key.low));
     }
+  self->context = NULL;
 }
 
 static void
-tl_census_read (TlAnalysis *analysis, TlByteReader *reader)
+init (gpointer data, TlKeeper *keeper)
 {
-  TlCensus *self = TL_CENSUS (analysis);
-  TlTraceset *traceset = tl_model_get_traceset (get_model (self));
+  Census *self = data;
 
-  self->density_row = tl_bytes_take_uint (reader);
-
-  for (guint n_tallies = tl_bytes_take_count (reader); n_tallies > 0 && !reader->failed;
-       n_tallies--)
-    {
-      guint64 index = tl_bytes_take_uint (reader);
-      guint64 id = tl_bytes_take_uint (reader);
-      TlTrace *trace = index < tl_traceset_get_n_traces (traceset)
-                           ? tl_traceset_get_trace (traceset, index)
-                           : NULL;
-
-      if (trace != NULL && id < tl_trace_get_n_event_classes (trace))
-        add_tally (self, tl_trace_get_event_class (trace, id), tl_bytes_take_uint (reader));
-      else
-        reader->failed = TRUE;
-    }
-}
-
-static void
-tl_census_finalize (GObject *object)
-{
-  TlCensus *self = TL_CENSUS (object);
-
-  g_hash_table_unref (self->tallies);
-  G_OBJECT_CLASS (tl_census_parent_class)->finalize (object);
-}
-
-static void
-tl_census_class_init (TlCensusClass *klass)
-{
-  TlAnalysisClass *analysis_class = TL_ANALYSIS_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->finalize = tl_census_finalize;
-  analysis_class->subscribe = tl_census_subscribe;
-  analysis_class->finish = tl_census_finish;
-  analysis_class->write = tl_census_write;
-  analysis_class->read = tl_census_read;
-}
-
-static void
-tl_census_init (TlCensus *self)
-{
-  self->tallies = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  tl_record_table_init_kept (&self->tallies, sizeof (Tally), keeper);
+  tl_keeper_add_value (keeper, &self->density_row, sizeof self->density_row);
   self->run_begin = TL_TIME_NONE;
 }
 
+const TlAnalysisType tl_census_analysis = { sizeof (Census), init, NULL, subscribe,
+                                            .finish = finish };
+
 guint64
-tl_census_count_class (TlCensus *self, const TlEventClass *klass)
+tl_census_count_class (TlModel *model, const TlEventClass *klass)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (tl_analysis_get_model (TL_ANALYSIS (self)));
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  const Census *self = tl_model_get_analysis (model, &tl_census_analysis);
+  const Tally *tally = tl_record_table_find (&self->tallies, get_key (klass));
 
   if (self->context != NULL)
     return tl_traceset_context_count_events (self->context, klass);
-
-  const Tally *tally = g_hash_table_lookup (self->tallies, klass);
-
   return tally ? tally->count : 0;
 }
 
 guint64
-tl_census_count_trace (TlCensus *self, TlTrace *trace)
+tl_census_count_trace (TlModel *model, TlTrace *trace)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (tl_analysis_get_model (TL_ANALYSIS (self)));
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
   guint64 count = 0;
 
   for (guint id = 0; id < tl_trace_get_n_event_classes (trace); id++)
-    count += tl_census_count_class (self, tl_trace_get_event_class (trace, id));
+    count += tl_census_count_class (model, tl_trace_get_event_class (trace, id));
 
   return count;
 }
 
 static gboolean
-class_matches (gpointer klass, gpointer tally, gpointer pattern)
+has_class (TlModel *model, gboolean (*matches) (const TlEventClass *, gconstpointer),
+           gconstpointer data)
 {
-  return fnmatch (pattern, ((const TlEventClass *) klass)->name, 0) == 0;
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  const Census *self = tl_model_get_analysis (model, &tl_census_analysis);
+  TlTraceset *traceset = tl_model_get_traceset (model);
+
+  for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
+    {
+      TlTrace *trace = tl_traceset_get_trace (traceset, i);
+
+      for (guint id = 0, n_classes = tl_trace_get_n_event_classes (trace); id < n_classes; id++)
+        if (tl_record_table_find (&self->tallies, (TlRecordKey){ i, id }) != NULL &&
+            matches (tl_trace_get_event_class (trace, id), data))
+          return TRUE;
+    }
+
+  return FALSE;
+}
+
+static gboolean
+has_name (const TlEventClass *klass, gconstpointer pattern)
+{
+  return fnmatch (pattern, klass->name, 0) == 0;
 }
 
 gboolean
-tl_census_has_events (TlCensus *self, const char *pattern)
+tl_census_has_events (TlModel *model, const char *pattern)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (tl_analysis_get_model (TL_ANALYSIS (self)));
+  return has_class (model, has_name, pattern);
+}
 
-  return g_hash_table_find (self->tallies, class_matches, (gpointer) pattern) != NULL;
+static gboolean
+is_essential (const TlEventClass *klass, gconstpointer rules)
+{
+  TlBoundRule bound;
+
+  return tl_rules_match (rules, klass, &bound) && bound.rule->is_essential;
+}
+
+gboolean
+tl_census_has_essential_events (TlModel *model, const TlRule *rules)
+{
+  return has_class (model, is_essential, rules);
 }
 
 TlRowId
-tl_census_get_density_row (TlCensus *self)
+tl_census_get_density_row (TlModel *model)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (tl_analysis_get_model (TL_ANALYSIS (self)));
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
 
-  return self->density_row;
+  return ((const Census *) tl_model_get_analysis (model, &tl_census_analysis))->density_row;
 }

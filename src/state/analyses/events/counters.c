@@ -127,8 +127,8 @@ read_slice (TlScan *scan, GByteArray *out, gconstpointer data)
   const Recorder *recorder = data;
   g_autoptr (GString) label = g_string_new (NULL);
   g_autoptr (TlReplay) replay = tl_replay_new (recorder->model);
-  TlTracesetContext *context = tl_replay_get_context (replay);
-  Sampler sampler = { recorder->counters->plots, tl_replay_get_state (replay), label, out };
+  TlTracesetContext *context = replay->context;
+  Sampler sampler = { recorder->counters->plots, replay->state, label, out };
 
   tl_traceset_context_add_class_hook (context, add_probes, &sampler, NULL);
   tl_scan_run (scan, replay, NULL);
@@ -228,7 +228,7 @@ tl_counters_new (TlModel *model, GPtrArray *plots, GCancellable *cancellable, GE
   g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func ((GDestroyNotify) g_hash_table_unref);
   g_autoptr (TlReplay) replay = tl_replay_new (model);
   g_autofree char *key = make_cache_key (plots);
-  Recorder recorder = { model, self, rows, tl_replay_get_state (replay), TL_TIME_MIN };
+  Recorder recorder = { model, self, rows, replay->state, TL_TIME_MIN };
   TlPass pass = { model, TL_RANGE_ALL, read_slice, merge_record, &recorder, key };
 
   self->history = tl_history_new (NULL);
@@ -286,6 +286,6 @@ tl_counters_list_fields (TlModel *model, const char *event, GPtrArray *numbers, 
   g_autoptr (TlReplay) replay = tl_replay_new (model);
   TlScan scan = { TL_RANGE_ALL, cancellable };
 
-  tl_traceset_context_add_class_hook (tl_replay_get_context (replay), add_lister, &lister, NULL);
+  tl_traceset_context_add_class_hook (replay->context, add_lister, &lister, NULL);
   return tl_scan_run (&scan, replay, error);
 }

@@ -38,8 +38,8 @@ get_text (gpointer state, const TlEvent *event, TlFilterVariable variable)
 void
 tl_replay_add_filtered_hook (TlReplay *replay, TlFilter *filter, TlEventHook hook, gpointer data)
 {
-  TlTracesetContext *context = tl_replay_get_context (replay);
-  TlFilterState state = { get_id, get_text, tl_replay_get_state (replay) };
+  TlTracesetContext *context = replay->context;
+  TlFilterState state = { get_id, get_text, replay->state };
 
   if (filter)
     tl_filter_add_hook (filter, context, &state, TL_PRIORITY_BEFORE_STATE, hook, data);
@@ -47,9 +47,9 @@ tl_replay_add_filtered_hook (TlReplay *replay, TlFilter *filter, TlEventHook hoo
     tl_traceset_context_add_event_hook (context, NULL, TL_PRIORITY_BEFORE_STATE, hook, data, NULL);
 }
 
-/* A trace declares many events that never happen. @census, if not NULL, leaves those out. */
+/* A trace declares many events that never happen. Those are left out once the model is loaded. */
 static void
-add_trace_names (TlVocabulary *vocabulary, TlTrace *trace, TlCensus *census)
+add_trace_names (TlVocabulary *vocabulary, TlTrace *trace, TlModel *model)
 {
   tl_vocabulary_add_value (vocabulary, TL_FILTER_TRACE, tl_trace_get_name (trace));
   for (guint i = 0; i < tl_trace_get_n_tracefiles (trace); i++)
@@ -59,7 +59,7 @@ add_trace_names (TlVocabulary *vocabulary, TlTrace *trace, TlCensus *census)
     {
       const TlEventClass *klass = tl_trace_get_event_class (trace, id);
 
-      if (census && tl_census_count_class (census, klass) == 0)
+      if (tl_model_is_loaded (model) && tl_census_count_class (model, klass) == 0)
         continue;
 
       tl_vocabulary_add_class (vocabulary, klass);
@@ -98,13 +98,10 @@ tl_model_build_vocabulary (TlModel *model)
   TlVocabulary *vocabulary = tl_vocabulary_new ();
   TlTraceset *traceset = tl_model_get_traceset (model);
 
-  TlCensus *census =
-      tl_model_is_loaded (model) ? tl_model_get_analysis (model, TL_TYPE_CENSUS) : NULL;
-
   for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
-    add_trace_names (vocabulary, tl_traceset_get_trace (traceset, i), census);
+    add_trace_names (vocabulary, tl_traceset_get_trace (traceset, i), model);
   add_kernel_names (vocabulary, model);
-  if (census != NULL && tl_model_get_n_events (model) > 0)
+  if (tl_model_is_loaded (model) && tl_model_get_n_events (model) > 0)
     tl_vocabulary_set_range (vocabulary, tl_model_get_range (model));
   return vocabulary;
 }

@@ -24,20 +24,19 @@ tl_model_count_events_before (TlModel *model, TlTime time)
   g_autoptr (TlReplay) replay = tl_replay_new (model);
 
   tl_replay_seek_time (replay, time);
-  return tl_traceset_context_get_ordinal (tl_replay_get_context (replay));
+  return tl_traceset_context_get_ordinal (replay->context);
 }
 
 static TlHookResult
 check_event (const TlEvent *event, gpointer data)
 {
   Search *search = data;
-  const TlThread *thread =
-      tl_kernel_state_get_event_thread (tl_replay_get_state (search->replay), event);
+  const TlThread *thread = tl_kernel_state_get_event_thread (search->replay->state, event);
 
   if (thread == NULL || thread->identity.id != search->thread)
     return TL_HOOK_CONTINUE;
 
-  search->found = tl_traceset_context_get_ordinal (tl_replay_get_context (search->replay));
+  search->found = tl_traceset_context_get_ordinal (search->replay->context);
   return search->direction == TL_FORWARD ? TL_HOOK_STOP : TL_HOOK_CONTINUE;
 }
 
@@ -57,7 +56,7 @@ tl_model_find_thread_event (TlModel *model, TlThreadId thread, guint64 from, TlD
       guint64 to = direction == TL_FORWARD ? MIN (from + step, end) : from - MIN (from, step);
 
       tl_replay_seek_ordinal (replay, MIN (from, to));
-      tl_traceset_context_middle (tl_replay_get_context (replay),
+      tl_traceset_context_middle (replay->context,
                                   TL_LIMIT_COUNT (MAX (from, to) - MIN (from, to)));
       from = to;
     }

@@ -145,7 +145,7 @@ search_slice (TlScan *scan, GByteArray *out, gconstpointer data)
 {
   const Search *search = data;
   g_autoptr (TlReplay) replay = tl_replay_new (search->list->model);
-  Part part = { tl_replay_get_context (replay), search->first, search->end, out };
+  Part part = { replay->context, search->first, search->end, out };
 
   tl_replay_add_filtered_hook (replay, search->list->filter, gather_match, &part);
   tl_scan_run (scan, replay, NULL);
@@ -254,7 +254,7 @@ tl_event_list_walk (TlEventList *self, TlReplay *replay, guint64 first_row, guin
 
       walk.row = run.first_row;
       tl_replay_seek_ordinal (replay, run.first_ordinal);
-      tl_traceset_context_middle (tl_replay_get_context (replay), TL_LIMIT_COUNT (run.n_events));
+      tl_traceset_context_middle (replay->context, TL_LIMIT_COUNT (run.n_events));
       row = run.first_row + run.n_rows;
     }
 }
@@ -266,7 +266,7 @@ tl_event_list_get_ordinal (TlEventList *self, guint64 row, GCancellable *cancell
     return row < tl_event_list_get_n_rows (self) ? row : TL_ORDINAL_UNKNOWN;
 
   g_autoptr (TlReplay) replay = tl_replay_new (self->model);
-  Part part = { .context = tl_replay_get_context (replay),
+  Part part = { .context = replay->context,
                 .end = G_MAXUINT64,
                 .run.first_ordinal = TL_ORDINAL_UNKNOWN };
 
@@ -286,7 +286,7 @@ tl_event_list_count_before (TlEventList *self, guint64 ordinal, GCancellable *ca
     return run.first_row + run.n_rows;
 
   g_autoptr (TlReplay) replay = tl_replay_new (self->model);
-  Part part = { .context = tl_replay_get_context (replay), .end = G_MAXUINT64 };
+  Part part = { .context = replay->context, .end = G_MAXUINT64 };
 
   tl_replay_seek_ordinal (replay, run.first_ordinal);
   tl_replay_add_filtered_hook (replay, self->filter, gather_match, &part);

@@ -70,7 +70,7 @@ report (TlFinder *finder, const Lock *lock)
 void
 tl_find_lock_convoys (TlFinder *finder)
 {
-  g_autoptr (GArray) list = tl_locks_list (finder->model, finder->range);
+  g_autoptr (GArray) list = tl_locks_list (finder->model, finder->range, finder->cancellable);
 
   g_array_sort (list, compare_locks_and_threads);
 

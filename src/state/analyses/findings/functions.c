@@ -51,10 +51,9 @@ compare_durations (gconstpointer a, gconstpointer b)
 static gboolean
 find_median (TlModel *model, TlRange range, SlowCall *slow)
 {
-  TlCalls *calls = tl_model_get_analysis (model, TL_TYPE_CALLS);
   TlTaskId task = slow->row->stats.longest.task;
-  g_autoptr (GArray) stack = tl_calls_dup_stack (calls, task, slow->range.begin);
-  g_autoptr (GArray) interruptions = tl_calls_dup_interruptions (calls);
+  g_autoptr (GArray) stack = tl_calls_dup_stack (model, task, slow->range.begin);
+  g_autoptr (GArray) interruptions = tl_calls_dup_interruptions (model);
   g_autoptr (GArray) durations = g_array_new (FALSE, FALSE, sizeof (TlTime));
 
   for (guint depth = 0; depth < stack->len && durations->len == 0; depth++)
@@ -63,7 +62,7 @@ find_median (TlModel *model, TlRange range, SlowCall *slow)
 
       if (call->range.begin == slow->range.begin && call->range.end == slow->range.end)
         tl_history_foreach (
-            tl_model_get_history (model), tl_calls_get_row (calls, task, depth), range, 1,
+            tl_model_get_history (model), tl_calls_get_row (model, task, depth), range, 1,
             add_sibling,
             &(Siblings){ interruptions, task, depth, call->payload.detail, 0, durations });
     }
@@ -73,7 +72,7 @@ find_median (TlModel *model, TlRange range, SlowCall *slow)
 
   g_array_sort (durations, compare_durations);
   slow->median = g_array_index (durations, TlTime, durations->len / 2);
-  slow->task = tl_calls_get_task (calls, task);
+  slow->task = tl_calls_get_task (model, task);
   return TRUE;
 }
 

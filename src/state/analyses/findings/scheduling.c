@@ -132,7 +132,7 @@ consider_waits_for_locks (InversionSearch *search, GArray *locks)
 void
 tl_find_priority_inversions (TlFinder *finder)
 {
-  g_autoptr (GArray) locks = tl_locks_list (finder->model, finder->range);
+  g_autoptr (GArray) locks = tl_locks_list (finder->model, finder->range, finder->cancellable);
 
   for (TlThreadId thread = 1; thread <= finder->catalog->n_threads; thread++)
     {

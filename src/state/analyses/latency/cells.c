@@ -2,7 +2,7 @@
 
 #include "core/base/hints.h"
 #include "state/analyses/latency/cases.h"
-#include "state/model/summaries/record-table.h"
+#include "state/store/cache/record-table.h"
 
 /* Most cells have so few cases that listing their buckets takes far less room than a histogram. */
 #define MAX_LISTED 12

@@ -1,6 +1,6 @@
 /* Merges cells into the figures of a name or a thread. */
 #include "state/analyses/latency/latency-private.h"
-#include "state/model/summaries/record-table.h"
+#include "state/store/cache/record-table.h"
 
 #include <math.h>
 

@@ -32,7 +32,8 @@ typedef struct
 static inline TlCellIter
 tl_latencies_iterate (TlLatencies *self, const TlLatencyFilter *filter, guint digest)
 {
-  return (TlCellIter){ self, filter, tl_digest_read (tl_latencies_get_digest (self, digest)) };
+  return (TlCellIter){ self, filter,
+                       tl_byte_reader_for (tl_latencies_get_digest (self, digest)->bytes) };
 }
 
 gboolean tl_cell_iter_next (TlCellIter *iter);

@@ -5,30 +5,14 @@
 #include "state/analyses/timelines/catalog.h"
 #include "state/model/scan.h"
 
-struct _TlLatency
-{
-  TlSummarizer parent_instance;
-};
-
-G_DEFINE_FINAL_TYPE (TlLatency, tl_latency, TL_TYPE_SUMMARIZER)
-
-static void
-tl_latency_class_init (TlLatencyClass *klass)
-{
-  TL_SUMMARIZER_CLASS (klass)->collector = &tl_cell_collector;
-}
-
-static void
-tl_latency_init (TlLatency *self)
-{
-}
-
 G_STATIC_ASSERT (TL_LATENCY_FIRST_SPAN << (TL_N_SPAN_SOURCES - 1) <= G_MAXUINT16);
 
 TlLatencyKind
 tl_latency_kind_of_spans (const TlSpanSource *source)
 {
-  return TL_LATENCY_FIRST_SPAN << tl_span_source_get_index (source);
+  guint index = tl_span_source_get_index (source);
+
+  return index < TL_N_SPAN_SOURCES ? TL_LATENCY_FIRST_SPAN << index : TL_LATENCY_SPAN;
 }
 
 const TlSpanSource *
@@ -50,7 +34,7 @@ tl_latency_kind_can_fail (TlLatencyKind kind)
 const char *
 tl_latency_kind_to_string (TlLatencyKind kind)
 {
-  static const char *const words[] = { "syscall", "sched", "irq", "softirq" };
+  static const char *const words[] = { "syscall", "sched", "irq", "softirq", "span" };
   const TlSpanSource *source = tl_latency_kind_get_source (kind);
 
   return source ? source->id : words[g_bit_nth_lsf (kind, -1)];
@@ -108,18 +92,21 @@ append_span (const TlSpan *span, const TlSpanTrack *track, gpointer data)
 }
 
 TlLatencies *
-tl_latencies_new_for_spans (TlModel *model, const TlSpanSource *source, guint track, TlRange range)
+tl_latencies_new_for_spans (TlModel *model, const TlSpanSource *source, guint track, TlRange range,
+                            GCancellable *cancellable, GError **error)
 {
-  TlLatencies *self = latencies_alloc (model, tl_latency_kind_of_spans (source));
+  g_autoptr (TlLatencies) self = latencies_alloc (model, tl_latency_kind_of_spans (source));
 
   self->span_cases = g_array_new (FALSE, FALSE, sizeof (TlLatencyCase));
-  tl_spans_foreach (model, source, TL_SPANS_ENDING, range, append_span, &(SpanList){ self, track });
   self->digests = tl_digests_new ();
+  if (!tl_spans_foreach (model, source, TL_SPANS_ENDING, range, append_span,
+                         &(SpanList){ self, track }, cancellable, error))
+    return NULL;
 
   TlDigest digest = { range, tl_latency_cells_from_cases (self->span_cases) };
 
   g_array_append_val (self->digests, digest);
-  return self;
+  return g_steal_pointer (&self);
 }
 
 TlLatencies *
@@ -131,12 +118,11 @@ tl_latencies_new (TlModel *model, TlLatencyKind kinds, TlRange range, GCancellab
   g_return_val_if_fail (source == NULL || kinds == tl_latency_kind_of_spans (source), NULL);
 
   if (source != NULL)
-    return tl_latencies_new_for_spans (model, source, TL_TRACK_ANY, range);
+    return tl_latencies_new_for_spans (model, source, TL_TRACK_ANY, range, cancellable, error);
 
   g_autoptr (TlLatencies) self = latencies_alloc (model, kinds);
 
-  self->digests = tl_summarizer_cover (tl_model_get_analysis (model, TL_TYPE_LATENCY), range,
-                                       cancellable, error);
+  self->digests = tl_summarizer_cover (model, &tl_cell_collector, range, cancellable, error);
   if (self->digests == NULL)
     return NULL;
 
@@ -236,7 +222,7 @@ tl_case_scan_run (TlCaseScan *scan, guint first, guint last, GCancellable *cance
   g_autoptr (TlReplay) replay = tl_replay_new (self->model);
 
   tl_deferred_init (&cases, TL_DEFER_TO_CALLER, sizeof (TlLatencyCase), visit_admitted, scan);
-  tl_latency_watch_cases (tl_replay_get_state (replay), &cases);
+  tl_latency_watch_cases (replay->state, &cases);
   if (!tl_scan_run (&(TlScan){ range, cancellable }, replay, error))
     return FALSE;
 

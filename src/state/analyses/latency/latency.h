@@ -10,9 +10,6 @@
 #include "state/kernel/latency-case.h"
 #include "state/model/summaries/summarizer.h"
 
-#define TL_TYPE_LATENCY (tl_latency_get_type ())
-G_DECLARE_FINAL_TYPE (TlLatency, tl_latency, TL, LATENCY, TlSummarizer)
-
 TlLatencyKind tl_latency_kind_of_spans (const TlSpanSource *source);
 /* Returns: (nullable): the source whose kind it is. */
 const TlSpanSource *tl_latency_kind_get_source (TlLatencyKind kind);
@@ -33,7 +30,7 @@ TlLatencies *tl_latencies_new (TlModel *model, TlLatencyKind kinds, TlRange rang
 
 /* The spans whose beginning was seen. A case's thread is its track's, or else who began it. */
 TlLatencies *tl_latencies_new_for_spans (TlModel *model, const TlSpanSource *source, guint track,
-                                         TlRange range);
+                                         TlRange range, GCancellable *cancellable, GError **error);
 TlLatencies *tl_latencies_ref (TlLatencies *self);
 void tl_latencies_unref (TlLatencies *self);
 

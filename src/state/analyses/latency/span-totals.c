@@ -42,18 +42,18 @@ tl_span_totals_list (TlModel *model, const TlSpanSource *source, TlRange range,
                      GCancellable *cancellable, GError **error)
 {
   g_autoptr (TlLatencies) latencies =
-      tl_latencies_new_for_spans (model, source, TL_TRACK_ANY, range);
+      tl_latencies_new_for_spans (model, source, TL_TRACK_ANY, range, cancellable, error);
   g_autoptr (GArray) groups =
-      tl_latencies_group (latencies, NULL, TL_LATENCY_BY_NAME, cancellable, error);
+      latencies ? tl_latencies_group (latencies, NULL, TL_LATENCY_BY_NAME, cancellable, error)
+                : NULL;
   TlRange recorded = tl_range_intersect (range, tl_model_get_range (model));
-
-  if (groups == NULL)
-    return NULL;
-
   g_auto (TlRecordTable) records;
 
   tl_record_table_init (&records, sizeof (TlSpanTotals));
-  tl_spans_foreach (model, source, TL_SPANS_ENDING, range, count_span, &records);
+  if (groups == NULL || !tl_spans_foreach (model, source, TL_SPANS_ENDING, range, count_span,
+                                           &records, cancellable, error))
+    return NULL;
+
   for (guint i = 0; i < groups->len; i++)
     {
       const TlLatencyGroup *group = &g_array_index (groups, TlLatencyGroup, i);
@@ -111,11 +111,12 @@ spread_bytes (const TlSpan *span, const TlSpanTrack *track, gpointer data)
 
 double
 tl_span_totals_spread (TlModel *model, const TlSpanSource *source, guint track, TlBins bins,
-                       double *rates)
+                       double *rates, GCancellable *cancellable)
 {
   Spread spread = { track, bins };
 
   spread.rates = rates;
-  tl_spans_foreach (model, source, TL_SPANS_OVERLAPPING, bins.range, spread_bytes, &spread);
+  tl_spans_foreach (model, source, TL_SPANS_OVERLAPPING, bins.range, spread_bytes, &spread,
+                    cancellable, NULL);
   return get_rate (spread.bytes, bins.range);
 }

@@ -27,4 +27,4 @@ GArray *tl_span_totals_list (TlModel *model, const TlSpanSource *source, TlRange
  * bytes are spread over the time that it took.
  * Returns: the bytes per second of the spans that end in the bins' range. */
 double tl_span_totals_spread (TlModel *model, const TlSpanSource *source, guint track, TlBins bins,
-                              double *rates);
+                              double *rates, GCancellable *cancellable);

@@ -215,10 +215,10 @@ read_events (Pass *pass, GError **error)
   static const TlCallObserver observer = { on_entered, on_left, NULL };
   g_autoptr (TlCallTracker) tracker = NULL;
   g_autoptr (TlReplay) replay = tl_replay_new (pass->model);
-  TlTracesetContext *context = tl_replay_get_context (replay);
+  TlTracesetContext *context = replay->context;
   TlTime last = tl_model_get_range (pass->model).end;
 
-  pass->state = tl_replay_get_state (replay);
+  pass->state = replay->state;
   tl_traceset_context_add_class_hook (context, on_class, pass, NULL);
   if (pass->call_hooks->len > 0)
     {
@@ -249,8 +249,7 @@ tl_plugins_run (TlModel *model, TlScan *scan, GError **error)
   g_autoptr (GArray) call_hooks = g_array_new (FALSE, FALSE, sizeof (CallHooks));
   g_autoptr (TlCallCatalog) catalog = tl_call_catalog_new ();
   g_autoptr (GPtrArray) function_names = g_ptr_array_new ();
-  g_autoptr (GArray) interruptions =
-      tl_calls_dup_interruptions (tl_model_get_analysis (model, TL_TYPE_CALLS));
+  g_autoptr (GArray) interruptions = tl_calls_dup_interruptions (model);
   g_autoptr (GHashTable) interrupted = tl_interruptions_dup_ordinals (interruptions, TL_TIME_MAX);
   Pass pass = {
     model,       scan,       scan->range.begin, NULL,           rows,        fields,

@@ -102,7 +102,7 @@ on_deliver (const TlEvent *event, gpointer data)
 
 static const TlRule rules[] = {
   { "signal_generate", on_generate, { "sig", "code", "pid", "group|grp", "result|res" } },
-  { "signal_deliver", on_deliver, { "sig", "code" } },
+  { "signal_deliver", on_deliver, { "sig", "code" }, .is_essential = TRUE },
   { NULL },
 };
 

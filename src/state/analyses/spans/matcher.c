@@ -306,7 +306,9 @@ on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
 {
   TlSpanMatcher *self = data;
   const TlSpanSource *source = self->store->source;
-  TlSpanBinding binding = { .matcher = self, .state = self->state, .data = self->store->data };
+  TlSpanBinding binding = {
+    .source = source, self, self->state, self->store->strings, .data = self->store->data
+  };
   gboolean is_paired = tl_rules_match (source->rules, klass, &binding.bound);
 
   if (!is_paired &&

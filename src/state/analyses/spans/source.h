@@ -13,8 +13,10 @@ typedef struct _TlSpanMatcher TlSpanMatcher;
 typedef struct
 {
   TlBoundRule bound;
+  const TlSpanSource *source;
   TlSpanMatcher *matcher;
   TlKernelState *state;
+  TlStringTable *strings; /* For labels and names, since the model's is cached without them. */
   guint host;
   const TlField *interrupt_flags; /* Nullable. */
   gpointer data;                  /* The source's own. */

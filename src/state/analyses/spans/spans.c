@@ -1,7 +1,12 @@
 #include "state/analyses/spans/spans.h"
 
+#include "state/analyses/events/census.h"
 #include "state/analyses/spans/store.h"
 #include "state/analyses/timelines/names.h"
+#include "state/model/scan.h"
+
+/* How often a query looks whether another has finished reading for it. */
+#define POLL_MICROSECONDS 2000
 
 const TlSpanSource *const tl_span_sources[] = {
 #define TL_SPAN_SOURCE(name) &tl_##name##_spans,
@@ -9,95 +14,180 @@ const TlSpanSource *const tl_span_sources[] = {
 #undef TL_SPAN_SOURCE
 };
 
-struct _TlSpans
+typedef struct
 {
-  TlAnalysis parent_instance;
-
-  TlSpanStore stores[TL_N_SPAN_SOURCES];
-};
-
-G_DEFINE_FINAL_TYPE (TlSpans, tl_spans, TL_TYPE_ANALYSIS)
+  TlAnalysis analysis;
+  GPtrArray *eager;   /* The stores that the loader fills. */
+  GHashTable *stores; /* All of them, by their source. */
+} Spans;
 
 static void
-tl_spans_subscribe (TlAnalysis *self, TlTracesetContext *context, TlKernelState *state)
+free_store (gpointer data)
 {
+  TlSpanStore *self = data;
+
+  g_clear_pointer (&self->replay, tl_replay_free);
+  tl_keeper_free (self->keeper);
+  g_clear_pointer (&self->data, self->source->data_free);
+  if (self->entry != NULL)
+    tl_block_file_free (self->blocks);
+  g_clear_pointer (&self->entry, tl_cache_entry_free);
+  g_byte_array_unref (self->last_bytes);
+  g_mutex_clear (&self->mutex);
+  g_free (self);
+}
+
+static TlSpanStore *
+obtain_store (Spans *spans, const TlSpanSource *source)
+{
+  static GMutex mutex;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+  TlSpanStore *self = g_hash_table_lookup (spans->stores, source);
+
+  if (self != NULL)
+    return self;
+
+  self = g_new (TlSpanStore, 1);
+  *self = (TlSpanStore){ source, spans->analysis.model, tl_model_get_blocks (spans->analysis.model),
+                         tl_keeper_new (), .last_bytes = g_byte_array_new () };
+  self->data = source->data_new ? source->data_new (self->keeper) : NULL;
+  self->strings = tl_keeper_add_strings (self->keeper);
+  self->pages = tl_keeper_add_array (self->keeper, sizeof (TlSpanPage));
+  tl_record_table_init_kept (&self->tracks, sizeof (TlSpanTrack), self->keeper);
+  g_mutex_init (&self->mutex);
+  g_hash_table_insert (spans->stores, (gpointer) source, self);
+  return self;
+}
+
+/* In the loading pass */
+
+static void
+init (gpointer data, TlKeeper *keeper)
+{
+  Spans *self = data;
+
+  self->eager = g_ptr_array_new ();
+  self->stores = g_hash_table_new_full (NULL, NULL, NULL, free_store);
   for (guint i = 0; i < TL_N_SPAN_SOURCES; i++)
-    tl_span_store_subscribe (&TL_SPANS (self)->stores[i], context, state);
+    if (tl_span_sources[i]->is_eager)
+      {
+        TlSpanStore *store = obtain_store (self, tl_span_sources[i]);
+
+        g_ptr_array_add (self->eager, store);
+        tl_keeper_add (keeper, store->keeper, (TlWriteFunc) tl_keeper_write,
+                       (TlReadFunc) tl_keeper_read, NULL);
+      }
 }
 
 static void
-tl_spans_end_segment (TlAnalysis *self, guint index, TlTime end)
+clear (gpointer self)
 {
-  for (guint i = 0; i < TL_N_SPAN_SOURCES; i++)
-    tl_span_store_end_page (&TL_SPANS (self)->stores[i],
-                            tl_model_get_blocks (tl_analysis_get_model (self)));
+  g_ptr_array_unref (((Spans *) self)->eager);
+  g_hash_table_unref (((Spans *) self)->stores);
 }
 
 static void
-tl_spans_write (TlAnalysis *self, GByteArray *out)
+subscribe (gpointer self, TlTracesetContext *context, TlKernelState *state)
 {
-  for (guint i = 0; i < TL_N_SPAN_SOURCES; i++)
-    tl_span_store_write (&TL_SPANS (self)->stores[i], out);
+  for (guint i = 0; i < ((Spans *) self)->eager->len; i++)
+    tl_span_store_subscribe (((Spans *) self)->eager->pdata[i], context, state);
 }
 
 static void
-tl_spans_read (TlAnalysis *self, TlByteReader *reader)
+end_segment (gpointer self, TlTime end)
 {
-  for (guint i = 0; i < TL_N_SPAN_SOURCES; i++)
-    tl_span_store_read (&TL_SPANS (self)->stores[i], reader);
+  for (guint i = 0; i < ((Spans *) self)->eager->len; i++)
+    tl_span_store_end_page (((Spans *) self)->eager->pdata[i]);
+}
+
+const TlAnalysisType tl_spans_analysis = { sizeof (Spans), init, clear, subscribe, end_segment };
+
+/* On demand */
+
+static gboolean
+end_page (gpointer store)
+{
+  tl_span_store_end_page (store);
+  return TRUE;
 }
 
 static void
-tl_spans_finalize (GObject *object)
+start_reading (TlSpanStore *self)
 {
-  for (guint i = 0; i < TL_N_SPAN_SOURCES; i++)
-    tl_span_store_clear (&TL_SPANS (object)->stores[i]);
-  G_OBJECT_CLASS (tl_spans_parent_class)->finalize (object);
+  g_autofree char *key = g_strconcat ("spans ", self->source->id, NULL);
+
+  self->entry = tl_model_new_cache_entry (self->model, key);
+  self->blocks = tl_cache_entry_restore (self->entry, self->keeper);
+  if (self->blocks != NULL)
+    return;
+
+  self->blocks = tl_cache_entry_create (self->entry);
+  self->replay = tl_replay_new (self->model);
+  tl_span_store_subscribe (self, self->replay->context, self->replay->state);
 }
 
-static void
-tl_spans_class_init (TlSpansClass *klass)
+/* A hook's work depends on all the spans before it, so this is one scan rather than slices. */
+static gboolean
+catch_up (TlSpanStore *self, GCancellable *cancellable, GError **error)
 {
-  TlAnalysisClass *analysis_class = TL_ANALYSIS_CLASS (klass);
+  gboolean is_loaded = tl_model_is_loaded (self->model);
+  TlRange range = { TL_TIME_MIN, tl_time_shift (tl_model_get_range (self->model).end, 1) };
+  TlScan scan = { is_loaded ? TL_RANGE_ALL : range, cancellable, .on_step = end_page,
+                  .data = self };
 
-  G_OBJECT_CLASS (klass)->finalize = tl_spans_finalize;
-  analysis_class->subscribe = tl_spans_subscribe;
-  analysis_class->end_segment = tl_spans_end_segment;
-  analysis_class->write = tl_spans_write;
-  analysis_class->read = tl_spans_read;
+  if (self->entry == NULL && tl_spans_exist (self->model, self->source))
+    start_reading (self);
+  if (self->replay == NULL)
+    return TRUE;
+  if (!tl_scan_run (&scan, self->replay, error))
+    return FALSE;
+
+  if (is_loaded)
+    {
+      g_clear_pointer (&self->replay, tl_replay_free);
+      tl_span_store_end_page (self);
+      tl_cache_entry_commit (self->entry, self->blocks, self->keeper);
+    }
+  return TRUE;
 }
 
-static void
-tl_spans_init (TlSpans *self)
+TlSpanStore *
+tl_span_store_lock (TlModel *model, const TlSpanSource *source, GCancellable *cancellable,
+                    GError **error)
 {
-  for (guint i = 0; i < TL_N_SPAN_SOURCES; i++)
-    tl_span_store_init (&self->stores[i], tl_span_sources[i]);
+  TlSpanStore *self = obtain_store (tl_model_get_analysis (model, &tl_spans_analysis), source);
+
+  for (; !g_mutex_trylock (&self->mutex); g_usleep (POLL_MICROSECONDS))
+    if (g_cancellable_set_error_if_cancelled (cancellable, error))
+      return NULL;
+
+  if (!source->is_eager && !catch_up (self, cancellable, error))
+    {
+      g_mutex_unlock (&self->mutex);
+      return NULL;
+    }
+
+  self->model_lock = tl_model_lock (model);
+  return self;
 }
+
+void
+tl_span_store_unlock (TlSpanStore *self)
+{
+  tl_model_unlock (self->model_lock);
+  g_mutex_unlock (&self->mutex);
+}
+
+/* Queries */
 
 guint
 tl_span_source_get_index (const TlSpanSource *self)
 {
-  for (guint i = 0; i < TL_N_SPAN_SOURCES; i++)
-    if (tl_span_sources[i] == self)
-      return i;
+  guint index = 0;
 
-  g_return_val_if_reached (0);
-}
-
-static TlSpanStore *
-get_store (TlModel *model, const TlSpanSource *source)
-{
-  TlSpans *self = tl_model_get_analysis (model, TL_TYPE_SPANS);
-
-  return &self->stores[tl_span_source_get_index (source)];
-}
-
-GArray *
-tl_spans_list_tracks (TlModel *model, const TlSpanSource *source)
-{
-  g_autoptr (TlModelLock) lock = tl_model_lock (model);
-
-  return tl_record_table_to_array (&get_store (model, source)->tracks);
+  while (index < TL_N_SPAN_SOURCES && tl_span_sources[index] != self)
+    index++;
+  return index;
 }
 
 char *
@@ -119,21 +209,11 @@ tl_span_track_dup_name (const TlSpanTrack *self, const TlSpanSource *source,
 gboolean
 tl_spans_exist (TlModel *model, const TlSpanSource *source)
 {
+  if (!source->is_eager)
+    return tl_census_has_essential_events (model, source->rules);
+
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  const TlSpanStore *store = get_store (model, source);
+  TlSpanStore *store = obtain_store (tl_model_get_analysis (model, &tl_spans_analysis), source);
 
   return store->pages->len > 0 || store->last_bytes->len > 0;
-}
-
-void
-tl_spans_foreach (TlModel *model, const TlSpanSource *source, TlSpanScope scope, TlRange range,
-                  TlSpanFunc func, gpointer data)
-{
-  tl_span_store_foreach (get_store (model, source), model, scope, range, func, data);
-}
-
-gpointer
-tl_spans_get_data (TlModel *model, const TlSpanSource *source)
-{
-  return get_store (model, source)->data;
 }

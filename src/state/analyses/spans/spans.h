@@ -1,14 +1,17 @@
 /* A span is something that begins with one event and ends with another, such as a disk request.
- * This analysis keeps the spans of every source in source-list.h; source.h tells how to add one.
- * Queries work on any thread. */
+ * source.h tells how to add a source of them. Queries work on any thread.
+ *
+ * The first query for a source reads the traceset, and leaves the spans in a cache file of their
+ * own. If it is cancelled, or the model grows, the next one goes on from there. Such a source need
+ * not be in source-list.h, and can be made at run time; it must outlive the models it is used on.
+ */
 #pragma once
 
 #include "state/analyses/timelines/catalog.h"
-#include "state/model/summaries/record-table.h"
 #include "state/rules/binder.h"
+#include "state/store/cache/record-table.h"
 
-#define TL_TYPE_SPANS (tl_spans_get_type ())
-G_DECLARE_FINAL_TYPE (TlSpans, tl_spans, TL, SPANS, TlAnalysis)
+extern const TlAnalysisType tl_spans_analysis;
 
 typedef struct
 {
@@ -46,7 +49,7 @@ enum
 /* Mark the texts from @title to @needs with N_(). */
 typedef struct
 {
-  const char *id;         /* "disk": its kind of latency, and its name in source-list.h. */
+  const char *id;         /* "disk": names its kind of latency, and its cache file. */
   const char *command;    /* The name of its command, table and view. */
   const char *title;      /* Of its view: "Disk". */
   const char *plural;     /* "Disk requests" */
@@ -57,14 +60,17 @@ typedef struct
   const char *events;     /* Nullable: as in a TlTableDef. */
 
   /* Their hooks get a TlSpanBinding. A gap in a stream with such events discards the open spans of
-   * its host, unless the hooks do their own checking. */
+   * its host, unless the hooks do their own checking. A trace has no spans, and is not read for
+   * them, unless it has events for an essential rule. */
   const TlRule *rules;
-  /* Returns a new string, such as "vda write". */
-  char *(*name_span) (const TlCatalog *catalog, const TlSpanTrack *track, const TlSpan *span);
 
   /* All that follows is optional. */
 
+  /* Returns a new string, such as "vda write". Without it, a span's type is its name: a string in
+   * the binding's table. */
+  char *(*name_span) (const TlCatalog *catalog, const TlSpanTrack *track, const TlSpan *span);
   const TlRule *label_rules; /* For events that only name things, whose loss hides no span. */
+  gboolean is_eager; /* It runs in the loading pass, since opening a trace needs its spans. */
   gboolean checks_gaps_itself;
   gboolean can_fail;
   gboolean moves_bytes;
@@ -76,12 +82,10 @@ typedef struct
 
   gsize open_size; /* Of a structure that begins with a TlOpenSpan. */
 
-  /* The source's own data in one model. */
-  gpointer (*data_new) (void);
+  /* The source's own data in one model. What its queries need of that goes into @keeper. */
+  gpointer (*data_new) (TlKeeper *keeper);
   GDestroyNotify data_free;
   void (*forget_host) (gpointer data, guint host); /* At a gap. */
-  void (*write) (gpointer data, GByteArray *out);  /* For the cache. */
-  void (*read) (gpointer data, TlByteReader *reader);
 } TlSpanSource;
 
 #define TL_SPAN_SOURCE(name) extern const TlSpanSource tl_##name##_spans;
@@ -98,14 +102,17 @@ enum
 
 extern const TlSpanSource *const tl_span_sources[TL_N_SPAN_SOURCES];
 
+/* Returns: TL_N_SPAN_SOURCES if it is not in the list. */
 guint tl_span_source_get_index (const TlSpanSource *self);
 
-/* Returns: (transfer full): the TlSpanTracks. Some can have no spans. */
+/* Returns: (transfer full): the TlSpanTracks. Some can have no spans. It cannot be cancelled, so
+ * call it after tl_spans_foreach(). */
 GArray *tl_spans_list_tracks (TlModel *model, const TlSpanSource *source);
 char *tl_span_track_dup_name (const TlSpanTrack *self, const TlSpanSource *source,
                               const TlCatalog *catalog);
 
-/* Whether any is stored, even of a type that select_types() leaves out. It is quick. */
+/* Whether an eager source has any, even of a type that select_types() leaves out; for another,
+ * whether the trace has events for them. It is quick. */
 gboolean tl_spans_exist (TlModel *model, const TlSpanSource *source);
 
 typedef enum
@@ -116,9 +123,7 @@ typedef enum
 
 typedef void (*TlSpanFunc) (const TlSpan *span, const TlSpanTrack *track, gpointer data);
 
-/* Visits spans in the order that they end. It reads no event. */
-void tl_spans_foreach (TlModel *model, const TlSpanSource *source, TlSpanScope scope, TlRange range,
-                       TlSpanFunc func, gpointer data);
-
-/* For the source's own queries, with the model's lock. Returns: what its data_new() made. */
-gpointer tl_spans_get_data (TlModel *model, const TlSpanSource *source);
+/* Visits spans in the order that they end. It fails only by being cancelled. */
+gboolean tl_spans_foreach (TlModel *model, const TlSpanSource *source, TlSpanScope scope,
+                           TlRange range, TlSpanFunc func, gpointer data, GCancellable *cancellable,
+                           GError **error);

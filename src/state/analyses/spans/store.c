@@ -2,24 +2,6 @@
 
 #define NUMBERS_IN_SPAN 10
 
-void
-tl_span_store_init (TlSpanStore *self, const TlSpanSource *source)
-{
-  *self = (TlSpanStore){ source, source->data_new ? source->data_new () : NULL,
-                         .pages = g_array_new (FALSE, FALSE, sizeof (TlSpanPage)),
-                         .last_bytes = g_byte_array_new () };
-  tl_record_table_init (&self->tracks, sizeof (TlSpanTrack));
-}
-
-void
-tl_span_store_clear (TlSpanStore *self)
-{
-  g_clear_pointer (&self->data, self->source->data_free);
-  tl_record_table_clear (&self->tracks);
-  g_array_unref (self->pages);
-  g_byte_array_unref (self->last_bytes);
-}
-
 static TlTime
 get_earliest (const TlSpan *span)
 {
@@ -72,32 +54,14 @@ take_span (TlByteReader *reader, TlTime origin, TlSpan *span)
 }
 
 void
-tl_span_store_end_page (TlSpanStore *self, TlBlockFile *blocks)
+tl_span_store_end_page (TlSpanStore *self)
 {
   if (self->last_bytes->len == 0)
     return;
 
-  self->last_page.bytes = tl_long_block_store (blocks, self->last_bytes);
+  self->last_page.bytes = tl_long_block_store (self->blocks, self->last_bytes);
   g_array_append_val (self->pages, self->last_page);
   g_byte_array_set_size (self->last_bytes, 0);
-}
-
-void
-tl_span_store_write (TlSpanStore *self, GByteArray *out)
-{
-  tl_record_table_write (&self->tracks, out);
-  tl_bytes_put_array (out, self->pages);
-  if (self->source->write != NULL)
-    self->source->write (self->data, out);
-}
-
-void
-tl_span_store_read (TlSpanStore *self, TlByteReader *reader)
-{
-  tl_record_table_read (&self->tracks, reader);
-  tl_bytes_take_array (reader, self->pages);
-  if (self->source->read != NULL)
-    self->source->read (self->data, reader);
 }
 
 /* Queries */
@@ -110,7 +74,7 @@ typedef struct
 
 typedef struct
 {
-  const TlSpanSource *source;
+  const TlSpanStore *store; /* Unlocked: only its source and its strings are used. */
   TlSpanScope scope;
   TlRange range;
   TlSpanFunc func;
@@ -138,6 +102,17 @@ is_wanted (const Visit *visit, const TlSpan *span)
           (span->type < visit->types->len && g_array_index (visit->types, gboolean, span->type)));
 }
 
+static TlStringId
+name_span (const Visit *visit, const TlSpanTrack *track, const TlSpan *span)
+{
+  const TlSpanSource *source = visit->store->source;
+  g_autofree char *name = source->name_span
+                              ? source->name_span (visit->catalog, track, span)
+                              : g_strdup (tl_string_table_get (visit->store->strings, span->type));
+
+  return tl_string_table_intern (visit->catalog->strings, name, -1);
+}
+
 static void
 visit_page (Visit *visit, TlByteReader reader, TlTime origin)
 {
@@ -150,45 +125,71 @@ visit_page (Visit *visit, TlByteReader reader, TlTime origin)
       Name *known = tl_record_table_lookup (&visit->names, (TlRecordKey){ span.track, span.type });
 
       if (known->name == 0)
-        {
-          g_autofree char *name = visit->source->name_span (visit->catalog, track, &span);
-
-          known->name = tl_string_table_intern (visit->catalog->strings, name, -1);
-        }
+        known->name = name_span (visit, track, &span);
       span.name = known->name;
       visit->func (&span, track, visit->data);
     }
 }
 
-void
-tl_span_store_foreach (TlSpanStore *self, TlModel *model, TlSpanScope scope, TlRange range,
-                       TlSpanFunc func, gpointer data)
+/* Their labels are in the model's strings. */
+static GArray *
+copy_tracks (const TlSpanStore *self)
 {
-  TlModelLock *lock = tl_model_lock (model);
-  g_autoptr (GArray) tracks = tl_record_table_to_array (&self->tracks);
+  GArray *tracks = tl_record_table_to_array (&self->tracks);
+
+  for (guint i = 0; i < tracks->len; i++)
+    {
+      TlStringId *label = &g_array_index (tracks, TlSpanTrack, i).label;
+
+      if (*label != 0)
+        *label = tl_string_table_intern (tl_model_get_strings (self->model),
+                                         tl_string_table_get (self->strings, *label), -1);
+    }
+  return tracks;
+}
+
+GArray *
+tl_spans_list_tracks (TlModel *model, const TlSpanSource *source)
+{
+  g_autoptr (TlSpanStore) self = tl_span_store_lock (model, source, NULL, NULL);
+
+  return copy_tracks (self);
+}
+
+gboolean
+tl_spans_foreach (TlModel *model, const TlSpanSource *source, TlSpanScope scope, TlRange range,
+                  TlSpanFunc func, gpointer data, GCancellable *cancellable, GError **error)
+{
+  TlSpanStore *self = tl_span_store_lock (model, source, cancellable, error);
+
+  if (self == NULL)
+    return FALSE;
+
+  g_autoptr (GArray) tracks = copy_tracks (self);
   g_autoptr (GArray) pages = g_array_copy (self->pages);
   g_autoptr (GBytes) last_bytes = g_bytes_new (self->last_bytes->data, self->last_bytes->len);
   TlTime last_origin = self->last_page.ends.begin;
 
-  tl_model_unlock (lock);
+  tl_span_store_unlock (self);
 
   g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
-  g_autoptr (GArray) types = self->source->select_types ? self->source->select_types (model) : NULL;
-  Visit visit = { self->source, scope, range, func, data, catalog, tracks, types };
+  g_autoptr (GArray) types = source->select_types ? source->select_types (model) : NULL;
+  Visit visit = { self, scope, range, func, data, catalog, tracks, types };
 
   tl_record_table_init (&visit.names, sizeof (Name));
-  for (guint i = 0; i < pages->len; i++)
+  for (guint i = 0; i < pages->len && !g_cancellable_is_cancelled (cancellable); i++)
     {
       const TlSpanPage *page = &g_array_index (pages, TlSpanPage, i);
 
       if (!is_in_scope (&visit, page->earliest, page->ends))
         continue;
 
-      g_autoptr (GBytes) bytes = tl_long_block_fetch (tl_model_get_blocks (model), page->bytes);
+      g_autoptr (GBytes) bytes = tl_long_block_fetch (self->blocks, page->bytes);
 
       visit_page (&visit, tl_byte_reader_for (bytes), page->ends.begin);
     }
 
   visit_page (&visit, tl_byte_reader_for (last_bytes), last_origin);
   tl_record_table_clear (&visit.names);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

@@ -1,7 +1,9 @@
-/* The tracks and the finished spans of one source, with a page of spans for each segment. */
+/* The tracks and the finished spans of one source. The spans are in pages, in the order of their
+ * ends. */
 #pragma once
 
 #include "state/analyses/spans/spans.h"
+#include "state/model/replay.h"
 #include "state/store/history/long-block.h"
 
 typedef struct
@@ -14,27 +16,35 @@ typedef struct
 typedef struct
 {
   const TlSpanSource *source;
+  TlModel *model;
+  TlBlockFile *blocks; /* The model's, if the source is eager. */
+  TlKeeper *keeper;
   gpointer data; /* The source's own. */
+  TlStringTable *strings;
   TlRecordTable tracks;
   GArray *pages;
 
   TlSpanPage last_page; /* The one being written. Its bytes are in @last_bytes. */
   GByteArray *last_bytes;
-} TlSpanStore;
 
-void tl_span_store_init (TlSpanStore *self, const TlSpanSource *source);
-void tl_span_store_clear (TlSpanStore *self);
+  /* For reading on demand. */
+  GMutex mutex;
+  TlCacheEntry *entry;
+  TlReplay *replay; /* Where the last reading stopped. Its matcher has the open spans. */
+  TlModelLock *model_lock;
+} TlSpanStore;
 
 /* Spans come in the order that they end. */
 void tl_span_store_add (TlSpanStore *self, const TlSpan *span);
-void tl_span_store_end_page (TlSpanStore *self, TlBlockFile *blocks);
+void tl_span_store_end_page (TlSpanStore *self);
 
-void tl_span_store_write (TlSpanStore *self, GByteArray *out);
-void tl_span_store_read (TlSpanStore *self, TlByteReader *reader);
-
-/* It takes the model's lock. */
-void tl_span_store_foreach (TlSpanStore *self, TlModel *model, TlSpanScope scope, TlRange range,
-                            TlSpanFunc func, gpointer data);
+/* spans.c: locks the store of @source, once it has all the spans that the model has loaded.
+ * Returns: NULL if cancelled. */
+TlSpanStore *tl_span_store_lock (TlModel *model, const TlSpanSource *source,
+                                 GCancellable *cancellable, GError **error);
+void tl_span_store_unlock (TlSpanStore *self);
 
 /* matcher.c: adds the hooks that fill @store. @context owns what they need. */
 void tl_span_store_subscribe (TlSpanStore *store, TlTracesetContext *context, TlKernelState *state);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlSpanStore, tl_span_store_unlock)

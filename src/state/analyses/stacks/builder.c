@@ -2,7 +2,7 @@
 
 #include "state/analyses/calls/calls-private.h"
 #include "state/analyses/timelines/catalog.h"
-#include "state/model/summaries/record-table.h"
+#include "state/store/cache/record-table.h"
 
 struct _TlStackBuilder
 {

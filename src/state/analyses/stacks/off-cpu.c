@@ -10,7 +10,7 @@ typedef struct
   TlRange range;
   GCancellable *cancellable;
   TlStackBuilder *builder;
-  TlCalls *calls;
+  TlModel *model;
   GArray *functions; /* TlFunctionId */
   TlStringId asleep, runnable, interrupted;
 
@@ -23,12 +23,12 @@ typedef struct
 static TlTime
 push_calls (Gathering *self, TlTime time)
 {
-  TlTime until = tl_calls_list_functions (self->calls, self->task, time, self->functions);
+  TlTime until = tl_calls_list_functions (self->model, self->task, time, self->functions);
 
   for (guint i = 0; i < self->functions->len; i++)
     {
       TlFunction function =
-          tl_calls_get_function (self->calls, g_array_index (self->functions, TlFunctionId, i));
+          tl_calls_get_function (self->model, g_array_index (self->functions, TlFunctionId, i));
 
       tl_stack_builder_push (self->builder, &function);
     }
@@ -67,7 +67,7 @@ add_interval (const TlInterval *interval, gpointer data)
 static gboolean
 has_calls (Gathering *self)
 {
-  g_autoptr (TlCallCatalog) catalog = tl_calls_dup_catalog (self->calls);
+  g_autoptr (TlCallCatalog) catalog = tl_calls_dup_catalog (self->model);
 
   for (TlTaskId id = 0; id < catalog->tasks->len; id++)
     if (tl_call_catalog_get_task (catalog, id)->n_levels > 0 &&
@@ -84,7 +84,7 @@ choose_thread (Gathering *self, const TlThreadInfo *info, gboolean needs_calls)
   TlTask task = { 0 };
 
   self->thread = info->identity;
-  self->has_task = needs_calls && tl_calls_find_thread (self->calls, info->identity.id, &task) &&
+  self->has_task = needs_calls && tl_calls_find_thread (self->model, info->identity.id, &task) &&
                    task.n_levels > 0;
   self->task = task.id;
   return (needs_calls ? self->has_task : info->cpu_ns > 0) ? info->row : TL_ROW_NONE;
@@ -100,7 +100,7 @@ tl_off_cpu_profile_new (TlModel *model, TlRange range, GCancellable *cancellable
     range,
     cancellable,
     builder,
-    tl_model_get_analysis (model, TL_TYPE_CALLS),
+    model,
     functions,
     tl_string_table_intern (strings, "[asleep]", -1),
     tl_string_table_intern (strings, "[waiting for a CPU]", -1),

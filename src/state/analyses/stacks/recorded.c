@@ -227,9 +227,9 @@ static void
 read_slice (TlScan *scan, GByteArray *out, gconstpointer gathering)
 {
   g_autoptr (TlReplay) replay = tl_replay_new (((const Gathering *) gathering)->model);
-  Carrier blank = { tl_replay_get_state (replay), out };
+  Carrier blank = { replay->state, out };
 
-  tl_traceset_context_add_class_hook (tl_replay_get_context (replay), on_class, &blank, NULL);
+  tl_traceset_context_add_class_hook (replay->context, on_class, &blank, NULL);
   tl_scan_run (scan, replay, NULL);
 }
 

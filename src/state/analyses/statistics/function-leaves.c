@@ -109,14 +109,9 @@ read_slice (TlScan *scan, GByteArray *out, gconstpointer data)
   g_autoptr (GArray) names = g_array_new (FALSE, TRUE, sizeof (TlStringId));
   g_autoptr (GArray) current = g_array_new (FALSE, TRUE, sizeof (TlStringId));
   TlReplay *replay = tl_replay_new (request->model);
-  TlKernelState *state = tl_replay_get_state (replay);
+  TlKernelState *state = replay->state;
   Splitter self = {
-    request->model,
-    out,
-    tl_replay_get_context (replay),
-    catalog,
-    .summary = summary,
-    .names = names,
+    request->model,     out, replay->context, catalog, .summary = summary, .names = names,
     .current = current,
   };
   TlScan approach = { { TL_TIME_MIN, scan->range.begin }, scan->cancellable, .is_slice = TRUE };

@@ -40,10 +40,10 @@ void
 tl_stat_foreach_function (TlCallProfile *profile, TlStatFunc func, gpointer data)
 {
   g_autoptr (TlCallTree) tree = tl_call_tree_new (profile, TL_GROUP_BY_THREAD);
-  const TlCallCatalog *catalog = tl_call_profile_get_catalog (profile);
-  TlStringTable *strings = tl_model_get_strings (tl_call_profile_get_model (profile));
+  const TlCallCatalog *catalog = profile->catalog;
+  TlStringTable *strings = tl_model_get_strings (profile->model);
 
-  for (TlCallNodeId id = TL_CALL_ROOT + 1; id < tl_call_tree_get_n_nodes (tree); id++)
+  for (TlCallNodeId id = TL_CALL_ROOT + 1; id < tree->nodes->len; id++)
     {
       const TlCallNode *node = tl_call_tree_get_node (tree, id);
 

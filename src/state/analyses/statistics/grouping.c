@@ -124,7 +124,7 @@ group_leaf (Grouping *self, TlStatPath *path, const TlStatLeaf *leaf, TlByteRead
 static void
 group_digest (Grouping *self, const TlDigest *digest)
 {
-  TlByteReader reader = tl_digest_read (digest);
+  TlByteReader reader = tl_byte_reader_for (digest->bytes);
   TlStatLeaf leaf;
 
   while (tl_stat_leaf_take (&reader, &leaf))

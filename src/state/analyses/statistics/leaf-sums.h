@@ -3,7 +3,7 @@
 
 #include "core/threads/deferred.h"
 #include "state/kernel/entities.h"
-#include "state/model/summaries/record-table.h"
+#include "state/store/cache/record-table.h"
 
 /* A leaf sees few types of event, so it has this many counts in itself. */
 #define TL_N_TALLIES 8

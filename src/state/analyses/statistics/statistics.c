@@ -8,24 +8,6 @@
 /* It bounds the memory of a tally; the digests beyond it are read again by each grouping. */
 #define MAX_MERGED_LEAVES 100000
 
-struct _TlStatistics
-{
-  TlSummarizer parent_instance;
-};
-
-G_DEFINE_FINAL_TYPE (TlStatistics, tl_statistics, TL_TYPE_SUMMARIZER)
-
-static void
-tl_statistics_class_init (TlStatisticsClass *klass)
-{
-  TL_SUMMARIZER_CLASS (klass)->collector = &tl_stat_leaf_collector;
-}
-
-static void
-tl_statistics_init (TlStatistics *self)
-{
-}
-
 static TlRecordKey
 get_cpu_key (guint host, gint32 number)
 {
@@ -77,8 +59,7 @@ list_hosts_and_cpus (TlTally *self, TlTime length)
 static void
 name_strangers_by_tasks (TlTally *self)
 {
-  g_autoptr (TlCallCatalog) catalog =
-      tl_calls_dup_catalog (tl_model_get_analysis (self->model, TL_TYPE_CALLS));
+  g_autoptr (TlCallCatalog) catalog = tl_calls_dup_catalog (self->model);
 
   for (TlTaskId id = 0; id < catalog->tasks->len; id++)
     {
@@ -142,7 +123,7 @@ merge_leaf (TlTally *self, const TlStatLeaf *leaf, TlByteReader *counts)
 static void
 take_in_digest (TlTally *self, const TlDigest *digest)
 {
-  TlByteReader reader = tl_digest_read (digest);
+  TlByteReader reader = tl_byte_reader_for (digest->bytes);
   gboolean is_merged = self->leaves.n_records < MAX_MERGED_LEAVES;
   TlStatLeaf leaf;
 
@@ -161,8 +142,7 @@ take_in_digest (TlTally *self, const TlDigest *digest)
 TlTally *
 tl_tally_new (TlModel *model, TlRange range, GCancellable *cancellable, GError **error)
 {
-  TlSummarizer *statistics = tl_model_get_analysis (model, TL_TYPE_STATISTICS);
-  GArray *digests = tl_summarizer_cover (statistics, range, cancellable, error);
+  GArray *digests = tl_summarizer_cover (model, &tl_stat_leaf_collector, range, cancellable, error);
 
   if (digests == NULL)
     return NULL;

@@ -5,9 +5,6 @@
 #include "state/analyses/statistics/strangers.h"
 #include "state/model/summaries/summarizer.h"
 
-#define TL_TYPE_STATISTICS (tl_statistics_get_type ())
-G_DECLARE_FINAL_TYPE (TlStatistics, tl_statistics, TL, STATISTICS, TlSummarizer)
-
 /* Each level tells its nodes apart by a value, which means the same in every range. */
 typedef enum
 {

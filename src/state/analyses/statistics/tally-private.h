@@ -4,7 +4,7 @@
 #include "state/analyses/calls/call-profile.h"
 #include "state/analyses/statistics/leaves.h"
 #include "state/analyses/timelines/names.h"
-#include "state/model/summaries/record-table.h"
+#include "state/store/cache/record-table.h"
 
 struct _TlTally
 {

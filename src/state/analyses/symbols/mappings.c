@@ -1,23 +1,28 @@
 #include "state/analyses/symbols/mappings.h"
 
 #include "state/kernel/event-origin.h"
-#include "state/model/model.h"
 #include "state/rules/binder.h"
+#include "state/store/cache/record-table.h"
 
-struct _TlMappings
+typedef struct
 {
-  TlAnalysis parent_instance;
+  TlAnalysis analysis;
 
-  GHashTable *processes; /* PID → array of TlMapping, in the order of loading, on any host. */
-  TlKernelState *state;  /* While it is fed. */
-};
+  GArray *mappings; /* TlMapping, in the order of loading. */
+  TlRecordTable processes;
+  TlKernelState *state; /* While it is fed. */
+} Mappings;
 
-G_DEFINE_FINAL_TYPE (TlMappings, tl_mappings, TL_TYPE_ANALYSIS)
+typedef struct
+{
+  TlRecordKey key; /* A PID, on any host. */
+  guint32 latest;  /* 1 + the index of its last mapping. */
+} Process;
 
 typedef struct
 {
   TlBoundRule bound;
-  TlMappings *mappings;
+  Mappings *mappings;
   TlEventOrigin origin;
   guint host;
 } Binding;
@@ -34,17 +39,19 @@ enum
   LINK,
 };
 
-static GArray *
-ensure_process (TlMappings *self, gint32 pid)
+/* @number is 1 + its index, or 0 for NULL. */
+static TlMapping *
+get_numbered (const Mappings *self, guint32 number)
 {
-  GArray *mappings = g_hash_table_lookup (self->processes, GINT_TO_POINTER (pid));
+  return number > 0 ? &g_array_index (self->mappings, TlMapping, number - 1) : NULL;
+}
 
-  if (mappings == NULL)
-    {
-      mappings = g_array_new (FALSE, TRUE, sizeof (TlMapping));
-      g_hash_table_insert (self->processes, GINT_TO_POINTER (pid), mappings);
-    }
-  return mappings;
+static TlMapping *
+get_latest (const Mappings *self, gint32 pid)
+{
+  const Process *process = tl_record_table_find (&self->processes, (TlRecordKey){ pid });
+
+  return get_numbered (self, process ? process->latest : 0);
 }
 
 static gint32
@@ -88,16 +95,13 @@ intern_field (const Binding *binding, const TlEvent *event, const TlField *field
 static TlMapping *
 find_loaded (const Binding *binding, const TlEvent *event)
 {
-  GArray *mappings = ensure_process (binding->mappings, get_pid (binding, event));
+  const Mappings *self = binding->mappings;
   guint64 base = tl_event_get_int (event, binding->bound.fields[BASE]);
 
-  for (guint i = mappings->len; i-- > 0;)
-    {
-      TlMapping *mapping = &g_array_index (mappings, TlMapping, i);
-
-      if (mapping->base == base && is_beside (mapping, binding, event))
-        return mapping->life.end == TL_TIME_MAX ? mapping : NULL;
-    }
+  for (TlMapping *mapping = get_latest (self, get_pid (binding, event)); mapping != NULL;
+       mapping = get_numbered (self, mapping->previous))
+    if (mapping->base == base && is_beside (mapping, binding, event))
+      return mapping->life.end == TL_TIME_MAX ? mapping : NULL;
   return NULL;
 }
 
@@ -106,16 +110,13 @@ on_dump_start (const TlEvent *event, gpointer data)
 {
   const Binding *binding = data;
   gint32 pid = get_pid (binding, event);
-  GArray *mappings = ensure_process (binding->mappings, pid);
 
   /* Without PIDs, it may well be another process that starts. */
-  for (guint i = 0; i < mappings->len && pid != TL_TID_NONE; i++)
-    {
-      TlMapping *mapping = &g_array_index (mappings, TlMapping, i);
-
-      if (is_beside (mapping, binding, event))
-        mapping->life.end = MIN (mapping->life.end, event->time);
-    }
+  for (TlMapping *mapping = get_latest (binding->mappings, pid);
+       mapping != NULL && pid != TL_TID_NONE;
+       mapping = get_numbered (binding->mappings, mapping->previous))
+    if (is_beside (mapping, binding, event))
+      mapping->life.end = MIN (mapping->life.end, event->time);
   return TL_HOOK_CONTINUE;
 }
 
@@ -133,18 +134,19 @@ on_load (const TlEvent *event, gpointer data)
   if (previous != NULL)
     previous->life.end = event->time;
 
-  GArray *mappings = ensure_process (binding->mappings, pid);
+  Process *process = tl_record_table_lookup (&binding->mappings->processes, (TlRecordKey){ pid });
   TlMapping mapping = {
     .life = { event->time, TL_TIME_MAX },
     .base = tl_event_get_int (event, binding->bound.fields[BASE]),
     .size = tl_event_get_int (event, binding->bound.fields[SIZE]),
     .path = path,
+    .previous = process->latest,
     .pid_ns = tl_event_origin_get_pid_ns (&binding->origin, event),
     .host = binding->host,
     .is_relocated = tl_bound_rule_get_int (&binding->bound, event, IS_PIC, TRUE) != 0,
   };
 
-  g_array_append_val (mappings, mapping);
+  process->latest = g_array_append_val (binding->mappings->mappings, mapping)->len;
   return TL_HOOK_CONTINUE;
 }
 
@@ -220,108 +222,60 @@ bind_class (TlTracesetContext *context, const TlEventClass *klass, gpointer self
 }
 
 static void
-tl_mappings_subscribe (TlAnalysis *analysis, TlTracesetContext *context, TlKernelState *state)
+subscribe (gpointer self, TlTracesetContext *context, TlKernelState *state)
 {
-  TL_MAPPINGS (analysis)->state = state;
-  tl_traceset_context_add_class_hook (context, bind_class, analysis, NULL);
+  ((Mappings *) self)->state = state;
+  tl_traceset_context_add_class_hook (context, bind_class, self, NULL);
 }
 
 static void
-tl_mappings_write (TlAnalysis *analysis, GByteArray *out)
+init (gpointer data, TlKeeper *keeper)
 {
-  TlMappings *self = TL_MAPPINGS (analysis);
-  GHashTableIter iter;
-  gpointer pid;
-  gpointer mappings;
+  Mappings *self = data;
 
-  tl_bytes_put_uint (out, g_hash_table_size (self->processes));
-  g_hash_table_iter_init (&iter, self->processes);
-  while (g_hash_table_iter_next (&iter, &pid, &mappings))
-    {
-      tl_bytes_put_int (out, GPOINTER_TO_INT (pid));
-      tl_bytes_put_array (out, mappings);
-    }
+  self->mappings = tl_keeper_add_array (keeper, sizeof (TlMapping));
+  tl_record_table_init_kept (&self->processes, sizeof (Process), keeper);
 }
 
-static void
-tl_mappings_read (TlAnalysis *analysis, TlByteReader *reader)
-{
-  for (guint n_processes = tl_bytes_take_count (reader); n_processes > 0; n_processes--)
-    tl_bytes_take_array (reader,
-                         ensure_process (TL_MAPPINGS (analysis), tl_bytes_take_int (reader)));
-}
+const TlAnalysisType tl_mappings_analysis = { sizeof (Mappings), init, NULL, subscribe };
 
-static void
-tl_mappings_finalize (GObject *object)
-{
-  g_hash_table_unref (TL_MAPPINGS (object)->processes);
-  G_OBJECT_CLASS (tl_mappings_parent_class)->finalize (object);
-}
-
-static void
-tl_mappings_class_init (TlMappingsClass *klass)
-{
-  TlAnalysisClass *analysis_class = TL_ANALYSIS_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->finalize = tl_mappings_finalize;
-  analysis_class->subscribe = tl_mappings_subscribe;
-  analysis_class->write = tl_mappings_write;
-  analysis_class->read = tl_mappings_read;
-}
-
-static void
-tl_mappings_init (TlMappings *self)
-{
-  self->processes = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
-}
-
-/* Whether @candidate tells better than @best what was there at @time. Neither had gone by then. */
+/* Whether @candidate tells as well as @best what was there at @time. Neither had gone by then. */
 static gboolean
-is_better (const TlMapping *candidate, const TlMapping *best, TlTime time)
+is_as_good (const TlMapping *candidate, const TlMapping *best, TlTime time)
 {
   if (best == NULL)
     return TRUE;
   if (candidate->life.begin <= time)
-    return best->life.begin > time || candidate->life.begin > best->life.begin;
-  return candidate->life.begin < best->life.begin;
+    return best->life.begin > time || candidate->life.begin >= best->life.begin;
+  return candidate->life.begin <= best->life.begin;
 }
 
+/* Searches the mappings of @pid, or all if it is NULL. Of equally good ones, the oldest wins. */
 static const TlMapping *
-find_among (GArray *mappings, const TlMapping *best, guint host, guint32 pid_ns, guint64 address,
+find_among (const Mappings *self, const gint32 *pid, guint host, guint32 pid_ns, guint64 address,
             TlTime time)
 {
-  for (guint i = 0; mappings != NULL && i < mappings->len; i++)
-    {
-      const TlMapping *mapping = &g_array_index (mappings, TlMapping, i);
+  const TlMapping *best = NULL;
+  guint32 n_left = self->mappings->len;
 
-      if (is_within (mapping, host, pid_ns) && address - mapping->base < mapping->size &&
-          time < mapping->life.end && is_better (mapping, best, time))
-        best = mapping;
-    }
+  for (const TlMapping *mapping = pid ? get_latest (self, *pid) : get_numbered (self, n_left);
+       mapping != NULL; mapping = get_numbered (self, pid ? mapping->previous : --n_left))
+    if (is_within (mapping, host, pid_ns) && address - mapping->base < mapping->size &&
+        time < mapping->life.end && is_as_good (mapping, best, time))
+      best = mapping;
   return best;
 }
 
 TlMapping
-tl_mappings_find (TlMappings *self, guint host, guint32 pid_ns, gint32 pid, guint64 address,
+tl_mappings_find (TlModel *model, guint host, guint32 pid_ns, gint32 pid, guint64 address,
                   TlTime time)
 {
-  g_autoptr (TlModelLock) lock = tl_model_lock (tl_analysis_get_model (TL_ANALYSIS (self)));
-  const TlMapping *best = NULL;
-  GHashTableIter iter;
-  gpointer mappings;
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+  const Mappings *self = tl_model_get_analysis (model, &tl_mappings_analysis);
+  const TlMapping *best =
+      find_among (self, pid != TL_TID_NONE ? &pid : NULL, host, pid_ns, address, time);
 
-  if (pid != TL_TID_NONE)
-    {
-      mappings = g_hash_table_lookup (self->processes, GINT_TO_POINTER (pid));
-      best = find_among (mappings, NULL, host, pid_ns, address, time);
-      mappings = g_hash_table_lookup (self->processes, GINT_TO_POINTER (TL_TID_NONE));
-      best = best ? best : find_among (mappings, NULL, host, pid_ns, address, time);
-    }
-  else
-    {
-      g_hash_table_iter_init (&iter, self->processes);
-      while (g_hash_table_iter_next (&iter, NULL, &mappings))
-        best = find_among (mappings, best, host, pid_ns, address, time);
-    }
+  if (best == NULL)
+    best = find_among (self, &(gint32){ TL_TID_NONE }, host, pid_ns, address, time);
   return best ? *best : (TlMapping){ 0 };
 }

@@ -1,69 +1,42 @@
 #include "state/analyses/timelines/handler-rows.h"
 
-#define N_RECENT 64
-
-typedef struct _Track Track;
-
-struct _Track
+typedef struct
 {
-  gint64 key;
+  TlRecordKey key;
   TlRowId row;
   TlActivity activity;
-  Track *sum;
+  guint sum;                             /* The index of the track for all CPUs. */
   guint n_cpus[TL_ACTIVITY_RUNNING + 1]; /* In a sum: how many are raised, and running. */
-};
-
-struct _TlHandlerRows
-{
-  TlHistory *history;
-  GArray *infos;
-  GHashTable *tracks;
-  Track *recent[N_RECENT]; /* Spares most look-ups in the table. */
-};
-
-TlHandlerRows *
-tl_handler_rows_new (TlHistory *history, GArray *infos)
-{
-  TlHandlerRows *self = g_new0 (TlHandlerRows, 1);
-
-  self->history = history;
-  self->infos = infos;
-  self->tracks = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free);
-  return self;
-}
+} Track;
 
 void
-tl_handler_rows_free (TlHandlerRows *self)
+tl_handler_rows_init (TlHandlerRows *self, TlHistory *history, GArray *infos)
 {
-  g_hash_table_unref (self->tracks);
-  g_free (self);
+  *self = (TlHandlerRows){ history, infos };
+  tl_record_table_init (&self->tracks, sizeof (Track));
 }
 
-static Track *
-get_track (TlHandlerRows *self, guint16 host, TlCpuId cpu, const TlHandler *handler)
+/* Returns: its index, which is also that of its TlHandlerInfo. */
+static guint
+obtain_track (TlHandlerRows *self, guint16 host, TlCpuId cpu, const TlHandler *handler)
 {
-  guint place = cpu == TL_CPU_ID_NONE ? (1u << 16) + host : cpu;
-  gint64 key = (gint64) (guint32) handler->number << 20 | place << 2 | handler->kind;
-  Track **recent =
-      &self->recent[((guint) handler->number * 5 + place * 16 + handler->kind) % N_RECENT];
-  Track *track =
-      *recent && (*recent)->key == key ? *recent : g_hash_table_lookup (self->tracks, &key);
+  TlRecordKey key = { (guint64) handler->kind << 32 | (guint32) handler->number,
+                      (guint) host << 16 | cpu };
+  guint index = tl_record_table_obtain (&self->tracks, key);
 
-  if (track == NULL)
+  if (index == self->infos->len)
     {
-      track = g_new0 (Track, 1);
-      track->key = key;
-      track->row = tl_history_add_row (self->history, TL_ROW_STATES);
-      g_hash_table_insert (self->tracks, &track->key, track);
-      g_array_append_vals (
-          self->infos,
-          &(TlHandlerInfo){ handler->kind, handler->number, handler->name, host, cpu, track->row },
-          1);
-      if (cpu != TL_CPU_ID_NONE)
-        track->sum = get_track (self, host, TL_CPU_ID_NONE, handler);
-    }
+      TlHandlerInfo info = { handler->kind, handler->number,
+                             handler->name, host,
+                             cpu,           tl_history_add_row (self->history, TL_ROW_STATES) };
 
-  return *recent = track;
+      g_array_append_val (self->infos, info);
+
+      guint sum = obtain_track (self, host, TL_CPU_ID_NONE, handler);
+
+      *(Track *) tl_record_table_get (&self->tracks, index) = (Track){ key, info.row, .sum = sum };
+    }
+  return index;
 }
 
 static TlActivity
@@ -92,9 +65,11 @@ set_activity (TlHandlerRows *self, Track *track, TlActivity activity, TlCpuId cp
 void
 tl_handler_rows_update (TlHandlerRows *self, const TlCpu *cpu, const TlHandler *handler, TlTime now)
 {
-  Track *track = get_track (self, cpu->host, cpu->id, handler);
+  Track *track =
+      tl_record_table_get (&self->tracks, obtain_track (self, cpu->host, cpu->id, handler));
+  Track *sum = tl_record_table_get (&self->tracks, track->sum);
   TlActivity activity = get_activity (cpu, handler);
-  guint *n_cpus = track->sum->n_cpus;
+  guint *n_cpus = sum->n_cpus;
 
   n_cpus[track->activity] -= track->activity != TL_ACTIVITY_NONE;
   n_cpus[activity] += activity != TL_ACTIVITY_NONE;
@@ -104,5 +79,5 @@ tl_handler_rows_update (TlHandlerRows *self, const TlCpu *cpu, const TlHandler *
 
   while (highest != TL_ACTIVITY_NONE && n_cpus[highest] == 0)
     highest--;
-  set_activity (self, track->sum, highest, cpu->id, now);
+  set_activity (self, sum, highest, cpu->id, now);
 }

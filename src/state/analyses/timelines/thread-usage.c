@@ -30,7 +30,7 @@ count_switches_before (TlModel *model, TlCatalog *catalog, TlTime time)
   guint n_threads = catalog->n_threads;
   guint64 *counts = g_new0 (guint64, n_threads + 1);
   g_autoptr (TlReplay) replay = tl_replay_new (model);
-  TlKernelState *state = tl_replay_get_state (replay);
+  TlKernelState *state = replay->state;
 
   tl_replay_seek_time (replay, time);
   for (TlThreadId id = 1; id <= n_threads; id++)

@@ -21,9 +21,9 @@ typedef struct
   gboolean is_unknown; /* While it has no occupant. */
 } CpuRecord;
 
-struct _TlKernelTimelines
+typedef struct
 {
-  TlAnalysis parent_instance;
+  TlAnalysis analysis;
 
   GArray *threads; /* ThreadRecord, by id less one. */
   GArray *cpus;    /* CpuRecord */
@@ -32,26 +32,23 @@ struct _TlKernelTimelines
   GArray *trace_hosts; /* guint */
   guint64 n_contradictions;
 
-  GMutex mutex; /* For the latest snapshot, since readers share the model's lock. */
-  TlCatalog *catalog;
+  TlCatalog *catalog; /* The latest snapshot. */
   guint64 catalog_revision;
 
   /* While loading. */
   TlHistory *history;
   TlKernelState *state;
-  TlHandlerRows *handler_rows;
-};
-
-G_DEFINE_FINAL_TYPE (TlKernelTimelines, tl_kernel_timelines, TL_TYPE_ANALYSIS)
+  TlHandlerRows handler_rows;
+} Timelines;
 
 static inline ThreadRecord *
-get_thread_record (TlKernelTimelines *self, TlThreadId id)
+get_thread_record (Timelines *self, TlThreadId id)
 {
   return &g_array_index (self->threads, ThreadRecord, id - 1);
 }
 
 static gboolean
-descends_from (TlKernelTimelines *self, TlThreadId id, TlThreadId ancestor)
+descends_from (Timelines *self, TlThreadId id, TlThreadId ancestor)
 {
   while (id != TL_THREAD_NONE && id != ancestor)
     id = get_thread_record (self, id)->info.identity.parent;
@@ -60,7 +57,7 @@ descends_from (TlKernelTimelines *self, TlThreadId id, TlThreadId ancestor)
 }
 
 static void
-add_thread (TlKernelTimelines *self, const TlThread *thread)
+add_thread (Timelines *self, const TlThread *thread)
 {
   ThreadRecord record = {
     .info = { .identity = thread->identity, .death = TL_TIME_NONE },
@@ -82,7 +79,7 @@ add_thread (TlKernelTimelines *self, const TlThread *thread)
 static void
 on_thread_described (gpointer data, const TlThread *thread, TlTime now)
 {
-  TlKernelTimelines *self = data;
+  Timelines *self = data;
 
   if (thread->identity.id > self->threads->len)
     add_thread (self, thread);
@@ -104,7 +101,7 @@ on_thread_described (gpointer data, const TlThread *thread, TlTime now)
 }
 
 TL_RARELY_CALLED static void
-record_death (TlKernelTimelines *self, TlThreadInfo *info, TlTime now)
+record_death (Timelines *self, TlThreadInfo *info, TlTime now)
 {
   const TlRowId rows[] = { info->row, info->priority_row, info->placement_row };
 
@@ -119,7 +116,7 @@ record_death (TlKernelTimelines *self, TlThreadInfo *info, TlTime now)
 static void
 on_thread_changed (gpointer data, const TlThread *thread, TlTime now)
 {
-  TlKernelTimelines *self = data;
+  Timelines *self = data;
   TlThreadInfo *info = &get_thread_record (self, thread->identity.id)->info;
 
   info->cpu_ns = thread->cpu_ns;
@@ -145,13 +142,13 @@ on_thread_corrected (gpointer data, const TlThread *thread, TlTime now)
 }
 
 static inline CpuRecord *
-get_cpu_record (TlKernelTimelines *self, TlCpuId id)
+get_cpu_record (Timelines *self, TlCpuId id)
 {
   return &g_array_index (self->cpus, CpuRecord, id);
 }
 
 TL_RARELY_CALLED static void
-add_cpu (TlKernelTimelines *self, const TlCpu *cpu, TlTime now)
+add_cpu (Timelines *self, const TlCpu *cpu, TlTime now)
 {
   CpuRecord record = { .info = { .id = cpu->id, .host = cpu->host, .number = cpu->number } };
 
@@ -176,7 +173,7 @@ stage_status (TlHistory *history, const CpuRecord *record, const TlCpu *cpu, TlT
 
 /* For a CPU whose thread is not known. Its queue is not known either. */
 TL_RARELY_CALLED static void
-record_vacancy (TlKernelTimelines *self, const TlCpu *cpu, TlTime now)
+record_vacancy (Timelines *self, const TlCpu *cpu, TlTime now)
 {
   if (cpu->id == self->cpus->len)
     add_cpu (self, cpu, now);
@@ -211,7 +208,7 @@ describe_queue (const TlCpu *cpu, TlTime now)
 }
 
 static inline void
-stage_arrival (TlKernelTimelines *self, CpuRecord *record, const TlCpu *cpu, TlTime now)
+stage_arrival (Timelines *self, CpuRecord *record, const TlCpu *cpu, TlTime now)
 {
   const TlThread *thread = cpu->current;
   ThreadRecord *arrival = get_thread_record (self, cpu->current_id);
@@ -236,7 +233,7 @@ stage_arrival (TlKernelTimelines *self, CpuRecord *record, const TlCpu *cpu, TlT
 static void
 on_cpu_changed (gpointer data, const TlCpu *cpu, TlTime now)
 {
-  TlKernelTimelines *self = data;
+  Timelines *self = data;
 
   if (TL_UNLIKELY (cpu->current == NULL))
     {
@@ -255,7 +252,7 @@ on_cpu_changed (gpointer data, const TlCpu *cpu, TlTime now)
 static void
 on_queue_changed (gpointer data, const TlCpu *cpu, TlTime now)
 {
-  TlKernelTimelines *self = data;
+  Timelines *self = data;
   const CpuRecord *record = get_cpu_record (self, cpu->id);
 
   if (TL_LIKELY (record->occupant != TL_THREAD_NONE))
@@ -265,7 +262,7 @@ on_queue_changed (gpointer data, const TlCpu *cpu, TlTime now)
 static void
 on_frequency_changed (gpointer data, const TlCpu *cpu, TlTime now)
 {
-  TlKernelTimelines *self = data;
+  Timelines *self = data;
   TlCpuInfo *info = &get_cpu_record (self, cpu->id)->info;
 
   if (info->frequency_row == TL_ROW_NONE)
@@ -279,13 +276,13 @@ on_frequency_changed (gpointer data, const TlCpu *cpu, TlTime now)
 static void
 on_handler_changed (gpointer data, const TlCpu *cpu, const TlHandler *handler, TlTime now)
 {
-  tl_handler_rows_update (((TlKernelTimelines *) data)->handler_rows, cpu, handler, now);
+  tl_handler_rows_update (&((Timelines *) data)->handler_rows, cpu, handler, now);
 }
 
 static TlHookResult
 record_host (TlTraceContext *context, gpointer data)
 {
-  TlKernelTimelines *self = data;
+  Timelines *self = data;
   guint host = tl_kernel_state_get_trace_host (self->state, tl_trace_context_get_trace (context));
 
   g_array_append_val (self->trace_hosts, host);
@@ -302,8 +299,7 @@ record_host (TlTraceContext *context, gpointer data)
 }
 
 static void
-tl_kernel_timelines_subscribe (TlAnalysis *analysis, TlTracesetContext *context,
-                               TlKernelState *state)
+subscribe (gpointer data, TlTracesetContext *context, TlKernelState *state)
 {
   static const TlKernelObserver observer = {
     .thread_described = on_thread_described,
@@ -314,48 +310,22 @@ tl_kernel_timelines_subscribe (TlAnalysis *analysis, TlTracesetContext *context,
     .frequency_changed = on_frequency_changed,
     .handler_changed = on_handler_changed,
   };
-  TlKernelTimelines *self = TL_KERNEL_TIMELINES (analysis);
+  Timelines *self = data;
 
-  self->history = tl_model_get_history (tl_analysis_get_model (analysis));
+  self->history = tl_model_get_history (self->analysis.model);
   self->state = state;
-  self->handler_rows = tl_handler_rows_new (self->history, self->handlers);
+  tl_handler_rows_init (&self->handler_rows, self->history, self->handlers);
   tl_kernel_state_add_observer (state, &observer, self);
   tl_traceset_context_add_trace_hook (context, TL_STAGE_BEFORE, TL_PRIORITY_STATE, record_host,
                                       self, NULL);
 }
 
 static void
-tl_kernel_timelines_end_segment (TlAnalysis *analysis, guint index, TlTime end)
+end_segment (gpointer data, TlTime end)
 {
-  TlKernelTimelines *self = TL_KERNEL_TIMELINES (analysis);
+  Timelines *self = data;
 
   self->n_contradictions = tl_kernel_state_get_n_contradictions (self->state);
-}
-
-static void
-tl_kernel_timelines_write (TlAnalysis *analysis, GByteArray *out)
-{
-  TlKernelTimelines *self = TL_KERNEL_TIMELINES (analysis);
-
-  tl_bytes_put_array (out, self->threads);
-  tl_bytes_put_array (out, self->cpus);
-  tl_bytes_put_array (out, self->handlers);
-  tl_bytes_put_array (out, self->host_names);
-  tl_bytes_put_array (out, self->trace_hosts);
-  tl_bytes_put_uint (out, self->n_contradictions);
-}
-
-static void
-tl_kernel_timelines_read (TlAnalysis *analysis, TlByteReader *reader)
-{
-  TlKernelTimelines *self = TL_KERNEL_TIMELINES (analysis);
-
-  tl_bytes_take_array (reader, self->threads);
-  tl_bytes_take_array (reader, self->cpus);
-  tl_bytes_take_array (reader, self->handlers);
-  tl_bytes_take_array (reader, self->host_names);
-  tl_bytes_take_array (reader, self->trace_hosts);
-  self->n_contradictions = tl_bytes_take_uint (reader);
 }
 
 static void
@@ -377,47 +347,32 @@ release_catalog (TlCatalog *catalog)
 }
 
 static void
-tl_kernel_timelines_finalize (GObject *object)
+clear (gpointer data)
 {
-  TlKernelTimelines *self = TL_KERNEL_TIMELINES (object);
+  Timelines *self = data;
 
   g_clear_pointer (&self->catalog, release_catalog);
-  g_mutex_clear (&self->mutex);
-
-  g_clear_pointer (&self->handler_rows, tl_handler_rows_free);
-  g_array_unref (self->threads);
-  g_array_unref (self->cpus);
-  g_array_unref (self->handlers);
-  g_array_unref (self->host_names);
-  g_array_unref (self->trace_hosts);
-  G_OBJECT_CLASS (tl_kernel_timelines_parent_class)->finalize (object);
+  tl_record_table_clear (&self->handler_rows.tracks);
 }
 
 static void
-tl_kernel_timelines_class_init (TlKernelTimelinesClass *klass)
+init (gpointer data, TlKeeper *keeper)
 {
-  TlAnalysisClass *analysis_class = TL_ANALYSIS_CLASS (klass);
+  Timelines *self = data;
 
-  G_OBJECT_CLASS (klass)->finalize = tl_kernel_timelines_finalize;
-  analysis_class->subscribe = tl_kernel_timelines_subscribe;
-  analysis_class->end_segment = tl_kernel_timelines_end_segment;
-  analysis_class->write = tl_kernel_timelines_write;
-  analysis_class->read = tl_kernel_timelines_read;
+  self->threads = tl_keeper_add_array (keeper, sizeof (ThreadRecord));
+  self->cpus = tl_keeper_add_array (keeper, sizeof (CpuRecord));
+  self->handlers = tl_keeper_add_array (keeper, sizeof (TlHandlerInfo));
+  self->host_names = tl_keeper_add_array (keeper, sizeof (TlStringId));
+  self->trace_hosts = tl_keeper_add_array (keeper, sizeof (guint));
+  tl_keeper_add_value (keeper, &self->n_contradictions, sizeof self->n_contradictions);
 }
 
-static void
-tl_kernel_timelines_init (TlKernelTimelines *self)
-{
-  g_mutex_init (&self->mutex);
-  self->threads = g_array_new (FALSE, FALSE, sizeof (ThreadRecord));
-  self->cpus = g_array_new (FALSE, FALSE, sizeof (CpuRecord));
-  self->handlers = g_array_new (FALSE, FALSE, sizeof (TlHandlerInfo));
-  self->host_names = g_array_new (FALSE, FALSE, sizeof (TlStringId));
-  self->trace_hosts = g_array_new (FALSE, FALSE, sizeof (guint));
-}
+const TlAnalysisType tl_timelines_analysis = { sizeof (Timelines), init, clear, subscribe,
+                                               end_segment };
 
 static TlCatalog *
-make_catalog (TlKernelTimelines *self, TlModel *model)
+make_catalog (Timelines *self, TlModel *model)
 {
   TlCatalog catalog = {
     .model = model,
@@ -453,9 +408,10 @@ make_catalog (TlKernelTimelines *self, TlModel *model)
 TlCatalog *
 tl_catalog_new (TlModel *model)
 {
-  TlKernelTimelines *self = tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES);
+  static GMutex mutex; /* For the latest snapshot, since readers share the model's lock. */
+  Timelines *self = tl_model_get_analysis (model, &tl_timelines_analysis);
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
 
   if (self->catalog == NULL || self->catalog_revision != tl_model_get_revision (model) ||
       self->catalog->is_complete != tl_model_is_loaded (model))
@@ -489,6 +445,5 @@ tl_model_has_cpus (TlModel *model)
 {
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
 
-  return TL_KERNEL_TIMELINES (tl_model_get_analysis (model, TL_TYPE_KERNEL_TIMELINES))->cpus->len >
-         0;
+  return ((Timelines *) tl_model_get_analysis (model, &tl_timelines_analysis))->cpus->len > 0;
 }

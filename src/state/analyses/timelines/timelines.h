@@ -5,8 +5,7 @@
 #include "state/model/analysis.h"
 #include "state/store/history/history.h"
 
-#define TL_TYPE_KERNEL_TIMELINES (tl_kernel_timelines_get_type ())
-G_DECLARE_FINAL_TYPE (TlKernelTimelines, tl_kernel_timelines, TL, KERNEL_TIMELINES, TlAnalysis)
+extern const TlAnalysisType tl_timelines_analysis;
 
 typedef struct
 {

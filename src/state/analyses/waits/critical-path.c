@@ -3,6 +3,7 @@
 #include "state/analyses/calls/calls.h"
 #include "state/analyses/calls/symbols.h"
 #include "state/analyses/timelines/catalog.h"
+#include "state/store/cache/record-table.h"
 
 /* A thread that the path follows until @end. The chain can be as long as there are threads, so it
  * is a stack of these and not recursion. */
@@ -47,7 +48,7 @@ append (Walk *walk, TlPathSegment segment)
 }
 
 static gboolean
-find_task (Walk *walk, TlCalls *calls, TlThreadId thread, TlTaskId *id)
+find_task (Walk *walk, TlThreadId thread, TlTaskId *id)
 {
   gpointer value;
 
@@ -55,7 +56,8 @@ find_task (Walk *walk, TlCalls *calls, TlThreadId thread, TlTaskId *id)
     {
       TlTask task;
 
-      value = GUINT_TO_POINTER (tl_calls_find_thread (calls, thread, &task) ? task.id + 1 : 0);
+      value =
+          GUINT_TO_POINTER (tl_calls_find_thread (walk->model, thread, &task) ? task.id + 1 : 0);
       g_hash_table_insert (walk->tasks, GUINT_TO_POINTER (thread), value);
     }
 
@@ -67,13 +69,12 @@ find_task (Walk *walk, TlCalls *calls, TlThreadId thread, TlTaskId *id)
 static void
 cut_at_function (Walk *walk, TlPathSegment *segment)
 {
-  TlCalls *calls = tl_model_get_analysis (walk->model, TL_TYPE_CALLS);
   TlTaskId task;
 
-  if (!find_task (walk, calls, segment->thread, &task))
+  if (!find_task (walk, segment->thread, &task))
     return;
 
-  TlTime until = tl_calls_list_functions (calls, task, segment->range.begin, walk->functions);
+  TlTime until = tl_calls_list_functions (walk->model, task, segment->range.begin, walk->functions);
 
   segment->range.end = MIN (segment->range.end, until);
   if (walk->functions->len > 0)
@@ -267,23 +268,19 @@ compare_largest_first (gconstpointer left, gconstpointer right)
 GArray *
 tl_critical_path_summarize (GArray *path)
 {
-  g_autoptr (GHashTable) places = g_hash_table_new (NULL, NULL); /* Each plus 1. */
   GArray *shares = g_array_new (FALSE, FALSE, sizeof (TlPathShare));
+  g_auto (TlRecordTable) threads;
 
+  tl_record_table_init (&threads, sizeof (TlRecordKey));
   for (guint i = 0; i < path->len; i++)
     {
       const TlPathSegment *segment = &g_array_index (path, TlPathSegment, i);
-      guint place =
-          GPOINTER_TO_UINT (g_hash_table_lookup (places, GUINT_TO_POINTER (segment->thread)));
+      guint index = tl_record_table_obtain (&threads, (TlRecordKey){ segment->thread });
 
-      if (place == 0)
-        {
-          place = g_array_append_vals (shares, &(TlPathShare){ segment->thread }, 1)->len;
-          g_hash_table_insert (places, GUINT_TO_POINTER (segment->thread),
-                               GUINT_TO_POINTER (place));
-        }
+      if (index == shares->len)
+        g_array_append_vals (shares, &(TlPathShare){ segment->thread }, 1);
 
-      TlPathShare *share = &g_array_index (shares, TlPathShare, place - 1);
+      TlPathShare *share = &g_array_index (shares, TlPathShare, index);
 
       share->total += tl_range_length (segment->range);
       share->time[segment->cause] += tl_range_length (segment->range);
@@ -301,8 +298,7 @@ tl_path_segment_get_function (const TlPathSegment *segment, TlModel *model)
   if (segment->function == TL_FUNCTION_NONE)
     return NULL;
 
-  TlFunction function =
-      tl_calls_get_function (tl_model_get_analysis (model, TL_TYPE_CALLS), segment->function);
+  TlFunction function = tl_calls_get_function (model, segment->function);
 
   return tl_symbols_name_function (tl_symbols_get (model), &function);
 }

@@ -27,7 +27,7 @@ typedef struct
   TlRange range;
   TlThreadId thread;
   TlStringId syscall;    /* Or 0. */
-  TlFunctionId function; /* The innermost, in the catalog of TlCalls, or TL_FUNCTION_NONE. */
+  TlFunctionId function; /* The innermost, in the catalog of calls, or TL_FUNCTION_NONE. */
   guint32 depth;         /* How many threads wait behind this one. */
   guint8 cause;          /* TlPathCause */
 } TlPathSegment;

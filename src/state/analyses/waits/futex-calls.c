@@ -136,20 +136,22 @@ read_arguments (const TlBoundRule *bound, const TlEvent *event, guint64 *argumen
 }
 
 /* Without the architecture a call has no name. Those that have futex's number on another one are
- * then told apart by their arguments. */
+ * then told apart by their arguments. A call also lacks a name if its program's word size is
+ * unknown, and then its number proves nothing. */
 static gboolean
-may_be_futex (const char *name)
+may_be_futex (const char *name, gboolean trusts_number)
 {
-  return g_str_has_prefix (name, "futex") || g_str_has_prefix (name, TL_UNNAMED_SYSCALL_PREFIX) ||
-         g_str_equal (name, "unknown");
+  return g_str_has_prefix (name, "futex") || g_str_equal (name, "unknown") ||
+         (trusts_number && g_str_has_prefix (name, TL_UNNAMED_SYSCALL_PREFIX));
 }
 
 TlFutexCall
-tl_futex_read (const TlBoundRule *bound, const TlEvent *event, TlFutexForm form, const char *name)
+tl_futex_read (const TlBoundRule *bound, const TlEvent *event, TlFutexForm form, const char *name,
+               gboolean has_two_word_sizes)
 {
   guint64 arguments[N_ARGUMENTS] = { 0 };
 
-  if (!may_be_futex (name))
+  if (!may_be_futex (name, !has_two_word_sizes || form != TL_FUTEX_FORM_FUTEX))
     return (TlFutexCall){ 0 };
   if (form == TL_FUTEX_FORM_VECTOR)
     return (TlFutexCall){ TL_FUTEX_VECTOR };

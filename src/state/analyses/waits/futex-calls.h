@@ -56,4 +56,4 @@ TlFutexForm tl_futex_get_form (const TlBoundRule *bound, const TlEvent *event);
 
 /* @name: what the kernel state calls the system call. */
 TlFutexCall tl_futex_read (const TlBoundRule *bound, const TlEvent *event, TlFutexForm form,
-                           const char *name);
+                           const char *name, gboolean has_two_word_sizes);

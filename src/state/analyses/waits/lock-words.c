@@ -1,7 +1,7 @@
 #include "state/analyses/waits/lock-words.h"
 
 #include "state/analyses/timelines/catalog.h"
-#include "state/model/summaries/record-table.h"
+#include "state/store/cache/record-table.h"
 
 #define GLIBC_WAITS (TL_FUTEX_GLIBC_2 | TL_FUTEX_GLIBC_3 | TL_FUTEX_GLIBC_OTHER)
 #define WORD_SIZE sizeof (guint32)

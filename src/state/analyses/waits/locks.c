@@ -1,12 +1,17 @@
 #include "state/analyses/waits/locks.h"
 
 #include "state/analyses/spans/source.h"
+#include "state/analyses/spans/store.h"
 #include "state/analyses/timelines/names.h"
 #include "state/analyses/waits/lock-words.h"
+#include "state/rules/architecture.h"
 
 #include <glib/gi18n.h>
 
 G_STATIC_ASSERT (G_STRUCT_OFFSET (TlWordUse, waits.count) == sizeof (TlRecordKey));
+
+/* A flag of a binding: its architecture numbers the calls of 32-bit programs differently. */
+#define HAS_TWO_WORD_SIZES 1
 
 /* A call on a futex that has not returned: an open span, whose key is its thread. It is stored if
  * it may be a wait for a lock, with the number of its TlWordUse as its type. */
@@ -116,7 +121,8 @@ on_entry (const TlEvent *event, gpointer data)
   TlRecordKey key = { thread->identity.id };
   TlFutexCall call = tl_futex_read (
       &binding->bound, event, form,
-      tl_string_table_get (tl_kernel_state_get_strings (binding->state), thread->syscall));
+      tl_string_table_get (tl_kernel_state_get_strings (binding->state), thread->syscall),
+      binding->flags & HAS_TWO_WORD_SIZES);
 
   if (call.sign == 0)
     return TL_HOOK_CONTINUE;
@@ -208,9 +214,18 @@ on_exit_event (const TlEvent *event, gpointer data)
   return TL_HOOK_CONTINUE;
 }
 
+static void
+prepare_numbered (gpointer data)
+{
+  TlSpanBinding *binding = data;
+  const TlArchitecture *architecture = tl_architecture_of (binding->bound.klass->trace);
+
+  binding->flags = architecture->calls_64 && architecture->calls_32 ? HAS_TWO_WORD_SIZES : 0;
+}
+
 #define ENTRY(call) "sys*_" call "|compat_sys*_" call
 
-static const TlRule rules[] = {
+const TlRule tl_futex_rules[] = {
   { "syscall_exit_futex*|compat_syscall_exit_futex*|sys_exit_futex*|*syscall_exit_unknown|"
     "exit_syscall",
     on_exit_event,
@@ -220,12 +235,27 @@ static const TlRule rules[] = {
   { ENTRY ("futex") "|" ENTRY ("futex_time32") "|" ENTRY ("futex_time64"),
     on_entry,
     { "uaddr", "op", "val" },
-    .variant = TL_FUTEX_FORM_FUTEX },
-  { ENTRY ("futex_wait"), on_entry, { "uaddr", "val" }, .variant = TL_FUTEX_FORM_WAIT },
-  { ENTRY ("futex_wake"), on_entry, { "uaddr", "mask", "nr" }, .variant = TL_FUTEX_FORM_WAKE },
-  { ENTRY ("futex_waitv"), on_entry, .variant = TL_FUTEX_FORM_VECTOR },
-  /* LTTng gives a call that is newer than itself in the same way as raw_syscalls. */
-  { "sys_enter|" ENTRY ("unknown"), on_entry, { "id", "args" }, .variant = TL_FUTEX_FORM_NUMBERED },
+    .variant = TL_FUTEX_FORM_FUTEX,
+    .is_essential = TRUE },
+  { ENTRY ("futex_wait"),
+    on_entry,
+    { "uaddr", "val" },
+    .variant = TL_FUTEX_FORM_WAIT,
+    .is_essential = TRUE },
+  { ENTRY ("futex_wake"),
+    on_entry,
+    { "uaddr", "mask", "nr" },
+    .variant = TL_FUTEX_FORM_WAKE,
+    .is_essential = TRUE },
+  { ENTRY ("futex_waitv"), on_entry, .variant = TL_FUTEX_FORM_VECTOR, .is_essential = TRUE },
+  { "sys_enter",
+    on_entry,
+    { "id", "args" },
+    prepare_numbered,
+    .variant = TL_FUTEX_FORM_NUMBERED,
+    .is_essential = TRUE },
+  /* LTTng gives a call that is newer than itself in the same way. */
+  { ENTRY ("unknown"), on_entry, { "id", "args" }, .variant = TL_FUTEX_FORM_NUMBERED },
   { NULL },
 };
 
@@ -235,11 +265,10 @@ static const TlRule rules[] = {
 static GArray *
 list_uses (TlModel *model)
 {
-  TlModelLock *lock = tl_model_lock (model);
-  const Locks *self = tl_spans_get_data (model, &tl_lock_spans);
-  GArray *uses = tl_record_table_to_array (&self->uses);
+  TlSpanStore *store = tl_span_store_lock (model, &tl_lock_spans, NULL, NULL);
+  GArray *uses = tl_record_table_to_array (&((const Locks *) store->data)->uses);
 
-  tl_model_unlock (lock);
+  tl_span_store_unlock (store);
   tl_word_uses_find_locks (uses, model);
   return uses;
 }
@@ -287,7 +316,7 @@ count_part_in_range (const TlSpan *wait, const TlSpanTrack *track, gpointer data
 }
 
 GArray *
-tl_locks_list (TlModel *model, TlRange range)
+tl_locks_list (TlModel *model, TlRange range, GCancellable *cancellable)
 {
   TlRange whole = tl_model_get_range (model);
   g_autoptr (GArray) uses = list_uses (model);
@@ -302,7 +331,7 @@ tl_locks_list (TlModel *model, TlRange range)
           *waits = (TlLockWaits){ waits->thread, waits->address, .lock = waits->lock };
         }
       tl_spans_foreach (model, &tl_lock_spans, TL_SPANS_OVERLAPPING, range, count_part_in_range,
-                        &(Recount){ uses, range });
+                        &(Recount){ uses, range }, cancellable, NULL);
     }
 
   for (guint i = 0; i < uses->len; i++)
@@ -318,41 +347,30 @@ tl_locks_list (TlModel *model, TlRange range)
 
 /* The source */
 
+/* A link only ever leads to an earlier use. */
+static void
+check_cached_uses (gpointer uses, TlByteReader *reader)
+{
+  for (guint i = 0; i < ((TlRecordTable *) uses)->n_records; i++)
+    reader->failed |= ((const TlWordUse *) tl_record_table_get (uses, i))->link > i;
+}
+
 static gpointer
-locks_new (void)
+locks_new (TlKeeper *keeper)
 {
   Locks *self = g_new0 (Locks, 1);
 
-  tl_record_table_init (&self->uses, sizeof (TlWordUse));
+  tl_record_table_init_kept (&self->uses, sizeof (TlWordUse), keeper);
+  tl_keeper_add (keeper, &self->uses, NULL, check_cached_uses, NULL);
   tl_record_table_init (&self->last_wakes, sizeof (LastWake));
   return self;
 }
 
 static void
-locks_free (gpointer data)
+locks_free (gpointer self)
 {
-  Locks *self = data;
-
-  tl_record_table_clear (&self->uses);
-  tl_record_table_clear (&self->last_wakes);
+  tl_record_table_clear (&((Locks *) self)->last_wakes);
   g_free (self);
-}
-
-static void
-write_uses (gpointer self, GByteArray *out)
-{
-  tl_record_table_write (&((Locks *) self)->uses, out);
-}
-
-static void
-read_uses (gpointer self, TlByteReader *reader)
-{
-  TlRecordTable *uses = &((Locks *) self)->uses;
-
-  /* A link only ever leads to an earlier use. */
-  tl_record_table_read (uses, reader);
-  for (guint i = 0; i < uses->n_records; i++)
-    reader->failed |= ((const TlWordUse *) tl_record_table_get (uses, i))->link > i;
 }
 
 const TlSpanSource tl_lock_spans = {
@@ -364,13 +382,12 @@ const TlSpanSource tl_lock_spans = {
   .summary = N_ ("Tell how long threads waited for each lock in user space"),
   .needs = N_ ("This view needs the kernel’s switches, and futex calls with their arguments."),
   .enabled_by = "--syscall futex",
-  .rules = rules,
+  .rules = tl_futex_rules,
   .name_span = name_wait,
+  .is_eager = TRUE,
   .checks_gaps_itself = TRUE,
   .select_types = select_locks,
   .open_size = sizeof (Caller),
   .data_new = locks_new,
   .data_free = locks_free,
-  .write = write_uses,
-  .read = read_uses,
 };

@@ -5,6 +5,9 @@
 #pragma once
 
 #include "state/model/model.h"
+#include "state/rules/binder.h"
+
+extern const TlRule tl_futex_rules[];
 
 #define TL_NO_LOCK G_MAXUINT
 
@@ -20,5 +23,5 @@ typedef struct
 } TlLockWaits;
 
 /* Works on any thread. Returns: (transfer full): the TlLockWaits within @range, with each wait cut
- * at its ends. */
-GArray *tl_locks_list (TlModel *model, TlRange range);
+ * at its ends; only some of them if cancelled. */
+GArray *tl_locks_list (TlModel *model, TlRange range, GCancellable *cancellable);

@@ -20,6 +20,7 @@ typedef struct
 
 typedef struct
 {
+  TlAnalysis analysis;
   GArray *stored; /* StoredSummary. They tile time from the first event. */
   TlTracesetContext *context;
   TlKernelState *state;
@@ -29,125 +30,85 @@ typedef struct
   guint64 first_ordinal;
   guint n_segments;
   guint64 n_changed_threads; /* Once for each segment that they changed in. */
-} TlSummarizerPrivate;
+} Summarizer;
 
-G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (TlSummarizer, tl_summarizer, TL_TYPE_ANALYSIS)
-
-static TlSummarizerPrivate *
-get_private (gpointer self)
+/* The summary's range ends at @end, and its time at @until. */
+static void
+store_summary (Summarizer *self, TlTime end, TlTime until)
 {
-  return tl_summarizer_get_instance_private (TL_SUMMARIZER (self));
+  const TlCollectorFuncs *funcs = self->analysis.variant;
+  TlModel *model = self->analysis.model;
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  StoredSummary summary = { .range = { tl_model_get_range (model).begin, end } };
+
+  if (self->stored->len > 0)
+    summary.range.begin =
+        g_array_index (self->stored, StoredSummary, self->stored->len - 1).range.end;
+
+  funcs->flush (self->collector, until, bytes);
+  summary.bytes = tl_long_block_store (tl_model_get_blocks (model), bytes);
+  g_array_append_val (self->stored, summary);
 }
 
-static const TlCollectorFuncs *
-get_funcs (gpointer self)
+static void
+init (gpointer data, TlKeeper *keeper)
 {
-  return TL_SUMMARIZER_GET_CLASS (self)->collector;
+  Summarizer *self = data;
+
+  self->stored = tl_keeper_add_array (keeper, sizeof (StoredSummary));
+}
+
+static void
+clear (gpointer data)
+{
+  Summarizer *self = data;
+
+  g_clear_pointer (&self->collector, ((const TlCollectorFuncs *) self->analysis.variant)->free);
+}
+
+static void
+subscribe (gpointer data, TlTracesetContext *context, TlKernelState *state)
+{
+  Summarizer *self = data;
+
+  self->context = context;
+  self->state = state;
+  self->collector = ((const TlCollectorFuncs *) self->analysis.variant)->create (context, state);
+}
+
+static void
+end_segment (gpointer data, TlTime end)
+{
+  Summarizer *self = data;
+  guint64 ordinal = tl_traceset_context_get_ordinal (self->context);
+  gboolean may_be_last = tl_traceset_context_get_next_time (self->context) == TL_TIME_MAX;
+
+  self->n_segments++;
+  self->n_changed_threads += tl_kernel_state_count_threads (self->state, FALSE);
+
+  guint64 n_threads =
+      MIN (self->n_changed_threads, tl_kernel_state_count_threads (self->state, TRUE));
+  gboolean is_sparse = ordinal - self->first_ordinal < n_threads * EVENTS_PER_THREAD;
+
+  if (may_be_last || self->n_segments < (is_sparse ? MAX_SEGMENTS : MIN_SEGMENTS))
+    return;
+
+  store_summary (self, end, end);
+  self->first_ordinal = ordinal;
+  self->n_segments = 0;
+  self->n_changed_threads = 0;
 }
 
 /* Time stops at the last event, although a range must reach past that event to include it. */
 static void
-flush (gpointer self, gpointer collector, TlTime end, TlTime last_event, GByteArray *out)
-{
-  get_funcs (self)->flush (collector, MIN (end, last_event), out);
-}
-
-static void
-store_summary (TlAnalysis *self, TlTime end, TlTime last_event)
-{
-  TlSummarizerPrivate *priv = get_private (self);
-  TlModel *model = tl_analysis_get_model (self);
-  g_autoptr (GByteArray) bytes = g_byte_array_new ();
-  StoredSummary summary = { .range = { tl_model_get_range (model).begin, end } };
-
-  if (priv->stored->len > 0)
-    summary.range.begin =
-        g_array_index (priv->stored, StoredSummary, priv->stored->len - 1).range.end;
-
-  flush (self, priv->collector, end, last_event, bytes);
-  summary.bytes = tl_long_block_store (tl_model_get_blocks (model), bytes);
-  g_array_append_val (priv->stored, summary);
-}
-
-static void
-tl_summarizer_subscribe (TlAnalysis *self, TlTracesetContext *context, TlKernelState *state)
-{
-  TlSummarizerPrivate *priv = get_private (self);
-
-  priv->context = context;
-  priv->state = state;
-  priv->collector = get_funcs (self)->create (context, state);
-}
-
-static void
-tl_summarizer_end_segment (TlAnalysis *self, guint index, TlTime end)
-{
-  TlSummarizerPrivate *priv = get_private (self);
-  guint64 ordinal = tl_traceset_context_get_ordinal (priv->context);
-  gboolean may_be_last = tl_traceset_context_get_next_time (priv->context) == TL_TIME_MAX;
-
-  priv->n_segments++;
-  priv->n_changed_threads += tl_kernel_state_count_threads (priv->state, FALSE);
-
-  guint64 n_threads =
-      MIN (priv->n_changed_threads, tl_kernel_state_count_threads (priv->state, TRUE));
-  gboolean is_sparse = ordinal - priv->first_ordinal < n_threads * EVENTS_PER_THREAD;
-
-  if (may_be_last || priv->n_segments < (is_sparse ? MAX_SEGMENTS : MIN_SEGMENTS))
-    return;
-
-  store_summary (self, end, TL_TIME_MAX);
-  priv->first_ordinal = ordinal;
-  priv->n_segments = 0;
-  priv->n_changed_threads = 0;
-}
-
-static void
-tl_summarizer_finish (TlAnalysis *self, TlTime end)
+finish (gpointer self, TlTime end)
 {
   store_summary (self, end + 1, end);
 }
 
-static void
-tl_summarizer_write (TlAnalysis *self, GByteArray *out)
-{
-  tl_bytes_put_array (out, get_private (self)->stored);
-}
-
-static void
-tl_summarizer_read (TlAnalysis *self, TlByteReader *reader)
-{
-  tl_bytes_take_array (reader, get_private (self)->stored);
-}
-
-static void
-tl_summarizer_finalize (GObject *object)
-{
-  TlSummarizerPrivate *priv = get_private (object);
-
-  g_clear_pointer (&priv->collector, get_funcs (object)->free);
-  g_array_unref (priv->stored);
-  G_OBJECT_CLASS (tl_summarizer_parent_class)->finalize (object);
-}
-
-static void
-tl_summarizer_class_init (TlSummarizerClass *klass)
-{
-  TlAnalysisClass *analysis_class = TL_ANALYSIS_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->finalize = tl_summarizer_finalize;
-  analysis_class->subscribe = tl_summarizer_subscribe;
-  analysis_class->end_segment = tl_summarizer_end_segment;
-  analysis_class->finish = tl_summarizer_finish;
-  analysis_class->write = tl_summarizer_write;
-  analysis_class->read = tl_summarizer_read;
-}
-
-static void
-tl_summarizer_init (TlSummarizer *self)
-{
-  get_private (self)->stored = g_array_new (FALSE, FALSE, sizeof (StoredSummary));
-}
+const TlAnalysisType tl_summarizer_analysis = {
+  sizeof (Summarizer), init, clear, subscribe, end_segment, .finish = finish,
+};
 
 static void
 clear_digest (gpointer digest)
@@ -164,18 +125,11 @@ tl_digests_new (void)
   return digests;
 }
 
-TlByteReader
-tl_digest_read (const TlDigest *digest)
-{
-  return tl_byte_reader_for (digest->bytes);
-}
-
 static GArray *
-list_stored_within (TlSummarizer *self, TlRange range)
+list_stored_within (TlModel *model, const TlCollectorFuncs *funcs, TlRange range)
 {
-  TlModel *model = tl_analysis_get_model (TL_ANALYSIS (self));
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
-  GArray *stored = get_private (self)->stored;
+  GArray *stored = ((Summarizer *) tl_model_get_analysis (model, funcs))->stored;
   GArray *digests = tl_digests_new ();
 
   for (guint i = 0; i < stored->len; i++)
@@ -196,15 +150,14 @@ list_stored_within (TlSummarizer *self, TlRange range)
 
 /* Inserts the digest of @range at @position. */
 static gboolean
-replay_into (TlSummarizer *self, TlRange range, TlTime last_event, GArray *digests, guint position,
-             GCancellable *cancellable, GError **error)
+replay_into (TlModel *model, const TlCollectorFuncs *funcs, TlRange range, TlTime last_event,
+             GArray *digests, guint position, GCancellable *cancellable, GError **error)
 {
   if (tl_range_is_empty (range))
     return TRUE;
 
-  const TlCollectorFuncs *funcs = get_funcs (self);
-  g_autoptr (TlReplay) replay = tl_replay_new (tl_analysis_get_model (TL_ANALYSIS (self)));
-  gpointer collector = funcs->create (tl_replay_get_context (replay), tl_replay_get_state (replay));
+  g_autoptr (TlReplay) replay = tl_replay_new (model);
+  gpointer collector = funcs->create (replay->context, replay->state);
 
   tl_replay_seek_time (replay, range.begin);
   if (funcs->resume != NULL)
@@ -216,7 +169,7 @@ replay_into (TlSummarizer *self, TlRange range, TlTime last_event, GArray *diges
     {
       GByteArray *bytes = g_byte_array_new ();
 
-      flush (self, collector, range.end, last_event, bytes);
+      funcs->flush (collector, MIN (range.end, last_event), bytes);
 
       TlDigest digest = { range, g_byte_array_free_to_bytes (bytes) };
 
@@ -229,13 +182,14 @@ replay_into (TlSummarizer *self, TlRange range, TlTime last_event, GArray *diges
 }
 
 GArray *
-tl_summarizer_cover (TlSummarizer *self, TlRange range, GCancellable *cancellable, GError **error)
+tl_summarizer_cover (TlModel *model, const TlCollectorFuncs *funcs, TlRange range,
+                     GCancellable *cancellable, GError **error)
 {
-  TlRange loaded = tl_model_get_range (tl_analysis_get_model (TL_ANALYSIS (self)));
+  TlRange loaded = tl_model_get_range (model);
 
   range = tl_range_intersect (range, (TlRange){ loaded.begin, loaded.end + 1 });
 
-  g_autoptr (GArray) digests = list_stored_within (self, range);
+  g_autoptr (GArray) digests = list_stored_within (model, funcs, range);
   TlRange head = range;
   TlRange tail = { range.end, range.end };
 
@@ -245,8 +199,8 @@ tl_summarizer_cover (TlSummarizer *self, TlRange range, GCancellable *cancellabl
       tail.begin = g_array_index (digests, TlDigest, digests->len - 1).range.end;
     }
 
-  if (!replay_into (self, head, loaded.end, digests, 0, cancellable, error) ||
-      !replay_into (self, tail, loaded.end, digests, digests->len, cancellable, error))
+  if (!replay_into (model, funcs, head, loaded.end, digests, 0, cancellable, error) ||
+      !replay_into (model, funcs, tail, loaded.end, digests, digests->len, cancellable, error))
     return NULL;
 
   return g_steal_pointer (&digests);

@@ -1,8 +1,8 @@
-/* The base of analyses that answer for any range of time without reading all its events.
+/* The type of the analyses that answer for any range of time without reading all its events.
  *
- * A subtype supplies a collector, which turns a stretch of events into a summary. The loading pass
- * stores one summary for every few segments. A range is then covered by the stored summaries inside
- * it, and by two more that the same collector makes from a replay of its ends. */
+ * Each has a collector as its variant, which turns a stretch of events into a summary. The loading
+ * pass stores one summary for every few segments. A range is then covered by the stored summaries
+ * inside it, and by two more that the same collector makes from a replay of its ends. */
 #pragma once
 
 #include "state/model/replay.h"
@@ -18,15 +18,7 @@ typedef struct
   GDestroyNotify free;
 } TlCollectorFuncs;
 
-#define TL_TYPE_SUMMARIZER (tl_summarizer_get_type ())
-G_DECLARE_DERIVABLE_TYPE (TlSummarizer, tl_summarizer, TL, SUMMARIZER, TlAnalysis)
-
-struct _TlSummarizerClass
-{
-  TlAnalysisClass parent_class;
-
-  const TlCollectorFuncs *collector;
-};
+extern const TlAnalysisType tl_summarizer_analysis;
 
 /* The summary of one stretch. */
 typedef struct
@@ -37,10 +29,9 @@ typedef struct
 
 /* Returns: an empty array of TlDigest, which owns their bytes. */
 GArray *tl_digests_new (void);
-TlByteReader tl_digest_read (const TlDigest *digest);
 
 /* Returns: (transfer full) (nullable): consecutive TlDigests that cover the loaded part of @range;
  * NULL if cancelled. They last no longer than the model. It reads events, so keep it off the main
  * loop. */
-GArray *tl_summarizer_cover (TlSummarizer *self, TlRange range, GCancellable *cancellable,
-                             GError **error);
+GArray *tl_summarizer_cover (TlModel *model, const TlCollectorFuncs *funcs, TlRange range,
+                             GCancellable *cancellable, GError **error);

@@ -43,17 +43,15 @@ tl_cache_entry_new (TlTraceset *traceset, gboolean is_wanted)
 TlCacheEntry *
 tl_cache_entry_new_beside (TlCacheEntry *owner, const char *key)
 {
-  if (owner->path == NULL)
-    return NULL;
-
   TlCacheEntry *self = g_new0 (TlCacheEntry, 1);
-  g_autofree char *name = g_strconcat (owner->path, "\n", key, NULL);
+  g_autofree char *name = g_strconcat (key, "\n", owner->path, NULL);
   g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, name, -1);
 
   self->traceset = owner->traceset;
   self->owner = owner;
   self->folder = g_strdup (owner->folder);
-  self->path = g_strdup_printf ("%s/%.48s-pass.cache", self->folder, digest);
+  if (owner->path != NULL)
+    self->path = g_strdup_printf ("%s/%.48s-pass.cache", self->folder, digest);
   return self;
 }
 
@@ -102,6 +100,21 @@ tl_cache_entry_open (TlCacheEntry *self, GBytes **trailer)
   return blocks;
 }
 
+TlBlockFile *
+tl_cache_entry_restore (TlCacheEntry *self, TlKeeper *keeper)
+{
+  g_autoptr (GBytes) trailer = NULL;
+  TlBlockFile *blocks = tl_cache_entry_open (self, &trailer);
+
+  if (blocks == NULL)
+    return NULL;
+
+  TlByteReader reader = tl_byte_reader_for (trailer);
+
+  tl_keeper_read (keeper, &reader);
+  return blocks;
+}
+
 static int
 open_unnamed_draft (TlCacheEntry *self)
 {
@@ -145,12 +158,6 @@ tl_cache_entry_create (TlCacheEntry *self)
   return tl_block_file_new (fd);
 }
 
-gboolean
-tl_cache_entry_is_wanted (TlCacheEntry *self)
-{
-  return self->draft != NULL;
-}
-
 static gboolean
 name_draft (TlCacheEntry *self)
 {
@@ -183,8 +190,15 @@ warn_if_oversized (TlCacheEntry *self)
 }
 
 void
-tl_cache_entry_commit (TlCacheEntry *self, TlBlockFile *blocks, GBytes *trailer)
+tl_cache_entry_commit (TlCacheEntry *self, TlBlockFile *blocks, TlKeeper *keeper)
 {
+  if (self->draft == NULL)
+    return;
+
+  g_autoptr (GByteArray) trailer = g_byte_array_new ();
+
+  tl_keeper_write (keeper, trailer);
+
   /* There is no fsync: the checksum finds a file that a power cut tore. A draft or folder that is
    * gone was cleared away on purpose. */
   if (tl_block_file_seal (blocks, trailer) && name_draft (self))

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/trace/traceset.h"
+#include "state/store/cache/keeper.h"
 #include "state/store/history/block-file.h"
 
 typedef struct _TlCacheEntry TlCacheEntry;
@@ -14,16 +15,19 @@ typedef struct _TlCacheEntry TlCacheEntry;
 /* Unless @is_wanted, its file is temporary, and nothing stays in the cache. */
 TlCacheEntry *tl_cache_entry_new (TlTraceset *traceset, gboolean is_wanted);
 /* An extra file for the traceset of @owner, which must outlive it. Adding it never evicts the file
- * of @owner. Returns: NULL if that traceset is not cached. */
+ * of @owner. It is temporary if that one is. */
 TlCacheEntry *tl_cache_entry_new_beside (TlCacheEntry *owner, const char *key);
 void tl_cache_entry_free (TlCacheEntry *self);
 
 /* Returns: (nullable): what an earlier run committed. */
 TlBlockFile *tl_cache_entry_open (TlCacheEntry *self, GBytes **trailer);
+/* The same, for a @keeper that can be made without the blocks: it reads the trailer. */
+TlBlockFile *tl_cache_entry_restore (TlCacheEntry *self, TlKeeper *keeper);
 
 /* Returns: an empty store, in a draft if one can be made. */
 TlBlockFile *tl_cache_entry_create (TlCacheEntry *self);
 
-/* Whether there is a draft to commit. */
-gboolean tl_cache_entry_is_wanted (TlCacheEntry *self);
-void tl_cache_entry_commit (TlCacheEntry *self, TlBlockFile *blocks, GBytes *trailer);
+/* Ends the draft, if there is one, with the things of @keeper, and gives it its name. */
+void tl_cache_entry_commit (TlCacheEntry *self, TlBlockFile *blocks, TlKeeper *keeper);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlCacheEntry, tl_cache_entry_free)

@@ -14,6 +14,11 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+/* It gives the same checksum faster, with the processor's widest instructions. */
+#ifdef HAVE_XXHASH_DISPATCH
+#include <xxh_x86dispatch.h>
+#endif
+
 /* The file is mapped in segments, whose addresses never change. No block straddles two. */
 #define SEGMENT_SIZE ((guint64) 64 * 1024 * 1024)
 #define MAX_SEGMENTS 4096
@@ -285,14 +290,14 @@ leave_file (TlBlockFile *self)
 }
 
 gboolean
-tl_block_file_seal (TlBlockFile *self, GBytes *trailer)
+tl_block_file_seal (TlBlockFile *self, const GByteArray *trailer)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   Footer footer = { self->size };
 
   if (self->failure == 0)
     {
-      put (self, g_bytes_get_data (trailer, NULL), g_bytes_get_size (trailer));
+      put (self, trailer->data, trailer->len);
       put (self, (const guint8 *) &footer.blocks_size, sizeof footer.blocks_size);
       flush (self);
     }

@@ -34,7 +34,7 @@ const guint8 *tl_block_file_get (TlBlockFile *self, TlBlockRef ref);
 
 /* Ends the file with @trailer and a checksum, so that it can be opened again. Later blocks stay in
  * memory. Returns: FALSE, with the reason in errno, if the file does not hold everything. */
-gboolean tl_block_file_seal (TlBlockFile *self, GBytes *trailer);
+gboolean tl_block_file_seal (TlBlockFile *self, const GByteArray *trailer);
 
 /* Protects a sealed file's blocks against changes by other programs: see file-guard.h. */
 void tl_block_file_guard (TlBlockFile *self);

@@ -1,25 +1,8 @@
 #include "state/analyses/calls/profile/call-tree.h"
 
 #include "state/analyses/calls/calls-private.h"
-#include "state/analyses/calls/tracker/pair-map.h"
 
 #define GROUP_DEPTH (-1)
-
-struct _TlCallTree
-{
-  TlCallProfile *profile;
-  TlCallGrouping grouping;
-  GArray *nodes;
-
-  /* (key, parent) → child. A function's key is the address of its name, which is interned. */
-  TlRecordTable children;
-};
-
-static inline TlCallNode *
-get_node (TlCallTree *self, TlCallNodeId id)
-{
-  return &g_array_index (self->nodes, TlCallNode, id);
-}
 
 static TlCallTree *
 new_tree (TlCallProfile *profile, TlCallGrouping grouping)
@@ -31,7 +14,7 @@ new_tree (TlCallProfile *profile, TlCallGrouping grouping)
   self->grouping = grouping;
   self->nodes = g_array_new (FALSE, FALSE, sizeof (TlCallNode));
   g_array_append_val (self->nodes, root);
-  tl_pair_map_init (&self->children);
+  tl_record_table_init (&self->children, sizeof (TlRecordKey));
   return self;
 }
 
@@ -39,23 +22,21 @@ new_tree (TlCallProfile *profile, TlCallGrouping grouping)
 static TlCallNodeId
 ensure_child (TlCallTree *self, TlCallNodeId parent, guint64 key, const TlCallNode *like)
 {
-  TlCallNodeId id = tl_pair_map_get (&self->children, key, parent);
+  TlCallNodeId id = tl_record_table_obtain (&self->children, (TlRecordKey){ key, parent }) + 1;
 
-  if (id != TL_PAIR_MAP_MISSING)
+  if (id < self->nodes->len)
     return id;
 
   TlCallNode node = {
     .name = like->name,
     .parent = parent,
-    .depth = get_node (self, parent)->depth + 1,
+    .depth = tl_call_tree_get_node (self, parent)->depth + 1,
     .function = like->function,
     .task = like->task,
     .program = like->program,
   };
 
-  id = self->nodes->len;
   g_array_append_val (self->nodes, node);
-  tl_pair_map_insert (&self->children, key, parent, id);
   return id;
 }
 
@@ -64,7 +45,7 @@ merge_call (TlCallTree *self, TlCallNodeId parent, const TlCallNode *like, const
 {
   TlCallNodeId id = ensure_child (self, parent, (guintptr) like->name, like);
 
-  tl_call_stats_merge (&get_node (self, id)->stats, stats);
+  tl_call_stats_merge (&tl_call_tree_get_node (self, id)->stats, stats);
   return id;
 }
 
@@ -77,8 +58,8 @@ complete (TlCallTree *self)
 
   for (TlCallNodeId id = self->nodes->len - 1; id != TL_CALL_ROOT; id--)
     {
-      TlCallNode *node = get_node (self, id);
-      TlCallNode *parent = get_node (self, node->parent);
+      TlCallNode *node = tl_call_tree_get_node (self, id);
+      TlCallNode *parent = tl_call_tree_get_node (self, node->parent);
 
       node->stats.width_ns = MAX (node->stats.width_ns, children_ns[id]);
       tl_duration_add (&children_ns[node->parent], node->stats.width_ns);
@@ -93,9 +74,9 @@ complete (TlCallTree *self)
 static TlCallNodeId
 ensure_group (TlCallTree *self, const TlCallPath *path)
 {
-  const TlCallCatalog *catalog = tl_call_profile_get_catalog (self->profile);
+  const TlCallCatalog *catalog = self->profile->catalog;
   const TlTask *task = tl_call_catalog_get_task (catalog, path->task);
-  TlStringTable *strings = tl_model_get_strings (tl_call_profile_get_model (self->profile));
+  TlStringTable *strings = tl_model_get_strings (self->profile->model);
   TlCallNode group = { .name = "all", .task = path->task, .program = path->program };
   TlProgramId program = self->grouping == TL_GROUP_BY_PROGRAM ? path->program : task->program;
   TlStringId name = tl_call_catalog_get_program (catalog, program)->name;
@@ -138,7 +119,7 @@ TlCallTree *
 tl_call_tree_new (TlCallProfile *profile, TlCallGrouping grouping)
 {
   TlCallTree *self = new_tree (profile, grouping);
-  GArray *paths = tl_call_profile_get_paths (profile);
+  GArray *paths = profile->paths;
   g_autofree guint8 *is_used = find_used_paths (paths);
   g_autofree TlCallNodeId *merged = g_new (TlCallNodeId, paths->len);
 
@@ -151,7 +132,7 @@ tl_call_tree_new (TlCallProfile *profile, TlCallGrouping grouping)
       TlCallNodeId parent =
           path->parent == TL_PATH_NONE ? ensure_group (self, path) : merged[path->parent];
       TlCallNode call = {
-        .name = tl_call_profile_get_name (profile, path->function),
+        .name = profile->names[path->function],
         .function = path->function,
         .task = path->task,
         .program = path->program,
@@ -165,18 +146,18 @@ tl_call_tree_new (TlCallProfile *profile, TlCallGrouping grouping)
 TlTime
 tl_call_tree_get_own_width (TlCallTree *self, TlCallNodeId id)
 {
-  TlTime width = get_node (self, id)->stats.width_ns;
+  TlTime width = tl_call_tree_get_node (self, id)->stats.width_ns;
 
-  for (TlCallNodeId child = get_node (self, id)->first_child; child != 0 && width > 0;
-       child = get_node (self, child)->next_sibling)
-    width -= get_node (self, child)->stats.width_ns;
+  for (TlCallNodeId child = tl_call_tree_get_node (self, id)->first_child; child != 0 && width > 0;
+       child = tl_call_tree_get_node (self, child)->next_sibling)
+    width -= tl_call_tree_get_node (self, child)->stats.width_ns;
   return MAX (width, 0);
 }
 
 static void
 add_callers (TlCallTree *self, TlCallNodeId group, TlCallTree *tree, TlCallNodeId id)
 {
-  const TlCallNode *node = get_node (tree, id);
+  const TlCallNode *node = tl_call_tree_get_node (tree, id);
   TlCallStats stats = node->stats;
   TlCallNodeId parent = group;
 
@@ -186,7 +167,7 @@ add_callers (TlCallTree *self, TlCallNodeId group, TlCallTree *tree, TlCallNodeI
   for (guint n = 0; node->depth >= 0 && n < TL_MAX_INVERTED_DEPTH; n++)
     {
       parent = merge_call (self, parent, node, &stats);
-      node = get_node (tree, node->parent);
+      node = tl_call_tree_get_node (tree, node->parent);
     }
 
   if (node->depth >= 0)
@@ -203,10 +184,11 @@ tl_call_tree_new_inverted (TlCallTree *tree)
 {
   TlCallTree *self = new_tree (tree->profile, tree->grouping);
 
-  for (TlCallNodeId group = get_node (tree, TL_CALL_ROOT)->first_child; group != 0;
-       group = get_node (tree, group)->next_sibling)
+  for (TlCallNodeId group = tl_call_tree_get_node (tree, TL_CALL_ROOT)->first_child; group != 0;
+       group = tl_call_tree_get_node (tree, group)->next_sibling)
     {
-      TlCallNodeId copy = ensure_child (self, TL_CALL_ROOT, group, get_node (tree, group));
+      TlCallNodeId copy =
+          ensure_child (self, TL_CALL_ROOT, group, tl_call_tree_get_node (tree, group));
 
       for (TlCallNodeId id = group; (id = tl_call_tree_next (tree, id, group)) != 0;)
         add_callers (self, copy, tree, id);
@@ -223,12 +205,12 @@ tl_call_tree_new_rooted (TlCallTree *tree, const char *name)
 
   for (TlCallNodeId id = 1; id < tree->nodes->len; id++)
     {
-      const TlCallNode *node = get_node (tree, id);
+      const TlCallNode *node = tl_call_tree_get_node (tree, id);
       TlCallNodeId group = groups[id] = node->depth < 0 ? id : groups[node->parent];
       TlCallNodeId parent = merged[node->parent];
 
       if (parent == 0 && node->depth >= 0 && g_str_equal (node->name, name))
-        parent = ensure_child (self, TL_CALL_ROOT, group, get_node (tree, group));
+        parent = ensure_child (self, TL_CALL_ROOT, group, tl_call_tree_get_node (tree, group));
       if (parent != 0)
         merged[id] = merge_call (self, parent, node, &node->stats);
     }
@@ -257,35 +239,11 @@ tl_call_tree_unref (TlCallTree *self)
   g_atomic_rc_box_release_full (self, clear_tree);
 }
 
-TlCallProfile *
-tl_call_tree_get_profile (TlCallTree *self)
-{
-  return self->profile;
-}
-
-TlCallGrouping
-tl_call_tree_get_grouping (TlCallTree *self)
-{
-  return self->grouping;
-}
-
-guint
-tl_call_tree_get_n_nodes (TlCallTree *self)
-{
-  return self->nodes->len;
-}
-
-const TlCallNode *
-tl_call_tree_get_node (TlCallTree *self, TlCallNodeId id)
-{
-  return get_node (self, id);
-}
-
 gint64
 tl_call_tree_get_group_number (TlCallTree *self, TlCallNodeId group)
 {
-  const TlTask *task = tl_call_catalog_get_task (tl_call_profile_get_catalog (self->profile),
-                                                 get_node (self, group)->task);
+  const TlTask *task =
+      tl_call_catalog_get_task (self->profile->catalog, tl_call_tree_get_node (self, group)->task);
 
   if (self->grouping == TL_GROUP_ALL)
     return 0;
@@ -296,16 +254,16 @@ tl_call_tree_get_group_number (TlCallTree *self, TlCallNodeId group)
 static TlCallNodeId
 skip (TlCallTree *self, TlCallNodeId id, TlCallNodeId top)
 {
-  for (; id != top; id = get_node (self, id)->parent)
-    if (get_node (self, id)->next_sibling != 0)
-      return get_node (self, id)->next_sibling;
+  for (; id != top; id = tl_call_tree_get_node (self, id)->parent)
+    if (tl_call_tree_get_node (self, id)->next_sibling != 0)
+      return tl_call_tree_get_node (self, id)->next_sibling;
   return 0;
 }
 
 TlCallNodeId
 tl_call_tree_next (TlCallTree *self, TlCallNodeId id, TlCallNodeId top)
 {
-  TlCallNodeId child = get_node (self, id)->first_child;
+  TlCallNodeId child = tl_call_tree_get_node (self, id)->first_child;
 
   return child != 0 ? child : skip (self, id, top);
 }
@@ -316,7 +274,8 @@ tl_call_tree_find_matches (TlCallTree *self, TlCallNodeId top, TlNameFunc matche
   GArray *found = g_array_new (FALSE, FALSE, sizeof (TlCallNodeId));
 
   for (TlCallNodeId id = tl_call_tree_next (self, top, top); id != 0;)
-    if (get_node (self, id)->depth >= 0 && matches (get_node (self, id)->name, data))
+    if (tl_call_tree_get_node (self, id)->depth >= 0 &&
+        matches (tl_call_tree_get_node (self, id)->name, data))
       {
         g_array_append_val (found, id);
         id = skip (self, id, top);
@@ -341,10 +300,10 @@ tl_call_tree_find_outermost (TlCallTree *self, TlCallNodeId top, const char *nam
 static TlCallNodeId
 find_group (TlCallTree *self, const char *name)
 {
-  TlCallNodeId group = get_node (self, TL_CALL_ROOT)->first_child;
+  TlCallNodeId group = tl_call_tree_get_node (self, TL_CALL_ROOT)->first_child;
 
-  while (group != 0 && !g_str_equal (get_node (self, group)->name, name))
-    group = get_node (self, group)->next_sibling;
+  while (group != 0 && !g_str_equal (tl_call_tree_get_node (self, group)->name, name))
+    group = tl_call_tree_get_node (self, group)->next_sibling;
   return group;
 }
 
@@ -356,22 +315,21 @@ tl_call_tree_match (TlCallTree *self, TlCallTree *base)
   GArray *matches = g_array_new (FALSE, TRUE, sizeof (TlCallNodeId));
 
   for (TlCallNodeId id = 1; id < base->nodes->len; id++)
-    if (get_node (base, id)->depth >= 0)
-      g_hash_table_add (base_names, (gpointer) get_node (base, id)->name);
+    if (tl_call_tree_get_node (base, id)->depth >= 0)
+      g_hash_table_add (base_names, (gpointer) tl_call_tree_get_node (base, id)->name);
 
   g_array_set_size (matches, self->nodes->len);
   for (TlCallNodeId id = 1; id < self->nodes->len; id++)
     {
-      const TlCallNode *node = get_node (self, id);
+      const TlCallNode *node = tl_call_tree_get_node (self, id);
       TlCallNodeId parent = g_array_index (matches, TlCallNodeId, node->parent);
       guintptr key = (guintptr) g_hash_table_lookup (base_names, node->name);
-      TlCallNodeId match = TL_PAIR_MAP_MISSING;
+      TlCallNodeId *match = &g_array_index (matches, TlCallNodeId, id);
 
       if (node->depth == GROUP_DEPTH)
-        match = find_group (base, node->name);
+        *match = find_group (base, node->name);
       else if (parent != 0)
-        match = tl_pair_map_get (&base->children, key, parent);
-      g_array_index (matches, TlCallNodeId, id) = match == TL_PAIR_MAP_MISSING ? 0 : match;
+        *match = *tl_record_table_probe (&base->children, (TlRecordKey){ key, parent });
     }
   return matches;
 }

@@ -3,6 +3,7 @@
 
 #include "state/analyses/calls/call-profile.h"
 #include "state/analyses/calls/tracker/call-stats.h"
+#include "state/store/cache/record-table.h"
 
 /* A group that merges programs or threads has the task of its first call. */
 typedef enum
@@ -36,7 +37,17 @@ typedef struct
   TlCallStats stats;     /* A group has the sum of its children's. */
 } TlCallNode;
 
-typedef struct _TlCallTree TlCallTree;
+typedef struct
+{
+  TlCallProfile *profile;
+  TlCallGrouping grouping;
+  GArray *nodes; /* TlCallNode */
+
+  /*< private >*/
+  /* Record N has the key and the parent of node N + 1. A function's key is the address of its name,
+   * which is interned. */
+  TlRecordTable children;
+} TlCallTree;
 
 TlCallTree *tl_call_tree_new (TlCallProfile *profile, TlCallGrouping grouping);
 
@@ -50,10 +61,11 @@ TlCallTree *tl_call_tree_new_rooted (TlCallTree *tree, const char *name);
 TlCallTree *tl_call_tree_ref (TlCallTree *self);
 void tl_call_tree_unref (TlCallTree *self);
 
-TlCallProfile *tl_call_tree_get_profile (TlCallTree *self);
-TlCallGrouping tl_call_tree_get_grouping (TlCallTree *self);
-guint tl_call_tree_get_n_nodes (TlCallTree *self);
-const TlCallNode *tl_call_tree_get_node (TlCallTree *self, TlCallNodeId id);
+static inline TlCallNode *
+tl_call_tree_get_node (const TlCallTree *self, TlCallNodeId id)
+{
+  return &g_array_index (self->nodes, TlCallNode, id);
+}
 
 /* The TID or PID of a group; 0 for TL_GROUP_ALL. */
 gint64 tl_call_tree_get_group_number (TlCallTree *self, TlCallNodeId group);

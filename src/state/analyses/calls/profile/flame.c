@@ -1,14 +1,5 @@
 #include "state/analyses/calls/profile/flame.h"
 
-struct _TlFlame
-{
-  TlCallTree *tree;
-  TlHistory *history;
-  GArray *groups; /* TlFlameGroup */
-  TlTime *starts; /* By node. */
-  TlTime width;
-};
-
 /* Fills one row from left to right. */
 typedef struct
 {
@@ -87,8 +78,7 @@ place_children (TlFlame *self, TlCallNodeId parent, GArray *level)
 static TlRowId
 write_level (TlFlame *self, GArray *level, TlTime width)
 {
-  const TlCallCatalog *catalog =
-      tl_call_profile_get_catalog (tl_call_tree_get_profile (self->tree));
+  const TlCallCatalog *catalog = self->tree->profile->catalog;
   Pen pen = start_row (self);
 
   for (guint i = 0; i < level->len; i++)
@@ -193,7 +183,7 @@ tl_flame_new (TlCallTree *tree)
   self->tree = tl_call_tree_ref (tree);
   self->history = tl_history_new (NULL);
   self->groups = g_array_new (FALSE, FALSE, sizeof (TlFlameGroup));
-  self->starts = g_new0 (TlTime, tl_call_tree_get_n_nodes (tree));
+  self->starts = g_new0 (TlTime, tree->nodes->len);
 
   for (TlCallNodeId id = tl_call_tree_get_node (tree, TL_CALL_ROOT)->first_child; id != 0;
        id = tl_call_tree_get_node (tree, id)->next_sibling)
@@ -216,24 +206,6 @@ tl_flame_free (TlFlame *self)
   tl_history_free (self->history);
   tl_call_tree_unref (self->tree);
   g_free (self);
-}
-
-TlHistory *
-tl_flame_get_history (TlFlame *self)
-{
-  return self->history;
-}
-
-TlTime
-tl_flame_get_width (TlFlame *self)
-{
-  return self->width;
-}
-
-guint
-tl_flame_get_n_groups (TlFlame *self)
-{
-  return self->groups->len;
 }
 
 const TlFlameGroup *

@@ -7,8 +7,6 @@
 
 #include "state/analyses/calls/profile/call-tree.h"
 
-typedef struct _TlFlame TlFlame;
-
 /* The states of the rows. A box has its TlFunctionKind. */
 enum
 {
@@ -28,16 +26,18 @@ typedef struct
   TlRowId status_row; /* What the threads did in each outermost function, or TL_ROW_NONE. */
 } TlFlameGroup;
 
+typedef struct
+{
+  TlCallTree *tree;
+  TlHistory *history;
+  GArray *groups; /* The TlFlameGroups that have any width, by ascending TID or PID. */
+  TlTime *starts; /* By node. */
+  TlTime width;   /* Of the widest group. */
+} TlFlame;
+
 TlFlame *tl_flame_new (TlCallTree *tree);
 void tl_flame_free (TlFlame *self);
 
-TlHistory *tl_flame_get_history (TlFlame *self);
-
-/* Of the widest group. */
-TlTime tl_flame_get_width (TlFlame *self);
-
-/* Those that have any width, by ascending TID or PID. */
-guint tl_flame_get_n_groups (TlFlame *self);
 const TlFlameGroup *tl_flame_get_group (TlFlame *self, guint index);
 
 /* Where a node lies in its group; empty if it has no width. */

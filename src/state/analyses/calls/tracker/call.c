@@ -45,21 +45,3 @@ tl_call_catalog_free (TlCallCatalog *self)
   g_array_unref (self->programs);
   g_free (self);
 }
-
-void
-tl_call_catalog_write (const TlCallCatalog *self, GByteArray *out)
-{
-  tl_bytes_put_array (out, self->functions);
-  tl_bytes_put_array (out, self->addresses);
-  tl_bytes_put_array (out, self->tasks);
-  tl_bytes_put_array (out, self->programs);
-}
-
-void
-tl_call_catalog_read (TlCallCatalog *self, TlByteReader *reader)
-{
-  tl_bytes_take_array (reader, self->functions);
-  tl_bytes_take_array (reader, self->addresses);
-  tl_bytes_take_array (reader, self->tasks);
-  tl_bytes_take_array (reader, self->programs);
-}

@@ -143,9 +143,6 @@ TlCallCatalog *tl_call_catalog_new (void);
 TlCallCatalog *tl_call_catalog_copy (const TlCallCatalog *self);
 void tl_call_catalog_free (TlCallCatalog *self);
 
-void tl_call_catalog_write (const TlCallCatalog *self, GByteArray *out);
-void tl_call_catalog_read (TlCallCatalog *self, TlByteReader *reader);
-
 static inline TlFunction *
 tl_call_catalog_get_function (const TlCallCatalog *self, TlFunctionId id)
 {

@@ -1,7 +1,7 @@
 /* A TlRecordTable that maps two numbers to a third. */
 #pragma once
 
-#include "state/model/summaries/record-table.h"
+#include "state/store/cache/record-table.h"
 
 #define TL_PAIR_MAP_MISSING G_MAXUINT32
 

@@ -22,16 +22,6 @@ take_stream (TlCallTracker *self, TlByteReader *reader)
 }
 
 static void
-take_into (TlByteReader *reader, gpointer place)
-{
-  gsize size;
-  gconstpointer bytes = tl_bytes_take_blob (reader, &size);
-
-  if (size > 0)
-    memcpy (place, bytes, size);
-}
-
-static void
 save_processes (TlCallTracker *self, GByteArray *out)
 {
   tl_bytes_put_uint (out, self->all_processes->len);
@@ -61,7 +51,7 @@ restore_processes (TlCallTracker *self, TlByteReader *reader)
     {
       TlProcess *process = tl_tracker_add_process (self, &(TlTaskKey){ 0 });
 
-      take_into (reader, process);
+      tl_bytes_take_into (reader, process, sizeof *process);
       if (!g_hash_table_contains (self->processes, &process->key))
         g_hash_table_insert (self->processes, &process->key, process);
       for (guint n_forks = tl_bytes_take_count (reader); n_forks > 0; n_forks--)
@@ -98,14 +88,14 @@ restore_stack (TlCallTracker *self, TlByteReader *reader)
 {
   TlStack *stack = g_new0 (TlStack, 1);
 
-  take_into (reader, stack);
+  tl_bytes_take_into (reader, stack, sizeof *stack);
   stack->trace = tl_traceset_get_trace (self->traceset, tl_bytes_take_uint (reader));
   stack->stream = take_stream (self, reader);
   stack->namesake = take_item (reader, self->stacks);
   stack->process = take_item (reader, self->all_processes);
   stack->capacity = stack->depth;
   stack->frames = g_new (TlFrame, stack->capacity);
-  take_into (reader, stack->frames);
+  tl_bytes_take_into (reader, stack->frames, stack->capacity * sizeof (TlFrame));
 
   g_ptr_array_add (self->stacks, stack);
   g_ptr_array_add (stack->process->stacks, stack);

@@ -2,8 +2,8 @@
  * Records are numbered in the order of their creation, and are never removed one by one. */
 #pragma once
 
-#include "core/base/bytes.h"
 #include "core/base/hints.h"
+#include "state/store/cache/keeper.h"
 
 /* The first member of every record. */
 typedef struct
@@ -41,16 +41,14 @@ typedef struct
 
 void tl_record_table_init (TlRecordTable *self, gsize record_size);
 void tl_record_table_clear (TlRecordTable *self);
+/* For records that hold no pointers: @keeper caches the table, and clears it. */
+void tl_record_table_init_kept (TlRecordTable *self, gsize record_size, TlKeeper *keeper);
 
 /* Forgets the records, and keeps room for about as many. */
 void tl_record_table_reset (TlRecordTable *self);
 
 /* Returns: (transfer full): a copy of the records. */
 GArray *tl_record_table_to_array (const TlRecordTable *self);
-
-/* For records that hold no pointers. Reading fills an empty table. */
-void tl_record_table_write (const TlRecordTable *self, GByteArray *out);
-void tl_record_table_read (TlRecordTable *self, TlByteReader *reader);
 
 /* The slow path of tl_record_table_obtain(). */
 guint tl_record_table_append (TlRecordTable *self, TlRecordKey key);
@@ -68,7 +66,8 @@ tl_record_table_hash (const TlRecordTable *self, TlRecordKey key)
   return tl_record_key_hash (key) >> self->hash_shift;
 }
 
-/* The slot that holds @key, or the empty one where it belongs. */
+/* The slot that holds @key, or the empty one where it belongs. It has the record's number plus 1,
+ * or 0. */
 static inline guint32 *
 tl_record_table_probe (const TlRecordTable *self, TlRecordKey key)
 {

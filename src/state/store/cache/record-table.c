@@ -1,4 +1,4 @@
-#include "state/model/summaries/record-table.h"
+#include "state/store/cache/record-table.h"
 
 #include <string.h>
 
@@ -77,14 +77,14 @@ tl_record_table_to_array (const TlRecordTable *self)
                               self->n_records);
 }
 
-void
-tl_record_table_write (const TlRecordTable *self, GByteArray *out)
+static void
+write_records (const TlRecordTable *self, GByteArray *out)
 {
   tl_bytes_put_blob (out, self->records, self->n_records * self->record_size);
 }
 
-void
-tl_record_table_read (TlRecordTable *self, TlByteReader *reader)
+static void
+read_records (TlRecordTable *self, TlByteReader *reader)
 {
   gsize size;
   const guint8 *saved = tl_bytes_take_blob (reader, &size);
@@ -98,4 +98,12 @@ tl_record_table_read (TlRecordTable *self, TlByteReader *reader)
       if (!reader->failed)
         memcpy (tl_record_table_get (self, i), saved + i * self->record_size, self->record_size);
     }
+}
+
+void
+tl_record_table_init_kept (TlRecordTable *self, gsize record_size, TlKeeper *keeper)
+{
+  tl_record_table_init (self, record_size);
+  tl_keeper_add (keeper, self, (TlWriteFunc) write_records, (TlReadFunc) read_records,
+                 (GDestroyNotify) tl_record_table_clear);
 }
