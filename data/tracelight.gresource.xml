@@ -2,7 +2,9 @@
 <gresources>
   <gresource prefix="/org/tracelight/Tracelight">
     <file>ui/activity.ui</file>
+    <file>ui/bookmarks.ui</file>
     <file>ui/check-list.ui</file>
+    <file>ui/completions.ui</file>
     <file>ui/control-panel.ui</file>
     <file>ui/details.ui</file>
     <file>ui/empty-page.ui</file>
@@ -10,20 +12,32 @@
     <file>ui/form.ui</file>
     <file>ui/inspector.ui</file>
     <file>ui/join-dialog.ui</file>
+    <file>ui/join-row.ui</file>
+    <file>ui/legend.ui</file>
     <file>ui/log-window.ui</file>
     <file>ui/menus.ui</file>
+    <file>ui/notice.ui</file>
     <file>ui/opening.ui</file>
     <file>ui/plot-chooser.ui</file>
     <file>ui/preferences.ui</file>
     <file>ui/prompt.ui</file>
+    <file>ui/query-progress.ui</file>
+    <file>ui/recent-row.ui</file>
+    <file>ui/search-box.ui</file>
     <file>ui/shortcuts.ui</file>
     <file>ui/status-line.ui</file>
     <file>ui/style.css</file>
     <file>ui/thread-chooser.ui</file>
+    <file>ui/time-bar.ui</file>
     <file>ui/trace-list.ui</file>
-    <file>ui/view-toolbar.ui</file>
+    <file>ui/trace-page.ui</file>
+    <file>ui/trace-row.ui</file>
+    <file>ui/view-tabs.ui</file>
+    <file>ui/view.ui</file>
+    <file>ui/virtual-table.ui</file>
     <file>ui/welcome.ui</file>
     <file>ui/window.ui</file>
+    <file>ui/workspace.ui</file>
     <file alias="icons/scalable/apps/org.tracelight.Tracelight.svg">icons/org.tracelight.Tracelight.svg</file>
   </gresource>
   <gresource prefix="/org/tracelight/Tracelight/icons/scalable">

@@ -14,7 +14,6 @@ struct _TlLauncher
   TlApplication parent_instance;
 
   GError *settings_problem;
-  TlTheme *theme;
   GStrv paths;
   GStrv plugins;
   GStrv plugin_problems;
@@ -80,7 +79,7 @@ tl_launcher_startup (GApplication *application)
   g_set_application_name ("Tracelight");
   g_idle_add_full (G_PRIORITY_LOW, set_icon, g_object_ref (self), g_object_unref);
   tl_settings_claim (get_settings (self), &self->settings_problem);
-  self->theme = tl_theme_new (get_settings (self));
+  tl_theme_install (get_settings (self));
   add_actions (self);
   tl_accelerators_install (GTK_APPLICATION (self));
 }
@@ -152,7 +151,6 @@ tl_launcher_finalize (GObject *object)
 {
   TlLauncher *self = TL_LAUNCHER (object);
 
-  g_clear_object (&self->theme);
   g_clear_error (&self->settings_problem);
   g_strfreev (self->paths);
   g_strfreev (self->plugins);

@@ -27,7 +27,6 @@ app_sources = files(
   'window/drop.c',
   'window/follow.c',
   'window/recording.c',
-  'window/search.c',
   'window/theme.c',
   'window/welcome.c',
   'window/window.c',

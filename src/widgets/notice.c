@@ -1,8 +1,6 @@
 #include "widgets/notice.h"
 
-/* A window reserves the height that a wrapped label has at its narrowest. */
-#define MAX_LINES 4
-#define ICON_MARGIN 4
+#include "widgets/layout.h"
 
 struct _TlNotice
 {
@@ -29,22 +27,29 @@ tl_notice_class_init (TlNoticeClass *klass)
 static void
 tl_notice_init (TlNotice *self)
 {
-  GtkInfoBar *bar = GTK_INFO_BAR (self);
-
-  self->label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                              "lines", MAX_LINES, "ellipsize", PANGO_ELLIPSIZE_END, "xalign", 0.0,
-                              "selectable", TRUE, "can-focus", FALSE, "visible", TRUE, NULL);
-  self->button = gtk_info_bar_add_button (bar, "", GTK_RESPONSE_ACCEPT);
-  self->icon = g_object_new (GTK_TYPE_IMAGE, "margin-start", ICON_MARGIN, "visible", TRUE, NULL);
-  gtk_container_add (GTK_CONTAINER (gtk_info_bar_get_content_area (bar)), GTK_WIDGET (self->icon));
-  gtk_box_pack_start (GTK_BOX (gtk_info_bar_get_content_area (bar)), GTK_WIDGET (self->label), TRUE,
-                      TRUE, 0);
+  gtk_widget_set_no_show_all (GTK_WIDGET (self), TRUE);
 }
 
 TlNotice *
 tl_notice_new (void)
 {
-  return g_object_new (TL_TYPE_NOTICE, "show-close-button", TRUE, "no-show-all", TRUE, NULL);
+  return g_object_new (TL_TYPE_NOTICE, NULL);
+}
+
+/* Most notices are never shown, so the content is made on first use. */
+static void
+ensure_content (TlNotice *self)
+{
+  GtkInfoBar *bar = GTK_INFO_BAR (self);
+
+  if (self->label != NULL)
+    return;
+
+  gtk_container_add (
+      GTK_CONTAINER (gtk_info_bar_get_content_area (bar)),
+      tl_layout_load (TL_LAYOUT ("notice"), "icon", &self->icon, "label", &self->label, NULL));
+  self->button = gtk_info_bar_add_button (bar, "", GTK_RESPONSE_ACCEPT);
+  gtk_info_bar_set_show_close_button (bar, TRUE);
 }
 
 void
@@ -52,6 +57,7 @@ tl_notice_set_text (TlNotice *self, const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid (text, -1);
 
+  ensure_content (self);
   gtk_label_set_text (self->label, valid);
 }
 
@@ -63,8 +69,8 @@ tl_notice_show (TlNotice *self, GtkMessageType type, const char *text)
                      : type == GTK_MESSAGE_WARNING ? "dialog-warning-symbolic"
                                                    : "dialog-information-symbolic";
 
-  gtk_image_set_from_icon_name (self->icon, icon, GTK_ICON_SIZE_BUTTON);
   tl_notice_set_text (self, text);
+  gtk_image_set_from_icon_name (self->icon, icon, GTK_ICON_SIZE_BUTTON);
   gtk_info_bar_set_message_type (GTK_INFO_BAR (self), type);
   gtk_widget_hide (self->button);
   gtk_widget_show (GTK_WIDGET (self));

@@ -42,9 +42,19 @@ on_position_changed (TlSplit *self)
 }
 
 static void
+tl_split_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  TL_SPLIT (object)->fraction = g_value_get_double (value);
+}
+
+static void
 tl_split_class_init (TlSplitClass *klass)
 {
+  G_OBJECT_CLASS (klass)->set_property = tl_split_set_property;
   GTK_WIDGET_CLASS (klass)->size_allocate = tl_split_size_allocate;
+  g_object_class_install_property (
+      G_OBJECT_CLASS (klass), 1,
+      g_param_spec_double ("fraction", NULL, NULL, 0, 1, 0, G_PARAM_WRITABLE));
 }
 
 static void
@@ -56,9 +66,9 @@ tl_split_init (TlSplit *self)
 GtkWidget *
 tl_split_new (GtkOrientation orientation, GtkWidget *first, GtkWidget *second, double fraction)
 {
-  TlSplit *self = g_object_new (TL_TYPE_SPLIT, "orientation", orientation, NULL);
+  TlSplit *self =
+      g_object_new (TL_TYPE_SPLIT, "orientation", orientation, "fraction", fraction, NULL);
 
-  self->fraction = fraction;
   gtk_paned_pack1 (GTK_PANED (self), first, FALSE, FALSE);
   gtk_paned_pack2 (GTK_PANED (self), second, TRUE, FALSE);
   return GTK_WIDGET (self);

@@ -6,7 +6,7 @@
 #define TL_TYPE_SPLIT (tl_split_get_type ())
 G_DECLARE_FINAL_TYPE (TlSplit, tl_split, TL, SPLIT, GtkPaned)
 
-/* @fraction is the share of @first. */
+/* @fraction is the share of @first. A layout sets it as a property. */
 GtkWidget *tl_split_new (GtkOrientation orientation, GtkWidget *first, GtkWidget *second,
                          double fraction);
 

@@ -1,5 +1,6 @@
 #include "widgets/virtual-table.h"
 
+#include "widgets/layout.h"
 #include "widgets/widgets.h"
 
 #include <math.h>
@@ -288,40 +289,32 @@ static void
 tl_virtual_table_class_init (TlVirtualTableClass *klass)
 {
   static const char *const names[N_SIGNALS] = { "scrolled", "selected", "activated" };
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  GTK_WIDGET_CLASS (klass)->destroy = tl_virtual_table_destroy;
+  widget_class->destroy = tl_virtual_table_destroy;
   for (guint i = 0; i < N_SIGNALS; i++)
     signals[i] = g_signal_new (names[i], TL_TYPE_VIRTUAL_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                NULL, G_TYPE_NONE, 0);
+
+  gtk_widget_class_set_template_from_resource (widget_class, TL_LAYOUT ("virtual-table"));
+  gtk_widget_class_bind_template_child (widget_class, TlVirtualTable, tree);
+  gtk_widget_class_bind_template_child (widget_class, TlVirtualTable, adjustment);
+  gtk_widget_class_bind_template_callback (widget_class, emit_scrolled);
+  gtk_widget_class_bind_template_callback (widget_class, on_scroll);
+  gtk_widget_class_bind_template_callback (widget_class, on_tree_allocated);
+  gtk_widget_class_bind_template_callback (widget_class, on_move_cursor);
+  gtk_widget_class_bind_template_callback (widget_class, on_select_all);
+  gtk_widget_class_bind_template_callback (widget_class, emit_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_button_press);
+  gtk_widget_class_bind_template_callback (widget_class, on_motion);
 }
 
 static void
 tl_virtual_table_init (TlVirtualTable *self)
 {
-  GtkWidget *window = gtk_scrolled_window_new (NULL, NULL);
-
   self->anchor = self->focus = NO_ROW;
   self->n_fitting = 1;
-  self->adjustment = gtk_adjustment_new (0, 0, 0, 1, 1, 1);
-  self->tree =
-      g_object_new (GTK_TYPE_TREE_VIEW, "fixed-height-mode", TRUE, "enable-search", FALSE, NULL);
-  gtk_tree_selection_set_mode (gtk_tree_view_get_selection (self->tree), GTK_SELECTION_MULTIPLE);
-
-  gtk_scrolled_window_set_policy (GTK_SCROLLED_WINDOW (window), GTK_POLICY_AUTOMATIC,
-                                  GTK_POLICY_EXTERNAL);
-  gtk_container_add (GTK_CONTAINER (window), GTK_WIDGET (self->tree));
-  gtk_box_pack_start (GTK_BOX (self), window, TRUE, TRUE, 0);
-  gtk_container_add (GTK_CONTAINER (self),
-                     gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, self->adjustment));
-
-  tl_connect_swapped (self->adjustment, "value-changed", emit_scrolled, self);
-  tl_connect_swapped (self->tree, "size-allocate", on_tree_allocated, self);
-  tl_connect_swapped (window, "scroll-event", on_scroll, self);
-  tl_connect_swapped (self->tree, "move-cursor", on_move_cursor, self);
-  tl_connect_swapped (self->tree, "select-all", on_select_all, self);
-  tl_connect_swapped (self->tree, "row-activated", emit_activated, self);
-  tl_connect_swapped (self->tree, "button-press-event", on_button_press, self);
-  tl_connect_swapped (self->tree, "motion-notify-event", on_motion, self);
+  gtk_widget_init_template (GTK_WIDGET (self));
 }
 
 TlVirtualTable *

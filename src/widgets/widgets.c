@@ -9,6 +9,27 @@ tl_action_group_new (const GActionEntry *entries, guint n_entries, gpointer data
   return group;
 }
 
+GSimpleActionGroup *
+tl_widget_add_actions (GtkWidget *widget, const char *prefix, const GActionEntry *entries,
+                       guint n_entries, gpointer data)
+{
+  GSimpleActionGroup *group = tl_action_group_new (entries, n_entries, data);
+
+  gtk_widget_insert_action_group (widget, prefix, G_ACTION_GROUP (group));
+  g_object_set_data_full (G_OBJECT (widget), prefix, group, g_object_unref);
+  return group;
+}
+
+void
+tl_widget_borrow_actions (GtkWidget *widget, const char *prefix, gpointer owner)
+{
+  GActionGroup *group = owner ? g_object_get_data (owner, prefix) : NULL;
+
+  /* Inserting a group notifies every button in @widget. */
+  if (group != gtk_widget_get_action_group (widget, prefix))
+    gtk_widget_insert_action_group (widget, prefix, group);
+}
+
 void
 tl_action_set_enabled (gpointer map, const char *name, gboolean is_enabled)
 {
@@ -61,18 +82,6 @@ tl_menu_button_set_menu (GtkWidget *button, GMenuModel *model, GtkAlign alignmen
   g_signal_connect_data (menu, "show", G_CALLBACK (fill_menu), g_object_ref (model),
                          (GClosureNotify) (GCallback) g_object_unref, 0);
   gtk_menu_button_set_popup (GTK_MENU_BUTTON (button), menu);
-}
-
-GtkWidget *
-tl_menu_button_new (const char *icon, const char *name, GMenuModel *menu)
-{
-  GtkWidget *image = gtk_image_new_from_icon_name (icon, GTK_ICON_SIZE_BUTTON);
-  GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "image", image, "relief", GTK_RELIEF_NONE,
-                                    "use-popover", FALSE, "focus-on-click", FALSE, NULL);
-
-  tl_menu_button_set_menu (button, menu, GTK_ALIGN_END);
-  tl_widget_describe (button, name);
-  return button;
 }
 
 GtkWidget *

@@ -9,6 +9,12 @@
 
 GSimpleActionGroup *tl_action_group_new (const GActionEntry *entries, guint n_entries,
                                          gpointer data);
+/* Returns: (transfer none): a new group, which @widget owns and has under @prefix. */
+GSimpleActionGroup *tl_widget_add_actions (GtkWidget *widget, const char *prefix,
+                                           const GActionEntry *entries, guint n_entries,
+                                           gpointer data);
+/* Gives @widget the group that was added to @owner, or none if @owner is NULL. */
+void tl_widget_borrow_actions (GtkWidget *widget, const char *prefix, gpointer owner);
 /* @map is a GActionMap of simple actions. */
 void tl_action_set_enabled (gpointer map, const char *name, gboolean is_enabled);
 
@@ -21,8 +27,6 @@ void tl_widget_describe (GtkWidget *widget, const char *name);
 /* A flat button, described by @name. @action can be NULL. */
 GtkWidget *tl_icon_button_new (const char *icon, const char *name, const char *action);
 
-/* A flat button whose menu opens towards the left. */
-GtkWidget *tl_menu_button_new (const char *icon, const char *name, GMenuModel *menu);
 /* The items are made when the menu first opens, which keeps them out of the time to start. */
 void tl_menu_button_set_menu (GtkWidget *button, GMenuModel *model, GtkAlign alignment);
 

@@ -7,7 +7,7 @@
 #define SEARCH N_ ("Search")
 #define WINDOW N_ ("Window")
 
-static const TlAccelerator accelerators[] = {
+const TlAccelerator tl_accelerators[] = {
   { TRACES, N_ ("Open a folder"), "win.open-folder", "<Control>o" },
   { TRACES, N_ ("Open a file"), "win.open-file", "<Control><Shift>o" },
   { TRACES, N_ ("Join traces, set time offsets"), "trace.join", "<Control>j" },
@@ -15,8 +15,8 @@ static const TlAccelerator accelerators[] = {
   { TRACES, N_ ("Stop recording"), "win.stop-recording", "<Control><Shift>r" },
   { TRACES, N_ ("Reload"), "trace.reload", "F5" },
   { TRACES, N_ ("Stop loading"), "trace.stop", "<Control>period" },
-  { TRACES, N_ ("Next open trace"), "win.next-trace", "<Alt>Page_Down" },
-  { TRACES, N_ ("Previous open trace"), "win.previous-trace", "<Alt>Page_Up" },
+  { TRACES, N_ ("Next open trace"), "win.step-trace(1)", "<Alt>Page_Down" },
+  { TRACES, N_ ("Previous open trace"), "win.step-trace(-1)", "<Alt>Page_Up" },
   { TRACES, N_ ("Show two side by side"), "win.side-by-side", "<Control>backslash" },
   { TRACES, N_ ("Close"), "trace.close", "<Control>w" },
 
@@ -25,15 +25,15 @@ static const TlAccelerator accelerators[] = {
   { TIME, N_ ("Forward to the next range"), "time.forward", "<Alt>Right" },
   { TIME, N_ ("Follow the end of a live trace"), "win.follow", "<Control>l" },
   { TIME, N_ ("Bookmark the selection"), "time.bookmark", "<Control>b" },
-  { TIME, N_ ("Next bookmark"), "time.next-bookmark", "<Control>bracketright" },
-  { TIME, N_ ("Previous bookmark"), "time.previous-bookmark", "<Control>bracketleft" },
+  { TIME, N_ ("Next bookmark"), "time.step-bookmark(1)", "<Control>bracketright" },
+  { TIME, N_ ("Previous bookmark"), "time.step-bookmark(-1)", "<Control>bracketleft" },
 
   { SEARCH, N_ ("Search or filter"), "search.focus", "<Control>f" },
-  { SEARCH, N_ ("Next match"), "search.next", "<Control>g F3" },
-  { SEARCH, N_ ("Previous match"), "search.previous", "<Control><Shift>g <Shift>F3" },
+  { SEARCH, N_ ("Next match"), "search.step(1)", "<Control>g F3" },
+  { SEARCH, N_ ("Previous match"), "search.step(-1)", "<Control><Shift>g <Shift>F3" },
 
-  { WINDOW, N_ ("Next view"), "views.next", "<Control>Page_Down" },
-  { WINDOW, N_ ("Previous view"), "views.previous", "<Control>Page_Up" },
+  { WINDOW, N_ ("Next view"), "views.step(1)", "<Control>Page_Down" },
+  { WINDOW, N_ ("Previous view"), "views.step(-1)", "<Control>Page_Up" },
   { WINDOW, N_ ("Focus the next pane"), "win.next-pane", "F6" },
   { WINDOW, N_ ("Sidebar"), "app.show-sidebar", "F9" },
   { WINDOW, N_ ("Bottom pane"), "app.show-bottom-pane", "<Control>F9" },
@@ -44,16 +44,10 @@ static const TlAccelerator accelerators[] = {
   { NULL },
 };
 
-const TlAccelerator *
-tl_accelerators_list (void)
-{
-  return accelerators;
-}
-
 void
 tl_accelerators_install (GtkApplication *application)
 {
-  for (const TlAccelerator *entry = accelerators; entry->action != NULL; entry++)
+  for (const TlAccelerator *entry = tl_accelerators; entry->action != NULL; entry++)
     {
       g_auto (GStrv) keys = g_strsplit (entry->keys, " ", -1);
 

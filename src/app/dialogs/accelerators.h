@@ -11,7 +11,7 @@ typedef struct
   const char *keys; /* Separated by spaces. */
 } TlAccelerator;
 
-/* Returns: all of them, sorted by group and ended by an empty entry. */
-const TlAccelerator *tl_accelerators_list (void);
+/* Sorted by group and ended by an empty entry. */
+extern const TlAccelerator tl_accelerators[];
 
 void tl_accelerators_install (GtkApplication *application);

@@ -3,27 +3,27 @@
 #include "widgets/layout.h"
 #include "widgets/widgets.h"
 
-struct _TlPrompt
+#include <glib/gi18n.h>
+
+#define PROMPT_KEY "tl-prompt"
+
+typedef struct
 {
-  GtkPopover parent_instance;
-
-  GtkWidget *entry;
-  GtkWidget *button;
-  GtkWidget *hint;
-  TlPromptFunc accept;
+  const TlQuestion *question;
   gpointer data;
-};
-
-G_DEFINE_FINAL_TYPE (TlPrompt, tl_prompt, GTK_TYPE_POPOVER)
+  GtkWidget *popover;
+  GtkWidget *entry;
+  GtkWidget *hint;
+} Prompt;
 
 static void
-submit (TlPrompt *self)
+submit (Prompt *self)
 {
   g_autoptr (GError) error = NULL;
 
-  if (self->accept (gtk_entry_get_text (GTK_ENTRY (self->entry)), self->data, &error))
+  if (self->question->accept (gtk_entry_get_text (GTK_ENTRY (self->entry)), self->data, &error))
     {
-      gtk_widget_hide (GTK_WIDGET (self));
+      gtk_widget_hide (self->popover);
       return;
     }
   gtk_label_set_text (GTK_LABEL (self->hint), error->message);
@@ -31,51 +31,44 @@ submit (TlPrompt *self)
 }
 
 static void
-forget_mistake (TlPrompt *self)
+forget_mistake (GtkWidget *entry)
 {
-  gtk_style_context_remove_class (gtk_widget_get_style_context (self->entry),
-                                  GTK_STYLE_CLASS_ERROR);
+  gtk_style_context_remove_class (gtk_widget_get_style_context (entry), GTK_STYLE_CLASS_ERROR);
 }
 
-static void
-tl_prompt_class_init (TlPromptClass *klass)
+static Prompt *
+create_prompt (GtkWidget *anchor, const TlQuestion *question)
 {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  Prompt *self = g_new0 (Prompt, 1);
+  GtkButton *button;
 
-  gtk_widget_class_set_template_from_resource (widget_class, TL_LAYOUT ("prompt"));
-  gtk_widget_class_bind_template_child (widget_class, TlPrompt, entry);
-  gtk_widget_class_bind_template_child (widget_class, TlPrompt, button);
-  gtk_widget_class_bind_template_child (widget_class, TlPrompt, hint);
-  gtk_widget_class_bind_template_callback (widget_class, submit);
-  gtk_widget_class_bind_template_callback (widget_class, forget_mistake);
-}
+  self->question = question;
+  self->popover = tl_layout_load (TL_LAYOUT ("prompt"), "entry", &self->entry, "button", &button,
+                                  "hint", &self->hint, NULL);
+  gtk_popover_set_relative_to (GTK_POPOVER (self->popover), anchor);
+  tl_widget_set_accessible_name (self->entry, _ (question->name));
+  gtk_button_set_label (button, _ (question->verb));
 
-static void
-tl_prompt_init (TlPrompt *self)
-{
-  gtk_widget_init_template (GTK_WIDGET (self));
-}
-
-GtkWidget *
-tl_prompt_new (GtkWidget *anchor, const char *name, const char *verb, TlPromptFunc accept,
-               gpointer data)
-{
-  TlPrompt *self = g_object_new (TL_TYPE_PROMPT, "relative-to", anchor, NULL);
-
-  self->accept = accept;
-  self->data = data;
-  tl_widget_set_accessible_name (self->entry, name);
-  gtk_button_set_label (GTK_BUTTON (self->button), verb);
-  tl_connect_swapped (anchor, "destroy", gtk_widget_destroy, self);
-  return GTK_WIDGET (self);
+  g_signal_connect_swapped (button, "clicked", G_CALLBACK (submit), self);
+  g_signal_connect_swapped (self->entry, "activate", G_CALLBACK (submit), self);
+  g_signal_connect (self->entry, "changed", G_CALLBACK (forget_mistake), NULL);
+  tl_connect_swapped (anchor, "destroy", gtk_widget_destroy, self->popover);
+  g_object_set_data_full (G_OBJECT (anchor), PROMPT_KEY, self, g_free);
+  return self;
 }
 
 void
-tl_prompt_ask (TlPrompt *self, const char *initial_text, const char *hint)
+tl_prompt_ask (GtkWidget *anchor, const TlQuestion *question, const char *initial_text,
+               const char *hint, gpointer data)
 {
+  Prompt *self = g_object_get_data (G_OBJECT (anchor), PROMPT_KEY);
+
+  if (self == NULL)
+    self = create_prompt (anchor, question);
+  self->data = data;
   gtk_entry_set_text (GTK_ENTRY (self->entry), initial_text);
-  forget_mistake (self);
+  forget_mistake (self->entry);
   gtk_label_set_text (GTK_LABEL (self->hint), hint);
-  gtk_popover_popup (GTK_POPOVER (self));
+  gtk_popover_popup (GTK_POPOVER (self->popover));
   gtk_widget_grab_focus (self->entry);
 }

@@ -4,14 +4,14 @@
 
 #include <gtk/gtk.h>
 
-#define TL_TYPE_PROMPT (tl_prompt_get_type ())
-G_DECLARE_FINAL_TYPE (TlPrompt, tl_prompt, TL, PROMPT, GtkPopover)
+typedef struct
+{
+  const char *name; /* The entry's accessible name. This and @verb are marked with N_(). */
+  const char *verb; /* The button's label. */
+  /* Returns: FALSE to refuse the text. */
+  gboolean (*accept) (const char *text, gpointer data, GError **error);
+} TlQuestion;
 
-/* Returns: FALSE to refuse the text. */
-typedef gboolean (*TlPromptFunc) (const char *text, gpointer data, GError **error);
-
-/* @anchor owns it. @name is the entry's accessible name, and @verb the button's label. */
-GtkWidget *tl_prompt_new (GtkWidget *anchor, const char *name, const char *verb,
-                          TlPromptFunc accept, gpointer data);
-
-void tl_prompt_ask (TlPrompt *self, const char *initial_text, const char *hint);
+/* @anchor keeps the popover for next time, so it must always get the same static @question. */
+void tl_prompt_ask (GtkWidget *anchor, const TlQuestion *question, const char *initial_text,
+                    const char *hint, gpointer data);

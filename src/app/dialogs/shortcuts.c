@@ -47,30 +47,13 @@ add_window_keys (GtkWidget *list)
 {
   const char *group = NULL;
 
-  for (const TlAccelerator *entry = tl_accelerators_list (); entry->action != NULL; entry++)
+  for (const TlAccelerator *entry = tl_accelerators; entry->action != NULL; entry++)
     {
       if (g_strcmp0 (entry->group, group) != 0)
         add_heading (list, _ (entry->group));
       group = entry->group;
       add_row (list, _ (entry->label), create_keys (entry->keys));
     }
-}
-
-static void
-add_gestures (GtkWidget *list)
-{
-  static const char *const gestures[][2] = {
-    { N_ ("Set T1"), N_ ("Click") },
-    { N_ ("Select a range"), N_ ("Drag, or Shift+click") },
-    { N_ ("Zoom around the pointer"), N_ ("Ctrl+wheel") },
-    { N_ ("Zoom on a region"), N_ ("Right-drag") },
-    { N_ ("Pan"), N_ ("Middle-drag, Ctrl+drag or Shift+wheel") },
-    { N_ ("Show the whole trace"), N_ ("Double-click the ruler or the overview") },
-  };
-
-  add_heading (list, _ ("The Mouse on a Timeline"));
-  for (guint i = 0; i < G_N_ELEMENTS (gestures); i++)
-    add_row (list, _ (gestures[i][0]), tl_label_new (_ (gestures[i][1]), "dim-label"));
 }
 
 /* Views share tables, so each goes once under the titles of all that have it. */
@@ -122,7 +105,6 @@ tl_shortcuts_show (GtkWindow *parent)
   GtkWidget *dialog =
       tl_layout_load (TL_LAYOUT ("shortcuts"), "scrolled", &scrolled, "list", &list, NULL);
 
-  add_gestures (list);
   add_view_keys (list);
   add_window_keys (list);
 

@@ -12,7 +12,6 @@ struct _TlDeck
 };
 
 static guint changed_signal;
-static guint page_added_signal;
 
 G_DEFINE_FINAL_TYPE (TlDeck, tl_deck, GTK_TYPE_BOX)
 
@@ -66,8 +65,6 @@ tl_deck_class_init (TlDeckClass *klass)
 
   changed_signal = g_signal_new ("changed", TL_TYPE_DECK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 0);
-  page_added_signal = g_signal_new ("page-added", TL_TYPE_DECK, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                    NULL, G_TYPE_NONE, 1, TL_TYPE_TRACE_PAGE);
 }
 
 /* A click makes a page current even where it takes no focus, as on a toolbar. */
@@ -85,20 +82,10 @@ on_pressed (TlDeck *self)
 static void
 tl_deck_init (TlDeck *self)
 {
-  gtk_box_set_homogeneous (GTK_BOX (self), TRUE);
-  gtk_box_set_spacing (GTK_BOX (self), 1);
-  tl_widget_add_class (GTK_WIDGET (self), "deck");
-
   self->click = gtk_gesture_multi_press_new (GTK_WIDGET (self));
   gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (self->click),
                                               GTK_PHASE_CAPTURE);
   g_signal_connect_swapped (self->click, "pressed", G_CALLBACK (on_pressed), self);
-}
-
-TlDeck *
-tl_deck_new (void)
-{
-  return g_object_new (TL_TYPE_DECK, "visible", TRUE, NULL);
 }
 
 void
@@ -107,7 +94,6 @@ tl_deck_add (TlDeck *self, TlTracePage *page)
   self->pages = g_list_prepend (self->pages, page);
   gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (page));
   tl_connect_swapped (page, "changed", update, self);
-  g_signal_emit (self, page_added_signal, 0, page);
   update (self);
 }
 

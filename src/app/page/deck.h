@@ -1,15 +1,12 @@
 /* The open traces of a window. It shows the current one, alone or beside the one used before it.
  *
- * Signals: "page-added (TlTracePage *)", and "changed" when the current page, its content or the
- * number of pages changes. */
+ * Signal "changed": the current page, its content or the number of pages has changed. */
 #pragma once
 
 #include "app/page/trace-page.h"
 
 #define TL_TYPE_DECK (tl_deck_get_type ())
 G_DECLARE_FINAL_TYPE (TlDeck, tl_deck, TL, DECK, GtkBox)
-
-TlDeck *tl_deck_new (void);
 
 void tl_deck_add (TlDeck *self, TlTracePage *page);
 guint tl_deck_get_n_pages (TlDeck *self);

@@ -6,9 +6,6 @@
 
 #include <glib/gi18n.h>
 
-#define SPACING 8
-#define OFFSET_CHARS 18
-
 #define PATH_KEY "tl-path"
 #define OFFSET_KEY "tl-offset"
 
@@ -93,25 +90,18 @@ add_row (TlJoinDialog *self, const char *path, TlTime offset)
   g_autofree char *entry_name = g_strdup_printf (_ ("Time Offset of %s"), title);
   g_autofree char *remove_name = g_strdup_printf (_ ("Remove %s"), title);
   g_autofree char *text = offset != 0 ? tl_duration_format_exact (offset) : g_strdup ("");
-  GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, SPACING);
-  GtkWidget *label = tl_label_new (location, NULL);
-  GtkWidget *remove = tl_icon_button_new ("list-remove-symbolic", remove_name, NULL);
-  GtkWidget *entry =
-      g_object_new (GTK_TYPE_ENTRY, "text", text, "placeholder-text", _ ("No offset"),
-                    "width-chars", OFFSET_CHARS, "activates-default", TRUE, NULL);
+  GtkWidget *label, *entry, *remove;
+  GtkWidget *row = tl_layout_load (TL_LAYOUT ("join-row"), "label", &label, "entry", &entry,
+                                   "remove", &remove, NULL);
 
-  g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 1, "tooltip-text",
-                location, NULL);
+  g_object_set (label, "label", location, "tooltip-text", location, NULL);
+  gtk_entry_set_text (GTK_ENTRY (entry), text);
+  tl_widget_describe (remove, remove_name);
   tl_widget_describe (entry, entry_name);
   g_signal_connect_swapped (remove, "clicked", G_CALLBACK (gtk_widget_destroy), row);
   g_object_set_data_full (G_OBJECT (row), PATH_KEY, g_strdup (path), g_free);
   g_object_set_data (G_OBJECT (row), OFFSET_KEY, entry);
-
-  gtk_box_pack_start (GTK_BOX (row), label, TRUE, TRUE, 0);
-  gtk_container_add (GTK_CONTAINER (row), entry);
-  gtk_container_add (GTK_CONTAINER (row), remove);
   gtk_container_add (GTK_CONTAINER (self->rows), row);
-  gtk_widget_show_all (row);
 }
 
 static void

@@ -29,10 +29,7 @@ G_DEFINE_FINAL_TYPE (TlStatusLine, tl_status_line, GTK_TYPE_BOX)
 static void
 tl_status_line_dispose (GObject *object)
 {
-  TlStatusLine *self = TL_STATUS_LINE (object);
-
-  g_clear_handle_id (&self->remark_source, g_source_remove);
-  g_clear_object (&self->document);
+  g_clear_handle_id (&TL_STATUS_LINE (object)->remark_source, g_source_remove);
   G_OBJECT_CLASS (tl_status_line_parent_class)->dispose (object);
 }
 
@@ -127,16 +124,8 @@ clear_remark (gpointer data)
 {
   TlStatusLine *self = data;
 
-  self->remark_source = 0;
-  gtk_label_set_text (GTK_LABEL (self->remark), "");
-}
-
-/* A remark such as "No thread is selected" must not outlast its cause. */
-static void
-on_thread_selected (TlStatusLine *self)
-{
   g_clear_handle_id (&self->remark_source, g_source_remove);
-  clear_remark (self);
+  gtk_label_set_text (GTK_LABEL (self->remark), "");
 }
 
 static void
@@ -152,20 +141,19 @@ on_message (TlStatusLine *self, const char *text, GtkMessageType type)
   self->remark_source = g_timeout_add_once (REMARK_SECONDS * 1000, clear_remark, self);
 }
 
-GtkWidget *
-tl_status_line_new (TlDocument *document)
+void
+tl_status_line_set_document (TlStatusLine *self, TlDocument *document)
 {
-  TlStatusLine *self = g_object_new (TL_TYPE_STATUS_LINE, NULL);
   TlAxis *axis = tl_document_get_axis (document);
 
-  self->document = g_object_ref (document);
+  self->document = document;
   tl_connect_swapped (axis, "selection-changed", update_selection, self);
   tl_connect_swapped (axis, "style-changed", update_selection, self);
   tl_connect_swapped (document, "loaded", update_selection, self);
   tl_connect_swapped (document, "grown", update_progress, self);
   tl_connect_swapped (document, "message", on_message, self);
-  tl_connect_swapped (document, "thread-selected", on_thread_selected, self);
+  /* A remark such as "No thread is selected" must not outlast its cause. */
+  tl_connect_swapped (document, "thread-selected", clear_remark, self);
   update_selection (self);
   update_progress (self);
-  return GTK_WIDGET (self);
 }

@@ -9,4 +9,5 @@
 #define TL_TYPE_STATUS_LINE (tl_status_line_get_type ())
 G_DECLARE_FINAL_TYPE (TlStatusLine, tl_status_line, TL, STATUS_LINE, GtkBox)
 
-GtkWidget *tl_status_line_new (TlDocument *document);
+/* Call it once, before it is shown. @document must outlive it. */
+void tl_status_line_set_document (TlStatusLine *self, TlDocument *document);

@@ -3,6 +3,7 @@
 #include "app/dialogs/prompt.h"
 #include "core/base/errors.h"
 #include "views/overview/overview.h"
+#include "widgets/layout.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -16,34 +17,13 @@ struct _TlTimeBar
   TlDocument *document;
   TlAxis *axis;
   GSimpleActionGroup *actions;
-  GtkWidget *time_prompt;
-  GtkWidget *note_prompt;
+  TlOverview *overview;
+  GtkWidget *time_button;
+  GtkWidget *bookmark_button;
   TlRange range_to_bookmark;
 };
 
 G_DEFINE_FINAL_TYPE (TlTimeBar, tl_time_bar, GTK_TYPE_BOX)
-
-static void
-tl_time_bar_finalize (GObject *object)
-{
-  TlTimeBar *self = TL_TIME_BAR (object);
-
-  g_object_unref (self->document);
-  g_object_unref (self->actions);
-  G_OBJECT_CLASS (tl_time_bar_parent_class)->finalize (object);
-}
-
-static void
-tl_time_bar_class_init (TlTimeBarClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = tl_time_bar_finalize;
-}
-
-static void
-tl_time_bar_init (TlTimeBar *self)
-{
-  tl_widget_add_class (GTK_WIDGET (self), "time-bar");
-}
 
 static void
 go_back (GSimpleAction *action, GVariant *parameter, gpointer data)
@@ -105,23 +85,22 @@ go_to_typed_time (const char *text, gpointer data, GError **error)
 static void
 ask_for_time (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
+  static const TlQuestion question = { N_ ("Time"), N_ ("Go"), go_to_typed_time };
   TlTimeBar *self = data;
   TlTime t1 = tl_axis_get_t1 (self->axis);
   g_autofree char *text = tl_axis_format_time (
       self->axis, t1 != TL_TIME_NONE ? t1 : tl_axis_get_visible (self->axis).begin);
 
-  tl_prompt_ask (TL_PROMPT (self->time_prompt), text,
-                 _ ("A time as shown, or +1.5s from the start. For a range: +1.5s .. +2s"));
+  tl_prompt_ask (self->time_button, &question, text,
+                 _ ("A time as shown, or +1.5s from the start. For a range: +1.5s .. +2s"), self);
 }
 
 /* The selection, or else what is visible. */
 static TlRange
 get_current_range (TlAxis *axis)
 {
-  TlTime t1 = tl_axis_get_t1 (axis);
-  TlTime t2 = tl_axis_get_t2 (axis);
-
-  return t1 != TL_TIME_NONE ? (TlRange){ MIN (t1, t2), MAX (t1, t2) } : tl_axis_get_visible (axis);
+  return tl_axis_get_t1 (axis) != TL_TIME_NONE ? tl_axis_get_selection (axis)
+                                               : tl_axis_get_visible (axis);
 }
 
 static gboolean
@@ -136,6 +115,7 @@ add_bookmark (const char *note, gpointer data, GError **error)
 static void
 ask_for_note (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
+  static const TlQuestion question = { N_ ("Note"), N_ ("Bookmark"), add_bookmark };
   TlTimeBar *self = data;
   TlRange range = get_current_range (self->axis);
   g_autofree char *begin = tl_axis_format_time (self->axis, range.begin);
@@ -153,12 +133,14 @@ ask_for_note (GSimpleAction *action, GVariant *parameter, gpointer data)
         note = bookmark->note;
     }
   self->range_to_bookmark = range;
-  tl_prompt_ask (TL_PROMPT (self->note_prompt), note, hint);
+  tl_prompt_ask (self->bookmark_button, &question, note, hint, self);
 }
 
 static void
-step_to_bookmark (TlTimeBar *self, int direction)
+step_to_bookmark (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
+  TlTimeBar *self = data;
+  int direction = g_variant_get_int32 (parameter);
   guint n_bookmarks = tl_document_get_bookmarks (self->document)->len;
   gboolean has_selection = tl_axis_get_t1 (self->axis) != TL_TIME_NONE;
 
@@ -180,69 +162,46 @@ step_to_bookmark (TlTimeBar *self, int direction)
 }
 
 static void
-go_to_next_bookmark (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  step_to_bookmark (self, 1);
-}
-
-static void
-go_to_previous_bookmark (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  step_to_bookmark (self, -1);
-}
-
-static void
 update_actions (TlTimeBar *self)
 {
   tl_action_set_enabled (self->actions, "back", tl_axis_can_retrace (self->axis, -1));
   tl_action_set_enabled (self->actions, "forward", tl_axis_can_retrace (self->axis, 1));
 }
 
-static GtkWidget *
-add_button (TlTimeBar *self, const char *icon, const char *name, const char *action)
+static void
+tl_time_bar_class_init (TlTimeBarClass *klass)
 {
-  GtkWidget *button = tl_icon_button_new (icon, name, action);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  gtk_widget_set_valign (button, GTK_ALIGN_CENTER);
-  gtk_container_add (GTK_CONTAINER (self), button);
-  return button;
+  g_type_ensure (TL_TYPE_OVERVIEW);
+  gtk_widget_class_set_template_from_resource (widget_class, TL_LAYOUT ("time-bar"));
+  gtk_widget_class_bind_template_child (widget_class, TlTimeBar, overview);
+  gtk_widget_class_bind_template_child (widget_class, TlTimeBar, time_button);
+  gtk_widget_class_bind_template_child (widget_class, TlTimeBar, bookmark_button);
 }
 
-GtkWidget *
-tl_time_bar_new (TlDocument *document)
+static void
+tl_time_bar_init (TlTimeBar *self)
 {
   static const GActionEntry entries[] = {
     { "back", go_back },
     { "forward", go_forward },
     { "go-to", ask_for_time },
     { "bookmark", ask_for_note },
-    { "next-bookmark", go_to_next_bookmark },
-    { "previous-bookmark", go_to_previous_bookmark },
+    { "step-bookmark", step_to_bookmark, "i" },
   };
-  TlTimeBar *self = g_object_new (TL_TYPE_TIME_BAR, NULL);
 
-  self->document = g_object_ref (document);
-  self->axis = tl_document_get_axis (document);
-  self->actions = tl_action_group_new (entries, G_N_ELEMENTS (entries), self);
-  tl_connect_swapped (self->axis, "visible-changed", update_actions, self);
-  update_actions (self);
-
-  add_button (self, "go-previous-symbolic", _ ("Back to the Previous Range"), "time.back");
-  add_button (self, "go-next-symbolic", _ ("Forward to the Next Range"), "time.forward");
-  gtk_box_pack_start (GTK_BOX (self), tl_overview_new (document), TRUE, TRUE, 0);
-  self->time_prompt =
-      tl_prompt_new (add_button (self, "tl-go-to-time-symbolic", _ ("Go to Time"), "time.go-to"),
-                     _ ("Time"), _ ("Go"), go_to_typed_time, self);
-  self->note_prompt = tl_prompt_new (
-      add_button (self, "tl-bookmark-symbolic", _ ("Bookmark the Selection"), "time.bookmark"),
-      _ ("Note"), _ ("Bookmark"), add_bookmark, self);
-
-  gtk_widget_show_all (GTK_WIDGET (self));
-  return GTK_WIDGET (self);
+  self->actions =
+      tl_widget_add_actions (GTK_WIDGET (self), "time", entries, G_N_ELEMENTS (entries), self);
+  gtk_widget_init_template (GTK_WIDGET (self));
 }
 
-GActionGroup *
-tl_time_bar_get_actions (TlTimeBar *self)
+void
+tl_time_bar_set_document (TlTimeBar *self, TlDocument *document)
 {
-  return G_ACTION_GROUP (self->actions);
+  self->document = document;
+  self->axis = tl_document_get_axis (document);
+  tl_overview_set_document (self->overview, document);
+  tl_connect_swapped (self->axis, "visible-changed", update_actions, self);
+  update_actions (self);
 }

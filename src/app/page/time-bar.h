@@ -1,4 +1,5 @@
-/* The strip above a trace's views: the overview, between the buttons that move through time. */
+/* The strip above a trace's views: the overview, between the buttons that move through time. It
+ * owns the actions under "time". */
 #pragma once
 
 #include "views/base/document.h"
@@ -8,7 +9,5 @@
 #define TL_TYPE_TIME_BAR (tl_time_bar_get_type ())
 G_DECLARE_FINAL_TYPE (TlTimeBar, tl_time_bar, TL, TIME_BAR, GtkBox)
 
-GtkWidget *tl_time_bar_new (TlDocument *document);
-
-/* The actions that go under the prefix "time". */
-GActionGroup *tl_time_bar_get_actions (TlTimeBar *self);
+/* Call it once, before it is shown. @document must outlive it. */
+void tl_time_bar_set_document (TlTimeBar *self, TlDocument *document);

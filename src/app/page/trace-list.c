@@ -3,15 +3,7 @@
 #include "widgets/layout.h"
 #include "widgets/widgets.h"
 
-#include <glib/gi18n.h>
-
 #define PAGE_KEY "tl-page"
-
-static TlTracePage *
-get_page (gpointer widget)
-{
-  return g_object_get_data (widget, PAGE_KEY);
-}
 
 static void
 update_label (GtkWidget *label, TlTracePage *page)
@@ -26,18 +18,10 @@ update_label (GtkWidget *label, TlTracePage *page)
 static void
 add_row (GtkWidget *list, TlTracePage *page)
 {
-  GtkWidget *row = gtk_list_box_row_new ();
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
-  GtkWidget *label = tl_label_new (NULL, NULL);
-  GtkWidget *close = tl_icon_button_new ("window-close-symbolic", _ ("Close Trace"), NULL);
+  GtkWidget *label, *close;
+  GtkWidget *row = tl_layout_load (TL_LAYOUT ("trace-row"), "label", &label, "close", &close, NULL);
 
-  gtk_label_set_ellipsize (GTK_LABEL (label), PANGO_ELLIPSIZE_MIDDLE);
-  gtk_box_pack_start (GTK_BOX (box), label, TRUE, TRUE, 0);
-  gtk_box_pack_start (GTK_BOX (box), close, FALSE, FALSE, 0);
-  gtk_container_add (GTK_CONTAINER (row), box);
-  gtk_widget_show_all (row);
   gtk_container_add (GTK_CONTAINER (list), row);
-
   g_object_set_data (G_OBJECT (row), PAGE_KEY, page);
   tl_connect_swapped (close, "clicked", gtk_widget_destroy, page);
   tl_connect_swapped (page, "destroy", gtk_widget_destroy, row);
@@ -51,15 +35,15 @@ select_current (GtkListBox *list, TlDeck *deck)
   g_autoptr (GList) rows = gtk_container_get_children (GTK_CONTAINER (list));
 
   for (GList *row = rows; row != NULL; row = row->next)
-    if (get_page (row->data) == tl_deck_get_current (deck))
+    if (g_object_get_data (row->data, PAGE_KEY) == tl_deck_get_current (deck))
       gtk_list_box_select_row (list, row->data);
 }
 
 static void
-on_row_selected (TlDeck *deck, GtkListBoxRow *row)
+on_row_selected (TlDeck *deck, GObject *row)
 {
   if (row != NULL)
-    tl_deck_set_current (deck, get_page (row));
+    tl_deck_set_current (deck, g_object_get_data (row, PAGE_KEY));
 }
 
 GtkWidget *
@@ -68,7 +52,7 @@ tl_trace_list_new (TlDeck *deck)
   GtkWidget *list;
   GtkWidget *box = tl_layout_load (TL_LAYOUT ("trace-list"), "list", &list, NULL);
 
-  tl_connect_swapped (deck, "page-added", add_row, list);
+  tl_connect_swapped (deck, "add", add_row, list);
   tl_connect_swapped (deck, "changed", select_current, list);
   tl_connect_swapped (list, "row-selected", on_row_selected, deck);
   return box;

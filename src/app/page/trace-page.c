@@ -83,7 +83,6 @@ tl_trace_page_finalize (GObject *object)
   TlTracePage *self = TL_TRACE_PAGE (object);
 
   g_object_unref (self->application);
-  g_object_unref (self->actions);
   tl_source_unref (self->source);
   G_OBJECT_CLASS (tl_trace_page_parent_class)->finalize (object);
 }
@@ -100,9 +99,17 @@ tl_trace_page_grab_focus (GtkWidget *widget)
 static void
 tl_trace_page_class_init (TlTracePageClass *klass)
 {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
   G_OBJECT_CLASS (klass)->finalize = tl_trace_page_finalize;
-  GTK_WIDGET_CLASS (klass)->destroy = tl_trace_page_destroy;
-  GTK_WIDGET_CLASS (klass)->grab_focus = tl_trace_page_grab_focus;
+  widget_class->destroy = tl_trace_page_destroy;
+  widget_class->grab_focus = tl_trace_page_grab_focus;
+
+  g_type_ensure (TL_TYPE_NOTICE);
+  gtk_widget_class_set_template_from_resource (widget_class, TL_LAYOUT ("trace-page"));
+  gtk_widget_class_bind_template_child (widget_class, TlTracePage, caption);
+  gtk_widget_class_bind_template_child (widget_class, TlTracePage, error_bar);
+  gtk_widget_class_bind_template_child (widget_class, TlTracePage, warning_bar);
 
   changed_signal = g_signal_new ("changed", TL_TYPE_TRACE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
@@ -125,7 +132,6 @@ set_content (TlTracePage *self, GtkWidget *content)
   g_clear_pointer (&self->content, gtk_widget_destroy);
   self->content = content;
   gtk_box_pack_start (GTK_BOX (self), content, TRUE, TRUE, 0);
-  gtk_widget_show_all (content);
   update_actions (self);
   g_signal_emit (self, changed_signal, 0);
 }
@@ -144,7 +150,7 @@ create_opening_page (const char *title)
 static void
 show_failure (TlTracePage *self, const GError *error)
 {
-  GtkWidget *page = tl_empty_page_new (NULL);
+  GtkWidget *page = tl_empty_page_new (NULL, NULL);
   g_autofree char *name = tl_source_dup_title (self->source);
   g_autofree char *title = g_strdup_printf (_ ("Cannot open %s"), name);
 
@@ -208,7 +214,7 @@ show_warnings_later (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* In whichever thread met the damage: a file can shrink long after it was loaded. */
+/* It runs on any thread, and also after loading, since a file can shrink at any time. */
 static void
 on_warned (GWeakRef *page)
 {
@@ -308,7 +314,7 @@ show_document (TlTracePage *self, const TlOpened *opened)
     tl_recent_add (self->settings, self->source);
 }
 
-/* It is released with the document. */
+/* close_document() releases the hold. */
 static gboolean
 hold_time_unit (const TlOpened *opened, GError **error)
 {
@@ -410,24 +416,15 @@ tl_trace_page_init (TlTracePage *self)
     { "summary", show_summary },
   };
 
-  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
-  tl_widget_add_class (GTK_WIDGET (self), "trace-page");
-  self->actions = tl_action_group_new (entries, G_N_ELEMENTS (entries), self);
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "trace", G_ACTION_GROUP (self->actions));
-
-  self->caption = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
-  tl_widget_add_class (self->caption, "page-caption");
-  self->error_bar = tl_notice_new ();
-  self->warning_bar = tl_notice_new ();
-  gtk_container_add (GTK_CONTAINER (self), self->caption);
-  gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (self->error_bar));
-  gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (self->warning_bar));
+  self->actions =
+      tl_widget_add_actions (GTK_WIDGET (self), "trace", entries, G_N_ELEMENTS (entries), self);
+  gtk_widget_init_template (GTK_WIDGET (self));
 }
 
 TlTracePage *
 tl_trace_page_new (TlApplication *application, TlSource *source)
 {
-  TlTracePage *self = g_object_new (TL_TYPE_TRACE_PAGE, "no-show-all", TRUE, NULL);
+  TlTracePage *self = g_object_new (TL_TYPE_TRACE_PAGE, NULL);
 
   self->application = g_object_ref (application);
   self->settings = tl_application_get_settings (application);
@@ -459,13 +456,6 @@ tl_trace_page_get_workspace (TlTracePage *self)
 {
   return self->document != NULL && TL_IS_WORKSPACE (self->content) ? TL_WORKSPACE (self->content)
                                                                    : NULL;
-}
-
-void
-tl_trace_page_lend_actions (TlTracePage *self, GtkWidget *widget)
-{
-  gtk_widget_insert_action_group (widget, "trace", self ? G_ACTION_GROUP (self->actions) : NULL);
-  tl_workspace_lend_actions (self ? tl_trace_page_get_workspace (self) : NULL, widget);
 }
 
 void

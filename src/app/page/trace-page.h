@@ -2,7 +2,7 @@
  * why that failed, or its document. A reload replaces the document.
  *
  * Signal "changed": its source or its document has been replaced. Destroying it closes the
- * trace. */
+ * trace. It owns the actions under "trace". */
 #pragma once
 
 #include "app/open/application.h"
@@ -23,10 +23,6 @@ gboolean tl_trace_page_is_opening (TlTracePage *self);
 /* Both return NULL while it opens, and if that failed. */
 TlDocument *tl_trace_page_get_document (TlTracePage *self);
 TlWorkspace *tl_trace_page_get_workspace (TlTracePage *self);
-
-/* Gives @widget the actions under "trace", and the workspace's. With a NULL @self, it takes them
- * away. */
-void tl_trace_page_lend_actions (TlTracePage *self, GtkWidget *widget);
 
 /* When two pages are side by side, each shows its title, and the current one's is highlighted. */
 void tl_trace_page_set_caption (TlTracePage *self, gboolean is_shown, gboolean is_current);

@@ -1,5 +1,6 @@
 #include "app/page/view-tabs.h"
 
+#include "widgets/layout.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -20,12 +21,12 @@ struct _TlViewTabs
   GtkBox parent_instance;
 
   TlDocument *document;
-  char *state_key;
+  const char *state_key;
   GtkWidget *notebook;
   Slot *slots;
   guint n_slots;
   Slot *current;
-  guint start_source; /* It has no views yet. */
+  guint start_source; /* The idle that makes the first view. */
   gboolean is_updating;
   gboolean needs_sharing_out;
 };
@@ -53,11 +54,7 @@ tl_view_tabs_destroy (GtkWidget *widget)
 static void
 tl_view_tabs_finalize (GObject *object)
 {
-  TlViewTabs *self = TL_VIEW_TABS (object);
-
-  g_object_unref (self->document);
-  g_free (self->state_key);
-  g_free (self->slots);
+  g_free (TL_VIEW_TABS (object)->slots);
   G_OBJECT_CLASS (tl_view_tabs_parent_class)->finalize (object);
 }
 
@@ -100,19 +97,20 @@ tl_view_tabs_size_allocate (GtkWidget *widget, GtkAllocation *allocation)
 static void
 tl_view_tabs_class_init (TlViewTabsClass *klass)
 {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
   G_OBJECT_CLASS (klass)->finalize = tl_view_tabs_finalize;
-  GTK_WIDGET_CLASS (klass)->destroy = tl_view_tabs_destroy;
-  GTK_WIDGET_CLASS (klass)->size_allocate = tl_view_tabs_size_allocate;
+  widget_class->destroy = tl_view_tabs_destroy;
+  widget_class->size_allocate = tl_view_tabs_size_allocate;
+
+  gtk_widget_class_set_template_from_resource (widget_class, TL_LAYOUT ("view-tabs"));
+  gtk_widget_class_bind_template_child_internal (widget_class, TlViewTabs, notebook);
 }
 
 static void
 tl_view_tabs_init (TlViewTabs *self)
 {
-  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
-  self->notebook = g_object_new (GTK_TYPE_NOTEBOOK, "visible", TRUE, "scrollable", TRUE,
-                                 "show-border", FALSE, NULL);
-  tl_widget_add_class (self->notebook, "view-tabs");
-  gtk_container_add (GTK_CONTAINER (self), self->notebook);
+  gtk_widget_init_template (GTK_WIDGET (self));
 }
 
 static Slot *
@@ -127,16 +125,12 @@ find_slot (TlViewTabs *self, const char *id)
 static gboolean
 has_data (TlViewTabs *self, const Slot *slot)
 {
-  TlModel *model = tl_document_get_model (self->document);
-
-  if (slot->info->has_data == NULL)
-    return TRUE;
-
-  return slot->info->has_data (model);
+  return slot->info->has_data == NULL ||
+         slot->info->has_data (tl_document_get_model (self->document));
 }
 
 /* The user's choice, or else the first view with something to show. Loading may yet give a timeline
- * its data, so no other kind of view is chosen until it ends, if it is to end. */
+ * its data, so other kinds of view are not chosen while loading, unless the trace is live. */
 static Slot *
 choose_current (TlViewTabs *self)
 {
@@ -265,20 +259,17 @@ add_slot (TlViewTabs *self, const TlViewInfo *info)
     gtk_paned_pack2 (GTK_PANED (slot[-1].split), slot->split, TRUE, FALSE);
 }
 
-GtkWidget *
-tl_view_tabs_new (TlDocument *document, guint kinds, const char *name, const char *title)
+void
+tl_view_tabs_fill (TlViewTabs *self, TlDocument *document, guint kinds, const char *state_key)
 {
-  TlViewTabs *self = g_object_new (TL_TYPE_VIEW_TABS, "visible", TRUE, "no-show-all", TRUE, NULL);
   const TlViewInfo *const *views = tl_view_list ();
   guint n_views = 0;
 
   while (views[n_views] != NULL)
     n_views++;
 
-  self->document = g_object_ref (document);
-  self->state_key = g_strdup (name);
-  tl_widget_set_accessible_name (GTK_WIDGET (self), title);
-  atk_object_set_role (gtk_widget_get_accessible (GTK_WIDGET (self)), ATK_ROLE_PANEL);
+  self->document = document;
+  self->state_key = state_key;
   self->slots = g_new0 (Slot, n_views);
   for (guint i = 0; i < n_views; i++)
     if (kinds & 1 << views[i]->kind)
@@ -292,14 +283,6 @@ tl_view_tabs_new (TlDocument *document, guint kinds, const char *name, const cha
     update (self);
   else
     self->start_source = g_idle_add_once (start, self);
-  return GTK_WIDGET (self);
-}
-
-void
-tl_view_tabs_set_end_widget (TlViewTabs *self, GtkWidget *widget)
-{
-  gtk_widget_show_all (widget);
-  gtk_notebook_set_action_widget (GTK_NOTEBOOK (self->notebook), widget, GTK_PACK_END);
 }
 
 TlView *
@@ -345,7 +328,7 @@ tl_view_tabs_is_stacked (TlViewTabs *self, const char *id)
 void
 tl_view_tabs_set_stacked (TlViewTabs *self, const char *id, gboolean is_stacked)
 {
-  g_autoptr (GPtrArray) ids = g_ptr_array_new ();
+  g_autoptr (GPtrArray) ids = g_ptr_array_new_null_terminated (1, NULL, TRUE);
 
   for (guint i = 0; i < self->n_slots; i++)
     {
@@ -354,7 +337,6 @@ tl_view_tabs_set_stacked (TlViewTabs *self, const char *id, gboolean is_stacked)
       if (g_str_equal (other, id) ? is_stacked : tl_view_tabs_is_stacked (self, other))
         g_ptr_array_add (ids, (gpointer) other);
     }
-  g_ptr_array_add (ids, NULL);
   tl_document_set_state (self->document, STACKED_KEY, (const char *const *) ids->pdata);
 
   if (is_stacked)

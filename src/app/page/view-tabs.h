@@ -7,13 +7,9 @@
 #define TL_TYPE_VIEW_TABS (tl_view_tabs_get_type ())
 G_DECLARE_FINAL_TYPE (TlViewTabs, tl_view_tabs, TL, VIEW_TABS, GtkBox)
 
-/* @kinds is a bit mask of the kinds of view that the pane holds. The document remembers the user's
- * choice under the key @name, and a screen reader calls the tabs @title. */
-GtkWidget *tl_view_tabs_new (TlDocument *document, guint kinds, const char *name,
-                             const char *title);
-
-/* Adds a widget after the tabs. */
-void tl_view_tabs_set_end_widget (TlViewTabs *self, GtkWidget *widget);
+/* Call it once. @kinds is a bit mask of the kinds of view that the pane holds. @document must
+ * outlive the pane, and remembers the user's choice under the static @state_key. */
+void tl_view_tabs_fill (TlViewTabs *self, TlDocument *document, guint kinds, const char *state_key);
 
 /* Brings a view into sight. Returns: (nullable): NULL if it is not in this pane. */
 TlView *tl_view_tabs_show (TlViewTabs *self, const char *id);

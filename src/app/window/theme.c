@@ -6,39 +6,9 @@
 #define DESKTOP_SCHEMA "org.gnome.desktop.interface"
 #define SCHEME_KEY "color-scheme"
 #define DARK_SUFFIX "-dark"
+#define DESKTOP_KEY "tl-desktop-settings"
 
-struct _TlTheme
-{
-  GObject parent_instance;
-
-  GSettings *settings;
-  GSettings *desktop; /* NULL on a desktop without that preference. */
-  gboolean has_overridden;
-};
-
-G_DEFINE_FINAL_TYPE (TlTheme, tl_theme, G_TYPE_OBJECT)
-
-static void
-tl_theme_finalize (GObject *object)
-{
-  TlTheme *self = TL_THEME (object);
-
-  g_object_unref (self->settings);
-  g_clear_object (&self->desktop);
-  G_OBJECT_CLASS (tl_theme_parent_class)->finalize (object);
-}
-
-static void
-tl_theme_class_init (TlThemeClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = tl_theme_finalize;
-}
-
-static void
-tl_theme_init (TlTheme *self)
-{
-}
-
+/* Returns: (nullable): NULL on a desktop without that preference. */
 static GSettings *
 open_desktop_settings (void)
 {
@@ -75,46 +45,42 @@ use_light_theme (GtkSettings *gtk)
 }
 
 static void
-apply_scheme (TlTheme *self)
+apply_scheme (GSettings *settings)
 {
+  static gboolean has_overridden; /* Of GTK's settings, which are the whole program's. */
+  GSettings *desktop = g_object_get_data (G_OBJECT (settings), DESKTOP_KEY);
   GtkSettings *gtk = gtk_settings_get_default ();
 
-  if (self->has_overridden)
+  if (has_overridden)
     {
       gtk_settings_reset_property (gtk, "gtk-theme-name");
       gtk_settings_reset_property (gtk, "gtk-application-prefer-dark-theme");
     }
 
-  self->has_overridden = TRUE;
-  if (scheme_is (self->settings, "light"))
+  has_overridden = TRUE;
+  if (scheme_is (settings, "light"))
     use_light_theme (gtk);
-  else if (scheme_is (self->settings, "dark") || scheme_is (self->desktop, "prefer-dark"))
+  else if (scheme_is (settings, "dark") || scheme_is (desktop, "prefer-dark"))
     g_object_set (gtk, "gtk-application-prefer-dark-theme", TRUE, NULL);
   else
-    self->has_overridden = FALSE;
+    has_overridden = FALSE;
 }
 
-static void
-watch_scheme (TlTheme *self, GSettings *settings)
+void
+tl_theme_install (GSettings *settings)
 {
-  if (settings != NULL)
-    tl_connect_swapped (settings, "changed::" SCHEME_KEY, apply_scheme, self);
-}
-
-TlTheme *
-tl_theme_new (GSettings *settings)
-{
-  TlTheme *self = g_object_new (TL_TYPE_THEME, NULL);
+  GSettings *desktop = open_desktop_settings ();
   g_autoptr (GtkCssProvider) style = gtk_css_provider_new ();
 
   gtk_css_provider_load_from_resource (style, TL_RESOURCE_PATH "/ui/style.css");
   gtk_style_context_add_provider_for_screen (gdk_screen_get_default (), GTK_STYLE_PROVIDER (style),
                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
 
-  self->settings = g_object_ref (settings);
-  self->desktop = open_desktop_settings ();
-  watch_scheme (self, self->settings);
-  watch_scheme (self, self->desktop);
-  apply_scheme (self);
-  return self;
+  if (desktop != NULL)
+    {
+      g_object_set_data_full (G_OBJECT (settings), DESKTOP_KEY, desktop, g_object_unref);
+      tl_connect_swapped (desktop, "changed::" SCHEME_KEY, apply_scheme, settings);
+    }
+  g_signal_connect (settings, "changed::" SCHEME_KEY, G_CALLBACK (apply_scheme), NULL);
+  apply_scheme (settings);
 }

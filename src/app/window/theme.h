@@ -3,7 +3,4 @@
 
 #include <gio/gio.h>
 
-#define TL_TYPE_THEME (tl_theme_get_type ())
-G_DECLARE_FINAL_TYPE (TlTheme, tl_theme, TL, THEME, GObject)
-
-TlTheme *tl_theme_new (GSettings *settings);
+void tl_theme_install (GSettings *settings);

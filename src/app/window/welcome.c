@@ -4,37 +4,24 @@
 #include "widgets/layout.h"
 #include "widgets/widgets.h"
 
-#include <glib/gi18n.h>
-
-#define SPACING 12
-
 static GtkWidget *
 create_recent_row (const TlSource *source)
 {
   g_autofree char *title = tl_source_dup_title (source);
   g_autofree char *location = tl_source_dup_location (source);
-  GtkWidget *row = gtk_list_box_row_new ();
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, SPACING);
-  GtkWidget *name = tl_label_new (title, NULL);
-  GtkWidget *path = tl_label_new (location, "dim-label");
-  GtkWidget *forget =
-      tl_icon_button_new ("window-close-symbolic", _ ("Remove from the List"), NULL);
+  GtkLabel *name, *path;
+  GtkWidget *forget;
+  GtkWidget *row = tl_layout_load (TL_LAYOUT ("recent-row"), "name", &name, "path", &path, "forget",
+                                   &forget, NULL);
 
-  g_object_set (name, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 32, NULL);
-  g_object_set (path, "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 1, "xalign", 1.0,
-                NULL);
-  gtk_box_pack_start (GTK_BOX (box), name, FALSE, FALSE, 0);
-  gtk_box_pack_start (GTK_BOX (box), path, TRUE, TRUE, 0);
-  gtk_box_pack_start (GTK_BOX (box), forget, FALSE, FALSE, 0);
-  gtk_container_add (GTK_CONTAINER (row), box);
-
-  gtk_actionable_set_action_target_value (GTK_ACTIONABLE (forget), tl_source_to_variant (source));
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (forget), "win.forget-source");
-  gtk_actionable_set_action_target_value (GTK_ACTIONABLE (row), tl_source_to_variant (source));
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (row), "win.open-source");
+  gtk_label_set_text (name, title);
+  gtk_label_set_text (path, location);
+  g_object_set (forget, "action-target", tl_source_to_variant (source), "action-name",
+                "win.forget-source", NULL);
+  g_object_set (row, "action-target", tl_source_to_variant (source), "action-name",
+                "win.open-source", NULL);
   tl_widget_set_accessible_name (row, title);
   gtk_widget_set_tooltip_text (row, location);
-  gtk_widget_show_all (row);
   return row;
 }
 

@@ -11,8 +11,8 @@
 #include "app/window/drop.h"
 #include "app/window/follow.h"
 #include "app/window/recording.h"
-#include "app/window/search.h"
 #include "app/window/welcome.h"
+#include "views/events/search-box.h"
 #include "widgets/layout.h"
 #include "widgets/notice.h"
 #include "widgets/widgets.h"
@@ -30,11 +30,12 @@ struct _TlWindow
   GtkWidget *sidebar;
   GtkWidget *bars;
   GtkStack *stack;
-
-  GSettings *settings;
-  GtkWidget *welcome;
+  TlSearchBox *search_box;
   TlNotice *message_bar;
   TlDeck *deck;
+
+  GSettings *settings;
+  GtkWidget *welcome;   /* NULL until it is needed. */
   TlDocument *document; /* The last that was announced. */
   GtkGesture *side_buttons;
 };
@@ -42,17 +43,6 @@ struct _TlWindow
 static guint document_changed_signal;
 
 G_DEFINE_FINAL_TYPE (TlWindow, tl_window, GTK_TYPE_APPLICATION_WINDOW)
-
-/* Each adds its own widgets and actions. */
-static void
-attach_parts (TlWindow *self)
-{
-  tl_window_add_to_sidebar (self, tl_trace_list_new (self->deck));
-  tl_search_attach (self);
-  tl_recording_attach (self);
-  tl_follow_attach (self);
-  tl_drop_attach (self);
-}
 
 static void
 open_chosen (GtkWindow *window, const char *const *paths)
@@ -98,15 +88,9 @@ forget_source (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
-show_next_trace (GSimpleAction *action, GVariant *parameter, gpointer self)
+step_trace (GSimpleAction *action, GVariant *direction, gpointer self)
 {
-  tl_deck_step (TL_WINDOW (self)->deck, 1);
-}
-
-static void
-show_previous_trace (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  tl_deck_step (TL_WINDOW (self)->deck, -1);
+  tl_deck_step (TL_WINDOW (self)->deck, g_variant_get_int32 (direction));
 }
 
 static void
@@ -167,8 +151,7 @@ static const GActionEntry actions[] = {
   { "open-sample", open_sample },
   { "open-source", open_source, "a(ayx)" },
   { "forget-source", forget_source, "a(ayx)" },
-  { "next-trace", show_next_trace },
-  { "previous-trace", show_previous_trace },
+  { "step-trace", step_trace, "i" },
   { "side-by-side", NULL, NULL, "false", set_side_by_side },
   { "next-pane", focus_next_pane },
   { "menu", show_menu },
@@ -192,7 +175,7 @@ should_take_focus (TlWindow *self)
 {
   GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
 
-  /* This holds already while the focus is on its way there, when it must not be diverted. */
+  /* The focus is in the page, or is just moving into it and must not be diverted. */
   if (gtk_container_get_focus_child (GTK_CONTAINER (self->deck)) ==
       GTK_WIDGET (tl_window_get_page (self)))
     return FALSE;
@@ -206,9 +189,15 @@ on_deck_changed (TlWindow *self)
   TlTracePage *page = tl_window_get_page (self);
   TlDocument *document = page ? tl_trace_page_get_document (page) : NULL;
 
+  if (page == NULL && self->welcome == NULL)
+    {
+      self->welcome = tl_welcome_new (self->settings);
+      gtk_container_add (GTK_CONTAINER (self->stack), self->welcome);
+    }
   gtk_stack_set_visible_child (self->stack, page ? GTK_WIDGET (self->deck) : self->welcome);
   update_title (self, page ? tl_trace_page_get_source (page) : NULL);
-  tl_trace_page_lend_actions (page, GTK_WIDGET (self));
+  tl_widget_borrow_actions (GTK_WIDGET (self), "trace", page);
+  tl_workspace_lend_actions (get_workspace (self), GTK_WIDGET (self));
   tl_action_set_enabled (self, "side-by-side", tl_deck_get_n_pages (self->deck) > 1);
 
   if (!g_set_object (&self->document, document))
@@ -216,6 +205,7 @@ on_deck_changed (TlWindow *self)
 
   if (document != NULL && should_take_focus (self))
     gtk_widget_grab_focus (GTK_WIDGET (page));
+  tl_search_box_set_document (self->search_box, document);
   g_signal_emit (self, document_changed_signal, 0);
 }
 
@@ -254,6 +244,14 @@ on_side_button (TlWindow *self)
   gtk_gesture_set_state (self->side_buttons, GTK_EVENT_SEQUENCE_DENIED);
 }
 
+/* A window that is launched with a trace has it by now, and so never makes a welcome page. */
+static void
+tl_window_show (GtkWidget *widget)
+{
+  on_deck_changed (TL_WINDOW (widget));
+  GTK_WIDGET_CLASS (tl_window_parent_class)->show (widget);
+}
+
 static void
 tl_window_dispose (GObject *object)
 {
@@ -271,7 +269,11 @@ tl_window_class_init (TlWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tl_window_dispose;
   widget_class->key_press_event = tl_window_key_press_event;
+  widget_class->show = tl_window_show;
 
+  g_type_ensure (TL_TYPE_SEARCH_BOX);
+  g_type_ensure (TL_TYPE_NOTICE);
+  g_type_ensure (TL_TYPE_DECK);
   gtk_widget_class_set_template_from_resource (widget_class, TL_LAYOUT ("window"));
   gtk_widget_class_bind_template_child (widget_class, TlWindow, header_bar);
   gtk_widget_class_bind_template_child (widget_class, TlWindow, open_button);
@@ -279,6 +281,10 @@ tl_window_class_init (TlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TlWindow, sidebar);
   gtk_widget_class_bind_template_child (widget_class, TlWindow, bars);
   gtk_widget_class_bind_template_child (widget_class, TlWindow, stack);
+  gtk_widget_class_bind_template_child (widget_class, TlWindow, search_box);
+  gtk_widget_class_bind_template_child (widget_class, TlWindow, message_bar);
+  gtk_widget_class_bind_template_child (widget_class, TlWindow, deck);
+  gtk_widget_class_bind_template_callback (widget_class, on_deck_changed);
 
   document_changed_signal = g_signal_new ("document-changed", TL_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0,
                                           NULL, NULL, NULL, G_TYPE_NONE, 0);
@@ -287,16 +293,9 @@ tl_window_class_init (TlWindowClass *klass)
 static void
 tl_window_init (TlWindow *self)
 {
-  GtkWidget *widget = GTK_WIDGET (self);
-
-  gtk_widget_init_template (widget);
+  gtk_widget_init_template (GTK_WIDGET (self));
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
-
-  self->message_bar = tl_notice_new ();
-  tl_window_add_bar (self, GTK_WIDGET (self->message_bar));
-  self->deck = tl_deck_new ();
-  gtk_container_add (GTK_CONTAINER (self->stack), GTK_WIDGET (self->deck));
-  tl_connect_swapped (self->deck, "changed", on_deck_changed, self);
+  tl_widget_borrow_actions (GTK_WIDGET (self), "search", self->search_box);
 
   self->side_buttons = g_object_new (GTK_TYPE_GESTURE_MULTI_PRESS, "widget", self, "button", 0,
                                      "propagation-phase", GTK_PHASE_CAPTURE, NULL);
@@ -323,14 +322,14 @@ tl_window_new (TlApplication *application)
   TlWindow *self = g_object_new (TL_TYPE_WINDOW, "application", application, NULL);
 
   self->settings = tl_application_get_settings (application);
-  self->welcome = tl_welcome_new (self->settings);
-  gtk_container_add (GTK_CONTAINER (self->stack), self->welcome);
   g_settings_bind (self->settings, "show-sidebar", self->sidebar, "visible", G_SETTINGS_BIND_GET);
 
   add_menus (self);
-  attach_parts (self);
+  tl_window_add_to_sidebar (self, tl_trace_list_new (self->deck));
+  tl_recording_attach (self);
+  tl_follow_attach (self);
+  tl_drop_attach (self);
   tl_window_size_keep (GTK_WINDOW (self), self->settings);
-  on_deck_changed (self);
   return self;
 }
 

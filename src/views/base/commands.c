@@ -119,11 +119,10 @@ create_button (const TlCommand *command)
   return button;
 }
 
-GtkWidget *
-tl_commands_create_buttons (const TlViewInfo *info)
+void
+tl_commands_add_buttons (const TlViewInfo *info, GtkWidget *box)
 {
   g_autoptr (GPtrArray) commands = tl_commands_list (info);
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
   gboolean needs_separator = FALSE;
   gboolean is_first = TRUE;
 
@@ -145,7 +144,7 @@ tl_commands_create_buttons (const TlViewInfo *info)
       gtk_container_add (GTK_CONTAINER (box), create_button (command));
       needs_separator = is_first = FALSE;
     }
-  return box;
+  gtk_widget_show_all (box);
 }
 
 GMenuModel *

@@ -9,7 +9,7 @@ GPtrArray *tl_commands_list (const TlViewInfo *info);
 GActionGroup *tl_commands_create_actions (GPtrArray *commands, TlView *view);
 
 /* Both use the actions under the prefix "view". The menu has every command. */
-GtkWidget *tl_commands_create_buttons (const TlViewInfo *info);
+void tl_commands_add_buttons (const TlViewInfo *info, GtkWidget *box);
 GMenuModel *tl_commands_create_menu (GPtrArray *commands);
 
 /* Returns: (nullable) */

@@ -47,7 +47,7 @@ tl_empty_page_init (TlEmptyPage *self)
 }
 
 GtkWidget *
-tl_empty_page_new (const char *events)
+tl_empty_page_new (const char *events, const char *waiting_reason)
 {
   TlEmptyPage *self = g_object_new (TL_TYPE_EMPTY_PAGE, NULL);
 
@@ -58,6 +58,7 @@ tl_empty_page_new (const char *events)
       g_object_bind_property (self->command_row, "visible", self->record, "visible",
                               G_BINDING_SYNC_CREATE);
     }
+  tl_empty_page_set_waiting (self, waiting_reason);
   return GTK_WIDGET (self);
 }
 

@@ -1,13 +1,12 @@
 #include "views/base/query-progress.h"
 
-#include "widgets/widgets.h"
+#include "widgets/layout.h"
 
 #include <glib/gi18n.h>
 
 #define POLL_MILLISECONDS 100
 /* A quick query shows no bar, which would only flash. */
 #define POLLS_BEFORE_SHOWING 4
-#define BAR_SPACING 6
 
 typedef struct
 {
@@ -35,14 +34,12 @@ on_cancel (Watch *self)
 static void
 show_bar (Watch *self)
 {
-  GtkWidget *cancel = tl_icon_button_new ("process-stop-symbolic", _ ("Cancel"), NULL);
+  GtkWidget *cancel, *label;
 
-  self->bar = g_object_ref_sink (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, BAR_SPACING));
-  self->progress = g_object_new (GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER, NULL);
-  /* Cancel comes first, since a narrow toolbar is cut at its end. */
-  gtk_container_add (GTK_CONTAINER (self->bar), cancel);
-  gtk_container_add (GTK_CONTAINER (self->bar), gtk_label_new (self->label));
-  gtk_container_add (GTK_CONTAINER (self->bar), GTK_WIDGET (self->progress));
+  self->bar =
+      g_object_ref_sink (tl_layout_load (TL_LAYOUT ("query-progress"), "cancel", &cancel, "label",
+                                         &label, "progress", &self->progress, NULL));
+  gtk_label_set_text (GTK_LABEL (label), self->label);
   g_signal_connect_swapped (cancel, "clicked", G_CALLBACK (on_cancel), self);
   tl_view_add_tool (self->view, self->bar, self->label, GTK_PACK_END);
 }

@@ -20,16 +20,18 @@ typedef struct
 
   GtkWidget *toolbar;
   GtkWidget *leading_tools;
+  GtkWidget *buttons;
   GtkWidget *trailing_tools;
+  GtkWidget *menu_button;
   GtkWidget *spinner;
   GtkWidget *stack;
   GtkWidget *content;
-  GtkWidget *empty_page;
+  GtkWidget *empty_page; /* NULL until it is needed. */
 
   TlChanges changes;
   guint refresh_source;
   guint n_busy;
-  gboolean awaits_focus; /* It was given the focus before it had anything to put it on. */
+  gboolean awaits_focus; /* It was asked to take the focus while nothing in it could. */
 } TlViewPrivate;
 
 enum
@@ -68,7 +70,7 @@ refresh_now (TlView *self)
   g_clear_handle_id (&priv->refresh_source, g_source_remove);
   priv->changes = 0;
 
-  if (changes & TL_CHANGE_MODEL)
+  if (changes & TL_CHANGE_MODEL && priv->empty_page != NULL)
     tl_empty_page_set_waiting (TL_EMPTY_PAGE (priv->empty_page), explain_waiting (priv->document));
   if (changes != 0 && TL_VIEW_GET_CLASS (self)->refresh != NULL)
     TL_VIEW_GET_CLASS (self)->refresh (self, changes);
@@ -121,32 +123,17 @@ watch_document (TlView *self, TlDocument *document)
   watch (self, axis, "style-changed", TL_CHANGE_TIME_STYLE);
 }
 
-static GtkWidget *
-create_menu_button (TlViewPrivate *priv)
+static void
+show_commands (TlViewPrivate *priv)
 {
   g_autoptr (GMenuModel) menu = tl_commands_create_menu (priv->commands);
   g_autofree char *name = g_strdup_printf (_ ("%s Commands"), _ (priv->info->title));
 
-  return tl_menu_button_new ("view-more-symbolic", name, menu);
-}
-
-/* In a narrow window the tools slide under the menu button, whose menu has every command. */
-static void
-build_toolbar (TlViewPrivate *priv)
-{
-  GtkWidget *buttons = tl_commands_create_buttons (priv->info);
-  GtkWidget *tools;
-
-  priv->toolbar = tl_layout_load (TL_LAYOUT ("view-toolbar"), "tools", &tools, "leading_tools",
-                                  &priv->leading_tools, "trailing_tools", &priv->trailing_tools,
-                                  "spinner", &priv->spinner, NULL);
-  gtk_container_add_with_properties (GTK_CONTAINER (tools), buttons, "position", 1, NULL);
-  if (priv->commands->len > 0)
-    gtk_container_add (GTK_CONTAINER (priv->toolbar), create_menu_button (priv));
-
-  gtk_widget_show_all (priv->toolbar);
-  gtk_widget_set_no_show_all (priv->toolbar, TRUE);
-  gtk_widget_set_visible (priv->toolbar, priv->commands->len > 0);
+  tl_commands_add_buttons (priv->info, priv->buttons);
+  tl_menu_button_set_menu (priv->menu_button, menu, GTK_ALIGN_END);
+  tl_widget_describe (priv->menu_button, name);
+  gtk_widget_show (priv->menu_button);
+  gtk_widget_show (priv->toolbar);
 }
 
 static void
@@ -158,21 +145,12 @@ tl_view_constructed (GObject *object)
   G_OBJECT_CLASS (tl_view_parent_class)->constructed (object);
 
   tl_widget_set_accessible_name (GTK_WIDGET (self), _ (priv->info->title));
-  atk_object_set_role (gtk_widget_get_accessible (GTK_WIDGET (self)), ATK_ROLE_PANEL);
-
   priv->commands = tl_commands_list (priv->info);
   priv->actions = tl_commands_create_actions (priv->commands, self);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "view", priv->actions);
-
-  build_toolbar (priv);
-  priv->empty_page = tl_empty_page_new (priv->info->events);
-  priv->stack = g_object_new (GTK_TYPE_STACK, "visible", TRUE, "homogeneous", FALSE, NULL);
-  gtk_container_add (GTK_CONTAINER (priv->stack), priv->empty_page);
-  gtk_box_pack_start (GTK_BOX (self), priv->toolbar, FALSE, FALSE, 0);
-  gtk_box_pack_start (GTK_BOX (self), priv->stack, TRUE, TRUE, 0);
-
+  if (priv->commands->len > 0)
+    show_commands (priv);
   watch_document (self, priv->document);
-  gtk_widget_show (GTK_WIDGET (self));
 }
 
 static void
@@ -273,13 +251,22 @@ tl_view_class_init (TlViewClass *klass)
   g_object_class_install_property (
       object_class, PROP_DOCUMENT,
       g_param_spec_object ("document", NULL, NULL, TL_TYPE_DOCUMENT, flags));
+
+  gtk_widget_class_set_template_from_resource (widget_class, TL_LAYOUT ("view"));
+  gtk_widget_class_bind_template_child_private (widget_class, TlView, toolbar);
+  gtk_widget_class_bind_template_child_private (widget_class, TlView, leading_tools);
+  gtk_widget_class_bind_template_child_private (widget_class, TlView, buttons);
+  gtk_widget_class_bind_template_child_private (widget_class, TlView, spinner);
+  gtk_widget_class_bind_template_child_private (widget_class, TlView, trailing_tools);
+  gtk_widget_class_bind_template_child_private (widget_class, TlView, menu_button);
+  gtk_widget_class_bind_template_child_private (widget_class, TlView, stack);
 }
 
 static void
 tl_view_init (TlView *self)
 {
   get_private (self)->changes = TL_CHANGE_ALL;
-  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+  gtk_widget_init_template (GTK_WIDGET (self));
 }
 
 TlView *
@@ -392,6 +379,11 @@ tl_view_show_empty (TlView *self, const char *title, const char *explanation, co
 {
   TlViewPrivate *priv = get_private (self);
 
+  if (priv->empty_page == NULL)
+    {
+      priv->empty_page = tl_empty_page_new (priv->info->events, explain_waiting (priv->document));
+      gtk_container_add (GTK_CONTAINER (priv->stack), priv->empty_page);
+    }
   priv->awaits_focus |= tl_widget_contains_focus (priv->stack);
   tl_empty_page_set (TL_EMPTY_PAGE (priv->empty_page), title, explanation, command);
   gtk_stack_set_visible_child (GTK_STACK (priv->stack), priv->empty_page);

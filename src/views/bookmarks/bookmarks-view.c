@@ -1,5 +1,6 @@
 /* The list of a document's bookmarks, where their notes are edited. */
 #include "views/base/view.h"
+#include "widgets/layout.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -21,7 +22,6 @@ enum
   COLUMN_TIME,
   COLUMN_DURATION,
   COLUMN_NOTE,
-  N_COLUMNS,
 };
 
 G_DEFINE_FINAL_TYPE (TlBookmarksView, tl_bookmarks_view, TL_TYPE_VIEW)
@@ -141,37 +141,18 @@ tl_bookmarks_view_refresh (TlView *view, TlChanges changes)
   tl_view_show_content (view);
 }
 
-static GtkCellRenderer *
-add_column (TlBookmarksView *self, const char *title, int column)
-{
-  GtkCellRenderer *cell = gtk_cell_renderer_text_new ();
-
-  gtk_tree_view_insert_column_with_attributes (self->list, -1, title, cell, "text", column, NULL);
-  return cell;
-}
-
 static void
 tl_bookmarks_view_constructed (GObject *object)
 {
   TlBookmarksView *self = TL_BOOKMARKS_VIEW (object);
-  g_autoptr (GtkListStore) store =
-      gtk_list_store_new (N_COLUMNS, G_TYPE_STRING, G_TYPE_STRING, G_TYPE_STRING);
-  GtkWidget *scrolled = gtk_scrolled_window_new (NULL, NULL);
+  GtkWidget *content = tl_layout_load (TL_LAYOUT ("bookmarks"), "store", &self->store, "list",
+                                       &self->list, "note_cell", &self->note_cell, NULL);
 
   G_OBJECT_CLASS (tl_bookmarks_view_parent_class)->constructed (object);
 
-  self->store = store;
-  self->list = g_object_new (GTK_TYPE_TREE_VIEW, "model", store, "enable-search", FALSE,
-                             "activate-on-single-click", TRUE, NULL);
-  tl_widget_set_accessible_name (GTK_WIDGET (self->list), _ ("List of Bookmarks"));
-  add_column (self, _ ("Time"), COLUMN_TIME);
-  g_object_set (add_column (self, _ ("Duration"), COLUMN_DURATION), "xalign", 1.0, NULL);
-  self->note_cell = add_column (self, _ ("Note"), COLUMN_NOTE);
-
   tl_connect_swapped (self->list, "row-activated", go_to_bookmark, self);
   tl_connect_swapped (self->note_cell, "edited", on_note_edited, self);
-  gtk_container_add (GTK_CONTAINER (scrolled), GTK_WIDGET (self->list));
-  tl_view_set_content (TL_VIEW (self), scrolled);
+  tl_view_set_content (TL_VIEW (self), content);
 }
 
 static void

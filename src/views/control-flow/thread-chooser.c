@@ -4,13 +4,12 @@
 #include "views/base/dialog.h"
 #include "views/control-flow/thread-rows.h"
 #include "widgets/layout.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
 #define DIALOG_WIDTH 560
 #define DIALOG_HEIGHT 520
-#define NUMBER_WIDTH 84
-#define CHECK_WIDTH 56
 
 typedef enum
 {
@@ -20,6 +19,7 @@ typedef enum
   COLUMN_TID,
   COLUMN_PID,
   COLUMN_CPU_TIME,
+  N_COLUMNS,
 } Column;
 
 /* The list holds only thread ids, and its cells are made as they are drawn. */
@@ -80,23 +80,15 @@ fill_cell (GtkTreeViewColumn *view_column, GtkCellRenderer *cell, GtkTreeModel *
 }
 
 static void
-add_column (Chooser *self, Column column, const char *title)
+connect_column (Chooser *self, Column column)
 {
-  GtkCellRenderer *cell =
-      column == COLUMN_SHOWN ? gtk_cell_renderer_toggle_new () : gtk_cell_renderer_text_new ();
-  GtkTreeViewColumn *view_column = gtk_tree_view_column_new_with_attributes (title, cell, NULL);
+  GtkTreeViewColumn *view_column = gtk_tree_view_get_column (self->list, column);
+  g_autoptr (GList) cells = gtk_cell_layout_get_cells (GTK_CELL_LAYOUT (view_column));
 
-  g_object_set_data (G_OBJECT (cell), "tl-column", GINT_TO_POINTER (column));
-  gtk_tree_view_column_set_cell_data_func (view_column, cell, fill_cell, self, NULL);
-  g_object_set (view_column, "sizing", GTK_TREE_VIEW_COLUMN_FIXED, "expand",
-                column == COLUMN_NAME || column == COLUMN_HOST, "fixed-width",
-                column == COLUMN_SHOWN ? CHECK_WIDTH : NUMBER_WIDTH, NULL);
-  if (column > COLUMN_HOST)
-    {
-      gtk_cell_renderer_set_alignment (cell, 1, 0.5f);
-      gtk_tree_view_column_set_alignment (view_column, 1);
-    }
-  gtk_tree_view_append_column (self->list, view_column);
+  g_object_set_data (cells->data, "tl-column", GINT_TO_POINTER (column));
+  gtk_tree_view_column_set_cell_data_func (view_column, cells->data, fill_cell, self, NULL);
+  gtk_tree_view_column_set_visible (view_column,
+                                    column != COLUMN_HOST || self->catalog->has_several_hosts);
 }
 
 static void
@@ -131,57 +123,34 @@ on_row_activated (Chooser *self, GtkTreePath *path)
   gtk_widget_queue_draw (GTK_WIDGET (self->list));
 }
 
-/* Checks the listed threads that have run for at least @least_cpu_ns, and unchecks the others. */
+/* Of the listed threads, checks "all", "none", or the "active" ones. */
 static void
-check_listed (Chooser *self, TlTime least_cpu_ns)
+check_listed (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
+  Chooser *self = data;
+  const char *which = g_variant_get_string (parameter, NULL);
+
   for (guint i = 0; i < self->listed->len; i++)
     {
       TlThreadId id = g_array_index (self->listed, TlThreadId, i);
 
-      self->unchosen[id] = self->catalog->threads[id].cpu_ns < least_cpu_ns;
+      self->unchosen[id] = g_str_equal (which, "active") ? self->catalog->threads[id].cpu_ns == 0
+                                                         : g_str_equal (which, "none");
     }
   gtk_widget_queue_draw (GTK_WIDGET (self->list));
-}
-
-static void
-check_all (Chooser *self)
-{
-  check_listed (self, 0);
-}
-
-static void
-check_none (Chooser *self)
-{
-  check_listed (self, TL_TIME_MAX);
-}
-
-static void
-check_active (Chooser *self)
-{
-  check_listed (self, 1);
 }
 
 static GtkWidget *
 create_content (Chooser *self)
 {
-  GtkWidget *all, *none, *active;
-  GtkWidget *content =
-      tl_layout_load (TL_LAYOUT ("thread-chooser"), "search", &self->search, "list", &self->list,
-                      "all", &all, "none", &none, "active", &active, NULL);
+  GtkWidget *content = tl_layout_load (TL_LAYOUT ("thread-chooser"), "search", &self->search,
+                                       "list", &self->list, NULL);
 
-  add_column (self, COLUMN_SHOWN, _ ("Show"));
-  add_column (self, COLUMN_NAME, _ ("Thread"));
-  if (self->catalog->has_several_hosts)
-    add_column (self, COLUMN_HOST, _ ("Host"));
-  add_column (self, COLUMN_TID, _ ("TID"));
-  add_column (self, COLUMN_PID, _ ("PID"));
-  add_column (self, COLUMN_CPU_TIME, _ ("CPU Time"));
-
+  for (Column column = 0; column < N_COLUMNS; column++)
+    connect_column (self, column);
+  tl_widget_add_actions (content, "chooser", &(GActionEntry){ "check", check_listed, "s" }, 1,
+                         self);
   g_signal_connect_swapped (self->search, "changed", G_CALLBACK (list_threads), self);
-  g_signal_connect_swapped (all, "clicked", G_CALLBACK (check_all), self);
-  g_signal_connect_swapped (none, "clicked", G_CALLBACK (check_none), self);
-  g_signal_connect_swapped (active, "clicked", G_CALLBACK (check_active), self);
   g_signal_connect_swapped (self->list, "row-activated", G_CALLBACK (on_row_activated), self);
   return content;
 }

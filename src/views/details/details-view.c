@@ -161,8 +161,9 @@ tl_details_view_refresh (TlView *view, TlChanges changes)
 }
 
 static void
-copy_all (TlDetailsView *self)
+copy_all (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
+  TlDetailsView *self = data;
   const TlDetails *details = get_details (self);
   g_autoptr (GString) text = g_string_new (details->title);
 
@@ -193,15 +194,11 @@ tl_details_view_constructed (GObject *object)
   GtkWidget *box;
   GtkWidget *scrolled = tl_layout_load (TL_LAYOUT ("details"), "box", &box, "title", &self->title,
                                         "sentence", &self->sentence, "grid", &self->grid, NULL);
-  g_autoptr (GSimpleAction) action = g_simple_action_new ("copy", NULL);
-  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
 
   G_OBJECT_CLASS (tl_details_view_parent_class)->constructed (object);
 
-  tl_connect_swapped (action, "activate", copy_all, self);
-  g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (action));
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "details", G_ACTION_GROUP (actions));
-
+  tl_widget_add_actions (GTK_WIDGET (self), "details", &(GActionEntry){ "copy", copy_all }, 1,
+                         self);
   g_signal_connect (self->sentence, "activate-link", G_CALLBACK (follow_link), self);
   gtk_container_set_focus_vadjustment (
       GTK_CONTAINER (box), gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (scrolled)));

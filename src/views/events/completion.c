@@ -2,9 +2,8 @@
  * at the cursor, in a popover that leaves the focus in the entry. */
 #include "views/events/completion.h"
 
+#include "widgets/layout.h"
 #include "widgets/widgets.h"
-
-#include <glib/gi18n.h>
 
 #define COMPLETER_KEY "tl-completer"
 #define MAX_OFFERS 14
@@ -142,10 +141,8 @@ tl_entry_complete_filters (GtkEntry *entry, TlVocabularyFunc get_vocabulary, gpo
   Completer *self = g_new (Completer, 1);
 
   *self = (Completer){ .entry = entry, .get_vocabulary = get_vocabulary, .data = data };
-  self->list = g_object_new (GTK_TYPE_LIST_BOX, "visible", TRUE, "margin", MARGIN, NULL);
-  self->popover = g_object_new (GTK_TYPE_POPOVER, "relative-to", entry, "modal", FALSE, "position",
-                                GTK_POS_BOTTOM, "child", self->list, NULL);
-  tl_widget_set_accessible_name (GTK_WIDGET (self->list), _ ("Completions"));
+  self->popover = tl_layout_load (TL_LAYOUT ("completions"), "list", &self->list, NULL);
+  gtk_popover_set_relative_to (GTK_POPOVER (self->popover), GTK_WIDGET (entry));
   g_object_set_data_full (G_OBJECT (entry), COMPLETER_KEY, self, g_free);
 
   g_signal_connect_swapped (self->list, "row-activated", G_CALLBACK (accept_offer), self);

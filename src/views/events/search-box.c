@@ -4,14 +4,10 @@
 #include "views/events/completion.h"
 #include "views/events/cursor.h"
 #include "views/events/search.h"
+#include "widgets/layout.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
-
-#define MIN_WIDTH_CHARACTERS 18
-#define WIDTH_CHARACTERS 44
-#define NOTICE_CHARACTERS 56
-#define NOTICE_MARGIN 8
 
 struct _TlSearchBox
 {
@@ -95,8 +91,7 @@ show_search (TlSearchBox *self)
   tl_action_set_enabled (self->actions, "focus", search != NULL);
   tl_action_set_enabled (self->actions, "clear",
                          search && *tl_document_get_filter (self->document));
-  tl_action_set_enabled (self->actions, "next", has_matches);
-  tl_action_set_enabled (self->actions, "previous", has_matches);
+  tl_action_set_enabled (self->actions, "step", has_matches);
   tl_action_set_enabled (self->actions, "stop", is_running);
   gtk_widget_set_visible (self->stop_button, is_running);
 
@@ -210,15 +205,9 @@ activate_focus (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
-activate_next (GSimpleAction *action, GVariant *parameter, gpointer self)
+activate_step (GSimpleAction *action, GVariant *direction, gpointer self)
 {
-  step (self, TL_FORWARD);
-}
-
-static void
-activate_previous (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  step (self, TL_BACKWARD);
+  step (self, g_variant_get_int32 (direction) > 0 ? TL_FORWARD : TL_BACKWARD);
 }
 
 static void
@@ -232,11 +221,6 @@ activate_clear (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   tl_document_set_filter (TL_SEARCH_BOX (self)->document, "");
 }
-
-static const GActionEntry action_entries[] = {
-  { "focus", activate_focus }, { "next", activate_next },   { "previous", activate_previous },
-  { "stop", activate_stop },   { "clear", activate_clear },
-};
 
 /* The widget */
 
@@ -275,90 +259,46 @@ tl_search_box_set_document (TlSearchBox *self, TlDocument *document)
 static void
 tl_search_box_destroy (GtkWidget *widget)
 {
-  TlSearchBox *self = TL_SEARCH_BOX (widget);
-
-  release_document (self);
-  g_clear_object (&self->actions);
+  release_document (TL_SEARCH_BOX (widget));
   GTK_WIDGET_CLASS (tl_search_box_parent_class)->destroy (widget);
 }
 
 static void
 tl_search_box_class_init (TlSearchBoxClass *klass)
 {
-  GTK_WIDGET_CLASS (klass)->destroy = tl_search_box_destroy;
-}
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-static void
-build_entry (TlSearchBox *self)
-{
-  self->entry = g_object_new (GTK_TYPE_SEARCH_ENTRY, "visible", TRUE, "width-chars",
-                              MIN_WIDTH_CHARACTERS, "max-width-chars", WIDTH_CHARACTERS,
-                              "placeholder-text", _ ("Search or filter"), NULL);
-  tl_widget_set_accessible_name (GTK_WIDGET (self->entry), _ ("Search"));
-  gtk_widget_set_tooltip_text (
-      GTK_WIDGET (self->entry),
-      _ ("Search (Ctrl+F). Type words or a filter, and press Enter:\n"
-         "    worker futex\n"
-         "    name == \"sched_switch\" && fields.next_comm ~ \"^worker-\"\n"
-         "    status == \"blocked\" && duration > 10ms"));
-  tl_entry_complete_filters (self->entry, get_vocabulary, self);
-  gtk_box_pack_start (GTK_BOX (self), GTK_WIDGET (self->entry), TRUE, TRUE, 0);
+  widget_class->destroy = tl_search_box_destroy;
 
-  tl_connect_swapped (self->entry, "activate", on_activate, self);
-  tl_connect_swapped (self->entry, "key-press-event", on_key_press, self);
-  tl_connect_swapped (self->entry, "notify::text", on_text_changed, self);
-  tl_connect_swapped (self->entry, "next-match", step_forward, self);
-  tl_connect_swapped (self->entry, "previous-match", step_backward, self);
-  tl_connect_swapped (self->entry, "stop-search", on_escape, self);
-  tl_connect_swapped (self->entry, "focus-out-event", on_focus_out, self);
-}
-
-static void
-build_notice (TlSearchBox *self)
-{
-  self->notice_label = g_object_new (GTK_TYPE_LABEL, "visible", TRUE, "wrap", TRUE, "wrap-mode",
-                                     PANGO_WRAP_WORD_CHAR, "max-width-chars", NOTICE_CHARACTERS,
-                                     "margin", NOTICE_MARGIN, NULL);
-  self->notice = g_object_new (GTK_TYPE_POPOVER, "relative-to", self->entry, "modal", FALSE,
-                               "position", GTK_POS_BOTTOM, "child", self->notice_label, NULL);
-  atk_object_set_role (gtk_widget_get_accessible (self->notice), ATK_ROLE_ALERT);
-}
-
-static GtkWidget *
-add_button (TlSearchBox *self, const char *icon, const char *name, const char *action)
-{
-  GtkWidget *button = tl_icon_button_new (icon, name, action);
-
-  gtk_button_set_relief (GTK_BUTTON (button), GTK_RELIEF_NORMAL);
-  gtk_container_add (GTK_CONTAINER (self), button);
-  gtk_widget_show_all (button);
-  return button;
+  gtk_widget_class_set_template_from_resource (widget_class, TL_LAYOUT ("search-box"));
+  gtk_widget_class_bind_template_child (widget_class, TlSearchBox, entry);
+  gtk_widget_class_bind_template_child (widget_class, TlSearchBox, stop_button);
+  gtk_widget_class_bind_template_child (widget_class, TlSearchBox, notice);
+  gtk_widget_class_bind_template_child (widget_class, TlSearchBox, notice_label);
+  gtk_widget_class_bind_template_callback (widget_class, on_activate);
+  gtk_widget_class_bind_template_callback (widget_class, on_text_changed);
+  gtk_widget_class_bind_template_callback (widget_class, step_forward);
+  gtk_widget_class_bind_template_callback (widget_class, step_backward);
+  gtk_widget_class_bind_template_callback (widget_class, on_escape);
+  gtk_widget_class_bind_template_callback (widget_class, on_focus_out);
 }
 
 static void
 tl_search_box_init (TlSearchBox *self)
 {
-  self->actions = tl_action_group_new (action_entries, G_N_ELEMENTS (action_entries), self);
+  static const GActionEntry entries[] = {
+    { "focus", activate_focus },
+    { "step", activate_step, "i" },
+    { "stop", activate_stop },
+    { "clear", activate_clear },
+  };
 
-  tl_widget_add_class (GTK_WIDGET (self), GTK_STYLE_CLASS_LINKED);
-  gtk_widget_set_no_show_all (GTK_WIDGET (self), TRUE);
-  build_entry (self);
-  build_notice (self);
-  self->stop_button =
-      add_button (self, "process-stop-symbolic", _ ("Stop searching"), "search.stop");
-  add_button (self, "go-up-symbolic", _ ("Previous match"), "search.previous");
-  add_button (self, "go-down-symbolic", _ ("Next match"), "search.next");
+  self->actions =
+      tl_widget_add_actions (GTK_WIDGET (self), "search", entries, G_N_ELEMENTS (entries), self);
+  gtk_widget_init_template (GTK_WIDGET (self));
+
+  /* In this order, so that the completions get a key first. */
+  tl_entry_complete_filters (self->entry, get_vocabulary, self);
+  tl_connect_swapped (self->entry, "key-press-event", on_key_press, self);
   show_search (self);
-}
-
-TlSearchBox *
-tl_search_box_new (void)
-{
-  return g_object_new (TL_TYPE_SEARCH_BOX, NULL);
-}
-
-GActionGroup *
-tl_search_box_get_actions (TlSearchBox *self)
-{
-  return G_ACTION_GROUP (self->actions);
 }

@@ -10,7 +10,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define HEIGHT 36
 #define REACH 5 /* Pixels from an edge or a mark that count as on it. */
 #define PAN_STEP 0.25
 #define ZOOM_STEP 1.5
@@ -316,10 +315,7 @@ tl_overview_query_tooltip (GtkWidget *widget, int x, int y, gboolean from_keyboa
 static void
 tl_overview_finalize (GObject *object)
 {
-  TlOverview *self = TL_OVERVIEW (object);
-
-  g_clear_pointer (&self->events, cairo_surface_destroy);
-  g_object_unref (self->document);
+  g_clear_pointer (&TL_OVERVIEW (object)->events, cairo_surface_destroy);
   G_OBJECT_CLASS (tl_overview_parent_class)->finalize (object);
 }
 
@@ -343,30 +339,21 @@ static void
 tl_overview_init (TlOverview *self)
 {
   static const char *const signals[] = { "size-allocate", "style-updated", "notify::scale-factor" };
-  GtkWidget *widget = GTK_WIDGET (self);
-  AtkObject *accessible = gtk_widget_get_accessible (widget);
 
-  g_object_set (self, "height-request", HEIGHT, "can-focus", TRUE, "has-tooltip", TRUE, NULL);
-  gtk_widget_add_events (widget, GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK |
-                                     GDK_POINTER_MOTION_MASK | GDK_SCROLL_MASK |
-                                     GDK_SMOOTH_SCROLL_MASK);
-  atk_object_set_name (accessible, _ ("Overview"));
-  atk_object_set_description (
-      accessible, _ ("Left and Right move the visible range. Up and Down zoom in and out."));
+  gtk_widget_add_events (GTK_WIDGET (self), GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK |
+                                                GDK_POINTER_MOTION_MASK | GDK_SCROLL_MASK |
+                                                GDK_SMOOTH_SCROLL_MASK);
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
     g_signal_connect (self, signals[i], G_CALLBACK (forget_events), NULL);
 }
 
-GtkWidget *
-tl_overview_new (TlDocument *document)
+void
+tl_overview_set_document (TlOverview *self, TlDocument *document)
 {
-  TlOverview *self = g_object_new (TL_TYPE_OVERVIEW, NULL);
-
-  self->document = g_object_ref (document);
+  self->document = document;
   self->axis = tl_document_get_axis (document);
   tl_connect_swapped (document, "grown", forget_events, self);
   tl_connect_swapped (document, "bookmarks-changed", gtk_widget_queue_draw, self);
   tl_connect_swapped (self->axis, "visible-changed", gtk_widget_queue_draw, self);
   tl_connect_swapped (self->axis, "selection-changed", gtk_widget_queue_draw, self);
-  return GTK_WIDGET (self);
 }

@@ -8,4 +8,5 @@
 #define TL_TYPE_OVERVIEW (tl_overview_get_type ())
 G_DECLARE_FINAL_TYPE (TlOverview, tl_overview, TL, OVERVIEW, GtkDrawingArea)
 
-GtkWidget *tl_overview_new (TlDocument *document);
+/* Call it once, before it is shown. @document must outlive it. */
+void tl_overview_set_document (TlOverview *self, TlDocument *document);

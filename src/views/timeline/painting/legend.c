@@ -1,124 +1,110 @@
 #include "views/timeline/painting/legend.h"
 
 #include "views/timeline/painting/render.h"
+#include "widgets/layout.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
+#define ENTRY_KEY "tl-entry"
 #define SWATCH_WIDTH 36
 #define SWATCH_HEIGHT 18
 #define SPACING 6
 #define SECTION_SPACING 18
 #define N_PICKED_SAMPLES 3
 
-/* @subject is a TlStateLook, a TlLegendMark or nothing. */
-typedef void (*SwatchFunc) (TlCanvas *canvas, const TlPalette *palette, gconstpointer subject);
+typedef enum
+{
+  SWATCH_STATE,
+  SWATCH_CROWD,
+  SWATCH_DIMMED,
+  SWATCH_LOSS,
+  SWATCH_UNCOVERED,
+  SWATCH_MARK,
+} SwatchKind;
 
-static const TlBox swatch_box = { 0, 0, SWATCH_WIDTH, SWATCH_HEIGHT };
+typedef struct
+{
+  const char *name; /* Marked with N_(). */
+  SwatchKind kind;
+  const TlStateLook *look; /* For the first three kinds. */
+  const TlLegendMark *mark;
+} Entry;
+
+static const Entry loss_entry = { N_ ("Events were lost"), SWATCH_LOSS };
+static const Entry uncovered_entry = { N_ ("Not covered by the recording"), SWATCH_UNCOVERED };
 
 static void
-draw_state (TlCanvas *canvas, const TlPalette *palette, gconstpointer subject)
+draw_swatch (TlCanvas *canvas, const TlPalette *palette, const Entry *entry, TlBox box)
 {
-  const TlStateLook *look = subject;
-  const double width = (double) SWATCH_WIDTH / N_PICKED_SAMPLES;
+  const TlStateLook *look = entry->look;
+  double sample_width = box.width / N_PICKED_SAMPLES;
 
-  if (!(look->flags & TL_LOOK_PICKED))
-    tl_render_bar (canvas, palette, look, tl_state_look_get_colour (look, palette), swatch_box);
-  else
+  if (entry->kind == SWATCH_MARK)
+    entry->mark->draw (canvas, palette, box);
+  else if (look == NULL)
+    tl_render_gap (canvas, palette, entry->kind == SWATCH_LOSS, box);
+  else if (entry->kind == SWATCH_DIMMED)
+    tl_canvas_fill (canvas, box, tl_render_dim (palette, tl_state_look_get_colour (look, palette)));
+  else if (entry->kind == SWATCH_CROWD)
+    for (int x = 0; x < box.width; x++)
+      tl_render_crowd (canvas, palette, look, x / box.width,
+                       (TlBox){ box.x + x, box.y, 1, box.height });
+  else if (look->flags & TL_LOOK_PICKED)
     for (int i = 0; i < N_PICKED_SAMPLES; i++)
       tl_render_bar (canvas, palette, look, tl_palette_pick (palette, i + 1),
-                     (TlBox){ i * width, 0, width, SWATCH_HEIGHT });
+                     (TlBox){ box.x + i * sample_width, box.y, sample_width, box.height });
+  else
+    tl_render_bar (canvas, palette, look, tl_state_look_get_colour (look, palette), box);
 }
 
-static void
-draw_crowd (TlCanvas *canvas, const TlPalette *palette, gconstpointer look)
-{
-  for (int x = 0; x < SWATCH_WIDTH; x++)
-    tl_render_crowd (canvas, palette, look, (double) x / SWATCH_WIDTH,
-                     (TlBox){ x, 0, 1, SWATCH_HEIGHT });
-}
-
-static void
-draw_dimmed (TlCanvas *canvas, const TlPalette *palette, gconstpointer look)
-{
-  tl_canvas_fill (canvas, swatch_box,
-                  tl_render_dim (palette, tl_state_look_get_colour (look, palette)));
-}
-
-static void
-draw_loss (TlCanvas *canvas, const TlPalette *palette, gconstpointer unused)
-{
-  tl_render_gap (canvas, palette, TRUE, swatch_box);
-}
-
-static void
-draw_uncovered (TlCanvas *canvas, const TlPalette *palette, gconstpointer unused)
-{
-  tl_render_gap (canvas, palette, FALSE, swatch_box);
-}
-
-static void
-draw_mark (TlCanvas *canvas, const TlPalette *palette, gconstpointer mark)
-{
-  ((const TlLegendMark *) mark)->draw (canvas, palette, swatch_box);
-}
+/* In a popover */
 
 static gboolean
-on_draw_swatch (GtkWidget *swatch, cairo_t *cr, gpointer func)
+on_draw_swatch (GtkWidget *swatch, cairo_t *cr)
 {
   TlPalette palette = tl_palette_get_for_widget (swatch);
   g_autoptr (TlCanvas) canvas = tl_canvas_new_for_cairo (cr, NULL, NULL);
+  TlBox box = { 0, 0, SWATCH_WIDTH, SWATCH_HEIGHT };
 
-  tl_canvas_fill (canvas, swatch_box, palette.background);
-  ((SwatchFunc) func) (canvas, &palette, g_object_get_data (G_OBJECT (swatch), "tl-subject"));
+  tl_canvas_fill (canvas, box, palette.background);
+  draw_swatch (canvas, &palette, g_object_get_data (G_OBJECT (swatch), ENTRY_KEY), box);
   return GDK_EVENT_STOP;
 }
 
 static void
-add_entry (GtkWidget *section, const char *name, SwatchFunc func, gconstpointer subject)
+add_entry (GtkGrid *grid, Entry entry)
 {
-  GtkWidget *entry = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, SPACING);
-  GtkWidget *swatch = gtk_drawing_area_new ();
+  GtkWidget *swatch =
+      g_object_new (GTK_TYPE_DRAWING_AREA, "width-request", SWATCH_WIDTH, "height-request",
+                    SWATCH_HEIGHT, "valign", GTK_ALIGN_CENTER, NULL);
 
-  gtk_widget_set_size_request (swatch, SWATCH_WIDTH, SWATCH_HEIGHT);
-  gtk_widget_set_valign (swatch, GTK_ALIGN_CENTER);
-  g_object_set_data (G_OBJECT (swatch), "tl-subject", (gpointer) subject);
-  g_signal_connect (swatch, "draw", G_CALLBACK (on_draw_swatch), func);
-  gtk_container_add (GTK_CONTAINER (entry), swatch);
-  gtk_container_add (GTK_CONTAINER (entry), tl_label_new (name, NULL));
-  gtk_container_add (GTK_CONTAINER (section), entry);
-}
-
-static GtkWidget *
-add_section (GtkWidget *column, const char *title)
-{
-  GtkWidget *section = gtk_box_new (GTK_ORIENTATION_VERTICAL, SPACING / 2);
-
-  gtk_container_add (GTK_CONTAINER (section), tl_label_new (title, "dim-label"));
-  gtk_container_add (GTK_CONTAINER (column), section);
-  return section;
-}
-
-static GtkWidget *
-add_column (GtkWidget *legend)
-{
-  GtkWidget *column = gtk_box_new (GTK_ORIENTATION_VERTICAL, 2 * SPACING);
-
-  gtk_container_add (GTK_CONTAINER (legend), column);
-  return column;
+  g_object_set_data_full (G_OBJECT (swatch), ENTRY_KEY, g_memdup2 (&entry, sizeof entry), g_free);
+  g_signal_connect (swatch, "draw", G_CALLBACK (on_draw_swatch), NULL);
+  gtk_grid_attach_next_to (grid, swatch, NULL, GTK_POS_BOTTOM, 1, 1);
+  gtk_grid_attach_next_to (grid, tl_label_new (_ (entry.name), NULL), swatch, GTK_POS_RIGHT, 1, 1);
 }
 
 static void
-add_states (GtkWidget *section, const TlRowStyle *style, gboolean has_quiet)
+add_heading (GtkGrid *grid, const char *title)
 {
-  for (guint state = 0; state < TL_N_STATES; state++)
-    if (style->states[state].name != NULL &&
-        (has_quiet || !(style->states[state].flags & TL_LOOK_QUIET)))
-      add_entry (section, _ (style->states[state].name), draw_state, &style->states[state]);
+  GtkWidget *label = tl_label_new (title, "dim-label");
+
+  gtk_widget_set_margin_top (label, SECTION_SPACING / 2);
+  gtk_grid_attach_next_to (grid, label, NULL, GTK_POS_BOTTOM, 2, 1);
 }
 
 static void
-add_marks (GtkWidget *section, const TlRowStyle *style, const TlLegendMark *marks)
+add_states (GtkGrid *grid, const TlRowStyle *style, gboolean has_quiet)
+{
+  add_heading (grid, _ (style->title));
+  for (const TlStateLook *look = style->states; look < style->states + TL_N_STATES; look++)
+    if (look->name != NULL && (has_quiet || !(look->flags & TL_LOOK_QUIET)))
+      add_entry (grid, (Entry){ look->name, SWATCH_STATE, look });
+}
+
+static void
+add_marks (GtkGrid *grid, const TlRowStyle *style, const TlLegendMark *marks)
 {
   const TlStateLook *look = NULL;
 
@@ -126,33 +112,33 @@ add_marks (GtkWidget *section, const TlRowStyle *style, const TlLegendMark *mark
     if (style->states[state].height == 1 && !(style->states[state].flags & TL_LOOK_QUIET))
       look = &style->states[state];
 
+  add_heading (grid, _ ("Marks"));
   if (look != NULL && style->kind == TL_ROW_STATES)
     {
-      add_entry (section, _ ("Several intervals in a pixel: the solid part is their share"),
-                 draw_crowd, look);
-      add_entry (section, _ ("Does not match the filter"), draw_dimmed, look);
+      add_entry (grid, (Entry){ N_ ("Several intervals in a pixel: the solid part is their share"),
+                                SWATCH_CROWD, look });
+      add_entry (grid, (Entry){ N_ ("Does not match the filter"), SWATCH_DIMMED, look });
     }
-  add_entry (section, _ ("Events were lost"), draw_loss, NULL);
-  add_entry (section, _ ("Not covered by the recording"), draw_uncovered, NULL);
+  add_entry (grid, loss_entry);
+  add_entry (grid, uncovered_entry);
   for (const TlLegendMark *mark = marks; mark != NULL && mark->name != NULL; mark++)
-    add_entry (section, _ (mark->name), draw_mark, mark);
+    add_entry (grid, (Entry){ mark->name, SWATCH_MARK, NULL, mark });
 }
 
-GtkWidget *
-tl_legend_new (const TlRowStyle *const *styles, const TlLegendMark *marks)
+GtkPopover *
+tl_legend_new (GtkWidget *anchor, const TlRowStyle *const *styles, const TlLegendMark *marks)
 {
-  GtkWidget *legend = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, SECTION_SPACING);
-  GtkWidget *first = add_column (legend);
-  GtkWidget *second = add_column (legend);
+  GtkGrid *first, *second;
+  GtkPopover *popover =
+      GTK_POPOVER (tl_layout_load (TL_LAYOUT ("legend"), "first", &first, "second", &second, NULL));
 
-  add_states (add_section (first, _ (styles[0]->title)), styles[0], TRUE);
+  add_states (first, styles[0], TRUE);
   for (guint i = 1; styles[i] != NULL; i++)
-    add_states (add_section (second, _ (styles[i]->title)), styles[i], FALSE);
-  add_marks (add_section (second, _ ("Marks")), styles[0], marks);
-
-  gtk_container_set_border_width (GTK_CONTAINER (legend), 2 * SPACING);
-  gtk_widget_show_all (legend);
-  return legend;
+    add_states (second, styles[i], FALSE);
+  add_marks (second, styles[0], marks);
+  gtk_widget_show_all (gtk_bin_get_child (GTK_BIN (popover)));
+  gtk_popover_set_relative_to (popover, anchor);
+  return popover;
 }
 
 /* Beneath a picture */
@@ -165,26 +151,22 @@ typedef struct
   int bottom;
 } Strip;
 
-/* Without a @look, it is that of a gap. */
 static void
-add_to_strip (Strip *self, const char *name, const TlStateLook *look, gboolean is_loss)
+add_to_strip (Strip *self, Entry entry)
 {
   const TlPalette *palette = &self->scene->palette;
   TlBox *box = &self->swatch;
-  double width = box->width + SPACING + tl_font_measure (self->scene->font, name);
+  double width = box->width + SPACING + tl_font_measure (self->scene->font, _ (entry.name));
 
   if (box->x > SPACING && box->x + width > self->scene->width)
     *box = (TlBox){ SPACING, self->bottom, box->width, box->height };
 
   if (self->canvas != NULL)
     {
-      if (look != NULL)
-        tl_render_bar (self->canvas, palette, look, tl_state_look_get_colour (look, palette), *box);
-      else
-        tl_render_gap (self->canvas, palette, is_loss, *box);
-      tl_canvas_text (self->canvas,
-                      (TlBox){ box->x + box->width + SPACING, box->y, width, box->height }, 0, name,
-                      palette->text);
+      TlBox text = { box->x + box->width + SPACING, box->y, width, box->height };
+
+      draw_swatch (self->canvas, palette, &entry, *box);
+      tl_canvas_text (self->canvas, text, 0, _ (entry.name), palette->text);
     }
   box->x += width + SECTION_SPACING;
   self->bottom = box->y + box->height + SPACING;
@@ -216,11 +198,11 @@ tl_legend_draw_beneath (TlScene *scene, TlCanvas *canvas, TlColourKey key)
 
       look.height = look.height > 0 ? look.height : 1; /* The layers of a chart have none. */
       if (look.name != NULL && !(look.flags & TL_LOOK_PICKED))
-        add_to_strip (&strip, _ (look.name), &look, FALSE);
+        add_to_strip (&strip, (Entry){ look.name, SWATCH_STATE, &look });
     }
   if (shows_gap (scene, TRUE))
-    add_to_strip (&strip, _ ("Events were lost"), NULL, TRUE);
+    add_to_strip (&strip, loss_entry);
   if (shows_gap (scene, FALSE))
-    add_to_strip (&strip, _ ("Not covered by the recording"), NULL, FALSE);
+    add_to_strip (&strip, uncovered_entry);
   return strip.bottom - scene->height;
 }

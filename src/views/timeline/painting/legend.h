@@ -11,8 +11,9 @@ typedef struct
 } TlLegendMark;
 
 /* @styles ends with NULL, and only the first lists its quiet states. @marks ends with an empty
- * entry, or is NULL. Both must be static. */
-GtkWidget *tl_legend_new (const TlRowStyle *const *styles, const TlLegendMark *marks);
+ * entry, or is NULL. Both must be static. @anchor owns the popover. */
+GtkPopover *tl_legend_new (GtkWidget *anchor, const TlRowStyle *const *styles,
+                           const TlLegendMark *marks);
 
 typedef struct
 {

@@ -3,7 +3,6 @@
 #include "views/timeline/painting/legend.h"
 #include "views/timeline/widget/timeline-view-private.h"
 #include "widgets/file-dialog.h"
-#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -146,23 +145,19 @@ static void
 show_legend (TlView *view)
 {
   GtkWidget *timeline = GTK_WIDGET (get_timeline (view));
-  GtkWidget *popover = g_object_get_data (G_OBJECT (timeline), "tl-legend");
+  const TlTimelineViewClass *klass = TL_TIMELINE_VIEW_GET_CLASS (view);
+  GtkPopover *popover = g_object_get_data (G_OBJECT (timeline), "tl-legend");
   GdkRectangle corner = { get_scene (view)->width * 2 / 3, 0, 1, 1 };
 
   if (!gtk_widget_get_mapped (timeline))
     return;
   if (popover == NULL)
     {
-      popover = gtk_popover_new (timeline);
-      gtk_popover_set_position (GTK_POPOVER (popover), GTK_POS_BOTTOM);
-      gtk_container_add (GTK_CONTAINER (popover),
-                         tl_legend_new (TL_TIMELINE_VIEW_GET_CLASS (view)->legend,
-                                        TL_TIMELINE_VIEW_GET_CLASS (view)->marks));
-      tl_widget_set_accessible_name (popover, _ ("Legend"));
+      popover = tl_legend_new (timeline, klass->legend, klass->marks);
       g_object_set_data (G_OBJECT (timeline), "tl-legend", popover);
     }
-  gtk_popover_set_pointing_to (GTK_POPOVER (popover), &corner);
-  gtk_popover_popup (GTK_POPOVER (popover));
+  gtk_popover_set_pointing_to (popover, &corner);
+  gtk_popover_popup (popover);
 }
 
 static void
