@@ -87,7 +87,8 @@ time_frames (TlScene *scene, const char *view, const char *filter)
 static void
 time_view (TlScene *scene, TlCatalog *catalog, const char *view)
 {
-  tl_scene_take_gaps (scene, catalog->model);
+  g_array_unref (scene->gaps);
+  scene->gaps = tl_coverage_list_gaps (catalog->model, TL_RANGE_ALL);
   for (gsize i = 0; i < G_N_ELEMENTS (filters); i++)
     {
       g_autoptr (TlFilter) filter = tl_filter_parse (filters[i], TL_TIME_STYLE_UTC, 0, NULL, NULL);

@@ -3,6 +3,7 @@
 #include "views/timeline/painting/render.h"
 
 #include <cairo-svg.h>
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define PNG_SCALE 2
@@ -150,19 +151,26 @@ save_in_thread (GTask *task, gpointer file, gpointer data, GCancellable *cancell
     g_task_return_error (task, error);
 }
 
-void
-tl_export_picture_async (TlScene *scene, TlColourKey key, const char *caption,
-                         TlPictureFormat format, GFile *file, GAsyncReadyCallback callback,
-                         gpointer data)
+static void
+on_saved (GObject *file, GAsyncResult *result, gpointer data)
 {
-  g_autoptr (GTask) task = g_task_new (file, NULL, callback, data);
+  g_autoptr (TlDocument) document = data;
+  g_autofree char *name = g_file_get_parse_name (G_FILE (file));
+  g_autoptr (GError) error = NULL;
+
+  if (g_task_propagate_boolean (G_TASK (result), &error))
+    tl_document_inform (document, _ ("Saved %s"), name);
+  else
+    tl_document_report_error (document, error);
+}
+
+void
+tl_export_picture (TlDocument *document, TlScene *scene, TlColourKey key, const char *caption,
+                   TlPictureFormat format, const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GTask) task = g_task_new (file, NULL, on_saved, g_object_ref (document));
 
   g_task_set_task_data (task, draw_picture (scene, key, caption, format), free_picture);
   g_task_run_in_thread (task, save_in_thread);
-}
-
-gboolean
-tl_export_picture_finish (GAsyncResult *result, GError **error)
-{
-  return g_task_propagate_boolean (G_TASK (result), error);
 }

@@ -10,9 +10,6 @@ typedef enum
   TL_PICTURE_SVG, /* With its text as text. */
 } TlPictureFormat;
 
-/* Draws one frame at once, and leaves encoding and writing it to a thread. @file is the source
- * object of @callback. */
-void tl_export_picture_async (TlScene *scene, TlColourKey key, const char *caption,
-                              TlPictureFormat format, GFile *file, GAsyncReadyCallback callback,
-                              gpointer data);
-gboolean tl_export_picture_finish (GAsyncResult *result, GError **error);
+/* Draws one frame at once, writes it on a thread, and then reports the outcome to @document. */
+void tl_export_picture (TlDocument *document, TlScene *scene, TlColourKey key, const char *caption,
+                        TlPictureFormat format, const char *path);

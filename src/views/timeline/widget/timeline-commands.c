@@ -119,26 +119,6 @@ fold_all (TlView *view, gboolean is_folded)
   tl_row_tree_fold_all (get_scene (view)->rows, is_folded);
 }
 
-static void
-toggle_pin (TlView *view)
-{
-  TlRow row;
-
-  if (!tl_timeline_view_require_row (TL_TIMELINE_VIEW (view), &row))
-    return;
-  tl_row_tree_set_pinned (get_scene (view)->rows, row.key, !(row.flags & TL_ROW_IS_PINNED));
-  tl_timeline_view_save_pins (TL_TIMELINE_VIEW (view));
-}
-
-static void
-search_rows (TlView *view)
-{
-  GtkWidget *search = tl_timeline_view_get_search (TL_TIMELINE_VIEW (view));
-
-  gtk_widget_show (search);
-  gtk_widget_grab_focus (search);
-}
-
 /* The whole picture */
 
 static void
@@ -158,19 +138,6 @@ show_legend (TlView *view)
     }
   gtk_popover_set_pointing_to (popover, &corner);
   gtk_popover_popup (popover);
-}
-
-static void
-on_picture_saved (GObject *file, GAsyncResult *result, gpointer data)
-{
-  g_autoptr (TlDocument) document = data;
-  g_autofree char *name = g_file_get_parse_name (G_FILE (file));
-  g_autoptr (GError) error = NULL;
-
-  if (tl_export_picture_finish (result, &error))
-    tl_document_inform (document, _ ("Saved %s"), name);
-  else
-    tl_document_report_error (document, error);
 }
 
 static TlColourKey
@@ -204,14 +171,11 @@ make_caption (TlView *view)
 static void
 save_picture (TlView *view, const char *path, TlPictureFormat format)
 {
-  if (!tl_document_check_output (tl_view_get_document (view), path))
-    return;
-
-  g_autoptr (GFile) file = g_file_new_for_path (path);
+  TlDocument *document = tl_view_get_document (view);
   g_autofree char *caption = make_caption (view);
 
-  tl_export_picture_async (get_scene (view), get_key (view), caption, format, file,
-                           on_picture_saved, g_object_ref (tl_view_get_document (view)));
+  if (tl_document_check_output (document, path))
+    tl_export_picture (document, get_scene (view), get_key (view), caption, format, path);
 }
 
 static void
@@ -268,12 +232,13 @@ const TlCommand tl_timeline_commands[] = {
     -G_MAXINT / 2 },
   { "last-row", NULL, N_ ("Last Row"), NULL, "<Control>End", NULL, NULL, MENU, ROWS, step_row,
     G_MAXINT / 2 },
-  { "search-rows", NULL, N_ ("Filter Rows"), NULL, "slash", search_rows, NULL, MENU, ROWS },
+  { "search-rows", NULL, N_ ("Filter Rows"), NULL, "slash", tl_timeline_view_focus_search, NULL,
+    MENU, ROWS },
   { "fold", NULL, N_ ("Fold or Unfold Row"), NULL, "space", toggle_fold, NULL, MENU, ROWS },
   { "fold-all", NULL, N_ ("Fold All"), NULL, NULL, NULL, NULL, MENU, ROWS, fold_all, TRUE },
   { "unfold-all", NULL, N_ ("Unfold All"), NULL, "asterisk", NULL, NULL, MENU, ROWS, fold_all,
     FALSE },
-  { "pin", NULL, N_ ("Pin or Unpin Row"), NULL, "p", toggle_pin, NULL, MENU },
+  { "pin", NULL, N_ ("Pin or Unpin Row"), NULL, "p", tl_timeline_view_toggle_pin, NULL, MENU },
 
   { "legend", "tl-legend-symbolic", N_ ("Legend"), NULL, "l", show_legend, NULL, GROUP },
   { "export-png", NULL, N_ ("Export as PNG…"), NULL, "<Control>e", NULL, NULL, MENU, NULL,

@@ -3,8 +3,8 @@
 
 #include "views/timeline/widget/timeline-view.h"
 
-GtkWidget *tl_timeline_view_get_search (TlTimelineView *self);
-void tl_timeline_view_save_pins (TlTimelineView *self);
+void tl_timeline_view_focus_search (TlView *view);
+void tl_timeline_view_toggle_pin (TlView *view);
 
 /* Activates the selected row's interval at @time. */
 void tl_timeline_view_activate (TlTimelineView *self, TlTime time);

@@ -42,10 +42,13 @@ tl_timeline_view_get_scene (TlTimelineView *self)
   return tl_timeline_get_scene (get_private (self)->timeline);
 }
 
-GtkWidget *
-tl_timeline_view_get_search (TlTimelineView *self)
+void
+tl_timeline_view_focus_search (TlView *view)
 {
-  return get_private (self)->search;
+  GtkWidget *search = get_private (TL_TIMELINE_VIEW (view))->search;
+
+  gtk_widget_show (search);
+  gtk_widget_grab_focus (search);
 }
 
 static char *
@@ -54,8 +57,8 @@ dup_pins_key (TlTimelineView *self)
   return g_strconcat (tl_view_get_info (TL_VIEW (self))->id, ".pins", NULL);
 }
 
-void
-tl_timeline_view_save_pins (TlTimelineView *self)
+static void
+save_pins (TlTimelineView *self)
 {
   GArray *pins = tl_row_tree_get_pins (get_private (self)->tree);
   g_autofree char *key = dup_pins_key (self);
@@ -64,6 +67,18 @@ tl_timeline_view_save_pins (TlTimelineView *self)
   for (guint i = 0; i < pins->len; i++)
     values[i] = g_strdup_printf ("%" G_GINT64_MODIFIER "x", g_array_index (pins, guint64, i));
   tl_document_set_state (get_document (self), key, (const char *const *) values);
+}
+
+void
+tl_timeline_view_toggle_pin (TlView *view)
+{
+  TlTimelineView *self = TL_TIMELINE_VIEW (view);
+  TlRow row;
+
+  if (!tl_timeline_view_require_row (self, &row))
+    return;
+  tl_row_tree_set_pinned (get_private (self)->tree, row.key, !(row.flags & TL_ROW_IS_PINNED));
+  save_pins (self);
 }
 
 static void
@@ -77,33 +92,27 @@ restore_pins (TlTimelineView *self)
 }
 
 static void
-show_details (TlTimelineView *self, const TlRow *row, TlTime time)
-{
-  TlInterval interval;
-
-  if (time != TL_TIME_NONE && tl_row_find (row, time, &interval))
-    tl_document_set_details (
-        get_document (self),
-        tl_row_describe (row, &interval, tl_timeline_view_get_scene (self)->axis));
-}
-
-static void
 on_picked (TlTimelineView *self, TlTime time)
 {
   TlTimelineViewClass *klass = TL_TIMELINE_VIEW_GET_CLASS (self);
+  TlAxis *axis = tl_timeline_view_get_scene (self)->axis;
   TlInterval interval;
   TlRow row;
 
   if (tl_timeline_get_selected (get_private (self)->timeline, &row) == TL_ROW_INDEX_NONE)
     return;
   if (time == TL_TIME_NONE)
-    time = tl_axis_get_t2 (tl_timeline_view_get_scene (self)->axis);
+    time = tl_axis_get_t2 (axis);
 
   if (row.thread != TL_THREAD_NONE)
     tl_document_select_thread (get_document (self), row.thread);
-  show_details (self, &row, time);
+
+  gboolean has_interval = time != TL_TIME_NONE && tl_row_find (&row, time, &interval);
+
+  if (has_interval)
+    tl_document_set_details (get_document (self), tl_row_describe (&row, &interval, axis));
   if (klass->pick != NULL)
-    klass->pick (self, &row, tl_row_find (&row, time, &interval) ? &interval : NULL);
+    klass->pick (self, &row, has_interval ? &interval : NULL);
 }
 
 static void
