@@ -163,21 +163,17 @@ match_regex (TlJudge *self, const TlNode *node, TlValue text)
   return answer->matches;
 }
 
-/* Returns: the literal as the kind of value that @left is. Events show an octal integer as 0755,
- * and a negative hexadecimal one as its bits, so both can be written that way. */
+/* Events show an octal integer as 0755, and a negative hexadecimal one as its bits. Returns: the
+ * unsigned @literal, read in those ways if it begins with 0. @field is not shown in decimal. */
 static TlValue
-read_literal_like (const TlOperand *literal, const TlValue *left)
+read_as_shown (const TlOperand *literal, const TlValue *field)
 {
+  const char *text = literal->text.bytes;
   TlValue number = literal->number;
 
-  if (!tl_value_type_is_number (left->type) || number.type == TL_VALUE_NONE)
-    return literal->text;
-  if (left->base == 10 || number.type != TL_VALUE_UNSIGNED || literal->text.bytes[0] != '0')
-    return number;
-
-  if (left->base == 8 && strspn (literal->text.bytes, "01234567") == literal->text.length)
-    number.u = g_ascii_strtoull (literal->text.bytes, NULL, 8);
-  if (left->type == TL_VALUE_SIGNED && left->base != 0)
+  if (*text == '0' && field->base == 8 && strspn (text, "01234567") == literal->text.length)
+    number.u = g_ascii_strtoull (text, NULL, 8);
+  if (*text == '0' && field->type == TL_VALUE_SIGNED)
     number.type = TL_VALUE_SIGNED;
   return number;
 }
@@ -212,9 +208,19 @@ tl_judge_compare (TlJudge *self, const TlNode *node, const TlValue *left, const 
   if (node->regex)
     return match_regex (self, node, to_text (self, left)) == (node->relation == TL_RELATION_LIKE);
 
-  TlValue other = right != NULL ? *right : read_literal_like (&node->right, left);
+  TlValue shown;
 
-  return (order_values (left, &other) & accepted_orders[node->relation]) != 0;
+  if (right == NULL)
+    right = tl_value_type_is_number (left->type) && node->right.number.type != TL_VALUE_NONE
+                ? &node->right.number
+                : &node->right.text;
+  if (left->base != 10 && left->base != 0 && right == &node->right.number &&
+      right->type == TL_VALUE_UNSIGNED)
+    {
+      shown = read_as_shown (&node->right, left);
+      right = &shown;
+    }
+  return (order_values (left, right) & accepted_orders[node->relation]) != 0;
 }
 
 static inline char

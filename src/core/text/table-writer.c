@@ -188,15 +188,6 @@ tl_table_writer_add_none (TlTableWriter *self)
 }
 
 void
-tl_table_writer_add_int_unless (TlTableWriter *self, gint64 number, gint64 unknown)
-{
-  if (number == unknown)
-    tl_table_writer_add_none (self);
-  else
-    tl_table_writer_add_int (self, number);
-}
-
-void
 tl_table_writer_add_indented (TlTableWriter *self, const char *text, guint depth)
 {
   if (text == NULL)

@@ -71,7 +71,5 @@ void tl_table_writer_add_int (TlTableWriter *self, gint64 number);
 void tl_table_writer_add_double (TlTableWriter *self, double number);
 /* An empty cell in any column: null in JSON. */
 void tl_table_writer_add_none (TlTableWriter *self);
-/* An empty cell if @number is @unknown. */
-void tl_table_writer_add_int_unless (TlTableWriter *self, gint64 number, gint64 unknown);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlTableWriter, tl_table_writer_finish)
