@@ -2,17 +2,24 @@
 <gresources>
   <gresource prefix="/org/tracelight/Tracelight">
     <file>ui/activity.ui</file>
+    <file>ui/base-chooser.ui</file>
     <file>ui/bookmarks.ui</file>
+    <file>ui/call-bar.ui</file>
+    <file>ui/call-filter.ui</file>
     <file>ui/check-list.ui</file>
     <file>ui/completions.ui</file>
     <file>ui/control-panel.ui</file>
     <file>ui/details.ui</file>
     <file>ui/empty-page.ui</file>
+    <file>ui/finding.ui</file>
     <file>ui/findings.ui</file>
+    <file>ui/flame-graph-tools.ui</file>
     <file>ui/form.ui</file>
+    <file>ui/functions-tools.ui</file>
     <file>ui/inspector.ui</file>
     <file>ui/join-dialog.ui</file>
     <file>ui/join-row.ui</file>
+    <file>ui/latency-tools.ui</file>
     <file>ui/legend.ui</file>
     <file>ui/log-window.ui</file>
     <file>ui/menus.ui</file>
@@ -25,6 +32,7 @@
     <file>ui/recent-row.ui</file>
     <file>ui/search-box.ui</file>
     <file>ui/shortcuts.ui</file>
+    <file>ui/statistics.ui</file>
     <file>ui/status-line.ui</file>
     <file>ui/style.css</file>
     <file>ui/thread-chooser.ui</file>

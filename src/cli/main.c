@@ -24,13 +24,22 @@ static const TlCliCommand *const commands[] = {
 #undef TL_CLI_COMMAND
 };
 
-static const TlCliCommand *
+/* Returns: a command whose run() is NULL if there is none of that name. */
+static TlCliCommand
 find_command (const char *name)
 {
+  const TlTableDef *table = tl_table_def_find (name);
+  TlCliCommand found = { .table = table, .run = table ? tl_cli_run_table : NULL };
+
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    if (g_str_equal (name, commands[i]->name))
-      return commands[i];
-  return NULL;
+    if (table ? commands[i]->table == table : g_strcmp0 (name, commands[i]->name) == 0)
+      found = *commands[i];
+  if (table != NULL)
+    {
+      found.name = table->name;
+      found.summary = table->summary;
+    }
+  return found;
 }
 
 static void
@@ -41,11 +50,11 @@ print_help (FILE *stream)
          "Commands:\n",
          stream);
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    fprintf (stream, "  %-11s %s\n", commands[i]->name, commands[i]->summary);
+    if (commands[i]->table == NULL)
+      fprintf (stream, "  %-11s %s\n", commands[i]->name, commands[i]->summary);
   fputs ("\nTables:\n", stream);
   for (const TlTableDef *const *table = tl_table_def_list (); *table != NULL; table++)
-    if (find_command ((*table)->name) == NULL)
-      fprintf (stream, "  %-11s %s\n", (*table)->name, (*table)->summary);
+    fprintf (stream, "  %-11s %s\n", (*table)->name, (*table)->summary);
   fputs ("\nRun “" TL_CLI_PROGRAM " COMMAND --help” for a command's options,\n"
          "and “" TL_CLI_PROGRAM " --version” for the version.\n"
          "The exit status is 0, or 1 if a trace cannot be read, or 2 for wrong usage.\n",
@@ -78,11 +87,10 @@ report_usage (const char *message)
 static int
 run_command (const char *name, char **arguments)
 {
-  const TlCliCommand *command = find_command (name);
-  const TlTableDef *table = tl_table_def_find (name);
+  TlCliCommand command = find_command (name);
   g_autoptr (GError) error = NULL;
 
-  if (command == NULL && table == NULL)
+  if (command.run == NULL)
     {
       g_autofree char *message = g_strdup_printf ("“%s” is not a command", name);
 
@@ -93,8 +101,7 @@ run_command (const char *name, char **arguments)
 
   g_set_prgname (program);
   /* A reader that leaves early, as head does, has all that it wants. */
-  if ((command == NULL ? tl_cli_run_table (table, arguments, &error)
-                       : tl_cli_run (command, arguments, &error)) ||
+  if (tl_cli_run (&command, arguments, &error) ||
       g_error_matches (error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
     return EXIT_SUCCESS;
   if (g_error_matches (error, TL_ERROR, TL_ERROR_USAGE))

@@ -1,7 +1,4 @@
 cli_sources = files(
-  'calls/call-options.c',
-  'calls/measures.c',
-  'calls/listing-writer.c',
   'commands/diff.c',
   'commands/events.c',
   'commands/export.c',
@@ -11,14 +8,11 @@ cli_sources = files(
   'commands/plugins.c',
   'commands/record.c',
   'commands/replay.c',
-  'commands/report.c',
+  'common/call-time.c',
   'common/cli.c',
   'common/monitor.c',
   'common/options.c',
   'common/table-command.c',
-  'export/chrome.c',
-  'export/ctf.c',
-  'export/folded.c',
   'main.c',
 )
 

@@ -401,7 +401,7 @@ test_filters (void)
   gtk_entry_set_text (GTK_ENTRY (tl_ui_find ("Only these and their callees")), "parse");
   gtk_entry_set_text (GTK_ENTRY (tl_ui_find ("Levels")), "many");
   tl_ui_click ("Apply");
-  TL_UI_WAIT (tl_ui_shows (NULL, "-D: “many” is not a number"));
+  TL_UI_WAIT (tl_ui_shows (NULL, "--depth takes a number from 1 on, not “many”"));
   gtk_entry_set_text (GTK_ENTRY (tl_ui_find ("Levels")), "1");
   tl_ui_click ("Apply");
   tl_ui_settle ();

@@ -1,10 +1,10 @@
 /* The figures of CPU Usage are those of the selection, and claim nothing of uncovered time. */
 #include "state/analyses/timelines/load-format.h"
+#include "state/tables/stat-tree-table.h"
 #include "support/tables.h"
 #include "switches.h"
 #include "views/charts/area-chart.h"
 #include "views/cpu-usage/load-charts.h"
-#include "views/statistics/stat-tree.h"
 #include "views/timeline-ui.h"
 
 #define UNKNOWN_LAYER (TL_N_LOAD_LAYERS - 1)

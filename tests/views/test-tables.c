@@ -21,8 +21,8 @@ compare_lines (gconstpointer a, gconstpointer b)
   return strcmp (*(const char *const *) a, *(const char *const *) b);
 }
 
-/* Returns: the rows of @csv in sorted order, with only the columns @keys and percentages rounded.
- */
+/* Returns: the rows of @csv in sorted order, with percentages rounded and only the columns @keys.
+ * The window adds a "path" before those of a tree, which is left out. */
 static char *
 project (const char *csv, GStrv keys)
 {
@@ -39,7 +39,7 @@ project (const char *csv, GStrv keys)
       g_auto (GStrv) cells = split_cells (*line);
       GString *row = g_string_new (NULL);
 
-      for (char **key = keys; *key != NULL; key++)
+      for (char **key = keys + g_str_equal (keys[0], "path"); *key != NULL; key++)
         {
           guint index = 0;
 
@@ -62,19 +62,23 @@ project (const char *csv, GStrv keys)
   return g_strjoinv ("\n", (GStrv) rows->pdata);
 }
 
-/* Compares the table called @name with a command, which has the nullable @option.
+/* Compares the table called @name with a command, which has the nullable @options, with spaces
+ * between them.
  * Returns: whether they have rows. */
 static gboolean
-assert_same_rows (TlView *view, const char *name, const char *command, const char *option)
+assert_same_rows (TlView *view, const char *name, const char *command, const char *options)
 {
   TlRange range = tl_view_get_scope (view);
   gboolean is_whole = range.begin == TL_TIME_MIN;
   g_autofree char *begin = g_strdup_printf ("--begin=%" G_GINT64_FORMAT, range.begin);
   g_autofree char *end = g_strdup_printf ("--end=%" G_GINT64_FORMAT, range.end);
   g_autofree char *sample = tl_test_sample_path ();
+  g_auto (GStrv) words = g_strsplit (options ? options : "", " ", 2);
+  const char *second = words[0] ? words[1] : NULL;
   g_autofree char *printed =
-      is_whole ? tl_test_cli_output (command, "--format=csv", sample, option, NULL)
-               : tl_test_cli_output (command, "--format=csv", sample, begin, end, option, NULL);
+      is_whole ? tl_test_cli_output (command, "--format=csv", sample, words[0], second, NULL)
+               : tl_test_cli_output (command, "--format=csv", sample, begin, end, words[0], second,
+                                     NULL);
   g_autofree char *shown = tl_table_to_csv (tl_ui_find_table (name), FALSE);
   g_autofree char *header = g_strndup (shown, strcspn (shown, "\r\n"));
   g_auto (GStrv) keys = split_cells (header);
@@ -121,6 +125,32 @@ wait_for (TlView *view)
   TL_UI_WAIT (!tl_view_is_busy (view));
 }
 
+/* Turns on each flag that chooses a variant. */
+static void
+check_variants (TlView *view, const TlTableDef *def, const char *option)
+{
+  for (const TlTableParameter *each = def->parameters; each != NULL && each->name != NULL; each++)
+    if (each->variant != NULL)
+      {
+        GtkWidget *control = find_control (each->name);
+        gboolean is_flag = each->type == TL_PARAMETER_FLAG;
+        g_autofree char *options =
+            g_strconcat ("--", each->name, is_flag ? "" : "=5", option ? " " : NULL, option, NULL);
+
+        if (is_flag)
+          gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (control), TRUE);
+        else
+          {
+            gtk_entry_set_text (GTK_ENTRY (control), "5");
+            gtk_widget_activate (control);
+          }
+        wait_for (view);
+        g_assert_true (assert_same_rows (view, tl_view_get_info (view)->title, def->name, options));
+        if (is_flag)
+          gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (control), FALSE);
+      }
+}
+
 static void
 check_table (const TlTableDef *def, TlDocument *document)
 {
@@ -151,6 +181,8 @@ check_table (const TlTableDef *def, TlDocument *document)
       select_second_second (view);
       wait_for (view);
       assert_same_rows (view, info.title, def->name, option);
+      tl_axis_clear_selection (tl_document_get_axis (document));
+      check_variants (view, def, option);
     }
   else
     g_assert_true (tl_ui_shows (view, def->events));
@@ -162,8 +194,10 @@ test_registry (void)
 {
   TlDocument *document = tl_view_get_document (tl_ui_show_view (tl_ui_open_sample (), "resources"));
 
+  /* A difference needs a base, and has a test of its own. The other needs a built plug-in. */
   for (const TlTableDef *const *def = tl_table_def_list (); *def != NULL; def++)
-    check_table (*def, document);
+    if (*def != &tl_diff_table && *def != &tl_plugins_table)
+      check_table (*def, document);
 }
 
 static void
@@ -196,6 +230,49 @@ test_functions_view (void)
 
   tl_view_set_toggle (view, "spread", TRUE);
   g_assert_true (assert_same_rows (view, "Report", "report", NULL));
+  tl_view_set_toggle (view, "spread", FALSE);
+  tl_ui_flush ();
+  g_assert_true (assert_same_rows (view, "Call Tree", "graph", "--columns=width,self,entries"));
+}
+
+static void
+test_difference (void)
+{
+  TlView *view = tl_ui_show_view (tl_ui_open_sample (), "functions");
+  TlTime start = tl_model_get_range (tl_view_get_model (view)).begin;
+
+  tl_axis_select (tl_view_get_axis (view), start, start + 2 * TL_SECOND);
+  g_action_group_activate_action (gtk_widget_get_action_group (GTK_WIDGET (view), "view"),
+                                  "compare", NULL);
+  tl_ui_click ("Compare");
+  tl_axis_select (tl_view_get_axis (view), start + 2 * TL_SECOND, start + 3 * TL_SECOND);
+  tl_ui_settle ();
+  g_assert_true (assert_same_rows (view, "Difference", "diff", "--base-end=+2s --magnitude"));
+}
+
+static void
+test_statistics_view (void)
+{
+  TlView *view = tl_ui_show_view (tl_ui_open_sample (), "statistics");
+
+  g_assert_true (assert_same_rows (view, "Statistics", "stats", "--tree"));
+  select_second_second (view);
+  g_assert_true (assert_same_rows (view, "Statistics", "stats", "--tree"));
+}
+
+static void
+test_critical_path_view (void)
+{
+  TlWindow *window = tl_ui_open_sample ();
+  TlView *view = tl_ui_show_view (window, "resources");
+  g_autoptr (TlCatalog) catalog = tl_catalog_new (tl_view_get_model (view));
+  g_autoptr (GPtrArray) threads = tl_catalog_list_holders (catalog, TL_HOST_ANY, 168, TL_RANGE_ALL);
+
+  tl_document_select_thread (tl_view_get_document (view),
+                             ((const TlThreadInfo *) threads->pdata[0])->identity.id);
+  select_second_second (view);
+  view = tl_ui_show_view (window, "critical-path");
+  g_assert_true (assert_same_rows (view, "Summary of the path", "why", "--thread=168 --tree"));
 }
 
 static void
@@ -204,6 +281,9 @@ test_disk_view (void)
   TlView *view = tl_ui_show_view (tl_ui_open_sample (), "disk");
 
   g_assert_true (assert_same_rows (view, "Disk requests", "disk", NULL));
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (find_control ("list")), TRUE);
+  tl_ui_settle ();
+  g_assert_true (assert_same_rows (view, "Disk requests", "disk", "--list"));
 }
 
 static void
@@ -229,6 +309,9 @@ main (int argc, char **argv)
   tl_ui_add ("/tables/cpu-usage-view", test_cpu_usage_view);
   tl_ui_add ("/tables/latency-view", test_latency_view);
   tl_ui_add ("/tables/functions-view", test_functions_view);
+  tl_ui_add ("/tables/difference", test_difference);
+  tl_ui_add ("/tables/statistics-view", test_statistics_view);
+  tl_ui_add ("/tables/critical-path-view", test_critical_path_view);
   tl_ui_add ("/tables/disk-view", test_disk_view);
   tl_ui_add ("/tables/row-leads-to-thread", test_row_leads_to_thread);
   return tl_ui_run ();

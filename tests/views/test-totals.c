@@ -1,14 +1,14 @@
 /* The Statistics, CPU Usage, Latency and Disk views, on the sample. */
 #include "readers/open.h"
 #include "state/analyses/analyses.h"
+#include "state/tables/stat-tree-table.h"
 #include "support/catalog.h"
 #include "support/tables.h"
 #include "support/ui.h"
 #include "views/charts/scatter-chart.h"
 #include "views/latency/histogram-chart.h"
-#include "views/latency/latency-rows.h"
+#include "views/latency/latency-job.h"
 #include "views/statistics/share-chart.h"
-#include "views/statistics/stat-tree.h"
 #include "views/timeline/widget/timeline-view.h"
 
 #define LONGEST_PWRITE 8427320
@@ -374,6 +374,11 @@ test_signals (void)
   g_autoptr (TlDetails) details = tl_row_describe (&second, &bar, tl_view_get_axis (view));
 
   g_assert_cmpstr (g_array_index (details->rows, TlDetailsItem, 1).text, ==, "a (10)");
+
+  /* A row is hidden while none of its bars is in sight. */
+  tl_axis_set_visible (tl_view_get_axis (view), (TlRange){ 5 * TL_SECOND, 6 * TL_SECOND });
+  tl_ui_settle ();
+  g_assert_cmpint (tl_row_tree_get_count (get_scene (view)->rows), ==, 1);
 }
 
 static gboolean

@@ -163,7 +163,7 @@ test_calls_of_two_hosts (void)
   tl_ui_show_view (window, "functions");
   tl_ui_key ("u");
   filter_calls ("Host", "c");
-  TL_UI_WAIT (tl_ui_shows (NULL, "Choose from: \"guest\", \"other\""));
+  TL_UI_WAIT (tl_ui_shows (NULL, "Choose from: guest, other"));
   filter_calls ("Host", "other");
   g_assert_false (tl_ui_shows (view, "2 threads"));
   g_assert_null (tl_ui_find_row (tl_ui_find_table ("Report"), "worker"));

@@ -1,11 +1,11 @@
 /* The command that prints events. */
 #include "cli/common/cli.h"
-#include "cli/common/host-option.h"
 #include "state/analyses/events/event-filter.h"
 #include "state/analyses/events/event-writer.h"
 #include "state/tables/filter-argument.h"
 
 static char *filter_text;
+static char *host_name;
 static gint64 limit = G_MAXINT64;
 
 typedef struct
@@ -20,8 +20,8 @@ print_event (const TlEvent *event, gpointer data)
 {
   Printer *printer = data;
 
-  if (tl_cli_host_name != NULL &&
-      !g_str_equal (tl_cli_host_name, tl_kernel_state_get_event_host_name (printer->state, event)))
+  if (host_name != NULL &&
+      !g_str_equal (host_name, tl_kernel_state_get_event_host_name (printer->state, event)))
     return TL_HOOK_CONTINUE;
 
   return tl_event_writer_add (printer->writer, event) && --printer->n_left > 0 ? TL_HOOK_CONTINUE
@@ -52,7 +52,7 @@ run_events (TlCli *cli, GError **error)
 
   /* The hosts of a live session are yet to come. */
   if (!tl_traceset_is_live (tl_model_get_traceset (model)) &&
-      !tl_model_find_host (model, tl_cli_host_name, &host, error))
+      !tl_model_find_host (model, host_name, &host, error))
     return FALSE;
 
   g_autoptr (TlReplay) replay = tl_replay_new (model);
@@ -67,7 +67,8 @@ run_events (TlCli *cli, GError **error)
 static const GOptionEntry options[] = {
   { "filter", 0, 0, G_OPTION_ARG_FILENAME, &filter_text, "Print only the events that match",
     "EXPR" },
-  TL_HOST_OPTION_ENTRY,
+  { "host", 0, 0, G_OPTION_ARG_FILENAME, &host_name, "Only on this host, as “threads” names it",
+    "NAME" },
   { "limit", 0, 0, G_OPTION_ARG_INT64, &limit, "Stop after N events", "N" },
   G_OPTION_ENTRY_NULL,
 };

@@ -72,6 +72,13 @@ count_losses (Summary *summary)
     }
 }
 
+/* For a trace in an archive, the place in that archive and not in the cache. */
+static char *
+dup_path (TlTrace *trace, const Summary *summary)
+{
+  return tl_traceset_name_originals (summary->traceset, tl_trace_get_path (trace));
+}
+
 /* Text */
 
 static void
@@ -130,16 +137,19 @@ static const struct
 };
 
 static void
-write_trace_text (GString *out, TlTrace *trace, guint64 n_events)
+write_trace_text (GString *out, const Summary *summary, guint index)
 {
+  TlTrace *trace = tl_traceset_get_trace (summary->traceset, index);
+  g_autofree char *path = dup_path (trace, summary);
+
   g_string_append_c (out, '\n');
   add_line (out, "Trace", tl_trace_get_name (trace));
-  add_line (out, "  Path", tl_trace_get_path (trace));
+  add_line (out, "  Path", path);
   add_line (out, "  Format", tl_trace_get_format (trace));
   for (gsize i = 0; i < G_N_ELEMENTS (environment_lines); i++)
     add_line (out, environment_lines[i].label, tl_trace_get_env (trace, environment_lines[i].key));
   add_count_line (out, "  Streams", tl_trace_get_n_tracefiles (trace));
-  add_count_line (out, "  Events", n_events);
+  add_count_line (out, "  Events", summary->n_events_by_trace[index]);
 }
 
 /* As --begin and --end take them: from the first event. */
@@ -224,8 +234,7 @@ write_text (GString *out, const Summary *summary)
     write_coverage_text (out, summary);
 
   for (guint i = 0; i < tl_traceset_get_n_traces (summary->traceset); i++)
-    write_trace_text (out, tl_traceset_get_trace (summary->traceset, i),
-                      summary->n_events_by_trace[i]);
+    write_trace_text (out, summary, i);
 
   for (guint i = 0; i < summary->warnings->len; i++)
     {
@@ -257,15 +266,17 @@ add_int_member (GString *out, const char *before, const char *key, gint64 value,
 }
 
 static void
-write_trace_json (GString *out, TlTrace *trace, guint64 n_events)
+write_trace_json (GString *out, const Summary *summary, guint index)
 {
+  TlTrace *trace = tl_traceset_get_trace (summary->traceset, index);
+  g_autofree char *path = dup_path (trace, summary);
   GPtrArray *keys = tl_trace_get_env_keys (trace);
 
   add_string_member (out, "{", "name", tl_trace_get_name (trace));
-  add_string_member (out, ",", "path", tl_trace_get_path (trace));
+  add_string_member (out, ",", "path", path);
   add_string_member (out, ",", "format", tl_trace_get_format (trace));
   g_string_append_printf (out, ",\"streams\":%u,\"events\":%" G_GUINT64_FORMAT ",\"environment\":{",
-                          tl_trace_get_n_tracefiles (trace), n_events);
+                          tl_trace_get_n_tracefiles (trace), summary->n_events_by_trace[index]);
   for (guint i = 0; i < keys->len; i++)
     add_string_member (out, i > 0 ? "," : "", g_ptr_array_index (keys, i),
                        tl_trace_get_env (trace, g_ptr_array_index (keys, i)));
@@ -327,8 +338,7 @@ write_json (GString *out, const Summary *summary)
   for (guint i = 0; i < tl_traceset_get_n_traces (summary->traceset); i++)
     {
       g_string_append (out, i > 0 ? ",\n" : "\n");
-      write_trace_json (out, tl_traceset_get_trace (summary->traceset, i),
-                        summary->n_events_by_trace[i]);
+      write_trace_json (out, summary, i);
     }
 
   write_coverage_json (g_string_append (out, "],\n"), summary);

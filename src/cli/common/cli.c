@@ -8,9 +8,11 @@
 #include "core/trace/output-guard.h"
 #include "readers/open.h"
 #include "state/analyses/analyses.h"
+#include "state/analyses/calls/shared-tids.h"
 #include "state/analyses/calls/symbols.h"
 #include "state/analyses/calls/tracker/tracker.h"
 #include "state/model/scan.h"
+#include "state/tables/calls/call-arguments.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -72,7 +74,7 @@ print_warnings (TlModel *model)
                  warnings->len - MAX_PRINTED_WARNINGS);
 }
 
-/* The answer is then empty or about more than was meant, and looks like any other. */
+/* A time outside the trace gives an empty or too wide an answer, which would look normal. */
 static void
 warn_of_times_outside (const Subject *subject)
 {
@@ -121,12 +123,6 @@ tl_cli_get_output (TlCli *self)
   if (self->output == NULL)
     self->output = tl_output_new_for_stdout ();
   return self->output;
-}
-
-TlTableWriter *
-tl_cli_new_table (TlCli *self, const TlColumn *columns, guint n_columns)
-{
-  return tl_table_writer_new (tl_cli_get_output (self), self->options.format, columns, n_columns);
 }
 
 const char *
@@ -191,7 +187,7 @@ tl_cli_set_range (TlCli *self, TlModel *model, const char *prefix, const char *b
   return TRUE;
 }
 
-/* An unfinished file must be removed; standard output leaves nothing to do. */
+/* From here on a signal kills at once, unless there is an unfinished file to remove. */
 static void
 begin_printing (TlCli *self)
 {
@@ -287,16 +283,53 @@ tl_cli_load_model (TlCli *self, GError **error)
   return load (self, open_paths (self, tl_cli_get_arguments (self), error), error);
 }
 
-TlModel *
+static const char *const *
+get_parameters (TlCli *self)
+{
+  return (const char *const *) self->options.parameters->pdata;
+}
+
+TlTableCursor *
+tl_cli_new_cursor (TlCli *self, GError **error)
+{
+  return tl_table_cursor_new (self->options.command->table, get_parameters (self), error);
+}
+
+static void
+warn_if_shared (TlModel *model, const TlCallFilter *filter, gint64 tid)
+{
+  gboolean spans_hosts;
+  guint n_threads = tl_call_filter_count_holders (filter, model, tid, &spans_hosts);
+
+  if (n_threads > 1)
+    tl_cli_warn ("%u threads have the TID %" G_GINT64_FORMAT ", and all are included. %s",
+                 n_threads, tid,
+                 spans_hosts ? "Choose a host with --host"
+                             : "They are of different processes, recordings or times");
+}
+
+TlCallScope *
 tl_cli_open_calls (TlCli *self, const char *const *paths, GError **error)
 {
-  TlModel *model = open_paths (self, paths, error);
+  const char *host_name = tl_arguments_find (get_parameters (self), "host");
+  g_autoptr (TlCallFilter) filter = tl_call_filter_parse (get_parameters (self), NULL, error);
+  TlModel *model =
+      filter ? open_paths (self, paths ? paths : tl_cli_get_arguments (self), error) : NULL;
+  guint host;
 
-  if (model != NULL && tl_traceset_has_unnamed_calls (tl_model_get_traceset (model)))
-    return load (self, model, error);
+  if (model == NULL || !tl_model_find_host (model, host_name, &host, error))
+    return NULL;
+  if ((filter->tids->len > 0 || host_name != NULL ||
+       tl_traceset_has_unnamed_calls (tl_model_get_traceset (model))) &&
+      !tl_cli_load (self, model, error))
+    return NULL;
 
   begin_printing (self);
-  return model;
+  if (host_name != NULL)
+    tl_call_filter_choose_host (filter, model, host);
+  for (guint i = 0; i < filter->tids->len; i++)
+    warn_if_shared (model, filter, g_array_index (filter->tids, gint64, i));
+  return tl_call_scope_new (model, tl_cli_get_range (self, model), g_steal_pointer (&filter));
 }
 
 static double
@@ -305,13 +338,13 @@ get_scan_progress (gpointer cancellable)
   return tl_scan_get_progress (cancellable);
 }
 
-TlCallProfile *
-tl_cli_new_profile (TlCli *self, TlModel *model, const TlCallQuery *query, GError **error)
+gboolean
+tl_cli_read_calls (TlCli *self, TlCallScope *calls, GError **error)
 {
   tl_monitor_begin (self->monitor, "Reading calls", get_scan_progress, self->cancellable);
-  TlCallProfile *profile = tl_call_profile_new (model, query, self->cancellable, error);
+  gboolean is_read = tl_call_scope_read (calls, self->cancellable, error);
   tl_monitor_end (self->monitor);
-  return profile;
+  return is_read;
 }
 
 gboolean

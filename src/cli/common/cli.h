@@ -7,9 +7,9 @@
 #include "cli/common/command.h"
 #include "core/base/errors.h"
 #include "core/text/table-writer.h"
-#include "state/analyses/calls/call-profile.h"
 #include "state/model/replay.h"
 #include "state/tables/arguments.h"
+#include "state/tables/cursor.h"
 
 #define TL_CLI_PROGRAM "tracelight-cli"
 
@@ -26,7 +26,6 @@ GCancellable *tl_cli_get_cancellable (TlCli *self);
 
 /* Standard output, or the file of --output. */
 TlOutput *tl_cli_get_output (TlCli *self);
-TlTableWriter *tl_cli_new_table (TlCli *self, const TlColumn *columns, guint n_columns);
 
 /* With TL_CLI_OWNS_OUTPUT: the nullable value of --output, and a way to send the output there. */
 const char *tl_cli_get_output_path (TlCli *self);
@@ -36,8 +35,6 @@ gboolean tl_cli_open_output (TlCli *self, GError **error);
 
 /* Opens the arguments as one traceset and loads it, showing progress. */
 TlModel *tl_cli_load_model (TlCli *self, GError **error);
-/* Opens @paths for a walk over their calls, loading them only if names depend on it. */
-TlModel *tl_cli_open_calls (TlCli *self, const char *const *paths, GError **error);
 /* Opens the arguments without loading, for a command that only replays. */
 TlModel *tl_cli_open_model (TlCli *self, GError **error);
 
@@ -57,9 +54,14 @@ gboolean tl_cli_set_range (TlCli *self, TlModel *model, const char *prefix, cons
  * hook stops it or the output fails, and fails on Ctrl+C. */
 gboolean tl_cli_replay (TlCli *self, TlModel *model, TlReplay *replay, GError **error);
 
-/* tl_call_profile_new(), showing that it is at work. */
-TlCallProfile *tl_cli_new_profile (TlCli *self, TlModel *model, const TlCallQuery *query,
-                                   GError **error);
+/* Opens @paths, or the arguments if that is NULL, and loads them only if the filters or the
+ * functions' names depend on it. Returns: (transfer full) (nullable): the calls that pass. */
+TlCallScope *tl_cli_open_calls (TlCli *self, const char *const *paths, GError **error);
+/* tl_call_scope_read(), showing progress. */
+gboolean tl_cli_read_calls (TlCli *self, TlCallScope *calls, GError **error);
+
+/* Returns: (nullable): a cursor over the command's table, with the options as its arguments. */
+TlTableCursor *tl_cli_new_cursor (TlCli *self, GError **error);
 
 /* Prints a line on standard error. */
 void tl_cli_warn (const char *format, ...) G_GNUC_PRINTF (1, 2);

@@ -1,9 +1,9 @@
 /* A command of tracelight-cli. To add one, define `const TlCliCommand tl_NAME_command` in
  * commands/NAME.c, and name it in command-list.h. A registered table gets one by itself, unless a
- * command has its name. */
+ * command here has it as its table. */
 #pragma once
 
-#include <glib.h>
+#include "state/tables/definition.h"
 
 typedef struct _TlCli TlCli;
 
@@ -15,6 +15,8 @@ typedef enum
   TL_CLI_OWNS_OUTPUT = 1 << 1,
   /* It also runs without arguments, which are then NULL. */
   TL_CLI_ARGUMENTS_OPTIONAL = 1 << 2,
+  /* It has the options of tl_call_parameters. A table that reads calls implies this. */
+  TL_CLI_FILTERS_CALLS = 1 << 3,
 } TlCliFlags;
 
 typedef struct
@@ -27,6 +29,10 @@ typedef struct
   /* Nullable. They fill static variables, whose strings are freed after the run. */
   const GOptionEntry *options;
   TlCliFlags flags;
+
+  /* Optional. It gives the command its name, its summary, more options and, by default, its
+   * details. */
+  const TlTableDef *table;
 
   /* Failing with TL_ERROR_USAGE exits with 2, and with any other error with 1. */
   gboolean (*run) (TlCli *cli, GError **error);

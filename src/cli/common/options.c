@@ -1,10 +1,8 @@
 #include "cli/common/options.h"
 
 #include "cli/common/cli.h"
-#include "cli/common/host-option.h"
 #include "core/text/time-format.h"
-
-char *tl_cli_host_name;
+#include "state/tables/calls/call-arguments.h"
 
 static const char *const format_names[] = {
   [TL_FORMAT_TEXT] = "text",
@@ -53,22 +51,92 @@ describe_arguments (const TlCliCommand *command)
   return command->arguments ? command->arguments : "TRACE…";
 }
 
+/* The parameters of the command's table, and the filters of calls. Either can be NULL. */
+static void
+list_parameters (const TlCliCommand *command, const TlTableParameter *lists[2])
+{
+  gboolean filters_calls =
+      command->flags & TL_CLI_FILTERS_CALLS || (command->table && command->table->reads_calls);
+
+  lists[0] = command->table ? command->table->parameters : NULL;
+  lists[1] = filters_calls ? tl_call_parameters : NULL;
+}
+
+/* @option is as the user wrote it: "--depth" or "-D". */
+static gboolean
+take_parameter (const char *option, const char *value, gpointer data, GError **error)
+{
+  TlCliOptions *self = data;
+  const TlTableParameter *lists[2];
+
+  list_parameters (self->command, lists);
+  for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
+    for (const TlTableParameter *each = lists[i]; each != NULL && each->name != NULL; each++)
+      if (option[1] == each->letter || g_str_equal (option + 2, each->name))
+        {
+          g_ptr_array_add (self->parameters, g_strdup (each->name));
+          g_ptr_array_add (self->parameters, g_strdup (value ? value : "1"));
+        }
+  return TRUE;
+}
+
+static void
+add_parameters (GOptionContext *context, const TlTableParameter *each)
+{
+  for (; each != NULL && each->name != NULL; each++)
+    {
+      int flags = each->type == TL_PARAMETER_FLAG ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME;
+      const GOptionEntry entries[] = {
+        { each->name, each->letter, flags, G_OPTION_ARG_CALLBACK, take_parameter, each->doc,
+          each->placeholder },
+        G_OPTION_ENTRY_NULL,
+      };
+
+      if (each->doc != NULL)
+        g_option_context_add_main_entries (context, entries, NULL);
+    }
+}
+
+/* @option is what chooses the table, or NULL. */
+static void
+describe_table (GString *out, const TlTableDef *table, const char *option)
+{
+  if (option == NULL && table->details != NULL)
+    g_string_append_printf (out, "%s\n\n", table->details);
+  g_string_append_printf (out, "Columns%s%s:\n", option ? " with --" : "", option ? option : "");
+  for (const TlTableColumn *column = table->columns; column->key != NULL; column++)
+    g_string_append_printf (out, "  %-16s  %s\n", column->key, column->doc);
+  g_string_append_c (out, '\n');
+}
+
 static GOptionContext *
 create_context (TlCliOptions *self)
 {
   const TlCliCommand *command = self->command;
   GOptionContext *context = g_option_context_new (describe_arguments (command));
   g_autoptr (GString) description = g_string_new (NULL);
+  const TlTableParameter *lists[2];
 
+  list_parameters (command, lists);
   if (command->details)
     g_string_append_printf (description, "%s\n\n", command->details);
+  else if (command->table)
+    describe_table (description, command->table, NULL);
+  for (const TlTableParameter *each = lists[0]; each != NULL && each->name != NULL; each++)
+    if (each->variant != NULL)
+      describe_table (description, each->variant, each->name);
+  if (lists[1] != NULL)
+    g_string_append (description, TL_CALL_PARAMETERS_HELP "\n\n");
   if (!(command->flags & TL_CLI_READS_NO_TRACE))
     g_string_append (description, time_help);
 
   g_option_context_set_summary (context, command->summary);
   g_option_context_set_description (context, g_strchomp (description->str));
+  g_option_context_set_main_group (context, g_option_group_new (NULL, NULL, NULL, self, NULL));
+  add_parameters (context, lists[0]);
   if (command->options)
     g_option_context_add_main_entries (context, command->options, NULL);
+  add_parameters (context, lists[1]);
   add_common_entries (self, context);
   return context;
 }
@@ -109,6 +177,7 @@ tl_cli_options_parse (TlCliOptions *self, const TlCliCommand *command, char **ar
                       GError **error)
 {
   self->command = command;
+  self->parameters = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
   g_autoptr (GOptionContext) context = create_context (self);
   g_auto (GStrv) copy = g_strdupv (arguments);
@@ -147,6 +216,7 @@ tl_cli_options_clear (TlCliOptions *self)
 {
   clear_command_options (self->command->options);
   g_strfreev (self->arguments);
+  g_ptr_array_unref (self->parameters);
   g_free (self->format_name);
   g_free (self->begin);
   g_free (self->end);

@@ -10,6 +10,7 @@ typedef struct
   GStrv arguments;
   TlFormat format;
   gboolean no_cache;
+  GPtrArray *parameters; /* Their names and values in turn, up to a NULL. */
 
   /* Nullable. */
   char *format_name;

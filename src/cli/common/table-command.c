@@ -1,131 +1,114 @@
 #include "cli/common/table-command.h"
 
-/* Where GOption leaves the argument of one parameter. */
-typedef struct
+void
+tl_row_writer_init (TlRowWriter *self, TlCli *cli, TlTableCursor *cursor)
 {
-  char *text;
-  gboolean flag;
-} Slot;
+  guint n_columns = cursor->columns->len;
+  TlTableColumn first = *tl_table_cursor_get_column (cursor, 0);
 
-static const TlTableDef *running_table;
-static Slot *slots;
+  *self = (TlRowWriter){ cursor, NULL, g_new (TlColumn, n_columns),
+                         tl_cli_get_format (cli) == TL_FORMAT_TEXT };
+  if (self->is_text && first.is_printed_last)
+    g_array_append_val (g_array_remove_index (cursor->columns, 0), first);
+  for (guint i = 0; i < n_columns; i++)
+    {
+      const TlTableColumn *column = tl_table_cursor_get_column (cursor, i);
 
-static void
-write_cell (TlTableWriter *writer, TlTableCursor *cursor, guint index, gboolean is_for_people)
+      self->columns[i] = (TlColumn){ column->key, column->title, column->type };
+    }
+  self->writer = tl_table_writer_new (tl_cli_get_output (cli), tl_cli_get_format (cli),
+                                      self->columns, n_columns);
+}
+
+static gboolean
+write_formatted (TlRowWriter *self, const TlTableColumn *column)
 {
-  const TlTableColumn *column = tl_table_cursor_get_column (cursor, index);
-  const TlDatum *cell = &cursor->cells[index];
-  g_autofree char *text = is_for_people && column->format ? column->format (cursor->row) : NULL;
+  g_autofree char *text = column->format (self->cursor->row);
 
   if (text != NULL)
-    tl_table_writer_add_text (writer, text);
-  else if (!cell->is_known)
-    tl_table_writer_add_none (writer);
-  else if (tl_column_type_is_text (column->type))
-    tl_table_writer_add_text (writer, cell->text);
-  else if (column->storage == TL_STORED_DOUBLE)
-    tl_table_writer_add_double (writer, cell->real);
-  else
-    tl_table_writer_add_int (writer, cell->number);
+    tl_table_writer_add_text (self->writer, text);
+  return text != NULL;
+}
+
+void
+tl_row_writer_add (TlRowWriter *self)
+{
+  const TlTableCursor *cursor = self->cursor;
+  TlNesting nesting = cursor->def->is_nested ? *(const TlNesting *) cursor->row : (TlNesting){ 0 };
+  gboolean is_heading = (nesting.flags & TL_TABLE_ROW_HEADING) != 0;
+
+  if (is_heading && !self->is_text)
+    return;
+
+  for (guint i = 0; i < cursor->columns->len; i++)
+    {
+      const TlTableColumn *column = tl_table_cursor_get_column (self->cursor, i);
+      const TlDatum *cell = &cursor->cells[i];
+
+      if (self->is_text && column->format != NULL && write_formatted (self, column))
+        continue;
+
+      if (!cell->is_known || (is_heading && i > 0))
+        tl_table_writer_add_none (self->writer);
+      else if (cell->text != NULL)
+        tl_table_writer_add_indented (self->writer, cell->text, i == 0 ? nesting.depth : 0);
+      else if (column->storage == TL_STORED_DOUBLE)
+        tl_table_writer_add_double (self->writer, cell->real);
+      else
+        tl_table_writer_add_int (self->writer, cell->number);
+    }
+}
+
+void
+tl_row_writer_clear (TlRowWriter *self)
+{
+  g_clear_pointer (&self->writer, tl_table_writer_finish);
+  g_free (self->columns);
+}
+
+gboolean
+tl_cli_open_cursor (TlCli *cli, TlTableCursor *cursor, GError **error)
+{
+  if (cursor->def->reads_calls && cursor->calls == NULL)
+    {
+      cursor->calls = tl_cli_open_calls (cli, NULL, error);
+      if (cursor->calls == NULL || !tl_cli_read_calls (cli, cursor->calls, error))
+        return FALSE;
+    }
+
+  TlModel *model = cursor->calls ? cursor->calls->model : tl_cli_load_model (cli, error);
+
+  if (model == NULL || !tl_table_cursor_open (cursor, model, tl_cli_get_range (cli, model),
+                                              tl_cli_get_cancellable (cli), error))
+    return FALSE;
+
+  for (guint i = 0; i < cursor->warnings->len; i++)
+    tl_cli_warn ("%s", (const char *) cursor->warnings->pdata[i]);
+  return TRUE;
 }
 
 gboolean
 tl_cli_write_table (TlCli *cli, TlTableCursor *cursor, GError **error)
 {
-  guint n_columns = cursor->columns->len;
-  g_autofree TlColumn *columns = g_new (TlColumn, n_columns);
+  g_auto (TlRowWriter) writer = { NULL };
   GError *failure = NULL;
 
-  for (guint i = 0; i < cursor->warnings->len; i++)
-    tl_cli_warn ("%s", (const char *) cursor->warnings->pdata[i]);
-  for (guint i = 0; i < n_columns; i++)
-    {
-      const TlTableColumn *column = tl_table_cursor_get_column (cursor, i);
+  if (!tl_cli_open_cursor (cli, cursor, error))
+    return FALSE;
 
-      columns[i] = (TlColumn){ column->key, column->title, column->type };
-    }
-
-  g_autoptr (TlTableWriter) writer = tl_cli_new_table (cli, columns, n_columns);
-
+  tl_row_writer_init (&writer, cli, cursor);
   while (tl_output_drain (tl_cli_get_output (cli)) && tl_table_cursor_next (cursor, &failure))
-    for (guint i = 0; i < n_columns; i++)
-      write_cell (writer, cursor, i, tl_cli_get_format (cli) == TL_FORMAT_TEXT);
+    tl_row_writer_add (&writer);
 
   if (failure != NULL)
     g_propagate_error (error, failure);
   return failure == NULL;
 }
 
-static guint
-count_parameters (const TlTableDef *table)
-{
-  guint count = 0;
-
-  while (table->parameters != NULL && table->parameters[count].name != NULL)
-    count++;
-  return count;
-}
-
-static gboolean
-run (TlCli *cli, GError **error)
-{
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-
-  for (guint i = 0; i < count_parameters (running_table); i++)
-    if (slots[i].flag || slots[i].text != NULL)
-      g_strv_builder_add_many (builder, running_table->parameters[i].name,
-                               slots[i].flag ? "1" : slots[i].text, NULL);
-
-  g_auto (GStrv) arguments = g_strv_builder_end (builder);
-  g_autoptr (TlTableCursor) cursor =
-      tl_table_cursor_new (running_table, (const char *const *) arguments, error);
-  TlModel *model = cursor ? tl_cli_load_model (cli, error) : NULL;
-
-  return model != NULL &&
-         tl_table_cursor_open (cursor, model, tl_cli_get_range (cli, model),
-                               tl_cli_get_cancellable (cli), error) &&
-         tl_cli_write_table (cli, cursor, error);
-}
-
-/* @option is what chooses the table, or NULL. */
-static void
-describe_columns (GString *out, const TlTableDef *table, const char *option)
-{
-  g_string_append_printf (out, "%sColumns%s%s:", out->len > 0 ? "\n\n" : "",
-                          option ? " with --" : "", option ? option : "");
-  for (const TlTableColumn *column = table->columns; column->key != NULL; column++)
-    g_string_append_printf (out, "\n  %-16s  %s", column->key, column->doc);
-}
-
 gboolean
-tl_cli_run_table (const TlTableDef *table, char **arguments, GError **error)
+tl_cli_run_table (TlCli *cli, GError **error)
 {
-  guint n_parameters = count_parameters (table);
-  g_autofree GOptionEntry *options = g_new0 (GOptionEntry, n_parameters + 1);
-  g_autoptr (GString) details = g_string_new (table->details);
+  g_autoptr (TlTableCursor) cursor = tl_cli_new_cursor (cli, error);
 
-  running_table = table;
-  slots = g_new0 (Slot, n_parameters + 1);
-  describe_columns (details, table, NULL);
-  for (guint i = 0; i < n_parameters; i++)
-    {
-      const TlTableParameter *parameter = &table->parameters[i];
-      gboolean is_flag = parameter->type == TL_PARAMETER_FLAG;
-
-      options[i] = (GOptionEntry){
-        .long_name = parameter->name,
-        .arg = is_flag ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME,
-        .arg_data = is_flag ? (gpointer) &slots[i].flag : &slots[i].text,
-        .description = parameter->doc,
-        .arg_description = parameter->placeholder,
-      };
-      if (parameter->variant != NULL)
-        describe_columns (details, parameter->variant, parameter->name);
-    }
-
-  TlCliCommand command = { table->name, table->summary, NULL, details->str, options, .run = run };
-  gboolean is_done = tl_cli_run (&command, arguments, error);
-
-  g_clear_pointer (&slots, g_free);
-  return is_done;
+  return cursor != NULL && tl_cli_write_table (cli, cursor, error);
 }

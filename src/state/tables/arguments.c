@@ -30,6 +30,23 @@ tl_choose (const char *option, const char *value, const char *const *choices, GE
   return -1;
 }
 
+GArray *
+tl_choose_several (const char *option, const char *list, const char *const *choices, GError **error)
+{
+  g_auto (GStrv) words = g_strsplit (list, ",", -1);
+  g_autoptr (GArray) indexes = g_array_new (FALSE, FALSE, sizeof (int));
+
+  for (char **word = words; *word != NULL; word++)
+    {
+      int index = tl_choose (option, *word, choices, error);
+
+      if (index < 0)
+        return NULL;
+      g_array_append_val (indexes, index);
+    }
+  return g_steal_pointer (&indexes);
+}
+
 GStrv
 tl_model_list_hosts (TlModel *model)
 {
@@ -112,13 +129,15 @@ tl_model_tell_threads_apart (TlModel *model, GPtrArray *threads)
 
 /* A cursor's arguments */
 
-static const char *
-find_argument (const char *const *arguments, const char *name)
+const char *
+tl_arguments_find (const char *const *arguments, const char *name)
 {
+  const char *value = NULL;
+
   for (; arguments != NULL && *arguments != NULL; arguments += 2)
     if (g_str_equal (arguments[0], name))
-      return arguments[1];
-  return NULL;
+      value = arguments[1];
+  return value;
 }
 
 /* Sets @number as tl_table_cursor_get_number() returns it. @text can be NULL. */
@@ -148,7 +167,7 @@ tl_table_cursor_new (const TlTableDef *def, const char *const *arguments, GError
   int number;
 
   for (const TlTableParameter *each = def->parameters; each != NULL && each->name != NULL; each++)
-    if (!parse_argument (each, find_argument (arguments, each->name), &number, error))
+    if (!parse_argument (each, tl_arguments_find (arguments, each->name), &number, error))
       return NULL;
     else if (each->variant != NULL && number != 0)
       chosen = each->variant;
@@ -163,7 +182,7 @@ tl_table_cursor_new (const TlTableDef *def, const char *const *arguments, GError
 const char *
 tl_table_cursor_get_text (TlTableCursor *self, const char *name)
 {
-  return find_argument ((const char *const *) self->arguments, name);
+  return tl_arguments_find ((const char *const *) self->arguments, name);
 }
 
 int

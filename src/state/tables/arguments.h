@@ -6,9 +6,16 @@
 /* Sets a TL_ERROR_USAGE. Returns: FALSE. */
 gboolean tl_usage_error (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+/* @arguments are as for tl_table_cursor_new(). Returns: (nullable): the last value for @name. */
+const char *tl_arguments_find (const char *const *arguments, const char *name);
+
 /* Returns: the index of @value in @choices, which end with NULL; 0 if @value is NULL; or else -1,
  * with a usage error that names @option and lists them. */
 int tl_choose (const char *option, const char *value, const char *const *choices, GError **error);
+
+/* The same for each word of a list with commas. Returns: (nullable): the indexes, as ints. */
+GArray *tl_choose_several (const char *option, const char *list, const char *const *choices,
+                           GError **error);
 
 /* Returns: (transfer full): the names of all hosts. @model need not be loaded. */
 GStrv tl_model_list_hosts (TlModel *model);

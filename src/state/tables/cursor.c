@@ -195,6 +195,8 @@ tl_table_cursor_free (TlTableCursor *self)
   g_ptr_array_unref (self->warnings);
   g_free (self->cells);
   g_strfreev (self->arguments);
+  g_clear_pointer (&self->calls, tl_call_scope_unref);
+  g_clear_pointer (&self->expanded, g_hash_table_unref);
   g_clear_pointer (&self->catalog, tl_catalog_unref);
   g_free (self);
 }
@@ -207,6 +209,7 @@ list_rows (TlTableCursor *self, GError **error)
   self->has_more = FALSE;
   if (!g_cancellable_set_error_if_cancelled (self->cancellable, error))
     self->rows = self->def->list (self, error);
+  self->n_batches++;
 
   /* While the model loads, the rows can name threads that are newer than the catalog. */
   tl_catalog_unref (self->catalog);
@@ -234,19 +237,28 @@ tl_table_cursor_open (TlTableCursor *self, TlModel *model, TlRange range, GCance
   return TRUE;
 }
 
-gboolean
-tl_table_cursor_next (TlTableCursor *self, GError **error)
+void
+tl_table_cursor_set_row (TlTableCursor *self, gconstpointer row)
 {
-  while (self->next_row == self->rows->len)
-    if (!self->has_more || !list_rows (self, error))
-      return FALSE;
+  const TlTableColumn *columns = tl_table_cursor_get_column (self, 0);
 
   if (self->cells == NULL)
     self->cells = g_new0 (TlDatum, self->columns->len);
-  self->row = self->rows->data + self->next_row++ * tl_table_cursor_get_row_size (self);
+  self->row = row;
   for (guint i = 0; i < self->columns->len; i++)
-    if (tl_table_cursor_get_column (self, i)->key != NULL)
-      self->cells[i] = read_cell (self, tl_table_cursor_get_column (self, i));
+    if (columns[i].key != NULL)
+      self->cells[i] = read_cell (self, &columns[i]);
+}
+
+gboolean
+tl_table_cursor_next (TlTableCursor *self, GError **error)
+{
+  while (self->rows == NULL || self->next_row == self->rows->len)
+    if (!self->has_more || !list_rows (self, error))
+      return FALSE;
+
+  tl_table_cursor_set_row (self, self->rows->data +
+                                     self->next_row++ * tl_table_cursor_get_row_size (self));
   return TRUE;
 }
 

@@ -10,6 +10,7 @@
 
 #include "core/base/errors.h"
 #include "state/analyses/timelines/catalog.h"
+#include "state/tables/call-scope.h"
 #include "state/tables/definition.h"
 
 /* A cell, with threads, CPUs and hosts turned into their numbers and names. */
@@ -37,6 +38,10 @@ struct _TlTableCursor
   TlRange range;
   GCancellable *cancellable;
 
+  /* The caller may set these two before opening the cursor, which then owns them. */
+  TlCallScope *calls;   /* By default, the calls in the range that pass the arguments' filters. */
+  GHashTable *expanded; /* Lets a large tree have lazy rows, except those with these keys. */
+
   /* A copy of the table's TlTableColumns, final once it is open. A dropped column has no key. */
   GArray *columns;
   GPtrArray *warnings; /* Strings for the user. */
@@ -47,12 +52,14 @@ struct _TlTableCursor
 
   /* For the table's list(). It sets @has_more to be called again once these rows are read. */
   gboolean has_more;
+  guint64 n_batches; /* How often it has been called before. */
   gpointer state;
   GDestroyNotify free_state;
 
+  GStrv arguments;
+
   /*< private >*/
   const TlTableParameter *parameters;
-  GStrv arguments;
   GArray *rows;
   guint next_row;
 };
@@ -70,6 +77,8 @@ gboolean tl_table_cursor_open (TlTableCursor *self, TlModel *model, TlRange rang
                                GCancellable *cancellable, GError **error);
 /* Returns: FALSE at the end, and on an error. */
 gboolean tl_table_cursor_next (TlTableCursor *self, GError **error);
+/* Makes @row the current one, for a caller that produces the rows one by one. */
+void tl_table_cursor_set_row (TlTableCursor *self, gconstpointer row);
 
 static inline TlTableColumn *
 tl_table_cursor_get_column (TlTableCursor *self, guint index)

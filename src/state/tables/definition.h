@@ -38,6 +38,13 @@ typedef enum
                        TlRange: TL_STORED_RANGE)
 /* clang-format on */
 
+typedef enum
+{
+  TL_BARS_NONE,
+  TL_BARS_OF_SUM,     /* A cell's share of the sum over its row and the row's siblings. */
+  TL_BARS_OF_LARGEST, /* Its share of the largest among those. */
+} TlBars;
+
 /* Mark the title, the documentation and the group with N_().
  *
  *   Type                  Its member holds                            Unknown if
@@ -65,11 +72,19 @@ typedef struct
   const char *sample;      /* A text that the column must be wide enough for. */
   gboolean gives_way;      /* Hidden, except from CSV, when the table is too narrow for it. */
   gboolean is_optional;    /* Hidden, except from CSV, while all its cells are empty or 0. */
-  gboolean has_bars;       /* Each cell has a bar for its share of the column's sum. */
+  gboolean hides_zero;     /* A cell of 0 is blank, so that the others stand out. */
+  gboolean is_change;      /* Its cells have a + or a −. */
+  TlBars bars;
+  /* Instead of @bars: each cell has a bar for its share of what this returns. */
+  gint64 (*get_whole) (gconstpointer row);
+  /* Returns: (transfer full): the text of the cell in the cursor's row, or NULL for the usual. */
+  char *(*label) (TlTableCursor *cursor);
 
-  /* Returns: (transfer full): what people see instead of the usual format, or NULL for that.
-   * The window exports a text column as it shows it, so it leaves those unformatted. */
+  /* As @label, but for the command line's text format too. The window ignores it in a text column,
+   * which it exports as it shows it. */
   char *(*format) (gconstpointer row);
+  /* The text format prints it last, where long text cannot push the figures off the terminal. */
+  gboolean is_printed_last;
 
   TlStorage storage; /* TL_MEMBER() sets these two. */
   gsize offset;
@@ -80,6 +95,32 @@ typedef struct
   {                                                                                                \
     "host", N_ ("Host"), TL_COLUMN_HOST, N_ ("The machine")                                        \
   }
+
+typedef enum
+{
+  /* It only groups its children. It is dimmed, is not sorted, and is not in CSV or JSON. */
+  TL_TABLE_ROW_HEADING = 1 << 0,
+  TL_TABLE_ROW_TOTAL = 1 << 1,    /* It sums up its siblings: it is bold, and stays first. */
+  TL_TABLE_ROW_EXPANDED = 1 << 2, /* Until the user collapses it. */
+  TL_TABLE_ROW_LAZY = 1 << 3,     /* It has children, which are listed once the user expands it. */
+} TlTableRowFlags;
+
+/* The first member of each row of a nested table. A row is followed by its descendants. */
+typedef struct
+{
+  guint64 key; /* The same in every reading, so that the row stays selected or expanded. */
+  guint depth; /* How many ancestors it has. */
+  TlTableRowFlags flags;
+} TlNesting;
+
+/* For a child of @parent, or a top row if that is NULL. @id is unique among its siblings. */
+static inline TlNesting
+tl_nesting_below (const TlNesting *parent, guint64 id, TlTableRowFlags flags)
+{
+  guint64 key = ((parent ? parent->key : 0) + id + 1) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+
+  return (TlNesting){ key ^ key >> 32, parent ? parent->depth + 1 : 0, flags };
+}
 
 typedef enum
 {
@@ -94,13 +135,15 @@ typedef struct
 {
   const char *name; /* "kind", for --kind. */
   TlParameterType type;
-  const char *doc;
+  const char *doc;            /* NULL for one that only a view's own code sets. */
   const char *placeholder;    /* "KIND". A flag has none. */
   const char *const *choices; /* Up to a NULL. The first is the default. */
 
   /* Optional: another table that is read instead when this parameter is set to anything but 0. It
    * shares the parameters of this one. */
   const TlTableDef *variant;
+  char letter;       /* Optional: 's', for -s. */
+  const char *title; /* Optional: its control's label, marked with N_(). */
 } TlTableParameter;
 
 /* Read it with tl_table_cursor_find_host(). */
@@ -126,11 +169,14 @@ struct _TlTableDef
   const TlTableColumn *columns;       /* Up to an empty entry, as is the next. */
   const TlTableParameter *parameters; /* Optional. */
 
+  gboolean is_nested;   /* Its rows begin with a TlNesting. */
+  gboolean reads_calls; /* It lists TlTableCursor.calls, and also takes tl_call_parameters. */
+
   /* Optional: rejects arguments that do not go together, before any trace is opened. */
   gboolean (*check) (TlTableCursor *cursor, GError **error);
 
-  /* Lists the rows in the cursor's range, on any thread. The first
-   * call may also hide or drop columns. To list them in batches, see TlTableCursor.has_more.
+  /* Lists the rows in the cursor's range, on any thread. The first call may also hide or drop
+   * columns. To list the rows in batches, see TlTableCursor.has_more.
    * Returns: (transfer full): the structs that the columns' TL_MEMBER()s name, or NULL on error. */
   GArray *(*list) (TlTableCursor *cursor, GError **error);
 };

@@ -44,6 +44,7 @@ typedef struct
 typedef struct
 {
   TlTableCursor *cursor;
+  gboolean is_filtered;
   TlFilter *filter;
   TlIntervalMatcher *matcher;
   GArray *subjects; /* Those that are left. The first is being read. */
@@ -64,27 +65,26 @@ free_reader (gpointer data)
   g_free (self);
 }
 
-static TlFilterInterval
-describe (const TlCatalog *catalog, const Subject *subject, const TlInterval *interval, TlCpuId id)
+static gboolean
+passes_filter (Reader *self, const Subject *subject, const TlInterval *interval, const Row *row)
 {
+  const TlCatalog *catalog = self->cursor->catalog;
   const TlThreadInfo *thread = tl_catalog_get_thread (catalog, subject->thread);
-  const TlCpuInfo *cpu = tl_catalog_get_cpu (catalog, id);
+  const TlCpuInfo *cpu = tl_catalog_get_cpu (catalog, row->cpu);
   TlFilterInterval facts = tl_filter_interval (interval->range);
-  TlPayload payload = interval->payload;
 
   facts.host = tl_catalog_get_host_name (catalog, subject->host);
   facts.cpu = cpu ? cpu->number : TL_CPU_NONE;
-  facts.submode = tl_string_table_get (catalog->strings, payload.detail);
-  facts.status =
-      thread ? tl_thread_status_to_string (payload.state) : tl_cpu_status_to_string (payload.state);
-  if (thread == NULL)
-    return facts;
-
-  facts.tid = thread->identity.tid;
-  facts.pid = tl_id_from_kernel (thread->identity.pid);
-  facts.ppid = thread->identity.ptid;
-  facts.comm = thread->identity.name;
-  return facts;
+  facts.submode = tl_string_table_get (catalog->strings, interval->payload.detail);
+  facts.status = row->state;
+  if (thread != NULL)
+    {
+      facts.tid = thread->identity.tid;
+      facts.pid = tl_id_from_kernel (thread->identity.pid);
+      facts.ppid = thread->identity.ptid;
+      facts.comm = thread->identity.name;
+    }
+  return tl_interval_matcher_test (self->matcher, &facts);
 }
 
 static gboolean
@@ -93,15 +93,20 @@ add_interval (const TlInterval *interval, gpointer data)
   Reader *self = data;
   const Subject *subject = &g_array_index (self->subjects, Subject, 0);
   TlPayload payload = interval->payload;
-  TlCpuId cpu = subject->thread != TL_THREAD_NONE ? payload.cpu : subject->cpu;
-  TlFilterInterval facts = describe (self->cursor->catalog, subject, interval, cpu);
-  Row row = { tl_range_intersect (interval->range, self->cursor->range), facts.status,
-              facts.submode, cpu, subject->host };
+  gboolean is_thread = subject->thread != TL_THREAD_NONE;
+  Row row = {
+    tl_range_intersect (interval->range, self->cursor->range),
+    is_thread ? tl_thread_status_to_string (payload.state)
+              : tl_cpu_status_to_string (payload.state),
+    is_thread && payload.state == TL_THREAD_WAIT_CPU
+        ? tl_wake_cause_to_string (TL_WAKER_CAUSE (payload.link))
+        : tl_string_table_get (self->cursor->catalog->strings, payload.detail),
+    is_thread ? payload.cpu : subject->cpu,
+    subject->host,
+  };
 
-  if (subject->thread != TL_THREAD_NONE && payload.state == TL_THREAD_WAIT_CPU)
-    row.detail = tl_wake_cause_to_string (TL_WAKER_CAUSE (payload.link));
   if (payload.state != TL_STATE_NONE && !tl_range_is_empty (row.range) &&
-      tl_interval_matcher_test (self->matcher, &facts))
+      (!self->is_filtered || passes_filter (self, subject, interval, &row)))
     g_array_append_val (self->batch, row);
 
   self->resume_at = interval->range.end;
@@ -175,6 +180,7 @@ start_reader (TlTableCursor *cursor, GError **error)
   Reader *self = g_new0 (Reader, 1);
 
   self->cursor = cursor;
+  self->is_filtered = tl_table_cursor_get_text (cursor, "filter") != NULL;
   self->matcher = tl_interval_matcher_new (filter);
   self->filter = g_steal_pointer (&filter);
   self->subjects = g_array_new (FALSE, FALSE, sizeof (Subject));

@@ -2,6 +2,7 @@
  */
 #include "state/tables/latency-table.h"
 
+#include "state/analyses/timelines/names.h"
 #include "state/tables/arguments.h"
 #include "state/tables/cursor.h"
 
@@ -83,12 +84,52 @@ find (TlTableCursor *cursor, TlLatencyGrouping grouping, GError **error)
 
 /* Single cases */
 
+char *
+tl_latency_case_format_result (const TlLatencyCase *self)
+{
+  const char *error = tl_latency_case_get_error (self);
+
+  if (error != NULL)
+    return g_strdup_printf ("%" G_GINT64_FORMAT " (%s)", self->result, error);
+  if (self->kind != TL_LATENCY_SYSCALL)
+    return NULL;
+
+  /* So large a result is an address, as from mmap(). */
+  if (self->result > G_MAXUINT32 || self->result < G_MININT32)
+    return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", self->result);
+  return g_strdup_printf ("%" G_GINT64_FORMAT, self->result);
+}
+
+static char *
+label_result (TlTableCursor *cursor)
+{
+  char *result = tl_latency_case_format_result (cursor->row);
+
+  return result ? result : g_strdup ("");
+}
+
+/* The window lists IRQs and softirqs together, without a column for the kind. */
+static char *
+label_softirq (TlTableCursor *cursor, const TlLatencyCase *latency)
+{
+  if (latency->kind != TL_LATENCY_SOFTIRQ)
+    return NULL;
+  return g_strdup_printf (_ ("%s (softirq)"),
+                          tl_string_table_get (cursor->catalog->strings, latency->name));
+}
+
+static char *
+label_case (TlTableCursor *cursor)
+{
+  return label_softirq (cursor, cursor->row);
+}
+
 #define CASE(member) TL_MEMBER (TlLatencyCaseRow, member)
 
 static const TlTableColumn case_columns[] = {
   { "name", N_ ("Name"), TL_COLUMN_TEXT,
     N_ ("The call, the handler, the span, or the thread that waits"), CASE (latency.name),
-    .sample = "rt_sigtimedwait" },
+    .label = label_case, .sample = "rt_sigtimedwait" },
   { "kind", NULL, TL_COLUMN_TEXT, "As in --kind", CASE (kind) },
   { "thread", N_ ("Thread"), TL_COLUMN_THREAD_NAME, N_ ("The thread's name"), CASE (latency.thread),
     .sample = "lttng-consumerd", .gives_way = TRUE },
@@ -99,9 +140,9 @@ static const TlTableColumn case_columns[] = {
     .gives_way = TRUE },
   { "end_ns", NULL, TL_COLUMN_TIME, "When it ended", CASE (latency.range.end) },
   { "duration_ns", N_ ("Duration"), TL_COLUMN_DURATION, N_ ("From start to end"),
-    CASE (latency.range) },
+    CASE (latency.range), .bars = TL_BARS_OF_LARGEST },
   { "ret", N_ ("Result"), TL_COLUMN_INTEGER, N_ ("What it returned, if its kind can fail"),
-    CASE (latency.result), .sample = "-11 (EAGAIN)", .gives_way = TRUE },
+    CASE (latency.result), .label = label_result, .sample = "-11 (EAGAIN)", .gives_way = TRUE },
   { "errno", N_ ("Error"), TL_COLUMN_TEXT, N_ ("The name of the error"), CASE (error),
     .gives_way = TRUE },
   TL_HOST_COLUMN,
@@ -141,21 +182,36 @@ const TlTableDef tl_latency_case_table = { "latency-cases", .columns = case_colu
 
 /* Groups */
 
+static char *
+label_group (TlTableCursor *cursor)
+{
+  const TlLatencyGroupRow *row = cursor->row;
+  const TlThreadInfo *thread = tl_catalog_get_thread (cursor->catalog, row->thread);
+
+  if (row->nesting.flags & TL_TABLE_ROW_TOTAL)
+    return g_strdup (_ ("All"));
+  if (row->kind != NULL)
+    return label_softirq (cursor, &row->group.longest);
+  return thread ? tl_catalog_dup_name_on_host (cursor->catalog, thread->identity.name,
+                                               thread->identity.host)
+                : NULL;
+}
+
 #define GROUP(member) TL_MEMBER (TlLatencyGroupRow, member)
 
 static const TlTableColumn group_columns[] = {
   { "name", N_ ("Name"), TL_COLUMN_TEXT,
     N_ ("The cases' name; when grouping by thread alone, the thread's"), GROUP (name),
-    .sample = "rt_sigtimedwait" },
+    .label = label_group, .sample = "rt_sigtimedwait" },
   { "kind", N_ ("Kind"), TL_COLUMN_TEXT, N_ ("Their kind, when grouping by name"), GROUP (kind) },
   { "thread", N_ ("Thread"), TL_COLUMN_THREAD_NAME,
     N_ ("The thread's name, when grouping by thread"), GROUP (thread) },
   { "tid", N_ ("TID"), TL_COLUMN_THREAD, N_ ("The thread"), GROUP (thread) },
   { "count", N_ ("Count"), TL_COLUMN_INTEGER, N_ ("How many ended"), GROUP (group.count),
-    .sample = "0,000,000" },
+    .bars = TL_BARS_OF_SUM, .sample = "0,000,000" },
   TL_DURATION_COLUMNS (TlLatencyGroupRow, group),
   { "total_ns", N_ ("Total"), TL_COLUMN_DURATION, N_ ("The sum of the durations"),
-    GROUP (group.total) },
+    GROUP (group.total), .bars = TL_BARS_OF_SUM },
   { "errors", N_ ("Errors"), TL_COLUMN_INTEGER, N_ ("How many returned an error"),
     GROUP (group.failures), .sample = "000,000" },
   { "max_start_ns", NULL, TL_COLUMN_TIME, "When the longest began",
@@ -165,14 +221,19 @@ static const TlTableColumn group_columns[] = {
 };
 
 GArray *
-tl_latency_table_list_groups (TlModel *model, GArray *groups, TlLatencyGrouping grouping)
+tl_latency_table_list_groups (TlModel *model, const TlLatencyGroup *all, GArray *groups,
+                              TlLatencyGrouping grouping)
 {
   g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (TlLatencyGroupRow));
 
+  if (all != NULL)
+    g_array_append_vals (
+        rows,
+        &(TlLatencyGroupRow){ tl_nesting_below (NULL, G_MAXUINT64, TL_TABLE_ROW_TOTAL), *all }, 1);
   for (guint i = 0; i < groups->len; i++)
     {
-      TlLatencyGroupRow row = { g_array_index (groups, TlLatencyGroup, i) };
+      TlLatencyGroupRow row = { .group = g_array_index (groups, TlLatencyGroup, i) };
       const TlLatencyCase *member = &row.group.longest;
       const TlThreadInfo *thread = tl_catalog_get_thread (catalog, member->thread);
 
@@ -188,6 +249,10 @@ tl_latency_table_list_groups (TlModel *model, GArray *groups, TlLatencyGrouping 
           row.name = member->name;
           row.kind = tl_latency_kind_to_string (member->kind);
         }
+
+      guint64 id = row.kind ? (guint64) row.name << 32 | member->kind : row.name;
+
+      row.nesting = tl_nesting_below (NULL, id ^ (guint64) row.thread << 40, 0);
       g_array_append_val (rows, row);
     }
   return rows;
@@ -211,7 +276,7 @@ list_groups (TlTableCursor *cursor, GError **error)
   tl_table_cursor_show_if (cursor, "kind", kinds == TL_LATENCY_HANDLERS);
   tl_table_cursor_show_if (cursor, "thread", by_name);
   tl_table_cursor_show_if (cursor, "errors", tl_latency_kind_can_fail (kinds));
-  return groups ? tl_latency_table_list_groups (cursor->model, groups, grouping) : NULL;
+  return groups ? tl_latency_table_list_groups (cursor->model, NULL, groups, grouping) : NULL;
 }
 
 static gboolean
@@ -249,6 +314,7 @@ const TlTableDef tl_latency_table = {
              "\n"
              "Example: tracelight-cli latency --kind sched --longest 10 TRACE",
   .columns = group_columns,
+  .is_nested = TRUE,
   .parameters = parameters,
   .check = check,
   .list = list_groups,

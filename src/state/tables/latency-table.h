@@ -23,6 +23,7 @@
 
 typedef struct
 {
+  TlNesting nesting;
   TlLatencyGroup group; /* Without its histogram. */
   TlStringId name;      /* The cases', or else their thread's. */
   TlThreadId thread;    /* If they are grouped by it. */
@@ -38,6 +39,11 @@ typedef struct
 
 extern const TlTableDef tl_latency_case_table;
 
-/* These turn TlLatencyGroups and TlLatencyCases into rows. Returns: (transfer full) */
-GArray *tl_latency_table_list_groups (TlModel *model, GArray *groups, TlLatencyGrouping grouping);
+/* Returns: (transfer full) (nullable): "4096" or "-11 (EAGAIN)"; NULL for a kind without one. */
+char *tl_latency_case_format_result (const TlLatencyCase *self);
+
+/* These turn TlLatencyGroups and TlLatencyCases into rows. @all, which can be NULL, is the sum of
+ * the groups, for a row above them. Returns: (transfer full) */
+GArray *tl_latency_table_list_groups (TlModel *model, const TlLatencyGroup *all, GArray *groups,
+                                      TlLatencyGrouping grouping);
 GArray *tl_latency_table_list_cases (GArray *cases);

@@ -33,13 +33,3 @@ tl_table_def_find (const char *name)
     def++;
   return *def;
 }
-
-const TlTableColumn *
-tl_table_def_get_column (const TlTableDef *def, const char *key)
-{
-  const TlTableColumn *column = def->columns;
-
-  while (!g_str_equal (column->key, key))
-    column++;
-  return column;
-}

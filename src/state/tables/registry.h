@@ -11,6 +11,3 @@
 const TlTableDef *const *tl_table_def_list (void);
 /* Returns: (nullable) */
 const TlTableDef *tl_table_def_find (const char *name);
-
-/* @def must have a column with @key. */
-const TlTableColumn *tl_table_def_get_column (const TlTableDef *def, const char *key);

@@ -29,9 +29,9 @@ format_no_bytes (gconstpointer row)
 static const TlTableColumn total_columns[] = {
   { "name", N_ ("Name"), TL_COLUMN_TEXT, N_ ("What they have in common"), TOTAL (name) },
   { "count", N_ ("Count"), TL_COLUMN_INTEGER, N_ ("How many ended"), TOTAL (count),
-    .has_bars = TRUE },
+    .bars = TL_BARS_OF_SUM },
   { "bytes", N_ ("Data"), TL_COLUMN_BYTES, N_ ("The bytes that they moved"), TOTAL (bytes),
-    .has_bars = TRUE, .format = format_no_bytes },
+    .bars = TL_BARS_OF_SUM, .format = format_no_bytes },
   { "bytes_per_second", N_ ("Throughput"), TL_COLUMN_RATE, N_ ("Those bytes, over the whole range"),
     TOTAL (bytes_per_second), .format = format_no_bytes },
   { "timed", NULL, TL_COLUMN_INTEGER, "How many have a known start, and so a duration",
@@ -51,22 +51,25 @@ typedef struct
 } Row;
 
 static const TlTableColumn span_columns[] = {
-  { "name", "Name", TL_COLUMN_TEXT, "What it is", TL_MEMBER (Row, span.name) },
+  { "name", N_ ("Name"), TL_COLUMN_TEXT, N_ ("What it is"), TL_MEMBER (Row, span.name) },
   { "key", NULL, TL_COLUMN_INTEGER, "Its sector, address or number", TL_MEMBER (Row, span.key) },
-  { "start_ns", "Start", TL_COLUMN_TIME, "Its start, if the trace shows that",
+  { "start_ns", N_ ("Start"), TL_COLUMN_TIME, N_ ("Its start, if the trace shows that"),
     TL_MEMBER (Row, span.range.begin) },
-  { "end_ns", "End", TL_COLUMN_TIME, "Its end", TL_MEMBER (Row, span.range.end) },
-  { "duration_ns", "Duration", TL_COLUMN_DURATION, "From its start to its end",
+  { "end_ns", N_ ("End"), TL_COLUMN_TIME, N_ ("Its end"), TL_MEMBER (Row, span.range.end) },
+  { "duration_ns", N_ ("Duration"), TL_COLUMN_DURATION, N_ ("From its start to its end"),
     TL_MEMBER (Row, duration) },
-  { "tid", "TID", TL_COLUMN_THREAD, "The thread that began it", TL_MEMBER (Row, span.thread) },
-  { "thread", "Thread", TL_COLUMN_THREAD_NAME, "That thread's name", TL_MEMBER (Row, span.thread) },
-  { "end_tid", "End TID", TL_COLUMN_THREAD, "The thread that ended it",
+  { "tid", N_ ("TID"), TL_COLUMN_THREAD, N_ ("The thread that began it"),
+    TL_MEMBER (Row, span.thread) },
+  { "thread", N_ ("Thread"), TL_COLUMN_THREAD_NAME, N_ ("That thread's name"),
+    TL_MEMBER (Row, span.thread) },
+  { "end_tid", N_ ("End TID"), TL_COLUMN_THREAD, N_ ("The thread that ended it"),
     TL_MEMBER (Row, span.end_thread) },
-  { "cpu", "CPU", TL_COLUMN_CPU, "Where it ended", TL_MEMBER (Row, span.cpu) },
-  { "bytes", "Data", TL_COLUMN_BYTES, "The bytes that it moved", TL_MEMBER (Row, span.bytes) },
-  { "error", "Error", TL_COLUMN_INTEGER, "A negative error number, or 0",
+  { "cpu", N_ ("CPU"), TL_COLUMN_CPU, N_ ("Where it ended"), TL_MEMBER (Row, span.cpu) },
+  { "bytes", N_ ("Data"), TL_COLUMN_BYTES, N_ ("The bytes that it moved"),
+    TL_MEMBER (Row, span.bytes) },
+  { "error", N_ ("Error"), TL_COLUMN_INTEGER, N_ ("A negative error number, or 0"),
     TL_MEMBER (Row, span.error) },
-  { "host", "Host", TL_COLUMN_HOST, "The machine", TL_MEMBER (Row, host) },
+  { "host", N_ ("Host"), TL_COLUMN_HOST, N_ ("The machine"), TL_MEMBER (Row, host) },
   { NULL },
 };
 
@@ -132,9 +135,10 @@ tl_span_table_get (const TlSpanSource *source)
       self->totals = self->spans = (Table){ def, source };
       self->spans.def.columns = span_columns;
       self->spans.def.list = list_spans;
-      self->parameters[0] = (TlTableParameter){ "list", TL_PARAMETER_FLAG,
-                                                "List each one, in the order that they end",
-                                                .variant = &self->spans.def };
+      self->parameters[0] =
+          (TlTableParameter){ "list", TL_PARAMETER_FLAG,
+                              N_ ("List each one, in the order that they end"),
+                              .variant = &self->spans.def, .title = N_ ("List Each") };
       g_once_init_leave (&self->is_made, TRUE);
     }
   return &self->totals.def;

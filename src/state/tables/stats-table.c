@@ -1,7 +1,7 @@
 /* The table that adds up events and time. */
-#include "state/analyses/statistics/statistics.h"
 #include "state/tables/arguments.h"
 #include "state/tables/cursor.h"
+#include "state/tables/stat-tree-table.h"
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -23,18 +23,7 @@ static const TlTableColumn columns[] = {
   { "pid", NULL, TL_COLUMN_ID, "Its process", TL_MEMBER (Row, ids.pid) },
   { "birth_ns", NULL, TL_COLUMN_TIME, "Its fork; 0 if the trace does not show that",
     TL_MEMBER (Row, birth) },
-  { "events", N_ ("Events"), TL_COLUMN_INTEGER,
-    N_ ("Counted under the thread and mode that apply after them"),
-    TL_MEMBER (Row, measures.events) },
-  { "cpu_ns", N_ ("CPU time"), TL_COLUMN_DURATION,
-    N_ ("Time spent running, with nothing nested on top"), TL_MEMBER (Row, measures.cpu_ns),
-    .is_optional = TRUE },
-  { "cumulative_ns", N_ ("Cumulative"), TL_COLUMN_DURATION,
-    N_ ("The CPU time of finished calls and handlers, with all that is nested in them"),
-    TL_MEMBER (Row, measures.cumulative_ns), .is_optional = TRUE },
-  { "elapsed_ns", N_ ("Elapsed"), TL_COLUMN_DURATION,
-    N_ ("Finished calls and handlers from entry to exit, waits included"),
-    TL_MEMBER (Row, measures.elapsed_ns), .is_optional = TRUE },
+  TL_MEASURES_COLUMNS (Row, measures, "", "", .bars = TL_BARS_NONE),
   { "busy_ns", N_ ("Busy"), TL_COLUMN_DURATION, N_ ("The CPU time that is not idle"),
     TL_MEMBER (Row, busy_ns) },
   { "idle_ns", N_ ("Idle"), TL_COLUMN_DURATION, N_ ("The CPU time with nothing to run"),
@@ -234,6 +223,8 @@ list_stats (TlTableCursor *cursor, GError **error)
 static gboolean
 check (TlTableCursor *cursor, GError **error)
 {
+  if (tl_table_cursor_get_number (cursor, "tree") && tl_table_cursor_get_text (cursor, "by"))
+    return tl_usage_error (error, "--tree has levels of its own, so it does not go with --by");
   return parse_levels (cursor, &(Report){ 0 }, error);
 }
 
@@ -241,6 +232,8 @@ static const TlTableParameter parameters[] = {
   { "by", TL_PARAMETER_TEXT,
     "Group by event (the default), cpu, process, mode, submode, function or trace; commas nest",
     "LEVELS" },
+  { "tree", TL_PARAMETER_FLAG, "Print the window's tree: the whole trace, beside any range",
+    .variant = &tl_stat_tree_table },
   { NULL },
 };
 

@@ -1,6 +1,8 @@
-/* The tables of a thread's critical path, and of its summary. */
+/* The tables of a thread's critical path, and of its two summaries. */
+#include "state/tables/why-table.h"
+
 #include "core/text/time-format.h"
-#include "state/analyses/waits/critical-path.h"
+#include "state/analyses/timelines/names.h"
 #include "state/tables/arguments.h"
 #include "state/tables/cursor.h"
 
@@ -77,31 +79,131 @@ find_path (TlTableCursor *cursor, TlRange *lived, GError **error)
                                 error);
 }
 
-/* The summary */
+/* The summaries */
 
+const char tl_path_cause_titles[][32] = {
+  [TL_PATH_RUNNING] = N_ ("Running"),
+  [TL_PATH_WAIT_CPU] = N_ ("Waiting for a CPU"),
+  [TL_PATH_TIMER] = N_ ("Asleep on a timer"),
+  [TL_PATH_DISK] = N_ ("Waiting for the disk"),
+  [TL_PATH_NETWORK] = N_ ("Waiting for the network"),
+  [TL_PATH_INTERRUPT] = N_ ("Waiting for an interrupt"),
+  [TL_PATH_UNKNOWN] = N_ ("Unknown"),
+};
+
+/* The path's time in one thread, in one state, or in both. */
 typedef struct
 {
-  TlThreadId thread;
+  TlNesting nesting;
+  const char *name;
   const char *state;
   TlTime duration;
   double percent;
+  TlRange longest;   /* Its longest step. */
+  TlThreadId thread; /* Of that step. */
 } Share;
 
+#define SHARE(member) TL_MEMBER (Share, member)
+
 static const TlTableColumn summary_columns[] = {
-  { "tid", N_ ("TID"), TL_COLUMN_THREAD, N_ ("A thread on the path"), TL_MEMBER (Share, thread) },
-  { "name", N_ ("Thread"), TL_COLUMN_THREAD_NAME, N_ ("Its name"), TL_MEMBER (Share, thread) },
-  { "state", N_ ("State"), TL_COLUMN_TEXT, N_ ("Running, or what it waits for"),
-    TL_MEMBER (Share, state) },
+  { "tid", N_ ("TID"), TL_COLUMN_THREAD, N_ ("A thread on the path"), SHARE (thread) },
+  { "name", N_ ("Thread"), TL_COLUMN_THREAD_NAME, N_ ("Its name"), SHARE (thread) },
+  { "state", N_ ("State"), TL_COLUMN_TEXT, N_ ("Running, or what it waits for"), SHARE (state) },
   { "duration_ns", N_ ("Duration"), TL_COLUMN_DURATION, N_ ("Its time on the path in that state"),
-    TL_MEMBER (Share, duration) },
-  { "percent", N_ ("Share"), TL_COLUMN_PERCENT, N_ ("Of the whole path"),
-    TL_MEMBER (Share, percent) },
+    SHARE (duration) },
+  { "percent", N_ ("Share"), TL_COLUMN_PERCENT, N_ ("Of the whole path"), SHARE (percent) },
   TL_HOST_COLUMN,
   { NULL },
 };
 
+static const TlTableColumn tree_columns[] = {
+  { "name", N_ ("Where the time went"), TL_COLUMN_TEXT, N_ ("A thread, or a state"), SHARE (name) },
+  { "depth", NULL, TL_COLUMN_INTEGER, "2 for a state of the thread above it, and otherwise 1",
+    SHARE (nesting.depth) },
+  { "state", NULL, TL_COLUMN_TEXT, "Empty in a thread's own row", SHARE (state) },
+  { "duration_ns", N_ ("Time"), TL_COLUMN_DURATION, N_ ("Its time on the path"), SHARE (duration) },
+  { "percent", N_ ("Share"), TL_COLUMN_PERCENT, N_ ("Of the whole path"), SHARE (percent) },
+  { "start_ns", NULL, TL_COLUMN_TIME, "When its longest step begins", SHARE (longest.begin) },
+  { "end_ns", NULL, TL_COLUMN_TIME, "When that step ends", SHARE (longest.end) },
+  { "tid", NULL, TL_COLUMN_THREAD, "The thread of that step", SHARE (thread) },
+  { "host", NULL, TL_COLUMN_HOST, "The machine" },
+  { NULL },
+};
+
+static void
+add_time (Share *sum, const TlPathShare *thread, TlPathCause cause, TlTime whole)
+{
+  sum->duration += thread->time[cause];
+  sum->percent = 100.0 * (double) sum->duration / (double) whole;
+  if (tl_range_length (thread->longest[cause]) > tl_range_length (sum->longest))
+    {
+      sum->longest = thread->longest[cause];
+      sum->thread = thread->thread;
+    }
+}
+
+/* Appends a row for each state that @threads were in. */
+static void
+append_states (GArray *rows, TlNesting parent, const TlPathShare *threads, guint n_threads,
+               TlTime whole)
+{
+  for (TlPathCause cause = TL_PATH_RUNNING; cause <= TL_PATH_UNKNOWN; cause++)
+    {
+      Share row = { tl_nesting_below (&parent, cause, 0), _ (tl_path_cause_titles[cause]),
+                    tl_path_cause_to_string (cause) };
+
+      for (guint i = 0; i < n_threads; i++)
+        add_time (&row, &threads[i], cause, whole);
+      if (row.duration > 0)
+        g_array_append_val (rows, row);
+    }
+}
+
+GArray *
+tl_why_tree_table_list (TlModel *model, GArray *path)
+{
+  const TlTableRowFlags heading = TL_TABLE_ROW_HEADING | TL_TABLE_ROW_EXPANDED;
+  Share by_thread = { tl_nesting_below (NULL, 0, heading), _ ("By thread") };
+  Share by_cause = { tl_nesting_below (NULL, 1, heading), _ ("By cause") };
+  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (GArray) summary = tl_critical_path_summarize (path);
+  const TlPathShare *threads = (const TlPathShare *) summary->data;
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (Share));
+  TlTime whole = 0;
+
+  for (guint i = 0; i < summary->len; i++)
+    whole += threads[i].total;
+
+  g_array_append_val (rows, by_thread);
+  for (guint i = 0; i < summary->len; i++)
+    {
+      g_autofree char *name = tl_catalog_dup_thread_name (catalog, threads[i].thread);
+      Share row = {
+        tl_nesting_below (&by_thread.nesting, threads[i].thread, TL_TABLE_ROW_EXPANDED),
+        tl_string_table_get (catalog->strings, tl_string_table_intern (catalog->strings, name, -1)),
+      };
+
+      for (TlPathCause cause = TL_PATH_RUNNING; cause <= TL_PATH_UNKNOWN; cause++)
+        add_time (&row, &threads[i], cause, whole);
+      g_array_append_val (rows, row);
+      append_states (rows, row.nesting, &threads[i], 1, whole);
+    }
+  g_array_append_val (rows, by_cause);
+  append_states (rows, by_cause.nesting, threads, summary->len, whole);
+  return rows;
+}
+
 static GArray *
-list_shares (TlTableCursor *cursor, GError **error)
+list_tree (TlTableCursor *cursor, GError **error)
+{
+  TlRange range;
+  g_autoptr (GArray) path = find_path (cursor, &range, error);
+
+  return path ? tl_why_tree_table_list (cursor->model, path) : NULL;
+}
+
+static GArray *
+list_summary (TlTableCursor *cursor, GError **error)
 {
   TlRange range;
   g_autoptr (GArray) path = find_path (cursor, &range, error);
@@ -113,21 +215,16 @@ list_shares (TlTableCursor *cursor, GError **error)
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (Share));
 
   for (guint i = 0; i < threads->len; i++)
-    for (TlPathCause cause = TL_PATH_RUNNING; cause <= TL_PATH_UNKNOWN; cause++)
-      {
-        const TlPathShare *thread = &g_array_index (threads, TlPathShare, i);
-        TlTime time = thread->time[cause];
-        Share row = { thread->thread, tl_path_cause_to_string (cause), time,
-                      100.0 * (double) time / (double) tl_range_length (range) };
-
-        if (time > 0)
-          g_array_append_val (rows, row);
-      }
+    append_states (rows, (TlNesting){ 0 }, &g_array_index (threads, TlPathShare, i), 1,
+                   tl_range_length (range));
   return rows;
 }
 
 static const TlTableDef summary_table = { "why-summary", .columns = summary_columns,
-                                          .list = list_shares };
+                                          .list = list_summary };
+
+const TlTableDef tl_why_tree_table = { "why-tree", .columns = tree_columns, .is_nested = TRUE,
+                                       .list = list_tree };
 
 /* The path */
 
@@ -197,6 +294,8 @@ list_steps (TlTableCursor *cursor, GError **error)
 static gboolean
 check (TlTableCursor *cursor, GError **error)
 {
+  if (tl_table_cursor_get_number (cursor, "summary") && tl_table_cursor_get_number (cursor, "tree"))
+    return tl_usage_error (error, "--summary does not go with --tree");
   return tl_table_cursor_get_number (cursor, "thread") > 0 ||
          tl_usage_error (error, "why needs --thread TID");
 }
@@ -206,6 +305,8 @@ static const TlTableParameter parameters[] = {
   TL_HOST_PARAMETER,
   { "summary", TL_PARAMETER_FLAG, "Add the path up by thread and state",
     .variant = &summary_table },
+  { "tree", TL_PARAMETER_FLAG, "Add it up as the window does: by thread, and by state",
+    .variant = &tl_why_tree_table },
   { NULL },
 };
 

@@ -179,12 +179,10 @@ on_progress (gpointer self)
 static void
 start_listing (TlCallListingView *self)
 {
-  TlCallScope scope;
+  g_autoptr (TlCallScope) scope = tl_call_scope_new_for_view (TL_VIEW (self));
 
-  tl_call_scope_init (&scope, TL_VIEW (self));
   g_clear_pointer (&self->latest, tl_call_listing_unref);
-  self->latest = tl_call_listing_new (tl_view_get_model (TL_VIEW (self)), &scope.query);
-  tl_call_scope_clear (&scope);
+  self->latest = tl_call_listing_new (scope->model, &scope->query);
 
   tl_query_start (self->filling, tl_call_listing_ref (self->latest));
   if (self->progress_source == 0)

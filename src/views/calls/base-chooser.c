@@ -1,13 +1,12 @@
 #include "views/calls/base-chooser.h"
 
 #include "views/base/dialog.h"
-#include "widgets/widgets.h"
+#include "widgets/layout.h"
 
 #include <glib/gi18n.h>
 
 #define CHOOSER_KEY "tl-base-chooser"
 #define DIALOG_WIDTH 460
-#define HINT_WIDTH_CHARS 56
 
 typedef struct
 {
@@ -107,20 +106,15 @@ tl_choose_base (TlView *view, TlBaseChosenFunc chosen)
 {
   GtkWidget *dialog =
       tl_view_dialog_new (view, _ ("Compare With"), _ ("C_ompare"), DIALOG_WIDTH, -1);
-  GtkWidget *hint = tl_label_new (_ ("To compare two traces, open both. To compare two ranges, "
-                                     "select the first, choose it here, then select the second."),
-                                  "dim-label");
   Chooser *self = g_new (Chooser, 1);
 
-  *self =
-      (Chooser){ view, chosen, GTK_CONTAINER (gtk_dialog_get_content_area (GTK_DIALOG (dialog))),
-                 g_array_new (FALSE, FALSE, sizeof (Choice)) };
+  *self = (Chooser){ view, chosen, .choices = g_array_new (FALSE, FALSE, sizeof (Choice)) };
+  gtk_container_add (GTK_CONTAINER (gtk_dialog_get_content_area (GTK_DIALOG (dialog))),
+                     tl_layout_load (TL_LAYOUT ("base-chooser"), "choices", &self->list, NULL));
   g_array_set_clear_func (self->choices, clear_choice);
   g_object_set_data_full (G_OBJECT (dialog), CHOOSER_KEY, self, free_chooser);
 
   add_choices (self);
-  g_object_set (hint, "wrap", TRUE, "max-width-chars", HINT_WIDTH_CHARS, NULL);
-  gtk_container_add (self->list, hint);
   g_signal_connect (dialog, "response", G_CALLBACK (on_response), self);
   gtk_widget_show_all (dialog);
 }

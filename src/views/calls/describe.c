@@ -2,7 +2,6 @@
 
 #include "core/text/count-format.h"
 #include "state/analyses/calls/symbols.h"
-#include "state/analyses/timelines/names.h"
 
 #include <glib/gi18n.h>
 
@@ -15,50 +14,13 @@ tl_details_set_title (TlDetails *details, const char *title)
   details->title = g_strdup (title);
 }
 
-char *
-tl_dup_group_name (TlCallTree *tree, TlCallNodeId group)
-{
-  TlCallProfile *profile = tree->profile;
-  const TlCallNode *node = tl_call_tree_get_node (tree, group);
-  const TlTask *task = tl_call_catalog_get_task (profile->catalog, node->task);
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (profile->model);
-  g_autofree char *name =
-      tl_thread_name_format (node->name, tl_call_tree_get_group_number (tree, group));
-
-  return tl_catalog_dup_name_in_trace (catalog, name, task->trace);
-}
-
-void
-tl_details_add_duration (TlDetails *details, const char *key, TlTime duration)
-{
-  g_autofree char *text = tl_duration_format (duration);
-
-  tl_details_add (details, key, "%s", text);
-}
-
-const char *
-tl_change_get_sign (gint64 change)
-{
-  if (change == 0)
-    return "";
-  return change > 0 ? "+" : "−";
-}
-
-char *
-tl_duration_format_change (TlTime change)
-{
-  g_autofree char *size = tl_duration_format (ABS (change));
-
-  return g_strconcat (tl_change_get_sign (change), size, NULL);
-}
-
 static void
 add_moments (TlDetails *details, const char *key, const TlMoments *moments)
 {
   if (moments->count <= 1)
     {
       if (moments->count == 1)
-        tl_details_add_duration (details, key, moments->sum);
+        tl_details_take (details, key, tl_duration_format (moments->sum));
       return;
     }
 
@@ -131,9 +93,7 @@ add_link (TlDetails *details, const char *key, const char *name, const TlCallSta
 void
 tl_describe_calls (TlDetails *details, const char *name, const TlCallStats *stats)
 {
-  g_autofree char *count = tl_count_format (stats->duration.count);
-
-  tl_details_add (details, _ ("Calls"), "%s", count);
+  tl_details_take (details, _ ("Calls"), tl_count_format (stats->duration.count));
   if (stats->duration.count == 0)
     return;
 

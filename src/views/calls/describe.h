@@ -1,16 +1,12 @@
 /* What tooltips and the Details pane say about calls. */
 #pragma once
 
-#include "state/analyses/calls/profile/call-tree.h"
+#include "state/analyses/calls/call-profile.h"
 #include "state/analyses/calls/tracker/call-stats.h"
 #include "state/analyses/calls/tracker/call.h"
 #include "views/base/document.h"
 
 void tl_details_set_title (TlDetails *details, const char *title);
-void tl_details_add_duration (TlDetails *details, const char *key, TlTime duration);
-
-/* The same for a group of @tree, whose name is followed by its TID or PID in brackets. */
-char *tl_dup_group_name (TlCallTree *tree, TlCallNodeId group);
 
 /* The source line and binary of @function, of @task. It blocks. */
 void tl_describe_source (TlDetails *details, TlModel *model, const TlTask *task,
@@ -32,8 +28,3 @@ void tl_reveal_call (TlDocument *document, const char *name, const TlCallStats *
 char *tl_call_target_init (TlTarget *target, TlTaskId task, const char *name, TlRange range);
 /* Reads the text of such a target. Returns: (nullable): the function's name. */
 const char *tl_call_target_parse (const TlTarget *target, TlTaskId *task);
-
-/* "+", "−", or nothing for 0. */
-const char *tl_change_get_sign (gint64 change);
-/* With its sign: "+1.25 ms". */
-char *tl_duration_format_change (TlTime change);

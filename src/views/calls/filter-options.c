@@ -1,133 +1,27 @@
 #include "views/calls/filter-options.h"
 
-#include "core/base/errors.h"
 #include "core/text/text.h"
 #include "core/trace/function-events.h"
 #include "state/analyses/calls/shared-tids.h"
-#include "state/analyses/timelines/catalog.h"
+#include "state/tables/calls/call-arguments.h"
 #include "views/base/dialog.h"
-#include "widgets/widgets.h"
+#include "widgets/layout.h"
 
 #include <glib/gi18n.h>
 
 #define EDITOR_KEY "tl-filter-editor"
-#define DIALOG_WIDTH 560
-#define SPACING 6
-#define DECIMAL 10
 #define ANY_TIME "-t 0"
 
-typedef enum
-{
-  OPTION_FILTER,
-  OPTION_NOTRACE,
-  OPTION_HIDE,
-  OPTION_CALLER,
-  OPTION_DEPTH,
-  OPTION_TIME,
-  OPTION_TIDS,
-  OPTION_HOST,
-  OPTION_TRIGGERS,
-  OPTION_NO_LIBCALL,
-  OPTION_NO_SCHED,
-  OPTION_DISABLE,
-  OPTION_NO_MERGE,
-  OPTION_NO_COMMENT,
-  N_OPTIONS,
-} Option;
-
-static const struct
-{
-  const char *flag;
-  const char *label;
-  const char *example; /* NULL if it takes no value. */
-  TlCallActions actions;
-} options[N_OPTIONS] = {
-  { "-F", N_ ("Only these and their callees"), "main;^parse_", TL_ACTION_FILTER },
-  { "-N", N_ ("Neither these nor their callees"), "", TL_ACTION_NOTRACE },
-  { "-H", N_ ("Not these, but their callees"), "", TL_ACTION_HIDE },
-  { "-C", N_ ("Only these and their callers"), "", TL_ACTION_CALLER },
-  { "-D", N_ ("Levels"), "3" },
-  { "-t", N_ ("Shortest call"), "10us" },
-  { "--tid", N_ ("Threads"), "1201,1202" },
-  { "--host", N_ ("Host"), "" },
-  { "-T", N_ ("Triggers"), "parse@depth=2;flush@backtrace" },
-  { "--no-libcall", N_ ("Leave out library calls") },
-  { "--no-sched", N_ ("Leave out linux:schedule") },
-  { "--disable", N_ ("Show nothing until a trace_on trigger") },
-  { "--no-merge", N_ ("In Replay, give every call two lines") },
-  { "--no-comment", N_ ("In Replay, do not repeat the name at an exit") },
-};
-
+/* @flag is as on a command line, such as "-F" or "--tid". */
 static gboolean
-set_depth (TlCallFilter *filter, const char *text, GError **error)
+apply (TlCallFilter *filter, TlModel *model, const char *flag, const char *value, GError **error)
 {
-  guint64 depth;
+  const char *name = flag + strspn (flag, "-");
 
-  if (!g_ascii_string_to_unsigned (text, DECIMAL, 1, G_MAXINT, &depth, NULL))
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_USAGE, _ ("“%s” is not a number from 1 up."), text);
-      return FALSE;
-    }
-  filter->max_depth = depth;
-  return TRUE;
-}
-
-static gboolean
-set_host (TlCallFilter *filter, TlModel *model, const char *name, GError **error)
-{
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
-  g_autoptr (GString) names = g_string_new (NULL);
-
-  for (guint host = 0; host < catalog->n_hosts; host++)
-    {
-      const char *own_name = tl_catalog_get_host_name (catalog, host);
-
-      if (g_str_equal (own_name, name))
-        {
-          tl_call_filter_choose_host (filter, model, host);
-          return TRUE;
-        }
-      tl_text_append_quoted (g_string_append (names, host > 0 ? ", " : ""), own_name, -1);
-    }
-
-  g_set_error (error, TL_ERROR, TL_ERROR_USAGE, _ ("“%s” is not a host. Choose from: %s"), name,
-               names->str);
-  return FALSE;
-}
-
-static gboolean
-apply (TlCallFilter *filter, TlModel *model, Option option, const char *value, GError **error)
-{
-  switch (option)
-    {
-    case OPTION_DEPTH:
-      return set_depth (filter, value, error);
-    case OPTION_TIME:
-      return tl_duration_parse (value, &filter->min_duration, error);
-    case OPTION_TIDS:
-      return tl_call_filter_add_tids (filter, value, error);
-    case OPTION_HOST:
-      return set_host (filter, model, value, error);
-    case OPTION_TRIGGERS:
-      return tl_call_filter_add_triggers (filter, value, error);
-    case OPTION_NO_LIBCALL:
-      filter->without_library_calls = TRUE;
-      return TRUE;
-    case OPTION_NO_SCHED:
-      filter->without_schedule = TRUE;
-      return TRUE;
-    case OPTION_DISABLE:
-      filter->starts_off = TRUE;
-      return TRUE;
-    case OPTION_NO_MERGE:
-      filter->without_merging = TRUE;
-      return TRUE;
-    case OPTION_NO_COMMENT:
-      filter->without_comments = TRUE;
-      return TRUE;
-    default:
-      return tl_call_filter_add (filter, options[option].actions, value, error);
-    }
+  for (const TlTableParameter *each = tl_call_parameters; each->name != NULL; each++)
+    if (each->letter != '\0' && each->letter == flag[1])
+      name = each->name;
+  return tl_call_filter_set (filter, model, name, value, error);
 }
 
 /* Returns: (nullable): empty for an option that is set and takes none. */
@@ -148,12 +42,13 @@ tl_filter_options_parse (TlDocument *document, TlModel *model)
 {
   TlCallFilter *filter = tl_call_filter_new ();
 
-  for (Option option = 0; option < N_OPTIONS; option++)
+  for (const char *const *item = tl_document_get_state (document, TL_FILTER_OPTIONS_KEY);
+       *item != NULL; item++)
     {
-      const char *value = find_value (document, options[option].flag);
+      g_auto (GStrv) words = g_strsplit (*item, " ", 2);
 
-      if (value != NULL)
-        apply (filter, model, option, value, NULL);
+      if (**item == '-')
+        apply (filter, model, words[0], words[1] ? words[1] : "", NULL);
     }
   return filter;
 }
@@ -179,7 +74,7 @@ tl_filter_options_describe (TlDocument *document)
 
   if (g_str_equal (given, ANY_TIME))
     return g_strdup ("");
-  if (recorded == NULL || find_value (document, options[OPTION_TIME].flag) != NULL)
+  if (recorded == NULL || find_value (document, "-t") != NULL)
     return g_steal_pointer (&given);
 
   g_autofree char *time = tl_text_to_printable (recorded, -1);
@@ -258,31 +153,39 @@ tl_filter_options_switch (TlDocument *document, const char *flag, gboolean is_on
 typedef struct
 {
   TlDocument *document;
-  GtkWidget *fields[N_OPTIONS]; /* Entries, and check buttons. */
+  GtkGrid *fields;
   GtkWidget *problem;
 } Editor;
 
-/* Appends the option to @items if it is set. */
-static gboolean
-read_field (Editor *self, Option option, GStrvBuilder *items, GError **error)
+/* Returns: the entry or check button on a line of the grid, whose name is its flag; or NULL after
+ * the last line. */
+static GtkWidget *
+get_field (Editor *self, int line)
 {
-  GtkWidget *field = self->fields[option];
+  return gtk_grid_get_child_at (self->fields, 1, line);
+}
+
+/* Appends the field's option to @items if it is set. */
+static gboolean
+read_field (Editor *self, GtkWidget *field, GStrvBuilder *items, GError **error)
+{
+  const char *flag = gtk_widget_get_name (field);
 
   if (GTK_IS_TOGGLE_BUTTON (field))
     {
       if (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (field)))
-        g_strv_builder_add (items, options[option].flag);
+        g_strv_builder_add (items, flag);
       return TRUE;
     }
 
   g_autoptr (TlCallFilter) trial = tl_call_filter_new ();
   g_autofree char *value = g_strstrip (g_strdup (gtk_entry_get_text (GTK_ENTRY (field))));
-  g_autofree char *item = g_strjoin (" ", options[option].flag, value, NULL);
+  g_autofree char *item = g_strjoin (" ", flag, value, NULL);
 
   if (*value == '\0')
     return TRUE;
   g_strv_builder_add (items, item);
-  return apply (trial, tl_document_get_model (self->document), option, value, error);
+  return apply (trial, tl_document_get_model (self->document), flag, value, error);
 }
 
 static gboolean
@@ -290,14 +193,15 @@ save (Editor *self)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_autoptr (GError) error = NULL;
+  GtkWidget *field;
 
-  for (Option option = 0; option < N_OPTIONS; option++)
-    if (!read_field (self, option, builder, &error))
+  for (int line = 0; (field = get_field (self, line)) != NULL; line++)
+    if (!read_field (self, field, builder, &error))
       {
-        g_prefix_error (&error, "%s: ", options[option].flag);
-        gtk_label_set_text (GTK_LABEL (self->problem), error->message);
-        gtk_widget_show (self->problem);
-        gtk_widget_grab_focus (self->fields[option]);
+        if (*error->message != '-')
+          g_prefix_error (&error, "%s: ", gtk_widget_get_name (field));
+        g_object_set (self->problem, "label", error->message, "visible", TRUE, NULL);
+        gtk_widget_grab_focus (field);
         return FALSE;
       }
 
@@ -314,60 +218,27 @@ on_response (GtkWidget *dialog, int response, Editor *self)
     gtk_widget_destroy (dialog);
 }
 
-static GtkWidget *
-add_field (GtkGrid *grid, Option option, const char *value)
-{
-  const char *label = _ (options[option].label);
-  int line = (int) option;
-  GtkWidget *field;
-
-  gtk_grid_attach (grid, tl_label_new (options[option].flag, "dim-label"), 2, line, 1, 1);
-  if (options[option].example == NULL)
-    {
-      field = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", label, "active", value != NULL, NULL);
-      gtk_grid_attach (grid, field, 0, line, 2, 1);
-      return field;
-    }
-
-  field = g_object_new (GTK_TYPE_ENTRY, "text", value ? value : "", "placeholder-text",
-                        options[option].example, "activates-default", TRUE, "hexpand", TRUE, NULL);
-  tl_widget_set_accessible_name (field, label);
-  gtk_grid_attach (grid, tl_label_new (label, NULL), 0, line, 1, 1);
-  gtk_grid_attach (grid, field, 1, line, 1, 1);
-  return field;
-}
-
-static GtkWidget *
-add_remark (GtkWidget *content, const char *text, const char *style_class)
-{
-  GtkWidget *label = tl_label_new (text, style_class);
-
-  g_object_set (label, "wrap", TRUE, "max-width-chars", 1, "width-request", DIALOG_WIDTH, NULL);
-  gtk_container_add (GTK_CONTAINER (content), label);
-  return label;
-}
-
 void
 tl_filter_options_edit (TlView *view)
 {
   GtkWidget *dialog = tl_view_dialog_new (view, _ ("Filter Calls"), _ ("_Apply"), -1, -1);
-  GtkWidget *content = gtk_dialog_get_content_area (GTK_DIALOG (dialog));
-  GtkWidget *grid =
-      g_object_new (GTK_TYPE_GRID, "row-spacing", SPACING, "column-spacing", 2 * SPACING, NULL);
   Editor *self = g_new0 (Editor, 1);
+  GtkWidget *field;
 
   self->document = tl_view_get_document (view);
   g_object_set_data_full (G_OBJECT (dialog), EDITOR_KEY, self, g_free);
-  for (Option option = 0; option < N_OPTIONS; option++)
-    self->fields[option] =
-        add_field (GTK_GRID (grid), option, find_value (self->document, options[option].flag));
+  gtk_container_add (GTK_CONTAINER (gtk_dialog_get_content_area (GTK_DIALOG (dialog))),
+                     tl_layout_load (TL_LAYOUT ("call-filter"), "fields", &self->fields, "problem",
+                                     &self->problem, NULL));
+  for (int line = 0; (field = get_field (self, line)) != NULL; line++)
+    {
+      const char *value = find_value (self->document, gtk_widget_get_name (field));
 
-  add_remark (content, _ ("Name functions in full or by regular expressions, with ; between them."),
-              "dim-label");
-  gtk_container_add (GTK_CONTAINER (content), grid);
-  gtk_widget_show_all (content);
-  self->problem = add_remark (content, "", "error");
-  gtk_widget_hide (self->problem);
+      if (GTK_IS_ENTRY (field))
+        gtk_entry_set_text (GTK_ENTRY (field), value ? value : "");
+      else
+        gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (field), value != NULL);
+    }
   g_signal_connect (dialog, "response", G_CALLBACK (on_response), self);
   gtk_widget_show (dialog);
 }

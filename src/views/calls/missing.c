@@ -4,10 +4,10 @@
 
 #include <glib/gi18n.h>
 
-gboolean
-tl_model_has_calls (TlModel *model)
+void
+tl_show_reading_calls (TlView *view)
 {
-  return tl_calls_get_n_functions (model) > 0 || tl_calls_are_partly_hidden (model);
+  tl_view_show_empty (view, _ ("Reading calls…"), "", NULL);
 }
 
 void

@@ -89,36 +89,20 @@ tl_call_scope_follows_selection (TlView *view)
   return get_settings (view)->follows_selection;
 }
 
-void
-tl_call_scope_init (TlCallScope *self, TlView *view)
+TlCallScope *
+tl_call_scope_new_for_view (TlView *view)
 {
   TlScopeSettings *settings = get_settings (view);
   TlDocument *document = tl_view_get_document (view);
+  TlModel *model = tl_view_get_model (view);
+  TlCallScope *self = tl_call_scope_new (
+      model, settings->follows_selection ? tl_view_get_scope (view) : TL_RANGE_ALL,
+      tl_filter_options_parse (document, model));
 
-  *self = (TlCallScope){
-    .query.range = settings->follows_selection ? tl_view_get_scope (view) : TL_RANGE_ALL,
-    .query.filter = tl_filter_options_parse (document, tl_view_get_model (view)),
-    .base = settings->base ? g_object_ref (settings->base) : NULL,
-    .base_query.range = settings->base_range,
-    .base_query.filter = settings->base ? tl_filter_options_parse (document, settings->base) : NULL,
-  };
-}
-
-void
-tl_call_scope_clear (TlCallScope *self)
-{
-  g_clear_pointer (&self->query.filter, tl_call_filter_unref);
-  g_clear_pointer (&self->base_query.filter, tl_call_filter_unref);
-  g_clear_object (&self->base);
-}
-
-TlCallTree *
-tl_make_call_tree (TlModel *model, const TlCallQuery *query, TlCallGrouping grouping,
-                   GCancellable *cancellable, GError **error)
-{
-  g_autoptr (TlCallProfile) profile = tl_call_profile_new (model, query, cancellable, error);
-
-  return profile ? tl_call_tree_new (profile, grouping) : NULL;
+  if (settings->base != NULL)
+    self->base = tl_call_scope_new (settings->base, settings->base_range,
+                                    tl_filter_options_parse (document, settings->base));
+  return self;
 }
 
 static char *

@@ -112,14 +112,6 @@ draw_scale (const TlChart *chart, TlScene *scene, TlCanvas *canvas, TlBox box)
     draw_label (self, scene, canvas, box, self->ceiling / 2);
 }
 
-static void
-add_value (const TlAreaChart *self, TlDetails *details, const char *name, double value)
-{
-  g_autofree char *text = self->style->format (value);
-
-  tl_details_add (details, name, "%s", text);
-}
-
 static TlDetails *
 describe_point (const TlRow *row, TlScene *scene, TlBox box, TlPoint point)
 {
@@ -128,10 +120,11 @@ describe_point (const TlRow *row, TlScene *scene, TlBox box, TlPoint point)
   TlDetails *details = tl_details_new (row->name);
 
   if (self->line != NULL)
-    add_value (self, details, self->line_name, self->line[bin]);
+    tl_details_take (details, self->line_name, self->style->format (self->line[bin]));
   for (guint i = self->style->n_layers; i-- > 0;)
     if (get_stack (self, bin)[i] > 0)
-      add_value (self, details, _ (self->style->layers[i].name), get_stack (self, bin)[i]);
+      tl_details_take (details, _ (self->style->layers[i].name),
+                       self->style->format (get_stack (self, bin)[i]));
   tl_details_add_range (details, tl_bins_get (self->bins, bin));
   return details;
 }

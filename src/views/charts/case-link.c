@@ -1,25 +1,9 @@
 #include "views/charts/case-link.h"
 
-#include "state/analyses/latency/latency.h"
 #include "state/analyses/timelines/names.h"
+#include "state/tables/latency-table.h"
 
 #include <glib/gi18n.h>
-
-char *
-tl_latency_case_format_result (const TlLatencyCase *self)
-{
-  const char *error = tl_latency_case_get_error (self);
-
-  if (error != NULL)
-    return g_strdup_printf ("%" G_GINT64_FORMAT " (%s)", self->result, error);
-  if (self->kind != TL_LATENCY_SYSCALL)
-    return NULL;
-
-  /* So large a result is an address, as from mmap(). */
-  if (self->result > G_MAXUINT32 || self->result < G_MININT32)
-    return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", self->result);
-  return g_strdup_printf ("%" G_GINT64_FORMAT, self->result);
-}
 
 static const char *
 get_kind_title (TlLatencyKind kind)

@@ -16,8 +16,8 @@ typedef struct
 {
   TlQuery *query;
   GtkWidget *legend;
-  GPtrArray *charts;
-  guint width; /* That the charts were last asked for. */
+  GPtrArray *charts; /* NULL until the first are ready. */
+  guint width;       /* That the charts were last asked for. */
   TlRange revealed;
 } TlChartViewPrivate;
 
@@ -62,7 +62,8 @@ update_charts (TlChartView *self)
 static void
 on_timeline_allocated (TlChartView *self)
 {
-  if (tl_chart_view_get_width (self) != get_private (self)->width)
+  if (get_setup (self)->row_lines == 0 &&
+      tl_chart_view_get_width (self) != get_private (self)->width)
     update_charts (self);
 }
 
@@ -89,8 +90,6 @@ tl_chart_view_wrap (TlTimelineView *view, GtkWidget *timeline)
 {
   TlChartView *self = TL_CHART_VIEW (view);
 
-  get_scene (self)->row_lines = get_setup (self)->has_bars ? 1 : MIN_ROW_LINES;
-  get_scene (self)->stretches_rows = !get_setup (self)->has_bars;
   get_scene (self)->overlay = draw_scales;
   g_signal_connect_data (timeline, "size-allocate", G_CALLBACK (on_timeline_allocated), self, NULL,
                          G_CONNECT_AFTER | G_CONNECT_SWAPPED);
@@ -98,10 +97,36 @@ tl_chart_view_wrap (TlTimelineView *view, GtkWidget *timeline)
                        get_setup (self)->fraction);
 }
 
+static gboolean
+stop_at_state (const TlInterval *interval, gpointer is_idle)
+{
+  return *(gboolean *) is_idle = interval->payload.state == TL_STATE_NONE;
+}
+
+static gboolean
+is_hidden (const TlChart *chart, TlRange visible)
+{
+  gboolean is_idle = chart->hides_if_idle;
+
+  if (is_idle)
+    tl_history_foreach (chart->history, chart->row, visible, 0, stop_at_state, &is_idle);
+  return is_idle;
+}
+
+static void
+draw_nothing_visible (const TlRow *row, TlScene *scene, TlCanvas *canvas, TlBox box)
+{
+  tl_canvas_text (canvas, box, 0.5, _ ("None with a known start is in the visible range"),
+                  scene->palette.dim_text);
+}
+
 static void
 tl_chart_view_fill (TlTimelineView *view, TlRowTree *tree)
 {
+  static const TlRowStyle nothing_style = { .decorate = draw_nothing_visible };
   const TlChartSetup *setup = get_setup (view);
+  TlRange visible = tl_chart_view_get_range (TL_CHART_VIEW (view));
+  guint n_rows = 0;
   GPtrArray *charts = get_private (view)->charts;
 
   if (!has_data (TL_CHART_VIEW (view)))
@@ -111,18 +136,23 @@ tl_chart_view_fill (TlTimelineView *view, TlRowTree *tree)
       return;
     }
 
-  for (guint i = 0; i < charts->len; i++)
+  for (guint i = 0; charts != NULL && i < charts->len; i++)
     {
       TlChart *chart = charts->pdata[i];
 
+      if (is_hidden (chart, visible))
+        continue;
+
+      n_rows++;
       tl_row_tree_add (tree, TL_ROW_ROOT,
                        &(TlRow){ chart->key, chart->name, chart->style, chart->history, chart->row,
                                  .thread = chart->thread, .cpu = chart->cpu, .data = chart });
     }
 
-  /* Until the first charts are ready. */
-  if (charts->len == 0)
-    tl_row_tree_add (tree, TL_ROW_ROOT, &(TlRow){ .key = G_MAXUINT64, .name = "" });
+  if (n_rows == 0)
+    tl_row_tree_add (
+        tree, TL_ROW_ROOT,
+        &(TlRow){ G_MAXUINT64, "", charts && setup->row_lines > 0 ? &nothing_style : NULL });
 }
 
 static void
@@ -152,8 +182,10 @@ tl_chart_view_refresh (TlView *view, TlChanges changes)
     return;
 
   TL_VIEW_CLASS (tl_chart_view_parent_class)->refresh (view, changes);
-  if (changes & (TL_CHANGE_MODEL | TL_CHANGE_RANGE))
+  if (changes & TL_CHANGE_MODEL || (changes & TL_CHANGE_RANGE && get_setup (view)->row_lines == 0))
     update_charts (TL_CHART_VIEW (view));
+  else if (changes & TL_CHANGE_RANGE)
+    tl_timeline_view_refill (TL_TIMELINE_VIEW (view));
   if (get_setup (view)->refresh_pane != NULL)
     get_setup (view)->refresh_pane (view, changes);
 }
@@ -194,7 +226,12 @@ add_legend (TlChartView *self, TlColourKey key)
 static void
 tl_chart_view_constructed (GObject *object)
 {
+  TlScene *scene;
+
   G_OBJECT_CLASS (tl_chart_view_parent_class)->constructed (object);
+  scene = get_scene (TL_CHART_VIEW (object));
+  scene->stretches_rows = get_setup (object)->row_lines == 0;
+  scene->row_lines = scene->stretches_rows ? MIN_ROW_LINES : get_setup (object)->row_lines;
   get_private (object)->query = tl_query_new (TL_VIEW (object), &get_setup (object)->query);
   add_legend (TL_CHART_VIEW (object), get_setup (object)->key);
   g_signal_connect_swapped (tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (object)), "clicked",
@@ -204,7 +241,7 @@ tl_chart_view_constructed (GObject *object)
 static void
 tl_chart_view_finalize (GObject *object)
 {
-  g_ptr_array_unref (get_private (object)->charts);
+  g_clear_pointer (&get_private (object)->charts, g_ptr_array_unref);
   G_OBJECT_CLASS (tl_chart_view_parent_class)->finalize (object);
 }
 
@@ -221,7 +258,6 @@ tl_chart_view_class_init (TlChartViewClass *klass)
 static void
 tl_chart_view_init (TlChartView *self)
 {
-  get_private (self)->charts = tl_charts_new ();
   get_private (self)->revealed = (TlRange){ TL_TIME_NONE, TL_TIME_NONE };
 }
 
@@ -231,6 +267,8 @@ tl_chart_view_class_set_up (TlChartViewClass *klass, const TlChartSetup *setup)
   klass->setup = setup;
   TL_TIMELINE_VIEW_CLASS (klass)->columns = setup->columns;
   TL_TIMELINE_VIEW_CLASS (klass)->key = setup->key;
+  if (setup->create_pane == NULL)
+    TL_TIMELINE_VIEW_CLASS (klass)->wrap = NULL;
 }
 
 void
@@ -241,13 +279,13 @@ tl_chart_view_request (TlChartView *self, gpointer request)
 }
 
 void
-tl_chart_view_set_charts (TlChartView *self, GPtrArray *charts)
+tl_chart_view_take_charts (TlView *self, gpointer charts)
 {
-  GPtrArray *old_charts = get_private (self)->charts;
+  /* The rows point to these until they are made again. */
+  g_autoptr (GPtrArray) old_charts G_GNUC_UNUSED = get_private (self)->charts;
 
   get_private (self)->charts = charts;
   tl_timeline_view_refill (TL_TIMELINE_VIEW (self));
-  g_ptr_array_unref (old_charts);
 }
 
 guint

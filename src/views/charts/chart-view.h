@@ -1,4 +1,4 @@
-/* The base of a view that has charts over time above a pane of figures.
+/* The base of a view that has charts, spans or counters over time, above any pane of figures.
  *
  * The charts are the rows of a timeline, so they have its ruler, its mouse and its keys. A subtype
  * describes itself with a TlChartSetup, and lists TL_CHART_COMMANDS in its TlViewInfo. */
@@ -24,13 +24,15 @@ typedef struct
   TlGutterColumn columns[4]; /* TL_CHART_COLUMNS() */
   double fraction;           /* Of the view's height, until the user moves the divider. */
   TlColourKey key;           /* For the toolbar, and for pictures. */
-  gboolean has_bars;         /* Its rows are one line high, and do not fill the height. */
+  /* For rows of a history, which need no update after a zoom: their height in lines of text. Other
+   * charts share the view's height. */
+  double row_lines;
 
-  /* Makes the charts, and ends in tl_chart_view_set_charts(). */
+  /* Makes the charts, and ends in tl_chart_view_take_charts(). */
   TlQueryFuncs query;
   /* Calls tl_chart_view_request(): the model, the visible range or the width has changed. */
   void (*update) (TlChartView *self);
-  /* Makes what goes beneath the charts, while the view is constructed. */
+  /* Optional: makes what goes beneath the charts, while the view is constructed. */
   GtkWidget *(*create_pane) (TlChartView *self);
   /* Optional: updates that pane for @changes. */
   void (*refresh_pane) (TlView *self, TlChanges changes);
@@ -57,8 +59,8 @@ void tl_chart_view_class_set_up (TlChartViewClass *klass, const TlChartSetup *se
 /* Starts the setup's query, which takes @request over. */
 void tl_chart_view_request (TlChartView *self, gpointer request);
 
-/* Takes over @charts, from tl_charts_new(). */
-void tl_chart_view_set_charts (TlChartView *self, GPtrArray *charts);
+/* Takes over @charts, from tl_charts_new(). It can be the done() of a query. */
+void tl_chart_view_take_charts (TlView *self, gpointer charts);
 
 /* How many pixels wide a chart is. */
 guint tl_chart_view_get_width (TlChartView *self);

@@ -17,10 +17,11 @@ struct _TlChart
   char *summary; /* Nullable: a figure beside the name. */
   TlCpuId cpu;   /* The CPU whose gaps are hatched; TL_CPU_ID_NONE for all CPUs. */
 
-  /* For a row of bars, as in a TlRow. */
+  /* For a row of a history, as in a TlRow. */
   TlHistory *history;
   TlRowId row;
   TlThreadId thread;
+  gboolean hides_if_idle; /* It is left out while it has no interval in the visible range. */
 };
 
 /* For subtypes: a zeroed chart of @size bytes. */

@@ -1,9 +1,8 @@
 /* Counters: numeric fields of any events, over time. */
 #include "state/analyses/timelines/catalog.h"
-#include "views/base/query-progress.h"
+#include "views/charts/chart-view.h"
 #include "views/counters/plot-chooser.h"
 #include "views/kernel/colours.h"
-#include "views/timeline/widget/timeline-view.h"
 
 #include <glib/gi18n.h>
 
@@ -11,19 +10,18 @@
 #define ROW_LINES 3.5
 
 #define TL_TYPE_COUNTERS_VIEW (tl_counters_view_get_type ())
-G_DECLARE_FINAL_TYPE (TlCountersView, tl_counters_view, TL, COUNTERS_VIEW, TlTimelineView)
+G_DECLARE_FINAL_TYPE (TlCountersView, tl_counters_view, TL, COUNTERS_VIEW, TlChartView)
 
 /* The document's state holds the plots that are wanted. */
 struct _TlCountersView
 {
-  TlTimelineView parent_instance;
+  TlChartView parent_instance;
 
-  TlCounters *counters;
-  TlQuery *query;
+  TlCounters *counters; /* What was last read, or NULL. */
   gboolean has_started;
 };
 
-G_DEFINE_FINAL_TYPE (TlCountersView, tl_counters_view, TL_TYPE_TIMELINE_VIEW)
+G_DEFINE_FINAL_TYPE (TlCountersView, tl_counters_view, TL_TYPE_CHART_VIEW)
 
 static const TlRowStyle counter_style = {
   .title = N_ ("Counters"),
@@ -32,70 +30,99 @@ static const TlRowStyle counter_style = {
   .losses = TL_LOSSES_ALL,
 };
 
-static char *
-dup_series_name (const TlPlot *plot, const TlSeries *series)
+typedef struct
 {
-  const char *payload = "fields.";
-  const char *field =
-      plot->field + (g_str_has_prefix (plot->field, payload) ? strlen (payload) : 0);
-  const char *split =
-      plot->split + (g_str_has_prefix (plot->split, payload) ? strlen (payload) : 0);
+  TlChart chart;
+  char *plot; /* As in the document's state. */
+} Chart;
 
-  if (*series->label == '\0')
-    return g_strdup_printf ("%s: %s", plot->event, field);
-  return g_strdup_printf ("%s: %s (%s %s)", plot->event, field, split, series->label);
+static void
+clear_chart (TlChart *chart)
+{
+  g_free (((Chart *) chart)->plot);
 }
 
 static void
-add_series (const TlCounters *counters, const TlSeries *series, TlRowTree *tree)
+add_series (GPtrArray *charts, const TlPlot *plot, const TlSeries *series, TlHistory *history)
 {
-  const TlPlot *plot = counters->plots->pdata[series->plot];
-  g_autofree char *identity = tl_plot_to_string (plot);
-  g_autofree char *own_name = dup_series_name (plot, series);
-  g_autofree char *name =
-      series->host ? g_strdup_printf ("%s: %s", series->host, own_name) : g_strdup (own_name);
+  g_autoptr (GString) name = g_string_new (series->host);
   g_autofree char *place =
       g_strconcat (series->label, series->host ? "\t" : NULL, series->host, NULL);
-  guint64 key = (guint64) g_str_hash (identity) << 32 | g_str_hash (place);
+  char *identity = tl_plot_to_string (plot);
 
-  tl_row_tree_add (tree, TL_ROW_ROOT,
-                   &(TlRow){ key, name, &counter_style, counters->history, series->row,
-                             .data = (gpointer) plot });
+  g_string_append_printf (name, "%s%s: %s", series->host ? ": " : "", plot->event,
+                          tl_plot_shorten_field (plot->field));
+  if (*series->label != '\0')
+    g_string_append_printf (name, " (%s %s)", tl_plot_shorten_field (plot->split), series->label);
+  if (history == NULL)
+    g_string_append (name, _ (" (not read yet)"));
+
+  Chart *chart =
+      tl_chart_new (sizeof *chart, history ? &counter_style : NULL,
+                    (guint64) g_str_hash (identity) << 32 | g_str_hash (place), name->str);
+
+  chart->chart.clear = clear_chart;
+  chart->chart.history = history;
+  chart->chart.row = series->row;
+  chart->plot = identity;
+  g_ptr_array_add (charts, chart);
 }
 
-static void
-tl_counters_view_fill (TlTimelineView *base, TlRowTree *tree)
+static gboolean
+are_same_plot (gconstpointer a, gconstpointer b)
 {
-  TlCountersView *self = TL_COUNTERS_VIEW (base);
-  const TlCounters *counters = self->counters;
-  guint next = 0;
+  g_autofree char *first = tl_plot_to_string (a), *second = tl_plot_to_string (b);
 
-  for (guint plot = 0; counters != NULL && plot < counters->plots->len; plot++)
+  return g_str_equal (first, second);
+}
+
+static GPtrArray *
+list_plots (TlView *view)
+{
+  GPtrArray *plots = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_plot_free);
+
+  for (const char *const *text = tl_document_get_state (tl_view_get_document (view), PLOTS_KEY);
+       *text != NULL; text++)
     {
-      guint first = next;
+      TlPlot *plot = tl_plot_parse (*text);
 
-      for (; next < counters->series->len &&
-             g_array_index (counters->series, TlSeries, next).plot == plot;
-           next++)
-        add_series (counters, &g_array_index (counters->series, TlSeries, next), tree);
-      /* An empty row, so that it can be removed. */
-      if (next == first)
-        add_series (counters, &(TlSeries){ plot, .label = "" }, tree);
+      if (plot != NULL)
+        g_ptr_array_add (plots, plot);
     }
+  return plots;
+}
 
-  if (tl_row_tree_get_n_nodes (tree) > 0)
-    return;
-  if (tl_query_is_running (self->query))
-    tl_view_show_empty (TL_VIEW (self), _ ("Reading the values…"), "", NULL);
-  else
-    tl_view_show_empty (TL_VIEW (self), _ ("No counters"),
-                        _ ("Choose Add Counter to plot any numeric field of any event."), NULL);
+/* Every plot gets a row, so that one without values, or whose reading was cancelled, can be
+ * removed. */
+static void
+show_plots (TlView *view)
+{
+  const TlCounters *counters = TL_COUNTERS_VIEW (view)->counters;
+  g_autoptr (GPtrArray) plots = list_plots (view);
+  GPtrArray *charts = tl_charts_new ();
+
+  for (guint i = 0; i < plots->len; i++)
+    {
+      guint n_before = charts->len, index;
+      gboolean is_read =
+          counters != NULL && g_ptr_array_find_with_equal_func (counters->plots, plots->pdata[i],
+                                                                are_same_plot, &index);
+      TlHistory *history = is_read ? counters->history : NULL;
+
+      for (guint j = 0; is_read && j < counters->series->len; j++)
+        if (g_array_index (counters->series, TlSeries, j).plot == index)
+          add_series (charts, plots->pdata[i], &g_array_index (counters->series, TlSeries, j),
+                      history);
+      if (charts->len == n_before)
+        add_series (charts, plots->pdata[i], &(TlSeries){ .label = "" }, history);
+    }
+  tl_chart_view_take_charts (view, charts);
 }
 
 static gpointer
 run_query (TlModel *model, gpointer plots, GCancellable *cancellable, GError **error)
 {
-  return tl_counters_new (model, plots, cancellable, error);
+  return ((GPtrArray *) plots)->len > 0 ? tl_counters_new (model, plots, cancellable, error) : NULL;
 }
 
 static void
@@ -105,44 +132,42 @@ take_counters (TlView *view, gpointer result)
   g_autoptr (TlCounters) before = self->counters;
 
   self->counters = result;
-  tl_timeline_view_refill (TL_TIMELINE_VIEW (self));
+  show_plots (view);
   if (result != NULL && self->counters->is_truncated && (before == NULL || !before->is_truncated))
     tl_document_inform (tl_view_get_document (view),
                         _ ("Only the first %d rows of a counter are shown"), TL_MAX_SERIES);
 }
 
 static void
-update (TlCountersView *self)
+read_plots (TlView *view)
 {
-  TlDocument *document = tl_view_get_document (TL_VIEW (self));
-  g_autoptr (GPtrArray) plots = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_plot_free);
+  TL_COUNTERS_VIEW (view)->has_started = TRUE;
+  tl_chart_view_request (TL_CHART_VIEW (view), list_plots (view));
+  show_plots (view);
+}
 
-  for (const char *const *text = tl_document_get_state (document, PLOTS_KEY); *text != NULL; text++)
-    {
-      TlPlot *plot = tl_plot_parse (*text);
+/* A pass reads the whole trace even while it is loading, so only a live one needs another. */
+static void
+update (TlChartView *view)
+{
+  if (!TL_COUNTERS_VIEW (view)->has_started ||
+      tl_traceset_is_live (tl_model_get_traceset (tl_view_get_model (TL_VIEW (view)))))
+    read_plots (TL_VIEW (view));
+}
 
-      if (plot != NULL)
-        g_ptr_array_add (plots, plot);
-    }
+static gboolean
+has_plots (TlChartView *view)
+{
+  g_autoptr (GPtrArray) plots = list_plots (TL_VIEW (view));
 
-  self->has_started = TRUE;
-  if (plots->len == 0)
-    {
-      tl_query_cancel (self->query);
-      take_counters (TL_VIEW (self), NULL);
-      return;
-    }
-  tl_query_start (self->query, g_steal_pointer (&plots));
-  tl_query_show_progress (self->query, TL_VIEW (self), _ ("Reading events"), TRUE);
-  tl_timeline_view_refill (TL_TIMELINE_VIEW (self));
+  return plots->len > 0;
 }
 
 static void
-set_plotted (TlView *view, const TlPlot *plot, gboolean is_plotted)
+set_plotted (TlView *view, const char *changed, gboolean is_plotted)
 {
   TlDocument *document = tl_view_get_document (view);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_autofree char *changed = tl_plot_to_string (plot);
 
   for (const char *const *text = tl_document_get_state (document, PLOTS_KEY); *text != NULL; text++)
     if (!g_str_equal (*text, changed))
@@ -153,13 +178,15 @@ set_plotted (TlView *view, const TlPlot *plot, gboolean is_plotted)
   g_auto (GStrv) texts = g_strv_builder_end (builder);
 
   tl_document_set_state (document, PLOTS_KEY, (const char *const *) texts);
-  update (TL_COUNTERS_VIEW (view));
+  read_plots (view);
 }
 
 static void
 on_plot_chosen (TlView *view, const TlPlot *plot)
 {
-  set_plotted (view, plot, TRUE);
+  g_autofree char *text = tl_plot_to_string (plot);
+
+  set_plotted (view, text, TRUE);
 }
 
 static void
@@ -174,37 +201,7 @@ remove_counter (TlView *view)
   TlRow row;
 
   if (tl_timeline_view_require_row (TL_TIMELINE_VIEW (view), &row))
-    set_plotted (view, row.data, FALSE);
-}
-
-/* A replay reads all that is there, however far loading has come, so only growth needs another. */
-static void
-tl_counters_view_refresh (TlView *view, TlChanges changes)
-{
-  TlCountersView *self = TL_COUNTERS_VIEW (view);
-
-  TL_VIEW_CLASS (tl_counters_view_parent_class)->refresh (view, changes);
-  if (!self->has_started ||
-      (changes & TL_CHANGE_MODEL &&
-       tl_traceset_is_live (tl_model_get_traceset (tl_view_get_model (view))) &&
-       !tl_query_postpone (self->query)))
-    update (self);
-}
-
-static void
-tl_counters_view_constructed (GObject *object)
-{
-  static const TlQueryFuncs funcs = {
-    run_query,
-    take_counters,
-    (GDestroyNotify) g_ptr_array_unref,
-    (GDestroyNotify) tl_counters_free,
-  };
-  TlCountersView *self = TL_COUNTERS_VIEW (object);
-
-  G_OBJECT_CLASS (tl_counters_view_parent_class)->constructed (object);
-  tl_timeline_view_get_scene (TL_TIMELINE_VIEW (self))->row_lines = ROW_LINES;
-  self->query = tl_query_new (TL_VIEW (self), &funcs);
+    set_plotted (view, ((const Chart *) row.data)->plot, FALSE);
 }
 
 static void
@@ -217,15 +214,21 @@ tl_counters_view_finalize (GObject *object)
 static void
 tl_counters_view_class_init (TlCountersViewClass *klass)
 {
-  static const TlGutterColumn columns[] = { { N_ ("Counter") }, { NULL } };
   static const TlRowStyle *const legend[] = { &counter_style, NULL };
+  static const TlChartSetup setup = {
+    .columns = { { N_ ("Counter") } },
+    .row_lines = ROW_LINES,
+    .query = { run_query, take_counters, (GDestroyNotify) g_ptr_array_unref,
+               (GDestroyNotify) tl_counters_free },
+    .update = update,
+    .has_data = has_plots,
+    .empty = { N_ ("No counters"),
+               N_ ("Choose Add Counter to plot any numeric field of any event.") },
+  };
 
-  G_OBJECT_CLASS (klass)->constructed = tl_counters_view_constructed;
   G_OBJECT_CLASS (klass)->finalize = tl_counters_view_finalize;
-  TL_VIEW_CLASS (klass)->refresh = tl_counters_view_refresh;
-  TL_TIMELINE_VIEW_CLASS (klass)->columns = columns;
   TL_TIMELINE_VIEW_CLASS (klass)->legend = legend;
-  TL_TIMELINE_VIEW_CLASS (klass)->fill = tl_counters_view_fill;
+  tl_chart_view_class_set_up (TL_CHART_VIEW_CLASS (klass), &setup);
 }
 
 static void

@@ -50,11 +50,17 @@ append (GtkTreeView *list, const char *text, const char *value)
                                      COLUMN_VALUE, value, -1);
 }
 
+const char *
+tl_plot_shorten_field (const char *field)
+{
+  return field + (g_str_has_prefix (field, "fields.") ? strlen ("fields.") : 0);
+}
+
 static void
 append_all (GtkTreeView *list, const GPtrArray *names)
 {
   for (guint i = 0; i < names->len; i++)
-    append (list, names->pdata[i], names->pdata[i]);
+    append (list, tl_plot_shorten_field (names->pdata[i]), names->pdata[i]);
 }
 
 static void

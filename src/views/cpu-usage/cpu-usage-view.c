@@ -7,9 +7,7 @@
 #include "state/tables/registry.h"
 #include "views/charts/chart-view.h"
 #include "views/cpu-usage/load-charts.h"
-#include "views/table/table-layout.h"
 #include "widgets/split.h"
-#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -81,12 +79,6 @@ free_tables (gpointer data)
   tl_table_row_free (tables->threads);
   tl_table_row_free (tables->processes);
   g_free (tables);
-}
-
-static void
-show_charts (TlView *view, gpointer charts)
-{
-  tl_chart_view_set_charts (TL_CHART_VIEW (view), charts);
 }
 
 static TlRange
@@ -167,21 +159,13 @@ on_row_selected (TlView *view, const TlTableRow *row)
   tl_document_select_thread (tl_view_get_document (view), get_row_thread (row));
 }
 
-static void
-on_row_activated (TlView *view, const TlTableRow *row)
-{
-  TlTarget target = tl_table_layout_get_target (&thread_layout, row);
-
-  tl_document_reveal (tl_view_get_document (view), &target);
-}
-
 static TlTable *
 create_table (TlChartView *view, const TlTableLayout *layout)
 {
-  TlTable *table = tl_table_new_for_layout (TL_VIEW (view), layout);
+  TlTable *table = tl_table_new (TL_VIEW (view), layout);
 
   g_signal_connect_swapped (table, "row-selected", G_CALLBACK (on_row_selected), view);
-  g_signal_connect_swapped (table, "row-activated", G_CALLBACK (on_row_activated), view);
+  g_signal_connect (table, "row-activated", G_CALLBACK (tl_table_reveal_row), NULL);
   return table;
 }
 
@@ -195,10 +179,7 @@ create_pane (TlChartView *view)
   self->threads = create_table (view, &thread_layout);
   self->processes = create_table (view, &process_layout);
   tl_table_add_filter_entry (self->threads, _ ("Filter threads"));
-  self->scope_label = GTK_LABEL (tl_label_new (NULL, "dim-label"));
-  gtk_label_set_ellipsize (self->scope_label, PANGO_ELLIPSIZE_END);
-  tl_view_add_tool (TL_VIEW (view), GTK_WIDGET (self->scope_label), _ ("What the Figures Cover"),
-                    GTK_PACK_END);
+  self->scope_label = tl_view_add_remark (TL_VIEW (view), _ ("What the Figures Cover"));
   return tl_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->threads),
                        GTK_WIDGET (self->processes), THREADS_FRACTION);
 }
@@ -236,7 +217,8 @@ tl_cpu_usage_view_class_init (TlCpuUsageViewClass *klass)
     .columns = TL_CHART_COLUMNS (N_ ("CPU"), N_ ("Busy"), "≥ 100.0%", "000000%"),
     .fraction = CHART_FRACTION,
     .key = { tl_load_layers, TL_N_LOAD_LAYERS },
-    .query = { tl_load_charts_find, show_charts, g_free, (GDestroyNotify) g_ptr_array_unref },
+    .query = { tl_load_charts_find, tl_chart_view_take_charts, g_free,
+               (GDestroyNotify) g_ptr_array_unref },
     .update = update_charts,
     .create_pane = create_pane,
     .refresh_pane = refresh_pane,

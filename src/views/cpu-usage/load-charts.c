@@ -75,33 +75,6 @@ compare_cpus (gconstpointer a, gconstpointer b)
   return first->host != second->host ? first->host - second->host : first->number - second->number;
 }
 
-static GArray *
-list_cpus (TlModel *model)
-{
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
-  GArray *cpus = g_array_new (FALSE, FALSE, sizeof (TlCpuInfo));
-
-  g_array_append_vals (cpus, catalog->cpus, catalog->n_cpus);
-  g_array_sort (cpus, compare_cpus);
-  return cpus;
-}
-
-static char *
-name_cpu (TlModel *model, const TlCpuInfo *cpu)
-{
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
-
-  return tl_catalog_dup_cpu_name (catalog, cpu->host, cpu->number);
-}
-
-static char *
-name_thread (TlModel *model, TlThreadId thread)
-{
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
-
-  return g_strdup (tl_catalog_get_thread (catalog, thread)->identity.name);
-}
-
 static void
 add_load (Load *sum, const Load *part, guint n_bins)
 {
@@ -121,13 +94,17 @@ tl_load_charts_find (TlModel *model, gpointer data, GCancellable *cancellable, G
   const TlLoadRequest *request = data;
   guint n_bins = request->bins.n_bins;
   gboolean has_thread = request->thread != TL_THREAD_NONE;
-  g_autoptr (GArray) cpus = list_cpus (model);
+  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (GArray) cpus = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (TlCpuInfo)),
+                                                 catalog->cpus, catalog->n_cpus);
   g_autoptr (GPtrArray) charts = tl_charts_new ();
   g_autofree TlTime (*statuses)[TL_N_STATES] = g_malloc0_n (n_bins, sizeof *statuses);
   g_autofree TlTime *thread_times = g_new0 (TlTime, (gsize) (cpus->len + 1) * n_bins);
-  g_autofree char *thread_name = has_thread ? name_thread (model, request->thread) : NULL;
+  const char *thread_name =
+      has_thread ? tl_catalog_get_thread (catalog, request->thread)->identity.name : NULL;
   Load total = { cpus->len, statuses, has_thread ? thread_times + cpus->len * n_bins : NULL };
 
+  g_array_sort (cpus, compare_cpus);
   if (has_thread)
     tl_cpu_usage_add_thread (model, request->thread, request->bins, cpus->len, thread_times);
 
@@ -138,7 +115,7 @@ tl_load_charts_find (TlModel *model, gpointer data, GCancellable *cancellable, G
 
       const TlCpuInfo *cpu = &g_array_index (cpus, TlCpuInfo, i);
       g_autofree TlTime (*own)[TL_N_STATES] = g_malloc0_n (n_bins, sizeof *own);
-      g_autofree char *name = name_cpu (model, cpu);
+      g_autofree char *name = tl_catalog_dup_cpu_name (catalog, cpu->host, cpu->number);
       Load load = { 1, own, has_thread ? thread_times + cpu->id * n_bins : NULL,
                     tl_cpu_usage_measure (model, cpu->id, request->scope) };
 

@@ -49,7 +49,7 @@ add_warnings (TlDetails *details, TlTraceset *traceset)
 }
 
 static void
-add_trace (TlDetails *details, TlTrace *trace)
+add_trace (TlDetails *details, TlTraceset *traceset, TlTrace *trace)
 {
   static const struct
   {
@@ -70,7 +70,8 @@ add_trace (TlDetails *details, TlTrace *trace)
   if (tl_trace_get_time_offset (trace) != 0)
     tl_details_take (details, _ ("Time offset"),
                      tl_duration_format_exact (tl_trace_get_time_offset (trace)));
-  tl_details_add (details, _ ("Path"), "%s", tl_trace_get_path (trace));
+  tl_details_take (details, _ ("Path"),
+                   tl_traceset_name_originals (traceset, tl_trace_get_path (trace)));
 }
 
 TlDetails *
@@ -84,7 +85,7 @@ tl_trace_summary_new (TlDocument *document)
   add_size (details, model);
   add_warnings (details, traceset);
   for (guint i = 0; i < MIN (n_traces, MAX_TRACES); i++)
-    add_trace (details, tl_traceset_get_trace (traceset, i));
+    add_trace (details, traceset, tl_traceset_get_trace (traceset, i));
   add_remainder (details, n_traces, MAX_TRACES);
   return details;
 }

@@ -39,6 +39,8 @@ tl_flame_chart_view_fill (TlTimelineView *base, TlRowTree *tree)
 
   if (self->stacks != NULL)
     tl_stack_rows_fill (self->stacks, tree);
+  else
+    tl_show_reading_calls (TL_VIEW (self));
   if (self->stacks != NULL && tl_row_tree_get_n_nodes (tree) == 0)
     tl_show_missing_calls (TL_VIEW (self));
 }

@@ -132,7 +132,8 @@ describe_call (const TlRow *row, const TlInterval *interval, TlDetails *details)
   tl_details_add (details, _ ("Thread"), "%s %" G_GINT64_FORMAT,
                   tl_stacks_get_task_name (row->data, task), tl_id_or_minus_one (task->tid));
   if (has_self_time (row, interval))
-    tl_details_add_duration (details, _ ("Self time"), measure_self_time (row, interval->range));
+    tl_details_take (details, _ ("Self time"),
+                     tl_duration_format (measure_self_time (row, interval->range)));
 }
 
 static void

@@ -2,15 +2,16 @@
 #include "views/base/query-progress.h"
 #include "views/calls/describe.h"
 #include "views/calls/missing.h"
+#include "views/calls/scope.h"
 #include "views/calls/symbols-bar.h"
 #include "views/flame-graph/graph-rows.h"
 #include "views/flame-graph/search.h"
 #include "views/timeline/widget/timeline-view.h"
+#include "widgets/layout.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
-#define SEARCH_WIDTH_CHARS 16
 #define GUTTER 250
 
 #define TL_TYPE_FLAME_GRAPH_VIEW (tl_flame_graph_view_get_type ())
@@ -35,15 +36,8 @@ struct _TlFlameGraphView
 
 G_DEFINE_FINAL_TYPE (TlFlameGraphView, tl_flame_graph_view, TL_TYPE_TIMELINE_VIEW)
 
-static const struct
-{
-  TlCallGrouping grouping;
-  const char *title;
-} groupings[] = {
-  { TL_GROUP_BY_THREAD, N_ ("By Thread") },
-  { TL_GROUP_BY_PROCESS, N_ ("By Process") },
-  { TL_GROUP_ALL, N_ ("All Together") },
-};
+/* As in flame-graph-tools.ui. */
+static const TlCallGrouping groupings[] = { TL_GROUP_BY_THREAD, TL_GROUP_BY_PROCESS, TL_GROUP_ALL };
 
 static TlScene *
 get_scene (TlFlameGraphView *self)
@@ -94,24 +88,12 @@ on_clicked (TlFlameGraphView *self)
 }
 
 static void
-reveal_call (TlView *view, TlExtremeCall which)
+reveal_call (TlView *view, int which)
 {
   TlFlameGraphView *self = TL_FLAME_GRAPH_VIEW (view);
 
   tl_reveal_call (tl_view_get_document (view), tl_graph_get_subject (self->graph, self->picked),
                   &tl_call_tree_get_node (self->graph->tree, self->picked)->stats, which);
-}
-
-static void
-reveal_shortest (TlView *view)
-{
-  reveal_call (view, TL_SHORTEST_CALL);
-}
-
-static void
-reveal_longest (TlView *view)
-{
-  reveal_call (view, TL_LONGEST_CALL);
 }
 
 /* Searching */
@@ -162,16 +144,14 @@ tl_flame_graph_view_fill (TlTimelineView *base, TlRowTree *tree)
 static gpointer
 make_graph (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
 {
-  return tl_graph_new (model, request, cancellable, error);
+  return tl_graph_new (request, cancellable, error);
 }
 
 static void
 free_request (gpointer data)
 {
-  TlGraphRequest *request = data;
-
-  tl_call_scope_clear (&request->scope);
-  g_free (request);
+  tl_call_scope_unref (((TlGraphRequest *) data)->scope);
+  g_free (data);
 }
 
 static void
@@ -186,16 +166,18 @@ update (TlFlameGraphView *self)
 
   TlGraphRequest request = {
     .source = self->sources->pdata[source],
-    .grouping = groupings[gtk_combo_box_get_active (GTK_COMBO_BOX (self->grouping))].grouping,
+    .scope = tl_call_scope_new_for_view (view),
+    .grouping = groupings[gtk_combo_box_get_active (GTK_COMBO_BOX (self->grouping))],
     .is_inverted = tl_view_get_toggle (view, "invert"),
   };
 
-  tl_call_scope_init (&request.scope, view);
-  gtk_widget_set_visible (self->grouping, request.scope.base == NULL);
-  gtk_widget_set_visible (self->change_key, request.scope.base != NULL);
-  tl_view_set_command_enabled (view, "filter-calls", request.source->is_of_calls);
-  if (!request.source->is_of_calls &&
-      !tl_call_filter_is_empty (request.scope.query.filter, traceset))
+  if (self->graph == NULL)
+    tl_show_reading_calls (view);
+  gtk_widget_set_visible (self->grouping, request.scope->base == NULL);
+  gtk_widget_set_visible (self->change_key, request.scope->base != NULL);
+  tl_view_set_command_enabled (view, "filter-calls", request.source->read == NULL);
+  if (request.source->read != NULL &&
+      !tl_call_filter_is_empty (request.scope->query.filter, traceset))
     tl_document_inform (tl_view_get_document (view), "%s",
                         _ ("The filter applies only to Function Calls"));
   tl_query_start (self->query, g_memdup2 (&request, sizeof request));
@@ -263,39 +245,17 @@ tl_flame_graph_view_refresh (TlView *view, TlChanges changes)
 }
 
 static void
-add_choice (TlFlameGraphView *self, GtkWidget *choice, const char *name)
-{
-  gtk_combo_box_set_active (GTK_COMBO_BOX (choice), 0);
-  g_signal_connect_swapped (choice, "changed", G_CALLBACK (update), self);
-  tl_view_add_tool (TL_VIEW (self), choice, name, GTK_PACK_START);
-}
-
-static void
 add_tools (TlFlameGraphView *self)
 {
-  self->search = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Find functions"),
-                               "width-chars", SEARCH_WIDTH_CHARS, NULL);
-  self->share = tl_label_new ("", "numeric");
-  g_object_connect (self->search, "swapped-signal::changed", update_search, self,
-                    "swapped-signal::stop-search", stop_search, self, NULL);
-  tl_view_add_tool (TL_VIEW (self), self->search, _ ("Find Functions by Regular Expression"),
-                    GTK_PACK_START);
-  tl_view_add_tool (TL_VIEW (self), self->share, _ ("The Share of the Graph That Matches"),
-                    GTK_PACK_START);
-  gtk_widget_hide (self->share);
+  GtkWidget *tools = tl_layout_load (TL_LAYOUT ("flame-graph-tools"), "search", &self->search,
+                                     "share", &self->share, "source", &self->source, "grouping",
+                                     &self->grouping, "change_key", &self->change_key, NULL);
 
-  self->source = gtk_combo_box_text_new ();
-  add_choice (self, self->source, _ ("What the Graph Shows"));
-
-  self->grouping = gtk_combo_box_text_new ();
-  for (guint i = 0; i < G_N_ELEMENTS (groupings); i++)
-    gtk_combo_box_text_append_text (GTK_COMBO_BOX_TEXT (self->grouping), _ (groupings[i].title));
-  add_choice (self, self->grouping, _ ("Grouping"));
-
-  self->change_key = tl_label_new (_ ("Red grew, blue shrank"), "dim-label");
-  tl_view_add_tool (TL_VIEW (self), self->change_key,
-                    _ ("How Each Path’s Time Differs from the Base"), GTK_PACK_START);
-  gtk_widget_hide (self->change_key);
+  tl_view_add_tool (TL_VIEW (self), tools, _ ("Options"), GTK_PACK_START);
+  tl_connect_swapped (self->search, "changed", update_search, self);
+  tl_connect_swapped (self->search, "stop-search", stop_search, self);
+  tl_connect_swapped (self->source, "changed", update, self);
+  tl_connect_swapped (self->grouping, "changed", update, self);
 }
 
 static void
@@ -360,10 +320,10 @@ static const TlCommand commands[] = {
   { "invert", NULL, N_ ("Invert"), N_ ("Start from Self Times, with the Callers Beneath"), "i",
     NULL, invert },
   { "find", NULL, N_ ("Find Functions"), NULL, "n", start_search, NULL, TL_COMMAND_IN_MENU },
-  { "shortest", NULL, N_ ("Go to Shortest Call"), NULL, "bracketleft", reveal_shortest, NULL,
-    TL_COMMAND_IN_MENU },
-  { "longest", NULL, N_ ("Go to Longest Call"), NULL, "bracketright", reveal_longest, NULL,
-    TL_COMMAND_IN_MENU },
+  { "shortest", NULL, N_ ("Go to Shortest Call"), NULL, "bracketleft", .flags = TL_COMMAND_IN_MENU,
+    .activate_with = reveal_call, .argument = TL_SHORTEST_CALL },
+  { "longest", NULL, N_ ("Go to Longest Call"), NULL, "bracketright", .flags = TL_COMMAND_IN_MENU,
+    .activate_with = reveal_call, .argument = TL_LONGEST_CALL },
   { NULL },
 };
 

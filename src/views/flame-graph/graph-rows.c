@@ -81,7 +81,8 @@ add_share (TlDetails *details, const char *key, TlTime part, TlTime whole, const
 static void
 add_change (TlDetails *details, TlTime before, TlTime now)
 {
-  g_autofree char *change = tl_duration_format_change (now - before);
+  g_autofree char *size = tl_duration_format (ABS (now - before));
+  g_autofree char *change = g_strconcat (now > before ? "+" : now < before ? "−" : "", size, NULL);
   g_autofree char *base = tl_duration_format (before);
 
   if (before == 0)
@@ -180,7 +181,7 @@ name_group (const TlGraph *graph, TlCallNodeId group)
 {
   if (graph->tree->grouping == TL_GROUP_ALL)
     return g_strdup (_ ("All threads"));
-  return tl_dup_group_name (graph->tree, group);
+  return tl_call_tree_dup_group_name (graph->tree, group);
 }
 
 static void

@@ -1,7 +1,7 @@
 /* A flame graph as the rows of a timeline. Their data is the TlGraph. */
 #pragma once
 
-#include "views/flame-graph/graph.h"
+#include "state/tables/calls/flame-graph.h"
 #include "views/timeline/painting/scene.h"
 #include "views/timeline/rows/row-tree.h"
 

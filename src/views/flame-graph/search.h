@@ -1,7 +1,7 @@
 /* Finds functions in a flame graph, by dimming the others. */
 #pragma once
 
-#include "views/flame-graph/graph.h"
+#include "state/tables/calls/flame-graph.h"
 #include "views/timeline/rows/highlight.h"
 
 /* @text is a regular expression, or plain text if it is not a valid one; case does not matter.

@@ -1,79 +1,85 @@
 /* Functions: a report or a difference, beside the call tree of the function selected in it. */
+#include "state/tables/calls/measures.h"
+#include "state/tables/registry.h"
 #include "views/base/query-progress.h"
 #include "views/calls/describe.h"
 #include "views/calls/missing.h"
 #include "views/calls/scope.h"
 #include "views/calls/symbols-bar.h"
-#include "views/functions/tree-rows.h"
+#include "views/table/table-query.h"
+#include "widgets/layout.h"
 #include "widgets/split.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
 #define LIST_FRACTION 0.52
-#define SEARCH_WIDTH_CHARS 16
 
 #define TL_TYPE_FUNCTIONS_VIEW (tl_functions_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlFunctionsView, tl_functions_view, TL, FUNCTIONS_VIEW, TlView)
-
-typedef struct
-{
-  TlCallTree *tree;
-  TlModel *base; /* Some of the rows' names are its own. */
-  TlTableRow *rows;
-} Report;
-
-typedef struct
-{
-  TlCallTree *tree;
-  char *root;
-  GArray *opened;
-} TreeRequest;
 
 struct _TlFunctionsView
 {
   TlView parent_instance;
 
-  Report *shown;
+  TlCallScope *wanted; /* What the report's query is reading. */
+  TlCallScope *shown;  /* Nullable. The tree is made of it too, without reading again. */
   TlQuery *report_query;
 
-  char *root;     /* NULL for the whole tree. */
-  GArray *opened; /* The keys of the lazy rows that were expanded. */
+  char *root; /* NULL for the whole tree. */
   TlQuery *tree_query;
 
   TlFunctionRow picked; /* Its name is NULL if none is. */
 
-  GtkStack *lists;
-  TlTable *report, *diff, *tree;
+  TlTable *list, *tree;
   GtkWidget *diff_style;
   GtkWidget *symbols_bar;
 };
 
 G_DEFINE_FINAL_TYPE (TlFunctionsView, tl_functions_view, TL_TYPE_VIEW)
 
+static const TlTableLayout report_layout = {
+  &tl_report_table,
+  N_ ("Report"),
+  NULL,
+  { "function", "total_ns", "self_ns", "cpu_ns", "calls", "total_mean_ns", "total_min_ns",
+    "total_max_ns", "total_stddev_ns", "self_mean_ns", "self_min_ns", "self_max_ns",
+    "self_stddev_ns" },
+  "total_ns",
+};
+
+static const TlTableLayout diff_layout = {
+  &tl_diff_table,
+  N_ ("Difference"),
+  NULL,
+  { "function", "size_ns", "base_total_ns", "new_total_ns", "total_ns", "total_percent",
+    "base_self_ns", "new_self_ns", "self_ns", "self_percent", "base_calls", "new_calls", "calls",
+    "calls_percent" },
+  "size_ns",
+};
+
+static const TlTableLayout tree_layout = {
+  &tl_graph_table,  N_ ("Call Tree"),
+  N_ ("Call Tree"), { "function", "width_ns", "self_ns", "entries" },
+  "width_ns",
+};
+
+/* In those layouts. */
+#define FIRST_SPREAD_COLUMN 5
+#define FIRST_DIFF_COLUMN 2
+
+/* As in functions-tools.ui. */
+enum
+{
+  STYLE_ABSOLUTE,
+  STYLE_PERCENT,
+  STYLE_FULL,
+};
+
 /* The call tree */
 
 static void
-free_tree_request (gpointer data)
-{
-  TreeRequest *request = data;
-
-  tl_call_tree_unref (request->tree);
-  g_free (request->root);
-  g_array_unref (request->opened);
-  g_free (request);
-}
-
-static gpointer
-make_tree_rows (TlModel *model, gpointer data, GCancellable *cancellable, GError **error)
-{
-  TreeRequest *request = data;
-
-  return tl_tree_rows_new (request->tree, request->root, request->opened);
-}
-
-static void
-show_tree_rows (TlView *view, gpointer rows)
+show_tree (TlView *view, gpointer rows)
 {
   tl_table_set_rows (TL_FUNCTIONS_VIEW (view)->tree, rows);
 }
@@ -84,10 +90,14 @@ update_tree (TlFunctionsView *self)
   if (self->shown == NULL)
     return;
 
-  TreeRequest request = { tl_call_tree_ref (self->shown->tree), g_strdup (self->root),
-                          g_array_copy (self->opened) };
+  const char *arguments[] = { "columns", "width,self,entries",           "backtraces",
+                              "1",       self->root ? "function" : NULL, self->root,
+                              NULL };
+  TlTableCursor *cursor = tl_table_cursor_new (&tl_graph_table, arguments, NULL);
 
-  tl_query_start (self->tree_query, g_memdup2 (&request, sizeof request));
+  cursor->calls = tl_call_scope_ref (self->shown);
+  cursor->expanded = tl_table_dup_expanded (self->tree);
+  tl_table_query_start (self->tree_query, &tree_layout, cursor, self->shown->query.range);
 }
 
 static void
@@ -99,29 +109,14 @@ set_root (TlFunctionsView *self, const char *name)
   update_tree (self);
 }
 
-static void
-on_children_wanted (TlFunctionsView *self, const TlTableRow *row)
-{
-  g_array_append_val (self->opened, row->key);
-  update_tree (self);
-}
-
 /* Selecting */
-
-static TlTable *
-get_list (TlFunctionsView *self)
-{
-  return TL_TABLE (gtk_stack_get_visible_child (self->lists));
-}
 
 static void
 pick (TlFunctionsView *self, const TlTableRow *row)
 {
-  const TlFunctionRow *function = row ? row->data : NULL;
-
-  self->picked = function ? *function : (TlFunctionRow){ NULL };
-  tl_view_set_command_enabled (TL_VIEW (self), "shortest", function != NULL);
-  tl_view_set_command_enabled (TL_VIEW (self), "longest", function != NULL);
+  self->picked = row ? *(const TlFunctionRow *) row->data : (TlFunctionRow){ .name = NULL };
+  tl_view_set_command_enabled (TL_VIEW (self), "shortest", self->picked.name != NULL);
+  tl_view_set_command_enabled (TL_VIEW (self), "longest", self->picked.name != NULL);
 }
 
 static void
@@ -163,11 +158,9 @@ find_function (TlTable *list, const char *name)
 static void
 on_callee_activated (TlFunctionsView *self, const TlTableRow *row)
 {
-  const TlFunctionRow *function = row ? row->data : NULL;
+  const TlFunctionRow *function = row->data;
 
-  if (function == NULL)
-    return;
-  tl_table_select (get_list (self), find_function (get_list (self), function->name));
+  tl_table_select (self->list, find_function (self->list, function->name));
   set_root (self, function->name);
 }
 
@@ -176,23 +169,17 @@ show_whole_tree (TlView *view)
 {
   TlFunctionsView *self = TL_FUNCTIONS_VIEW (view);
 
-  tl_table_select (get_list (self), NULL);
+  tl_table_select (self->list, NULL);
   on_function_selected (self, NULL);
 }
 
 static void
-reveal_call (TlView *view, TlExtremeCall which)
+reveal_call (TlView *view, int which)
 {
   const TlFunctionRow *picked = &TL_FUNCTIONS_VIEW (view)->picked;
 
   if (picked->name != NULL)
     tl_reveal_call (tl_view_get_document (view), picked->name, &picked->stats, which);
-}
-
-static void
-reveal_shortest (TlView *view)
-{
-  reveal_call (view, TL_SHORTEST_CALL);
 }
 
 static void
@@ -204,102 +191,62 @@ reveal_longest (TlView *view)
 /* The report */
 
 static void
-free_report (gpointer data)
-{
-  Report *report = data;
-
-  g_clear_pointer (&report->rows, tl_table_row_free);
-  g_clear_pointer (&report->tree, tl_call_tree_unref);
-  g_clear_object (&report->base);
-  g_free (report);
-}
-
-static void
-free_scope (gpointer scope)
-{
-  tl_call_scope_clear (scope);
-  g_free (scope);
-}
-
-static TlTableRow *
-compare (GArray *functions, const TlCallScope *scope, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (TlCallTree) tree =
-      tl_make_call_tree (scope->base, &scope->base_query, TL_GROUP_ALL, cancellable, error);
-
-  if (tree == NULL)
-    return NULL;
-
-  g_autoptr (GArray) base = tl_call_report_new (tree, TL_CALL_ROOT);
-  g_autoptr (GArray) diff = tl_call_diff_new (base, functions);
-
-  return tl_diff_rows_new (diff);
-}
-
-static gpointer
-make_report (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
-{
-  const TlCallScope *scope = request;
-  Report *report = g_new0 (Report, 1);
-
-  g_set_object (&report->base, scope->base);
-  report->tree = tl_make_call_tree (model, &scope->query, TL_GROUP_BY_PROGRAM, cancellable, error);
-  if (report->tree == NULL)
-    return report;
-
-  g_autoptr (GArray) functions = tl_call_report_new (report->tree, TL_CALL_ROOT);
-
-  report->rows =
-      scope->base ? compare (functions, scope, cancellable, error) : tl_report_rows_new (functions);
-  return report;
-}
-
-static void
 update_report (TlFunctionsView *self)
 {
-  TlCallScope *scope = g_new (TlCallScope, 1);
+  g_clear_pointer (&self->wanted, tl_call_scope_unref);
+  self->wanted = tl_call_scope_new_for_view (TL_VIEW (self));
 
-  tl_call_scope_init (scope, TL_VIEW (self));
-  tl_query_start (self->report_query, scope);
+  const TlTableLayout *layout = self->wanted->base ? &diff_layout : &report_layout;
+  const char *arguments[] = { self->wanted->base ? "magnitude" : NULL, "1", NULL };
+  TlTableCursor *cursor = tl_table_cursor_new (layout->def, arguments, NULL);
+
+  cursor->calls = tl_call_scope_ref (self->wanted);
+  tl_table_query_start (self->report_query, layout, cursor, self->wanted->query.range);
   tl_query_show_progress (self->report_query, TL_VIEW (self), _ ("Reading calls"), TRUE);
 }
 
 /* A list with all its columns needs the room of the call tree. */
 static void
-share_room (TlFunctionsView *self)
+choose_columns (TlFunctionsView *self)
 {
-  gboolean is_wide =
-      get_list (self) == self->diff
-          ? gtk_combo_box_get_active (GTK_COMBO_BOX (self->diff_style)) == TL_DIFF_FULL
-          : tl_view_get_toggle (TL_VIEW (self), "spread");
+  const TlTableLayout *layout = tl_table_get_layout (self->list);
+  gboolean is_diff = layout->def == &tl_diff_table;
+  int style = gtk_combo_box_get_active (GTK_COMBO_BOX (self->diff_style));
+  gboolean shows_all =
+      is_diff ? style == STYLE_FULL : tl_view_get_toggle (TL_VIEW (self), "spread");
 
-  gtk_widget_set_visible (GTK_WIDGET (self->tree), !is_wide);
+  for (guint i = is_diff ? FIRST_DIFF_COLUMN : FIRST_SPREAD_COLUMN; layout->keys[i] != NULL; i++)
+    {
+      const TlTableColumn *column = tl_table_get_column (self->list, i);
+      gboolean is_in_style =
+          column->is_change && (column->type == TL_COLUMN_PERCENT) == (style == STYLE_PERCENT);
+
+      tl_table_show_column (self->list, i, shows_all || is_in_style);
+    }
+  gtk_widget_set_visible (GTK_WIDGET (self->tree), !shows_all);
+  gtk_widget_set_visible (self->diff_style, is_diff);
+  tl_view_set_command_enabled (TL_VIEW (self), "spread", !is_diff);
 }
 
 static void
-show_report (TlView *view, gpointer result)
+show_report (TlView *view, gpointer rows)
 {
   TlFunctionsView *self = TL_FUNCTIONS_VIEW (view);
-  Report *report = result;
-  TlTable *list = report->base ? self->diff : self->report;
 
-  if (tl_table_row_count_children (report->rows) > 0)
+  if (tl_table_row_count_children (rows) > 0)
     tl_view_show_content (view);
   else if (tl_model_has_calls (tl_view_get_model (view)))
     tl_show_empty_scope (view);
   else
     tl_show_missing_calls (view);
-  tl_table_set_rows (list, g_steal_pointer (&report->rows));
-  gtk_stack_set_visible_child (self->lists, GTK_WIDGET (list));
-  gtk_widget_set_visible (self->diff_style, list == self->diff);
-  tl_view_set_command_enabled (view, "spread", list == self->report);
-  share_room (self);
-  g_clear_pointer (&self->shown, free_report);
-  self->shown = report;
+  tl_table_set_rows (self->list, rows);
+  choose_columns (self);
+  g_clear_pointer (&self->shown, tl_call_scope_unref);
+  self->shown = g_steal_pointer (&self->wanted);
 
-  const TlTableRow *root = find_function (list, self->root);
+  const TlTableRow *root = find_function (self->list, self->root);
 
-  tl_table_select (list, root);
+  tl_table_select (self->list, root);
   pick (self, root);
   set_root (self, self->picked.name);
   tl_symbols_bar_update (self->symbols_bar, tl_view_get_model (view));
@@ -319,82 +266,45 @@ tl_functions_view_refresh (TlView *view, TlChanges changes)
 static void
 on_search_changed (TlFunctionsView *self, GtkEntry *entry)
 {
-  tl_table_set_filter (self->report, gtk_entry_get_text (entry));
-  tl_table_set_filter (self->diff, gtk_entry_get_text (entry));
-}
-
-static void
-on_diff_style_changed (TlFunctionsView *self, GtkComboBox *choice)
-{
-  tl_diff_table_set_style (self->diff, gtk_combo_box_get_active (choice));
-  share_room (self);
+  tl_table_set_filter (self->list, gtk_entry_get_text (entry));
 }
 
 static void
 show_spread (TlView *view, gboolean is_on)
 {
-  tl_report_table_show_spread (TL_FUNCTIONS_VIEW (view)->report, is_on);
-  share_room (TL_FUNCTIONS_VIEW (view));
-}
-
-static void
-add_tools (TlFunctionsView *self)
-{
-  static const char *const styles[] = {
-    [TL_DIFF_ABSOLUTE] = N_ ("Absolute"),
-    [TL_DIFF_PERCENT] = N_ ("Percent"),
-    [TL_DIFF_FULL] = N_ ("Full"),
-  };
-  GtkWidget *search = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Find functions"),
-                                    "width-chars", SEARCH_WIDTH_CHARS, NULL);
-
-  g_signal_connect_swapped (search, "changed", G_CALLBACK (on_search_changed), self);
-  tl_view_add_tool (TL_VIEW (self), search, _ ("Find Functions by Name"), GTK_PACK_START);
-
-  self->diff_style = gtk_combo_box_text_new ();
-  for (guint i = 0; i < G_N_ELEMENTS (styles); i++)
-    gtk_combo_box_text_append_text (GTK_COMBO_BOX_TEXT (self->diff_style), _ (styles[i]));
-  gtk_combo_box_set_active (GTK_COMBO_BOX (self->diff_style), TL_DIFF_ABSOLUTE);
-  g_signal_connect_swapped (self->diff_style, "changed", G_CALLBACK (on_diff_style_changed), self);
-  tl_view_add_tool (TL_VIEW (self), self->diff_style, _ ("How Differences Are Shown"),
-                    GTK_PACK_START);
-  gtk_widget_hide (self->diff_style);
-}
-
-static TlTable *
-add_list (TlFunctionsView *self, TlTable *list)
-{
-  g_object_connect (list, "swapped-signal::row-selected", on_function_selected, self,
-                    "swapped-signal::row-activated", reveal_longest, self, NULL);
-  gtk_container_add (GTK_CONTAINER (self->lists), GTK_WIDGET (list));
-  return list;
+  choose_columns (TL_FUNCTIONS_VIEW (view));
 }
 
 static void
 tl_functions_view_constructed (GObject *object)
 {
-  static const TlQueryFuncs report_funcs = { make_report, show_report, free_scope, free_report };
-  static const TlQueryFuncs tree_funcs = { make_tree_rows, show_tree_rows, free_tree_request,
-                                           (GDestroyNotify) tl_table_row_free };
+  static const TlQueryFuncs report_funcs = TL_TABLE_QUERY_FUNCS (show_report);
+  static const TlQueryFuncs tree_funcs = TL_TABLE_QUERY_FUNCS (show_tree);
   TlFunctionsView *self = TL_FUNCTIONS_VIEW (object);
   TlView *view = TL_VIEW (object);
+  GtkWidget *search;
+  GtkWidget *tools = tl_layout_load (TL_LAYOUT ("functions-tools"), "search", &search, "diff_style",
+                                     &self->diff_style, NULL);
 
   G_OBJECT_CLASS (tl_functions_view_parent_class)->constructed (object);
   self->report_query = tl_query_new (view, &report_funcs);
   self->tree_query = tl_query_new (view, &tree_funcs);
-  self->lists = GTK_STACK (gtk_stack_new ());
-  self->report = add_list (self, tl_report_table_new (view));
-  self->diff = add_list (self, tl_diff_table_new (view));
-  self->tree = tl_tree_table_new (view);
-  g_object_connect (self->tree, "swapped-signal::row-selected", on_row_selected, self,
-                    "swapped-signal::row-activated", on_callee_activated, self,
-                    "swapped-signal::children-wanted", on_children_wanted, self, NULL);
-  tl_view_set_content (view, tl_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->lists),
+  self->list = tl_table_new (view, &report_layout);
+  self->tree = tl_table_new (view, &tree_layout);
+  tl_connect_swapped (self->list, "row-selected", on_function_selected, self);
+  tl_connect_swapped (self->list, "row-activated", reveal_longest, self);
+  tl_connect_swapped (self->tree, "row-selected", on_row_selected, self);
+  tl_connect_swapped (self->tree, "row-activated", on_callee_activated, self);
+  tl_connect_swapped (self->tree, "children-wanted", update_tree, self);
+  tl_connect_swapped (search, "changed", on_search_changed, self);
+  tl_connect_swapped (self->diff_style, "changed", choose_columns, self);
+  tl_view_set_content (view, tl_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->list),
                                            GTK_WIDGET (self->tree), LIST_FRACTION));
+  tl_view_add_tool (view, tools, _ ("Options"), GTK_PACK_START);
 
   self->symbols_bar = tl_symbols_bar_new (view);
   tl_call_scope_attach (view);
-  add_tools (self);
+  choose_columns (self);
   on_function_selected (self, NULL);
 }
 
@@ -403,8 +313,8 @@ tl_functions_view_finalize (GObject *object)
 {
   TlFunctionsView *self = TL_FUNCTIONS_VIEW (object);
 
-  g_clear_pointer (&self->shown, free_report);
-  g_array_unref (self->opened);
+  g_clear_pointer (&self->wanted, tl_call_scope_unref);
+  g_clear_pointer (&self->shown, tl_call_scope_unref);
   g_free (self->root);
   G_OBJECT_CLASS (tl_functions_view_parent_class)->finalize (object);
 }
@@ -420,7 +330,6 @@ tl_functions_view_class_init (TlFunctionsViewClass *klass)
 static void
 tl_functions_view_init (TlFunctionsView *self)
 {
-  self->opened = g_array_new (FALSE, FALSE, sizeof (guint64));
 }
 
 static const TlCommand commands[] = {
@@ -428,8 +337,8 @@ static const TlCommand commands[] = {
     show_whole_tree, NULL, TL_COMMAND_STARTS_GROUP },
   { "longest", NULL, N_ ("Longest Call"), N_ ("Show the Longest Call in the Flame Chart"),
     "bracketright", reveal_longest },
-  { "shortest", NULL, N_ ("Shortest Call"), NULL, "bracketleft", reveal_shortest, NULL,
-    TL_COMMAND_IN_MENU },
+  { "shortest", NULL, N_ ("Shortest Call"), NULL, "bracketleft", .flags = TL_COMMAND_IN_MENU,
+    .activate_with = reveal_call, .argument = TL_SHORTEST_CALL },
   { "spread", NULL, N_ ("Means, Extremes and Deviations"), NULL, "m", NULL, show_spread,
     TL_COMMAND_IN_MENU },
   { NULL },

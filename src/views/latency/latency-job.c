@@ -1,10 +1,25 @@
 #include "views/latency/latency-job.h"
 
-#include "views/latency/latency-rows.h"
+#include "state/tables/registry.h"
 
 #define N_LONGEST 50
 /* With more stretches than this, a replay is slow enough for a preview to be worth showing. */
 #define MAX_STRETCHES_WITHOUT_PREVIEW 8
+
+const TlTableLayout tl_latency_group_layout = {
+  &tl_latency_table,
+  N_ ("Latencies"),
+  NULL,
+  { "name", "tid", "count", "total_ns", "min_ns", "mean_ns", "p50_ns", "p99_ns", "max_ns",
+    "stddev_ns", "errors" },
+  "total_ns",
+};
+
+const TlTableLayout tl_latency_case_layout = {
+  &tl_latency_case_table, N_ ("Longest cases"),
+  N_ ("Longest"),         { "name", "duration_ns", "ret", "thread", "tid", "start_ns", "errno" },
+  "duration_ns",
+};
 
 static void
 clear_job (gpointer data)
@@ -56,8 +71,10 @@ tl_latency_job_find_groups (TlModel *model, gpointer request, GCancellable *canc
   if (groups == NULL)
     return NULL;
 
-  job->rows =
-      tl_latency_group_rows_new (model, tl_latency_job_get_all (job), groups, job->grouping);
+  g_autoptr (GArray) rows =
+      tl_latency_table_list_groups (model, tl_latency_job_get_all (job), groups, job->grouping);
+
+  job->rows = tl_table_layout_read_rows (&tl_latency_group_layout, model, rows);
   return g_atomic_rc_box_acquire (job);
 }
 
@@ -79,7 +96,9 @@ tl_latency_job_find_cases (TlModel *model, gpointer request, GCancellable *cance
   if (cases == NULL)
     return NULL;
 
-  job->rows = tl_latency_case_rows_new (model, cases);
+  g_autoptr (GArray) rows = tl_latency_table_list_cases (cases);
+
+  job->rows = tl_table_layout_read_rows (&tl_latency_case_layout, model, rows);
   return g_atomic_rc_box_acquire (job);
 }
 

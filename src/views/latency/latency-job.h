@@ -1,8 +1,25 @@
 /* The work that the Latency view does off the main loop. */
 #pragma once
 
+#include "state/tables/latency-table.h"
 #include "views/charts/scatter-chart.h"
-#include "views/table/table-row.h"
+#include "views/table/table-layout.h"
+
+extern const TlTableLayout tl_latency_group_layout, tl_latency_case_layout;
+
+/* The columns of those two. */
+enum
+{
+  TL_GROUP_COLUMN_NAME,
+  TL_GROUP_COLUMN_TID,
+  TL_GROUP_COLUMN_COUNT,
+  TL_GROUP_COLUMN_MINIMUM = 4,
+  TL_GROUP_COLUMN_ERRORS = 10,
+
+  TL_CASE_COLUMN_RESULT = 2,
+  TL_CASE_COLUMN_THREAD,
+  TL_CASE_COLUMN_ERROR = 6,
+};
 
 /* The request and the result of any of the view's queries. It is a g_atomic_rc_box. */
 typedef struct

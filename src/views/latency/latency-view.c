@@ -5,7 +5,7 @@
 #include "views/charts/chart-view.h"
 #include "views/latency/histogram-chart.h"
 #include "views/latency/latency-job.h"
-#include "views/latency/latency-rows.h"
+#include "widgets/layout.h"
 #include "widgets/split.h"
 #include "widgets/widgets.h"
 
@@ -93,7 +93,7 @@ show_points (TlView *view, gpointer result)
 {
   g_autoptr (TlLatencyJob) job = result;
 
-  tl_chart_view_set_charts (TL_CHART_VIEW (view), g_steal_pointer (&job->charts));
+  tl_chart_view_take_charts (view, g_steal_pointer (&job->charts));
 
   /* While the trace loads, a replay would only slow it down, and be out of date. */
   if (job->source.is_preview && !tl_document_is_loading (tl_view_get_document (view)))
@@ -171,11 +171,24 @@ on_bar_activated (TlLatencyView *self, const TlRange *durations)
 
 /* The groups */
 
+/* Returns: the filter that lets the cases of a group's row through. */
+static TlLatencyFilter
+get_filter (const TlTableRow *row)
+{
+  if (row == NULL || row->flags & TL_TABLE_ROW_TOTAL)
+    return (TlLatencyFilter){ 0 };
+
+  const TlLatencyGroupRow *data = row->data;
+
+  if (data->kind != NULL)
+    return (TlLatencyFilter){ .kinds = data->group.longest.kind, .name = data->name };
+  return (TlLatencyFilter){ .thread = data->thread ? data->thread : TL_LATENCY_UNKNOWN_THREAD };
+}
+
 static void
 follow_selected_group (TlLatencyView *self)
 {
-  const TlTableRow *row = tl_table_get_selected (self->groups);
-  TlLatencyFilter filter = row ? tl_latency_group_row_get_filter (row) : (TlLatencyFilter){ 0 };
+  TlLatencyFilter filter = get_filter (tl_table_get_selected (self->groups));
   gboolean has_changed = memcmp (&filter, &self->filter, sizeof filter) != 0;
 
   self->filter = filter;
@@ -303,7 +316,7 @@ create_pane (TlChartView *view)
 {
   TlLatencyView *self = TL_LATENCY_VIEW (view);
 
-  self->groups = tl_table_new_for_layout (TL_VIEW (view), &tl_latency_group_layout);
+  self->groups = tl_table_new (TL_VIEW (view), &tl_latency_group_layout);
   g_object_connect (self->groups, "swapped-signal::row-selected", follow_selected_group, self,
                     "swapped-signal::row-activated", on_group_activated, self, NULL);
   return GTK_WIDGET (self->groups);
@@ -317,7 +330,7 @@ tl_latency_view_wrap (TlTimelineView *view, GtkWidget *timeline)
   GtkWidget *plot = TL_TIMELINE_VIEW_CLASS (tl_latency_view_parent_class)->wrap (view, timeline);
 
   self->histogram = tl_histogram_chart_new ();
-  self->cases = tl_table_new_for_layout (TL_VIEW (view), &tl_latency_case_layout);
+  self->cases = tl_table_new (TL_VIEW (view), &tl_latency_case_layout);
   g_object_connect (self->cases, "swapped-signal::row-selected", on_case_selected, self,
                     "swapped-signal::row-clicked", on_case_activated, self,
                     "swapped-signal::row-activated", on_case_activated, self, NULL);
@@ -334,28 +347,19 @@ static void
 add_tools (TlLatencyView *self)
 {
   TlView *view = TL_VIEW (self);
-  GtkComboBoxText *subject_box = GTK_COMBO_BOX_TEXT (gtk_combo_box_text_new ());
-  GtkComboBoxText *grouping_box = GTK_COMBO_BOX_TEXT (gtk_combo_box_text_new ());
+  GtkWidget *tools = tl_layout_load (TL_LAYOUT ("latency-tools"), "subject", &self->subject_box,
+                                     "grouping", &self->grouping_box, NULL);
 
   for (guint i = 0; i < N_SUBJECTS; i++)
-    gtk_combo_box_text_append (subject_box, describe_subject (i).id,
+    gtk_combo_box_text_append (GTK_COMBO_BOX_TEXT (self->subject_box), describe_subject (i).id,
                                _ (describe_subject (i).title));
-  gtk_combo_box_text_append (grouping_box, "name", _ ("By name"));
-  gtk_combo_box_text_append (grouping_box, "thread", _ ("By thread"));
-
-  self->subject_box = GTK_COMBO_BOX (subject_box);
-  self->grouping_box = GTK_COMBO_BOX (grouping_box);
-  self->scope_label = GTK_LABEL (tl_label_new (NULL, "dim-label"));
   gtk_combo_box_set_active (self->subject_box, MAX (find_subject (tl_view_get_model (view)), 0));
-  gtk_combo_box_set_active (self->grouping_box, 0);
-  g_signal_connect_swapped (subject_box, "changed", G_CALLBACK (on_subject_changed), self);
-  g_signal_connect_swapped (grouping_box, "changed", G_CALLBACK (update_groups), self);
+  tl_connect_swapped (self->subject_box, "changed", on_subject_changed, self);
+  tl_connect_swapped (self->grouping_box, "changed", update_groups, self);
 
-  tl_view_add_tool (view, GTK_WIDGET (subject_box), _ ("Kind of Latency"), GTK_PACK_START);
-  tl_view_add_tool (view, GTK_WIDGET (grouping_box), _ ("Grouping"), GTK_PACK_START);
+  tl_view_add_tool (view, tools, _ ("Options"), GTK_PACK_START);
   tl_table_add_filter_entry (self->groups, _ ("Filter rows"));
-  tl_view_add_tool (view, GTK_WIDGET (self->scope_label),
-                    _ ("What the Tables and the Histogram Cover"), GTK_PACK_END);
+  self->scope_label = tl_view_add_remark (view, _ ("What the Tables and the Histogram Cover"));
 }
 
 static void

@@ -12,7 +12,7 @@ typedef struct
 {
   TlChart chart;
   TlCatalog *catalog;
-  gboolean owns_history;
+  TlHistory **shared_history; /* A g_atomic_rc_box, since all the rows are in one history. */
   TlTime busy_until;
 } Lane;
 
@@ -44,88 +44,96 @@ static const TlRowStyle style = {
 };
 
 static void
-clear_lane (TlChart *chart)
+clear_history (gpointer history)
 {
-  Lane *self = (Lane *) chart;
-
-  if (self->owns_history)
-    tl_history_free (chart->history);
-  tl_catalog_unref (self->catalog);
+  tl_history_free (*(TlHistory **) history);
 }
 
 static void
-keep_if_timed (const TlSpan *span, const TlSpanTrack *track, gpointer spans)
+clear_lane (TlChart *chart)
 {
-  if (span->range.begin != TL_TIME_NONE)
-    g_array_append_vals (spans, span, 1);
+  g_atomic_rc_box_release_full (((Lane *) chart)->shared_history, clear_history);
+  tl_catalog_unref (((Lane *) chart)->catalog);
+}
+
+typedef struct
+{
+  TlModel *model;
+  const TlSpanSource *source;
+  TlHistory **history;
+  GPtrArray *charts;
+  GHashTable *lanes; /* By their charts' keys: a track, and the lane's number in it. */
+  TlTime end;
+} Builder;
+
+static Lane *
+add_lane (Builder *self, guint64 key, const TlSpanTrack *track)
+{
+  TlCatalog *catalog = tl_catalog_new (self->model);
+  g_autofree char *name = tl_span_track_dup_name (track, self->source, catalog);
+  Lane *lane = tl_chart_new (sizeof *lane, &style, key, name);
+
+  lane->chart.clear = clear_lane;
+  lane->chart.history = *self->history;
+  lane->chart.row = tl_history_add_row (*self->history, TL_ROW_STATES);
+  lane->chart.thread = track->thread;
+  lane->chart.hides_if_idle = TRUE;
+  lane->catalog = catalog;
+  lane->shared_history = g_atomic_rc_box_acquire (self->history);
+  g_ptr_array_add (self->charts, lane);
+  g_hash_table_insert (self->lanes, &lane->chart.key, lane);
+  return lane;
+}
+
+/* Spans come in the order that they end, so each can go after the last one of some lane. */
+static void
+add_span (const TlSpan *span, const TlSpanTrack *track, gpointer data)
+{
+  Builder *self = data;
+  guint64 key = (guint64) (span->track + 1) << 32;
+  Lane *lane;
+
+  if (span->range.begin == TL_TIME_NONE)
+    return;
+
+  while ((lane = g_hash_table_lookup (self->lanes, &key)) && lane->busy_until > span->range.begin)
+    key++;
+  if (lane == NULL)
+    lane = add_lane (self, key, track);
+
+  tl_history_set (*self->history, lane->chart.row, span->range.begin,
+                  (TlPayload){ .detail = span->name, .link = span->thread, .state = OPEN });
+  tl_history_set (*self->history, lane->chart.row, span->range.end,
+                  (TlPayload){ .state = TL_STATE_NONE });
+  lane->busy_until = span->range.end;
+  self->end = MAX (self->end, span->range.end);
 }
 
 static int
-compare_spans (gconstpointer left, gconstpointer right)
+compare_keys (gconstpointer a, gconstpointer b)
 {
-  const TlSpan *a = left, *b = right;
+  guint64 first = (*(TlChart *const *) a)->key, second = (*(TlChart *const *) b)->key;
 
-  if (a->track != b->track)
-    return a->track < b->track ? -1 : 1;
-  return (a->range.begin > b->range.begin) - (a->range.begin < b->range.begin);
+  return (first > second) - (first < second);
 }
 
-void
-tl_span_bars_add (GPtrArray *charts, TlModel *model, const TlSpanSource *source, TlRange range,
-                  GCancellable *cancellable)
+GPtrArray *
+tl_span_bars_new (TlModel *model, const TlSpanSource *source, GCancellable *cancellable,
+                  GError **error)
 {
-  g_autoptr (GArray) spans = g_array_new (FALSE, FALSE, sizeof (TlSpan));
+  g_autoptr (GPtrArray) charts = tl_charts_new ();
+  g_autoptr (GHashTable) lanes = g_hash_table_new (g_int64_hash, g_int64_equal);
+  Builder self = { model, source, g_atomic_rc_box_new (TlHistory *), charts, lanes, TL_TIME_MIN };
 
-  if (!tl_spans_foreach (model, source, TL_SPANS_OVERLAPPING, range, keep_if_timed, spans,
-                         cancellable, NULL) ||
-      spans->len == 0)
-    return;
+  *self.history = tl_history_new (NULL);
 
-  g_autoptr (GArray) tracks = tl_spans_list_tracks (model, source);
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
-  TlHistory *history = tl_history_new (NULL);
-  guint first_lane = charts->len; /* Of the current track. */
-  TlTime end = TL_TIME_MIN;
+  gboolean is_done = tl_spans_foreach (model, source, TL_SPANS_ENDING, TL_RANGE_ALL, add_span,
+                                       &self, cancellable, error);
 
-  g_array_sort (spans, compare_spans);
-  for (guint i = 0; i < spans->len; i++)
-    {
-      const TlSpan *span = &g_array_index (spans, TlSpan, i);
-      const TlSpanTrack *track = &g_array_index (tracks, TlSpanTrack, span->track);
-
-      if (i > 0 && span[-1].track != span->track)
-        first_lane = charts->len;
-
-      guint index = first_lane;
-
-      while (index < charts->len && ((Lane *) charts->pdata[index])->busy_until > span->range.begin)
-        index++;
-
-      if (index == charts->len)
-        {
-          g_autofree char *name = tl_span_track_dup_name (track, source, catalog);
-          guint64 key = (guint64) (span->track + 1) << 32 | (index - first_lane);
-          Lane *added = tl_chart_new (sizeof *added, &style, key, name);
-
-          added->chart.clear = clear_lane;
-          added->chart.history = history;
-          added->chart.row = tl_history_add_row (history, TL_ROW_STATES);
-          added->chart.thread = track->thread;
-          added->catalog = tl_catalog_ref (catalog);
-          added->owns_history = i == 0;
-          g_ptr_array_add (charts, added);
-        }
-
-      Lane *lane = charts->pdata[index];
-
-      tl_history_set (history, lane->chart.row, span->range.begin,
-                      (TlPayload){ .detail = span->name, .link = span->thread, .state = OPEN });
-      tl_history_set (history, lane->chart.row, span->range.end,
-                      (TlPayload){ .state = TL_STATE_NONE });
-      lane->busy_until = span->range.end;
-      end = MAX (end, span->range.end);
-    }
-
-  tl_history_publish (history, end);
-  tl_history_sync (history);
+  if (charts->len > 0)
+    tl_history_publish (*self.history, self.end);
+  tl_history_sync (*self.history);
+  g_atomic_rc_box_release_full (self.history, clear_history);
+  g_ptr_array_sort (charts, compare_keys);
+  return is_done ? g_steal_pointer (&charts) : NULL;
 }

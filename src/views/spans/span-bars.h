@@ -4,6 +4,7 @@
 #include "state/analyses/spans/spans.h"
 #include "views/charts/chart.h"
 
-/* Appends to @charts the rows for the spans that overlap @range. It works on any thread. */
-void tl_span_bars_add (GPtrArray *charts, TlModel *model, const TlSpanSource *source, TlRange range,
-                       GCancellable *cancellable);
+/* It works on any thread. Returns: (nullable): the TlCharts of the whole trace, which serve every
+ * zoom. */
+GPtrArray *tl_span_bars_new (TlModel *model, const TlSpanSource *source, GCancellable *cancellable,
+                             GError **error);

@@ -6,7 +6,7 @@
 #include "views/charts/chart-view.h"
 #include "views/charts/scatter-chart.h"
 #include "views/spans/span-bars.h"
-#include "views/table/table-layout.h"
+#include "views/table/table-query.h"
 
 #define BIN_WIDTH 4
 #define CHART_FRACTION 0.65
@@ -17,6 +17,8 @@ typedef struct
   TlChartView parent_instance;
 
   TlTable *table;
+  TlQuery *table_query;
+  GtkLabel *remark;
 } SpanView;
 
 typedef struct
@@ -47,12 +49,6 @@ typedef struct
   TlRange range;
   guint width;
 } Request;
-
-typedef struct
-{
-  GPtrArray *charts;
-  TlTableRow *rows;
-} Result;
 
 static void
 add_throughput (GPtrArray *charts, TlModel *model, const Request *request, guint track,
@@ -100,45 +96,17 @@ add_charts (GPtrArray *charts, TlModel *model, const Request *request, GCancella
 }
 
 static gpointer
-run_query (TlModel *model, gpointer data, GCancellable *cancellable, GError **error)
+make_charts (TlModel *model, gpointer data, GCancellable *cancellable, GError **error)
 {
   const Request *request = data;
-  const SpanViewClass *klass = request->klass;
-  g_autoptr (TlTableCursor) cursor = tl_table_cursor_new (klass->layout.def, NULL, error);
 
-  if (!tl_table_cursor_open (cursor, model, request->range, cancellable, error))
-    return NULL;
+  if (!request->klass->source->moves_bytes)
+    return tl_span_bars_new (model, request->klass->source, cancellable, error);
 
-  Result result = { .rows = tl_table_layout_read (&klass->layout, cursor, error) };
+  GPtrArray *charts = tl_charts_new ();
 
-  if (result.rows == NULL)
-    return NULL;
-
-  result.charts = tl_charts_new ();
-  if (klass->source->moves_bytes)
-    add_charts (result.charts, model, request, cancellable);
-  else
-    tl_span_bars_add (result.charts, model, klass->source, request->range, cancellable);
-  return g_memdup2 (&result, sizeof result);
-}
-
-static void
-free_result (gpointer data)
-{
-  Result *result = data;
-
-  g_ptr_array_unref (result->charts);
-  tl_table_row_free (result->rows);
-  g_free (result);
-}
-
-static void
-show_result (TlView *view, gpointer data)
-{
-  g_autofree Result *result = data;
-
-  tl_chart_view_set_charts (TL_CHART_VIEW (view), result->charts);
-  tl_table_show_rows (((SpanView *) view)->table, result->rows);
+  add_charts (charts, model, request, cancellable);
+  return charts;
 }
 
 static void
@@ -150,23 +118,56 @@ update (TlChartView *view)
   tl_chart_view_request (view, g_memdup2 (&request, sizeof request));
 }
 
+/* The table */
+
 static void
-on_row_activated (TlChartView *view, const TlTableRow *row)
+update_table (TlView *view, TlChanges changes)
+{
+  if (changes & (TL_CHANGE_MODEL | TL_CHANGE_RANGE))
+    tl_table_controls_apply (view, ((SpanView *) view)->table_query, &get_class (view)->layout,
+                             tl_chart_view_get_range (TL_CHART_VIEW (view)));
+}
+
+static void
+on_control_changed (TlView *view)
+{
+  update_table (view, TL_CHANGE_RANGE);
+}
+
+static void
+show_rows (TlView *view, gpointer result)
+{
+  TlTableRow *root = result;
+  const char *warning = ((const TlTableReading *) root->data)->warning;
+
+  gtk_label_set_text (((SpanView *) view)->remark, root->children ? warning : "");
+  tl_table_set_rows (((SpanView *) view)->table, root);
+}
+
+static void
+on_row_activated (SpanView *self, const TlTableRow *row)
 {
   const TlSpanTotals *totals = row->data;
 
-  if (totals->timed.count > 0)
-    tl_chart_view_reveal_case (view, &totals->timed.longest);
+  if (tl_table_get_layout (self->table)->def != get_class (self)->layout.def)
+    tl_table_reveal_row (self->table, row);
+  else if (totals->timed.count > 0)
+    tl_chart_view_reveal_case (&self->parent_instance, &totals->timed.longest);
 }
 
 static GtkWidget *
-create_pane (TlChartView *view)
+create_pane (TlChartView *base)
 {
-  TlTable *table = tl_table_new_for_layout (TL_VIEW (view), &get_class (view)->layout);
+  static const TlQueryFuncs funcs = TL_TABLE_QUERY_FUNCS (show_rows);
+  SpanView *self = (SpanView *) base;
+  TlView *view = TL_VIEW (base);
 
-  ((SpanView *) view)->table = table;
-  g_signal_connect_swapped (table, "row-activated", G_CALLBACK (on_row_activated), view);
-  return GTK_WIDGET (table);
+  self->table = tl_table_new (view, &get_class (view)->layout);
+  self->table_query = tl_query_new (view, &funcs);
+  self->remark = tl_view_add_remark (view, _ ("What the Figures Cover"));
+  tl_table_controls_add (view, get_class (view)->layout.def, G_CALLBACK (on_control_changed));
+  g_signal_connect_swapped (self->table, "row-activated", G_CALLBACK (on_row_activated), self);
+  return GTK_WIDGET (self->table);
 }
 
 static gboolean
@@ -182,7 +183,7 @@ init_class (gpointer type_class, gpointer data)
     .columns = TL_CHART_COLUMNS (N_ ("Device"), N_ ("Visible"), "000.0 MB/s", "0000.0 MB/s"),
     .key = { layers, G_N_ELEMENTS (layers) },
   };
-  static const TlChartSetup for_bars = { .columns = { { N_ ("Thread") } }, .has_bars = TRUE };
+  static const TlChartSetup for_bars = { .columns = { { N_ ("Thread") } }, .row_lines = 1 };
   const TlSpanSource *source = data;
   SpanViewClass *klass = type_class;
   TlChartSetup *setup = &klass->setup;
@@ -192,9 +193,11 @@ init_class (gpointer type_class, gpointer data)
       (TlTableLayout){ tl_span_table_get (source), source->plural, N_ ("In the visible range") };
   *setup = source->moves_bytes ? for_bytes : for_bars;
   setup->fraction = CHART_FRACTION;
-  setup->query = (TlQueryFuncs){ run_query, show_result, g_free, free_result };
+  setup->query = (TlQueryFuncs){ make_charts, tl_chart_view_take_charts, g_free,
+                                 (GDestroyNotify) g_ptr_array_unref };
   setup->update = update;
   setup->create_pane = create_pane;
+  setup->refresh_pane = update_table;
   setup->has_data = has_spans;
   setup->empty.title = N_ ("Nothing to show");
   setup->empty.explanation = source->needs;

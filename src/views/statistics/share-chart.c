@@ -1,7 +1,7 @@
 #include "views/statistics/share-chart.h"
 
 #include "state/analyses/timelines/names.h"
-#include "views/statistics/stat-tree.h"
+#include "state/tables/stat-tree-table.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>

@@ -1,21 +1,19 @@
 /* The Statistics view: a tree of totals for the whole trace and the selection, side by side. */
 #include "state/analyses/timelines/cpu-usage.h"
 #include "state/analyses/timelines/load-format.h"
-#include "state/tables/registry.h"
+#include "state/tables/stat-tree-table.h"
 #include "views/base/query.h"
-#include "views/calls/missing.h"
 #include "views/kernel/styles.h"
 #include "views/statistics/share-chart.h"
 #include "views/statistics/stat-links.h"
-#include "views/statistics/stat-tree.h"
-#include "widgets/widgets.h"
+#include "widgets/layout.h"
 
 #include <glib/gi18n.h>
 
 #define TL_TYPE_STATISTICS_VIEW (tl_statistics_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlStatisticsView, tl_statistics_view, TL, STATISTICS_VIEW, TlView)
 
-/* A request, which its worker completes. The tallies that it comes with are still good. */
+/* A request, which its worker completes. It comes with the earlier tallies that are still valid. */
 typedef struct
 {
   TlStatSources sources;
@@ -33,7 +31,6 @@ struct _TlStatisticsView
   TlShareChart *chart;
   GtkLabel *unknown_label;
   TlQuery *query;
-  GHashTable *opened;
 
   Job *shown;       /* Nullable. Its rows have gone to the table. */
   guint generation; /* Counts the changes of the model. */
@@ -41,31 +38,8 @@ struct _TlStatisticsView
 
 G_DEFINE_FINAL_TYPE (TlStatisticsView, tl_statistics_view, TL_TYPE_VIEW)
 
-/* By TlStatMeasure, the columns of tl_stats_table that the tree has for each of its two ranges. */
-static const char *const measure_keys[TL_STAT_N_MEASURES] = { "events", "cpu_ns", "cumulative_ns",
-                                                              "elapsed_ns" };
-
-static TlTable *
-create_table (TlView *view)
-{
-  TlTableColumn columns[TL_STAT_N_COLUMNS] = {
-    { "name", N_ ("Name"), TL_COLUMN_TEXT, .sample = "Well indented: syscall_entry_read" },
-    { "tid", N_ ("TID"), TL_COLUMN_ID },
-  };
-
-  for (guint i = 0; i < TL_STAT_N_MEASURES; i++)
-    {
-      g_autofree char *key = g_strconcat ("selection_", measure_keys[i], NULL);
-      TlTableColumn *whole = &columns[TL_STAT_COLUMN_WHOLE + i];
-      TlTableColumn *selected = &columns[TL_STAT_COLUMN_SELECTION + i];
-
-      *whole = *selected = *tl_table_def_get_column (&tl_stats_table, measure_keys[i]);
-      whole->group = N_ ("Whole trace");
-      selected->group = N_ ("Selection");
-      selected->key = g_intern_string (key);
-    }
-  return tl_table_new (view, _ ("Statistics"), columns, TL_STAT_N_COLUMNS);
-}
+static const TlTableLayout layout = { &tl_stat_tree_table, N_ ("Statistics"),
+                                      .sort_key = "cpu_ns" };
 
 /* The chart */
 
@@ -78,7 +52,7 @@ recolour_mode (const TlTableRow *row, const TlPalette *palette, TlColour *colour
     [TL_MODE_SYSCALL] = TL_CPU_SYSCALL, [TL_MODE_IRQ] = TL_CPU_IRQ,
     [TL_MODE_SOFTIRQ] = TL_CPU_SOFTIRQ, [TL_STAT_MODE_IDLE] = TL_CPU_IDLE,
   };
-  const TlStatPlace *place = row->data;
+  const TlStatRow *place = row->data;
 
   if (place->level == TL_STAT_MODE)
     *colour = tl_state_look_get_colour (
@@ -135,19 +109,19 @@ update_chart (TlStatisticsView *self)
     { _ ("Whole trace"), TL_STAT_COLUMN_WHOLE + measure },
     { _ ("Selection"), TL_STAT_COLUMN_SELECTION + measure },
   };
-  g_autofree char *title =
-      g_strdup_printf ("%s · %s", list->cells[TL_STAT_COLUMN_NAME].text,
-                       _ (tl_table_def_get_column (&tl_stats_table, measure_keys[measure])->title));
+  g_autofree char *title = g_strdup_printf (
+      "%s · %s", list->cells[TL_STAT_COLUMN_NAME].text,
+      _ (tl_table_get_column (self->table, TL_STAT_COLUMN_WHOLE + measure)->title));
 
   tl_share_chart_show (self->chart, title, list, bars, self->shown->sources.selection ? 2 : 1);
 }
 
 /* Where rows lead */
 
-static const TlStatPlace *
+static const TlStatRow *
 get_selected_place (TlStatisticsView *self)
 {
-  static const TlStatPlace everywhere = { 0 };
+  static const TlStatRow everywhere = { 0 };
   const TlTableRow *row = tl_table_get_selected (self->table);
 
   return row ? row->data : &everywhere;
@@ -235,27 +209,13 @@ on_row_selected (TlStatisticsView *self)
 
 /* Computing the rows */
 
-static GHashTable *
-copy_keys (GHashTable *keys)
-{
-  GHashTable *copy = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
-  GHashTableIter iter;
-  gpointer key;
-
-  for (g_hash_table_iter_init (&iter, keys); g_hash_table_iter_next (&iter, &key, NULL);)
-    g_hash_table_add (copy, g_memdup2 (key, sizeof (guint64)));
-  return copy;
-}
-
 static void
 clear_job (gpointer data)
 {
   Job *job = data;
 
-  g_clear_pointer (&job->sources.whole, tl_tally_unref);
-  g_clear_pointer (&job->sources.selection, tl_tally_unref);
+  tl_stat_sources_clear (&job->sources);
   g_clear_pointer (&job->rows, tl_table_row_free);
-  g_hash_table_unref (job->sources.opened);
 }
 
 static void
@@ -268,19 +228,15 @@ static gpointer
 run_job (TlModel *model, gpointer request, GCancellable *cancellable, GError **error)
 {
   Job *job = request;
-  TlStatSources *sources = &job->sources;
+  g_autoptr (GArray) rows =
+      tl_stat_tree_table_list (model, job->selected, &job->sources, cancellable, error);
 
-  if (sources->whole == NULL &&
-      (sources->whole = tl_tally_new (model, TL_RANGE_ALL, cancellable, error)) == NULL)
-    return NULL;
-  if (sources->selection == NULL && !tl_range_is_empty (job->selected) &&
-      (sources->selection = tl_tally_new (model, job->selected, cancellable, error)) == NULL)
+  if (rows == NULL)
     return NULL;
 
-  sources->has_functions = tl_model_has_calls (model);
   job->whole_times = tl_cpu_usage_measure_all (model, TL_RANGE_ALL);
   job->selected_times = tl_cpu_usage_measure_all (model, job->selected);
-  job->rows = tl_stat_tree_build (sources, cancellable, error);
+  job->rows = tl_table_layout_read_rows (&layout, model, rows);
   return g_atomic_rc_box_acquire (job);
 }
 
@@ -331,7 +287,7 @@ start_job (TlStatisticsView *self)
 
   tl_axis_get_selected_range (tl_view_get_axis (TL_VIEW (self)), &job->selected);
   job->generation = self->generation;
-  job->sources.opened = copy_keys (self->opened);
+  job->sources.expanded = tl_table_dup_expanded (self->table);
 
   if (shown != NULL && shown->generation == job->generation)
     {
@@ -342,13 +298,6 @@ start_job (TlStatisticsView *self)
     }
 
   tl_query_start (self->query, job);
-}
-
-static void
-on_children_wanted (TlStatisticsView *self, const TlTableRow *row)
-{
-  if (g_hash_table_add (self->opened, g_memdup2 (&row->key, sizeof row->key)))
-    start_job (self);
 }
 
 static void
@@ -374,27 +323,24 @@ tl_statistics_view_constructed (GObject *object)
   static const TlQueryFuncs funcs = { run_job, show_job, release_job, release_job };
   TlStatisticsView *self = TL_STATISTICS_VIEW (object);
   TlView *view = TL_VIEW (object);
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkContainer *chart, *table;
+  GtkWidget *box =
+      tl_layout_load (TL_LAYOUT ("statistics"), "chart", &chart, "table", &table, NULL);
 
   G_OBJECT_CLASS (tl_statistics_view_parent_class)->constructed (object);
 
   self->query = tl_query_new (view, &funcs);
-  self->table = create_table (view);
+  self->table = tl_table_new (view, &layout);
   self->chart = tl_share_chart_new (self->table, recolour_mode);
-  tl_table_sort (self->table, TL_STAT_COLUMN_WHOLE + TL_STAT_MEASURE_CPU, GTK_SORT_DESCENDING);
   tl_table_add_filter_entry (self->table, _ ("Filter rows"));
-  self->unknown_label = GTK_LABEL (tl_label_new (NULL, "dim-label"));
-  gtk_label_set_ellipsize (self->unknown_label, PANGO_ELLIPSIZE_END);
-  tl_view_add_tool (view, GTK_WIDGET (self->unknown_label),
-                    _ ("Time That the Trace Does Not Cover"), GTK_PACK_END);
+  self->unknown_label = tl_view_add_remark (view, _ ("Time That the Trace Does Not Cover"));
   g_object_connect (self->table, "swapped-signal::row-selected", on_row_selected, self,
                     "swapped-signal::row-activated", on_row_activated, self,
-                    "swapped-signal::children-wanted", on_children_wanted, self,
-                    "swapped-signal::sorted", update_chart, self, NULL);
+                    "swapped-signal::children-wanted", start_job, self, "swapped-signal::sorted",
+                    update_chart, self, NULL);
 
-  gtk_container_add (GTK_CONTAINER (box), GTK_WIDGET (self->chart));
-  gtk_container_add (GTK_CONTAINER (box), gtk_separator_new (GTK_ORIENTATION_HORIZONTAL));
-  gtk_box_pack_start (GTK_BOX (box), GTK_WIDGET (self->table), TRUE, TRUE, 0);
+  gtk_container_add (chart, GTK_WIDGET (self->chart));
+  gtk_container_add (table, GTK_WIDGET (self->table));
   tl_view_set_content (view, box);
   show_selection_columns (self, FALSE);
   update_commands (self);
@@ -403,10 +349,7 @@ tl_statistics_view_constructed (GObject *object)
 static void
 tl_statistics_view_finalize (GObject *object)
 {
-  TlStatisticsView *self = TL_STATISTICS_VIEW (object);
-
-  g_clear_pointer (&self->shown, release_job);
-  g_hash_table_unref (self->opened);
+  g_clear_pointer (&TL_STATISTICS_VIEW (object)->shown, release_job);
   G_OBJECT_CLASS (tl_statistics_view_parent_class)->finalize (object);
 }
 
@@ -421,7 +364,6 @@ tl_statistics_view_class_init (TlStatisticsViewClass *klass)
 static void
 tl_statistics_view_init (TlStatisticsView *self)
 {
-  self->opened = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
 }
 
 static void

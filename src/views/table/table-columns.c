@@ -7,6 +7,7 @@
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define INDEX_KEY "tl-column-index"
 #define CELL_PADDING 6
@@ -32,11 +33,8 @@ measure_text (TlTable *self, const char *text)
 }
 
 static char *
-format_cell (TlTable *self, const TlTableColumn *column, const TlCell *cell)
+format_number (TlTable *self, const TlTableColumn *column, const TlCell *cell)
 {
-  if (cell->text != NULL || !cell->has_number)
-    return g_strdup (cell->text);
-
   switch (column->type)
     {
     case TL_COLUMN_TIME:
@@ -44,7 +42,7 @@ format_cell (TlTable *self, const TlTableColumn *column, const TlCell *cell)
     case TL_COLUMN_DURATION:
       return tl_duration_format (cell->number);
     case TL_COLUMN_PERCENT:
-      return g_strdup_printf ("%.1f%%", 100.0 * cell->share);
+      return g_strdup_printf ("%.1f%%", cell->real);
     case TL_COLUMN_BYTES:
       return cell->number > 0 ? g_format_size (cell->number) : g_strdup ("");
     case TL_COLUMN_RATE:
@@ -58,7 +56,24 @@ format_cell (TlTable *self, const TlTableColumn *column, const TlCell *cell)
     }
 }
 
-/* It is alone while a row's children are awaited, and last in a list that was cut short. */
+static char *
+format_cell (TlTable *self, const TlTableColumn *column, const TlCell *cell)
+{
+  if (cell->text != NULL || !cell->has_number)
+    return g_strdup (cell->text);
+  if (cell->number == 0 && cell->real == 0)
+    return column->hides_zero ? g_strdup ("") : format_number (self, column, cell);
+  if (!column->is_change)
+    return format_number (self, column, cell);
+
+  g_autofree char *size =
+      format_number (self, column, &(TlCell){ NULL, ABS (cell->number), fabs (cell->real) });
+
+  return g_strconcat (cell->number > 0 || cell->real > 0 ? "+" : "−", size, NULL);
+}
+
+/* A placeholder row stands for children that are not there yet, or ends a list that is cut short.
+ */
 static const char *
 describe_placeholder (GtkTreeModel *model, GtkTreeIter iter)
 {
@@ -100,7 +115,8 @@ fill_cell (GtkTreeViewColumn *column, GtkCellRenderer *renderer, GtkTreeModel *m
 static char *
 describe_cell (TlTable *self, const TlTableColumn *column, const TlCell *cell)
 {
-  gboolean is_duration = column->type == TL_COLUMN_DURATION && cell->has_number && !cell->text;
+  gboolean is_duration =
+      column->type == TL_COLUMN_DURATION && cell->has_number && !cell->text && !column->is_change;
   g_autofree char *text =
       is_duration ? tl_duration_format_exact (cell->number) : format_cell (self, column, cell);
 
@@ -138,8 +154,9 @@ on_query_tooltip (GtkTreeView *tree, int x, int y, gboolean by_keyboard, GtkTool
   return TRUE;
 }
 
-GtkSortType
-tl_table_column_get_first_order (const TlTableColumn *column)
+/* Figures descend, and names and times ascend. */
+static GtkSortType
+get_first_order (const TlTableColumn *column)
 {
   gboolean is_figure = !tl_column_type_is_text (column->type) && column->type != TL_COLUMN_TIME &&
                        !tl_column_type_is_id (column->type);
@@ -151,7 +168,7 @@ static void
 on_header_clicked (GtkTreeViewColumn *column, TlTable *self)
 {
   guint index = get_index (column);
-  GtkSortType order = tl_table_column_get_first_order (&self->columns[index]);
+  GtkSortType order = get_first_order (&self->columns[index]);
 
   if (index == self->sort_column)
     order = self->sort_order == GTK_SORT_ASCENDING ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING;
@@ -226,11 +243,34 @@ add_column (TlTable *self, guint index)
 }
 
 void
-tl_table_add_columns (TlTable *self)
+tl_table_set_layout (TlTable *self, const TlTableLayout *layout)
 {
-  for (guint i = 0; i < self->n_columns; i++)
-    add_column (self, i);
+  GArray *columns = tl_table_layout_list_columns (layout);
 
+  for (; self->n_columns > 0; self->n_columns--)
+    gtk_tree_view_remove_column (self->tree, gtk_tree_view_get_column (self->tree, 0));
+  g_free (self->columns);
+  self->layout = *layout;
+  self->n_columns = columns->len;
+  self->columns = (TlTableColumn *) g_array_free (columns, FALSE);
+  self->hidden_columns = self->sort_column = 0;
+  self->sort_order = GTK_SORT_ASCENDING;
+  for (guint i = 0; i < self->n_columns; i++)
+    {
+      add_column (self, i);
+      if (g_strcmp0 (self->columns[i].key, layout->sort_key) == 0)
+        {
+          self->sort_column = i;
+          self->sort_order = get_first_order (&self->columns[i]);
+        }
+    }
+  gtk_tree_view_set_show_expanders (self->tree, FALSE);
+  tl_widget_set_accessible_name (GTK_WIDGET (self->tree), _ (layout->name));
+}
+
+void
+tl_table_set_up_columns (TlTable *self)
+{
   g_object_set (self->tree, "fixed-height-mode", TRUE, "has-tooltip", TRUE, NULL);
   g_signal_connect (self->tree, "query-tooltip", G_CALLBACK (on_query_tooltip), self);
   tl_connect_swapped (tl_view_get_axis (self->view), "style-changed", gtk_widget_queue_draw,
@@ -259,15 +299,17 @@ tl_table_mark_sort_column (TlTable *self)
 static gboolean
 is_needed (TlTable *self, guint index)
 {
-  return ((self->hidden_columns | self->empty_columns) >> index & 1) == 0;
+  return tl_table_wants_column (self, index) && (self->empty_columns >> index & 1) == 0;
 }
 
 static void
-flip_column (TlTable *self, guint64 *bits, guint index)
+update_column (TlTable *self, guint index)
 {
-  *bits ^= G_GUINT64_CONSTANT (1) << index;
-  gtk_tree_view_column_set_visible (gtk_tree_view_get_column (self->tree, (int) index),
-                                    is_needed (self, index));
+  GtkTreeViewColumn *column = gtk_tree_view_get_column (self->tree, (int) index);
+
+  /* tl_table_fit_columns() decides for one that gives way. */
+  if (!self->columns[index].gives_way)
+    gtk_tree_view_column_set_visible (column, is_needed (self, index));
   gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
@@ -283,10 +325,14 @@ is_empty (const TlTableRow *row, guint index)
 void
 tl_table_find_empty_columns (TlTable *self)
 {
+  self->absent_columns = ((const TlTableReading *) self->root->data)->absent_columns;
+  self->empty_columns = 0;
   for (guint i = 0; i < self->n_columns; i++)
-    if (self->columns[i].is_optional &&
-        is_empty (self->root, i) != (gboolean) (self->empty_columns >> i & 1))
-      flip_column (self, &self->empty_columns, i);
+    {
+      if (self->columns[i].is_optional && is_empty (self->root, i))
+        self->empty_columns |= G_GUINT64_CONSTANT (1) << i;
+      update_column (self, i);
+    }
 }
 
 static int
@@ -324,6 +370,8 @@ tl_table_fit_columns (TlTable *self, int width)
 void
 tl_table_show_column (TlTable *self, guint column, gboolean is_shown)
 {
-  if (tl_table_wants_column (self, column) != (is_shown != FALSE))
-    flip_column (self, &self->hidden_columns, column);
+  guint64 bit = G_GUINT64_CONSTANT (1) << column;
+
+  self->hidden_columns = is_shown ? self->hidden_columns & ~bit : self->hidden_columns | bit;
+  update_column (self, column);
 }

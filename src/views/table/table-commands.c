@@ -4,10 +4,8 @@
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #define TABLE_KEY "tl-table"
-#define PERCENT_STEPS 1e4 /* A share is a float, whose further digits are noise. */
 
 typedef struct
 {
@@ -52,11 +50,8 @@ write_row (const Export *export, const TlTableRow *row)
         tl_table_writer_add_text (export->writer, cell->text);
       else if (!cell->has_number)
         tl_table_writer_add_none (export->writer);
-      else if (type == TL_COLUMN_NUMBER)
+      else if (export->table->columns[i].storage == TL_STORED_DOUBLE)
         tl_table_writer_add_double (export->writer, cell->real);
-      else if (type == TL_COLUMN_PERCENT)
-        tl_table_writer_add_double (export->writer,
-                                    round (100.0 * cell->share * PERCENT_STEPS) / PERCENT_STEPS);
       else
         tl_table_writer_add_int (export->writer, cell->number);
     }

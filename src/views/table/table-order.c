@@ -1,6 +1,27 @@
 /* Which rows a TlTable shows, and in what order. */
 #include "views/table/table-private.h"
 
+/* @folded is from g_utf8_casefold(). */
+static gboolean
+cell_contains (const TlCell *cell, const char *folded)
+{
+  g_autofree char *text = cell->text ? g_utf8_casefold (cell->text, -1) : NULL;
+
+  return text != NULL && strstr (text, folded) != NULL;
+}
+
+static int
+compare_cells (const TlCell *a, const TlCell *b)
+{
+  if (a->has_number != b->has_number)
+    return a->has_number - b->has_number;
+  if (a->real != b->real)
+    return a->real > b->real ? 1 : -1;
+  if (a->has_number)
+    return (a->number > b->number) - (a->number < b->number);
+  return g_ascii_strcasecmp (a->text ? a->text : "", b->text ? b->text : "");
+}
+
 static gboolean
 matches (TlTable *self, const TlTableRow *row)
 {
@@ -14,8 +35,8 @@ matches (TlTable *self, const TlTableRow *row)
 
       if (tl_column_type_is_id (self->columns[i].type) && cell->has_number)
         g_snprintf (digits, sizeof digits, "%" G_GINT64_FORMAT, cell->number);
-      if (g_str_equal (digits, self->filter) || (tl_column_type_is_text (self->columns[i].type) &&
-                                                 tl_table_cell_contains (cell, self->filter)))
+      if (g_str_equal (digits, self->filter) ||
+          (tl_column_type_is_text (self->columns[i].type) && cell_contains (cell, self->filter)))
         return TRUE;
     }
 
@@ -52,8 +73,7 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
   if ((first->flags | second->flags) & TL_TABLE_ROW_HEADING)
     return !!(first->flags & TL_TABLE_ROW_HEADING) - !!(second->flags & TL_TABLE_ROW_HEADING);
 
-  int order =
-      tl_table_cell_compare (&first->cells[self->sort_column], &second->cells[self->sort_column]);
+  int order = compare_cells (&first->cells[self->sort_column], &second->cells[self->sort_column]);
 
   if (order != 0)
     return self->sort_order == GTK_SORT_ASCENDING ? order : -order;
@@ -61,7 +81,7 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
   /* Ties go by the other bars, the largest first. */
   for (guint i = 0; i < self->n_columns && order == 0; i++)
     if (first->cells[i].share >= 0 || second->cells[i].share >= 0)
-      order = tl_table_cell_compare (&second->cells[i], &first->cells[i]);
+      order = compare_cells (&second->cells[i], &first->cells[i]);
   return order;
 }
 

@@ -9,9 +9,11 @@ struct _TlTable
 
   TlView *view;
   GtkTreeView *tree; /* Its store has one column: the TlTableRow, or NULL for a placeholder. */
+  TlTableLayout layout;
   TlTableColumn *columns;
   guint n_columns;
   guint64 hidden_columns; /* A bit for each that the view does not want. */
+  guint64 absent_columns; /* A bit for each that the rows lack. */
   guint64 empty_columns;  /* A bit for each optional column that is empty. */
 
   TlTableRow *root;
@@ -32,10 +34,13 @@ GPtrArray *tl_table_list_children (TlTable *self, const TlTableRow *parent);
 /* Returns: (nullable) */
 const TlTableRow *tl_table_get_row_at (TlTable *self, GtkTreePath *path);
 
-/* Builds the tree view's columns. */
-void tl_table_add_columns (TlTable *self);
+void tl_table_set_up_columns (TlTable *self);
+/* Replaces the tree view's columns, which must have no rows. */
+void tl_table_set_layout (TlTable *self, const TlTableLayout *layout);
 
-/* Brings @empty_columns up to date with the rows. */
+void tl_table_sort (TlTable *self, guint column, GtkSortType order);
+
+/* Brings @absent_columns and @empty_columns up to date with the rows. */
 void tl_table_find_empty_columns (TlTable *self);
 
 /* Shows the sorting's arrow. */
@@ -46,7 +51,7 @@ void tl_table_fit_columns (TlTable *self, int width);
 static inline gboolean
 tl_table_wants_column (TlTable *self, guint column)
 {
-  return (self->hidden_columns >> column & 1) == 0;
+  return ((self->hidden_columns | self->absent_columns) >> column & 1) == 0;
 }
 
 /* Makes it the table that the view's tl_table_commands act on, if it is the first or is focused. */

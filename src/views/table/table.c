@@ -157,10 +157,11 @@ find_key (TlTable *self, guint64 key)
   return search.path;
 }
 
-/* Shows @root, which can be the one that it has. */
-static void
-rebuild (TlTable *self, TlTableRow *root)
+/* @root can also be the one that it has. */
+void
+tl_table_set_rows (TlTable *self, TlTableRow *root)
 {
+  const TlTableLayout *layout = &((const TlTableReading *) root->data)->layout;
   const TlTableRow *selected = tl_table_get_selected (self);
   g_autoptr (TlTableRow) old_root = root != self->root ? self->root : NULL;
   g_autoptr (GtkTreeStore) store = gtk_tree_store_new (1, G_TYPE_POINTER);
@@ -173,6 +174,11 @@ rebuild (TlTable *self, TlTableRow *root)
 
   self->is_updating = TRUE;
   self->root = root;
+  if (layout->def != self->layout.def)
+    {
+      gtk_tree_view_set_model (self->tree, NULL);
+      tl_table_set_layout (self, layout);
+    }
   tl_table_find_leads (self);
   tl_table_find_empty_columns (self);
   insert_children (self, store, NULL, root);
@@ -325,27 +331,54 @@ tl_table_init (TlTable *self)
 }
 
 TlTable *
-tl_table_new (TlView *view, const char *name, const TlTableColumn *columns, guint n_columns)
+tl_table_new (TlView *view, const TlTableLayout *layout)
 {
   TlTable *self = g_object_new (TL_TYPE_TABLE, NULL);
 
   self->view = view;
-  self->columns = g_memdup2 (columns, n_columns * sizeof *columns);
-  self->n_columns = n_columns;
   gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (self->tree));
-  tl_widget_set_accessible_name (GTK_WIDGET (self->tree), name);
-  tl_table_add_columns (self);
+  tl_table_set_up_columns (self);
   tl_table_offer_commands (self);
-  rebuild (self, tl_table_row_new_root (n_columns));
+  tl_table_set_rows (self, tl_table_layout_read_rows (layout, NULL, NULL));
   return self;
 }
 
-void
-tl_table_set_rows (TlTable *self, TlTableRow *root)
+const TlTableLayout *
+tl_table_get_layout (TlTable *self)
 {
-  g_return_if_fail (root->n_cells == self->n_columns);
+  return &self->layout;
+}
 
-  rebuild (self, root);
+const TlTableColumn *
+tl_table_get_column (TlTable *self, guint index)
+{
+  return &self->columns[index];
+}
+
+GHashTable *
+tl_table_dup_expanded (TlTable *self)
+{
+  GHashTable *keys = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  GHashTableIter iter;
+  gpointer key;
+
+  for (g_hash_table_iter_init (&iter, self->expansions);
+       g_hash_table_iter_next (&iter, &key, NULL);)
+    g_hash_table_add (keys, g_memdup2 (key, sizeof (guint64)));
+  return keys;
+}
+
+gboolean
+tl_table_reveal_row (TlTable *self, const TlTableRow *row)
+{
+  TlRowPlace place = tl_table_def_locate (self->layout.def, row->data);
+  const char *view = place.thread != TL_THREAD_NONE ? "control-flow"
+                     : place.cpu != TL_CPU_ID_NONE  ? "resources"
+                                                    : NULL;
+  TlTarget target = { view, place.thread, place.cpu, place.range };
+
+  tl_document_reveal (tl_view_get_document (self->view), &target);
+  return tl_target_has_range (&target);
 }
 
 const TlTableRow *
@@ -372,7 +405,7 @@ tl_table_select (TlTable *self, const TlTableRow *row)
   for (const TlTableRow *above = row ? row->parent : NULL; above != NULL; above = above->parent)
     remember_expansion (self, above, TRUE);
   if (row != NULL && row->parent != self->root)
-    rebuild (self, self->root);
+    tl_table_set_rows (self, self->root);
 
   g_autoptr (GtkTreePath) path = row ? find_key (self, row->key) : NULL;
 
@@ -391,7 +424,7 @@ tl_table_sort (TlTable *self, guint column, GtkSortType order)
 {
   self->sort_column = column;
   self->sort_order = order;
-  rebuild (self, self->root);
+  tl_table_set_rows (self, self->root);
 }
 
 guint
@@ -405,7 +438,7 @@ tl_table_set_filter (TlTable *self, const char *text)
 {
   g_free (self->filter);
   self->filter = text[0] != '\0' ? g_utf8_casefold (text, -1) : NULL;
-  rebuild (self, self->root);
+  tl_table_set_rows (self, self->root);
 }
 
 static void
@@ -429,4 +462,14 @@ tl_table_add_filter_entry (TlTable *self, const char *placeholder)
   g_signal_connect_object (entry, "search-changed", G_CALLBACK (on_filter_changed), self, 0);
   g_signal_connect (entry, "stop-search", G_CALLBACK (clear_entry), NULL);
   tl_view_add_tool (self->view, entry, placeholder, GTK_PACK_START);
+}
+
+GtkLabel *
+tl_view_add_remark (TlView *view, const char *name)
+{
+  GtkLabel *label = GTK_LABEL (tl_label_new (NULL, "dim-label"));
+
+  gtk_label_set_ellipsize (label, PANGO_ELLIPSIZE_END);
+  tl_view_add_tool (view, GTK_WIDGET (label), name, GTK_PACK_END);
+  return label;
 }

@@ -8,9 +8,8 @@
  *   sorted            Without a row: the user chose another order. */
 #pragma once
 
-#include "state/tables/definition.h"
 #include "views/base/view.h"
-#include "views/table/table-row.h"
+#include "views/table/table-layout.h"
 
 #define TL_TYPE_TABLE (tl_table_get_type ())
 G_DECLARE_FINAL_TYPE (TlTable, tl_table, TL, TABLE, GtkScrolledWindow)
@@ -18,11 +17,12 @@ G_DECLARE_FINAL_TYPE (TlTable, tl_table, TL, TABLE, GtkScrolledWindow)
 /* Copy and Export, for a TlViewInfo. They act on the view's table that last had the focus. */
 extern const TlCommand tl_table_commands[];
 
-/* @name is for screen readers, and the strings of @columns must be static. */
-TlTable *tl_table_new (TlView *view, const char *name, const TlTableColumn *columns,
-                       guint n_columns);
+TlTable *tl_table_new (TlView *view, const TlTableLayout *layout);
+const TlTableLayout *tl_table_get_layout (TlTable *self);
+const TlTableColumn *tl_table_get_column (TlTable *self, guint index);
 
-/* Takes @root over. The order, the filter, the selection and what is expanded stay. */
+/* Takes @root over. The order, the filter, the selection and what is expanded stay. Rows of another
+ * TlTableDef bring their own layout, with all its columns shown. */
 void tl_table_set_rows (TlTable *self, TlTableRow *root);
 /* Returns: (transfer none) */
 const TlTableRow *tl_table_get_rows (TlTable *self);
@@ -32,9 +32,13 @@ const TlTableRow *tl_table_get_selected (TlTable *self);
 /* Expands its ancestors and scrolls to it, or with NULL selects nothing. It emits no signal. */
 void tl_table_select (TlTable *self, const TlTableRow *row);
 
-/* How a first click on its heading sorts: figures descend, and names and times ascend. */
-GtkSortType tl_table_column_get_first_order (const TlTableColumn *column);
-void tl_table_sort (TlTable *self, guint column, GtkSortType order);
+/* Returns: (transfer full): the keys of the rows that have been expanded, for a TlTableCursor. */
+GHashTable *tl_table_dup_expanded (TlTable *self);
+
+/* Goes to the row's thread in Control Flow, or else to its CPU in Resources.
+ * Returns: whether that selected a range. */
+gboolean tl_table_reveal_row (TlTable *self, const TlTableRow *row);
+
 guint tl_table_get_sort_column (TlTable *self);
 void tl_table_show_column (TlTable *self, guint column, gboolean is_shown);
 /* The width in which no column is cut off. */
@@ -44,6 +48,9 @@ int tl_table_get_least_width (TlTable *self);
 void tl_table_set_filter (TlTable *self, const char *text);
 /* Adds an entry for that to the view's toolbar. */
 void tl_table_add_filter_entry (TlTable *self, const char *placeholder);
+
+/* Adds a dim label to the end of the view's toolbar, for a remark on what the figures cover. */
+GtkLabel *tl_view_add_remark (TlView *view, const char *name);
 
 /* The rows that pass the filter, or only the selected ones, with the shown columns. */
 char *tl_table_to_csv (TlTable *self, gboolean only_selected);

@@ -2,6 +2,7 @@
 #include "views/base/query.h"
 #include "views/kernel/explain.h"
 #include "views/kernel/missing.h"
+#include "views/table/table.h"
 #include "views/timeline/widget/timeline-view.h"
 #include "views/why/path-rows.h"
 #include "widgets/split.h"
@@ -10,7 +11,6 @@
 #include <glib/gi18n.h>
 
 #define TIMELINE_FRACTION 0.42
-#define TIME_COLUMN 1
 
 #define TL_TYPE_CRITICAL_PATH_VIEW (tl_critical_path_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlCriticalPathView, tl_critical_path_view, TL, CRITICAL_PATH_VIEW,
@@ -31,6 +31,9 @@ struct _TlCriticalPathView
 
 G_DEFINE_FINAL_TYPE (TlCriticalPathView, tl_critical_path_view, TL_TYPE_TIMELINE_VIEW)
 
+static const TlTableLayout layout = { &tl_why_tree_table, N_ ("Summary of the path"),
+                                      .sort_key = "duration_ns" };
+
 typedef struct
 {
   TlPathRows *rows;
@@ -46,7 +49,9 @@ find_path (TlModel *model, gpointer request, GCancellable *cancellable, GError *
   if (answer.rows == NULL)
     return NULL;
 
-  answer.summary = tl_path_rows_summarize (answer.rows);
+  g_autoptr (GArray) rows = tl_why_tree_table_list (model, tl_path_rows_get_path (answer.rows));
+
+  answer.summary = tl_table_layout_read_rows (&layout, model, rows);
   return g_memdup2 (&answer, sizeof answer);
 }
 
@@ -143,7 +148,7 @@ tl_critical_path_view_fill (TlTimelineView *base, TlRowTree *tree)
   TlCriticalPathView *self = TL_CRITICAL_PATH_VIEW (base);
   TlModel *model = tl_view_get_model (TL_VIEW (self));
 
-  if (self->rows != NULL && tl_path_rows_is_empty (self->rows))
+  if (self->rows != NULL && tl_path_rows_get_path (self->rows)->len == 0)
     show_absence (self);
   else if (self->rows != NULL)
     tl_path_rows_fill (self->rows, tree);
@@ -165,22 +170,13 @@ draw_overlay (TlScene *scene, TlCanvas *canvas, gpointer data)
     tl_path_rows_draw_handovers (self->rows, scene->rows, scene, canvas);
 }
 
-static void
-go_to_row (TlView *view, const TlTableRow *row)
-{
-  if (row != NULL && row->data != NULL)
-    tl_document_reveal (tl_view_get_document (view), row->data);
-}
-
 static GtkWidget *
 tl_critical_path_view_wrap (TlTimelineView *base, GtkWidget *timeline)
 {
   TlCriticalPathView *self = TL_CRITICAL_PATH_VIEW (base);
 
-  self->table =
-      tl_table_new (TL_VIEW (self), _ ("Summary of the path"), tl_path_columns, TL_N_PATH_COLUMNS);
-  tl_table_sort (self->table, TIME_COLUMN, GTK_SORT_DESCENDING);
-  g_signal_connect_swapped (self->table, "row-activated", G_CALLBACK (go_to_row), self);
+  self->table = tl_table_new (TL_VIEW (self), &layout);
+  g_signal_connect (self->table, "row-activated", G_CALLBACK (tl_table_reveal_row), NULL);
   return tl_split_new (GTK_ORIENTATION_VERTICAL, timeline, GTK_WIDGET (self->table),
                        TIMELINE_FRACTION);
 }

@@ -7,7 +7,6 @@
 #include <glib/gi18n.h>
 
 #define SPACING 12
-#define TITLE_CHARS 18
 
 #define TL_TYPE_FINDINGS_VIEW (tl_findings_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlFindingsView, tl_findings_view, TL, FINDINGS_VIEW, TlView)
@@ -63,16 +62,12 @@ go_to_finding (TlFindingsView *self, GtkListBoxRow *row)
 static GtkWidget *
 create_line (const char *rule, const char *text)
 {
-  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "spacing", SPACING, "margin-start", SPACING,
-                                 "margin-end", SPACING, NULL);
-  GtkWidget *title = g_object_new (GTK_TYPE_LABEL, "label", tl_findings_get_title (rule), "xalign",
-                                   0.0, "yalign", 0.0, "width-chars", TITLE_CHARS, NULL);
-  GtkWidget *sentence = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
-                                      "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, NULL);
+  GtkLabel *title, *sentence;
+  GtkWidget *box =
+      tl_layout_load (TL_LAYOUT ("finding"), "title", &title, "sentence", &sentence, NULL);
 
-  tl_widget_add_class (title, "heading");
-  gtk_container_add (GTK_CONTAINER (box), title);
-  gtk_container_add (GTK_CONTAINER (box), sentence);
+  gtk_label_set_text (title, tl_findings_get_title (rule));
+  gtk_label_set_text (sentence, text);
   return box;
 }
 

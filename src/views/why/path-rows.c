@@ -36,16 +36,6 @@ get_segment (const TlPathRows *self, guint index)
   return &g_array_index (self->path, TlPathSegment, index);
 }
 
-static TlTarget
-get_target (const TlPathSegment *segment)
-{
-  TlTarget target = tl_target ("control-flow");
-
-  target.thread = segment->thread;
-  target.range = segment->range;
-  return target;
-}
-
 static void
 label_segment (const TlRow *row, const TlPayload *payload, GString *text)
 {
@@ -70,7 +60,7 @@ describe_segment (const TlRow *row, const TlInterval *interval, TlDetails *detai
   const TlPathSegment *segment = get_segment (self, interval->payload.detail);
   const char *function = g_ptr_array_index (self->functions, interval->payload.detail);
   g_autofree char *name = tl_catalog_dup_thread_name (self->catalog, segment->thread);
-  TlTarget target = get_target (segment);
+  TlTarget target = { "control-flow", segment->thread, TL_CPU_ID_NONE, segment->range };
 
   tl_details_add_link (details, _ ("Thread"), name, &target);
   tl_details_add (details, _ ("State"), "%s", _ (tl_path_style.states[segment->cause].name));
@@ -84,13 +74,14 @@ describe_segment (const TlRow *row, const TlInterval *interval, TlDetails *detai
 const TlRowStyle tl_path_style = {
   .title = N_ ("Critical path"),
   .states = {
-    [TL_PATH_RUNNING] = { N_ ("Running"), TL_COLOURS_USER, 1 },
-    [TL_PATH_WAIT_CPU] = { N_ ("Waiting for a CPU"), TL_COLOURS_WAIT_CPU, 1 },
-    [TL_PATH_TIMER] = { N_ ("Asleep on a timer"), TL_COLOURS_SOFTIRQ, 1 },
-    [TL_PATH_DISK] = { N_ ("Waiting for the disk"), TL_COLOURS_COUNTER, 1 },
-    [TL_PATH_NETWORK] = { N_ ("Waiting for the network"), TL_COLOURS_RUNNING, 1 },
-    [TL_PATH_INTERRUPT] = { N_ ("Waiting for an interrupt"), TL_COLOURS_INTERRUPT, 1 },
-    [TL_PATH_UNKNOWN] = { N_ ("Unknown"), TL_COLOURS_UNKNOWN, 0.5f, TL_LOOK_QUIET | TL_LOOK_DOTTED },
+    [TL_PATH_RUNNING] = { tl_path_cause_titles[TL_PATH_RUNNING], TL_COLOURS_USER, 1 },
+    [TL_PATH_WAIT_CPU] = { tl_path_cause_titles[TL_PATH_WAIT_CPU], TL_COLOURS_WAIT_CPU, 1 },
+    [TL_PATH_TIMER] = { tl_path_cause_titles[TL_PATH_TIMER], TL_COLOURS_SOFTIRQ, 1 },
+    [TL_PATH_DISK] = { tl_path_cause_titles[TL_PATH_DISK], TL_COLOURS_COUNTER, 1 },
+    [TL_PATH_NETWORK] = { tl_path_cause_titles[TL_PATH_NETWORK], TL_COLOURS_RUNNING, 1 },
+    [TL_PATH_INTERRUPT] = { tl_path_cause_titles[TL_PATH_INTERRUPT], TL_COLOURS_INTERRUPT, 1 },
+    [TL_PATH_UNKNOWN] = { tl_path_cause_titles[TL_PATH_UNKNOWN], TL_COLOURS_UNKNOWN, 0.5f,
+                          TL_LOOK_QUIET | TL_LOOK_DOTTED },
   },
   .losses = TL_LOSSES_ALL,
   .label = label_segment,
@@ -166,10 +157,10 @@ tl_path_rows_free (TlPathRows *self)
   g_free (self);
 }
 
-gboolean
-tl_path_rows_is_empty (TlPathRows *self)
+GArray *
+tl_path_rows_get_path (TlPathRows *self)
 {
-  return self->path->len == 0;
+  return self->path;
 }
 
 char *
@@ -240,80 +231,4 @@ tl_path_rows_draw_handovers (TlPathRows *self, TlRowTree *tree, TlScene *scene, 
       tl_scene_get_row_anchor (scene, to_row, &to.y);
       tl_canvas_arrow (canvas, from, to, scene->palette.text, 1);
     }
-}
-
-enum
-{
-  NAME,
-  TIME,
-  SHARE,
-};
-
-const TlTableColumn tl_path_columns[] = {
-  [NAME] = { "name", N_ ("Where the time went"), TL_COLUMN_TEXT },
-  [TIME] = { "duration_ns", N_ ("Time"), TL_COLUMN_DURATION },
-  [SHARE] = { "percent", N_ ("Share"), TL_COLUMN_PERCENT },
-};
-
-/* Adds one cause of @share to the row at @slot, which it makes under @parent if need be. */
-static void
-add_to_row (TlTableRow **slot, TlTableRow *parent, guint64 id, const char *name,
-            const TlPathShare *share, TlPathCause cause, TlTime whole)
-{
-  if (*slot == NULL)
-    {
-      *slot = tl_table_row_add (parent, id);
-      (*slot)->data = g_new0 (TlTarget, 1);
-      (*slot)->flags = TL_TABLE_ROW_EXPANDED;
-      tl_table_row_set_text (*slot, NAME, name);
-    }
-
-  TlTableRow *row = *slot;
-  TlTarget *longest = row->data;
-
-  tl_table_row_set_number (row, TIME, row->cells[TIME].number + share->time[cause]);
-  tl_table_row_set_part (row, SHARE, row->cells[TIME].number, whole);
-  if (tl_range_length (share->longest[cause]) > tl_range_length (longest->range))
-    *longest = get_target (&(TlPathSegment){ share->longest[cause], share->thread });
-}
-
-static TlTableRow *
-add_heading (TlTableRow *root, guint64 id, const char *title)
-{
-  TlTableRow *row = tl_table_row_add (root, id);
-
-  row->flags = TL_TABLE_ROW_HEADING | TL_TABLE_ROW_EXPANDED;
-  tl_table_row_set_text (row, NAME, title);
-  return row;
-}
-
-TlTableRow *
-tl_path_rows_summarize (TlPathRows *self)
-{
-  TlTableRow *root = tl_table_row_new_root (TL_N_PATH_COLUMNS);
-  TlTableRow *by_thread = add_heading (root, 0, _ ("By thread"));
-  TlTableRow *by_cause = add_heading (root, 1, _ ("By cause"));
-  TlTime whole = tl_range_length (tl_history_get_extent (self->history, self->whole_row));
-  TlTableRow *causes[TL_N_STATES] = { NULL };
-  g_autoptr (GArray) shares = tl_critical_path_summarize (self->path);
-
-  for (guint i = 0; i < shares->len; i++)
-    {
-      const TlPathShare *share = &g_array_index (shares, TlPathShare, i);
-      g_autofree char *name = tl_catalog_dup_thread_name (self->catalog, share->thread);
-      TlTableRow *thread = NULL;
-
-      for (TlPathCause cause = TL_PATH_RUNNING; cause <= TL_PATH_UNKNOWN; cause++)
-        if (share->time[cause] > 0)
-          {
-            const char *title = _ (tl_path_style.states[cause].name);
-            TlTableRow *part = NULL;
-
-            add_to_row (&thread, by_thread, share->thread, name, share, cause, whole);
-            add_to_row (&part, thread, cause, title, share, cause, whole);
-            add_to_row (&causes[cause], by_cause, cause, title, share, cause, whole);
-          }
-    }
-
-  return root;
 }

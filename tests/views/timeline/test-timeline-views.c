@@ -237,7 +237,8 @@ test_without_kernel (void)
   tl_ui_click ("Add Counter…");
   tl_ui_click ("Find Events");
   tl_ui_type ("func_entry");
-  TL_UI_WAIT (tl_ui_shows (NULL, "fields.addr"));
+  TL_UI_WAIT (tl_ui_shows (NULL, "context.vtid"));
+  g_assert_false (tl_ui_shows (NULL, "fields.addr"));
   tl_ui_click ("Plot");
   tl_ui_settle ();
   g_assert_cmpint (tl_timeline_ui_count (&ui), ==, 1);

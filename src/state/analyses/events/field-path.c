@@ -99,6 +99,15 @@ tl_field_path_get_number (const TlFieldPath *self, const TlEvent *event, double 
   return isfinite (*number);
 }
 
+/* Bit flags name a kind, as a string does, and are no quantity. LTTng declares the flags of a block
+ * request as a plain integer. */
+static gboolean
+is_quantity (const TlValue *value)
+{
+  return is_number (value) && !(value->labels != NULL && value->labels->are_flags) &&
+         g_strcmp0 (value->name, "rwbs") != 0;
+}
+
 static void
 list_value (const TlValue *value, GString *path, GPtrArray *numbers, GPtrArray *strings)
 {
@@ -107,7 +116,7 @@ list_value (const TlValue *value, GString *path, GPtrArray *numbers, GPtrArray *
   gsize length = path->len;
 
   if (is_number (value) || value->type == TL_VALUE_STRING)
-    g_ptr_array_add (is_number (value) ? numbers : strings, g_strdup (path->str));
+    g_ptr_array_add (is_quantity (value) ? numbers : strings, g_strdup (path->str));
   if (!is_array && value->type != TL_VALUE_STRUCT)
     return;
 

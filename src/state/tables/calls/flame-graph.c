@@ -1,32 +1,56 @@
-#include "views/flame-graph/graph.h"
+#include "state/tables/calls/flame-graph.h"
+
+#include "state/analyses/stacks/stacks.h"
+#include "state/analyses/timelines/catalog.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+has_recorded_stacks (TlModel *model)
+{
+  return tl_traceset_has_recorded_stacks (tl_model_get_traceset (model));
+}
+
+const TlFlameSource tl_flame_sources[] = {
+  { N_ ("Function Calls"), tl_model_has_calls },
+  { N_ ("Recorded Stacks"), has_recorded_stacks, tl_recorded_stack_profile_new },
+  { N_ ("Off-CPU"), tl_model_has_cpus, tl_off_cpu_profile_new },
+  { NULL },
+};
 
 static TlCallTree *
-make_tree (TlModel *model, const TlCallQuery *query, const TlGraphRequest *request,
-           GCancellable *cancellable, GError **error)
+make_tree (TlCallScope *scope, const TlGraphRequest *request, GCancellable *cancellable,
+           GError **error)
 {
-  TlCallGrouping grouping = request->scope.base ? TL_GROUP_ALL : request->grouping;
-  g_autoptr (TlCallTree) tree =
-      request->source->make_tree (model, query, grouping, cancellable, error);
+  g_autoptr (TlCallProfile) profile = NULL;
 
-  return tree && request->is_inverted ? tl_call_tree_new_inverted (tree) : g_steal_pointer (&tree);
+  if (request->source->read != NULL)
+    profile = request->source->read (scope->model, scope->query.range, cancellable, error);
+  else if (tl_call_scope_read (scope, cancellable, error))
+    profile = tl_call_profile_ref (scope->profile);
+  if (profile == NULL)
+    return NULL;
+
+  g_autoptr (TlCallTree) tree =
+      tl_call_tree_new (profile, request->scope->base ? TL_GROUP_ALL : request->grouping);
+
+  return request->is_inverted ? tl_call_tree_new_inverted (tree) : g_steal_pointer (&tree);
 }
 
 TlGraph *
-tl_graph_new (TlModel *model, const TlGraphRequest *request, GCancellable *cancellable,
-              GError **error)
+tl_graph_new (const TlGraphRequest *request, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TlGraph) self = g_atomic_rc_box_new0 (TlGraph);
 
-  self->is_of_calls = request->source->is_of_calls;
+  self->is_of_calls = request->source->read == NULL;
   self->is_inverted = request->is_inverted;
-  self->tree = make_tree (model, &request->scope.query, request, cancellable, error);
+  self->tree = make_tree (request->scope, request, cancellable, error);
   if (self->tree == NULL)
     return NULL;
 
-  if (request->scope.base != NULL)
+  if (request->scope->base != NULL)
     {
-      self->base =
-          make_tree (request->scope.base, &request->scope.base_query, request, cancellable, error);
+      self->base = make_tree (request->scope->base, request, cancellable, error);
       if (self->base == NULL)
         return NULL;
       self->counterparts = tl_call_tree_match (self->tree, self->base);

@@ -2,13 +2,24 @@
 #pragma once
 
 #include "state/analyses/calls/profile/flame.h"
-#include "views/calls/scope.h"
-#include "views/flame-graph/sources.h"
+#include "state/tables/call-scope.h"
+
+/* What a flame graph can be made of. */
+typedef struct
+{
+  const char *title; /* Marked with N_(). */
+  gboolean (*has_data) (TlModel *model);
+  /* NULL for function calls, which filters apply to and links lead to. */
+  TlCallProfile *(*read) (TlModel *model, TlRange range, GCancellable *cancellable, GError **error);
+} TlFlameSource;
+
+/* The most telling first, up to an empty entry. */
+extern const TlFlameSource tl_flame_sources[];
 
 typedef struct
 {
   const TlFlameSource *source;
-  TlCallScope scope;
+  TlCallScope *scope;
   TlCallGrouping grouping; /* A comparison merges all threads, whatever this says. */
   gboolean is_inverted;
 } TlGraphRequest;
@@ -26,8 +37,7 @@ typedef struct
 } TlGraph;
 
 /* It blocks. */
-TlGraph *tl_graph_new (TlModel *model, const TlGraphRequest *request, GCancellable *cancellable,
-                       GError **error);
+TlGraph *tl_graph_new (const TlGraphRequest *request, GCancellable *cancellable, GError **error);
 TlGraph *tl_graph_ref (TlGraph *self);
 void tl_graph_unref (TlGraph *self);
 
