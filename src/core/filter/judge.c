@@ -61,13 +61,6 @@ tl_judge_free (TlJudge *self)
   g_free (self);
 }
 
-static gboolean
-is_number (const TlValue *value)
-{
-  return value->type == TL_VALUE_SIGNED || value->type == TL_VALUE_UNSIGNED ||
-         value->type == TL_VALUE_BOOLEAN || value->type == TL_VALUE_FLOAT;
-}
-
 static double
 to_double (const TlValue *value)
 {
@@ -117,7 +110,7 @@ has_label_named (const TlValue *value, const TlValue *name)
 static Order
 order_values (const TlValue *a, const TlValue *b)
 {
-  if (is_number (a) && is_number (b))
+  if (tl_value_type_is_number (a->type) && tl_value_type_is_number (b->type))
     return order_numbers (a, b);
   if (b->type != TL_VALUE_STRING)
     return UNORDERED;
@@ -170,13 +163,37 @@ match_regex (TlJudge *self, const TlNode *node, TlValue text)
   return answer->matches;
 }
 
-static gboolean
-compare_members (TlJudge *self, const TlNode *node, const TlValue *container, const TlValue *right)
+/* Events show an octal integer as 0755, and a negative hexadecimal one as its bits. Returns: the
+ * unsigned @literal, read in those ways if it begins with 0. @field is not shown in decimal. */
+static TlValue
+read_as_shown (const TlOperand *literal, const TlValue *field)
 {
-  const TlValue *member = container + 1;
+  const char *text = literal->text.bytes;
+  TlValue number = literal->number;
 
-  for (guint i = 0; i < container->length; i++, member = tl_value_next (member))
-    if (tl_judge_compare (self, node, member, right))
+  if (*text == '0' && field->base == 8 && strspn (text, "01234567") == literal->text.length)
+    number.u = g_ascii_strtoull (text, NULL, 8);
+  if (*text == '0' && field->type == TL_VALUE_SIGNED)
+    number.type = TL_VALUE_SIGNED;
+  return number;
+}
+
+static gboolean
+is_container (const TlValue *value)
+{
+  return value != NULL && (value->type == TL_VALUE_STRUCT || value->type == TL_VALUE_ARRAY);
+}
+
+/* One of @left and @right is a container. */
+static gboolean
+compare_members (TlJudge *self, const TlNode *node, const TlValue *left, const TlValue *right)
+{
+  const TlValue *container = is_container (left) ? left : right;
+
+  for (const TlValue *member = container + 1; member < tl_value_next (container);
+       member = tl_value_next (member))
+    if (container == left ? tl_judge_compare (self, node, member, right)
+                          : tl_judge_compare (self, node, left, member))
       return TRUE;
   return FALSE;
 }
@@ -186,14 +203,23 @@ tl_judge_compare (TlJudge *self, const TlNode *node, const TlValue *left, const 
 {
   if (left->type == TL_VALUE_NONE || (right && right->type == TL_VALUE_NONE))
     return FALSE;
-  if (left->type == TL_VALUE_STRUCT || left->type == TL_VALUE_ARRAY)
+  if (is_container (left) || is_container (right))
     return compare_members (self, node, left, right);
   if (node->regex)
     return match_regex (self, node, to_text (self, left)) == (node->relation == TL_RELATION_LIKE);
 
+  TlValue shown;
+
   if (right == NULL)
-    right = is_number (left) && node->right.number.type != TL_VALUE_NONE ? &node->right.number
-                                                                         : &node->right.text;
+    right = tl_value_type_is_number (left->type) && node->right.number.type != TL_VALUE_NONE
+                ? &node->right.number
+                : &node->right.text;
+  if (left->base != 10 && left->base != 0 && right == &node->right.number &&
+      right->type == TL_VALUE_UNSIGNED)
+    {
+      shown = read_as_shown (&node->right, left);
+      right = &shown;
+    }
   return (order_values (left, right) & accepted_orders[node->relation]) != 0;
 }
 

@@ -121,8 +121,7 @@ tl_vocabulary_check_numbers (TlVocabulary *self, const TlFilter *filter, TlFilte
           g_autofree char *message = explain_non_number (&node->right);
 
           *span = node->right.span;
-          g_set_error_literal (error, TL_ERROR, TL_ERROR_USAGE, message);
-          return FALSE;
+          return tl_fail (error, TL_ERROR_USAGE, "%s", message);
         }
     }
   return TRUE;
@@ -145,12 +144,6 @@ check_field (TlVocabulary *self, const TlOperand *operand)
 }
 
 /* Each of these returns a sentence about the right operand of @node, or NULL. */
-
-static char *
-check_right_field (TlVocabulary *self, const TlNode *node)
-{
-  return check_field (self, &node->right);
-}
 
 static char *
 check_wildcard (TlVocabulary *self, const TlNode *node)
@@ -235,7 +228,10 @@ static char *
 check_node (TlVocabulary *self, const TlNode *node, TlFilterSpan *span)
 {
   static char *(*const checks[]) (TlVocabulary *, const TlNode *) = {
-    check_right_field, check_wildcard, check_value, check_time, check_type,
+    check_wildcard,
+    check_value,
+    check_time,
+    check_type,
   };
   const TlNode *stray = find_stray_alternative (node);
 
@@ -249,6 +245,8 @@ check_node (TlVocabulary *self, const TlNode *node, TlFilterSpan *span)
   char *slip = check_field (self, &node->left);
 
   *span = slip ? node->left.span : node->right.span;
+  if (slip == NULL)
+    slip = check_field (self, &node->right);
   for (gsize i = 0; i < G_N_ELEMENTS (checks) && slip == NULL; i++)
     slip = checks[i](self, node);
   return slip;

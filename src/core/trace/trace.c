@@ -1,5 +1,6 @@
 #include "core/trace/trace.h"
 
+#include "core/trace/function-locator.h"
 #include "core/trace/trace-draft.h"
 #include "core/trace/traceset-private.h"
 
@@ -16,6 +17,8 @@ struct _TlTrace
   TlTime time_offset;
   GHashTable *env;
   GPtrArray *env_keys;
+  TlFunctionLocator locate;
+  gpointer locate_data;
 
   GMutex mutex; /* For all that follows. */
   GPtrArray *classes;
@@ -56,7 +59,7 @@ tl_trace_init (TlTrace *self)
   self->env_keys = g_ptr_array_new_with_free_func (g_free);
   self->classes = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_event_class_free);
   self->first_classes = g_hash_table_new (g_str_hash, g_str_equal);
-  self->tracefiles = g_ptr_array_new_with_free_func (g_object_unref);
+  self->tracefiles = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_tracefile_free);
 }
 
 TlTrace *
@@ -123,7 +126,7 @@ tl_trace_count_ticks (TlTrace *self, const char *advice)
 {
   self->clock = TL_CLOCK_TICKS;
   tl_trace_set_env (self, TL_ENV_CLOCK_UNIT, TL_CLOCK_UNIT_TICKS);
-  tl_trace_warn (self, self->path, TL_OFFSET_NONE,
+  tl_trace_warn (self, NULL, TL_OFFSET_NONE,
                  "its clock counts cycles or events at an unknown rate, so ticks are shown in "
                  "place of times. %s",
                  advice);
@@ -262,11 +265,36 @@ tl_trace_get_tracefile (TlTrace *self, guint index)
 }
 
 void
+tl_trace_set_function_locator (TlTrace *self, TlFunctionLocator locate, gpointer data)
+{
+  self->locate = locate;
+  self->locate_data = data;
+}
+
+gboolean
+tl_trace_locate_function (TlTrace *self, gint32 pid, TlTime time, guint64 address,
+                          TlFunctionLocation *location)
+{
+  return self->locate != NULL &&
+         self->locate (self->locate_data, pid, tl_time_shift (time, -self->time_offset), address,
+                       location);
+}
+
+void
+tl_function_location_clear (TlFunctionLocation *self)
+{
+  g_clear_pointer (&self->binary, g_free);
+  g_clear_pointer (&self->build_id, g_free);
+  g_clear_pointer (&self->file, g_free);
+}
+
+void
 tl_trace_warn (TlTrace *self, const char *file, gint64 offset, const char *format, ...)
 {
   va_list arguments;
 
   va_start (arguments, format);
-  tl_traceset_warn_valist (self->traceset, file, offset, format, arguments);
+  g_autofree char *cause = g_strdup_vprintf (format, arguments);
   va_end (arguments);
+  tl_traceset_warn (self->traceset, file ? file : self->path, offset, "%s", cause);
 }

@@ -3,6 +3,8 @@
 
 #include "core/trace/tracefile.h"
 
+#include <glib-object.h>
+
 typedef struct _TlTraceset TlTraceset;
 
 #define TL_TYPE_TRACE (tl_trace_get_type ())
@@ -62,6 +64,6 @@ void tl_trace_add_tracefile (TlTrace *self, TlTracefile *tracefile);
 guint tl_trace_get_n_tracefiles (TlTrace *self);
 TlTracefile *tl_trace_get_tracefile (TlTrace *self, guint index);
 
-/* tl_traceset_warn() on the trace's traceset. */
+/* tl_traceset_warn() on the trace's traceset. @file is NULL for the trace's own path. */
 void tl_trace_warn (TlTrace *self, const char *file, gint64 offset, const char *format, ...)
     G_GNUC_PRINTF (4, 5);

@@ -1,12 +1,12 @@
 #include "export/ctf/export.h"
 
 #include "core/base/errors.h"
+#include "core/base/files.h"
 #include "core/base/scratch-folder.h"
 #include "export/ctf/trace.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <stdlib.h>
 
 static char *
 choose_subfolder (const char *parent, TlTrace *trace)
@@ -39,8 +39,7 @@ export_traces (TlTraceset *traceset, TlRange range, const char *folder, GCancell
 
   if (g_file_test (folder, G_FILE_TEST_IS_DIR))
     return TRUE;
-  g_set_error_literal (error, TL_ERROR, TL_ERROR_FAILED, "there is no event in that range of time");
-  return FALSE;
+  return tl_fail (error, TL_ERROR_FAILED, "there is no event in that range of time");
 }
 
 static gboolean
@@ -52,13 +51,6 @@ is_free (const char *folder)
 }
 
 static gboolean
-fail_with (const char *cause, GError **error)
-{
-  g_set_error_literal (error, TL_ERROR, TL_ERROR_FAILED, cause);
-  return FALSE;
-}
-
-static gboolean
 export_atomically (TlTraceset *traceset, TlRange range, const char *folder,
                    GCancellable *cancellable, GError **error)
 {
@@ -67,44 +59,29 @@ export_atomically (TlTraceset *traceset, TlRange range, const char *folder,
   g_autofree char *pattern = g_build_filename (parent, ".tracelight-XXXXXX", NULL);
 
   if (tl_traceset_is_growing (traceset))
-    return fail_with ("a live session has no end yet. Export the trace that it leaves", error);
+    return tl_fail (error, TL_ERROR_FAILED,
+                    "a live session has no end yet. Export the trace that it leaves");
   if (!is_free (folder))
-    return fail_with ("it exists already. Name a new or empty folder", error);
+    return tl_fail (error, TL_ERROR_FAILED, "it exists already. Name a new or empty folder");
 
   g_autoptr (TlScratchFolder) scratch = tl_scratch_folder_new (pattern);
 
   if (scratch == NULL)
-    return fail_with (g_strerror (errno), error);
+    return tl_fail (error, TL_ERROR_FAILED, "%s", g_strerror (errno));
 
   g_autofree char *partial =
       g_build_filename (tl_scratch_folder_get_path (scratch), "export", NULL);
 
   return export_traces (traceset, range, partial, cancellable, error) &&
-         (g_rename (partial, folder) == 0 || fail_with (g_strerror (errno), error));
-}
-
-/* Returns: the absolute path that @path leads to, whose last part need not exist. */
-static char *
-resolve (const char *path)
-{
-  g_autofree char *name = g_strdup (path);
-
-  for (gsize length = strlen (name); length > 1 && name[length - 1] == '/'; length--)
-    name[length - 1] = '\0';
-
-  char *resolved = realpath (name, NULL);
-  g_autofree char *current = g_get_current_dir ();
-
-  if (resolved != NULL)
-    return resolved;
-  return g_path_is_absolute (name) ? g_strdup (name) : g_build_filename (current, name, NULL);
+         (g_rename (partial, folder) == 0 ||
+          tl_fail (error, TL_ERROR_FAILED, "%s", g_strerror (errno)));
 }
 
 gboolean
 tl_export_ctf (TlTraceset *traceset, TlRange range, const char *folder, GCancellable *cancellable,
                GError **error)
 {
-  g_autofree char *absolute = resolve (folder);
+  g_autofree char *absolute = tl_resolve_path (folder);
 
   if (export_atomically (traceset, range, absolute, cancellable, error))
     return TRUE;

@@ -174,7 +174,7 @@ add_record (const TlEvent *record, gpointer data)
   return self->failure == 0;
 }
 
-/* A stream that has reported no gap at its end is whole up to the trace's last event. */
+/* The last packet reaches to the trace's last event, or the stream would be read as cut short. */
 static void
 finish (Writer *self, TlRange bounds)
 {
@@ -191,7 +191,7 @@ tl_ctf_stream_write (FILE *file, const TlCtfExcerpt *excerpt, TlTracefile *trace
                      guint stream_class, TlCtfClasses *classes)
 {
   g_autoptr (GString) events = g_string_new (NULL);
-  TlRange bounds = tl_tracefile_get_shifted_bounds (tracefile);
+  TlRange bounds = tl_tracefile_get_bounds (tracefile);
   TlRange span = excerpt->span;
   Writer self = { file, 0, excerpt, tracefile, stream_class, classes, .events = events };
 

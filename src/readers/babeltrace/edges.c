@@ -108,7 +108,7 @@ add_missing_streams_below (const Edges *self, const TlTracefile *sibling)
     {
       g_autofree char *name = g_strdup_printf ("%s_%d", sibling->channel_name, cpu);
 
-      tl_trace_warn (self->trace, tl_trace_get_path (self->trace), TL_OFFSET_NONE,
+      tl_trace_warn (self->trace, NULL, TL_OFFSET_NONE,
                      "%s is missing, so what happened on CPU %d is unknown", name, cpu);
       tl_missing_stream_add (self->trace, name, sibling->channel_name, sibling->channel, cpu,
                              (TlRange){ self->begin, self->last_event + 1 });
@@ -123,10 +123,7 @@ widen_bounds (const Edges *self, const TlBtExtent *extent)
   TlRange packets = { MAX (extent->packets_begin, self->first_event),
                       MIN (extent->packets_end, self->last_event) + 1 };
 
-  if (tl_range_is_empty (*bounds))
-    *bounds = packets;
-  else if (!tl_range_is_empty (packets))
-    *bounds = (TlRange){ MIN (bounds->begin, packets.begin), MAX (bounds->end, packets.end) };
+  *bounds = tl_range_union (*bounds, packets);
 }
 
 static void

@@ -14,7 +14,7 @@ struct _TlChromeEmitter
 {
   TlSpool *spool;
   TlTrace *trace;
-  TlChromeOmissions *omissions;
+  TlTally *omissions;
   GArray *gaps; /* TlRange */
   guint n_written_gaps;
   TlSpoolStream *stream;
@@ -35,7 +35,7 @@ begin_event (TlChromeEmitter *self, const TlChromeTrack *track, const char *name
   tl_values_add_string (&self->values, TL_FIELD_NAME, name);
 }
 
-/* The fields are ours, so that there are only a few classes. */
+/* Never NULL: the fields come from a short list, so the classes stay far below their limit. */
 static const TlEventClass *
 get_class (TlChromeEmitter *self, const char *kind)
 {
@@ -70,8 +70,8 @@ tl_chrome_emitter_new (TlTrace *trace, TlChromeItems *items)
 
   self->spool = tl_spool_new ();
   self->trace = trace;
-  self->omissions = &items->omissions;
-  self->gaps = items->gaps.ranges;
+  self->omissions = items->omissions;
+  self->gaps = items->gaps;
   self->stream = tl_spool_stream_new (self->spool, trace, "events", "events", 0, TL_CPU_NONE);
   self->counter = g_string_new (NULL);
 
@@ -150,8 +150,7 @@ read_number (TlChromeEmitter *self, const TlValue *arg, TlValue *number)
 {
   *number = *arg;
   if (arg->type != TL_VALUE_STRING)
-    return arg->type == TL_VALUE_SIGNED || arg->type == TL_VALUE_UNSIGNED ||
-           arg->type == TL_VALUE_FLOAT;
+    return tl_value_type_is_number (arg->type) && arg->type != TL_VALUE_BOOLEAN;
 
   const char *text = tl_value_list_copy (&self->values, arg->bytes, arg->length);
   char *end;
@@ -170,7 +169,7 @@ emit_counters (TlChromeEmitter *self, TlTime time, const TlChromeTrack *track, c
 
   if (args->type != TL_VALUE_STRUCT || args->length == 0)
     {
-      tl_chrome_omissions_add (self->omissions, TL_OMISSION_COUNTER, item[TL_ITEM_OFFSET].i);
+      tl_tally_add (&self->omissions[TL_OMISSION_COUNTER], item[TL_ITEM_OFFSET].i);
       return;
     }
 
@@ -178,7 +177,7 @@ emit_counters (TlChromeEmitter *self, TlTime time, const TlChromeTrack *track, c
     {
       if (!read_number (self, arg, &number))
         {
-          tl_chrome_omissions_add (self->omissions, TL_OMISSION_COUNTER, item[TL_ITEM_OFFSET].i);
+          tl_tally_add (&self->omissions[TL_OMISSION_COUNTER], item[TL_ITEM_OFFSET].i);
           continue;
         }
 

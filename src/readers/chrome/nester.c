@@ -10,7 +10,8 @@
 #define OVERLAP_TRACK_NAME "overlapping"
 #define ASYNC_TRACK_NAME "asynchronous"
 
-/* Where an open span is, for whatever will end it: its own duration, or an end event. */
+/* Where an open span is, so that it can be found when its duration is over or its end event comes.
+ */
 struct _TlChromePlace
 {
   TlChromeTrack *track;
@@ -24,8 +25,9 @@ typedef struct
 {
   TlChromeEmitter *emitter;
   TlChromeTracks *tracks;
-  TlChromePairs *pairs;
-  TlChromeOmissions *omissions;
+  GArray *partners; /* See pairs.h. */
+  guint n_paired;   /* How many of them have been used. */
+  TlTally *omissions;
   GSequence *deadlines; /* The places of complete events, by their ends. */
   GHashTable *awaited;  /* Those of the pairs, by their numbers. */
   GString *key;
@@ -114,7 +116,7 @@ end_span (Nester *self, TlChromeTrack *track, guint depth, TlTime time, const Tl
       if (span->place != NULL)
         remove_place (self, span->place);
       else
-        tl_chrome_omissions_add (self->omissions, TL_OMISSION_MISSING_END, span->offset);
+        tl_tally_add (&self->omissions[TL_OMISSION_MISSING_END], span->offset);
       tl_chrome_emit (self->emitter, TL_EVENT_FUNCTION_EXIT, time, track,
                       track->names->str + span->name, i == depth ? item : NULL);
     }
@@ -137,7 +139,8 @@ end_spans_before (Nester *self, TlTime time)
     }
 }
 
-/* What ends as another span begins is no parent of it, unless its end event says so. */
+/* Ends the spans that stop at @time, so that a span which begins then is not put inside them. One
+ * whose end event is still to come stays open, if the new span fits into it. */
 static void
 end_siblings (Nester *self, TlChromeTrack *track, TlTime time, TlTime new_end)
 {
@@ -187,7 +190,7 @@ choose_async_track (Nester *self, TlChromeTrack *thread, TlTime time, TlTime end
   const char *category = item[TL_ITEM_CATEGORY].bytes;
   TlChromeTrack *track = find_async_track (self, item);
 
-  /* Without an end, it would take the end of the span around it. */
+  /* A span that outlasts the open one, or never ends, needs a track of its own. */
   if (track != NULL && end <= get_limit (track) && !tl_chrome_item_is_legacy_async (item))
     return track;
   return acquire_track (self, thread, time, *category ? category : ASYNC_TRACK_NAME,
@@ -205,9 +208,9 @@ choose_track (Nester *self, TlChromeTrack *thread, TlTime time, TlTime end)
 static void
 add_begin (Nester *self, TlChromeTrack *thread, TlTime time, const TlValue *item)
 {
-  TlTime end = item[TL_ITEM_END].i;
-  gint64 pair = tl_chrome_item_begins_span (item) ? tl_chrome_pairs_take_begin (self->pairs, &end)
-                                                  : TL_PAIR_NONE;
+  gint64 pair = tl_chrome_item_begins_span (item) ? self->n_paired++ : TL_PAIR_NONE;
+  TlTime end =
+      pair != TL_PAIR_NONE ? g_array_index (self->partners, gint64, pair) : item[TL_ITEM_END].i;
   TlChromeTrack *track = tl_chrome_item_is_async (item)
                              ? choose_async_track (self, thread, time, end, item)
                              : choose_track (self, thread, time, end);
@@ -226,7 +229,7 @@ add_instant (Nester *self, TlChromeTrack *thread, TlTime time, const TlValue *it
 static void
 add_stray_end (Nester *self, TlChromeTrack *thread, TlTime time, const TlValue *item)
 {
-  tl_chrome_omissions_add (self->omissions, TL_OMISSION_STRAY_END, item[TL_ITEM_OFFSET].i);
+  tl_tally_add (&self->omissions[TL_OMISSION_STRAY_END], item[TL_ITEM_OFFSET].i);
   if (tl_chrome_item_is_async (item))
     add_instant (self, thread, time, item);
   else if (thread->spans->len == 0)
@@ -237,7 +240,7 @@ add_stray_end (Nester *self, TlChromeTrack *thread, TlTime time, const TlValue *
 static void
 add_end (Nester *self, TlChromeTrack *thread, TlTime time, const TlValue *item)
 {
-  gint64 pair = tl_chrome_pairs_take_end (self->pairs);
+  gint64 pair = g_array_index (self->partners, gint64, self->n_paired++);
   const TlChromePlace *place = g_hash_table_lookup (self->awaited, &pair);
 
   if (pair == TL_PAIR_NONE)
@@ -270,9 +273,9 @@ add_item (TlTime time, const TlValue *item, gpointer data)
 gboolean
 tl_chrome_nest (TlChromeItems *items, TlTrace *trace, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TlChromePairs) pairs = tl_chrome_pairs_find (items, cancellable, error);
+  g_autoptr (GArray) partners = tl_chrome_pairs_find (items, cancellable, error);
 
-  if (pairs == NULL)
+  if (partners == NULL)
     return FALSE;
 
   g_autoptr (GSequence) deadlines = g_sequence_new (g_free);
@@ -282,8 +285,8 @@ tl_chrome_nest (TlChromeItems *items, TlTrace *trace, GCancellable *cancellable,
   Nester self = {
     .emitter = tl_chrome_emitter_new (trace, items),
     .tracks = tl_chrome_tracks_new (),
-    .pairs = pairs,
-    .omissions = &items->omissions,
+    .partners = partners,
+    .omissions = items->omissions,
     .deadlines = deadlines,
     .awaited = awaited,
     .key = key,

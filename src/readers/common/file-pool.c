@@ -1,5 +1,7 @@
 #include "readers/common/file-pool.h"
 
+#include "core/base/errors.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -7,27 +9,8 @@
 /* An eighth of the usual limit. Descriptors in use come on top: at most one for each thread. */
 #define MAX_IDLE_DESCRIPTORS 128
 
-struct _TlPooledFile
-{
-  char *path;
-  struct stat status;
-
-  /* Under the pool's lock. */
-  int descriptor; /* -1 while closed. */
-  guint n_readers;
-  GList link; /* In @idle_files while it is open and has no reader. */
-};
-
 static GMutex pool_lock;
 static GQueue idle_files; /* The most recently read first. */
-
-static void
-set_error_from_errno (GError **error)
-{
-  int code = errno;
-
-  g_set_error_literal (error, G_FILE_ERROR, g_file_error_from_errno (code), g_strerror (code));
-}
 
 static int
 open_regular_file (const char *path, struct stat *status, GError **error)
@@ -37,7 +20,7 @@ open_regular_file (const char *path, struct stat *status, GError **error)
 
   if (descriptor < 0)
     {
-      set_error_from_errno (error);
+      tl_fail_with_errno (error);
       return -1;
     }
   if (fstat (descriptor, status) == 0 && S_ISREG (status->st_mode))
@@ -112,6 +95,7 @@ tl_pooled_file_open (const char *path, GError **error)
   *self = (TlPooledFile){
     .path = g_strdup (path),
     .status = status,
+    .size = status.st_size,
     .descriptor = descriptor,
     .n_readers = 1,
     .link.data = self,
@@ -129,24 +113,6 @@ tl_pooled_file_free (TlPooledFile *self)
   g_mutex_unlock (&pool_lock);
   g_free (self->path);
   g_free (self);
-}
-
-const char *
-tl_pooled_file_get_path (const TlPooledFile *self)
-{
-  return self->path;
-}
-
-const struct stat *
-tl_pooled_file_get_status (const TlPooledFile *self)
-{
-  return &self->status;
-}
-
-guint64
-tl_pooled_file_get_size (const TlPooledFile *self)
-{
-  return self->status.st_size;
 }
 
 static gssize
@@ -180,7 +146,7 @@ tl_pooled_file_read (TlPooledFile *self, gpointer buffer, gsize size, guint64 of
   gssize count = read_fully (descriptor, buffer, size, offset);
 
   if (count < 0)
-    set_error_from_errno (error);
+    tl_fail_with_errno (error);
   release (self);
   return count;
 }

@@ -1,11 +1,8 @@
-/* Our own reader of the Common Trace Format, versions 1.8 and 2. */
+/* The parts of the CTF reader that watching a session uses too. */
 #pragma once
 
-#include "core/trace/reader.h"
+#include "core/trace/traceset.h"
 #include "readers/ctf/decode/layout.h"
-
-/* It recognizes a folder that holds a `metadata` file. */
-extern const TlReader tl_ctf_reader;
 
 /* The two steps from the metadata file at @path to a layout. Their errors give the cause alone.
  * Returns: (transfer full) (nullable) */

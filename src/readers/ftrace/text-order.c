@@ -2,18 +2,6 @@
 
 #include "readers/common/time-jumps.h"
 
-void
-tl_ftrace_order_init (TlFtraceOrder *self)
-{
-  *self = (TlFtraceOrder){ .printed_times = g_array_new (FALSE, TRUE, sizeof (TlTime)) };
-}
-
-void
-tl_ftrace_order_clear (TlFtraceOrder *self)
-{
-  g_array_unref (self->printed_times);
-}
-
 /* All CPUs are shifted alike, so that the lines after the jump stay in step with each other. */
 static void
 follow_jumps (TlFtraceOrder *self, TlFtraceBuilder *builder, TlTime printed_time)
@@ -25,8 +13,7 @@ follow_jumps (TlFtraceOrder *self, TlFtraceBuilder *builder, TlTime printed_time
     return;
 
   if (!self->has_jumped_back)
-    tl_trace_warn (builder->trace, tl_trace_get_path (builder->trace), builder->offset,
-                   "time jumps back; " TL_TIME_JUMP_OUTCOME);
+    tl_trace_warn (builder->trace, NULL, builder->offset, "time jumps back; " TL_TIME_JUMP_OUTCOME);
   self->has_jumped_back = TRUE;
   if (tl_time_jump_is_gap (jump))
     tl_ftrace_builder_lose_on_all_cpus (builder, TL_GAP_DAMAGED);
@@ -43,7 +30,7 @@ tl_ftrace_order_place (TlFtraceOrder *self, TlFtraceBuilder *builder, guint cpu,
 
   TlTime *stream_time = &g_array_index (self->printed_times, TlTime, rank);
 
-  /* Going back to another stream, which itself goes forward, is no jump of the clock. */
+  /* If time goes back in the file but not in this stream, the file is sorted by stream. */
   self->is_by_stream |= printed_time < self->printed_time && printed_time >= *stream_time;
   *stream_time = printed_time;
   if (!self->is_by_stream)

@@ -84,11 +84,10 @@ tl_uftrace_folder_check_limit (const TlUftraceFolder *self, const char *name, GE
   if (tl_uftrace_folder_get_size (self, name) <= TL_UFTRACE_MAX_TEXT_SIZE)
     return TRUE;
 
-  g_set_error (error, TL_ERROR, TL_ERROR_LIMIT,
-               "%s/%s is larger than the limit of %d GiB for uftrace’s text files. Convert the "
-               "recording with “uftrace dump --chrome”.",
-               self->path, name, TL_UFTRACE_MAX_TEXT_GIB);
-  return FALSE;
+  return tl_fail (error, TL_ERROR_LIMIT,
+                  "%s/%s is larger than the limit of %d GiB for uftrace’s text files. Convert the "
+                  "recording with “uftrace dump --chrome”.",
+                  self->path, name, TL_UFTRACE_MAX_TEXT_GIB);
 }
 
 char *
@@ -96,11 +95,11 @@ tl_uftrace_folder_read (const TlUftraceFolder *self, const char *name, gsize *si
 {
   g_autoptr (TlPooledFile) file = open_file (self->path, name);
 
-  if (file == NULL || tl_pooled_file_get_size (file) > TL_UFTRACE_MAX_TEXT_SIZE)
+  if (file == NULL || file->size > TL_UFTRACE_MAX_TEXT_SIZE)
     return NULL;
 
-  g_autofree char *text = g_malloc (tl_pooled_file_get_size (file) + 1);
-  gssize length = tl_pooled_file_read (file, text, tl_pooled_file_get_size (file), 0, NULL);
+  g_autofree char *text = g_malloc (file->size + 1);
+  gssize length = tl_pooled_file_read (file, text, file->size, 0, NULL);
 
   if (length < 0)
     return NULL;
@@ -133,11 +132,8 @@ tl_uftrace_folder_open (const char *path, GError **error)
   const guint8 *header = (const guint8 *) text;
 
   if (text == NULL || size < HEADER_SIZE)
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_DAMAGED,
-                   "%s/info is cut short. Copy the folder again, or record anew.", path);
-      return NULL;
-    }
+    return tl_fail_null (error, TL_ERROR_DAMAGED,
+                         "%s/info is cut short. Copy the folder again, or record anew.", path);
 
   self->is_big_endian = header[BYTE_ORDER_OFFSET] == ORDER_BIG_ENDIAN;
   self->word_size = header[WORD_SIZE_OFFSET] == CLASS_32_BIT ? 4 : 8;
@@ -147,13 +143,10 @@ tl_uftrace_folder_open (const char *path, GError **error)
   guint version = tl_uftrace_get_uint (self, header + VERSION_OFFSET, 4);
 
   if (version < OLDEST_VERSION || version > NEWEST_VERSION)
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_UNSUPPORTED,
-                   "%s is in version %u of uftrace’s format, and only %d and %d can be read. "
-                   "Convert it with “uftrace dump --chrome”.",
-                   path, version, OLDEST_VERSION, NEWEST_VERSION);
-      return NULL;
-    }
+    return tl_fail_null (error, TL_ERROR_UNSUPPORTED,
+                         "%s is in version %u of uftrace’s format, and only %d and %d can be read. "
+                         "Convert it with “uftrace dump --chrome”.",
+                         path, version, OLDEST_VERSION, NEWEST_VERSION);
   return g_steal_pointer (&self);
 }
 

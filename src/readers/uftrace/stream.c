@@ -6,13 +6,10 @@
 #define PREVIOUS_TIME(mark) ((mark).resume[0])
 #define PREVIOUS_SHIFT(mark) ((mark).resume[1])
 
-G_DEFINE_FINAL_TYPE (TlUftraceStream, tl_uftrace_stream, TL_TYPE_TRACEFILE)
-
-void
-tl_uftrace_chunk_warn (const TlUftraceChunk *chunk, gint64 offset, const char *cause)
+static void
+warn (const TlUftraceChunk *chunk, gint64 offset, const char *cause)
 {
-  tl_trace_warn (chunk->stream->parent_instance.trace,
-                 tl_pooled_file_get_path (chunk->stream->file), offset, "%s", cause);
+  tl_trace_warn (chunk->stream->tracefile.trace, chunk->stream->file->path, offset, "%s", cause);
 }
 
 static void
@@ -41,7 +38,7 @@ tl_uftrace_chunk_follow_jump (TlUftraceChunk *chunk, TlTime time)
   TlTime jump = tl_time_follow_jumps (time, chunk->time, &chunk->shift);
 
   if (jump > 0 && chunk->stream->file != NULL)
-    tl_uftrace_chunk_warn (chunk, TL_OFFSET_NONE, "time jumps back; " TL_TIME_JUMP_OUTCOME);
+    warn (chunk, TL_OFFSET_NONE, "time jumps back; " TL_TIME_JUMP_OUTCOME);
   if (tl_time_jump_is_gap (jump))
     add_gap (chunk, (TlLoss){ .n_packets = 1, .cause = TL_GAP_DAMAGED }, chunk->time);
 }
@@ -56,7 +53,7 @@ void
 tl_uftrace_chunk_add_damage (TlUftraceChunk *chunk, gsize position, guint64 until,
                              const char *cause)
 {
-  tl_uftrace_chunk_warn (chunk, (gint64) (chunk->offset + position), cause);
+  warn (chunk, (gint64) (chunk->offset + position), cause);
   add_gap (chunk, (TlLoss){ .n_packets = 1, .cause = TL_GAP_DAMAGED }, until);
 }
 
@@ -93,20 +90,20 @@ static gboolean
 read_file (TlUftraceChunk *chunk)
 {
   TlUftraceStream *self = chunk->stream;
-  guint64 file_size = tl_pooled_file_get_size (self->file);
   g_autoptr (GError) error = NULL;
 
-  if (chunk->offset >= file_size)
+  if (chunk->offset >= self->file->size)
     return FALSE;
 
-  gsize wanted = MIN (MAX (TL_BATCH_BYTES, self->kernel.page_size), file_size - chunk->offset);
+  gsize wanted =
+      MIN (MAX (TL_BATCH_BYTES, self->kernel.page_size), self->file->size - chunk->offset);
 
   chunk->bytes = tl_batch_reserve (chunk->batch, wanted);
 
   gssize size = tl_pooled_file_read (self->file, chunk->bytes, wanted, chunk->offset, &error);
 
   chunk->size = MAX (size, 0);
-  chunk->is_last = chunk->offset + chunk->size == file_size || chunk->size < wanted;
+  chunk->is_last = chunk->offset + chunk->size == self->file->size || chunk->size < wanted;
 
   gsize used = self->parse (chunk);
 
@@ -114,7 +111,7 @@ read_file (TlUftraceChunk *chunk)
     tl_uftrace_chunk_add_damage (chunk, 0, TL_TIME_MAX,
                                  error ? error->message
                                        : "The file ends within a record, which is left out.");
-  chunk->offset = used > 0 ? chunk->offset + used : file_size;
+  chunk->offset = used > 0 ? chunk->offset + used : self->file->size;
   return TRUE;
 }
 
@@ -130,7 +127,7 @@ remember (TlUftraceStream *self, TlMark mark)
 static gboolean
 tl_uftrace_stream_read (TlTracefile *tracefile, TlBatch *batch)
 {
-  TlUftraceStream *self = TL_UFTRACE_STREAM (tracefile);
+  TlUftraceStream *self = (TlUftraceStream *) tracefile;
   TlUftraceChunk chunk = {
     .stream = self,
     .recording = self->recording,
@@ -154,7 +151,7 @@ tl_uftrace_stream_read (TlTracefile *tracefile, TlBatch *batch)
 static TlMark
 tl_uftrace_stream_find (TlTracefile *tracefile, TlTime time)
 {
-  TlUftraceStream *self = TL_UFTRACE_STREAM (tracefile);
+  TlUftraceStream *self = (TlUftraceStream *) tracefile;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   guint index = self->marks->len - 1;
 
@@ -167,52 +164,37 @@ tl_uftrace_stream_find (TlTracefile *tracefile, TlTime time)
 static gint64
 tl_uftrace_stream_locate (TlTracefile *tracefile, const TlEvent *event, const char **file)
 {
-  TlUftraceStream *self = TL_UFTRACE_STREAM (tracefile);
+  TlUftraceStream *self = (TlUftraceStream *) tracefile;
 
   if (self->file == NULL)
     return TL_OFFSET_NONE;
 
-  *file = tl_pooled_file_get_path (self->file);
+  *file = self->file->path;
   return event->batch->mark.packet + (event->payload - event->batch->buffer);
 }
 
 static void
-tl_uftrace_stream_finalize (GObject *object)
+tl_uftrace_stream_clear (TlTracefile *tracefile)
 {
-  TlUftraceStream *self = TL_UFTRACE_STREAM (object);
+  TlUftraceStream *self = (TlUftraceStream *) tracefile;
 
   g_clear_pointer (&self->file, tl_pooled_file_free);
-  tl_uftrace_recording_unref (self->recording);
   g_array_unref (self->marks);
   g_mutex_clear (&self->lock);
-  G_OBJECT_CLASS (tl_uftrace_stream_parent_class)->finalize (object);
-}
-
-static void
-tl_uftrace_stream_class_init (TlUftraceStreamClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = tl_uftrace_stream_finalize;
-  TL_TRACEFILE_CLASS (klass)->read = tl_uftrace_stream_read;
-  TL_TRACEFILE_CLASS (klass)->find = tl_uftrace_stream_find;
-  TL_TRACEFILE_CLASS (klass)->locate = tl_uftrace_stream_locate;
-}
-
-static void
-tl_uftrace_stream_init (TlUftraceStream *self)
-{
-  g_mutex_init (&self->lock);
-  self->marks = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (TlMark)), 1);
 }
 
 TlUftraceStream *
 tl_uftrace_stream_new (TlUftraceRecording *recording, const char *name, TlPooledFile *file,
                        TlUftraceParseFunc parse)
 {
-  TlUftraceStream *self = g_object_new (TL_TYPE_UFTRACE_STREAM, NULL);
+  static const TlTracefileClass klass = { sizeof (TlUftraceStream), tl_uftrace_stream_read,
+                                          tl_uftrace_stream_find, tl_uftrace_stream_locate,
+                                          tl_uftrace_stream_clear };
+  TlUftraceStream *self = tl_tracefile_new (&klass, name, TL_UFTRACE_CHANNEL, 0, TL_CPU_NONE);
 
-  self->parent_instance.name = g_strdup (name);
-  self->parent_instance.channel_name = g_strdup (TL_UFTRACE_CHANNEL);
-  self->recording = tl_uftrace_recording_ref (recording);
+  g_mutex_init (&self->lock);
+  self->marks = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (TlMark)), 1);
+  self->recording = recording;
   self->file = file;
   self->parse = parse;
   return self;

@@ -50,11 +50,17 @@ append (GtkTreeView *list, const char *text, const char *value)
                                      COLUMN_VALUE, value, -1);
 }
 
+const char *
+tl_plot_shorten_field (const char *field)
+{
+  return field + (g_str_has_prefix (field, "fields.") ? strlen ("fields.") : 0);
+}
+
 static void
 append_all (GtkTreeView *list, const GPtrArray *names)
 {
   for (guint i = 0; i < names->len; i++)
-    append (list, names->pdata[i], names->pdata[i]);
+    append (list, tl_plot_shorten_field (names->pdata[i]), names->pdata[i]);
 }
 
 static void
@@ -139,7 +145,6 @@ static GList *
 find_event_names (TlModel *model, const char *part)
 {
   g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
-  TlCensus *census = tl_model_get_analysis (model, TL_TYPE_CENSUS);
   TlTraceset *traceset = tl_model_get_traceset (model);
 
   for (guint t = 0; t < tl_traceset_get_n_traces (traceset); t++)
@@ -150,7 +155,7 @@ find_event_names (TlModel *model, const char *part)
         {
           const TlEventClass *klass = tl_trace_get_event_class (trace, id);
 
-          if (tl_census_count_class (census, klass) > 0 && strcasestr (klass->name, part) != NULL)
+          if (tl_census_count_class (model, klass) > 0 && strcasestr (klass->name, part) != NULL)
             g_hash_table_add (names, klass->name);
         }
     }

@@ -39,6 +39,8 @@ tl_flame_chart_view_fill (TlTimelineView *base, TlRowTree *tree)
 
   if (self->stacks != NULL)
     tl_stack_rows_fill (self->stacks, tree);
+  else
+    tl_show_reading_calls (TL_VIEW (self));
   if (self->stacks != NULL && tl_row_tree_get_n_nodes (tree) == 0)
     tl_show_missing_calls (TL_VIEW (self));
 }
@@ -47,7 +49,8 @@ static void
 update_dimming (TlFlameChartView *self)
 {
   TlTimelineView *base = TL_TIMELINE_VIEW (self);
-  g_autoptr (TlFilter) filter = tl_timeline_view_parse_filter (base);
+  g_autoptr (TlFilter) filter =
+      tl_document_dup_parsed_filter (tl_view_get_document (TL_VIEW (self)));
 
   if (self->stacks != NULL)
     tl_stack_rows_dim (self->stacks, tl_timeline_view_get_scene (base)->highlight, filter);
@@ -280,7 +283,7 @@ tl_flame_chart_view_init (TlFlameChartView *self)
 static gboolean
 has_data (TlModel *model)
 {
-  return tl_calls_get_n_tasks (tl_model_get_analysis (model, TL_TYPE_CALLS)) > 0;
+  return tl_calls_get_n_tasks (model) > 0;
 }
 
 static const TlCommand commands[] = { TL_WHY_COMMAND (explain), TL_SYMBOLS_COMMAND, { NULL } };

@@ -10,7 +10,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define HEIGHT 36
 #define REACH 5 /* Pixels from an edge or a mark that count as on it. */
 #define PAN_STEP 0.25
 #define ZOOM_STEP 1.5
@@ -216,11 +215,9 @@ static gboolean
 tl_overview_scroll_event (GtkWidget *widget, GdkEventScroll *event)
 {
   TlOverview *self = TL_OVERVIEW (widget);
-  double dx = (event->direction == GDK_SCROLL_RIGHT) - (event->direction == GDK_SCROLL_LEFT);
-  double dy = (event->direction == GDK_SCROLL_DOWN) - (event->direction == GDK_SCROLL_UP);
+  double dx, dy;
 
-  if (event->direction == GDK_SCROLL_SMOOTH)
-    gdk_event_get_scroll_deltas ((GdkEvent *) event, &dx, &dy);
+  tl_scroll_get_notches (event, &dx, &dy);
   if (event->state & GDK_CONTROL_MASK)
     zoom (self, dy);
   else
@@ -252,7 +249,6 @@ static void
 describe_events (TlOverview *self, double x, GString *text)
 {
   TlModel *model = tl_document_get_model (self->document);
-  TlCensus *census = tl_model_get_analysis (model, TL_TYPE_CENSUS);
   TlRange column = { to_time (self, x), to_time (self, x + 1) + 1 };
   g_autoptr (GArray) gaps = tl_coverage_list_gaps (model, TL_RANGE_ALL);
   g_autofree char *uncovered = NULL;
@@ -260,7 +256,7 @@ describe_events (TlOverview *self, double x, GString *text)
   guint64 n_lost = 0;
   TlSummary summary;
 
-  tl_history_summarize (tl_model_get_history (model), tl_census_get_density_row (census), column,
+  tl_history_summarize (tl_model_get_history (model), tl_census_get_density_row (model), column,
                         &summary);
 
   for (guint i = 0; i < gaps->len; i++)
@@ -305,7 +301,7 @@ tl_overview_query_tooltip (GtkWidget *widget, int x, int y, gboolean from_keyboa
   g_autoptr (GString) text = g_string_new (time);
 
   describe_events (self, x, text);
-  for (guint i = 0; i < tl_document_get_n_bookmarks (self->document); i++)
+  for (guint i = 0; i < tl_document_get_bookmarks (self->document)->len; i++)
     {
       const TlBookmark *bookmark = tl_document_get_bookmark (self->document, i);
 
@@ -319,10 +315,7 @@ tl_overview_query_tooltip (GtkWidget *widget, int x, int y, gboolean from_keyboa
 static void
 tl_overview_finalize (GObject *object)
 {
-  TlOverview *self = TL_OVERVIEW (object);
-
-  g_clear_pointer (&self->events, cairo_surface_destroy);
-  g_object_unref (self->document);
+  g_clear_pointer (&TL_OVERVIEW (object)->events, cairo_surface_destroy);
   G_OBJECT_CLASS (tl_overview_parent_class)->finalize (object);
 }
 
@@ -346,30 +339,21 @@ static void
 tl_overview_init (TlOverview *self)
 {
   static const char *const signals[] = { "size-allocate", "style-updated", "notify::scale-factor" };
-  GtkWidget *widget = GTK_WIDGET (self);
-  AtkObject *accessible = gtk_widget_get_accessible (widget);
 
-  g_object_set (self, "height-request", HEIGHT, "can-focus", TRUE, "has-tooltip", TRUE, NULL);
-  gtk_widget_add_events (widget, GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK |
-                                     GDK_POINTER_MOTION_MASK | GDK_SCROLL_MASK |
-                                     GDK_SMOOTH_SCROLL_MASK);
-  atk_object_set_name (accessible, _ ("Overview"));
-  atk_object_set_description (
-      accessible, _ ("Left and Right move the visible range. Up and Down zoom in and out."));
+  gtk_widget_add_events (GTK_WIDGET (self), GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK |
+                                                GDK_POINTER_MOTION_MASK | GDK_SCROLL_MASK |
+                                                GDK_SMOOTH_SCROLL_MASK);
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
     g_signal_connect (self, signals[i], G_CALLBACK (forget_events), NULL);
 }
 
-GtkWidget *
-tl_overview_new (TlDocument *document)
+void
+tl_overview_set_document (TlOverview *self, TlDocument *document)
 {
-  TlOverview *self = g_object_new (TL_TYPE_OVERVIEW, NULL);
-
-  self->document = g_object_ref (document);
+  self->document = document;
   self->axis = tl_document_get_axis (document);
   tl_connect_swapped (document, "grown", forget_events, self);
   tl_connect_swapped (document, "bookmarks-changed", gtk_widget_queue_draw, self);
   tl_connect_swapped (self->axis, "visible-changed", gtk_widget_queue_draw, self);
   tl_connect_swapped (self->axis, "selection-changed", gtk_widget_queue_draw, self);
-  return GTK_WIDGET (self);
 }

@@ -1,5 +1,5 @@
 /* Reading a session chunk by chunk gives what reading its finished trace gives. */
-#include "readers/common/folder.h"
+#include "core/base/files.h"
 #include "readers/ctf/watch/watch.h"
 #include "support/listing.h"
 #include "support/paths.h"

@@ -130,12 +130,13 @@ load_long_trace (void)
   g_assert_true (g_file_set_contents (path, g_strdelimit (json->str, "'", '"'), -1, NULL));
 
   TlModel *model = load (path, 1000, TL_MODEL_DEFAULT);
-  TlTracefileClass *klass = TL_TRACEFILE_CLASS (
-      G_OBJECT_GET_CLASS (tl_traceset_get_tracefile (tl_model_get_traceset (model), 0)));
+  TlTracefile *tracefile = tl_traceset_get_tracefile (tl_model_get_traceset (model), 0);
+  static TlTracefileClass counting;
 
-  if (read_batch == NULL)
-    read_batch = klass->read;
-  klass->read = count_batch;
+  counting = *tracefile->klass;
+  read_batch = counting.read;
+  counting.read = count_batch;
+  tracefile->klass = &counting;
   return model;
 }
 
@@ -187,8 +188,8 @@ read_times (TlScan *scan, GByteArray *out, gconstpointer times)
 {
   g_autoptr (TlReplay) replay = tl_replay_new (((const Times *) times)->model);
 
-  tl_traceset_context_add_event_hook (tl_replay_get_context (replay), NULL, TL_PRIORITY_DEFAULT,
-                                      put_time, out, NULL);
+  tl_traceset_context_add_event_hook (replay->context, NULL, TL_PRIORITY_DEFAULT, put_time, out,
+                                      NULL);
   tl_scan_run (scan, replay, NULL);
 }
 

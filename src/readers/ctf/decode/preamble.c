@@ -82,7 +82,8 @@ find_sizes (TlCtfPreamble *self, guint64 rest_of_file)
 }
 
 gboolean
-tl_ctf_preamble_read (TlCtfPreamble *self, TlPooledFile *file, guint64 offset, GError **error)
+tl_ctf_preamble_read (TlCtfPreamble *self, TlPooledFile *file, guint64 offset,
+                      const TlCtfStreamLayout *expected, GError **error)
 {
   const char *problem = NULL;
 
@@ -106,10 +107,10 @@ tl_ctf_preamble_read (TlCtfPreamble *self, TlPooledFile *file, guint64 offset, G
     }
 
   if (problem == NULL)
-    problem = find_sizes (self, tl_pooled_file_get_size (file) - offset);
-  if (problem != NULL)
-    g_set_error_literal (error, TL_ERROR, TL_ERROR_DAMAGED, problem);
-  return problem == NULL;
+    problem = find_sizes (self, file->size - offset);
+  if (problem == NULL && expected != NULL && self->stream != expected)
+    problem = "the packet is of another stream";
+  return problem == NULL || tl_fail (error, TL_ERROR_DAMAGED, "%s", problem);
 }
 
 gint32
@@ -122,6 +123,6 @@ void
 tl_ctf_warn_of_cpu (TlTrace *trace, guint64 number)
 {
   if (number > TL_CTF_MAX_CPU && (guint32) number != G_MAXUINT32)
-    tl_trace_warn (trace, tl_trace_get_path (trace), TL_OFFSET_NONE,
+    tl_trace_warn (trace, NULL, TL_OFFSET_NONE,
                    "events of CPUs past the limit of %d are shown without a CPU", TL_CTF_MAX_CPU);
 }

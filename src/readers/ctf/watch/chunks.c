@@ -1,7 +1,7 @@
 #include "readers/ctf/watch/chunks.h"
 
+#include "core/base/files.h"
 #include "core/trace/trace-draft.h"
-#include "readers/common/folder.h"
 #include "readers/ctf/decode/event-classes.h"
 #include "readers/ctf/metadata/metadata-file.h"
 #include "readers/ctf/packets/stream.h"

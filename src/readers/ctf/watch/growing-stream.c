@@ -15,7 +15,7 @@ typedef struct
 
 struct _TlCtfGrowingStream
 {
-  TlTracefile parent_instance;
+  TlTracefile tracefile;
 
   /* For the thread that appends. */
   GPtrArray *files;
@@ -26,14 +26,6 @@ struct _TlCtfGrowingStream
   GArray *parts;
   guint64 n_packets;
 };
-
-G_DEFINE_FINAL_TYPE (TlCtfGrowingStream, tl_ctf_growing_stream, TL_TYPE_TRACEFILE)
-
-static TlTracefileClass *
-get_methods (const Part *part)
-{
-  return G_TYPE_INSTANCE_GET_CLASS (part->stream, TL_TYPE_TRACEFILE, TlTracefileClass);
-}
 
 /* Copies out the first part that has @packet or a later one, and does not end before @time. */
 static gboolean
@@ -74,7 +66,7 @@ tl_ctf_growing_stream_read (TlTracefile *tracefile, TlBatch *batch)
     batch->reader_data_free (g_steal_pointer (&batch->reader_data));
 
   batch->mark.packet -= part.first_packet;
-  get_methods (&part)->read (part.stream, batch);
+  part.stream->klass->read (part.stream, batch);
   batch->mark.packet += part.first_packet;
   batch->next.packet += part.first_packet;
   return TRUE;
@@ -85,10 +77,10 @@ tl_ctf_growing_stream_find (TlTracefile *tracefile, TlTime time)
 {
   Part part;
 
-  if (!find_part (TL_CTF_GROWING_STREAM (tracefile), 0, time, &part))
+  if (!find_part ((TlCtfGrowingStream *) tracefile, 0, time, &part))
     return (TlMark){ 0 };
 
-  return (TlMark){ part.first_packet + get_methods (&part)->find (part.stream, time).packet };
+  return (TlMark){ part.first_packet + part.stream->klass->find (part.stream, time).packet };
 }
 
 static gint64
@@ -96,53 +88,38 @@ tl_ctf_growing_stream_locate (TlTracefile *tracefile, const TlEvent *event, cons
 {
   Part part;
 
-  if (!find_part (TL_CTF_GROWING_STREAM (tracefile), event->batch->mark.packet, TL_TIME_MIN, &part))
+  if (!find_part ((TlCtfGrowingStream *) tracefile, event->batch->mark.packet, TL_TIME_MIN, &part))
     return TL_OFFSET_NONE;
 
-  return get_methods (&part)->locate (part.stream, event, file);
+  return part.stream->klass->locate (part.stream, event, file);
 }
 
 static void
-tl_ctf_growing_stream_finalize (GObject *object)
+tl_ctf_growing_stream_clear (TlTracefile *tracefile)
 {
-  TlCtfGrowingStream *self = TL_CTF_GROWING_STREAM (object);
+  TlCtfGrowingStream *self = (TlCtfGrowingStream *) tracefile;
 
   for (guint i = 0; i < self->parts->len; i++)
-    g_object_unref (g_array_index (self->parts, Part, i).stream);
+    tl_tracefile_free (g_array_index (self->parts, Part, i).stream);
   g_array_unref (self->parts);
   g_ptr_array_unref (self->files);
   g_mutex_clear (&self->mutex);
-  G_OBJECT_CLASS (tl_ctf_growing_stream_parent_class)->finalize (object);
-}
-
-static void
-tl_ctf_growing_stream_class_init (TlCtfGrowingStreamClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = tl_ctf_growing_stream_finalize;
-  TL_TRACEFILE_CLASS (klass)->read = tl_ctf_growing_stream_read;
-  TL_TRACEFILE_CLASS (klass)->find = tl_ctf_growing_stream_find;
-  TL_TRACEFILE_CLASS (klass)->locate = tl_ctf_growing_stream_locate;
-}
-
-static void
-tl_ctf_growing_stream_init (TlCtfGrowingStream *self)
-{
-  g_mutex_init (&self->mutex);
-  self->parts = g_array_new (FALSE, FALSE, sizeof (Part));
-  self->files = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_pooled_file_free);
 }
 
 TlCtfGrowingStream *
 tl_ctf_growing_stream_new (TlTrace *trace, const TlTracefile *model)
 {
-  TlTracefile *tracefile = g_object_new (TL_TYPE_CTF_GROWING_STREAM, NULL);
+  static const TlTracefileClass klass = { sizeof (TlCtfGrowingStream), tl_ctf_growing_stream_read,
+                                          tl_ctf_growing_stream_find, tl_ctf_growing_stream_locate,
+                                          tl_ctf_growing_stream_clear };
+  TlCtfGrowingStream *self =
+      tl_tracefile_new (&klass, model->name, model->channel_name, model->channel, model->cpu);
 
-  tracefile->name = g_strdup (model->name);
-  tracefile->channel_name = g_strdup (model->channel_name);
-  tracefile->channel = model->channel;
-  tracefile->cpu = model->cpu;
-  tl_trace_add_tracefile (trace, tracefile);
-  return TL_CTF_GROWING_STREAM (tracefile);
+  g_mutex_init (&self->mutex);
+  self->parts = g_array_new (FALSE, FALSE, sizeof (Part));
+  self->files = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_pooled_file_free);
+  tl_trace_add_tracefile (trace, &self->tracefile);
+  return self;
 }
 
 static gboolean
@@ -164,7 +141,8 @@ tl_ctf_growing_stream_append (TlCtfGrowingStream *self, TlTracefile *part,
                               const TlCtfLayout *layout, GArray *lists)
 {
   const TlCtfPacketList *list = &g_array_index (lists, TlCtfPacketList, 0);
-  GArray *order = tl_ctf_stream_get_packet_order (TL_CTF_STREAM (part));
+  TlCtfStream *stream = (TlCtfStream *) part;
+  GArray *order = stream->order;
   const TlCtfEntry *first = tl_ctf_packet_order_get_first (order);
   gboolean starts_late =
       !self->has_begun && first->packet.sequence > 0 && first->begin != TL_TIME_NONE;
@@ -172,8 +150,8 @@ tl_ctf_growing_stream_append (TlCtfGrowingStream *self, TlTracefile *part,
 
   if (self->has_begun)
     tl_ctf_packet_order_continue (order, &list->roles, &self->last_entry);
-  if (starts_late)
-    tl_ctf_stream_set_missing_start (TL_CTF_STREAM (part), (TlRange){ first->begin, first->begin });
+  stream->starts_late = starts_late;
+  stream->missing_start = (TlRange){ first->begin, first->begin };
 
   self->has_begun = TRUE;
   self->last_entry = *tl_ctf_packet_order_get_last (order);
@@ -185,7 +163,7 @@ tl_ctf_growing_stream_append (TlCtfGrowingStream *self, TlTracefile *part,
   /* An idle CPU gives an empty packet for each chunk, which is not worth its memory. */
   if (!starts_late && !has_records (order, list))
     {
-      g_object_unref (part);
+      tl_tracefile_free (part);
       g_ptr_array_set_size (self->files, n_files);
       return FALSE;
     }
@@ -193,7 +171,7 @@ tl_ctf_growing_stream_append (TlCtfGrowingStream *self, TlTracefile *part,
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   TlTime end = tl_range_is_empty (part->bounds) ? TL_TIME_MAX : part->bounds.end;
 
-  part->trace = TL_TRACEFILE (self)->trace;
+  part->trace = self->tracefile.trace;
   g_array_append_val (self->parts, ((Part){ part, layout, self->n_packets, end }));
   self->n_packets += order->len;
   return TRUE;

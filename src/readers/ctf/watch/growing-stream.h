@@ -3,9 +3,7 @@
 
 #include "readers/ctf/packets/packet-list.h"
 
-#define TL_TYPE_CTF_GROWING_STREAM (tl_ctf_growing_stream_get_type ())
-G_DECLARE_FINAL_TYPE (TlCtfGrowingStream, tl_ctf_growing_stream, TL, CTF_GROWING_STREAM,
-                      TlTracefile)
+typedef struct _TlCtfGrowingStream TlCtfGrowingStream;
 
 /* Adds a stream to @trace, which owns it. It has no packets yet, and is named after @model. */
 TlCtfGrowingStream *tl_ctf_growing_stream_new (TlTrace *trace, const TlTracefile *model);

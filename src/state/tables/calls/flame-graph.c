@@ -1,0 +1,104 @@
+#include "state/tables/calls/flame-graph.h"
+
+#include "state/analyses/stacks/stacks.h"
+#include "state/analyses/timelines/catalog.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+has_recorded_stacks (TlModel *model)
+{
+  return tl_traceset_has_recorded_stacks (tl_model_get_traceset (model));
+}
+
+const TlFlameSource tl_flame_sources[] = {
+  { N_ ("Function Calls"), tl_model_has_calls },
+  { N_ ("Recorded Stacks"), has_recorded_stacks, tl_recorded_stack_profile_new },
+  { N_ ("Off-CPU"), tl_model_has_cpus, tl_off_cpu_profile_new },
+  { NULL },
+};
+
+static TlCallTree *
+make_tree (TlCallScope *scope, const TlGraphRequest *request, GCancellable *cancellable,
+           GError **error)
+{
+  g_autoptr (TlCallProfile) profile = NULL;
+
+  if (request->source->read != NULL)
+    profile = request->source->read (scope->model, scope->query.range, cancellable, error);
+  else if (tl_call_scope_read (scope, cancellable, error))
+    profile = tl_call_profile_ref (scope->profile);
+  if (profile == NULL)
+    return NULL;
+
+  g_autoptr (TlCallTree) tree =
+      tl_call_tree_new (profile, request->scope->base ? TL_GROUP_ALL : request->grouping);
+
+  return request->is_inverted ? tl_call_tree_new_inverted (tree) : g_steal_pointer (&tree);
+}
+
+TlGraph *
+tl_graph_new (const TlGraphRequest *request, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TlGraph) self = g_atomic_rc_box_new0 (TlGraph);
+
+  self->is_of_calls = request->source->read == NULL;
+  self->is_inverted = request->is_inverted;
+  self->tree = make_tree (request->scope, request, cancellable, error);
+  if (self->tree == NULL)
+    return NULL;
+
+  if (request->scope->base != NULL)
+    {
+      self->base = make_tree (request->scope->base, request, cancellable, error);
+      if (self->base == NULL)
+        return NULL;
+      self->counterparts = tl_call_tree_match (self->tree, self->base);
+    }
+
+  self->flame = tl_flame_new (self->tree);
+  for (guint i = 0; i < self->flame->groups->len; i++)
+    tl_duration_add (&self->total_ns, tl_flame_get_group (self->flame, i)->width);
+  return g_steal_pointer (&self);
+}
+
+TlGraph *
+tl_graph_ref (TlGraph *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_graph (gpointer data)
+{
+  TlGraph *self = data;
+
+  g_clear_pointer (&self->counterparts, g_array_unref);
+  g_clear_pointer (&self->base, tl_call_tree_unref);
+  g_clear_pointer (&self->flame, tl_flame_free);
+  g_clear_pointer (&self->tree, tl_call_tree_unref);
+}
+
+void
+tl_graph_unref (TlGraph *self)
+{
+  g_atomic_rc_box_release_full (self, clear_graph);
+}
+
+TlTime
+tl_graph_get_base_width (const TlGraph *self, TlCallNodeId node)
+{
+  TlCallNodeId counterpart = g_array_index (self->counterparts, TlCallNodeId, node);
+
+  return counterpart ? tl_call_tree_get_node (self->base, counterpart)->stats.width_ns : 0;
+}
+
+const char *
+tl_graph_get_subject (const TlGraph *self, TlCallNodeId node)
+{
+  const TlCallNode *subject = tl_call_tree_get_node (self->tree, node);
+
+  while (self->is_inverted && subject->depth > 0)
+    subject = tl_call_tree_get_node (self->tree, subject->parent);
+  return subject->name;
+}
