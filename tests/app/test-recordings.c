@@ -221,7 +221,7 @@ test_notes_of_earlier_copy (void)
 
   window = open_remote ();
   open_row ("Snapshot 1");
-  g_assert_cmpuint (tl_document_get_n_bookmarks (tl_ui_wait_for_document (window)), ==, 1);
+  g_assert_cmpuint (tl_document_get_bookmarks (tl_ui_wait_for_document (window))->len, ==, 1);
   g_assert_true (has_title (window, "board-flight-snapshot-1-20*"));
   g_assert_cmpuint (tl_test_count_events (earlier, TL_TEST_EVENT), ==, 3);
 
