@@ -86,6 +86,25 @@ test_remote (void)
   TL_UI_WAIT (!tl_document_is_loading (document));
 }
 
+static void
+test_before_program (void)
+{
+  TlWindow *window = open_connected ();
+
+  start_session (window);
+  press ("Watch");
+  TL_UI_WAIT (tl_ui_shows (window, "Live: 0 events"));
+  run_with_functions_traced (tl_test_traced_path ());
+  TL_UI_WAIT (tl_ui_lookup ("Functions") != NULL);
+
+  TlView *functions = tl_ui_show_view (window, "functions");
+
+  TL_UI_WAIT (tl_ui_shows (functions, "emit"));
+  press ("Disconnect");
+  TL_UI_WAIT (tl_ui_shows (window, "The session itself goes on"));
+  destroy_session ();
+}
+
 static gboolean
 has_daemon (TlClient *client)
 {
@@ -119,6 +138,7 @@ main (int argc, char **argv)
 {
   tl_test_lttng_isolate ();
   tl_ui_init (&argc, &argv);
+  tl_ui_add ("/watching/before-program", test_before_program);
   tl_ui_add ("/watching/remote", test_remote);
   tl_ui_add ("/watching/closing", test_closing);
   return tl_test_lttng_run ();

@@ -119,18 +119,12 @@ find_host (void)
   if (host_name == NULL)
     return tl_host_new_local ();
 
-  g_autofree char *path = tl_hosts_dup_path ();
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) hosts = tl_hosts_load (path, &error);
+  g_autoptr (GError) warning = NULL;
+  TlParams *host = tl_hosts_find (host_name, &warning);
 
-  if (hosts == NULL)
-    tl_cli_warn ("%s", error->message);
-
-  for (guint i = 0; hosts != NULL && i < hosts->len; i++)
-    if (tl_params_is (hosts->pdata[i], "host", host_name))
-      return tl_params_copy (hosts->pdata[i]);
-
-  return tl_params_new ("host", host_name, "address", host_name, NULL);
+  if (warning != NULL)
+    tl_cli_warn ("%s", warning->message);
+  return host;
 }
 
 static void

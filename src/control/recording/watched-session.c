@@ -348,7 +348,7 @@ tl_watched_session_open (const char *url, TlTraceset *traceset, GCancellable *ca
   const char *address = url + strlen (TL_SESSION_URL_PREFIX);
   const char *name = strrchr (address, '/') + 1;
   g_autofree char *host_name = g_strndup (address, name - 1 - address);
-  g_autoptr (TlParams) host = tl_hosts_find (host_name);
+  g_autoptr (TlParams) host = tl_hosts_find (host_name, NULL);
   g_autoptr (TlCommandLog) log = tl_command_log_new ();
   g_autoptr (Watched) self = g_new0 (Watched, 1);
 

@@ -84,10 +84,10 @@ tl_hosts_load (const char *path, GError **error)
 }
 
 TlParams *
-tl_hosts_find (const char *name)
+tl_hosts_find (const char *name, GError **warning)
 {
   g_autofree char *path = tl_hosts_dup_path ();
-  g_autoptr (GPtrArray) hosts = tl_hosts_load (path, NULL);
+  g_autoptr (GPtrArray) hosts = tl_hosts_load (path, warning);
 
   for (guint i = 0; hosts != NULL && i < hosts->len; i++)
     if (*name != '\0' ? tl_params_is (hosts->pdata[i], "host", name)

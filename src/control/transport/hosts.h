@@ -26,8 +26,8 @@ char *tl_hosts_dup_path (void);
 GPtrArray *tl_hosts_load (const char *path, GError **error);
 
 /* Returns: (transfer full): the remembered host called @name, or else one with that address; this
- * computer if @name is empty. */
-TlParams *tl_hosts_find (const char *name);
+ * computer if @name is empty. If the list cannot be read, it also sets @warning. */
+TlParams *tl_hosts_find (const char *name, GError **warning);
 
 /* Refuses to replace a file that cannot be loaded. */
 gboolean tl_hosts_save (GPtrArray *hosts, const char *path, GError **error);

@@ -1,9 +1,10 @@
 #include "control/transport/ssh.h"
 
 #include "control/transport/errors.h"
+#include "core/base/scratch-folder.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
 #define READY "tracelight-is-connected"
 
@@ -22,7 +23,7 @@
 
 struct _TlSsh
 {
-  char *folder;
+  TlScratchFolder *folder;
   char *socket;
   TlProcess *master;
   GData *tunnels; /* Our end of each, by its target. */
@@ -115,12 +116,17 @@ TlSsh *
 tl_ssh_connect (TlParams *host, GTimeSpan timeout, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TlSsh) self = g_new0 (TlSsh, 1);
+  g_autofree char *pattern = g_build_filename (g_get_tmp_dir (), "tracelight-XXXXXX", NULL);
 
-  self->folder = g_dir_make_tmp ("tracelight-XXXXXX", error);
+  self->folder = tl_scratch_folder_new (pattern);
   if (self->folder == NULL)
-    return NULL;
+    {
+      tl_control_fail (error, TL_CONTROL_ERROR_REFUSED, _ ("Cannot create a folder in %s: %s."),
+                       g_get_tmp_dir (), g_strerror (errno));
+      return NULL;
+    }
 
-  self->socket = g_build_filename (self->folder, "ssh", NULL);
+  self->socket = g_build_filename (tl_scratch_folder_get_path (self->folder), "ssh", NULL);
   return log_in (self, host, timeout, cancellable, error) ? g_steal_pointer (&self) : NULL;
 }
 
@@ -128,15 +134,9 @@ void
 tl_ssh_free (TlSsh *self)
 {
   g_clear_pointer (&self->master, tl_process_free);
-  if (self->folder != NULL)
-    {
-      g_unlink (self->socket);
-      g_rmdir (self->folder);
-    }
-
+  g_clear_pointer (&self->folder, tl_scratch_folder_free);
   g_datalist_clear (&self->tunnels);
   g_free (self->socket);
-  g_free (self->folder);
   g_free (self);
 }
 
