@@ -130,6 +130,33 @@ test_counter_of_no_host (void)
   g_assert_cmpstr (tl_timeline_ui_get (&ui, 0).name, ==, "sensor: celsius");
 }
 
+/* Until its reading ends, as after Cancel, a plot has a row by which it can be removed. */
+static void
+test_counter_not_read (void)
+{
+  TlWindow *window = tl_ui_open_sample ();
+  g_autofree char *first = tl_plot_to_string (&(TlPlot){ "sched_switch", "fields.next_tid", "" });
+  g_autofree char *second = tl_plot_to_string (&(TlPlot){ "sched_switch", "fields.prev_tid", "" });
+  TlDocument *document = tl_window_get_document (window);
+
+  tl_document_set_state (document, "counters.plots", (const char *[]){ first, NULL });
+
+  TlTimelineUi ui = tl_timeline_ui_show (window, "counters");
+  GActionGroup *actions = gtk_widget_get_action_group (GTK_WIDGET (ui.view), "view");
+
+  /* The main loop does not run from here on, so the second plot's values never arrive. */
+  tl_document_set_state (document, "counters.plots", (const char *[]){ first, second, NULL });
+  for (guint i = 0; i < 2; i++)
+    {
+      g_assert_cmpstr (tl_timeline_ui_get (&ui, 0).name, ==,
+                       i == 0 ? "sched_switch: next_tid" : "sched_switch: prev_tid (not read yet)");
+      tl_timeline_view_show_row (TL_TIMELINE_VIEW (ui.view), tl_timeline_ui_get (&ui, 0).key);
+      g_action_group_activate_action (actions, "remove-counter", NULL);
+    }
+  g_assert_null (tl_document_get_state (document, "counters.plots")[0]);
+  tl_ui_settle ();
+}
+
 static void
 filter_calls (const char *field, const char *value)
 {
@@ -179,6 +206,7 @@ main (int argc, char **argv)
   tl_ui_add ("/who/events-of-one-host", test_events_of_one_host);
   tl_ui_add ("/who/reused-tid", test_reused_tid);
   tl_ui_add ("/who/counters-of-two-hosts", test_counters_of_two_hosts);
+  tl_ui_add ("/who/counter-not-read", test_counter_not_read);
   tl_ui_add ("/who/counter-of-no-host", test_counter_of_no_host);
   tl_ui_add ("/who/calls-of-two-hosts", test_calls_of_two_hosts);
   return tl_ui_run ();

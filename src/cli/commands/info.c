@@ -72,13 +72,6 @@ count_losses (Summary *summary)
     }
 }
 
-/* For a trace in an archive, the place in that archive and not in the cache. */
-static char *
-dup_path (TlTrace *trace, const Summary *summary)
-{
-  return tl_traceset_name_originals (summary->traceset, tl_trace_get_path (trace));
-}
-
 /* Text */
 
 static void
@@ -140,7 +133,7 @@ static void
 write_trace_text (GString *out, const Summary *summary, guint index)
 {
   TlTrace *trace = tl_traceset_get_trace (summary->traceset, index);
-  g_autofree char *path = dup_path (trace, summary);
+  g_autofree char *path = tl_traceset_name_originals (summary->traceset, tl_trace_get_path (trace));
 
   g_string_append_c (out, '\n');
   add_line (out, "Trace", tl_trace_get_name (trace));
@@ -269,7 +262,7 @@ static void
 write_trace_json (GString *out, const Summary *summary, guint index)
 {
   TlTrace *trace = tl_traceset_get_trace (summary->traceset, index);
-  g_autofree char *path = dup_path (trace, summary);
+  g_autofree char *path = tl_traceset_name_originals (summary->traceset, tl_trace_get_path (trace));
   GPtrArray *keys = tl_trace_get_env_keys (trace);
 
   add_string_member (out, "{", "name", tl_trace_get_name (trace));

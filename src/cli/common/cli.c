@@ -258,29 +258,23 @@ get_load_progress (gpointer model)
   return tl_model_get_progress (model);
 }
 
-static TlModel *
-load (TlCli *self, TlModel *model, GError **error)
-{
-  if (model == NULL)
-    return NULL;
-
-  tl_monitor_begin (self->monitor, "Indexing", get_load_progress, model);
-  gboolean is_loaded = tl_model_load (model, self->cancellable, error);
-  tl_monitor_end (self->monitor);
-  begin_printing (self);
-  return is_loaded ? model : NULL;
-}
-
 gboolean
 tl_cli_load (TlCli *self, TlModel *model, GError **error)
 {
-  return tl_model_is_loaded (model) || load (self, model, error) != NULL;
+  tl_monitor_begin (self->monitor, "Indexing", get_load_progress, model);
+  gboolean is_loaded =
+      tl_model_is_loaded (model) || tl_model_load (model, self->cancellable, error);
+  tl_monitor_end (self->monitor);
+  begin_printing (self);
+  return is_loaded;
 }
 
 TlModel *
 tl_cli_load_model (TlCli *self, GError **error)
 {
-  return load (self, open_paths (self, tl_cli_get_arguments (self), error), error);
+  TlModel *model = open_paths (self, tl_cli_get_arguments (self), error);
+
+  return model != NULL && tl_cli_load (self, model, error) ? model : NULL;
 }
 
 static const char *const *

@@ -196,8 +196,7 @@ tl_why_tree_table_list (TlModel *model, GArray *path)
 static GArray *
 list_tree (TlTableCursor *cursor, GError **error)
 {
-  TlRange range;
-  g_autoptr (GArray) path = find_path (cursor, &range, error);
+  g_autoptr (GArray) path = find_path (cursor, &(TlRange){ 0 }, error);
 
   return path ? tl_why_tree_table_list (cursor->model, path) : NULL;
 }

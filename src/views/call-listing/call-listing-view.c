@@ -32,7 +32,6 @@ struct _TlCallListingView
 
   TlVirtualTable *table;
   GtkWidget *count_label;
-  GtkWidget *symbols_bar;
 };
 
 G_DEFINE_FINAL_TYPE (TlCallListingView, tl_call_listing_view, TL_TYPE_VIEW)
@@ -203,7 +202,7 @@ finish_listing (TlView *view, gpointer result)
 
   g_clear_handle_id (&self->progress_source, g_source_remove);
   catch_up (self);
-  tl_symbols_bar_update (self->symbols_bar, tl_view_get_model (view));
+  tl_symbols_bar_update (view);
 }
 
 static void
@@ -270,36 +269,20 @@ show_call (TlView *view)
     tl_line_inquiry_start (self->inquiry, &line, TL_SHOW_IN_FLAME_CHART);
 }
 
+/* @letter is that of the option: F, N, or T for backtraces. */
 static void
-filter_by_function (TlView *view, const char *flag, const char *suffix)
+filter_by_function (TlView *view, int letter)
 {
+  const char flag[] = { '-', (char) letter, '\0' };
   TlCallLine line;
 
   if (!get_focused_line (TL_CALL_LISTING_VIEW (view), &line))
     return;
 
   g_autofree char *pattern = tl_name_pattern_quote (line.name);
-  g_autofree char *value = g_strconcat (pattern, suffix, NULL);
+  g_autofree char *value = g_strconcat (pattern, letter == 'T' ? "@backtrace" : NULL, NULL);
 
   tl_filter_options_add (tl_view_get_document (view), flag, value);
-}
-
-static void
-show_backtraces (TlView *view)
-{
-  filter_by_function (view, "-T", "@backtrace");
-}
-
-static void
-keep_function (TlView *view)
-{
-  filter_by_function (view, "-F", "");
-}
-
-static void
-skip_function (TlView *view)
-{
-  filter_by_function (view, "-N", "");
 }
 
 static void
@@ -335,7 +318,7 @@ tl_call_listing_view_constructed (GObject *object)
   self->count_label = tl_label_new ("", "dim-label");
   tl_view_set_content (view, GTK_WIDGET (self->table));
   tl_view_add_tool (view, self->count_label, _ ("Number of lines"), GTK_PACK_END);
-  self->symbols_bar = tl_symbols_bar_new (view);
+  tl_symbols_bar_add (view);
   tl_call_scope_attach (view);
   enable_commands (self);
 
@@ -377,11 +360,11 @@ static const TlCommand commands[] = {
   { "show-call", NULL, N_ ("Show Call"), N_ ("Show the Call in the Flame Chart"), "bracketright",
     show_call, NULL, TL_COMMAND_STARTS_GROUP },
   { "backtrace", NULL, N_ ("Backtraces"), N_ ("List the Callers Before Each Call of This Function"),
-    "t", show_backtraces },
-  { "only-function", NULL, N_ ("Keep Only This Function"), NULL, NULL, keep_function, NULL,
-    TL_COMMAND_IN_MENU },
-  { "skip-function", NULL, N_ ("Leave Out This Function"), NULL, NULL, skip_function, NULL,
-    TL_COMMAND_IN_MENU },
+    "t", .activate_with = filter_by_function, .argument = 'T' },
+  { "only-function", NULL, N_ ("Keep Only This Function"), .flags = TL_COMMAND_IN_MENU,
+    .activate_with = filter_by_function, .argument = 'F' },
+  { "skip-function", NULL, N_ ("Leave Out This Function"), .flags = TL_COMMAND_IN_MENU,
+    .activate_with = filter_by_function, .argument = 'N' },
   { "copy", "edit-copy-symbolic", N_ ("Copy"), N_ ("Copy the Selected Lines"), "<Control>c",
     copy_lines },
   { NULL },

@@ -1,5 +1,6 @@
 #include "views/calls/scope.h"
 
+#include "views/base/companion.h"
 #include "views/calls/bar.h"
 #include "views/calls/base-chooser.h"
 #include "views/calls/filter-options.h"
@@ -8,7 +9,6 @@
 
 #include <glib/gi18n.h>
 
-#define SETTINGS_KEY "tl-call-scope"
 #define BAR_KEY "tl-call-scope-bar"
 #define SEPARATOR "  ·  "
 
@@ -66,21 +66,19 @@ on_selection_changed (TlScopeSettings *self)
     announce (self);
 }
 
+static void
+attach (gpointer self, TlDocument *document)
+{
+  tl_connect_swapped (document, "state-changed::" TL_FILTER_OPTIONS_KEY, announce, self);
+  tl_connect_swapped (document, "loaded", announce, self);
+  tl_connect_swapped (tl_document_get_axis (document), "selection-changed", on_selection_changed,
+                      self);
+}
+
 static TlScopeSettings *
 get_settings (TlView *view)
 {
-  GObject *document = G_OBJECT (tl_view_get_document (view));
-  TlScopeSettings *self = g_object_get_data (document, SETTINGS_KEY);
-
-  if (self == NULL)
-    {
-      self = g_object_new (TL_TYPE_SCOPE_SETTINGS, NULL);
-      g_object_set_data_full (document, SETTINGS_KEY, self, g_object_unref);
-      tl_connect_swapped (document, "state-changed::" TL_FILTER_OPTIONS_KEY, announce, self);
-      tl_connect_swapped (document, "loaded", announce, self);
-      tl_connect_swapped (tl_view_get_axis (view), "selection-changed", on_selection_changed, self);
-    }
-  return self;
+  return tl_document_get_companion (tl_view_get_document (view), TL_TYPE_SCOPE_SETTINGS, attach);
 }
 
 gboolean

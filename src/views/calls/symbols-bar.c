@@ -8,6 +8,7 @@
 #include <glib/gi18n.h>
 
 #define FOLDER_KEY "calls.symbols" /* A URI, since a path need not be UTF-8. */
+#define BAR_KEY "tl-symbols-bar"
 #define MAX_LISTED_PROBLEMS 12
 
 /* Puts it before the other places. */
@@ -57,18 +58,19 @@ tl_choose_symbols_folder (TlView *view)
                     on_folder_chosen);
 }
 
-GtkWidget *
-tl_symbols_bar_new (TlView *view)
+void
+tl_symbols_bar_add (TlView *view)
 {
   restore_folder (view);
-  return tl_call_bar_new (view, "dialog-warning-symbolic", _ ("Choose Symbols Folder…"),
-                          "view.choose-symbols");
+  g_object_set_data (G_OBJECT (view), BAR_KEY,
+                     tl_call_bar_new (view, "dialog-warning-symbolic", _ ("Choose Symbols Folder…"),
+                                      "view.choose-symbols"));
 }
 
 void
-tl_symbols_bar_update (GtkWidget *bar, TlModel *model)
+tl_symbols_bar_update (TlView *view)
 {
-  g_auto (GStrv) problems = tl_symbols_dup_problems (tl_symbols_get (model));
+  g_auto (GStrv) problems = tl_symbols_dup_problems (tl_symbols_get (tl_view_get_model (view)));
   g_autoptr (GString) text = g_string_new (NULL);
   guint n_problems = g_strv_length (problems);
 
@@ -79,5 +81,5 @@ tl_symbols_bar_update (GtkWidget *bar, TlModel *model)
     }
   if (n_problems > MAX_LISTED_PROBLEMS)
     g_string_append_printf (text, _ ("\nAnd %u more."), n_problems - MAX_LISTED_PROBLEMS);
-  tl_call_bar_set_text (bar, text->str);
+  tl_call_bar_set_text (g_object_get_data (G_OBJECT (view), BAR_KEY), text->str);
 }

@@ -4,9 +4,9 @@
 #include "views/base/view.h"
 
 /* Adds a bar under the view's toolbar, and puts to use the folder that the document remembers. */
-GtkWidget *tl_symbols_bar_new (TlView *view);
+void tl_symbols_bar_add (TlView *view);
 /* Call it once functions have been named. The bar shows only if some could not be. */
-void tl_symbols_bar_update (GtkWidget *bar, TlModel *model);
+void tl_symbols_bar_update (TlView *view);
 
 void tl_choose_symbols_folder (TlView *view);
 

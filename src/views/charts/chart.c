@@ -1,8 +1,17 @@
 #include "views/charts/chart.h"
 
 #include "core/base/time-unit.h"
+#include "views/kernel/colours.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
+
+const TlRowStyle tl_counter_style = {
+  .title = N_ ("Counters"),
+  .kind = TL_ROW_COUNTER,
+  .states[TL_STATE_COUNTING] = { N_ ("Value"), TL_COLOURS_COUNTER, 1 },
+  .losses = TL_LOSSES_ALL,
+};
 
 gpointer
 tl_chart_new (gsize size, const TlRowStyle *style, guint64 key, const char *name)

@@ -24,6 +24,9 @@ struct _TlChart
   gboolean hides_if_idle; /* It is left out while it has no interval in the visible range. */
 };
 
+/* For a row of numbers in a history. */
+extern const TlRowStyle tl_counter_style;
+
 /* For subtypes: a zeroed chart of @size bytes. */
 gpointer tl_chart_new (gsize size, const TlRowStyle *style, guint64 key, const char *name);
 void tl_chart_free (TlChart *self);

@@ -2,7 +2,6 @@
 #include "state/analyses/timelines/catalog.h"
 #include "views/charts/chart-view.h"
 #include "views/counters/plot-chooser.h"
-#include "views/kernel/colours.h"
 
 #include <glib/gi18n.h>
 
@@ -22,13 +21,6 @@ struct _TlCountersView
 };
 
 G_DEFINE_FINAL_TYPE (TlCountersView, tl_counters_view, TL_TYPE_CHART_VIEW)
-
-static const TlRowStyle counter_style = {
-  .title = N_ ("Counters"),
-  .kind = TL_ROW_COUNTER,
-  .states[TL_STATE_COUNTING] = { N_ ("Value"), TL_COLOURS_COUNTER, 1 },
-  .losses = TL_LOSSES_ALL,
-};
 
 typedef struct
 {
@@ -58,7 +50,7 @@ add_series (GPtrArray *charts, const TlPlot *plot, const TlSeries *series, TlHis
     g_string_append (name, _ (" (not read yet)"));
 
   Chart *chart =
-      tl_chart_new (sizeof *chart, history ? &counter_style : NULL,
+      tl_chart_new (sizeof *chart, history ? &tl_counter_style : NULL,
                     (guint64) g_str_hash (identity) << 32 | g_str_hash (place), name->str);
 
   chart->chart.clear = clear_chart;
@@ -214,7 +206,7 @@ tl_counters_view_finalize (GObject *object)
 static void
 tl_counters_view_class_init (TlCountersViewClass *klass)
 {
-  static const TlRowStyle *const legend[] = { &counter_style, NULL };
+  static const TlRowStyle *const legend[] = { &tl_counter_style, NULL };
   static const TlChartSetup setup = {
     .columns = { { N_ ("Counter") } },
     .row_lines = ROW_LINES,

@@ -23,7 +23,6 @@ struct _TlFlameChartView
   TlStacks *stacks;
   TlQuery *query;
   TlQuery *inquiry;
-  GtkWidget *symbols_bar;
 
   TlTarget awaited; /* To reveal once the query ends. */
   char *awaited_text;
@@ -214,7 +213,7 @@ take_stacks (TlView *view, gpointer result)
   tl_timeline_view_refill (TL_TIMELINE_VIEW (self));
   if (self->stacks->kernel->is_complete && (before == NULL || !before->kernel->is_complete))
     frame_calls (self);
-  tl_symbols_bar_update (self->symbols_bar, tl_view_get_model (view));
+  tl_symbols_bar_update (view);
   if (self->is_awaiting)
     show_target (self, &self->awaited);
   self->is_awaiting = FALSE;
@@ -243,7 +242,7 @@ tl_flame_chart_view_constructed (GObject *object)
   G_OBJECT_CLASS (tl_flame_chart_view_parent_class)->constructed (object);
   self->query = tl_query_new (view, &funcs);
   self->inquiry = tl_call_inquiry_new (view);
-  self->symbols_bar = tl_symbols_bar_new (view);
+  tl_symbols_bar_add (view);
   tl_connect_swapped (tl_view_get_document (view), "details-changed", on_details_changed, self);
   tl_connect_swapped (tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (self)), "clicked",
                       snap_to_mark, self);

@@ -31,7 +31,6 @@ struct _TlFlameGraphView
   GtkWidget *change_key; /* In its place during a comparison, which merges all threads. */
   GtkWidget *search;
   GtkWidget *share;
-  GtkWidget *symbols_bar;
 };
 
 G_DEFINE_FINAL_TYPE (TlFlameGraphView, tl_flame_graph_view, TL_TYPE_TIMELINE_VIEW)
@@ -199,7 +198,7 @@ take_graph (TlView *view, gpointer result)
   if (before != NULL && !tl_document_is_loading (tl_view_get_document (view)))
     tl_axis_show_all (axis);
   update_search (self);
-  tl_symbols_bar_update (self->symbols_bar, tl_view_get_model (view));
+  tl_symbols_bar_update (view);
 }
 
 static void
@@ -268,7 +267,7 @@ tl_flame_graph_view_constructed (GObject *object)
 
   G_OBJECT_CLASS (tl_flame_graph_view_parent_class)->constructed (object);
   self->query = tl_query_new (view, &funcs);
-  self->symbols_bar = tl_symbols_bar_new (view);
+  tl_symbols_bar_add (view);
   tl_call_scope_attach (view);
   add_tools (self);
   tl_axis_set_gutter (get_scene (self)->axis, GUTTER);

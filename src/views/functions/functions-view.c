@@ -33,7 +33,6 @@ struct _TlFunctionsView
 
   TlTable *list, *tree;
   GtkWidget *diff_style;
-  GtkWidget *symbols_bar;
 };
 
 G_DEFINE_FINAL_TYPE (TlFunctionsView, tl_functions_view, TL_TYPE_VIEW)
@@ -249,7 +248,7 @@ show_report (TlView *view, gpointer rows)
   tl_table_select (self->list, root);
   pick (self, root);
   set_root (self, self->picked.name);
-  tl_symbols_bar_update (self->symbols_bar, tl_view_get_model (view));
+  tl_symbols_bar_update (view);
 }
 
 static void
@@ -302,7 +301,7 @@ tl_functions_view_constructed (GObject *object)
                                            GTK_WIDGET (self->tree), LIST_FRACTION));
   tl_view_add_tool (view, tools, _ ("Options"), GTK_PACK_START);
 
-  self->symbols_bar = tl_symbols_bar_new (view);
+  tl_symbols_bar_add (view);
   tl_call_scope_attach (view);
   choose_columns (self);
   on_function_selected (self, NULL);

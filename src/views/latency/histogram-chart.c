@@ -351,12 +351,6 @@ tl_histogram_chart_init (TlHistogramChart *self)
       widget, _ ("Cases by duration, on logarithmic scales. Click a bar to go to its next case."));
 }
 
-TlHistogramChart *
-tl_histogram_chart_new (void)
-{
-  return g_object_new (TL_TYPE_HISTOGRAM_CHART, NULL);
-}
-
 void
 tl_histogram_chart_set (TlHistogramChart *self, const TlLatencyGroup *group)
 {

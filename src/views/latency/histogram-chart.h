@@ -11,7 +11,5 @@
 #define TL_TYPE_HISTOGRAM_CHART (tl_histogram_chart_get_type ())
 G_DECLARE_FINAL_TYPE (TlHistogramChart, tl_histogram_chart, TL, HISTOGRAM_CHART, GtkDrawingArea)
 
-TlHistogramChart *tl_histogram_chart_new (void);
-
 /* Copies what it needs of @group, which is NULL if there is no case. */
 void tl_histogram_chart_set (TlHistogramChart *self, const TlLatencyGroup *group);

@@ -329,7 +329,7 @@ tl_latency_view_wrap (TlTimelineView *view, GtkWidget *timeline)
   TlLatencyView *self = TL_LATENCY_VIEW (view);
   GtkWidget *plot = TL_TIMELINE_VIEW_CLASS (tl_latency_view_parent_class)->wrap (view, timeline);
 
-  self->histogram = tl_histogram_chart_new ();
+  self->histogram = g_object_new (TL_TYPE_HISTOGRAM_CHART, NULL);
   self->cases = tl_table_new (TL_VIEW (view), &tl_latency_case_layout);
   g_object_connect (self->cases, "swapped-signal::row-selected", on_case_selected, self,
                     "swapped-signal::row-clicked", on_case_activated, self,

@@ -1,5 +1,6 @@
 /* The Plug-ins view: the rows that each plug-in has published, under its name. */
 #include "state/analyses/plugins/plugins.h"
+#include "views/charts/chart.h"
 #include "views/kernel/colours.h"
 #include "views/plugins/plugin-runner.h"
 #include "views/timeline/widget/timeline-view.h"
@@ -53,13 +54,6 @@ static const TlRowStyle state_style = {
   .describe = describe,
 };
 
-static const TlRowStyle counter_style = {
-  .title = N_ ("Counters"),
-  .kind = TL_ROW_COUNTER,
-  .states[TL_STATE_COUNTING] = { N_ ("Value"), TL_COLOURS_COUNTER, 1 },
-  .losses = TL_LOSSES_ALL,
-};
-
 /* The same in a later run, if the plug-in publishes the same rows. */
 static guint64
 make_key (const char *plugin, guint number)
@@ -86,7 +80,7 @@ add_plugin (TlRowTree *tree, const TlPluginRows *rows, guint plugin)
             tree, TL_ROW_ROOT, &(TlRow){ make_key (name, 0), name, .flags = TL_ROW_IS_HEADING });
       tl_row_tree_add (tree, heading,
                        &(TlRow){ make_key (name, n_added), row->name,
-                                 row->kind == TL_ROW_COUNTER ? &counter_style : &state_style,
+                                 row->kind == TL_ROW_COUNTER ? &tl_counter_style : &state_style,
                                  rows->history, row->id, .cpu = TL_CPU_ID_NONE, .data = row });
     }
 }
@@ -133,7 +127,7 @@ tl_plugins_view_constructed (GObject *object)
 static void
 tl_plugins_view_class_init (TlPluginsViewClass *klass)
 {
-  static const TlRowStyle *const legend[] = { &state_style, &counter_style, NULL };
+  static const TlRowStyle *const legend[] = { &state_style, &tl_counter_style, NULL };
 
   G_OBJECT_CLASS (klass)->constructed = tl_plugins_view_constructed;
   TL_TIMELINE_VIEW_CLASS (klass)->legend = legend;

@@ -31,17 +31,6 @@ tl_stat_path_get_cpu (const TlStatPath *path, TlModel *model)
   return TL_CPU_ID_NONE;
 }
 
-G_GNUC_PRINTF (2, 3)
-static void
-require (GPtrArray *terms, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_ptr_array_add (terms, g_strdup_vprintf (format, arguments));
-  va_end (arguments);
-}
-
 static void
 require_name (GPtrArray *terms, const char *variable, TlTally *tally, const TlStatPath *path,
               TlStatLevel level)
@@ -51,7 +40,7 @@ require_name (GPtrArray *terms, const char *variable, TlTally *tally, const TlSt
 
   g_string_replace (quoted, "\\", "\\\\", 0);
   g_string_replace (quoted, "\"", "\\\"", 0);
-  require (terms, "%s == \"%s\"", variable, quoted->str);
+  g_ptr_array_add (terms, g_strdup_printf ("%s == \"%s\"", variable, quoted->str));
 }
 
 static void
@@ -67,10 +56,12 @@ require_process (GPtrArray *terms, TlTally *tally, TlModel *model, guint64 proce
 static void
 require_mode (GPtrArray *terms, guint mode)
 {
-  require (terms, "mode == \"%s\"",
-           tl_mode_to_string (mode == TL_STAT_MODE_IDLE ? TL_MODE_UNKNOWN : mode));
+  g_ptr_array_add (
+      terms,
+      g_strdup_printf ("mode == \"%s\"",
+                       tl_mode_to_string (mode == TL_STAT_MODE_IDLE ? TL_MODE_UNKNOWN : mode)));
   if (mode == TL_STAT_MODE_IDLE || mode == TL_MODE_UNKNOWN)
-    require (terms, mode == TL_STAT_MODE_IDLE ? "tid == 0" : "!(tid == 0)");
+    g_ptr_array_add (terms, g_strdup (mode == TL_STAT_MODE_IDLE ? "tid == 0" : "!(tid == 0)"));
 }
 
 char *
@@ -82,7 +73,7 @@ tl_stat_path_to_filter (const TlStatPath *path, TlTally *tally, TlModel *model)
       tl_traceset_get_n_traces (tl_model_get_traceset (model)) > 1)
     require_name (terms, "trace", tally, path, TL_STAT_TRACE);
   if (tl_stat_path_has (path, TL_STAT_CPU) && (gint32) path->values[TL_STAT_CPU] != TL_CPU_NONE)
-    require (terms, "cpu == %d", (gint32) path->values[TL_STAT_CPU]);
+    g_ptr_array_add (terms, g_strdup_printf ("cpu == %d", (gint32) path->values[TL_STAT_CPU]));
   if (tl_stat_path_has (path, TL_STAT_PROCESS))
     require_process (terms, tally, model, path->values[TL_STAT_PROCESS]);
   if (tl_stat_path_has (path, TL_STAT_MODE))

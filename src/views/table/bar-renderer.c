@@ -69,12 +69,6 @@ tl_bar_renderer_init (TlBarRenderer *self)
   self->share = -1;
 }
 
-GtkCellRenderer *
-tl_bar_renderer_new (void)
-{
-  return g_object_new (TL_TYPE_BAR_RENDERER, NULL);
-}
-
 void
 tl_bar_renderer_set_share (TlBarRenderer *self, double share)
 {

@@ -219,7 +219,7 @@ add_column (TlTable *self, guint index)
 {
   const TlTableColumn *info = &self->columns[index];
   gboolean is_text = tl_column_type_is_text (info->type);
-  GtkCellRenderer *renderer = tl_bar_renderer_new ();
+  GtkCellRenderer *renderer = g_object_new (TL_TYPE_BAR_RENDERER, NULL);
   GtkTreeViewColumn *column = gtk_tree_view_column_new ();
   int width = MAX (measure_text (self, get_sample (info, index)) + 2 * CELL_PADDING + SLACK,
                    measure_text (self, _ (info->title)) + HEADER_MARGINS);

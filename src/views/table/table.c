@@ -253,12 +253,6 @@ on_button_release (TlTable *self, GdkEventButton *event)
   return GDK_EVENT_PROPAGATE;
 }
 
-static gboolean
-on_popup_menu (TlTable *self)
-{
-  return tl_commands_pop_up (self->view, GTK_WIDGET (self));
-}
-
 /* Right and Left expand and collapse, as in other trees. */
 static gboolean
 on_key_press (TlTable *self, GdkEventKey *event)
@@ -321,13 +315,13 @@ tl_table_init (TlTable *self)
 
   gtk_tree_selection_set_mode (selection, GTK_SELECTION_MULTIPLE);
   g_signal_connect_swapped (selection, "changed", G_CALLBACK (on_selection_changed), self);
-  g_object_connect (
-      self->tree, "swapped-signal::row-expanded", on_row_expanded, self,
-      "swapped-signal::row-collapsed", on_row_collapsed, self, "swapped-signal::row-activated",
-      on_row_activated, self, "swapped-signal::button-press-event", on_button_press, self,
-      "swapped-signal::button-release-event", on_button_release, self,
-      "swapped-signal::key-press-event", on_key_press, self, "swapped-signal::popup-menu",
-      on_popup_menu, self, "swapped-signal::notify::is-focus", tl_table_offer_commands, self, NULL);
+  g_object_connect (self->tree, "swapped-signal::row-expanded", on_row_expanded, self,
+                    "swapped-signal::row-collapsed", on_row_collapsed, self,
+                    "swapped-signal::row-activated", on_row_activated, self,
+                    "swapped-signal::button-press-event", on_button_press, self,
+                    "swapped-signal::button-release-event", on_button_release, self,
+                    "swapped-signal::key-press-event", on_key_press, self,
+                    "swapped-signal::notify::is-focus", tl_table_offer_commands, self, NULL);
 }
 
 TlTable *
@@ -337,6 +331,7 @@ tl_table_new (TlView *view, const TlTableLayout *layout)
 
   self->view = view;
   gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (self->tree));
+  tl_connect_swapped (self->tree, "popup-menu", tl_commands_pop_up, view);
   tl_table_set_up_columns (self);
   tl_table_offer_commands (self);
   tl_table_set_rows (self, tl_table_layout_read_rows (layout, NULL, NULL));

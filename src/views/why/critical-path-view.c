@@ -70,7 +70,7 @@ show_path (TlView *view, gpointer result)
 {
   TlCriticalPathView *self = TL_CRITICAL_PATH_VIEW (view);
   Answer *answer = result;
-  TlPathRows *previous = self->rows;
+  TlPathRows *previous = self->rows; /* The timeline points to it until it is refilled. */
 
   self->rows = answer->rows;
   answer->rows = previous;
