@@ -42,8 +42,8 @@ find_latest (TlClient *client, GCancellable *cancellable, GError **error)
   return NULL;
 }
 
-char *
-tl_explain_fetching (TlClient *client)
+static char *
+explain_fetching (TlClient *client)
 {
   g_autofree char *host =
       tl_quote_command (TL_ARGV (tl_shell_get_name (tl_client_get_shell (client))));
@@ -51,6 +51,23 @@ tl_explain_fetching (TlClient *client)
   return g_strdup_printf (_ ("To fetch it, connect to the host in the window, or run "
                              "“tracelight-cli record --host %s --fetch --output DIR”."),
                           host);
+}
+
+void
+tl_explain_stranded_trace (TlClient *client, const char *folder, GError **failure)
+{
+  g_autoptr (GError) cause = g_steal_pointer (failure);
+  g_autofree char *advice = explain_fetching (client);
+  const char *host = tl_shell_get_name (tl_client_get_shell (client));
+
+  if (g_error_matches (cause, TL_CONTROL_ERROR, TL_CONTROL_ERROR_UNREACHABLE))
+    tl_control_fail (failure, TL_CONTROL_ERROR_STRANDED,
+                     _ ("The connection to %s was lost. The recording there ends by itself within "
+                        "a minute, and its trace stays in %s. %s"),
+                     host, folder, advice);
+  else
+    tl_control_fail (failure, TL_CONTROL_ERROR_STRANDED, _ ("%s The trace stays in %s on %s. %s"),
+                     cause->message, folder, host, advice);
 }
 
 char *
@@ -61,7 +78,7 @@ tl_describe_interrupted (TlClient *client, GCancellable *cancellable)
   if (recording == NULL)
     return NULL;
 
-  g_autofree char *advice = tl_explain_fetching (client);
+  g_autofree char *advice = explain_fetching (client);
 
   return g_strdup_printf (_ ("An earlier recording was interrupted, and is still in %s on %s. %s"),
                           tl_params_get (recording, "trace"),

@@ -12,5 +12,7 @@ char *tl_describe_interrupted (TlClient *client, GCancellable *cancellable);
 gboolean tl_fetch_interrupted (TlClient *client, const char *output, GCancellable *cancellable,
                                GError **error);
 
-/* Returns: a sentence on how to fetch one from the host of @client. */
-char *tl_explain_fetching (TlClient *client);
+/* Replaces @failure by a TL_CONTROL_ERROR_STRANDED that also says that the trace stays in the
+ * host's
+ * @folder, and how to fetch it. */
+void tl_explain_stranded_trace (TlClient *client, const char *folder, GError **failure);

@@ -265,11 +265,13 @@ trace (Run *run, GError **error)
   if (!tl_start_session (run->client, run->session, run->cancellable, error))
     return FALSE;
 
-  g_autoptr (TlFlightTrigger) trigger = NULL;
+  g_autoptr (TlFlightTrigger) trigger =
+      self->recipe->trigger != NULL
+          ? tl_flight_trigger_start (run->client, self->recipe, run->session, tell_news, self,
+                                     run->cancellable, error)
+          : NULL;
 
-  if (self->recipe->trigger != NULL &&
-      (trigger = tl_flight_trigger_start (run->client, self->recipe, run->session, tell_news, self,
-                                          run->cancellable, error)) == NULL)
+  if (self->recipe->trigger != NULL && trigger == NULL)
     return FALSE;
 
   run->has_started = TRUE;
@@ -359,24 +361,6 @@ strands_trace (Run *run, const GError *failure)
 }
 
 static void
-say_where_trace_is (Run *run, GError **failure)
-{
-  g_autoptr (GError) cause = g_steal_pointer (failure);
-  g_autofree char *advice = tl_explain_fetching (run->client);
-  const char *host = tl_shell_get_name (run->shell);
-  const char *folder = tl_guard_get_folder (run->guard);
-
-  if (g_error_matches (cause, TL_CONTROL_ERROR, TL_CONTROL_ERROR_UNREACHABLE))
-    tl_control_fail (failure, TL_CONTROL_ERROR_STRANDED,
-                     _ ("The connection to %s was lost. The recording there ends by itself within "
-                        "a minute, and its trace stays in %s. %s"),
-                     host, folder, advice);
-  else
-    tl_control_fail (failure, TL_CONTROL_ERROR_STRANDED, _ ("%s The trace stays in %s on %s. %s"),
-                     cause->message, folder, host, advice);
-}
-
-static void
 destroy_unguarded_session (Run *run)
 {
   if (!tl_shell_is_lost (run->shell) && !is_session_gone (run, NULL) &&
@@ -428,7 +412,7 @@ tl_recorder_run (TlRecorder *self, TlClient *client, GCancellable *cancellable, 
   gboolean keeps_trace = strands_trace (&run, failure);
 
   if (keeps_trace)
-    say_where_trace_is (&run, &failure);
+    tl_explain_stranded_trace (run.client, tl_guard_get_folder (run.guard), &failure);
   if (!ok)
     g_propagate_error (error, failure);
 
