@@ -65,6 +65,9 @@ report (TlFinder *finder, const Lock *lock)
       tl_finder_say_thread (finder, waits->thread),
       tl_finder_say_duration (finder, tl_range_length (waits->longest)), ending,
       tl_finder_say_why (finder, waits->thread, waits->longest));
+  tl_finder_add_brief (finder, _ ("%u threads queue for one lock. %s waits longest, %s."),
+                       lock->n_threads, tl_finder_say_thread_briefly (finder, waits->thread),
+                       tl_finder_say_duration (finder, tl_range_length (waits->longest)));
 }
 
 void

@@ -30,7 +30,42 @@ tl_finder_add (TlFinder *self, TlFinding finding, const char *format, ...)
 
   finding.sentence =
       host ? g_strdup_printf (_ ("On %s: %s"), host, sentence) : g_steal_pointer (&sentence);
+  finding.mentions = g_steal_pointer (&self->mentions);
   g_array_append_val (self->findings, finding);
+}
+
+void
+tl_finder_add_brief (TlFinder *self, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_array_index (self->findings, TlFinding, self->findings->len - 1).brief =
+      g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  g_clear_pointer (&self->mentions, g_array_unref);
+}
+
+static void
+clear_mention (gpointer mention)
+{
+  g_free (((TlMention *) mention)->text);
+}
+
+/* Takes the mention's text over. Returns: that text. */
+static const char *
+add_mention (TlFinder *self, TlMention mention)
+{
+  const char *text = tl_finder_keep (self, mention.text);
+
+  if (self->mentions == NULL)
+    {
+      self->mentions = g_array_new (FALSE, FALSE, sizeof (TlMention));
+      g_array_set_clear_func (self->mentions, clear_mention);
+    }
+  mention.text = g_strdup (text);
+  g_array_append_val (self->mentions, mention);
+  return text;
 }
 
 TlThreadInfo
@@ -72,7 +107,29 @@ tl_finder_say_thread (TlFinder *self, TlThreadId thread)
     return _ ("an unknown thread");
   if (identity.tid == 0)
     return _ ("the idle thread");
-  return tl_finder_keep (self, tl_thread_name_format (*name ? name : _ ("thread"), identity.tid));
+  return add_mention (
+      self, (TlMention){ tl_thread_name_format (*name ? name : _ ("thread"), identity.tid), thread,
+                         TL_CPU_ID_NONE });
+}
+
+const char *
+tl_finder_say_thread_briefly (TlFinder *self, TlThreadId thread)
+{
+  TlThreadIdentity identity = tl_finder_get_thread (self, thread).identity;
+
+  if (identity.id == TL_THREAD_NONE || identity.tid == 0)
+    return tl_finder_say_thread (self, thread);
+
+  g_autofree char *name = tl_thread_name_format_short (&identity);
+
+  return tl_finder_keep (self, tl_text_to_printable (name, -1));
+}
+
+const char *
+tl_finder_say_function (TlFinder *self, const char *name, TlThreadId thread, TlRange range)
+{
+  return add_mention (
+      self, (TlMention){ tl_text_to_printable (name, -1), thread, TL_CPU_ID_NONE, TRUE, range });
 }
 
 const char *
@@ -80,7 +137,8 @@ tl_finder_say_cpu (TlFinder *self, TlCpuId cpu)
 {
   const TlCpuInfo *info = tl_catalog_get_cpu (self->catalog, cpu);
 
-  return info ? tl_finder_keep (self, tl_cpu_name_format (info->number)) : _ ("a CPU");
+  return info ? add_mention (self, (TlMention){ tl_cpu_name_format (info->number), .cpu = cpu })
+              : _ ("a CPU");
 }
 
 static const TlPathSegment *
@@ -127,10 +185,13 @@ tl_finder_say_why (TlFinder *self, TlThreadId thread, TlRange range)
   if (cause == TL_PATH_UNKNOWN)
     return "";
 
-  const char *function =
-      tl_path_segment_get_function (find_longest_segment (path, share->thread, cause), self->model);
-  g_autofree char *printable = function ? tl_text_to_printable (function, -1) : NULL;
-  g_autofree char *place = function ? g_strdup_printf (_ (" in %s"), printable) : g_strdup ("");
+  const TlPathSegment *longest = find_longest_segment (path, share->thread, cause);
+  const char *function = tl_path_segment_get_function (longest, self->model);
+  g_autofree char *place =
+      function
+          ? g_strdup_printf (_ (" in %s"),
+                             tl_finder_say_function (self, function, share->thread, longest->range))
+          : g_strdup ("");
 
   /* Translators: a thread, perhaps " in FUNCTION", what it was doing, and for how long. */
   return tl_finder_keep (self, g_strdup_printf (_ (" The largest part was %s%s, %s for %s."),

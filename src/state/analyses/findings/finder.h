@@ -25,20 +25,29 @@ typedef struct
   GCancellable *cancellable;
   GArray *findings;
   GPtrArray *texts; /* Frees the words below. */
+  GArray *mentions; /* Nullable: the TlMentions that were said since the latest finding. */
 } TlFinder;
 
 void tl_finder_add (TlFinder *self, TlFinding finding, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
 
+/* Gives the finding that was just added its brief. */
+void tl_finder_add_brief (TlFinder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
 /* An unknown @thread has no id, TID or rows. */
 TlThreadInfo tl_finder_get_thread (TlFinder *self, TlThreadId thread);
 
-/* Words for sentences. They last as long as the finder. */
+/* Words for sentences. They last as long as the finder. Threads, CPUs and functions become the
+ * mentions of the next finding. */
 const char *tl_finder_keep (TlFinder *self, char *text);
 const char *tl_finder_say_duration (TlFinder *self, TlTime duration);
 const char *tl_finder_say_string (TlFinder *self, TlStringId string);
 const char *tl_finder_say_thread (TlFinder *self, TlThreadId thread);
 const char *tl_finder_say_cpu (TlFinder *self, TlCpuId cpu);
+const char *tl_finder_say_function (TlFinder *self, const char *name, TlThreadId thread,
+                                    TlRange range);
+/* For a brief: without the TID. */
+const char *tl_finder_say_thread_briefly (TlFinder *self, TlThreadId thread);
 
 /* A sentence on the largest part of the critical path, after a space; "" if that is unknown. */
 const char *tl_finder_say_why (TlFinder *self, TlThreadId thread, TlRange range);

@@ -45,7 +45,11 @@ compare_weightiest_first (gconstpointer left, gconstpointer right)
 static void
 finding_clear (gpointer data)
 {
-  g_free (((TlFinding *) data)->sentence);
+  TlFinding *finding = data;
+
+  g_free (finding->sentence);
+  g_free (finding->brief);
+  g_clear_pointer (&finding->mentions, g_array_unref);
 }
 
 static GArray *
@@ -67,9 +71,11 @@ tl_findings_find (TlModel *model, TlRange range, GCancellable *cancellable, GErr
     {
       g_autoptr (GArray) found = findings_new ();
       g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
+      TlFinder finder = { model, catalog, range, cancellable, found, texts };
 
       if (tl_needs_explain_unmet (rules[i].needs, model, range) == NULL)
-        rules[i].find (&(TlFinder){ model, catalog, range, cancellable, found, texts });
+        rules[i].find (&finder);
+      g_clear_pointer (&finder.mentions, g_array_unref);
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
 
@@ -77,7 +83,7 @@ tl_findings_find (TlModel *model, TlRange range, GCancellable *cancellable, GErr
       for (guint j = 0; j < MIN (found->len, TL_MAX_FINDINGS_PER_RULE); j++)
         {
           g_array_append_val (all, g_array_index (found, TlFinding, j));
-          g_array_index (found, TlFinding, j).sentence = NULL;
+          g_array_index (found, TlFinding, j) = (TlFinding){ NULL };
         }
     }
 

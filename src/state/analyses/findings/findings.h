@@ -3,6 +3,16 @@
 
 #include "state/model/model.h"
 
+/* A name in a finding's sentence, and what it stands for. */
+typedef struct
+{
+  char *text;
+  TlThreadId thread;    /* Or TL_THREAD_NONE. */
+  TlCpuId cpu;          /* Or TL_CPU_ID_NONE. */
+  gboolean is_function; /* Of @thread, which was in it during @range. */
+  TlRange range;
+} TlMention;
+
 typedef struct
 {
   const char *rule; /* A word that never changes, such as "lock_convoy". */
@@ -13,6 +23,9 @@ typedef struct
   TlRange range;
   TlThreadId thread; /* Or TL_THREAD_NONE. */
   TlCpuId cpu;       /* Or TL_CPU_ID_NONE. */
+
+  char *brief;      /* Nullable: a few words for a card, beside the rule's title and the cost. */
+  GArray *mentions; /* Nullable: TlMention. */
 } TlFinding;
 
 /* It blocks, works on any thread and fails only by being cancelled.

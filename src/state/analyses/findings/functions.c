@@ -1,5 +1,4 @@
 /* The finding of calls that take far longer than their function usually does. */
-#include "core/text/text.h"
 #include "state/analyses/calls/calls.h"
 #include "state/analyses/calls/profile/call-report.h"
 #include "state/analyses/findings/finder.h"
@@ -104,15 +103,19 @@ report (TlFinder *finder, const SlowCall *slow)
           : tl_finder_keep (finder,
                             g_strdup_printf (_ ("thread %lld"),
                                              (long long) tl_id_or_minus_one (slow->task.tid)));
+  const char *name = tl_finder_say_function (finder, slow->row->name, thread, slow->range);
 
   tl_finder_add (finder,
                  (TlFinding){ "slow_function", NULL, tl_range_length (slow->range), slow->range,
                               thread, TL_CPU_ID_NONE },
-                 _ ("%s took %s in %s, where its median is %s.%s"),
-                 tl_finder_keep (finder, tl_text_to_printable (slow->row->name, -1)),
+                 _ ("%s took %s in %s, where its median is %s.%s"), name,
                  tl_finder_say_duration (finder, tl_range_length (slow->range)), who,
                  tl_finder_say_duration (finder, slow->median),
                  tl_finder_say_why (finder, thread, slow->range));
+  tl_finder_add_brief (finder, _ ("%s in %s, usually %s."), name,
+                       thread != TL_THREAD_NONE ? tl_finder_say_thread_briefly (finder, thread)
+                                                : who,
+                       tl_finder_say_duration (finder, slow->median));
 }
 
 void

@@ -64,14 +64,19 @@ tl_find_scheduling_latencies (TlFinder *finder)
       const TlLatencyCase *worst = &group->longest;
       TlWait wait;
 
-      if (group->maximum >= LONG_SCHEDULING_LATENCY &&
-          tl_wait_find (finder->model, worst->thread, worst->range.begin, &wait))
-        tl_finder_add (finder, place_at ("scheduling_latency", worst),
-                       _ ("%s waited %s for %s after it was woken, %s.%s"),
-                       tl_finder_say_thread (finder, worst->thread),
-                       tl_finder_say_duration (finder, group->maximum),
-                       tl_finder_say_cpu (finder, worst->cpu), say_occupant (finder, wait.occupant),
-                       say_median (finder, group));
+      if (group->maximum < LONG_SCHEDULING_LATENCY ||
+          !tl_wait_find (finder->model, worst->thread, worst->range.begin, &wait))
+        continue;
+
+      tl_finder_add (finder, place_at ("scheduling_latency", worst),
+                     _ ("%s waited %s for %s after it was woken, %s.%s"),
+                     tl_finder_say_thread (finder, worst->thread),
+                     tl_finder_say_duration (finder, group->maximum),
+                     tl_finder_say_cpu (finder, worst->cpu), say_occupant (finder, wait.occupant),
+                     say_median (finder, group));
+      tl_finder_add_brief (finder, _ ("%s was woken, and waited for %s."),
+                           tl_finder_say_thread_briefly (finder, worst->thread),
+                           tl_finder_say_cpu (finder, worst->cpu));
     }
 }
 
@@ -158,14 +163,20 @@ tl_find_slow_syscalls (TlFinder *finder)
     {
       const TlLatencyCase *worst = &habits[i].worst;
 
-      if (worst->kind != 0)
-        tl_finder_add (finder, place_at ("slow_syscall", worst),
-                       _ ("%s took %s in %s, where its median is %s.%s"),
-                       tl_finder_say_string (finder, worst->name),
-                       tl_finder_say_duration (finder, tl_range_length (worst->range)),
-                       tl_finder_say_thread (finder, worst->thread),
-                       tl_finder_say_duration (finder, habits[i].group->median),
-                       tl_finder_say_why (finder, worst->thread, worst->range));
+      if (worst->kind == 0)
+        continue;
+
+      tl_finder_add (finder, place_at ("slow_syscall", worst),
+                     _ ("%s took %s in %s, where its median is %s.%s"),
+                     tl_finder_say_string (finder, worst->name),
+                     tl_finder_say_duration (finder, tl_range_length (worst->range)),
+                     tl_finder_say_thread (finder, worst->thread),
+                     tl_finder_say_duration (finder, habits[i].group->median),
+                     tl_finder_say_why (finder, worst->thread, worst->range));
+      tl_finder_add_brief (finder, _ ("%s in %s, usually %s."),
+                           tl_finder_say_string (finder, worst->name),
+                           tl_finder_say_thread_briefly (finder, worst->thread),
+                           tl_finder_say_duration (finder, habits[i].group->median));
     }
 }
 
@@ -184,12 +195,16 @@ tl_find_long_handlers (TlFinder *finder)
       TlFinding finding = place_at ("long_handler", worst);
 
       finding.thread = TL_THREAD_NONE;
-      if (group->maximum >= (is_soft ? LONG_SOFTIRQ : LONG_IRQ))
-        tl_finder_add (finder, finding,
-                       is_soft ? _ ("The softirq %s held %s for %s.%s")
-                               : _ ("The interrupt %s held %s for %s.%s"),
-                       tl_finder_say_string (finder, worst->name),
-                       tl_finder_say_cpu (finder, worst->cpu),
-                       tl_finder_say_duration (finder, group->maximum), say_median (finder, group));
+      if (group->maximum < (is_soft ? LONG_SOFTIRQ : LONG_IRQ))
+        continue;
+
+      tl_finder_add (finder, finding,
+                     is_soft ? _ ("The softirq %s held %s for %s.%s")
+                             : _ ("The interrupt %s held %s for %s.%s"),
+                     tl_finder_say_string (finder, worst->name),
+                     tl_finder_say_cpu (finder, worst->cpu),
+                     tl_finder_say_duration (finder, group->maximum), say_median (finder, group));
+      tl_finder_add_brief (finder, _ ("%s held %s."), tl_finder_say_string (finder, worst->name),
+                           tl_finder_say_cpu (finder, worst->cpu));
     }
 }

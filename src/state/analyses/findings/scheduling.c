@@ -56,14 +56,17 @@ tl_find_saturated_cpus (TlFinder *finder)
         worst = (TlFinding){ worst.rule, NULL, tl_range_length (stretch), stretch, .cpu = id };
     }
 
-  if (n_saturated > 0)
-    tl_finder_add (
-        finder, worst,
-        _ ("%s was saturated for %s, with %.1f threads waiting on average. That happens on %u of "
-           "%u CPUs."),
-        tl_finder_say_cpu (finder, worst.cpu), tl_finder_say_duration (finder, worst.cost),
-        count_waiting (history, &finder->catalog->cpus[worst.cpu], worst.range), n_saturated,
-        finder->catalog->n_cpus);
+  if (n_saturated == 0)
+    return;
+
+  tl_finder_add (
+      finder, worst,
+      _ ("%s was saturated for %s, with %.1f threads waiting on average. That happens on %u of "
+         "%u CPUs."),
+      tl_finder_say_cpu (finder, worst.cpu), tl_finder_say_duration (finder, worst.cost),
+      count_waiting (history, &finder->catalog->cpus[worst.cpu], worst.range), n_saturated,
+      finder->catalog->n_cpus);
+  tl_finder_add_brief (finder, _ ("Threads queue for %s."), tl_finder_say_cpu (finder, worst.cpu));
 }
 
 typedef struct
@@ -146,13 +149,18 @@ tl_find_priority_inversions (TlFinder *finder)
                           consider_wait_for_cpu, &search);
       consider_waits_for_locks (&search, locks);
 
-      if (search.culprit != TL_THREAD_NONE)
-        tl_finder_add (finder,
-                       (TlFinding){ "priority_inversion", NULL, tl_range_length (search.worst),
-                                    search.worst, thread, TL_CPU_ID_NONE },
-                       _ ("The real-time thread %s waited %s for %s, which has a lower priority."),
-                       tl_finder_say_thread (finder, thread),
-                       tl_finder_say_duration (finder, tl_range_length (search.worst)),
-                       tl_finder_say_thread (finder, search.culprit));
+      if (search.culprit == TL_THREAD_NONE)
+        continue;
+
+      tl_finder_add (finder,
+                     (TlFinding){ "priority_inversion", NULL, tl_range_length (search.worst),
+                                  search.worst, thread, TL_CPU_ID_NONE },
+                     _ ("The real-time thread %s waited %s for %s, which has a lower priority."),
+                     tl_finder_say_thread (finder, thread),
+                     tl_finder_say_duration (finder, tl_range_length (search.worst)),
+                     tl_finder_say_thread (finder, search.culprit));
+      tl_finder_add_brief (finder, _ ("%s waits for %s, of a lower priority."),
+                           tl_finder_say_thread_briefly (finder, thread),
+                           tl_finder_say_thread_briefly (finder, search.culprit));
     }
 }
