@@ -101,6 +101,7 @@ views_sources = files(
   'timeline/painting/paint-plot.c',
   'timeline/painting/paint-ruler.c',
   'timeline/painting/render.c',
+  'timeline/painting/sampling.c',
   'timeline/painting/scene.c',
   'timeline/painting/ticks.c',
   'timeline/painting/tooltip.c',

@@ -10,14 +10,15 @@
 
 #define FULL 1.0f
 #define HALF 0.5f
-#define THIN 0.34f
+#define LINE 0.12f
+#define HAIRLINE 0.01f
 #define UNKNOWN_LOOK                                                                               \
   {                                                                                                \
     N_ ("Unknown"), TL_COLOURS_UNKNOWN, HALF, TL_LOOK_QUIET | TL_LOOK_DOTTED                       \
   }
 #define IDLE_LOOK                                                                                  \
   {                                                                                                \
-    N_ ("Idle"), TL_COLOURS_IDLE, 0.12f, TL_LOOK_QUIET                                             \
+    N_ ("Idle"), TL_COLOURS_IDLE, HAIRLINE, TL_LOOK_QUIET                                          \
   }
 
 #define KHZ_PER_GHZ 1e6
@@ -110,7 +111,7 @@ const TlRowStyle tl_thread_style = {
     [TL_THREAD_RUNNING] = { N_ ("Running (kernel thread or unknown mode)"), TL_COLOURS_RUNNING, FULL },
     [TL_THREAD_INTERRUPTED] = { N_ ("Interrupted"), TL_COLOURS_INTERRUPT, FULL },
     [TL_THREAD_WAIT_CPU] = { N_ ("Waiting for a CPU"), TL_COLOURS_WAIT_CPU, HALF },
-    [TL_THREAD_BLOCKED] = { N_ ("Blocked"), TL_COLOURS_BLOCKED, THIN, TL_LOOK_QUIET },
+    [TL_THREAD_BLOCKED] = { N_ ("Blocked"), TL_COLOURS_BLOCKED, LINE, TL_LOOK_QUIET },
   },
   .losses = TL_LOSSES_WHERE_UNKNOWN,
   .label = label_detail,
@@ -179,7 +180,7 @@ const TlRowStyle tl_irq_style = {
 const TlRowStyle tl_softirq_style = {
   .title = N_ ("Softirqs"),
   .states = {
-    [TL_ACTIVITY_RAISED] = { N_ ("Raised"), TL_COLOURS_WAIT_CPU, THIN },
+    [TL_ACTIVITY_RAISED] = { N_ ("Raised"), TL_COLOURS_WAIT_CPU, HALF },
     [TL_ACTIVITY_RUNNING] = { N_ ("Running"), TL_COLOURS_SOFTIRQ, FULL },
   },
   .losses = TL_LOSSES_OF_ROW_CPU,

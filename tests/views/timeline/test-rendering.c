@@ -97,8 +97,9 @@ test_brief_and_crowded (Picture *self, gconstpointer data)
   render (self);
 
   g_assert_cmpfloat (measure (self, 50, WHITE), >, 0.5);
-  g_assert_cmpfloat (measure (self, 55, WHITE), ==, 0);
-  g_assert_cmpfloat (measure (self, 55, GREEN), <, 0.1);
+  g_assert_cmpfloat (measure (self, 55, WHITE), >, 0.8);
+  g_assert_cmpfloat_with_epsilon (
+      measure (self, 55, GREEN) * tl_scene_get_row_box (self->scene, 0).height, 2, 0.01);
   g_assert_cmpfloat_with_epsilon (measure (self, 550, GREEN), 0.25, 0.07);
   g_assert_cmpfloat_with_epsilon (measure (self, 550, BLUE), 0.75, 0.07);
 }

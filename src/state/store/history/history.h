@@ -98,5 +98,9 @@ void tl_history_summarize (TlHistory *self, TlRowId row, TlRange range, TlSummar
  * state can appear up to two columns from its true place. */
 void tl_history_sample (TlHistory *self, TlRowId row, TlRange range, guint n_columns,
                         GArray *slices);
+/* The same, but a state with a bit in @quiet_states never counts as a column's longest interval.
+ * Where a summary knows of no other, the payload is in TL_STATE_NONE. */
+void tl_history_sample_activity (TlHistory *self, TlRowId row, TlRange range, guint n_columns,
+                                 guint quiet_states, GArray *slices);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlHistory, tl_history_free)

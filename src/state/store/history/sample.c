@@ -13,6 +13,7 @@ typedef struct
   guint n_columns;
   double scale; /* Columns to a nanosecond. */
   gboolean is_counter;
+  guint quiet_states;
   GArray *slices;
 
   /* The column that is being filled. */
@@ -107,6 +108,15 @@ to_duration (double nanoseconds)
   return (TlTime) nanoseconds + 1;
 }
 
+static inline void
+add_to_column (Sampler *sampler, TlTime duration, const TlPayload *payload)
+{
+  gboolean is_quiet = sampler->quiet_states >> payload->state & 1;
+
+  tl_summary_add_alike (&sampler->content, payload, 1, duration, is_quiet ? 0 : duration,
+                        sampler->is_counter);
+}
+
 static void
 add_interval (Sampler *sampler, const TlInterval *interval)
 {
@@ -133,8 +143,7 @@ add_interval (Sampler *sampler, const TlInterval *interval)
       else
         {
           enter_column (sampler, column);
-          tl_summary_add (&sampler->content, to_duration ((next - from) / sampler->scale),
-                          &interval->payload, sampler->is_counter);
+          add_to_column (sampler, to_duration ((next - from) / sampler->scale), &interval->payload);
         }
       from = next;
     }
@@ -147,10 +156,7 @@ add_intervals (gpointer data, const TlLeaf *leaf, guint first, guint last)
 
   for (guint i = first; i < last; i++)
     if (leaf->times[i + 1] < sampler->column_end)
-      {
-        tl_summary_add (&sampler->content, leaf->times[i + 1] - leaf->times[i],
-                        &leaf->payloads[leaf->kinds[i]], sampler->is_counter);
-      }
+      add_to_column (sampler, leaf->times[i + 1] - leaf->times[i], &leaf->payloads[leaf->kinds[i]]);
     else
       {
         TlInterval interval = tl_leaf_get_interval (leaf, i);
@@ -186,6 +192,8 @@ add_if_narrow (gpointer data, const TlEntry *entry, TlRange range)
     return FALSE;
 
   tl_entry_get_summary (entry, sampler->is_counter, &summary);
+  if (sampler->quiet_states >> summary.longest_payload.state & 1)
+    summary.longest = 0;
   if (range.end < sampler->column_end)
     {
       tl_summary_merge (&sampler->content, &summary);
@@ -209,6 +217,13 @@ add_if_narrow (gpointer data, const TlEntry *entry, TlRange range)
 void
 tl_history_sample (TlHistory *self, TlRowId row, TlRange range, guint n_columns, GArray *slices)
 {
+  tl_history_sample_activity (self, row, range, n_columns, 0, slices);
+}
+
+void
+tl_history_sample_activity (TlHistory *self, TlRowId row, TlRange range, guint n_columns,
+                            guint quiet_states, GArray *slices)
+{
   static const TlWalker walker = { add_if_narrow, add_intervals };
   TlRowCopy copy;
 
@@ -224,6 +239,7 @@ tl_history_sample (TlHistory *self, TlRowId row, TlRange range, guint n_columns,
     .n_columns = n_columns,
     .scale = (double) n_columns / tl_range_length (range),
     .is_counter = copy.is_counter,
+    .quiet_states = quiet_states,
     .slices = slices,
     .column = G_MAXUINT,
     .column_end = TL_TIME_MIN,

@@ -35,6 +35,21 @@ static const Entry loss_entry = { N_ ("Events were lost"), SWATCH_LOSS };
 static const Entry uncovered_entry = { N_ ("Not covered by the recording"), SWATCH_UNCOVERED };
 
 static void
+draw_crowd (TlCanvas *canvas, TlColour colour, TlBox box)
+{
+  static const float shares[] = { 0.1, 0.1, 0.3, 0.7, 1, 0.9, 0.5, 0.2, 0.4, 0.6, 0.2, 0.1 };
+  double step = box.width / G_N_ELEMENTS (shares);
+
+  for (guint i = 0; i < G_N_ELEMENTS (shares); i++)
+    {
+      int height = shares[i] * box.height + 0.5;
+
+      tl_canvas_fill (
+          canvas, (TlBox){ box.x + i * step, box.y + box.height - height, step, height }, colour);
+    }
+}
+
+static void
 draw_swatch (TlCanvas *canvas, const TlPalette *palette, const Entry *entry, TlBox box)
 {
   const TlStateLook *look = entry->look;
@@ -47,9 +62,7 @@ draw_swatch (TlCanvas *canvas, const TlPalette *palette, const Entry *entry, TlB
   else if (entry->kind == SWATCH_DIMMED)
     tl_canvas_fill (canvas, box, tl_render_dim (palette, tl_state_look_get_colour (look, palette)));
   else if (entry->kind == SWATCH_CROWD)
-    for (int x = 0; x < box.width; x++)
-      tl_render_crowd (canvas, palette, look, x / box.width,
-                       (TlBox){ box.x + x, box.y, 1, box.height });
+    draw_crowd (canvas, tl_state_look_get_colour (look, palette), box);
   else if (look->flags & TL_LOOK_PICKED)
     for (int i = 0; i < N_PICKED_SAMPLES; i++)
       tl_render_bar (canvas, palette, look, tl_palette_pick (palette, i + 1),
@@ -115,7 +128,7 @@ add_marks (GtkGrid *grid, const TlRowStyle *style, const TlLegendMark *marks)
   add_heading (grid, _ ("Marks"));
   if (look != NULL && style->kind == TL_ROW_STATES)
     {
-      add_entry (grid, (Entry){ N_ ("Several intervals in a pixel: the solid part is their share"),
+      add_entry (grid, (Entry){ N_ ("Many intervals: the height is their share of the time"),
                                 SWATCH_CROWD, look });
       add_entry (grid, (Entry){ N_ ("Does not match the filter"), SWATCH_DIMMED, look });
     }

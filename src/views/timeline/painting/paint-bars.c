@@ -1,16 +1,16 @@
 /* Rows of states.
  *
- * An interval that fills whole columns is a bar. A column that holds several is a pale mark, so
- * that the briefest activity shows, with a solid core in which each state is as thick as its share
- * of the time. */
+ * An interval that fills whole columns is a bar. Columns that hold several are an area chart: each
+ * is stacked from the row's foot, as tall as the share of its time that was not asleep or idle. */
 #include "views/timeline/painting/painter.h"
 #include "views/timeline/painting/render.h"
 
-#include <math.h>
-
 #define DIMMING 0.84
-#define CROWD_TINT 0.38
+#define DIMMED_INK 0.38
 #define DOTTED_TINT 0.16
+#define MIN_ACTIVITY_HEIGHT 2
+#define MAX_LINE_HEIGHT 2
+#define MIN_UNKNOWN_SHARE 0.05f
 #define MIN_LABEL_WIDTH 24
 #define LABEL_PADDING 3
 /* Narrower bars would be mostly gap. */
@@ -34,20 +34,20 @@ tl_render_dim (const TlPalette *palette, TlColour colour)
   return tl_colour_mix (colour, palette->background, DIMMING);
 }
 
-/* Keeps to whole pixels, with equal margins. */
+/* The lowest @height pixels of @box. */
 static inline TlBox
-shrink (TlBox box, double fraction)
+get_foot (TlBox box, int height)
 {
-  int margin = (int) (box.height * (1 - fraction) / 2 + 0.5);
-
-  return (TlBox){ box.x, box.y + margin, box.width, box.height - 2 * margin };
+  return (TlBox){ box.x, box.y + box.height - height, box.width, height };
 }
 
 void
 tl_render_bar (TlCanvas *canvas, const TlPalette *palette, const TlStateLook *look, TlColour colour,
                TlBox row_box)
 {
-  TlBox box = shrink (row_box, look->height);
+  int height = MAX (1, (int) (row_box.height * look->height + 0.5));
+  gboolean is_line = (look->flags & (TL_LOOK_QUIET | TL_LOOK_DOTTED)) == TL_LOOK_QUIET;
+  TlBox box = get_foot (row_box, is_line ? MIN (height, MAX_LINE_HEIGHT) : height);
 
   if (look->flags & TL_LOOK_DOTTED)
     {
@@ -56,17 +56,6 @@ tl_render_bar (TlCanvas *canvas, const TlPalette *palette, const TlStateLook *lo
     }
   else
     tl_canvas_fill (canvas, box, colour);
-}
-
-void
-tl_render_crowd (TlCanvas *canvas, const TlPalette *palette, const TlStateLook *look, double share,
-                 TlBox row_box)
-{
-  TlColour colour = tl_state_look_get_colour (look, palette);
-
-  tl_canvas_fill (canvas, shrink (row_box, look->height),
-                  tl_colour_mix (palette->background, colour, CROWD_TINT));
-  tl_canvas_fill (canvas, shrink (row_box, look->height * share), colour);
 }
 
 static inline TlColour
@@ -111,83 +100,77 @@ paint_interval (const Bars *self, const TlSlice *slice, const TlSlice *next)
    * where their caller's own time, too brief to see, lies between them. */
   float least_share = look->flags & TL_LOOK_PICKED ? 0.5f : 1;
 
-  if (box.width >= MIN_SEPARATED_WIDTH && !(look->flags & TL_LOOK_QUIET) && next != NULL &&
+  if (box.width >= (painter->is_crowded ? MIN_LABEL_WIDTH : MIN_SEPARATED_WIDTH) &&
+      !(look->flags & TL_LOOK_QUIET) && next != NULL &&
       next->column == slice->column + slice->n_columns &&
       next->share[payload->state] >= least_share)
     box.width -= painter->column_width;
 
-  tl_render_bar (painter->canvas, painter->palette, look, colour, box);
+  /* In an area chart, a lower bar would read as a smaller share. */
+  if (painter->is_crowded && !(look->flags & TL_LOOK_QUIET))
+    tl_canvas_fill (painter->canvas, box, colour);
+  else
+    tl_render_bar (painter->canvas, painter->palette, look, colour, box);
   if (box.width >= MIN_LABEL_WIDTH && look->height == 1)
     paint_label (self, payload, box,
                  is_lit ? tl_colour_get_ink (colour)
-                        : tl_colour_mix (colour, painter->palette->text, CROWD_TINT));
+                        : tl_colour_mix (colour, painter->palette->text, DIMMED_INK));
 }
 
-/* Returns: the one of @states with the greatest share, or TL_STATE_NONE. */
-static inline guint
-find_dominant (const TlSlice *slice, const guint8 *states, guint n_states)
+/* Unknown time comes first, or it would pass for sleep. Returns: TL_STATE_NONE without any. */
+static guint
+find_quiet_state (const Bars *self, const TlSlice *slice)
 {
-  guint dominant = TL_STATE_NONE;
+  guint chosen = TL_STATE_NONE;
   float greatest = 0;
 
-  for (guint i = 0; i < n_states; i++)
-    if (slice->share[states[i]] > greatest)
-      {
-        dominant = states[i];
-        greatest = slice->share[dominant];
-      }
-  return dominant;
-}
-
-/* It stands for the tallest states present, so that a thread which ran at all shows it. */
-static void
-paint_mark (const Bars *self, const TlSlice *slice, TlBox box, gboolean is_lit)
-{
-  const TlStateLook *looks = self->row->style->states;
-  float height = 0, total = 0;
-  TlColour colour = 0;
-
-  for (guint i = 0; i < self->n_active; i++)
+  for (guint i = 0; i < self->n_quiet; i++)
     {
-      guint state = self->active[i];
+      guint state = self->quiet[i];
 
-      if (slice->share[state] == 0 || looks[state].height < height)
-        continue;
-      total = (looks[state].height > height ? 0 : total) + slice->share[state];
-      height = looks[state].height;
-      colour = tl_colour_mix (colour, get_colour (self, state, &slice->interval.payload, is_lit),
-                              slice->share[state] / total);
+      if (self->row->style->states[state].flags & TL_LOOK_DOTTED &&
+          slice->share[state] >= MIN_UNKNOWN_SHARE)
+        return state;
+      if (slice->share[state] > greatest)
+        {
+          chosen = state;
+          greatest = slice->share[state];
+        }
     }
-  tl_canvas_fill (self->painter->canvas, shrink (box, height),
-                  tl_colour_mix (self->painter->backdrop, colour, CROWD_TINT));
+  return chosen;
 }
 
+/* Stacks the active states from the foot of @box, in whole device pixels. The shares of a row that
+ * stands for several threads can add up to more than 1, which fills it. */
 static void
-paint_core (const Bars *self, const TlSlice *slice, TlBox box, gboolean is_lit)
+paint_stack (const Bars *self, const TlSlice *slice, TlBox box, gboolean is_lit)
 {
-  const TlStateLook *looks = self->row->style->states;
   TlCanvas *canvas = self->painter->canvas;
-  double scale = canvas->scale;
-  double thickness = 0;
+  double pixel = self->painter->column_width;
+  float busy = 0, stacked = 0;
 
   for (guint i = 0; i < self->n_active; i++)
-    thickness += slice->share[self->active[i]] * looks[self->active[i]].height * box.height;
+    busy += slice->share[self->active[i]];
+  if (busy == 0)
+    return;
 
-  double y = box.y + (box.height - thickness) / 2;
-  int top = (int) (y * scale + 0.5);
+  int height = MAX (MIN (busy, 1) * box.height, MIN_ACTIVITY_HEIGHT) * canvas->scale + 0.5;
+  int bottom = 0;
 
   for (guint i = 0; i < self->n_active; i++)
     {
       guint state = self->active[i];
 
-      y += slice->share[state] * looks[state].height * box.height;
+      stacked += slice->share[state];
 
-      int bottom = (int) (y * scale + 0.5);
+      int top = stacked / busy * height + 0.5f;
 
-      if (bottom > top)
-        tl_canvas_fill (canvas, (TlBox){ box.x, top / scale, box.width, (bottom - top) / scale },
-                        get_colour (self, state, &slice->interval.payload, is_lit));
-      top = bottom;
+      if (top > bottom)
+        tl_canvas_fill (
+            canvas,
+            (TlBox){ box.x, box.y + box.height - top * pixel, box.width, (top - bottom) * pixel },
+            get_colour (self, state, &slice->interval.payload, is_lit));
+      bottom = top;
     }
 }
 
@@ -195,23 +178,14 @@ static void
 paint_crowd (const Bars *self, const TlSlice *slice, guint first, guint n_columns)
 {
   TlPainter *painter = self->painter;
-  const TlStateLook *looks = self->row->style->states;
-  const TlPayload *payload = &slice->interval.payload;
   TlBox box = tl_painter_get_columns_box (painter, first, n_columns, self->box);
   gboolean is_lit = !self->can_dim || painter->lit_columns[first];
+  guint quiet = find_quiet_state (self, slice);
 
-  if (find_dominant (slice, self->active, self->n_active) == TL_STATE_NONE)
-    {
-      guint quiet = find_dominant (slice, self->quiet, self->n_quiet);
-
-      if (quiet != TL_STATE_NONE)
-        tl_render_bar (painter->canvas, painter->palette, &looks[quiet],
-                       get_colour (self, quiet, payload, is_lit), box);
-      return;
-    }
-
-  paint_mark (self, slice, box, is_lit);
-  paint_core (self, slice, box, is_lit);
+  if (quiet != TL_STATE_NONE)
+    tl_render_bar (painter->canvas, painter->palette, &self->row->style->states[quiet],
+                   get_colour (self, quiet, &slice->interval.payload, is_lit), box);
+  paint_stack (self, slice, box, is_lit);
 }
 
 /* Columns that look alike can still differ in whether they are lit. */

@@ -22,7 +22,8 @@ typedef struct
   GArray *gap_spans; /* TlGapSpan */
 
   /* Of the row that is being drawn. */
-  GArray *slices; /* TlSlice */
+  GArray *slices;      /* TlSlice */
+  gboolean is_crowded; /* It has too many intervals for bars, and is all area chart. */
   TlColour backdrop;
   guint8 *lit_columns;
   GString *text;
@@ -34,6 +35,9 @@ tl_painter_get_columns_box (const TlPainter *self, guint first, guint n_columns,
   return (TlBox){ self->area.x + first * self->column_width, row_box.y,
                   n_columns * self->column_width, row_box.height };
 }
+
+/* Fills the painter's slices. */
+void tl_painter_sample_row (TlPainter *self, const TlRow *row);
 
 /* Each draws the painter's slices in @box. */
 void tl_paint_bars (TlPainter *self, const TlRow *row, TlBox box);

@@ -6,7 +6,6 @@
 
 #define SELECTED_TINT 0.16
 #define HEADING_TINT 0.045
-#define CROWDED_COLUMN_WIDTH 3
 
 static TlColour
 get_backdrop (const TlPainter *self, const TlRow *row)
@@ -43,31 +42,6 @@ paint_band (TlPainter *self, int index)
   tl_paint_row_names (self, &row, band);
 }
 
-/* A crowded row gets wider columns, which read more calmly and bound the cost of a frame. */
-static void
-sample_row (TlPainter *self, const TlRow *row)
-{
-  guint n_wide = MAX (1, self->area.width / CROWDED_COLUMN_WIDTH);
-  TlSummary summary;
-
-  tl_history_summarize (row->history, row->id, self->visible, &summary);
-  if (summary.count <= n_wide)
-    {
-      tl_history_sample (row->history, row->id, self->visible, self->n_columns, self->slices);
-      return;
-    }
-
-  tl_history_sample (row->history, row->id, self->visible, n_wide, self->slices);
-  for (guint i = 0; i < self->slices->len; i++)
-    {
-      TlSlice *slice = &g_array_index (self->slices, TlSlice, i);
-      guint end = (slice->column + slice->n_columns) * self->n_columns / n_wide;
-
-      slice->column = slice->column * self->n_columns / n_wide;
-      slice->n_columns = end - slice->column;
-    }
-}
-
 static void
 paint_content (TlPainter *self, int index)
 {
@@ -79,9 +53,7 @@ paint_content (TlPainter *self, int index)
     return;
 
   self->backdrop = get_backdrop (self, &row);
-  g_array_set_size (self->slices, 0);
-  if (row.id != TL_ROW_NONE)
-    sample_row (self, &row);
+  tl_painter_sample_row (self, &row);
   if (row.style->kind == TL_ROW_COUNTER)
     tl_paint_plot (self, &row, box);
   else

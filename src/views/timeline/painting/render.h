@@ -12,9 +12,6 @@ void tl_render_to_image (TlScene *scene, cairo_surface_t *image);
 
 void tl_render_bar (TlCanvas *canvas, const TlPalette *palette, const TlStateLook *look,
                     TlColour colour, TlBox row_box);
-/* A column in which the state of @look took @share of the time. */
-void tl_render_crowd (TlCanvas *canvas, const TlPalette *palette, const TlStateLook *look,
-                      double share, TlBox row_box);
 /* Lost events stand out; what the recording does not cover is grey. */
 void tl_render_gap (TlCanvas *canvas, const TlPalette *palette, gboolean is_loss, TlBox box);
 TlColour tl_render_dim (const TlPalette *palette, TlColour colour);

@@ -11,8 +11,7 @@ typedef struct _TlScene TlScene;
 
 typedef enum
 {
-  /* A background state, such as waiting. Where intervals are dense, the other states are drawn over
-   * it, and stay visible however brief they are. */
+  /* Asleep or idle: a thin line at the row's foot, which adds nothing to a crowded row's height. */
   TL_LOOK_QUIET = 1 << 0,
   TL_LOOK_DOTTED = 1 << 1, /* For what is not known. */
   TL_LOOK_PICKED = 1 << 2, /* The style picks each interval's colour. */
