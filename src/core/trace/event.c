@@ -101,3 +101,11 @@ tl_event_decode_text (const TlEvent *event, const TlField *field, gsize *length)
   *length = value->type == TL_VALUE_STRING ? value->length : 0;
   return *length > 0 ? value->bytes : "";
 }
+
+const TlValue *
+tl_event_find_value (const TlEvent *event, TlScope scope, const char *name)
+{
+  const TlField *field = tl_event_class_find_field (event->klass, scope, name);
+
+  return field ? tl_event_get_value (event, field) : NULL;
+}

@@ -94,6 +94,8 @@ tl_event_class_get_field (const TlEventClass *klass, guint index)
  * another event of the batch is decoded. */
 const TlValue *tl_event_get_values (const TlEvent *event);
 const TlValue *tl_event_get_value (const TlEvent *event, const TlField *field);
+/* Looks the field up at each call. Returns: NULL if the class lacks it. */
+const TlValue *tl_event_find_value (const TlEvent *event, TlScope scope, const char *name);
 
 /* The slow paths of the two functions below. */
 gint64 tl_event_decode_int (const TlEvent *event, const TlField *field);

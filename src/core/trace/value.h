@@ -110,3 +110,16 @@ tl_value_next (const TlValue *value)
 }
 
 gboolean tl_value_has_label (const TlValue *value, const TlLabel *label);
+
+/* @value is nullable. Returns: FALSE, leaving @number alone, if it is not a number. */
+static inline gboolean
+tl_value_get_number (const TlValue *value, double *number)
+{
+  if (value == NULL || !tl_value_type_is_number (value->type))
+    return FALSE;
+
+  *number = value->type == TL_VALUE_FLOAT    ? value->f
+            : value->type == TL_VALUE_SIGNED ? (double) value->i
+                                             : (double) value->u;
+  return TRUE;
+}

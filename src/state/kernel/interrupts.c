@@ -78,6 +78,7 @@ on_handler_exit (const TlEvent *event, gpointer data)
   return TL_HOOK_CONTINUE;
 }
 
+/* A vector is named after its event. */
 static TlHookResult
 on_irq_entry (const TlEvent *event, gpointer data)
 {
@@ -87,26 +88,13 @@ on_irq_entry (const TlEvent *event, gpointer data)
   gsize length = 0;
   const char *name = binding->bound.fields[NAME]
                          ? tl_event_get_text (event, binding->bound.fields[NAME], &length)
-                         : "";
+                         : NULL;
 
   if (cpu != NULL)
     push (state, cpu,
           (TlHandler){ state->now, tl_binding_get_int (binding, event, NUMBER),
-                       tl_string_table_intern (state->strings, name, length), TL_HANDLER_IRQ,
-                       TL_WAKE_INTERRUPT });
-  return TL_HOOK_CONTINUE;
-}
-
-static TlHookResult
-on_vector_entry (const TlEvent *event, gpointer data)
-{
-  const TlBinding *binding = data;
-  TlCpu *cpu = begin (binding, event);
-
-  if (cpu != NULL)
-    push (binding->state, cpu,
-          (TlHandler){ binding->state->now, tl_binding_get_int (binding, event, NUMBER),
-                       binding->name, TL_HANDLER_VECTOR, TL_WAKE_INTERRUPT });
+                       name ? tl_string_table_intern (state->strings, name, length) : binding->name,
+                       binding->bound.rule->variant, TL_WAKE_INTERRUPT });
   return TL_HOOK_CONTINUE;
 }
 
@@ -242,7 +230,7 @@ on_frequency (const TlEvent *event, gpointer data)
 }
 
 const TlRule tl_interrupt_rules[] = {
-  { "irq_handler_entry", on_irq_entry, { "irq", "?name" } },
+  { "irq_handler_entry", on_irq_entry, { "irq", "?name" }, .variant = TL_HANDLER_IRQ },
   { "irq_handler_exit",
     on_handler_exit,
     { "irq" },
@@ -255,7 +243,7 @@ const TlRule tl_interrupt_rules[] = {
     { "vec" },
     .variant = TL_HANDLER_SOFTIRQ,
     .is_essential = TRUE },
-  { "x86_irq_vectors_*_entry|*_entry", on_vector_entry, { "vector" } },
+  { "x86_irq_vectors_*_entry|*_entry", on_irq_entry, { "vector" }, .variant = TL_HANDLER_VECTOR },
   { "x86_irq_vectors_*_exit|*_exit",
     on_handler_exit,
     { "vector" },

@@ -1,37 +1,22 @@
 #include "state/analyses/calls/call-paths.h"
 
 #include "core/base/hints.h"
-#include "state/store/cache/record-table.h"
 
 /* Any value is a new minimum and maximum. */
 #define NO_MOMENTS ((TlMoments){ .minimum = TL_TIME_MAX, .maximum = -1 })
 
-struct _TlPathGatherer
+void
+tl_path_gatherer_init (TlPathGatherer *self, GArray *paths, TlTime sample_ns)
 {
-  GArray *paths;
-  TlTime sample_ns;
-  GArray *current;        /* For each task, one more than the path that it is in. */
-  TlRecordTable children; /* Record N has the parent and the function of path N. */
-};
-
-TlPathGatherer *
-tl_path_gatherer_new (GArray *paths, TlTime sample_ns)
-{
-  TlPathGatherer *self = g_new0 (TlPathGatherer, 1);
-
-  self->paths = paths;
-  self->sample_ns = sample_ns;
-  self->current = g_array_new (FALSE, TRUE, sizeof (guint32));
+  *self = (TlPathGatherer){ paths, sample_ns, g_array_new (FALSE, TRUE, sizeof (guint32)) };
   tl_record_table_init (&self->children, sizeof (TlRecordKey));
-  return self;
 }
 
 void
-tl_path_gatherer_free (TlPathGatherer *self)
+tl_path_gatherer_clear (TlPathGatherer *self)
 {
-  g_array_unref (self->current);
+  g_clear_pointer (&self->current, g_array_unref);
   tl_record_table_clear (&self->children);
-  g_free (self);
 }
 
 static inline TlCallPath *

@@ -3,6 +3,7 @@
 
 #include "state/analyses/calls/tracker/call-stats.h"
 #include "state/analyses/calls/tracker/call.h"
+#include "state/store/cache/record-table.h"
 
 #define TL_PATH_NONE G_MAXUINT32
 
@@ -25,11 +26,17 @@ typedef struct
   TlTime interrupted_ns; /* In its width, but not in its durations. */
 } TlCallPath;
 
-typedef struct _TlPathGatherer TlPathGatherer;
+typedef struct
+{
+  GArray *paths;
+  TlTime sample_ns;
+  GArray *current;        /* For each task, one more than the path that it is in. */
+  TlRecordTable children; /* Record N has the parent and the function of path N. */
+} TlPathGatherer;
 
 /* It appends TlCallPaths to @paths, which must be empty and outlive it. @sample_ns can be 0. */
-TlPathGatherer *tl_path_gatherer_new (GArray *paths, TlTime sample_ns);
-void tl_path_gatherer_free (TlPathGatherer *self);
+void tl_path_gatherer_init (TlPathGatherer *self, GArray *paths, TlTime sample_ns);
+void tl_path_gatherer_clear (TlPathGatherer *self);
 
 /* The hooks of a TlCallObserver, whose data is the gatherer. */
 void tl_path_gatherer_enter (gpointer data, const TlTask *task, const TlCall *call,
@@ -37,7 +44,7 @@ void tl_path_gatherer_enter (gpointer data, const TlTask *task, const TlCall *ca
 void tl_path_gatherer_leave (gpointer data, const TlTask *task, const TlCall *call,
                              const TlEvent *event);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlPathGatherer, tl_path_gatherer_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TlPathGatherer, tl_path_gatherer_clear)
 
 /* Completes the figures, once. A path whose name is also one of its ancestors' gets no totals.
  * @names are interned, and by function. */

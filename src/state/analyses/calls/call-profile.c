@@ -17,16 +17,15 @@ static gboolean
 gather (TlCallProfile *self, const TlCallQuery *query, GCancellable *cancellable, GError **error)
 {
   static const TlCallObserver observer = { tl_path_gatherer_enter, tl_path_gatherer_leave, NULL };
+  g_autoptr (TlCallWalk) walk = tl_call_walk_new (self->model, query->filter, query->range);
+  g_auto (TlPathGatherer) gatherer;
 
   self->paths = g_array_new (FALSE, FALSE, sizeof (TlCallPath));
-
-  g_autoptr (TlPathGatherer) gatherer = tl_path_gatherer_new (self->paths, query->sample_ns);
-  g_autoptr (TlCallWalk) walk = tl_call_walk_new (self->model, query->filter, query->range);
-
+  tl_path_gatherer_init (&gatherer, self->paths, query->sample_ns);
   if (query->counts_events)
     tl_call_walk_keep_returns_at_begin (walk);
 
-  gboolean is_complete = tl_call_walk_run (walk, &observer, gatherer, cancellable, error);
+  gboolean is_complete = tl_call_walk_run (walk, &observer, &gatherer, cancellable, error);
 
   self->catalog = tl_call_catalog_copy (tl_call_walk_get_catalog (walk));
   return is_complete;

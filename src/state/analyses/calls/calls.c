@@ -24,7 +24,7 @@ typedef struct
   /* While it is fed. */
   TlHistory *history;
   TlCallTracker *tracker;
-  TlPathGatherer *gatherer;
+  TlPathGatherer gatherer;
   TlRecordTable counter_keys; /* Record N is the process and the name of counter N. */
 } Calls;
 
@@ -74,7 +74,7 @@ on_entered (gpointer data, const TlTask *task, const TlCall *call, const TlEvent
 
   tl_history_set (self->history, ensure_row (self, task->id, FIRST_CALL_ROW + call->depth),
                   call->range.begin, payload);
-  tl_path_gatherer_enter (self->gatherer, task, call, event);
+  tl_path_gatherer_enter (&self->gatherer, task, call, event);
 }
 
 static void
@@ -86,15 +86,7 @@ on_left (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *e
                   call->range.end, (TlPayload){ .state = TL_STATE_NONE });
   if (TL_UNLIKELY (call->flags & TL_CALL_INTERRUPTED))
     tl_interruptions_add (self->interruptions, task, call);
-  tl_path_gatherer_leave (self->gatherer, task, call, event);
-}
-
-static const TlValue *
-find_value (const TlEvent *event, const char *name)
-{
-  const TlField *field = tl_event_class_find_field (event->klass, TL_SCOPE_PAYLOAD, name);
-
-  return field ? tl_event_get_value (event, field) : NULL;
+  tl_path_gatherer_leave (&self->gatherer, task, call, event);
 }
 
 /* What a mark or a counter calls itself, or else its class's name. */
@@ -102,7 +94,7 @@ static TlStringId
 intern_note_name (Calls *self, const TlEvent *event)
 {
   TlStringTable *strings = tl_model_get_strings (self->analysis.model);
-  const TlValue *name = find_value (event, TL_FIELD_NAME);
+  const TlValue *name = tl_event_find_value (event, TL_SCOPE_PAYLOAD, TL_FIELD_NAME);
 
   if (name != NULL && name->type == TL_VALUE_STRING)
     return tl_string_table_intern (strings, name->bytes, name->length);
@@ -112,17 +104,11 @@ intern_note_name (Calls *self, const TlEvent *event)
 static void
 record_counter (Calls *self, const TlTask *task, const TlEvent *event)
 {
-  const TlValue *value = find_value (event, TL_FIELD_VALUE);
+  const TlValue *value = tl_event_find_value (event, TL_SCOPE_PAYLOAD, TL_FIELD_VALUE);
   TlStringId name = intern_note_name (self, event);
   double number;
 
-  if (value != NULL && value->type == TL_VALUE_FLOAT)
-    number = value->f;
-  else if (value != NULL && value->type == TL_VALUE_SIGNED)
-    number = value->i;
-  else if (value != NULL && value->type == TL_VALUE_UNSIGNED)
-    number = value->u;
-  else
+  if (!tl_value_get_number (value, &number) || value->type == TL_VALUE_BOOLEAN)
     return;
 
   guint index = tl_record_table_obtain (&self->counter_keys, (TlRecordKey){ task->process, name });
@@ -168,7 +154,7 @@ subscribe (gpointer data, TlTracesetContext *context, TlKernelState *state)
   Calls *self = data;
 
   self->history = tl_model_get_history (self->analysis.model);
-  self->gatherer = tl_path_gatherer_new (self->paths, 0);
+  tl_path_gatherer_init (&self->gatherer, self->paths, 0);
   self->tracker = tl_call_tracker_new (context, state, &self->catalog, &observer, self);
 }
 
@@ -242,7 +228,7 @@ clear (gpointer data)
   Calls *self = data;
 
   g_clear_pointer (&self->tracker, tl_call_tracker_free);
-  g_clear_pointer (&self->gatherer, tl_path_gatherer_free);
+  tl_path_gatherer_clear (&self->gatherer);
   tl_record_table_clear (&self->counter_keys);
 }
 

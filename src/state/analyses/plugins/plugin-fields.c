@@ -44,19 +44,12 @@ read_value (const TracelightEvent *shown, TracelightField *self)
   return field ? tl_event_get_value (event, field) : NULL;
 }
 
-static gboolean
-is_integer (const TlValue *value)
-{
-  return value && (value->type == TL_VALUE_SIGNED || value->type == TL_VALUE_UNSIGNED ||
-                   value->type == TL_VALUE_BOOLEAN);
-}
-
 bool
 tl_plugin_get_integer (const TracelightEvent *event, TracelightField *field, int64_t *value)
 {
   const TlValue *found = read_value (event, field);
 
-  if (!is_integer (found))
+  if (found == NULL || !tl_value_type_is_integer (found->type))
     return false;
 
   *value = found->i;
@@ -66,15 +59,7 @@ tl_plugin_get_integer (const TracelightEvent *event, TracelightField *field, int
 bool
 tl_plugin_get_number (const TracelightEvent *event, TracelightField *field, double *value)
 {
-  const TlValue *found = read_value (event, field);
-
-  if (is_integer (found))
-    *value = found->type == TL_VALUE_SIGNED ? (double) found->i : (double) found->u;
-  else if (found && found->type == TL_VALUE_FLOAT)
-    *value = found->f;
-  else
-    return false;
-  return true;
+  return tl_value_get_number (read_value (event, field), value);
 }
 
 const char *

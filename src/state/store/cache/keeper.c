@@ -24,8 +24,12 @@ void
 tl_keeper_free (TlKeeper *self)
 {
   for (guint i = self->items->len; i-- > 0;)
-    if (g_array_index (self->items, Item, i).destroy != NULL)
-      g_array_index (self->items, Item, i).destroy (g_array_index (self->items, Item, i).thing);
+    {
+      const Item *item = &g_array_index (self->items, Item, i);
+
+      if (item->destroy != NULL)
+        item->destroy (item->thing);
+    }
   g_array_unref (self->items);
   g_free (self);
 }

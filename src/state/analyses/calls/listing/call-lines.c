@@ -183,9 +183,7 @@ on_noted (gpointer data, const TlTask *task, guint depth, const TlEvent *event)
 {
   Replay *replay = data;
   const char *class_name = event->klass->name;
-  const TlField *name_field =
-      tl_event_class_find_field (event->klass, TL_SCOPE_PAYLOAD, TL_FIELD_NAME);
-  const TlValue *name_value = name_field ? tl_event_get_value (event, name_field) : NULL;
+  const TlValue *name_value = tl_event_find_value (event, TL_SCOPE_PAYLOAD, TL_FIELD_NAME);
   g_autofree char *name = name_value ? tl_value_to_string (name_value) : g_strdup (class_name);
   g_autoptr (GString) fields = g_string_new (NULL);
   TlCallLine line = {

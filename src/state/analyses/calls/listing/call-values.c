@@ -14,14 +14,6 @@ typedef struct
   gboolean is_found;
 } Search;
 
-static const TlValue *
-find_value (const TlEvent *event, TlScope scope, const char *name)
-{
-  const TlField *field = event ? tl_event_class_find_field (event->klass, scope, name) : NULL;
-
-  return field ? tl_event_get_value (event, field) : NULL;
-}
-
 static gboolean
 append_value (GString *out, const TlValue *value)
 {
@@ -53,13 +45,15 @@ tl_event_class_has_call_values (const TlEventClass *klass)
 gboolean
 tl_call_append_arguments (GString *out, const TlEvent *entry)
 {
-  return append_value (out, find_value (entry, TL_SCOPE_PAYLOAD, TL_FIELD_ARGUMENTS));
+  return entry != NULL &&
+         append_value (out, tl_event_find_value (entry, TL_SCOPE_PAYLOAD, TL_FIELD_ARGUMENTS));
 }
 
 gboolean
 tl_call_append_result (GString *out, const TlEvent *exit)
 {
-  return append_value (out, find_value (exit, TL_SCOPE_PAYLOAD, TL_FIELD_RESULT)) ||
+  return (exit != NULL &&
+          append_value (out, tl_event_find_value (exit, TL_SCOPE_PAYLOAD, TL_FIELD_RESULT))) ||
          tl_call_append_arguments (out, exit);
 }
 
@@ -67,7 +61,7 @@ tl_call_append_result (GString *out, const TlEvent *exit)
 static gboolean
 agrees (const TlEvent *event, TlScope scope, const char *name, guint64 number)
 {
-  const TlValue *value = find_value (event, scope, name);
+  const TlValue *value = tl_event_find_value (event, scope, name);
 
   return value == NULL || value->u == number;
 }
@@ -75,7 +69,7 @@ agrees (const TlEvent *event, TlScope scope, const char *name, guint64 number)
 static gboolean
 has_name (const TlEvent *event, const char *name)
 {
-  const TlValue *value = find_value (event, TL_SCOPE_PAYLOAD, TL_FIELD_NAME);
+  const TlValue *value = tl_event_find_value (event, TL_SCOPE_PAYLOAD, TL_FIELD_NAME);
 
   return value == NULL || value->type != TL_VALUE_STRING || value->length == 0 ||
          (value->length == strlen (name) && memcmp (value->bytes, name, value->length) == 0);

@@ -78,7 +78,7 @@ add_stack (TlCallBinding *binding, const TlTaskKey *key, const TlEvent *event,
       tl_call_binding_intern_text (binding, event, binding->procname);
 
   if (key->tid == TL_ID_NONE && !tl_kernel_state_get_event_cpu (self->state, event))
-    tl_trace_warn (binding->trace, tl_trace_get_path (binding->trace), TL_OFFSET_NONE,
+    tl_trace_warn (binding->trace, NULL, TL_OFFSET_NONE,
                    "Its calls do not say which thread made them, so those of different threads are "
                    "mixed. Record with “lttng add-context -u -t vpid -t vtid”.");
 
@@ -121,7 +121,7 @@ static void
 confuse (TlCallTracker *self, TlStack *first, TlStack *second, TlTime now)
 {
   if (!first->lacks_callers || !second->lacks_callers)
-    tl_trace_warn (first->trace, tl_trace_get_path (first->trace), TL_OFFSET_NONE,
+    tl_trace_warn (first->trace, NULL, TL_OFFSET_NONE,
                    "Some calls are not measured, since two threads have their TID and name. Record "
                    "with “lttng add-context -u -t pid_ns”.");
   tl_stack_interrupt (self, first, now);

@@ -38,7 +38,7 @@ static void
 hide_calls (TlCallTracker *self, TlStack *stack, TlTime now)
 {
   if (!stack->lacks_callers)
-    tl_trace_warn (stack->trace, tl_trace_get_path (stack->trace), TL_OFFSET_NONE,
+    tl_trace_warn (stack->trace, NULL, TL_OFFSET_NONE,
                    "Calls that reach into a gap of this trace are not measured, and those after it "
                    "lack their earlier callers.");
   tl_stack_interrupt (self, stack, now);

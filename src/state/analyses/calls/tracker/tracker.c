@@ -60,16 +60,11 @@ has_kernel_trace (TlTraceset *traceset)
 static TlTime
 find_end_of_trace (TlTrace *trace)
 {
-  TlTime end = TL_TIME_MIN;
+  TlRange bounds = TL_RANGE_NONE;
 
   for (guint i = 0; i < tl_trace_get_n_tracefiles (trace); i++)
-    {
-      TlRange bounds = tl_trace_get_tracefile (trace, i)->bounds;
-
-      if (!tl_range_is_empty (bounds))
-        end = MAX (end, bounds.end - 1);
-    }
-  return end == TL_TIME_MIN ? TL_TIME_MAX : tl_time_shift (end, tl_trace_get_time_offset (trace));
+    bounds = tl_range_union (bounds, tl_tracefile_get_bounds (tl_trace_get_tracefile (trace, i)));
+  return tl_range_is_empty (bounds) ? TL_TIME_MAX : bounds.end - 1;
 }
 
 TlCallTracker *
