@@ -10,7 +10,7 @@
 static TlThreadId
 pick_thread (TlModel *model, GRand *random, TlTime time)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   const TlCpuInfo *cpu =
       tl_catalog_get_cpu (catalog, g_rand_int (random) % MAX (1, catalog->n_cpus));
   TlInterval interval = { 0 };

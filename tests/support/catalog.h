@@ -7,7 +7,7 @@
 static inline TlCatalog *
 tl_test_get_catalog (TlModel *model)
 {
-  TlCatalog *catalog = tl_catalog_new (model);
+  TlCatalog *catalog = tl_model_ref_catalog (model);
 
   tl_catalog_unref (catalog);
   return catalog;

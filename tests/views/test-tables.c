@@ -265,7 +265,7 @@ test_critical_path_view (void)
 {
   TlWindow *window = tl_ui_open_sample ();
   TlView *view = tl_ui_show_view (window, "resources");
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (tl_view_get_model (view));
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (tl_view_get_model (view));
   g_autoptr (GPtrArray) threads = tl_catalog_list_holders (catalog, TL_HOST_ANY, 168, TL_RANGE_ALL);
 
   tl_document_select_thread (tl_view_get_document (view),

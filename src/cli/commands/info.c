@@ -375,7 +375,7 @@ run_info (TlCli *cli, GError **error)
   TlTraceset *traceset = tl_model_get_traceset (model);
   g_autoptr (GPtrArray) warnings = tl_traceset_list_warnings (traceset);
   g_autofree guint64 *n_events_by_trace = g_new0 (guint64, tl_traceset_get_n_traces (traceset));
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   TlRange range = tl_cli_get_range (cli, model);
   g_autoptr (GArray) gaps = tl_coverage_list_gaps (model, range);
   Summary summary = {

@@ -187,7 +187,7 @@ tl_chrome_write_calls (TlChromeWriter *writer, TlModel *model, TlRange range, Tl
   g_autoptr (GHashTable) owners = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   g_autoptr (GArray) interruptions = tl_calls_dup_interruptions (model);
   g_autoptr (GHashTable) interrupted = tl_interruptions_dup_ordinals (interruptions, range.end);
-  g_autoptr (TlCatalog) hosts = tl_catalog_new (model);
+  g_autoptr (TlCatalog) hosts = tl_model_ref_catalog (model);
   Export export = { writer, hosts, walk, text, muted, interrupted, pids, owners };
 
   if (tl_traceset_has_calls (tl_model_get_traceset (model)) &&

@@ -179,7 +179,7 @@ void
 tl_chrome_write_kernel (TlChromeWriter *writer, TlModel *model, TlRange range)
 {
   g_autoptr (GString) name = g_string_new (NULL);
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   Exporter self = { writer, model, catalog, range, name };
 
   write_cpus (&self);

@@ -94,7 +94,7 @@ append_argument (GString *out, const char *text)
 char *
 tl_model_tell_threads_apart (TlModel *model, GPtrArray *threads)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   g_autofree guint *n_on_host = g_new0 (guint, catalog->n_hosts);
   GString *out = g_string_new (NULL);
 

@@ -71,7 +71,7 @@ tl_call_tree_dup_group_name (TlCallTree *tree, TlCallNodeId group)
   TlCallProfile *profile = tree->profile;
   const TlCallNode *node = tl_call_tree_get_node (tree, group);
   const TlTask *task = tl_call_catalog_get_task (profile->catalog, node->task);
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (profile->model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (profile->model);
   g_autofree char *name =
       tl_thread_name_format (node->name, tl_call_tree_get_group_number (tree, group));
 

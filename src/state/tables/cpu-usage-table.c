@@ -111,7 +111,7 @@ tl_cpu_usage_list_threads (TlModel *model, TlRange range, GCancellable *cancella
   if (nodes == NULL)
     return NULL;
 
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   g_autofree double *unknown_ns = g_new0 (double, catalog->n_hosts);
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (Row));
 
@@ -147,7 +147,7 @@ typedef struct
 GArray *
 tl_cpu_usage_list_processes (TlModel *model, GArray *threads)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   g_autofree TlThreadId *leaders = tl_catalog_find_leaders (catalog);
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (Row));
   g_auto (TlRecordTable) processes;

@@ -178,7 +178,7 @@ tl_table_cursor_new_for_rows (const TlTableDef *def, TlModel *model, GArray *row
     .columns = g_array_new (FALSE, FALSE, sizeof (TlTableColumn)),
     .warnings = g_ptr_array_new_with_free_func (g_free),
     .rows = rows ? g_array_ref (rows) : NULL,
-    .catalog = model ? tl_catalog_new (model) : NULL,
+    .catalog = model ? tl_model_ref_catalog (model) : NULL,
   };
   for (const TlTableColumn *column = def->columns; column->key != NULL; column++)
     g_array_append_vals (self->columns, column, 1);
@@ -213,7 +213,7 @@ list_rows (TlTableCursor *self, GError **error)
 
   /* While the model loads, the rows can name threads that are newer than the catalog. */
   tl_catalog_unref (self->catalog);
-  self->catalog = tl_catalog_new (self->model);
+  self->catalog = tl_model_ref_catalog (self->model);
   return self->rows != NULL;
 }
 
@@ -222,7 +222,7 @@ tl_table_cursor_open (TlTableCursor *self, TlModel *model, TlRange range, GCance
                       GError **error)
 {
   self->model = model;
-  self->catalog = tl_catalog_new (model);
+  self->catalog = tl_model_ref_catalog (model);
   self->range = range;
   self->cancellable = cancellable;
   if (!list_rows (self, error))

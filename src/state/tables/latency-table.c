@@ -224,7 +224,7 @@ GArray *
 tl_latency_table_list_groups (TlModel *model, const TlLatencyGroup *all, GArray *groups,
                               TlLatencyGrouping grouping)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (TlLatencyGroupRow));
 
   if (all != NULL)

@@ -165,7 +165,7 @@ tl_why_tree_table_list (TlModel *model, GArray *path)
   const TlTableRowFlags heading = TL_TABLE_ROW_HEADING | TL_TABLE_ROW_EXPANDED;
   Share by_thread = { tl_nesting_below (NULL, 0, heading), _ ("By thread") };
   Share by_cause = { tl_nesting_below (NULL, 1, heading), _ ("By cause") };
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   g_autoptr (GArray) summary = tl_critical_path_summarize (path);
   const TlPathShare *threads = (const TlPathShare *) summary->data;
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (Share));
@@ -274,7 +274,7 @@ list_steps (TlTableCursor *cursor, GError **error)
   if (path == NULL)
     return NULL;
 
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (cursor->model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (cursor->model);
   GArray *rows = g_array_sized_new (FALSE, FALSE, sizeof (Step), path->len);
 
   for (guint i = 0; i < path->len; i++)

@@ -73,7 +73,7 @@ format_duration (const TlCallLine *line)
 static char *
 format_thread_on_host (TlModel *model, const TlCallLine *line)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   g_autofree char *thread =
       tl_thread_name_format (tl_string_table_get (catalog->strings, line->thread), line->tid);
   /* The listing can be ahead of a model that is loading. */

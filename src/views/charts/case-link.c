@@ -53,7 +53,7 @@ add_cpu (TlDetails *details, const TlCpuInfo *cpu)
 TlDetails *
 tl_latency_case_describe (const TlLatencyCase *self, TlModel *model)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   g_autofree char *title =
       g_strdup_printf ("%s: %s", get_kind_title (self->kind),
                        tl_string_table_get (tl_model_get_strings (model), self->name));

@@ -261,7 +261,7 @@ tl_control_flow_view_refresh (TlView *view, TlChanges changes)
     {
       g_clear_pointer (&self->rows, tl_thread_rows_free);
       g_clear_pointer (&self->catalog, tl_catalog_unref);
-      self->catalog = tl_catalog_new (tl_view_get_model (view));
+      self->catalog = tl_model_ref_catalog (tl_view_get_model (view));
       self->rows = tl_thread_rows_new (self->catalog);
     }
   TL_VIEW_CLASS (tl_control_flow_view_parent_class)->refresh (view, changes);

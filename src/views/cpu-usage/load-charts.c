@@ -94,7 +94,7 @@ tl_load_charts_find (TlModel *model, gpointer data, GCancellable *cancellable, G
   const TlLoadRequest *request = data;
   guint n_bins = request->bins.n_bins;
   gboolean has_thread = request->thread != TL_THREAD_NONE;
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   g_autoptr (GArray) cpus = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (TlCpuInfo)),
                                                  catalog->cpus, catalog->n_cpus);
   g_autoptr (GPtrArray) charts = tl_charts_new ();

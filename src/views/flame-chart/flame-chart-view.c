@@ -155,7 +155,7 @@ explain (TlView *view)
 {
   TlDocument *document = tl_view_get_document (view);
   TlAxis *axis = tl_view_get_axis (view);
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (tl_view_get_model (view));
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (tl_view_get_model (view));
   TlInterval call;
   TlRow row;
 

@@ -9,7 +9,7 @@ copy_rows (TlStacks *self, TlModel *model)
   /* In this order, each has all that the one before it refers to. */
   self->counters = tl_calls_dup_counters (model);
   self->calls = tl_calls_dup_catalog (model);
-  self->kernel = tl_catalog_new (model);
+  self->kernel = tl_model_ref_catalog (model);
   self->interruptions = tl_calls_dup_interruptions (model);
   for (TlTaskId task = 0; task < self->calls->tasks->len; task++)
     {

@@ -36,7 +36,7 @@ append_stranger (GString *filter, TlStrangerIds ids)
 char *
 tl_thread_to_filter (TlModel *model, TlThreadId thread, guint host, TlStrangerIds ids)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   const TlThreadInfo *info = tl_catalog_get_thread (catalog, thread);
 
   if (ids.tid == TL_ID_NONE)

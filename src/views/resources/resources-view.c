@@ -25,7 +25,7 @@ tl_resources_view_fill (TlTimelineView *base, TlRowTree *tree)
   TlResourcesView *self = TL_RESOURCES_VIEW (base);
 
   g_clear_pointer (&self->catalog, tl_catalog_unref);
-  self->catalog = tl_catalog_new (tl_view_get_model (TL_VIEW (self)));
+  self->catalog = tl_model_ref_catalog (tl_view_get_model (TL_VIEW (self)));
   tl_resource_rows_fill (self->catalog, tree);
   if (tl_row_tree_get_n_nodes (tree) == 0)
     tl_show_missing_kernel_events (TL_VIEW (self), _ ("No CPUs"));

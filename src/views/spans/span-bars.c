@@ -69,7 +69,7 @@ typedef struct
 static Lane *
 add_lane (Builder *self, guint64 key, const TlSpanTrack *track)
 {
-  TlCatalog *catalog = tl_catalog_new (self->model);
+  TlCatalog *catalog = tl_model_ref_catalog (self->model);
   g_autofree char *name = tl_span_track_dup_name (track, self->source, catalog);
   Lane *lane = tl_chart_new (sizeof *lane, &style, key, name);
 

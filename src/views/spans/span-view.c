@@ -69,7 +69,7 @@ add_charts (GPtrArray *charts, TlModel *model, const Request *request, GCancella
 {
   const TlSpanSource *source = request->klass->source;
   g_autoptr (GArray) tracks = tl_spans_list_tracks (model, source);
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
 
   for (guint i = 0; i < tracks->len; i++)
     {

@@ -18,7 +18,7 @@ tl_stat_path_get_thread (const TlStatPath *path, TlTally *tally)
 TlCpuId
 tl_stat_path_get_cpu (const TlStatPath *path, TlModel *model)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
 
   for (guint id = 0; tl_stat_path_has (path, TL_STAT_CPU) && id < catalog->n_cpus; id++)
     {

@@ -92,7 +92,7 @@ explain_selection (TlView *view)
   TlCriticalPathView *self = TL_CRITICAL_PATH_VIEW (view);
   TlThreadId thread = tl_document_get_thread (tl_view_get_document (view));
   TlAxis *axis = tl_view_get_axis (view);
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (tl_view_get_model (view));
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (tl_view_get_model (view));
 
   self->has_new_subject = FALSE;
   if (thread == TL_THREAD_NONE)

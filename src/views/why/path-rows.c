@@ -120,7 +120,8 @@ tl_path_rows_new (TlModel *model, TlThreadId thread, TlRange range, GCancellable
 
   TlPathRows *self = g_new (TlPathRows, 1);
 
-  *self = (TlPathRows){ tl_catalog_new (model), path, g_ptr_array_new (), tl_history_new (NULL) };
+  *self =
+      (TlPathRows){ tl_model_ref_catalog (model), path, g_ptr_array_new (), tl_history_new (NULL) };
   self->whole_row = tl_history_add_row (self->history, TL_ROW_STATES);
   self->lanes = g_array_new (FALSE, FALSE, sizeof (Lane));
   self->lane_numbers = g_hash_table_new (NULL, NULL);

@@ -15,12 +15,12 @@ test_snapshots (void)
 {
   g_autoptr (TlTraceset) traceset = tl_test_script_open (CAT_RUNS);
   TlModel *model = tl_model_new (traceset, TL_MODEL_NO_CACHE);
-  g_autoptr (TlCatalog) before = tl_catalog_new (model);
+  g_autoptr (TlCatalog) before = tl_model_ref_catalog (model);
 
   g_assert_true (tl_model_load (model, NULL, NULL));
 
-  g_autoptr (TlCatalog) after = tl_catalog_new (model);
-  g_autoptr (TlCatalog) again = tl_catalog_new (model);
+  g_autoptr (TlCatalog) after = tl_model_ref_catalog (model);
+  g_autoptr (TlCatalog) again = tl_model_ref_catalog (model);
 
   g_assert_true (after == again);
   g_assert_true (after->is_complete);
@@ -68,7 +68,7 @@ test_while_loading (void)
     {
       end = tl_model_get_range (model).end;
 
-      g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+      g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
 
       g_assert_true (end == 0 || tl_test_find_thread (catalog, 0, end, end) != TL_THREAD_NONE);
     }

@@ -98,7 +98,7 @@ tell_span (const TlSpan *span, const TlSpanTrack *track, gpointer data)
 static void
 assert_spans (TlModel *model, TlSpanScope scope, TlRange range, const char *expected)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   g_autoptr (GString) text = g_string_new (NULL);
 
   tl_spans_foreach (model, &tl_signal_spans, scope, range, tell_span, &(Telling){ catalog, text },

@@ -285,7 +285,7 @@ count_rows_with_helpers (int n_helpers)
 
   g_assert_true (tl_model_load (model, NULL, NULL));
 
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   g_autoptr (TlThreadRows) rows = tl_thread_rows_new (catalog);
   g_autoptr (TlRowTree) tree = tl_row_tree_new ();
 

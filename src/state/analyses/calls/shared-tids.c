@@ -6,7 +6,7 @@
 void
 tl_call_filter_choose_host (TlCallFilter *filter, TlModel *model, guint host)
 {
-  g_autoptr (TlCatalog) kernel = tl_catalog_new (model);
+  g_autoptr (TlCatalog) kernel = tl_model_ref_catalog (model);
 
   for (guint i = 0; i < tl_traceset_get_n_traces (tl_model_get_traceset (model)); i++)
     if (tl_catalog_get_trace_host (kernel, i) == host)
@@ -17,7 +17,7 @@ guint
 tl_call_filter_count_holders (const TlCallFilter *filter, TlModel *model, gint64 tid,
                               gboolean *spans_hosts)
 {
-  g_autoptr (TlCatalog) kernel = tl_catalog_new (model);
+  g_autoptr (TlCatalog) kernel = tl_model_ref_catalog (model);
   g_autoptr (TlCallCatalog) catalog = tl_calls_dup_catalog (model);
   guint n_threads = 0, first_host = 0;
 

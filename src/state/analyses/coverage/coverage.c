@@ -181,7 +181,7 @@ compare_beginnings (gconstpointer left, gconstpointer right)
 static void
 derive_gaps (Coverage *self)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (self->analysis.model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (self->analysis.model);
   TlTraceset *traceset = tl_model_get_traceset (catalog->model);
   g_auto (TlRecordTable) cpus; /* Record N is the host and the number of the CPU with id N. */
 
@@ -254,7 +254,7 @@ tl_coverage_get_common_range (TlModel *model)
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
   const Coverage *self = get_up_to_date (model);
   g_autofree Host *common = g_memdup2 (self->hosts, self->n_hosts * sizeof (Host));
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   TlRange hull = TL_RANGE_NONE;
 
   if (self->gaps->len == 0)

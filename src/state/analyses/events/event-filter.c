@@ -72,7 +72,7 @@ add_trace_names (TlVocabulary *vocabulary, TlTrace *trace, TlModel *model)
 static void
 add_kernel_names (TlVocabulary *vocabulary, TlModel *model)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
 
   for (TlThreadId id = 1; id <= catalog->n_threads; id++)
     tl_vocabulary_add_value (vocabulary, TL_FILTER_COMM,

@@ -60,7 +60,7 @@ findings_new (void)
 GArray *
 tl_findings_find (TlModel *model, TlRange range, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   g_autoptr (GArray) all = findings_new ();
 
   for (guint i = 0; i < G_N_ELEMENTS (rules); i++)

@@ -43,7 +43,7 @@ tl_latency_kind_to_string (TlLatencyKind kind)
 static void
 list_thread_names (TlLatencies *self)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (self->model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (self->model);
 
   g_array_set_size (self->thread_names, catalog->n_threads + 1);
   for (TlThreadId id = 1; id < self->thread_names->len; id++)

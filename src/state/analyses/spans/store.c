@@ -172,7 +172,7 @@ tl_spans_foreach (TlModel *model, const TlSpanSource *source, TlSpanScope scope,
 
   tl_span_store_unlock (self);
 
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   g_autoptr (GArray) types = source->select_types ? source->select_types (model) : NULL;
   Visit visit = { self, scope, range, func, data, catalog, tracks, types };
 

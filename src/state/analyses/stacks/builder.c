@@ -57,7 +57,7 @@ tl_stack_builder_free (TlStackBuilder *self)
 static guint
 find_first_trace (TlModel *model, guint host)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
 
   for (guint i = 0; i < catalog->n_traces; i++)
     if (tl_catalog_get_trace_host (catalog, i) == host)

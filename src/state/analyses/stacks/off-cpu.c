@@ -107,7 +107,7 @@ tl_off_cpu_profile_new (TlModel *model, TlRange range, GCancellable *cancellable
     tl_string_table_intern (strings, "[interrupted]", -1),
   };
   gboolean needs_calls = has_calls (&self);
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
 
   for (TlThreadId id = 1; id <= catalog->n_threads; id++)
     {

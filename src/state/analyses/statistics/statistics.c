@@ -155,7 +155,7 @@ tl_tally_new (TlModel *model, TlRange range, GCancellable *cancellable, GError *
                          g_array_index (digests, TlDigest, digests->len - 1).range.end };
 
   self->model = g_object_ref (model);
-  self->catalog = tl_catalog_new (model);
+  self->catalog = tl_model_ref_catalog (model);
   self->range = range;
   self->digests = digests;
   self->host_traces = g_array_new (FALSE, FALSE, sizeof (guint));

@@ -29,7 +29,7 @@ typedef struct
 
 /* Returns: (transfer full): the current snapshot, which is shared until the model changes. It keeps
  * the model alive. */
-TlCatalog *tl_catalog_new (TlModel *model);
+TlCatalog *tl_model_ref_catalog (TlModel *model);
 TlCatalog *tl_catalog_ref (TlCatalog *self);
 void tl_catalog_unref (TlCatalog *self);
 

@@ -5,7 +5,7 @@
 static TlRowId
 get_row (TlModel *model, TlCpuId cpu)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
 
   return catalog->cpus[cpu].row;
 }
@@ -39,7 +39,7 @@ tl_cpu_usage_measure (TlModel *model, TlCpuId cpu, TlRange range)
 TlCpuTimes
 tl_cpu_usage_measure_all (TlModel *model, TlRange range)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   TlCpuTimes sum = { 0 };
 
   for (guint cpu = 0; cpu < catalog->n_cpus; cpu++)
@@ -103,7 +103,7 @@ void
 tl_cpu_usage_add_thread (TlModel *model, TlThreadId thread, TlBins bins, guint n_cpus,
                          TlTime *times)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   TlThreadInfo info = *tl_catalog_get_thread (catalog, thread);
   ThreadUsage usage = { tl_model_get_history (model), info.row, bins, n_cpus, times };
 

@@ -59,7 +59,7 @@ count_switches_before (TlModel *model, TlCatalog *catalog, TlTime time)
 TlThreadUsage *
 tl_thread_usage_measure (TlModel *model, TlRange range)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   guint n_threads = catalog->n_threads;
   TlThreadUsage *usages = g_new0 (TlThreadUsage, n_threads + 1);
 

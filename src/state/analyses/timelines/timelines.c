@@ -406,7 +406,7 @@ make_catalog (Timelines *self, TlModel *model)
 }
 
 TlCatalog *
-tl_catalog_new (TlModel *model)
+tl_model_ref_catalog (TlModel *model)
 {
   static GMutex mutex; /* For the latest snapshot, since readers share the model's lock. */
   Timelines *self = tl_model_get_analysis (model, &tl_timelines_analysis);

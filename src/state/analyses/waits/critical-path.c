@@ -225,7 +225,7 @@ step (Walk *walk)
 TlRange
 tl_critical_path_limit_range (TlModel *model, TlThreadId thread, TlRange range)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   TlThreadInfo info = get_thread (catalog, thread);
 
   return tl_range_intersect (tl_range_intersect (range, tl_model_get_range (model)),
@@ -243,7 +243,7 @@ tl_critical_path_find (TlModel *model, TlThreadId thread, TlRange range, GCancel
 
   range = tl_range_intersect (range, tl_model_get_range (model));
 
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   Walk walk = { model, catalog, catalog->history, chain, path, tasks, functions, range.begin };
 
   g_array_append_vals (chain, &(Link){ thread, range.end, TL_TIME_MAX }, 1);

@@ -178,7 +178,7 @@ join_neighbors (Search *search)
 void
 tl_word_uses_find_locks (GArray *uses, TlModel *model)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   g_autofree Word *words = g_new0 (Word, uses->len);
   Search search = { (TlWordUse *) uses->data, uses->len, catalog, .words = words };
 

@@ -5,7 +5,7 @@
 TlRowId
 tl_thread_get_row (TlModel *model, TlThreadId thread)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   const TlThreadInfo *info = tl_catalog_get_thread (catalog, thread);
 
   return info ? info->row : TL_ROW_NONE;
@@ -21,7 +21,7 @@ find_status (TlHistory *history, TlRowId row, TlTime time, TlThreadStatus status
 static TlThreadId
 find_occupant (TlModel *model, TlCpuId id, TlRange range)
 {
-  g_autoptr (TlCatalog) catalog = tl_catalog_new (model);
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   const TlCpuInfo *cpu = tl_catalog_get_cpu (catalog, id);
   TlSummary summary;
 
