@@ -136,7 +136,16 @@ quote_csv_cell (GString *out, gsize start)
 void
 tl_text_append_csv (GString *out, const char *text, gssize length)
 {
-  gsize start = out->len;
+  gsize start = out->len, n_plain = 0;
+
+  /* Most cells are one word, which needs neither escapes nor quotes. */
+  while (length < 0 && (g_ascii_isalnum (text[n_plain]) || text[n_plain] == '_'))
+    n_plain++;
+  if (length < 0 && text[n_plain] == '\0')
+    {
+      tl_string_append_len (out, text, n_plain);
+      return;
+    }
 
   tl_text_append_printable (out, text, length);
 
