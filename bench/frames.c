@@ -158,8 +158,9 @@ time_flame_chart (TlStacks *stacks, TlAxis *axis)
 static void
 time_flame_graph (TlModel *model)
 {
-  TlGraphRequest request = { tl_flame_sources, { *TL_CALL_QUERY_ALL }, TL_GROUP_ALL };
-  g_autoptr (TlGraph) graph = tl_graph_new (model, &request, NULL, NULL);
+  g_autoptr (TlCallScope) scope = tl_call_scope_new (model, TL_RANGE_ALL, tl_call_filter_new ());
+  TlGraphRequest request = { tl_flame_sources, scope, TL_GROUP_ALL };
+  g_autoptr (TlGraph) graph = tl_graph_new (&request, NULL, NULL);
   g_autoptr (TlAxis) axis = tl_axis_new_for_durations ();
   g_autoptr (TlRowTree) tree = tl_row_tree_new ();
   g_autoptr (TlScene) scene = tl_scene_new (axis, tree, tl_graph_columns);
