@@ -26,7 +26,7 @@ compare_lines (gconstpointer a, gconstpointer b)
 static char *
 project (const char *csv, GStrv keys)
 {
-  g_auto (GStrv) lines = g_regex_split_simple ("\r?\n", csv, 0, 0);
+  g_auto (GStrv) lines = g_strsplit (csv, "\n", -1);
   g_auto (GStrv) header = split_cells (lines[0]);
   g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func (g_free);
 
