@@ -31,6 +31,7 @@ typedef struct
   TlChanges changes;
   guint refresh_source;
   guint n_busy;
+  gboolean stays_fresh;
   gboolean awaits_focus; /* It was asked to take the focus while nothing in it could. */
 } TlViewPrivate;
 
@@ -82,12 +83,25 @@ tl_view_queue_refresh (TlView *self, TlChanges changes)
   TlViewPrivate *priv = get_private (self);
 
   priv->changes |= changes;
-  if (priv->refresh_source != 0 || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+  if (priv->refresh_source != 0 ||
+      !(priv->stays_fresh || gtk_widget_get_mapped (GTK_WIDGET (self))))
     return;
 
   priv->refresh_source = g_idle_add_once ((GSourceOnceFunc) refresh_now, self);
   g_source_set_priority (g_main_context_find_source_by_id (NULL, priv->refresh_source),
                          REFRESH_PRIORITY);
+}
+
+void
+tl_view_keep_fresh (TlView *self, gboolean stays_fresh)
+{
+  TlViewPrivate *priv = get_private (self);
+
+  priv->stays_fresh = stays_fresh;
+  if (priv->changes != 0)
+    tl_view_queue_refresh (self, 0);
+  if (!stays_fresh && !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    g_clear_handle_id (&priv->refresh_source, g_source_remove);
 }
 
 /* The closure's marshal data is the change that its signal stands for. */

@@ -101,6 +101,9 @@ TlDocument *tl_view_get_document (TlView *self);
 TlModel *tl_view_get_model (TlView *self);
 TlAxis *tl_view_get_axis (TlView *self);
 
+/* Has it refreshed even while it is hidden. Turn that off before it is destroyed. */
+void tl_view_keep_fresh (TlView *self, gboolean stays_fresh);
+
 void tl_view_reveal (TlView *self, const TlTarget *target);
 
 /* Runs the command that has this key, if any. */

@@ -1,6 +1,7 @@
 /* Control Flow: what each thread was doing. */
 #include "views/base/query.h"
 #include "views/control-flow/activity.h"
+#include "views/control-flow/added-rows.h"
 #include "views/control-flow/switches.h"
 #include "views/control-flow/thread-chooser.h"
 #include "views/control-flow/wakers.h"
@@ -53,6 +54,7 @@ tl_control_flow_view_fill (TlTimelineView *base, TlRowTree *tree)
 
   if (self->rows != NULL)
     tl_thread_rows_fill (self->rows, tree, &layout);
+  tl_added_rows_fill (tl_added_rows_get (tl_view_get_document (TL_VIEW (self))), tree);
   if (tl_row_tree_get_n_nodes (tree) == 0)
     tl_show_missing_kernel_events (TL_VIEW (self), _ ("No threads"));
 }
@@ -304,6 +306,8 @@ tl_control_flow_view_constructed (GObject *object)
   scene->sorted_column = TL_THREAD_COLUMN_BUSIEST;
   scene->overlay = draw_overlay;
   scene->overlay_data = self;
+  g_signal_connect_object (tl_added_rows_get (tl_view_get_document (TL_VIEW (self))), "changed",
+                           G_CALLBACK (tl_timeline_view_refill), self, G_CONNECT_SWAPPED);
   self->dull_query = tl_query_new (TL_VIEW (self), &dull_funcs);
 }
 

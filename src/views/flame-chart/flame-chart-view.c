@@ -11,8 +11,6 @@
 
 #include <glib/gi18n.h>
 
-#define MARK_REACH 5
-
 #define TL_TYPE_FLAME_CHART_VIEW (tl_flame_chart_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlFlameChartView, tl_flame_chart_view, TL, FLAME_CHART_VIEW, TlTimelineView)
 
@@ -129,26 +127,6 @@ tl_flame_chart_view_pick (TlTimelineView *base, const TlRow *row, const TlInterv
     tl_call_inquiry_start (TL_FLAME_CHART_VIEW (base)->inquiry, TL_VIEW (base), row, interval);
 }
 
-/* No click can hit a nanosecond, so one nearby will do. */
-static void
-snap_to_mark (TlTimelineView *base, const TlPoint *point)
-{
-  TlScene *scene = tl_timeline_view_get_scene (base);
-  TlInterval mark;
-  TlRow row;
-
-  if (tl_timeline_get_selected (tl_timeline_view_get_timeline (base), &row) == TL_ROW_INDEX_NONE ||
-      row.style != &tl_mark_style)
-    return;
-
-  TlTime time = tl_scene_x_to_time (scene, point->x - MARK_REACH);
-
-  if (!tl_row_find (&row, time, &mark))
-    time = tl_row_find_change (&row, time, 1);
-  if (time != TL_TIME_NONE && time <= tl_scene_x_to_time (scene, point->x + MARK_REACH))
-    tl_timeline_view_go_to (base, time);
-}
-
 /* At a selected time, Why? is about the whole call there, not only about what the kernel did. */
 static void
 explain (TlView *view)
@@ -244,8 +222,6 @@ tl_flame_chart_view_constructed (GObject *object)
   self->inquiry = tl_call_inquiry_new (view);
   tl_symbols_bar_add (view);
   tl_connect_swapped (tl_view_get_document (view), "details-changed", on_details_changed, self);
-  tl_connect_swapped (tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (self)), "clicked",
-                      snap_to_mark, self);
 }
 
 static void

@@ -38,12 +38,6 @@ tl_stack_rows_get_key (TlTaskId task, guint depth)
   return make_key (task, SLOT_FIRST_CALL + depth);
 }
 
-static guint
-get_depth (const TlRow *row)
-{
-  return (guint32) row->key - SLOT_FIRST_CALL;
-}
-
 static const TlTask *
 get_task (const TlStacks *stacks, TlTaskId id)
 {
@@ -70,9 +64,8 @@ measure_self_time (const TlRow *row, TlRange range)
   TlTime self_ns = tl_range_length (range);
   TlSummary callees;
 
-  tl_history_summarize (row->history,
-                        tl_stacks_get_row (row->data, row->subject, get_depth (row) + 1), range,
-                        &callees);
+  tl_history_summarize (row->history, tl_stacks_get_row (row->data, row->subject, row->level + 1),
+                        range, &callees);
   for (guint kind = TL_FUNCTION_USER; kind <= TL_FUNCTION_SCHEDULE; kind++)
     self_ns -= callees.time[kind];
   return self_ns;
@@ -83,8 +76,7 @@ is_interrupted (const TlRow *row, const TlInterval *call)
 {
   const TlStacks *stacks = row->data;
 
-  return tl_interruptions_contain (stacks->interruptions, row->subject, get_depth (row),
-                                   call->range);
+  return tl_interruptions_contain (stacks->interruptions, row->subject, row->level, call->range);
 }
 
 static TlHidden
@@ -141,7 +133,7 @@ fill_cell (const TlRow *row, guint column, TlScene *scene, GString *text)
 {
   const TlTask *task = get_task (row->data, row->subject);
 
-  if (get_depth (row) == 0 && task->tid != TL_ID_NONE)
+  if (row->level == 0 && task->tid != TL_ID_NONE)
     g_string_append_printf (text, "%" G_GINT64_FORMAT, task->tid);
 }
 
@@ -207,6 +199,7 @@ point_at_marks (const TlRow *row, TlScene *scene, TlCanvas *canvas, TlBox box)
 const TlRowStyle tl_mark_style = {
   .title = N_ ("Instants"),
   .states[1] = { N_ ("Mark"), TL_COLOURS_COUNTER, 1 },
+  .has_instants = TRUE,
   .label = label_mark,
   .describe = describe_mark,
   .decorate = point_at_marks,
@@ -246,6 +239,7 @@ add_task (TlStacks *stacks, TlRowTree *tree, TlRowNode process, const TlTask *ta
 
       row.key = tl_stack_rows_get_key (task->id, depth);
       row.name = level;
+      row.level = depth;
       row.id = tl_stacks_get_row (stacks, task->id, depth);
       tl_row_tree_add (tree, top, &row);
     }

@@ -24,7 +24,9 @@ applies (const TlRow *row, gpointer data)
 {
   const Dimming *self = data;
 
-  return self->has_filter || row->style == &tl_occupant_style;
+  return row->style == &tl_occupant_style ||
+         (self->has_filter && (row->style == &tl_thread_style || row->style == &tl_cpu_style ||
+                               row->style == &tl_irq_style || row->style == &tl_softirq_style));
 }
 
 static void

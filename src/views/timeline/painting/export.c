@@ -98,13 +98,18 @@ draw_picture (TlScene *scene, TlColourKey key, const char *caption, TlPictureFor
 {
   Picture *self = g_new (Picture, 1);
   TlScene frame = *scene;
-  int row_height = tl_scene_get_row_height (scene);
-  int n_rows = tl_row_tree_get_count (scene->rows);
-  int n_in_sight = ceil (tl_scene_get_time_area (scene).height / row_height);
+  int top = tl_scene_get_scrolling_area (scene).y;
+  int first = tl_scene_get_row_at (scene, top);
+  int last = tl_scene_get_row_at (scene, scene->height - 1);
 
   /* Whole rows only, and no blank below them. */
-  frame.scroll -= scene->scroll % row_height;
-  frame.height = tl_scene_get_ruler_height (scene) + MAX (1, MIN (n_in_sight, n_rows)) * row_height;
+  if (first != TL_ROW_INDEX_NONE)
+    frame.scroll += tl_scene_get_row_y (scene, first) - top;
+  if (last == TL_ROW_INDEX_NONE)
+    last = tl_row_tree_get_count (scene->rows) - 1;
+  frame.height = MAX (tl_scene_get_row_y (&frame, last + 1), top + tl_scene_get_row_height (scene));
+  /* Pinned rows stay in place only within half of the height. */
+  frame.height = MAX (frame.height, 2 * top - tl_scene_get_ruler_height (scene));
   frame.has_focus = FALSE;
 
   *self = (Picture){ format,

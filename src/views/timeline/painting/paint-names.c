@@ -6,6 +6,7 @@
 
 #define ARROW_RADIUS 4.0
 #define SORT_ARROW_WIDTH 11
+#define PIN_WIDTH 12
 
 /* @towards is a unit vector. */
 static void
@@ -42,36 +43,79 @@ get_cell_box (const TlScene *scene, guint column, TlBox band)
   return (TlBox){ box.x, band.y, box.width - TL_TEXT_PADDING, band.height };
 }
 
+/* Returns: where the first cell with any text begins, since a name can use the room before it. */
+static double
+paint_cells (TlPainter *self, const TlRow *row, TlBox band)
+{
+  TlScene *scene = self->scene;
+  double left = self->area.x;
+
+  if (row->style == NULL || row->style->cell == NULL || row->flags & TL_ROW_IS_GUEST)
+    return left;
+
+  for (guint column = 1; scene->columns[column].title != NULL; column++)
+    {
+      TlBox box = get_cell_box (scene, column, band);
+
+      row->style->cell (row, column, scene, g_string_truncate (self->text, 0));
+
+      int width = tl_canvas_text (self->canvas, box, 1, self->text->str, self->palette->dim_text);
+
+      if (scene->columns[column].stays)
+        left = MIN (left, box.x);
+      else if (width > 0)
+        left = MIN (left, box.x + box.width - width);
+    }
+  return left;
+}
+
+/* A row that is too deep to be indented any further has its depth in the margin. */
+static void
+paint_depth (TlPainter *self, const TlRow *row, TlBox expander)
+{
+  if (row->depth <= tl_scene_get_deepest_indent (self->scene) || *row->name == '\0')
+    return;
+
+  g_string_printf (self->text, "%u", row->depth);
+  tl_canvas_text (self->canvas, (TlBox){ 0, expander.y, expander.x, expander.height }, 1,
+                  self->text->str, self->palette->dim_text);
+}
+
 void
 tl_paint_row_names (TlPainter *self, const TlRow *row, TlBox band)
 {
   TlScene *scene = self->scene;
   const TlPalette *palette = self->palette;
   TlBox expander = tl_scene_get_expander_box (scene, row);
-  TlBox name = get_cell_box (scene, 0, band);
+  double right = paint_cells (self, row, band) - TL_TEXT_PADDING;
 
   expander.y = band.y;
+  expander.height = band.height;
+  paint_depth (self, row, expander);
   if (row->flags & TL_ROW_CAN_FOLD)
     paint_pointer (self, expander,
                    row->flags & TL_ROW_IS_FOLDED ? (TlPoint){ 1, 0 } : (TlPoint){ 0, 1 },
                    palette->dim_text);
-  else if (row->flags & TL_ROW_IS_PINNED)
-    paint_pin (self, expander);
 
-  gboolean has_cells = row->style != NULL && row->style->cell != NULL;
+  TlBox name = { expander.x + expander.width, band.y, 0, band.height };
 
-  name.x = expander.x + expander.width;
-  name.width = (has_cells ? name.width : self->area.x - TL_TEXT_PADDING) - name.x;
-  tl_canvas_text (self->canvas, name, 0, row->name,
-                  row->flags & TL_ROW_IS_PART ? palette->dim_text : palette->text);
-
-  for (guint column = 1; has_cells && scene->columns[column].title != NULL; column++)
+  if (row->flags & TL_ROW_IS_PINNED)
     {
-      g_string_truncate (self->text, 0);
-      row->style->cell (row, column, scene, self->text);
-      tl_canvas_text (self->canvas, get_cell_box (scene, column, band), 1, self->text->str,
-                      palette->dim_text);
+      expander.x += row->flags & TL_ROW_CAN_FOLD ? PIN_WIDTH : 0;
+      paint_pin (self, expander);
+      name.x = expander.x + expander.width;
     }
+
+  name.width = right - name.x;
+  self->canvas->font = row->flags & TL_ROW_IS_HEADING ? scene->bold_font : scene->font;
+  name.x += tl_canvas_text (self->canvas, name, 0, row->name,
+                            row->flags & (TL_ROW_IS_PART | TL_ROW_IS_MINOR) ? palette->dim_text
+                                                                            : palette->text) +
+            TL_TEXT_PADDING;
+  self->canvas->font = scene->font;
+  name.width = right - name.x;
+  if (row->note != NULL && tl_font_measure (scene->font, row->note) <= name.width)
+    tl_canvas_text (self->canvas, name, 0, row->note, palette->dim_text);
 }
 
 void

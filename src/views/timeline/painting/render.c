@@ -19,18 +19,11 @@ get_backdrop (const TlPainter *self, const TlRow *row)
   return palette->background;
 }
 
-static TlBox
-get_band (const TlPainter *self, int index)
-{
-  return (TlBox){ 0, tl_scene_get_row_y (self->scene, index), self->scene->width,
-                  tl_scene_get_row_height (self->scene) };
-}
-
 static void
 paint_band (TlPainter *self, int index)
 {
   TlRow row = tl_row_tree_get (self->scene->rows, index);
-  TlBox band = get_band (self, index);
+  TlBox band = tl_scene_get_row_band (self->scene, index);
   TlColour backdrop = get_backdrop (self, &row);
 
   if (backdrop != self->palette->background)
@@ -46,7 +39,7 @@ static void
 paint_content (TlPainter *self, int index)
 {
   TlRow row = tl_row_tree_get (self->scene->rows, index);
-  TlBox band = get_band (self, index);
+  TlBox band = tl_scene_get_row_band (self->scene, index);
   TlBox box = tl_scene_get_row_box (self->scene, index);
 
   if (row.style == NULL)
@@ -78,8 +71,10 @@ paint_rows (TlPainter *self, void (*paint) (TlPainter *, int), double left, doub
     paint (self, index);
 
   tl_canvas_clip (self->canvas, (TlBox){ left, scrolling.y, right - left, scrolling.height });
-  for (int index = n_fixed + scene->scroll / tl_scene_get_row_height (scene);
-       index < n_rows && tl_scene_get_row_y (scene, index) < scene->height; index++)
+  for (int index = tl_scene_get_row_at (scene, scrolling.y);
+       index != TL_ROW_INDEX_NONE && index < n_rows &&
+       tl_scene_get_row_y (scene, index) < scene->height;
+       index++)
     paint (self, index);
 }
 
@@ -95,6 +90,8 @@ paint_frame_lines (TlPainter *self)
     tl_canvas_fill (self->canvas,
                     (TlBox){ 0, tl_scene_get_scrolling_area (scene).y - 1, scene->width, 1 },
                     self->palette->dim_text);
+  if (scene->drop_line.width > 0)
+    tl_canvas_fill (self->canvas, scene->drop_line, self->palette->accent);
 }
 
 static void

@@ -7,9 +7,10 @@
 #define ROW_PADDING 7
 #define BAR_MARGIN 2
 #define RULER_LINE_PADDING 5
-#define MIN_NAME_WIDTH 130
+#define MIN_NAME_WIDTH 190
 #define INDENT 11
-#define DEEP_INDENT 4
+/* Of the column of names. */
+#define MAX_INDENT_FRACTION 0.36
 #define EXPANDER_WIDTH 16
 
 TlScene *
@@ -25,14 +26,26 @@ tl_scene_new (TlAxis *axis, TlRowTree *rows, const TlGutterColumn *columns)
     .highlight = tl_highlight_new (),
     .columns = columns ? columns : only_names,
     .sorted_column = TL_COLUMN_NONE,
-    .font = tl_font_new (font),
     .palette = tl_palette_get_default (FALSE),
     .row_lines = 1,
     .loaded_until = TL_TIME_MAX,
     .gaps = g_array_new (FALSE, FALSE, sizeof (TlGap)),
     .bookmarks = g_array_new (FALSE, FALSE, sizeof (TlBookmark)),
   };
+  tl_scene_set_font (self, font);
   return self;
+}
+
+void
+tl_scene_set_font (TlScene *self, const PangoFontDescription *description)
+{
+  g_autoptr (PangoFontDescription) bold = pango_font_description_copy (description);
+
+  pango_font_description_set_weight (bold, PANGO_WEIGHT_BOLD);
+  g_clear_pointer (&self->font, tl_font_free);
+  g_clear_pointer (&self->bold_font, tl_font_free);
+  self->font = tl_font_new (description);
+  self->bold_font = tl_font_new (bold);
 }
 
 void
@@ -43,6 +56,7 @@ tl_scene_free (TlScene *self)
   g_object_unref (self->axis);
   g_object_unref (self->rows);
   tl_font_free (self->font);
+  tl_font_free (self->bold_font);
   g_array_unref (self->gaps);
   g_array_unref (self->bookmarks);
   g_free (self);
@@ -61,8 +75,36 @@ tl_scene_get_row_height (const TlScene *self)
 
   if (!self->stretches_rows)
     return height;
-  return MAX (height, (int) tl_scene_get_time_area (self).height /
-                          MAX (1, tl_row_tree_get_count (self->rows)));
+
+  guint total = tl_row_tree_get_offset (self->rows, tl_row_tree_get_count (self->rows));
+
+  return MAX (height, tl_scene_get_time_area (self).height * TL_ROW_SIZE_USUAL /
+                          MAX (TL_ROW_SIZE_USUAL, total));
+}
+
+int
+tl_scene_measure_rows (const TlScene *self, int index)
+{
+  return (gint64) tl_row_tree_get_offset (self->rows, index) * tl_scene_get_row_height (self) /
+         TL_ROW_SIZE_USUAL;
+}
+
+/* How many of the first @n_rows fit whole into @height. */
+static int
+count_fitting_rows (const TlScene *self, int n_rows, double height)
+{
+  int low = 0, high = n_rows;
+
+  while (low < high)
+    {
+      int middle = high - (high - low) / 2;
+
+      if (tl_scene_measure_rows (self, middle) <= height)
+        low = middle;
+      else
+        high = middle - 1;
+    }
+  return low;
 }
 
 /* The names never take most of a narrow timeline. */
@@ -108,16 +150,15 @@ tl_scene_x_to_time (const TlScene *self, double x)
 int
 tl_scene_count_fixed_rows (const TlScene *self)
 {
-  int fitting = tl_scene_get_time_area (self).height / 2 / tl_scene_get_row_height (self);
-
-  return MIN (tl_row_tree_get_n_pinned (self->rows), fitting);
+  return count_fitting_rows (self, tl_row_tree_get_n_pinned (self->rows),
+                             tl_scene_get_time_area (self).height / 2);
 }
 
 TlBox
 tl_scene_get_scrolling_area (const TlScene *self)
 {
   int top = tl_scene_get_ruler_height (self) +
-            tl_scene_count_fixed_rows (self) * tl_scene_get_row_height (self);
+            tl_scene_measure_rows (self, tl_scene_count_fixed_rows (self));
 
   return (TlBox){ 0, top, self->width, MAX (0, self->height - top) };
 }
@@ -125,26 +166,36 @@ tl_scene_get_scrolling_area (const TlScene *self)
 double
 tl_scene_get_row_y (const TlScene *self, int index)
 {
-  double y = tl_scene_get_ruler_height (self) + (double) index * tl_scene_get_row_height (self);
+  double y = tl_scene_get_ruler_height (self) + tl_scene_measure_rows (self, index);
 
   return index < tl_scene_count_fixed_rows (self) ? y : y - self->scroll;
+}
+
+TlBox
+tl_scene_get_row_band (const TlScene *self, int index)
+{
+  return (TlBox){ 0, tl_scene_get_row_y (self, index), self->width,
+                  tl_scene_measure_rows (self, index + 1) - tl_scene_measure_rows (self, index) };
 }
 
 TlBox
 tl_scene_get_row_box (const TlScene *self, int index)
 {
   TlBox area = tl_scene_get_time_area (self);
+  TlBox band = tl_scene_get_row_band (self, index);
+  /* The rows of a stack lie closer together. */
+  int margin = band.height < tl_scene_get_row_height (self) ? 1 : BAR_MARGIN;
 
-  return (TlBox){ area.x, tl_scene_get_row_y (self, index) + BAR_MARGIN, area.width,
-                  tl_scene_get_row_height (self) - 2 * BAR_MARGIN };
+  return (TlBox){ area.x, band.y + margin, area.width, band.height - 2 * margin };
 }
 
 gboolean
 tl_scene_get_row_anchor (const TlScene *self, int index, double *y)
 {
   int row_height = tl_scene_get_row_height (self);
+  TlBox band = tl_scene_get_row_band (self, index);
 
-  *y = tl_scene_get_row_y (self, index) + row_height / 2.0;
+  *y = band.y + band.height / 2;
   if (*y > self->height)
     *y = self->height + row_height;
   else if (index >= tl_scene_count_fixed_rows (self) && *y < tl_scene_get_scrolling_area (self).y)
@@ -164,7 +215,7 @@ tl_scene_get_row_at (const TlScene *self, double y)
   if (y >= tl_scene_get_scrolling_area (self).y)
     offset += self->scroll;
 
-  int index = offset / tl_scene_get_row_height (self);
+  int index = count_fitting_rows (self, tl_row_tree_get_count (self->rows), offset);
 
   return index < tl_row_tree_get_count (self->rows) ? index : TL_ROW_INDEX_NONE;
 }
@@ -173,6 +224,12 @@ static int
 measure_column (const TlScene *self, guint column)
 {
   return tl_font_measure (self->font, self->columns[column].sample) + TL_TEXT_PADDING;
+}
+
+static gboolean
+column_stays (const TlScene *self, guint column)
+{
+  return self->columns[column].stays || (int) column == self->sorted_column;
 }
 
 TlBox
@@ -184,15 +241,17 @@ tl_scene_get_column_box (const TlScene *self, guint column)
   TlBox box = { 0, line, 0, line };
 
   for (guint i = 1; self->columns[i].title != NULL; i++)
-    if (self->columns[i].stays)
+    if (column_stays (self, i))
       spare -= measure_column (self, i);
 
   for (guint i = 1; self->columns[i].title != NULL; i++)
     {
       int width = measure_column (self, i);
 
-      if (!self->columns[i].stays)
+      if (!column_stays (self, i))
         {
+          if (self->empty_columns & 1 << i)
+            continue;
           spare -= width;
           if (spare < 0)
             continue;
@@ -225,19 +284,15 @@ tl_scene_get_column_at (const TlScene *self, double x)
   return TL_COLUMN_NONE;
 }
 
-/* Deep levels take smaller steps, so that a desktop's tree keeps both its shape and its names. */
-static int
-get_indent (const TlScene *self, guint depth)
+guint
+tl_scene_get_deepest_indent (const TlScene *self)
 {
-  guint most = MAX (0, tl_scene_get_column_box (self, 0).width / 2);
-  guint n_wide = MIN (depth, most / 2 / INDENT);
-
-  return MIN (n_wide * INDENT + (depth - n_wide) * DEEP_INDENT, most);
+  return MAX (0, tl_scene_get_column_box (self, 0).width) * MAX_INDENT_FRACTION / INDENT;
 }
 
 TlBox
 tl_scene_get_expander_box (const TlScene *self, const TlRow *row)
 {
-  return (TlBox){ 2 + get_indent (self, row->depth), 0, EXPANDER_WIDTH,
-                  tl_scene_get_row_height (self) };
+  return (TlBox){ 2 + INDENT * MIN (row->depth, tl_scene_get_deepest_indent (self)), 0,
+                  EXPANDER_WIDTH, tl_scene_get_row_height (self) };
 }

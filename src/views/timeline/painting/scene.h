@@ -24,8 +24,9 @@ struct _TlScene
   const TlGutterColumn *columns; /* Up to an empty entry. */
   int sorted_column;             /* TL_COLUMN_NONE if the rows cannot be sorted. */
   gboolean is_descending;
+  guint empty_columns; /* A bit for each column that no row fills, and which is left out. */
 
-  TlFont *font;
+  TlFont *font, *bold_font;
   TlPalette palette;
   int width, height;
   double row_lines;        /* The height of a row, in lines of text. */
@@ -35,6 +36,7 @@ struct _TlScene
   guint64 selected_key;
   gboolean has_focus;
   TlRange zoom_band; /* Being dragged out; empty otherwise. */
+  TlBox drop_line;   /* Where a dragged row would land; without width otherwise. */
 
   TlTime loaded_until;       /* TL_TIME_MAX once everything is loaded. */
   const char *unloaded_note; /* Says why the rest is missing. */
@@ -50,10 +52,15 @@ struct _TlScene
 TlScene *tl_scene_new (TlAxis *axis, TlRowTree *rows, const TlGutterColumn *columns);
 void tl_scene_free (TlScene *self);
 
+void tl_scene_set_font (TlScene *self, const PangoFontDescription *description);
+
 /* Geometry, in logical pixels */
 
 int tl_scene_get_ruler_height (const TlScene *self);
+/* Of a row of the usual size. */
 int tl_scene_get_row_height (const TlScene *self);
+/* Of all the rows before @index, which can be their count. */
+int tl_scene_measure_rows (const TlScene *self, int index);
 /* Below the ruler and after the names. */
 TlBox tl_scene_get_time_area (const TlScene *self);
 
@@ -68,6 +75,8 @@ int tl_scene_count_fixed_rows (const TlScene *self);
 TlBox tl_scene_get_scrolling_area (const TlScene *self);
 /* The top of a row, which can be scrolled out of sight. */
 double tl_scene_get_row_y (const TlScene *self, int index);
+/* All of its width and height. */
+TlBox tl_scene_get_row_band (const TlScene *self, int index);
 /* Where its bars are. */
 TlBox tl_scene_get_row_box (const TlScene *self, int index);
 /* Where an arrow meets a row: its middle, or just outside the time area if it is out of sight.
@@ -81,5 +90,7 @@ TlBox tl_scene_get_column_box (const TlScene *self, guint column);
 int tl_scene_get_column_at (const TlScene *self, double x);
 /* The square of the row's fold arrow; its name follows. Only x and the size are set. */
 TlBox tl_scene_get_expander_box (const TlScene *self, const TlRow *row);
+/* Deeper rows are indented no further. */
+guint tl_scene_get_deepest_indent (const TlScene *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlScene, tl_scene_free)

@@ -1,49 +1,9 @@
-#include "views/timeline/rows/row-tree.h"
+#include "views/timeline/rows/row-tree-private.h"
 
 #define NAME_CHUNK_SIZE 65536
+#define PINNED_NAME_CHUNK_SIZE 1024
 
-/* The links are apart from the rows, so that a walk over 100,000 of them stays in the cache. */
-typedef struct
-{
-  TlRowNode parent;
-  TlRowNode first_child;
-  TlRowNode next_sibling;
-  TlRowNode shown_parent; /* The nearest ancestor that has a line. */
-  int index;
-  guint depth;
-  guint8 flags; /* TlRowFlags */
-  guint8 is_match : 1;
-  guint8 is_kept : 1;    /* It or a descendant matches the search. */
-  guint8 is_covered : 1; /* By a fold. */
-} Links;
-
-typedef struct
-{
-  TlRowNode node;
-  guint depth;
-} Line;
-
-struct _TlRowTree
-{
-  GObject parent_instance;
-
-  GArray *rows;  /* TlRow, by node. */
-  GArray *links; /* Links, by node. */
-  GArray *order; /* TlRowNode: each before its children. */
-  GArray *lines; /* Line: what is shown. */
-  GStringChunk *names;
-  int n_pinned_lines;
-
-  GHashTable *folds; /* Key → whether the user left it folded. */
-  GArray *pins;
-  GStrv needles; /* NULL without a search. */
-};
-
-#define ROW(node) (&g_array_index (self->rows, TlRow, node))
-#define LINKS(node) (&g_array_index (self->links, Links, node))
-#define ORDER(i) (g_array_index (self->order, TlRowNode, i))
-
-static guint changed_signal;
+static guint changed_signal, laid_out_signal;
 
 G_DEFINE_FINAL_TYPE (TlRowTree, tl_row_tree, G_TYPE_OBJECT)
 
@@ -56,31 +16,50 @@ tl_row_tree_finalize (GObject *object)
   g_array_unref (self->links);
   g_array_unref (self->order);
   g_array_unref (self->lines);
+  g_array_unref (self->offsets);
   g_string_chunk_free (self->names);
-  g_hash_table_unref (self->folds);
-  g_array_unref (self->pins);
+  g_array_unref (self->pinned);
+  g_array_unref (self->pinned_offsets);
+  g_string_chunk_free (self->pinned_names);
+  g_hash_table_unref (self->choices);
+  g_ptr_array_unref (self->named);
   g_strfreev (self->needles);
+  g_hash_table_unref (self->search_folds);
   G_OBJECT_CLASS (tl_row_tree_parent_class)->finalize (object);
+}
+
+static guint
+add_signal (const char *name)
+{
+  return g_signal_new (name, TL_TYPE_ROW_TREE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                       0);
 }
 
 static void
 tl_row_tree_class_init (TlRowTreeClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = tl_row_tree_finalize;
-  changed_signal = g_signal_new ("changed", TL_TYPE_ROW_TREE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
+  changed_signal = add_signal ("changed");
+  laid_out_signal = add_signal ("laid-out");
+  add_signal ("chosen");
 }
 
 static void
 tl_row_tree_init (TlRowTree *self)
 {
   self->rows = g_array_new (FALSE, TRUE, sizeof (TlRow));
-  self->links = g_array_new (FALSE, TRUE, sizeof (Links));
+  self->links = g_array_new (FALSE, TRUE, sizeof (TlRowLinks));
   self->order = g_array_new (FALSE, FALSE, sizeof (TlRowNode));
-  self->lines = g_array_new (FALSE, FALSE, sizeof (Line));
+  self->lines = g_array_new (FALSE, FALSE, sizeof (TlRowNode));
+  self->offsets = g_array_new (FALSE, TRUE, sizeof (guint));
   self->names = g_string_chunk_new (NAME_CHUNK_SIZE);
-  self->folds = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
-  self->pins = g_array_new (FALSE, FALSE, sizeof (guint64));
+  self->pinned = g_array_new (FALSE, FALSE, sizeof (TlPinnedRow));
+  self->pinned_offsets = g_array_new (FALSE, TRUE, sizeof (guint));
+  self->pinned_names = g_string_chunk_new (PINNED_NAME_CHUNK_SIZE);
+  self->choices = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL,
+                                         (GDestroyNotify) tl_row_choice_free);
+  self->named = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_row_choice_free);
+  self->search_folds = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   tl_row_tree_clear (self);
 }
 
@@ -90,6 +69,8 @@ tl_row_tree_new (void)
   return g_object_new (TL_TYPE_ROW_TREE, NULL);
 }
 
+/* Making it */
+
 void
 tl_row_tree_clear (TlRowTree *self)
 {
@@ -97,16 +78,21 @@ tl_row_tree_clear (TlRowTree *self)
   g_array_set_size (self->links, 1);
   g_array_set_size (self->order, 0);
   g_array_set_size (self->lines, 0);
+  g_array_set_size (self->offsets, 1);
+  g_array_set_size (self->pinned, 0);
+  g_array_set_size (self->pinned_offsets, 1);
   g_string_chunk_clear (self->names);
-  *LINKS (TL_ROW_ROOT) = (Links){ .index = TL_ROW_INDEX_NONE };
-  self->n_pinned_lines = 0;
+  *LINKS (TL_ROW_ROOT) = (TlRowLinks){ .line = TL_ROW_INDEX_NONE };
 }
 
 TlRowNode
 tl_row_tree_add (TlRowTree *self, TlRowNode parent, const TlRow *row)
 {
   TlRowNode node = self->rows->len;
-  Links links = { .parent = parent, .flags = row->flags };
+  TlRowLinks links = { .parent = parent,
+                       .line = TL_ROW_INDEX_NONE,
+                       .flags = row->flags,
+                       .size = row->size ? row->size : TL_ROW_SIZE_USUAL };
 
   g_array_append_vals (self->rows, row, 1);
   g_array_append_val (self->links, links);
@@ -120,42 +106,19 @@ tl_row_tree_set_parent (TlRowTree *self, TlRowNode node, TlRowNode parent)
   LINKS (node)->parent = parent;
 }
 
-guint
-tl_row_tree_get_n_nodes (TlRowTree *self)
+void
+tl_row_tree_set_dresser (TlRowTree *self, TlRowDressFunc dress, gpointer data)
 {
-  return self->rows->len - 1;
-}
-
-int
-tl_row_tree_get_index (TlRowTree *self, TlRowNode node)
-{
-  return node < self->links->len ? LINKS (node)->index : TL_ROW_INDEX_NONE;
-}
-
-static TlRowNode
-find_node (TlRowTree *self, guint64 key)
-{
-  for (TlRowNode node = 1; node < self->rows->len; node++)
-    if (ROW (node)->key == key)
-      return node;
-  return TL_ROW_ROOT;
+  self->dress = dress;
+  self->dress_data = data;
 }
 
 /* Without recursion, since a chain of forks can be as long as the trace. */
 static void
 order_nodes (TlRowTree *self)
 {
-  TlRowNode node = LINKS (TL_ROW_ROOT)->first_child;
-
-  while (node != TL_ROW_ROOT)
-    {
-      TlRowNode next = LINKS (node)->first_child;
-
-      g_array_append_val (self->order, node);
-      for (; next == TL_ROW_ROOT && node != TL_ROW_ROOT; node = LINKS (node)->parent)
-        next = LINKS (node)->next_sibling;
-      node = next;
-    }
+  for (TlRowNode node = TL_ROW_ROOT; (node = tl_row_tree_walk (self, TL_ROW_ROOT, node, TRUE));)
+    g_array_append_val (self->order, node);
 }
 
 /* A damaged trace can make a row its own ancestor. Such a row goes to the top level. */
@@ -175,256 +138,299 @@ break_cycles (TlRowTree *self)
     }
 }
 
-static gboolean
-number_begins_with (gint64 number, const char *digits)
+static guint
+get_rank (TlRowTree *self, TlRowNode node)
 {
-  char *end;
-  gint64 wanted = *digits >= '1' && *digits <= '9' ? g_ascii_strtoll (digits, &end, 10) : 0;
+  const TlRowChoice *choice = tl_row_tree_get_choice (self, ROW (node)->key);
 
-  if (wanted == 0 || *end != '\0')
-    return FALSE;
-  while (number > wanted)
-    number /= 10;
-  return number == wanted;
+  return choice ? choice->rank : 0;
 }
 
-static gboolean
-matches_search (TlRowTree *self, const TlRow *row)
+static int
+compare_ranks_descending (gconstpointer a, gconstpointer b, gpointer self)
 {
-  for (char **needle = self->needles; *needle != NULL; needle++)
-    if (**needle != '\0' &&
-        (strcasestr (row->name, *needle) || number_begins_with (row->number, *needle)))
-      return TRUE;
-  return FALSE;
+  guint first = get_rank (self, *(const TlRowNode *) a);
+  guint second = get_rank (self, *(const TlRowNode *) b);
+
+  return (first < second) - (first > second);
 }
 
 static void
-apply_search (TlRowTree *self)
+prepend_to_parent (TlRowTree *self, TlRowNode node)
 {
-  for (guint i = 0; i < self->order->len; i++)
-    {
-      Links *links = LINKS (ORDER (i));
-      gboolean is_part = links->flags & TL_ROW_IS_PART;
+  TlRowLinks *parent = LINKS (LINKS (node)->parent);
 
-      if (is_part)
-        links->flags |= LINKS (links->parent)->flags & TL_ROW_IS_HIDDEN;
-      links->is_match = !(links->flags & TL_ROW_IS_HIDDEN) &&
-                        (self->needles == NULL || (is_part && LINKS (links->parent)->is_match) ||
-                         matches_search (self, ROW (ORDER (i))));
-      links->is_kept = links->is_match;
-    }
-  for (guint i = self->order->len; i-- > 0;)
-    LINKS (LINKS (ORDER (i))->parent)->is_kept |= LINKS (ORDER (i))->is_kept;
+  LINKS (node)->next_sibling = parent->first_child;
+  parent->first_child = node;
 }
 
-static gboolean
-is_left_folded (TlRowTree *self, TlRowNode node)
+void
+tl_row_tree_arrange (TlRowTree *self)
 {
-  gpointer is_folded;
+  g_autoptr (GArray) ranked = g_array_new (FALSE, FALSE, sizeof (TlRowNode));
 
-  if (g_hash_table_lookup_extended (self->folds, &ROW (node)->key, NULL, &is_folded))
-    return GPOINTER_TO_INT (is_folded);
-  return LINKS (node)->flags & TL_ROW_STARTS_FOLDED;
-}
+  for (TlRowNode node = 0; node < self->links->len; node++)
+    LINKS (node)->first_child = TL_ROW_ROOT;
+  for (TlRowNode node = self->links->len - 1; node > 0; node--)
+    if (get_rank (self, node) > 0)
+      g_array_append_val (ranked, node);
+    else
+      prepend_to_parent (self, node);
 
-static void
-add_line (TlRowTree *self, TlRowNode node, guint depth)
-{
-  Line line = { node, depth };
+  g_array_sort_with_data (ranked, compare_ranks_descending, self);
+  for (guint i = 0; i < ranked->len; i++)
+    prepend_to_parent (self, g_array_index (ranked, TlRowNode, i));
 
-  if (LINKS (node)->index == TL_ROW_INDEX_NONE)
-    LINKS (node)->index = self->lines->len;
-  g_array_append_val (self->lines, line);
-}
-
-static void
-add_pinned_lines (TlRowTree *self)
-{
-  for (guint i = 0; i < self->pins->len; i++)
-    {
-      TlRowNode node = find_node (self, g_array_index (self->pins, guint64, i));
-
-      if (node == TL_ROW_ROOT)
-        continue;
-
-      LINKS (node)->flags |= TL_ROW_IS_PINNED;
-      add_line (self, node, 0);
-      for (TlRowNode child = LINKS (node)->first_child; child; child = LINKS (child)->next_sibling)
-        if (LINKS (child)->flags & TL_ROW_IS_PART && ROW (child)->style != NULL)
-          add_line (self, child, 1);
-    }
-  self->n_pinned_lines = self->lines->len;
-}
-
-static gboolean
-is_listed (const Links *links)
-{
-  return links->is_kept && !(links->flags & TL_ROW_IS_HIDDEN);
-}
-
-static void
-add_tree_line (TlRowTree *self, TlRowNode node)
-{
-  Links *links = LINKS (node);
-  Links *parent = LINKS (links->parent);
-
-  links->shown_parent = is_listed (parent) ? links->parent : parent->shown_parent;
-  if (!is_listed (links))
-    return;
-
-  Links *above = LINKS (links->shown_parent);
-  gboolean is_top = links->shown_parent == TL_ROW_ROOT;
-
-  if (!is_top && !(above->flags & TL_ROW_CAN_FOLD))
-    {
-      above->flags |= TL_ROW_CAN_FOLD;
-      if (is_left_folded (self, links->shown_parent))
-        above->flags |= TL_ROW_IS_FOLDED;
-    }
-  links->depth = is_top ? 0 : above->depth + 1;
-  links->is_covered = above->is_covered || above->flags & TL_ROW_IS_FOLDED;
-  if (!links->is_covered)
-    add_line (self, node, links->depth);
-}
-
-static void
-lay_out (TlRowTree *self)
-{
-  for (TlRowNode node = 1; node < self->links->len; node++)
-    {
-      LINKS (node)->index = TL_ROW_INDEX_NONE;
-      LINKS (node)->flags &= ~(TL_ROW_CAN_FOLD | TL_ROW_IS_FOLDED | TL_ROW_IS_PINNED);
-    }
-  g_array_set_size (self->lines, 0);
-  add_pinned_lines (self);
-  for (guint i = 0; i < self->order->len; i++)
-    add_tree_line (self, ORDER (i));
-  g_signal_emit (self, changed_signal, 0);
+  g_array_set_size (self->order, 0);
+  order_nodes (self);
+  tl_row_tree_apply_search (self);
+  tl_row_tree_lay_out (self);
 }
 
 void
 tl_row_tree_commit (TlRowTree *self)
 {
   break_cycles (self);
-  for (TlRowNode node = self->links->len - 1; node > 0; node--)
-    {
-      Links *parent = LINKS (LINKS (node)->parent);
+  tl_row_tree_place_named_choices (self);
+  tl_row_tree_arrange (self);
+}
 
-      LINKS (node)->next_sibling = parent->first_child;
-      parent->first_child = node;
-    }
-  order_nodes (self);
-  apply_search (self);
-  lay_out (self);
+/* Laying it out */
+
+static gboolean
+is_left_folded (TlRowTree *self, TlRowNode node)
+{
+  const TlRowChoice *choice = tl_row_tree_get_choice (self, ROW (node)->key);
+
+  if (LINKS (node)->has_match_below)
+    return g_hash_table_contains (self->search_folds, &ROW (node)->key);
+  if (choice != NULL && choice->fold != TL_FOLD_UNSET)
+    return choice->fold == TL_FOLD_CLOSED;
+  if (LINKS (node)->flags & TL_ROW_HAS_MORE)
+    return TRUE;
+  if (self->fold_of_all != TL_FOLD_UNSET)
+    return self->fold_of_all == TL_FOLD_CLOSED;
+  return (LINKS (node)->flags & TL_ROW_STARTS_FOLDED) != 0;
 }
 
 static void
-remember_fold (TlRowTree *self, guint64 key, gboolean is_folded)
+make_foldable (TlRowTree *self, TlRowNode node)
 {
-  g_hash_table_insert (self->folds, g_memdup2 (&key, sizeof key), GINT_TO_POINTER (is_folded));
+  if (!(LINKS (node)->flags & TL_ROW_CAN_FOLD))
+    LINKS (node)->flags |= TL_ROW_CAN_FOLD | (is_left_folded (self, node) ? TL_ROW_IS_FOLDED : 0);
 }
 
-/* Opens the folds above the matches, or the search would seem to find nothing. */
 static void
-expose_matches (TlRowTree *self)
+append_size (TlRowTree *self, GArray *offsets, const guint64 *key, guint size)
 {
-  for (guint i = 0; i < self->order->len; i++)
+  const TlRowChoice *choice =
+      g_hash_table_size (self->choices) > 0 ? g_hash_table_lookup (self->choices, key) : NULL;
+  guint end = g_array_index (offsets, guint, offsets->len - 1) +
+              (choice && choice->size ? choice->size : size);
+
+  g_array_append_val (offsets, end);
+}
+
+static gboolean
+is_listed (const TlRowLinks *links)
+{
+  return (links->is_match || links->has_match_below) && !(links->flags & TL_ROW_IS_HIDDEN);
+}
+
+static void
+add_line (TlRowTree *self, TlRowNode node)
+{
+  TlRowLinks *links = LINKS (node);
+  TlRowLinks *parent = LINKS (links->parent);
+  gboolean escapes = links->flags & TL_ROW_ESCAPES_FOLD;
+
+  /* Even for a row that is not listed, since it may be pinned. */
+  if (links->flags & TL_ROW_HAS_MORE)
     {
-      Links *links = LINKS (ORDER (i));
-
-      if (links->is_kept && !links->is_match && is_left_folded (self, ORDER (i)))
-        remember_fold (self, ROW (ORDER (i))->key, FALSE);
+      make_foldable (self, node);
+      self->lacks_children |= !(links->flags & (TL_ROW_IS_FOLDED | TL_ROW_IS_FILLED));
     }
-}
+  if (links->flags & TL_ROW_IS_PART && !escapes && !is_listed (parent))
+    make_foldable (self, links->parent);
 
-void
-tl_row_tree_search (TlRowTree *self, const char *text)
-{
-  g_clear_pointer (&self->needles, g_strfreev);
-  if (text[strspn (text, ", ")] != '\0')
-    {
-      self->needles = g_strsplit (text, ",", -1);
-      for (char **needle = self->needles; *needle != NULL; needle++)
-        g_strstrip (*needle);
-    }
-  apply_search (self);
-  if (self->needles != NULL)
-    expose_matches (self);
-  lay_out (self);
-}
-
-void
-tl_row_tree_fold_all (TlRowTree *self, gboolean is_folded)
-{
-  for (TlRowNode node = 1; node < self->links->len; node++)
-    if (LINKS (node)->first_child != TL_ROW_ROOT)
-      remember_fold (self, ROW (node)->key, is_folded);
-  lay_out (self);
-}
-
-void
-tl_row_tree_expose (TlRowTree *self, guint64 key)
-{
-  TlRowNode node = find_node (self, key);
-
-  if (!LINKS (node)->is_covered)
+  links->shown_parent = is_listed (parent) ? links->parent : parent->shown_parent;
+  if (!is_listed (links))
     return;
-  while ((node = LINKS (node)->parent) != TL_ROW_ROOT)
-    remember_fold (self, ROW (node)->key, FALSE);
-  lay_out (self);
+
+  TlRowLinks *above = LINKS (links->shown_parent);
+  gboolean is_top = links->shown_parent == TL_ROW_ROOT;
+
+  if (!is_top && !escapes)
+    make_foldable (self, links->shown_parent);
+  links->depth = is_top ? 0 : above->depth + 1;
+  links->is_covered =
+      !is_top && (above->is_covered || (above->flags & TL_ROW_IS_FOLDED && !escapes));
+  if (links->is_covered)
+    return;
+
+  links->line = self->lines->len;
+  g_array_append_val (self->lines, node);
+  append_size (self, self->offsets, &ROW (node)->key, links->size);
 }
 
 void
-tl_row_tree_set_pinned (TlRowTree *self, guint64 key, gboolean is_pinned)
+tl_row_tree_lay_out (TlRowTree *self)
 {
-  for (guint i = self->pins->len; i-- > 0;)
-    if (g_array_index (self->pins, guint64, i) == key)
-      g_array_remove_index (self->pins, i);
-  if (is_pinned)
-    g_array_append_val (self->pins, key);
-  lay_out (self);
+  for (TlRowNode node = 0; node < self->links->len; node++)
+    {
+      LINKS (node)->line = TL_ROW_INDEX_NONE;
+      LINKS (node)->flags &= ~(TL_ROW_CAN_FOLD | TL_ROW_IS_FOLDED);
+    }
+  g_array_set_size (self->lines, 0);
+  g_array_set_size (self->offsets, 1);
+  self->lacks_children = FALSE;
+  for (guint i = 0; i < self->order->len; i++)
+    add_line (self, ORDER (i));
+  g_signal_emit (self, laid_out_signal, 0);
+  g_signal_emit (self, changed_signal, 0);
 }
 
-GArray *
-tl_row_tree_get_pins (TlRowTree *self)
+gboolean
+tl_row_tree_lacks_children (TlRowTree *self)
 {
-  return self->pins;
+  return self->lacks_children;
 }
+
+void
+tl_row_tree_set_pinned (TlRowTree *self, GArray *rows)
+{
+  if (rows->len == 0 && self->pinned->len == 0)
+    return;
+
+  for (guint i = 0; i < self->pinned->len; i++)
+    LINKS (g_array_index (self->pinned, TlPinnedRow, i).node)->flags &= ~TL_ROW_IS_PINNED;
+  g_array_set_size (self->pinned, 0);
+  g_array_set_size (self->pinned_offsets, 1);
+  g_string_chunk_clear (self->pinned_names);
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      TlPinnedRow pinned = g_array_index (rows, TlPinnedRow, i);
+      TlRow *row = &pinned.row;
+
+      row->name = g_string_chunk_insert (self->pinned_names, row->name);
+      if (pinned.node != TL_ROW_ROOT)
+        LINKS (pinned.node)->flags |= row->flags & TL_ROW_IS_PINNED;
+      append_size (self, self->pinned_offsets, &row->key,
+                   row->size ? row->size : TL_ROW_SIZE_USUAL);
+      g_array_append_val (self->pinned, pinned);
+    }
+  g_signal_emit (self, changed_signal, 0);
+}
+
+/* Nodes */
+
+guint
+tl_row_tree_get_n_nodes (TlRowTree *self)
+{
+  return self->rows->len - 1;
+}
+
+TlRowNode
+tl_row_tree_find_node (TlRowTree *self, guint64 key)
+{
+  for (TlRowNode node = 1; node < self->rows->len; node++)
+    if (ROW (node)->key == key)
+      return node;
+  return TL_ROW_ROOT;
+}
+
+TlRow
+tl_row_tree_get_row (TlRowTree *self, TlRowNode node)
+{
+  TlRow row = *ROW (node);
+
+  row.depth = LINKS (node)->depth;
+  row.flags = LINKS (node)->flags;
+  return row;
+}
+
+TlRowNode
+tl_row_tree_get_parent (TlRowTree *self, TlRowNode node)
+{
+  return LINKS (node)->parent;
+}
+
+TlRowNode
+tl_row_tree_walk (TlRowTree *self, TlRowNode top, TlRowNode node, gboolean descends)
+{
+  TlRowNode next = descends ? LINKS (node)->first_child : TL_ROW_ROOT;
+
+  for (; next == TL_ROW_ROOT && node != top; node = LINKS (node)->parent)
+    next = LINKS (node)->next_sibling;
+  return next;
+}
+
+/* The rows that are shown */
 
 int
 tl_row_tree_get_count (TlRowTree *self)
 {
-  return self->lines->len;
+  return self->pinned->len + self->lines->len;
 }
 
 int
 tl_row_tree_get_n_pinned (TlRowTree *self)
 {
-  return self->n_pinned_lines;
+  return self->pinned->len;
+}
+
+TlRowNode
+tl_row_tree_get_node (TlRowTree *self, int index)
+{
+  if ((guint) index < self->pinned->len)
+    return g_array_index (self->pinned, TlPinnedRow, index).node;
+  return g_array_index (self->lines, TlRowNode, index - self->pinned->len);
 }
 
 TlRow
 tl_row_tree_get (TlRowTree *self, int index)
 {
-  Line line = g_array_index (self->lines, Line, index);
-  TlRow row = *ROW (line.node);
+  TlRow row = (guint) index < self->pinned->len
+                  ? g_array_index (self->pinned, TlPinnedRow, index).row
+                  : tl_row_tree_get_row (self, tl_row_tree_get_node (self, index));
 
-  row.depth = line.depth;
-  row.flags = LINKS (line.node)->flags;
-  if (index < self->n_pinned_lines)
-    row.flags &= ~(TL_ROW_CAN_FOLD | TL_ROW_IS_FOLDED);
+  if (self->dress != NULL)
+    self->dress (&row, self->dress_data);
   return row;
+}
+
+guint
+tl_row_tree_get_offset (TlRowTree *self, int index)
+{
+  guint n_pinned = MIN ((guint) index, self->pinned->len);
+
+  return g_array_index (self->pinned_offsets, guint, n_pinned) +
+         g_array_index (self->offsets, guint, index - n_pinned);
+}
+
+int
+tl_row_tree_get_unpinned_index (TlRowTree *self, TlRowNode node)
+{
+  if (node >= self->links->len || LINKS (node)->line == TL_ROW_INDEX_NONE)
+    return TL_ROW_INDEX_NONE;
+  return self->pinned->len + LINKS (node)->line;
+}
+
+int
+tl_row_tree_get_index (TlRowTree *self, TlRowNode node)
+{
+  for (guint i = 0; node != TL_ROW_ROOT && i < self->pinned->len; i++)
+    if (g_array_index (self->pinned, TlPinnedRow, i).node == node)
+      return i;
+  return tl_row_tree_get_unpinned_index (self, node);
 }
 
 int
 tl_row_tree_find (TlRowTree *self, guint64 key)
 {
-  return LINKS (find_node (self, key))->index;
-}
-
-void
-tl_row_tree_set_folded (TlRowTree *self, guint64 key, gboolean is_folded)
-{
-  remember_fold (self, key, is_folded);
-  lay_out (self);
+  for (guint i = 0; i < self->pinned->len; i++)
+    if (g_array_index (self->pinned, TlPinnedRow, i).row.key == key)
+      return i;
+  return tl_row_tree_get_unpinned_index (self, tl_row_tree_find_node (self, key));
 }

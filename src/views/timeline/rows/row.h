@@ -42,6 +42,7 @@ typedef struct
   TlRowKind kind;
   TlStateLook states[TL_N_STATES]; /* A counter has one, at TL_STATE_COUNTING. */
   TlLossScope losses;
+  gboolean has_instants; /* Its intervals have no width, so a click goes to one nearby. */
 
   /* See tl_palette_pick(). */
   TlColour (*pick_colour) (const TlRow *row, const TlPayload *payload, const TlPalette *palette);
@@ -66,15 +67,25 @@ typedef enum
   TL_ROW_IS_PART = 1 << 0,   /* Part of its parent: it is found, hidden and pinned with it. */
   TL_ROW_IS_HIDDEN = 1 << 1, /* Its children take its place. */
   TL_ROW_STARTS_FOLDED = 1 << 2,
-  TL_ROW_IS_HEADING = 1 << 3, /* On a shaded band. */
+  TL_ROW_IS_HEADING = 1 << 3,   /* On a shaded band. */
+  TL_ROW_IS_MINOR = 1 << 4,     /* Its name is faint, and the search passes over it. */
+  TL_ROW_HAS_MORE = 1 << 5,     /* It starts folded, and gets its children once it is unfolded. */
+  TL_ROW_ESCAPES_FOLD = 1 << 6, /* It is shown whenever its parent is. */
+  TL_ROW_IS_FILLED = 1 << 7,    /* With TL_ROW_HAS_MORE: it has got them. */
 
   /* The TlRowTree sets these. */
-  TL_ROW_CAN_FOLD = 1 << 4,
-  TL_ROW_IS_FOLDED = 1 << 5,
-  TL_ROW_IS_PINNED = 1 << 6,
+  TL_ROW_CAN_FOLD = 1 << 8,
+  TL_ROW_IS_FOLDED = 1 << 9,
+  TL_ROW_IS_PINNED = 1 << 10,
+  TL_ROW_IS_GUEST = 1 << 11, /* Pinned from another timeline, whose columns differ. */
 } TlRowFlags;
 
 #define TL_ROW_KEY_NONE 0
+
+/* A row's size is its height, as a percentage of the timeline's usual one. */
+#define TL_ROW_SIZE_USUAL 100
+#define TL_ROW_SIZE_MIN 80
+#define TL_ROW_SIZE_MAX 1600
 
 struct _TlRow
 {
@@ -93,7 +104,25 @@ struct _TlRow
   guint32 subject;   /* For the style's functions, as is @data. */
   guint depth;       /* The TlRowTree sets it. */
   gpointer data;
+
+  guint32 level;    /* For the style's functions: the depth of a row of calls. */
+  guint16 size;     /* Until the user changes it. 0 is the usual one. */
+  const char *note; /* Nullable: faint text after the name. It must outlive the row. */
+
+  /* These name it in another recording; see row-ref.h. Both are nullable and must outlive it. */
+  const char *group; /* What it belongs to, such as a thread's process. */
+  const char *alias; /* Replaces a name that varies, such as one with a count. */
 };
+
+/* A key for a row that is shown among rows of other origins, each with its own @space. */
+static inline guint64
+tl_row_key_derive (guint64 space, guint64 key)
+{
+  const guint64 multiplier = G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+  guint64 mixed = (space + 1) * multiplier;
+
+  return ((mixed ^ mixed >> 29) + key) * multiplier >> 1 | G_GUINT64_CONSTANT (1) << 63;
+}
 
 static inline TlColour
 tl_state_look_get_colour (const TlStateLook *look, const TlPalette *palette)

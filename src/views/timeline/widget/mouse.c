@@ -1,5 +1,6 @@
 #include "views/timeline/widget/mouse.h"
 
+#include "views/timeline/widget/row-moves.h"
 #include "widgets/widgets.h"
 
 #include <math.h>
@@ -20,6 +21,8 @@ typedef enum
   DRAG_PAN,
   DRAG_ZOOM,
   DRAG_GUTTER,
+  DRAG_ROW,
+  DRAG_ROW_EDGE,
 } Drag;
 
 typedef struct
@@ -34,7 +37,9 @@ typedef struct
   guint button;
   gboolean has_moved;
   TlPoint start, last;
-  TlTime anchor; /* The end of the dragged range that stays. */
+  TlTime anchor;   /* The end of the dragged range that stays. */
+  guint64 row_key; /* Of the dragged row. */
+  int row_index;
   const char *cursor;
 } Mouse;
 
@@ -67,6 +72,18 @@ static gboolean
 is_over_gutter_edge (const Mouse *self, double x)
 {
   return !is_over_time (self, x) && is_over_time (self, x + 2 * GRIP_RADIUS);
+}
+
+/* Returns: the row whose lower edge is at @point, among the names; or TL_ROW_INDEX_NONE. */
+static int
+find_gripped_row (const Mouse *self, TlPoint point)
+{
+  int index = tl_scene_get_row_at (self->scene, point.y);
+
+  if (is_over_time (self, point.x) ||
+      index == tl_scene_get_row_at (self->scene, point.y + GRIP_RADIUS))
+    return TL_ROW_INDEX_NONE;
+  return index;
 }
 
 /* Returns: the other end of the selected range if @x grips one, or else TL_TIME_NONE. */
@@ -114,8 +131,72 @@ toggle_fold (Mouse *self, TlPoint point, gboolean is_double)
 
   if (!(row.flags & TL_ROW_CAN_FOLD) || is_on_arrow == is_double)
     return FALSE;
+  tl_timeline_hold_row (self->timeline, index);
   tl_row_tree_set_folded (self->scene->rows, row.key, !(row.flags & TL_ROW_IS_FOLDED));
   return TRUE;
+}
+
+static void
+begin_row_drag (Mouse *self, Drag drag, int index)
+{
+  if (index == TL_ROW_INDEX_NONE)
+    return;
+  self->drag = drag;
+  self->row_index = index;
+  self->row_key = tl_row_tree_get (self->scene->rows, index).key;
+}
+
+/* The rows can change during a drag, while the trace loads. */
+static gboolean
+find_dragged_row (Mouse *self)
+{
+  TlRowTree *rows = self->scene->rows;
+
+  if (self->row_index == TL_ROW_INDEX_NONE || self->row_index >= tl_row_tree_get_count (rows) ||
+      tl_row_tree_get (rows, self->row_index).key != self->row_key)
+    self->row_index = tl_row_tree_find (rows, self->row_key);
+  return self->row_index != TL_ROW_INDEX_NONE;
+}
+
+static TlRowMove
+find_move (Mouse *self, double y)
+{
+  if (!find_dragged_row (self))
+    return (TlRowMove){ .neighbour = TL_ROW_INDEX_NONE };
+  return tl_row_move_to (self->scene, self->row_index, y);
+}
+
+static void
+drag_row (Mouse *self, double y)
+{
+  TlRowMove move = find_move (self, y);
+
+  set_cursor (self, "grabbing");
+  self->scene->drop_line = tl_row_move_get_line (&move, self->scene);
+  tl_timeline_redraw (self->timeline);
+}
+
+static void
+drop_row (Mouse *self, double y)
+{
+  TlRowMove move = find_move (self, y);
+
+  self->scene->drop_line = (TlBox){ 0 };
+  tl_row_move_apply (&move, self->timeline);
+  tl_timeline_redraw (self->timeline);
+}
+
+static void
+drag_row_edge (Mouse *self, double y)
+{
+  if (!find_dragged_row (self))
+    return;
+
+  double height = y - tl_scene_get_row_y (self->scene, self->row_index);
+
+  tl_timeline_hold_row (self->timeline, self->row_index);
+  tl_row_tree_set_size (self->scene->rows, self->row_key,
+                        height * TL_ROW_SIZE_USUAL / tl_scene_get_row_height (self->scene));
 }
 
 static void
@@ -125,8 +206,11 @@ click_gutter (Mouse *self, TlPoint point)
 
   if (!is_over_ruler (self, point.y))
     {
-      if (!toggle_fold (self, point, FALSE))
-        pick_row (self, point);
+      if (toggle_fold (self, point, FALSE))
+        return;
+      begin_row_drag (self, find_gripped_row (self, point) >= 0 ? DRAG_ROW_EDGE : DRAG_ROW,
+                      tl_scene_get_row_at (self->scene, point.y));
+      pick_row (self, point);
     }
   else if (column != TL_COLUMN_NONE && self->scene->sorted_column != TL_COLUMN_NONE)
     tl_timeline_sort_by (self->timeline, column);
@@ -224,6 +308,12 @@ continue_drag (Mouse *self, TlPoint point)
     case DRAG_GUTTER:
       tl_axis_set_gutter (scene->axis, MAX (point.x + GRIP_RADIUS, MIN_GUTTER));
       break;
+    case DRAG_ROW:
+      drag_row (self, point.y);
+      break;
+    case DRAG_ROW_EDGE:
+      drag_row_edge (self, point.y);
+      break;
     case DRAG_NONE:
       break;
     }
@@ -238,6 +328,8 @@ on_motion (Mouse *self, GdkEventMotion *event)
   else if (is_over_gutter_edge (self, event->x) ||
            find_gripped_selection (self, event->x) != TL_TIME_NONE)
     set_cursor (self, "col-resize");
+  else if (find_gripped_row (self, (TlPoint){ event->x, event->y }) != TL_ROW_INDEX_NONE)
+    set_cursor (self, "row-resize");
   else
     set_cursor (self, NULL);
 
@@ -274,6 +366,8 @@ on_release (Mouse *self, GdkEventButton *event)
       pick_row (self, self->start);
       g_signal_emit_by_name (self->timeline, "clicked", &self->start);
     }
+  else if (drag == DRAG_ROW && self->has_moved)
+    drop_row (self, event->y);
   else if (drag == DRAG_ZOOM && self->has_moved)
     end_zoom_band (self);
   else if (drag == DRAG_ZOOM)

@@ -1,10 +1,13 @@
 /* The commands that every timeline view has. */
 #include "views/timeline/painting/export.h"
 #include "views/timeline/painting/legend.h"
+#include "views/timeline/widget/row-moves.h"
 #include "views/timeline/widget/timeline-view-private.h"
 #include "widgets/file-dialog.h"
 
 #include <glib/gi18n.h>
+
+#define SIZE_STEP 100
 
 static TlTimeline *
 get_timeline (TlView *view)
@@ -117,6 +120,37 @@ static void
 fold_all (TlView *view, gboolean is_folded)
 {
   tl_row_tree_fold_all (get_scene (view)->rows, is_folded);
+}
+
+static void
+move_row (TlView *view, int direction)
+{
+  TlTimeline *timeline = get_timeline (view);
+
+  if (!tl_timeline_view_require_row (TL_TIMELINE_VIEW (view), NULL))
+    return;
+
+  TlRowMove move =
+      tl_row_move_by (get_scene (view), tl_timeline_get_selected (timeline, NULL), direction);
+
+  tl_row_move_apply (&move, timeline);
+  tl_timeline_select (timeline, tl_timeline_get_selected (timeline, NULL));
+}
+
+static void
+resize_row (TlView *view, int direction)
+{
+  TlRowTree *rows = get_scene (view)->rows;
+  TlRow row;
+
+  if (!tl_timeline_view_require_row (TL_TIMELINE_VIEW (view), &row))
+    return;
+
+  int index = tl_timeline_get_selected (get_timeline (view), NULL);
+  int size = tl_row_tree_get_offset (rows, index + 1) - tl_row_tree_get_offset (rows, index);
+  int least = MIN (row.size ? row.size : TL_ROW_SIZE_USUAL, TL_ROW_SIZE_USUAL);
+
+  tl_row_tree_set_size (rows, row.key, MAX (size + direction * SIZE_STEP, least));
 }
 
 /* The whole picture */
@@ -238,6 +272,13 @@ const TlCommand tl_timeline_commands[] = {
   { "fold-all", NULL, N_ ("Fold All"), NULL, NULL, NULL, NULL, MENU, ROWS, fold_all, TRUE },
   { "unfold-all", NULL, N_ ("Unfold All"), NULL, "asterisk", NULL, NULL, MENU, ROWS, fold_all,
     FALSE },
+  { "move-up", NULL, N_ ("Move Row Up"), NULL, "<Alt>Up", NULL, NULL, MENU, ROWS, move_row, -1 },
+  { "move-down", NULL, N_ ("Move Row Down"), NULL, "<Alt>Down", NULL, NULL, MENU, ROWS, move_row,
+    1 },
+  { "taller", NULL, N_ ("Make Row Taller"), NULL, "<Control>Down", NULL, NULL, MENU, ROWS,
+    resize_row, 1 },
+  { "shorter", NULL, N_ ("Make Row Shorter"), NULL, "<Control>Up", NULL, NULL, MENU, ROWS,
+    resize_row, -1 },
   { "pin", NULL, N_ ("Pin or Unpin Row"), NULL, "p", tl_timeline_view_toggle_pin, NULL, MENU },
 
   { "legend", "tl-legend-symbolic", N_ ("Legend"), NULL, "l", show_legend, NULL, GROUP },
@@ -252,6 +293,7 @@ const TlCommand tl_timeline_chart_commands[] = {
   { "previous-row", NULL, N_ ("Previous Chart"), NULL, "Up", NULL, NULL, MENU | GROUP, NULL,
     step_row, -1 },
   { "next-row", NULL, N_ ("Next Chart"), NULL, "Down", NULL, NULL, MENU, NULL, step_row, 1 },
+  { "pin", NULL, N_ ("Pin or Unpin Row"), NULL, "p", tl_timeline_view_toggle_pin, NULL, MENU },
   { "clear-selection", NULL, N_ ("Clear Selection"), NULL, "Escape", clear_selection, NULL, MENU },
   { "export-png", NULL, N_ ("Export as PNG…"), NULL, NULL, NULL, NULL, MENU | GROUP, NULL,
     export_picture, TL_PICTURE_PNG },

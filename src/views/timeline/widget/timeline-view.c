@@ -1,19 +1,23 @@
 #include "views/timeline/widget/timeline-view.h"
 
 #include "views/base/commands.h"
+#include "views/timeline/widget/pins.h"
 #include "views/timeline/widget/timeline-view-private.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
 #define SEARCH_WIDTH_CHARS 16
-#define KEY_BASE 16
+#define INSTANT_REACH 5
 
 typedef struct
 {
   TlTimeline *timeline;
   TlRowTree *tree; /* The scene's. */
   GtkWidget *search;
+  TlPins *pins;
+  char *choices_key;
+  gboolean is_saving;
 } TlTimelineViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (TlTimelineView, tl_timeline_view, TL_TYPE_VIEW)
@@ -51,44 +55,59 @@ tl_timeline_view_focus_search (TlView *view)
   gtk_widget_grab_focus (search);
 }
 
-static char *
-dup_pins_key (TlTimelineView *self)
-{
-  return g_strconcat (tl_view_get_info (TL_VIEW (self))->id, ".pins", NULL);
-}
-
-static void
-save_pins (TlTimelineView *self)
-{
-  GArray *pins = tl_row_tree_get_pins (get_private (self)->tree);
-  g_autofree char *key = dup_pins_key (self);
-  g_auto (GStrv) values = g_new0 (char *, pins->len + 1);
-
-  for (guint i = 0; i < pins->len; i++)
-    values[i] = g_strdup_printf ("%" G_GINT64_MODIFIER "x", g_array_index (pins, guint64, i));
-  tl_document_set_state (get_document (self), key, (const char *const *) values);
-}
-
 void
 tl_timeline_view_toggle_pin (TlView *view)
 {
   TlTimelineView *self = TL_TIMELINE_VIEW (view);
-  TlRow row;
+  TlTimelineViewPrivate *priv = get_private (self);
 
-  if (!tl_timeline_view_require_row (self, &row))
-    return;
-  tl_row_tree_set_pinned (get_private (self)->tree, row.key, !(row.flags & TL_ROW_IS_PINNED));
-  save_pins (self);
+  if (tl_timeline_view_require_row (self, NULL))
+    tl_pins_toggle (priv->pins, tl_timeline_get_selected (priv->timeline, NULL));
 }
 
 static void
-restore_pins (TlTimelineView *self)
+add_lacking_children (TlTimelineView *self)
 {
-  g_autofree char *key = dup_pins_key (self);
+  if (tl_row_tree_lacks_children (get_private (self)->tree))
+    tl_timeline_view_refill (self);
+}
 
-  for (const char *const *pin = tl_document_get_state (get_document (self), key); *pin; pin++)
-    tl_row_tree_set_pinned (get_private (self)->tree, g_ascii_strtoull (*pin, NULL, KEY_BASE),
-                            TRUE);
+static void
+save_choices (TlTimelineView *self)
+{
+  TlTimelineViewPrivate *priv = get_private (self);
+  g_auto (GStrv) lines = tl_row_tree_dup_choices (priv->tree);
+
+  priv->is_saving = TRUE;
+  tl_document_set_state (get_document (self), priv->choices_key, (const char *const *) lines);
+  priv->is_saving = FALSE;
+  add_lacking_children (self);
+}
+
+static void
+restore_choices (TlTimelineView *self)
+{
+  TlTimelineViewPrivate *priv = get_private (self);
+
+  if (priv->is_saving)
+    return;
+  tl_row_tree_set_choices (priv->tree,
+                           tl_document_get_state (get_document (self), priv->choices_key));
+  add_lacking_children (self);
+}
+
+static void
+keep_choices (TlTimelineView *self)
+{
+  TlTimelineViewPrivate *priv = get_private (self);
+
+  priv->choices_key = g_strconcat (tl_view_get_info (TL_VIEW (self))->id, TL_ROWS_KEY_SUFFIX, NULL);
+
+  g_autofree char *signal = g_strconcat ("state-changed::", priv->choices_key, NULL);
+
+  tl_connect_swapped (get_document (self), signal, restore_choices, self);
+  tl_connect_swapped (priv->tree, "chosen", save_choices, self);
+  restore_choices (self);
 }
 
 static void
@@ -113,6 +132,26 @@ on_picked (TlTimelineView *self, TlTime time)
     tl_document_set_details (get_document (self), tl_row_describe (&row, &interval, axis));
   if (klass->pick != NULL)
     klass->pick (self, &row, has_interval ? &interval : NULL);
+}
+
+/* No click can hit a nanosecond, so one nearby will do. */
+static void
+snap_to_instant (TlTimelineView *self, const TlPoint *point)
+{
+  TlScene *scene = tl_timeline_view_get_scene (self);
+  TlInterval instant;
+  TlRow row;
+
+  if (tl_timeline_get_selected (get_private (self)->timeline, &row) == TL_ROW_INDEX_NONE ||
+      row.style == NULL || !row.style->has_instants)
+    return;
+
+  TlTime time = tl_scene_x_to_time (scene, point->x - INSTANT_REACH);
+
+  if (!tl_row_find (&row, time, &instant))
+    time = tl_row_find_change (&row, time, 1);
+  if (time != TL_TIME_NONE && time <= tl_scene_x_to_time (scene, point->x + INSTANT_REACH))
+    tl_timeline_view_go_to (self, time);
 }
 
 static void
@@ -141,8 +180,14 @@ static void
 on_search_changed (TlTimelineView *self)
 {
   TlTimelineViewPrivate *priv = get_private (self);
+  const char *text = gtk_entry_get_text (GTK_ENTRY (priv->search));
+  gboolean had_selected = tl_timeline_get_selected (priv->timeline, NULL) != TL_ROW_INDEX_NONE;
 
-  tl_row_tree_search (priv->tree, gtk_entry_get_text (GTK_ENTRY (priv->search)));
+  tl_row_tree_search (priv->tree, text);
+
+  /* The folds that the search had opened close again, except those above the selected row. */
+  if (*text == '\0' && had_selected)
+    tl_row_tree_expose (priv->tree, tl_timeline_view_get_scene (self)->selected_key);
 }
 
 static void
@@ -198,6 +243,7 @@ tl_timeline_view_constructed (GObject *object)
   priv->tree = tree;
   priv->timeline = TL_TIMELINE (timeline);
   g_signal_connect_swapped (timeline, "picked", G_CALLBACK (on_picked), self);
+  g_signal_connect_swapped (timeline, "clicked", G_CALLBACK (snap_to_instant), self);
   g_signal_connect_swapped (timeline, "activated", G_CALLBACK (tl_timeline_view_activate), self);
   g_signal_connect_swapped (timeline, "sorted", G_CALLBACK (tl_timeline_view_refill), self);
   g_signal_connect_swapped (timeline, "popup-menu", G_CALLBACK (tl_commands_pop_up), self);
@@ -206,7 +252,8 @@ tl_timeline_view_constructed (GObject *object)
   tl_view_set_content (view, klass->wrap ? klass->wrap (self, timeline) : timeline);
   if (klass->wrap == NULL)
     add_search (self);
-  restore_pins (self);
+  priv->pins = tl_pins_new (self);
+  keep_choices (self);
   update_history_commands (self);
 }
 
@@ -215,9 +262,14 @@ tl_timeline_view_refill (TlTimelineView *self)
 {
   TlRowTree *tree = get_private (self)->tree;
 
-  tl_row_tree_clear (tree);
-  TL_TIMELINE_VIEW_GET_CLASS (self)->fill (self, tree);
-  tl_row_tree_commit (tree);
+  /* Only the commit tells which rows are unfolded by name. */
+  do
+    {
+      tl_row_tree_clear (tree);
+      TL_TIMELINE_VIEW_GET_CLASS (self)->fill (self, tree);
+      tl_row_tree_commit (tree);
+    }
+  while (tl_row_tree_lacks_children (tree));
   if (tl_row_tree_get_n_nodes (tree) > 0)
     tl_view_show_content (TL_VIEW (self));
 }
@@ -248,9 +300,21 @@ tl_timeline_view_refresh (TlView *view, TlChanges changes)
 }
 
 static void
+tl_timeline_view_destroy (GtkWidget *widget)
+{
+  TlTimelineView *self = TL_TIMELINE_VIEW (widget);
+
+  g_clear_pointer (&get_private (self)->pins, tl_pins_free);
+  g_signal_handlers_disconnect_by_func (get_document (self), restore_choices, self);
+  g_clear_pointer (&get_private (self)->choices_key, g_free);
+  GTK_WIDGET_CLASS (tl_timeline_view_parent_class)->destroy (widget);
+}
+
+static void
 tl_timeline_view_class_init (TlTimelineViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = tl_timeline_view_constructed;
+  GTK_WIDGET_CLASS (klass)->destroy = tl_timeline_view_destroy;
   TL_VIEW_CLASS (klass)->refresh = tl_timeline_view_refresh;
   klass->activate = zoom_to_interval;
 }
@@ -277,6 +341,12 @@ tl_timeline_view_show_row (TlTimelineView *self, guint64 key)
 
   tl_timeline_select (priv->timeline, index);
   return index != TL_ROW_INDEX_NONE;
+}
+
+TlTimelineView *
+tl_timeline_view_get_source (TlTimelineView *self, int index)
+{
+  return tl_pins_get_source (get_private (self)->pins, index);
 }
 
 void

@@ -1,9 +1,9 @@
 /* The base of a view that is one timeline over a tree of rows.
  *
- * It brings the toolbar and its keys, the row search, pins that the document keeps, the legend,
- * export, bookmarks, lost events, the selected thread, and the selected interval in Details. A
- * subtype sets the class's members, lists tl_axis_commands and tl_timeline_commands in its
- * TlViewInfo, and chains up if it has a refresh() of its own. */
+ * It brings the toolbar and its keys, the row search, pins and folds that the document keeps, the
+ * legend, export, bookmarks, lost events, the selected thread, and the selected interval in
+ * Details. A subtype sets the class's members, lists tl_axis_commands and tl_timeline_commands in
+ * its TlViewInfo, and chains up if it has a refresh() of its own. */
 #pragma once
 
 #include "views/base/view.h"
@@ -51,6 +51,10 @@ void tl_timeline_view_refill (TlTimelineView *self);
 /* Selects the row and scrolls to it, through folds and past the search.
  * Returns: FALSE if it is hidden or not there. */
 gboolean tl_timeline_view_show_row (TlTimelineView *self, guint64 key);
+
+/* Returns: (transfer none): the view that the row at @index comes from; another if it is a guest.
+ */
+TlTimelineView *tl_timeline_view_get_source (TlTimelineView *self, int index);
 
 /* Gets the selected row, or else asks the user to select one. */
 gboolean tl_timeline_view_require_row (TlTimelineView *self, TlRow *row);

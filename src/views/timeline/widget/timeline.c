@@ -29,7 +29,10 @@ struct _TlTimeline
 
   int selected_index;          /* Tells a pinned row from its twin. */
   gboolean must_show_selected; /* Once there is a size to scroll in. */
-  guint64 top_key;             /* Keeps the rows in sight in place while others come and go. */
+
+  /* A row in sight, which keeps its place while others come and go. */
+  guint64 anchor_key;
+  int anchor_y; /* From the top of the scrolling area. */
 };
 
 enum
@@ -38,6 +41,7 @@ enum
   ACTIVATED,
   CLICKED,
   SORTED,
+  PIN_MOVED,
   N_SIGNALS,
 };
 
@@ -52,19 +56,48 @@ tl_timeline_redraw (TlTimeline *self)
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
+/* The selected row if it is in sight, or else the top one. A list that is not scrolled stays so. */
+static void
+choose_anchor (TlTimeline *self)
+{
+  const TlScene *scene = self->scene;
+  double top = tl_scene_get_scrolling_area (scene).y, y;
+  int index = self->selected_index;
+
+  if (index < tl_row_tree_get_n_pinned (scene->rows) ||
+      index >= tl_row_tree_get_count (scene->rows) ||
+      tl_row_tree_get (scene->rows, index).key != scene->selected_key ||
+      !tl_scene_get_row_anchor (scene, index, &y))
+    index = tl_scene_get_row_at (scene, top);
+  tl_timeline_hold_row (self, scene->scroll > 0 ? index : TL_ROW_INDEX_NONE);
+}
+
+void
+tl_timeline_hold_row (TlTimeline *self, int index)
+{
+  const TlScene *scene = self->scene;
+
+  self->anchor_key = TL_ROW_KEY_NONE;
+  if (index < tl_row_tree_get_n_pinned (scene->rows))
+    return;
+  self->anchor_key = tl_row_tree_get (scene->rows, index).key;
+  self->anchor_y = tl_scene_get_row_y (scene, index) - tl_scene_get_scrolling_area (scene).y;
+}
+
 static void
 on_scrolled (TlTimeline *self)
 {
-  TlScene *scene = self->scene;
-
-  scene->scroll = lround (gtk_adjustment_get_value (self->adjustment));
-
-  int top_index = tl_scene_get_row_at (scene, tl_scene_get_scrolling_area (scene).y);
-
-  self->top_key = scene->scroll > 0 && top_index != TL_ROW_INDEX_NONE
-                      ? tl_row_tree_get (scene->rows, top_index).key
-                      : TL_ROW_KEY_NONE;
+  self->scene->scroll = lround (gtk_adjustment_get_value (self->adjustment));
+  choose_anchor (self);
   tl_timeline_redraw (self);
+}
+
+/* How far a row's top is from that of the first row that scrolls. */
+static int
+measure_scrolling_rows (const TlScene *scene, int index)
+{
+  return tl_scene_measure_rows (scene, index) -
+         tl_scene_measure_rows (scene, tl_scene_count_fixed_rows (scene));
 }
 
 static void
@@ -73,8 +106,7 @@ configure_scrolling (TlTimeline *self, double value)
   const TlScene *scene = self->scene;
   double row_height = tl_scene_get_row_height (scene);
   double page = tl_scene_get_scrolling_area (scene).height;
-  double total =
-      (tl_row_tree_get_count (scene->rows) - tl_scene_count_fixed_rows (scene)) * row_height;
+  double total = measure_scrolling_rows (scene, tl_row_tree_get_count (scene->rows));
 
   gtk_adjustment_configure (self->adjustment, value, 0, MAX (total, page), row_height, page, page);
   gtk_widget_set_child_visible (self->scrollbar, total > page);
@@ -85,38 +117,37 @@ static void
 on_rows_changed (TlTimeline *self)
 {
   TlScene *scene = self->scene;
-  int n_fixed = tl_scene_count_fixed_rows (scene);
-  int row_height = tl_scene_get_row_height (scene);
-  double value = scene->scroll;
+  int index = TL_ROW_INDEX_NONE;
 
-  if (self->top_key != TL_ROW_KEY_NONE)
-    {
-      int index = tl_row_tree_find (scene->rows, self->top_key);
-
-      if (index >= tl_row_tree_get_n_pinned (scene->rows))
-        value = (double) (index - n_fixed) * row_height + scene->scroll % row_height;
-    }
-  configure_scrolling (self, value);
+  if (self->anchor_key != TL_ROW_KEY_NONE)
+    index = tl_row_tree_get_unpinned_index (scene->rows,
+                                            tl_row_tree_find_node (scene->rows, self->anchor_key));
+  tl_timeline_get_selected (self, NULL);
+  configure_scrolling (self, index == TL_ROW_INDEX_NONE
+                                 ? scene->scroll
+                                 : measure_scrolling_rows (scene, index) - self->anchor_y);
 }
 
 static void
 scroll_to_selected (TlTimeline *self)
 {
   const TlScene *scene = self->scene;
-  int index = tl_timeline_get_selected (self, NULL) - tl_scene_count_fixed_rows (scene);
+  int index = tl_timeline_get_selected (self, NULL);
   double row_height = tl_scene_get_row_height (scene);
   double page = gtk_adjustment_get_page_size (self->adjustment);
-  double top = index * row_height;
 
   self->must_show_selected = page < row_height;
-  if (index < 0 || self->must_show_selected)
+  if (index < tl_scene_count_fixed_rows (scene) || self->must_show_selected)
     return;
 
+  double top = measure_scrolling_rows (scene, index);
+  double bottom = measure_scrolling_rows (scene, index + 1);
+
   /* A step keeps its place at the edge; a jump lands in the middle. */
-  if (top < scene->scroll - row_height || top > scene->scroll + page + row_height)
+  if (bottom < scene->scroll || top > scene->scroll + page + row_height)
     gtk_adjustment_set_value (self->adjustment, top - floor (page / 2 / row_height) * row_height);
   else
-    gtk_adjustment_clamp_page (self->adjustment, top, top + row_height);
+    gtk_adjustment_clamp_page (self->adjustment, top, bottom);
 }
 
 static void
@@ -146,11 +177,8 @@ update_font (TlTimeline *self)
     size *= (dpi > 0 ? dpi : DEFAULT_DPI) / POINTS_PER_INCH;
   pango_font_description_set_absolute_size (font, MAX (round (size * FONT_SCALE), MIN_FONT_SIZE) *
                                                       PANGO_SCALE);
-  if (pango_font_description_equal (font, tl_font_get_description (self->scene->font)))
-    return;
-
-  tl_font_free (self->scene->font);
-  self->scene->font = tl_font_new (font);
+  if (!pango_font_description_equal (font, tl_font_get_description (self->scene->font)))
+    tl_scene_set_font (self->scene, font);
 }
 
 static void
@@ -296,6 +324,7 @@ tl_timeline_class_init (TlTimelineClass *klass)
   signals[ACTIVATED] = add_signal ("activated", G_TYPE_INT64);
   signals[CLICKED] = add_signal ("clicked", G_TYPE_POINTER);
   signals[SORTED] = add_signal ("sorted", G_TYPE_NONE);
+  signals[PIN_MOVED] = add_signal ("pin-moved", G_TYPE_POINTER);
 }
 
 static void
@@ -369,6 +398,7 @@ tl_timeline_select (TlTimeline *self, int index)
   self->scene->selected_key =
       index == TL_ROW_INDEX_NONE ? TL_ROW_KEY_NONE : tl_row_tree_get (self->scene->rows, index).key;
   scroll_to_selected (self);
+  choose_anchor (self);
   tl_timeline_redraw (self);
 }
 
@@ -377,6 +407,14 @@ tl_timeline_pick (TlTimeline *self, int index, TlTime time)
 {
   tl_timeline_select (self, index);
   g_signal_emit (self, signals[PICKED], 0, time);
+}
+
+void
+tl_timeline_lend_width (TlTimeline *self, int width)
+{
+  self->scene->width = width;
+  g_clear_pointer (&self->frame, cairo_surface_destroy);
+  gtk_widget_queue_resize (self->area);
 }
 
 void
@@ -393,5 +431,6 @@ tl_timeline_sort_by (TlTimeline *self, int column)
   scene->is_descending = column == scene->sorted_column && !scene->is_descending;
   scene->sorted_column = column;
   gtk_adjustment_set_value (self->adjustment, 0);
+  tl_row_tree_forget_order (scene->rows);
   g_signal_emit (self, signals[SORTED], 0);
 }

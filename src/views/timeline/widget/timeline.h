@@ -5,6 +5,7 @@
  *   activated (TlTime)  The same, by a double click.
  *   clicked (TlPoint *) Follows "picked" after a click in the time area.
  *   sorted              A column's title was clicked.
+ *   pin-moved (TlRowMove *)  A row was moved to among the pinned ones.
  *   popup-menu          Also after a right click. */
 #pragma once
 
@@ -27,6 +28,11 @@ int tl_timeline_get_selected (TlTimeline *self, TlRow *row);
 void tl_timeline_select (TlTimeline *self, int index);
 /* The same, as the user does. */
 void tl_timeline_pick (TlTimeline *self, int index, TlTime time);
+
+/* Keeps the row where it is through the next change of rows. */
+void tl_timeline_hold_row (TlTimeline *self, int index);
+/* For a timeline that is out of sight, and whose rows another one shows. */
+void tl_timeline_lend_width (TlTimeline *self, int width);
 
 void tl_timeline_scroll_by (TlTimeline *self, double pixels);
 
