@@ -30,12 +30,16 @@
       <summary>The tracesets opened last, each as paths with time offsets</summary>
     </key>
     <key name="show-sidebar" type="b">
-      <default>true</default>
-      <summary>Whether the sidebar is shown</summary>
+      <default>false</default>
+      <summary>Whether the sidebar is shown beside a trace while no host is connected</summary>
     </key>
     <key name="show-bottom-pane" type="b">
+      <default>false</default>
+      <summary>Whether a new trace opens with the bottom pane open</summary>
+    </key>
+    <key name="show-details" type="b">
       <default>true</default>
-      <summary>Whether the events and the details are shown</summary>
+      <summary>Whether the Details pane is shown</summary>
     </key>
     <key name="window-size" type="(ii)">
       <default>(1440, 900)</default>

@@ -43,7 +43,8 @@
     <file>ui/trace-list.ui</file>
     <file>ui/trace-page.ui</file>
     <file>ui/trace-row.ui</file>
-    <file>ui/view-tabs.ui</file>
+    <file>ui/view-pane.ui</file>
+    <file>ui/view-tab.ui</file>
     <file>ui/view.ui</file>
     <file>ui/virtual-table.ui</file>
     <file>ui/welcome.ui</file>
@@ -67,6 +68,6 @@
     <file alias="actions/tl-previous-state-symbolic.svg">icons/actions/tl-previous-state-symbolic.svg</file>
     <file alias="actions/tl-side-by-side-symbolic.svg">icons/actions/tl-side-by-side-symbolic.svg</file>
     <file alias="actions/tl-sidebar-symbolic.svg">icons/actions/tl-sidebar-symbolic.svg</file>
-    <file alias="actions/tl-stack-symbolic.svg">icons/actions/tl-stack-symbolic.svg</file>
+    <file alias="actions/tl-details-symbolic.svg">icons/actions/tl-details-symbolic.svg</file>
   </gresource>
 </gresources>

@@ -47,8 +47,7 @@ static void
 add_actions (TlLauncher *self)
 {
   static const GActionEntry entries[] = { { "about", show_about }, { "quit", quit } };
-  static const char *const setting_keys[] = { "color-scheme", "time-style", "show-sidebar",
-                                              "show-bottom-pane" };
+  static const char *const setting_keys[] = { "color-scheme", "time-style", "show-details" };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
   for (guint i = 0; i < G_N_ELEMENTS (setting_keys); i++)

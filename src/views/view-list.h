@@ -1,33 +1,36 @@
-/* Every view, in the order of their tabs: TL_VIEW_ENTRY (x) stands for tl_x_view_info.
- * The views of the tables in state/tables/table-list.h follow them. registry.c includes this more
- * than once. */
+/* Every view, in the order of the tabs. registry.c includes this more than once.
+ *
+ *   TL_VIEW_ENTRY (x)       stands for tl_x_view_info.
+ *   TL_VIEW_FAMILY (x)      stands for the views that add_x_views() in registry.c makes.
+ *   TL_VIEW_GROUP (title)   The views that follow share one tab. With NULL, each has its own.
+ *
+ * A trace opens on the first view that has something to show. */
 
-/* What the threads and CPUs did */
 TL_VIEW_ENTRY (control_flow)
 TL_VIEW_ENTRY (resources)
 
-/* What the functions did */
+TL_VIEW_GROUP (N_ ("Functions"))
 TL_VIEW_ENTRY (flame_chart)
 TL_VIEW_ENTRY (flame_graph)
 TL_VIEW_ENTRY (functions)
 TL_VIEW_ENTRY (call_listing)
 
-/* Any trace; one with neither CPUs nor calls opens on the first */
+TL_VIEW_GROUP (N_ ("Statistics"))
 TL_VIEW_ENTRY (statistics)
 TL_VIEW_ENTRY (counters)
-
-/* The kernel's totals */
 TL_VIEW_ENTRY (cpu_usage)
-TL_VIEW_ENTRY (latency) /* The views of state/analyses/spans/source-list.h follow it. */
-
-/* Why */
+TL_VIEW_ENTRY (latency)
+TL_VIEW_FAMILY (span)  /* state/analyses/spans/source-list.h */
+TL_VIEW_FAMILY (table) /* state/tables/table-list.h */
 TL_VIEW_ENTRY (findings)
-TL_VIEW_ENTRY (critical_path)
 TL_VIEW_ENTRY (plugins)
+
+TL_VIEW_GROUP (NULL)
 
 /* The bottom pane */
 TL_VIEW_ENTRY (events)
-
-/* Always last in the bottom pane, and beside it */
+TL_VIEW_ENTRY (critical_path)
 TL_VIEW_ENTRY (bookmarks)
+
+/* The side pane */
 TL_VIEW_ENTRY (details)

@@ -2,10 +2,12 @@ widgets_sources = files(
   'file-dialog.c',
   'layout.c',
   'notice.c',
+  'overflow-box.c',
   'split.c',
   'text-column.c',
   'virtual-table.c',
   'widgets.c',
+  'wrap-row.c',
 )
 
 widgets_lib = static_library('tl-widgets', widgets_sources, resources, include_directories: src_include, dependencies: gtk_dep)

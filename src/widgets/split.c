@@ -12,6 +12,7 @@ struct _TlSplit
   int least;
   int length; /* That the divider was placed for. */
   gboolean is_allocating;
+  gboolean is_collapsed;
 };
 
 G_DEFINE_FINAL_TYPE (TlSplit, tl_split, GTK_TYPE_PANED)
@@ -25,7 +26,7 @@ tl_split_size_allocate (GtkWidget *widget, GtkAllocation *allocation)
   int length = is_vertical ? allocation->height : allocation->width;
 
   self->is_allocating = TRUE;
-  if (length != self->length)
+  if (length != self->length && !self->is_collapsed)
     gtk_paned_set_position (
         GTK_PANED (self),
         lround (MAX (self->fraction * length, MIN (self->least, MAX_FORCED_FRACTION * length))));
@@ -37,7 +38,13 @@ tl_split_size_allocate (GtkWidget *widget, GtkAllocation *allocation)
 static void
 on_position_changed (TlSplit *self)
 {
-  if (!self->is_allocating && self->length > 1)
+  if (self->is_allocating)
+    return;
+
+  /* Without a position, GtkPaned gives the second pane the size that it asks for. */
+  if (self->is_collapsed)
+    gtk_paned_set_position (GTK_PANED (self), -1);
+  else if (self->length > 1)
     self->fraction = (double) gtk_paned_get_position (GTK_PANED (self)) / self->length;
 }
 
@@ -82,5 +89,14 @@ tl_split_set_least (TlSplit *self, int length)
 
   self->least = length;
   self->length = 0;
+  gtk_widget_queue_resize (GTK_WIDGET (self));
+}
+
+void
+tl_split_set_collapsed (TlSplit *self, gboolean is_collapsed)
+{
+  self->is_collapsed = is_collapsed;
+  self->length = 0;
+  gtk_paned_set_position (GTK_PANED (self), -1);
   gtk_widget_queue_resize (GTK_WIDGET (self));
 }

@@ -12,3 +12,7 @@ GtkWidget *tl_split_new (GtkOrientation orientation, GtkWidget *first, GtkWidget
 
 /* Makes the first pane at least @length pixels long, as long as that leaves room for the second. */
 void tl_split_set_least (TlSplit *self, int length);
+
+/* While it is collapsed, the second pane has its least size and the divider does not move. Only the
+ * first pane must be packed with "resize". */
+void tl_split_set_collapsed (TlSplit *self, gboolean is_collapsed);

@@ -1,4 +1,4 @@
-foreach topic : ['endurance', 'keeping', 'navigation', 'opening', 'program']
+foreach topic : ['endurance', 'frame', 'keeping', 'navigation', 'opening', 'program']
   test_programs += {
     'name': 'app' / topic,
     'dependencies': [ui_dep],

@@ -198,26 +198,33 @@ check_pane (AtspiAccessible *pane, const char *title)
   return has_view;
 }
 
+/* A tab of a group of views takes the name of the one that it shows. */
+static gboolean
+check_tab (AtspiAccessible *pane, AtspiAccessible *tab)
+{
+  atspi_accessible_clear_cache (tab);
+
+  g_autofree char *title = atspi_accessible_get_name (tab, NULL);
+
+  return has_state (tab, ATSPI_STATE_CHECKED) && check_pane (pane, title);
+}
+
 static void
 check_each_tab (const char *pane_name)
 {
   g_autoptr (GObject) pane = find (ATSPI_ROLE_PANEL, pane_name);
-  g_autoptr (GObject) tabs =
-      G_OBJECT (atspi_accessible_get_child_at_index (ATSPI_ACCESSIBLE (pane), 0, NULL));
+  g_autoptr (GPtrArray) objects = g_ptr_array_new_with_free_func (g_object_unref);
+  guint n_tabs = 0;
 
-  g_assert_cmpint (atspi_accessible_get_role (ATSPI_ACCESSIBLE (tabs), NULL), ==,
-                   ATSPI_ROLE_PAGE_TAB_LIST);
-
-  for (int i = 0; i < atspi_accessible_get_child_count (ATSPI_ACCESSIBLE (tabs), NULL); i++)
-    {
-      g_assert_true (atspi_selection_select_child (ATSPI_SELECTION (tabs), i, NULL));
-
-      g_autoptr (GObject) tab =
-          G_OBJECT (atspi_accessible_get_child_at_index (ATSPI_ACCESSIBLE (tabs), i, NULL));
-      g_autofree char *title = atspi_accessible_get_name (ATSPI_ACCESSIBLE (tab), NULL);
-
-      WAIT (check_pane (ATSPI_ACCESSIBLE (pane), title));
-    }
+  add_objects (ATSPI_ACCESSIBLE (pane), objects);
+  for (guint i = 0; i < objects->len; i++)
+    if (atspi_accessible_get_role (objects->pdata[i], NULL) == ATSPI_ROLE_PAGE_TAB)
+      {
+        g_assert_true (atspi_action_do_action (objects->pdata[i], 0, NULL));
+        WAIT (check_tab (ATSPI_ACCESSIBLE (pane), objects->pdata[i]));
+        n_tabs++;
+      }
+  g_assert_cmpuint (n_tabs, >=, 3);
 }
 
 static void
@@ -231,7 +238,7 @@ check_program (void)
   check_screen ();
 
   press ("Try the Sample");
-  g_object_unref (find (ATSPI_ROLE_LABEL, "67,039 events in 3.34 s"));
+  g_object_unref (find (ATSPI_ROLE_LABEL, "guest · 4 CPUs · 67,039 events in 3.34 s"));
   check_screen ();
   check_each_tab ("Views");
   check_each_tab ("Bottom Pane");

@@ -58,7 +58,7 @@ test_newcomer (void)
 
   tl_ui_key ("Return");
   expect ("Asleep on a timer");
-  g_assert_cmpstr (get_view_id (window), ==, "critical-path");
+  g_assert_nonnull (tl_ui_lookup ("Critical Path Timeline"));
   g_assert_false (tl_ui_shows (window, "No thread is selected"));
 
   step_to_view (window, "<Control>Page_Down", "control-flow");

@@ -379,9 +379,9 @@ test_newer_settings (void)
   g_assert_false (tl_settings_claim (settings, &error));
   g_assert_nonnull (strstr (error->message, "A newer Tracelight"));
 
-  g_settings_set_boolean (settings, "show-sidebar", FALSE);
-  g_assert_false (g_settings_get_boolean (settings, "show-sidebar"));
-  g_assert_true (g_settings_get_boolean (stored, "show-sidebar"));
+  g_settings_set_boolean (settings, "show-details", FALSE);
+  g_assert_false (g_settings_get_boolean (settings, "show-details"));
+  g_assert_true (g_settings_get_boolean (stored, "show-details"));
   g_assert_cmpuint (g_settings_get_uint (stored, "format-version"), ==, 2);
 }
 

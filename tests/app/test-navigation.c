@@ -4,7 +4,7 @@
 #include "views/overview/overview-painter.h"
 #include "widgets/widgets.h"
 
-#define MIDDLE 18 /* Of the overview's height. */
+#define MIDDLE 16 /* Of the overview's height. */
 
 static TlAxis *
 get_axis (TlWindow *window)
@@ -222,30 +222,6 @@ test_every_view (void)
 }
 
 static void
-test_switching_and_stacking (void)
-{
-  TlWindow *window = tl_ui_open_sample ();
-
-  g_assert_cmpstr (get_view_id (window), ==, "control-flow");
-  tl_ui_key ("<Control>Page_Down");
-  g_assert_cmpstr (get_view_id (window), ==, "resources");
-  tl_ui_click ("All Views");
-  tl_ui_click ("Counters");
-  g_assert_cmpstr (get_view_id (window), ==, "counters");
-
-  GtkWidget *lower = GTK_WIDGET (tl_ui_show_view (window, "resources"));
-  GtkWidget *upper = GTK_WIDGET (tl_ui_show_view (window, "control-flow"));
-
-  g_assert_false (gtk_widget_get_mapped (lower));
-  tl_ui_click ("Stack Timelines");
-  tl_ui_click ("Resources");
-  g_assert_true (gtk_widget_get_mapped (upper) && gtk_widget_get_mapped (lower));
-  g_assert_cmpint (
-      ABS (gtk_widget_get_allocated_height (upper) - gtk_widget_get_allocated_height (lower)), <,
-      4);
-}
-
-static void
 test_panes_and_theme (void)
 {
   TlWindow *window = tl_ui_open_sample ();
@@ -253,7 +229,7 @@ test_panes_and_theme (void)
 
   tl_ui_key ("F6");
   g_assert_false (tl_widget_contains_focus (main_view));
-  tl_ui_key ("F9 <Control>F9 F6");
+  tl_ui_key ("<Shift>F9 F6");
   g_assert_null (tl_ui_lookup ("Open Traces"));
   g_assert_null (tl_ui_lookup ("Copy the Details"));
   g_assert_true (tl_widget_contains_focus (main_view));
@@ -291,7 +267,6 @@ main (int argc, char **argv)
   tl_ui_add ("/navigation/go-to-time", test_go_to_time);
   tl_ui_add ("/navigation/details", test_details);
   tl_ui_add ("/navigation/every-view", test_every_view);
-  tl_ui_add ("/navigation/switching-and-stacking", test_switching_and_stacking);
   tl_ui_add ("/navigation/panes-and-theme", test_panes_and_theme);
   tl_ui_add ("/navigation/help", test_help);
   return tl_ui_run ();

@@ -93,7 +93,7 @@ test_before_program (void)
 
   start_session (window);
   press ("Watch");
-  TL_UI_WAIT (tl_ui_shows (window, "Live: 0 events"));
+  TL_UI_WAIT (tl_ui_shows (window, "\nLive\n") && tl_ui_shows (window, "0 events"));
   run_with_functions_traced (tl_test_traced_path ());
   TL_UI_WAIT (tl_ui_lookup ("Functions") != NULL);
 

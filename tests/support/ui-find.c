@@ -27,6 +27,9 @@ tl_ui_list_widgets (gpointer root)
 
   if (root != NULL)
     {
+      /* A pane shows its view's toolbar beside the tabs. */
+      if (TL_IS_VIEW (root) && !gtk_widget_is_ancestor (tl_view_get_toolbar (root), root))
+        add_widgets (tl_view_get_toolbar (root), widgets);
       add_widgets (root, widgets);
       return widgets;
     }

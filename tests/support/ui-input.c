@@ -1,5 +1,6 @@
 /* Real pointer and key input, through the X server's test extension. */
 #include "support/ui.h"
+#include "widgets/overflow-box.h"
 
 #include <X11/extensions/XTest.h>
 #include <gdk/gdkx.h>
@@ -99,23 +100,76 @@ tl_ui_double_click_at (gpointer widget, int x, int y)
   click_repeatedly (GDK_BUTTON_PRIMARY, 2);
 }
 
-void
-tl_ui_click (const char *name)
+static gboolean
+has_name (gpointer widget, const char *name)
 {
-  tl_ui_find (name);
-  tl_ui_flush (); /* It may have appeared, but not yet in its place. */
+  return g_strcmp0 (atk_object_get_name (gtk_widget_get_accessible (widget)), name) == 0;
+}
 
-  GtkWidget *widget = tl_ui_find (name);
+/* Returns: (nullable): the child that has @name, or whose submenu has such an item. */
+static GtkWidget *
+find_child (gpointer container, const char *name)
+{
+  g_autoptr (GList) children = gtk_container_get_children (container);
+
+  for (GList *child = children; child != NULL; child = child->next)
+    {
+      GtkWidget *submenu =
+          GTK_IS_MENU_ITEM (child->data) ? gtk_menu_item_get_submenu (child->data) : NULL;
+
+      if (has_name (child->data, name) || (submenu != NULL && find_child (submenu, name) != NULL))
+        return child->data;
+    }
+  return NULL;
+}
+
+static void
+click_middle (GtkWidget *widget)
+{
   int x = gtk_widget_get_allocated_width (widget) / 2;
   int y = gtk_widget_get_allocated_height (widget) / 2;
-
-  if (!gtk_widget_is_sensitive (widget))
-    g_error ("“%s” is disabled", name);
 
   /* A menu that has just opened ignores the pointer until it moves within it. */
   if (GTK_IS_MENU_ITEM (widget))
     tl_ui_move (widget, x + 1, y);
   tl_ui_click_at (widget, x, y, GDK_BUTTON_PRIMARY);
+}
+
+/* If a toolbar has no room for the button, this opens its menu as far as the same command. */
+static void
+open_menu_for_hidden_button (const char *name)
+{
+  g_autoptr (GPtrArray) widgets = tl_ui_list_widgets (NULL);
+
+  for (guint i = 0; i < widgets->len && tl_ui_lookup (name) == NULL; i++)
+    if (TL_IS_OVERFLOW_BOX (widgets->pdata[i]) && find_child (widgets->pdata[i], name) != NULL)
+      {
+        GtkWidget *toolbar = gtk_widget_get_parent (widgets->pdata[i]);
+        g_autoptr (GList) tools = gtk_container_get_children (GTK_CONTAINER (toolbar));
+        gpointer menu_button = g_list_last (tools)->data;
+
+        click_middle (menu_button);
+
+        GtkWidget *item = find_child (gtk_menu_button_get_popup (menu_button), name);
+
+        if (!has_name (item, name))
+          click_middle (item);
+        return;
+      }
+}
+
+void
+tl_ui_click (const char *name)
+{
+  open_menu_for_hidden_button (name);
+  tl_ui_find (name);
+  tl_ui_flush (); /* It may have appeared, but not yet in its place. */
+
+  GtkWidget *widget = tl_ui_find (name);
+
+  if (!gtk_widget_is_sensitive (widget))
+    g_error ("“%s” is disabled", name);
+  click_middle (widget);
 }
 
 void

@@ -84,7 +84,8 @@ void tl_ui_move (gpointer widget, int x, int y);
 void tl_ui_press_button (guint button);
 void tl_ui_release_button (guint button);
 
-/* In the middle of the widget that tl_ui_find() gives. */
+/* In the middle of the widget that tl_ui_find() gives. A button for which its toolbar has no room
+ * is chosen from that toolbar's menu. */
 void tl_ui_click (const char *name);
 void tl_ui_click_at (gpointer widget, int x, int y, guint button);
 void tl_ui_double_click_at (gpointer widget, int x, int y);

@@ -1,7 +1,6 @@
 #include "app/page/status-line.h"
 
-#include "core/text/count-format.h"
-#include "state/analyses/coverage/coverage.h"
+#include "app/page/legend-strip.h"
 #include "widgets/layout.h"
 #include "widgets/widgets.h"
 
@@ -18,7 +17,8 @@ struct _TlStatusLine
   GtkWidget *t2;
   GtkWidget *delta;
   GtkWidget *remark;
-  GtkWidget *summary;
+  TlLegendStrip *legend;
+  GtkWidget *activity;
   GtkWidget *progress;
   GtkWidget *cancel;
   guint remark_source;
@@ -40,12 +40,14 @@ tl_status_line_class_init (TlStatusLineClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tl_status_line_dispose;
 
+  g_type_ensure (TL_TYPE_LEGEND_STRIP);
   gtk_widget_class_set_template_from_resource (widget_class, TL_LAYOUT ("status-line"));
   gtk_widget_class_bind_template_child (widget_class, TlStatusLine, t1);
   gtk_widget_class_bind_template_child (widget_class, TlStatusLine, t2);
   gtk_widget_class_bind_template_child (widget_class, TlStatusLine, delta);
   gtk_widget_class_bind_template_child (widget_class, TlStatusLine, remark);
-  gtk_widget_class_bind_template_child (widget_class, TlStatusLine, summary);
+  gtk_widget_class_bind_template_child (widget_class, TlStatusLine, legend);
+  gtk_widget_class_bind_template_child (widget_class, TlStatusLine, activity);
   gtk_widget_class_bind_template_child (widget_class, TlStatusLine, progress);
   gtk_widget_class_bind_template_child (widget_class, TlStatusLine, cancel);
 }
@@ -59,7 +61,8 @@ tl_status_line_init (TlStatusLine *self)
 static void
 take_readout (GtkWidget *readout, char *text)
 {
-  gtk_label_set_text (GTK_LABEL (readout), text ? text : "–");
+  gtk_label_set_text (GTK_LABEL (readout), text ? text : "");
+  gtk_widget_set_visible (gtk_widget_get_parent (readout), text != NULL);
   g_free (text);
 }
 
@@ -76,32 +79,6 @@ update_selection (TlStatusLine *self)
   take_readout (self->delta, is_range ? tl_duration_format_exact (tl_range_length (range)) : NULL);
 }
 
-static char *
-describe_size (TlModel *model)
-{
-  g_autoptr (GArray) gaps = tl_coverage_list_gaps (model, TL_RANGE_ALL);
-  TlRange common = tl_coverage_get_opening_range (model);
-  TlTime reach = tl_coverage_get_reach (model);
-  guint64 n_events = tl_model_get_n_events (model);
-  guint64 n_lost = tl_coverage_count_lost_events (model);
-  g_autofree char *length = tl_duration_format (tl_range_length (tl_model_get_range (model)));
-  g_autofree char *covered = tl_duration_format (reach ?: tl_range_length (common));
-  g_autofree char *events = tl_count_format (n_events);
-  g_autofree char *lost = tl_count_format (n_lost);
-  g_autofree char *size =
-      g_strdup_printf (ngettext ("%s event in %s", "%s events in %s", n_events), events, length);
-
-  if (n_lost > 0)
-    return g_strdup_printf (_ ("%s, %s lost"), size, lost);
-  if (reach > 0)
-    return g_strdup_printf (_ ("%s; reaches back %s"), size, covered);
-  if (!tl_range_is_empty (common))
-    return g_strdup_printf (_ ("%s, %s of it covered"), size, covered);
-  if (gaps->len > 0)
-    return g_strdup_printf (_ ("%s, with gaps"), size);
-  return g_steal_pointer (&size);
-}
-
 static void
 update_progress (TlStatusLine *self)
 {
@@ -109,13 +86,10 @@ update_progress (TlStatusLine *self)
   gboolean is_loading = tl_document_is_loading (self->document);
   gboolean is_live = is_loading && tl_traceset_is_growing (tl_model_get_traceset (model));
   double progress = tl_model_get_progress (model);
-  g_autofree char *size = is_loading && !is_live ? NULL : describe_size (model);
-  g_autofree char *text = size == NULL
-                              ? g_strdup_printf (_ ("Reading events: %.0f%%"), progress * 100)
-                          : is_live ? g_strdup_printf (_ ("Live: %s"), size)
-                                    : g_strdup (size);
+  g_autofree char *reading = g_strdup_printf (_ ("Reading events: %.0f%%"), progress * 100);
 
-  gtk_label_set_text (GTK_LABEL (self->summary), text);
+  gtk_label_set_text (GTK_LABEL (self->activity), is_live ? _ ("Live") : reading);
+  gtk_widget_set_visible (self->activity, is_loading);
   gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (self->progress), progress);
   gtk_widget_set_visible (self->progress, is_loading && !is_live);
   gtk_button_set_label (GTK_BUTTON (self->cancel), is_live ? _ ("Disconnect") : _ ("Cancel"));
@@ -129,6 +103,7 @@ clear_remark (gpointer data)
 
   g_clear_handle_id (&self->remark_source, g_source_remove);
   gtk_label_set_text (GTK_LABEL (self->remark), "");
+  gtk_widget_show (GTK_WIDGET (self->legend));
 }
 
 static void
@@ -140,6 +115,7 @@ on_message (TlStatusLine *self, const char *text, GtkMessageType type)
   g_autofree char *valid = g_utf8_make_valid (text, -1);
 
   gtk_label_set_text (GTK_LABEL (self->remark), valid);
+  gtk_widget_hide (GTK_WIDGET (self->legend));
   g_clear_handle_id (&self->remark_source, g_source_remove);
   self->remark_source = g_timeout_add_once (REMARK_SECONDS * 1000, clear_remark, self);
 }
@@ -159,4 +135,10 @@ tl_status_line_set_document (TlStatusLine *self, TlDocument *document)
   tl_connect_swapped (document, "thread-selected", clear_remark, self);
   update_selection (self);
   update_progress (self);
+}
+
+void
+tl_status_line_set_view (TlStatusLine *self, TlView *view)
+{
+  tl_legend_strip_set_view (self->legend, view);
 }

@@ -17,6 +17,7 @@ struct _TlTimeBar
   TlDocument *document;
   TlAxis *axis;
   GSimpleActionGroup *actions;
+  GtkWidget *lead; /* What stands above the timelines' names. */
   TlOverview *overview;
   GtkWidget *time_button;
   GtkWidget *bookmark_button;
@@ -168,13 +169,37 @@ update_actions (TlTimeBar *self)
   tl_action_set_enabled (self->actions, "forward", tl_axis_can_retrace (self->axis, 1));
 }
 
+/* The overview spans the timelines' time area. */
+static void
+tl_time_bar_size_allocate (GtkWidget *widget, GtkAllocation *allocation)
+{
+  TlTimeBar *self = TL_TIME_BAR (widget);
+  GtkAllocation lead, overview;
+  int least;
+
+  GTK_WIDGET_CLASS (tl_time_bar_parent_class)->size_allocate (widget, allocation);
+  gtk_widget_get_allocation (self->lead, &lead);
+  gtk_widget_get_allocation (GTK_WIDGET (self->overview), &overview);
+  gtk_widget_get_preferred_width (self->lead, &least, NULL);
+
+  lead.x = allocation->x;
+  lead.width = MAX (tl_axis_fit_gutter (self->axis, allocation->width), least);
+  overview.x = lead.x + lead.width;
+  overview.width = MAX (allocation->width - lead.width - TL_AXIS_END_MARGIN, 1);
+  gtk_widget_size_allocate (self->lead, &lead);
+  gtk_widget_size_allocate (GTK_WIDGET (self->overview), &overview);
+}
+
 static void
 tl_time_bar_class_init (TlTimeBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  widget_class->size_allocate = tl_time_bar_size_allocate;
+
   g_type_ensure (TL_TYPE_OVERVIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TL_LAYOUT ("time-bar"));
+  gtk_widget_class_bind_template_child (widget_class, TlTimeBar, lead);
   gtk_widget_class_bind_template_child (widget_class, TlTimeBar, overview);
   gtk_widget_class_bind_template_child (widget_class, TlTimeBar, time_button);
   gtk_widget_class_bind_template_child (widget_class, TlTimeBar, bookmark_button);
@@ -203,5 +228,6 @@ tl_time_bar_set_document (TlTimeBar *self, TlDocument *document)
   self->axis = tl_document_get_axis (document);
   tl_overview_set_document (self->overview, document);
   tl_connect_swapped (self->axis, "visible-changed", update_actions, self);
+  tl_connect_swapped (self->axis, "gutter-changed", gtk_widget_queue_resize, self);
   update_actions (self);
 }

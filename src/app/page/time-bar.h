@@ -1,4 +1,4 @@
-/* The strip above a trace's views: the overview, between the buttons that move through time. It
+/* The strip above a trace's views: the overview, beside the buttons that move through time. It
  * owns the actions under "time". */
 #pragma once
 

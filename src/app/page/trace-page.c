@@ -1,6 +1,7 @@
 #include "app/page/trace-page.h"
 
 #include "app/page/join-dialog.h"
+#include "app/page/trace-facts.h"
 #include "app/storage/recent.h"
 #include "core/base/errors.h"
 #include "core/base/time-unit.h"
@@ -125,6 +126,16 @@ update_actions (TlTracePage *self)
 }
 
 static void
+update_caption (TlTracePage *self)
+{
+  g_autofree char *title = tl_source_dup_title (self->source);
+  g_autofree char *subtitle = tl_trace_page_dup_subtitle (self);
+  g_autofree char *caption = g_strdup_printf ("%s — %s", title, subtitle);
+
+  gtk_label_set_text (GTK_LABEL (self->caption), caption);
+}
+
+static void
 set_content (TlTracePage *self, GtkWidget *content)
 {
   if (self->content != NULL)
@@ -133,6 +144,7 @@ set_content (TlTracePage *self, GtkWidget *content)
   self->content = content;
   gtk_box_pack_start (GTK_BOX (self), content, TRUE, TRUE, 0);
   update_actions (self);
+  update_caption (self);
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -302,6 +314,7 @@ show_document (TlTracePage *self, const TlOpened *opened)
   self->document = tl_document_new (title, opened->model);
   tl_connect_swapped (self->document, "loaded", on_loaded, self);
   tl_connect_swapped (self->document, "message", on_message, self);
+  tl_connect_swapped (self->document, "grown", update_caption, self);
   apply_time_style (self);
   tl_document_load (self->document);
   tl_plugin_runner_get (self->document);
@@ -364,7 +377,6 @@ tl_trace_page_open (TlTracePage *self, TlSource *source)
   tl_opener_open_async (source, tl_application_get_opener_options (self->application),
                         self->opening, on_opened, g_object_ref (self));
 
-  gtk_label_set_text (GTK_LABEL (self->caption), title);
   tl_notice_hide (self->warning_bar);
   tl_notice_hide (self->error_bar);
   set_content (self, create_opening_page (title));
@@ -437,6 +449,14 @@ TlSource *
 tl_trace_page_get_source (TlTracePage *self)
 {
   return self->source;
+}
+
+char *
+tl_trace_page_dup_subtitle (TlTracePage *self)
+{
+  char *facts = self->document ? tl_trace_facts_format (self->document) : NULL;
+
+  return facts ? facts : tl_source_dup_location (self->source);
 }
 
 gboolean

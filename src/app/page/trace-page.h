@@ -18,6 +18,8 @@ TlTracePage *tl_trace_page_new (TlApplication *application, TlSource *source);
 void tl_trace_page_open (TlTracePage *self, TlSource *source);
 
 TlSource *tl_trace_page_get_source (TlTracePage *self);
+/* What the trace holds or, until that is known, where it is. It changes as the document grows. */
+char *tl_trace_page_dup_subtitle (TlTracePage *self);
 gboolean tl_trace_page_is_opening (TlTracePage *self);
 
 /* Both return NULL while it opens, and if that failed. */

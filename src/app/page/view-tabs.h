@@ -1,5 +1,7 @@
-/* A pane of views under a row of tabs. It makes each view when it is first shown, and can stack
- * other timelines with the current one. */
+/* A row of tabs for a list of views. The views of a group share a tab, which has a menu of them.
+ *
+ * Signal "chosen" (const TlViewInfo *): the user clicked that view's tab, or picked it in a menu.
+ */
 #pragma once
 
 #include "views/base/view.h"
@@ -7,19 +9,10 @@
 #define TL_TYPE_VIEW_TABS (tl_view_tabs_get_type ())
 G_DECLARE_FINAL_TYPE (TlViewTabs, tl_view_tabs, TL, VIEW_TABS, GtkBox)
 
-/* Call it once. @kinds is a bit mask of the kinds of view that the pane holds. @document must
- * outlive the pane, and remembers the user's choice under the static @state_key. */
-void tl_view_tabs_fill (TlViewTabs *self, TlDocument *document, guint kinds, const char *state_key);
+/* Appends a view. */
+void tl_view_tabs_add (TlViewTabs *self, const TlViewInfo *info);
 
-/* Brings a view into sight. Returns: (nullable): NULL if it is not in this pane. */
-TlView *tl_view_tabs_show (TlViewTabs *self, const char *id);
+/* Marks @current, which is nullable, and offers it and the views that have data in @model. */
+void tl_view_tabs_update (TlViewTabs *self, TlModel *model, const TlViewInfo *current);
 
-/* Returns: (nullable): NULL in a pane without views. */
-TlView *tl_view_tabs_get_current (TlViewTabs *self);
-
-/* Moves by @direction, 1 or -1, through the views that have a tab. */
-void tl_view_tabs_step (TlViewTabs *self, int direction);
-
-/* A stacked timeline stays in sight with whichever timeline is current. */
-gboolean tl_view_tabs_is_stacked (TlViewTabs *self, const char *id);
-void tl_view_tabs_set_stacked (TlViewTabs *self, const char *id, gboolean is_stacked);
+gboolean tl_view_info_has_data (const TlViewInfo *info, TlModel *model);

@@ -1,4 +1,5 @@
-/* The layout of one document: the time bar, the views, the bottom pane and the status line. */
+/* The layout of one document: the views with the time bar, the bottom pane, Details at the right,
+ * and the status line. */
 #pragma once
 
 #include "views/base/view.h"
@@ -18,5 +19,5 @@ TlView *tl_workspace_show_view (TlWorkspace *self, const char *id);
  * Returns: FALSE if the last has it already. */
 gboolean tl_workspace_focus_next_pane (TlWorkspace *self);
 
-/* The current view of the upper pane. Returns: (transfer none) (nullable) */
+/* The current view of the main pane. Returns: (transfer none) (nullable) */
 TlView *tl_workspace_get_view (TlWorkspace *self);

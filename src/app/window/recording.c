@@ -74,6 +74,21 @@ on_document_changed (TlRecordButton *button, TlWindow *window)
   update_offers (button);
 }
 
+/* A host that has a problem counts too, since the control tree is what shows that. */
+static void
+update_sidebar (TlSidebar *sidebar, TlHostList *hosts)
+{
+  gboolean is_in_use = FALSE;
+
+  for (guint i = 0; i < tl_host_list_get_length (hosts); i++)
+    {
+      const TlNode *tree = tl_connection_get_tree (tl_host_list_get (hosts, i));
+
+      is_in_use |= g_strcmp0 (tl_node_get (tree, "state"), "disconnected") != 0;
+    }
+  tl_sidebar_set_need (sidebar, TL_SIDEBAR_FOR_HOST, is_in_use);
+}
+
 static TlNotice *
 add_notice (TlWindow *window)
 {
@@ -96,9 +111,10 @@ tl_recording_attach (TlWindow *window)
   tl_alerts_attach (hosts, add_notice (window), outcomes);
   gtk_widget_insert_action_group (GTK_WIDGET (window), "control",
                                   tl_control_panel_get_actions (panel));
-  tl_window_add_to_sidebar (window, GTK_WIDGET (panel));
+  tl_sidebar_add_panel (tl_window_get_sidebar (window), GTK_WIDGET (panel));
   tl_window_add_to_header (window, GTK_WIDGET (button), GTK_PACK_START);
 
+  tl_connect_swapped (hosts, "changed", update_sidebar, tl_window_get_sidebar (window));
   tl_connect_swapped (hosts, "job-finished", follow_recordings, window);
   tl_connect_swapped (panel, "open", open_path, window);
   tl_connect_swapped (panel, "host-selected", tl_record_button_set_host, button);

@@ -11,11 +11,14 @@
 #include "app/window/drop.h"
 #include "app/window/follow.h"
 #include "app/window/recording.h"
+#include "app/window/sidebar.h"
 #include "app/window/welcome.h"
 #include "views/events/search-box.h"
 #include "widgets/layout.h"
 #include "widgets/notice.h"
 #include "widgets/widgets.h"
+
+#include <glib/gi18n.h>
 
 #define BUTTON_BACK 8
 #define BUTTON_FORWARD 9
@@ -27,7 +30,7 @@ struct _TlWindow
   GtkHeaderBar *header_bar;
   GtkWidget *open_button;
   GtkWidget *menu_button;
-  GtkWidget *sidebar;
+  TlSidebar *sidebar;
   GtkWidget *bars;
   GtkStack *stack;
   TlSearchBox *search_box;
@@ -108,19 +111,19 @@ get_workspace (TlWindow *self)
   return page ? tl_trace_page_get_workspace (page) : NULL;
 }
 
-/* The workspace's panes, and then the sidebar's last panel. */
+/* The workspace's panes, and then the sidebar. */
 static void
 focus_next_pane (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   TlWindow *self = data;
   TlWorkspace *workspace = get_workspace (self);
-  g_autoptr (GList) panels = gtk_container_get_children (GTK_CONTAINER (self->sidebar));
+  GtkWidget *sidebar = GTK_WIDGET (self->sidebar);
 
   if (workspace != NULL && tl_workspace_focus_next_pane (workspace))
     return;
 
-  if (gtk_widget_get_mapped (self->sidebar) && !tl_widget_contains_focus (self->sidebar))
-    gtk_widget_grab_focus (g_list_last (panels)->data);
+  if (gtk_widget_get_mapped (sidebar) && !tl_widget_contains_focus (sidebar))
+    gtk_widget_grab_focus (sidebar);
   else if (workspace != NULL)
     gtk_widget_grab_focus (GTK_WIDGET (workspace));
   else
@@ -160,13 +163,14 @@ static const GActionEntry actions[] = {
 };
 
 static void
-update_title (TlWindow *self, const TlSource *source)
+update_title (TlWindow *self)
 {
-  g_autofree char *name = source ? tl_source_dup_title (source) : NULL;
-  g_autofree char *location = source ? tl_source_dup_location (source) : NULL;
+  TlTracePage *page = tl_window_get_page (self);
+  g_autofree char *name = page ? tl_source_dup_title (tl_trace_page_get_source (page)) : NULL;
+  g_autofree char *subtitle = page ? tl_trace_page_dup_subtitle (page) : NULL;
 
   gtk_header_bar_set_title (self->header_bar, name ? name : g_get_application_name ());
-  gtk_header_bar_set_subtitle (self->header_bar, location);
+  gtk_header_bar_set_subtitle (self->header_bar, subtitle);
 }
 
 /* The focus follows to a new document, unless the user is busy elsewhere. */
@@ -180,7 +184,7 @@ should_take_focus (TlWindow *self)
       GTK_WIDGET (tl_window_get_page (self)))
     return FALSE;
   return focus == NULL || !gtk_widget_get_mapped (focus) ||
-         !(GTK_IS_EDITABLE (focus) || tl_widget_contains_focus (self->sidebar));
+         !(GTK_IS_EDITABLE (focus) || tl_widget_contains_focus (GTK_WIDGET (self->sidebar)));
 }
 
 static void
@@ -195,13 +199,20 @@ on_deck_changed (TlWindow *self)
       gtk_container_add (GTK_CONTAINER (self->stack), self->welcome);
     }
   gtk_stack_set_visible_child (self->stack, page ? GTK_WIDGET (self->deck) : self->welcome);
-  update_title (self, page ? tl_trace_page_get_source (page) : NULL);
+  update_title (self);
+  tl_sidebar_set_need (self->sidebar, TL_SIDEBAR_FOR_WELCOME, page == NULL);
   tl_widget_borrow_actions (GTK_WIDGET (self), "trace", page);
   tl_workspace_lend_actions (get_workspace (self), GTK_WIDGET (self));
   tl_action_set_enabled (self, "side-by-side", tl_deck_get_n_pages (self->deck) > 1);
 
-  if (!g_set_object (&self->document, document))
+  if (document == self->document)
     return;
+
+  if (self->document != NULL)
+    g_signal_handlers_disconnect_by_func (self->document, update_title, self);
+  g_set_object (&self->document, document);
+  if (document != NULL)
+    tl_connect_swapped (document, "grown", update_title, self);
 
   if (document != NULL && should_take_focus (self))
     gtk_widget_grab_focus (GTK_WIDGET (page));
@@ -274,6 +285,7 @@ tl_window_class_init (TlWindowClass *klass)
   g_type_ensure (TL_TYPE_SEARCH_BOX);
   g_type_ensure (TL_TYPE_NOTICE);
   g_type_ensure (TL_TYPE_DECK);
+  g_type_ensure (TL_TYPE_SIDEBAR);
   gtk_widget_class_set_template_from_resource (widget_class, TL_LAYOUT ("window"));
   gtk_widget_class_bind_template_child (widget_class, TlWindow, header_bar);
   gtk_widget_class_bind_template_child (widget_class, TlWindow, open_button);
@@ -302,6 +314,26 @@ tl_window_init (TlWindow *self)
   g_signal_connect_swapped (self->side_buttons, "pressed", G_CALLBACK (on_side_button), self);
 }
 
+/* Every view, with or without data, in a section for each group. */
+static void
+fill_views_menu (GMenu *menu)
+{
+  g_autoptr (GMenu) section = NULL;
+
+  for (const TlViewInfo *const *info = tl_view_list (); *info != NULL; info++)
+    {
+      g_autofree char *action = g_strconcat ("views.show::", (*info)->id, NULL);
+
+      if (section == NULL || tl_view_get_group (info[0]) != tl_view_get_group (info[-1]))
+        {
+          g_clear_object (&section);
+          section = g_menu_new ();
+          g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
+        }
+      g_menu_append (section, _ ((*info)->title), action);
+    }
+}
+
 static void
 add_menus (TlWindow *self)
 {
@@ -314,6 +346,7 @@ add_menus (TlWindow *self)
                            G_MENU_MODEL (gtk_builder_get_object (builder, "open-menu")),
                            GTK_ALIGN_START);
   tl_recent_fill_menu (self->settings, G_MENU (gtk_builder_get_object (builder, "recent-menu")));
+  fill_views_menu (G_MENU (gtk_builder_get_object (builder, "views-menu")));
 }
 
 TlWindow *
@@ -322,10 +355,10 @@ tl_window_new (TlApplication *application)
   TlWindow *self = g_object_new (TL_TYPE_WINDOW, "application", application, NULL);
 
   self->settings = tl_application_get_settings (application);
-  g_settings_bind (self->settings, "show-sidebar", self->sidebar, "visible", G_SETTINGS_BIND_GET);
+  tl_sidebar_attach (self->sidebar, self->settings, G_ACTION_MAP (self));
 
   add_menus (self);
-  tl_window_add_to_sidebar (self, tl_trace_list_new (self->deck));
+  tl_sidebar_add_panel (self->sidebar, tl_trace_list_new (self->deck));
   tl_recording_attach (self);
   tl_follow_attach (self);
   tl_drop_attach (self);
@@ -385,17 +418,10 @@ tl_window_add_to_header (TlWindow *self, GtkWidget *widget, GtkPackType side)
   gtk_widget_show (widget);
 }
 
-void
-tl_window_add_to_sidebar (TlWindow *self, GtkWidget *panel)
+TlSidebar *
+tl_window_get_sidebar (TlWindow *self)
 {
-  GtkPaned *sidebar = GTK_PANED (self->sidebar);
-
-  /* The list of traces comes first. It keeps its height, or each new trace would move the rest. */
-  if (gtk_paned_get_child1 (sidebar) == NULL)
-    gtk_paned_pack1 (sidebar, panel, FALSE, FALSE);
-  else
-    gtk_paned_pack2 (sidebar, panel, TRUE, FALSE);
-  gtk_widget_show (panel);
+  return self->sidebar;
 }
 
 void

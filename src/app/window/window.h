@@ -6,6 +6,7 @@
 
 #include "app/open/application.h"
 #include "app/page/trace-page.h"
+#include "app/window/sidebar.h"
 
 #define TL_TYPE_WINDOW (tl_window_get_type ())
 G_DECLARE_FINAL_TYPE (TlWindow, tl_window, TL, WINDOW, GtkApplicationWindow)
@@ -24,10 +25,10 @@ TlTracePage *tl_window_find_page (TlWindow *self, const TlSource *source);
 TlTracePage *tl_window_get_page (TlWindow *self);
 TlDocument *tl_window_get_document (TlWindow *self);
 
-/* These let other modules add their widgets to a window. Each shows the widget, but not its
- * children. */
+/* It shows the widget, but not its children. */
 void tl_window_add_to_header (TlWindow *self, GtkWidget *widget, GtkPackType side);
-void tl_window_add_to_sidebar (TlWindow *self, GtkWidget *panel);
+
+TlSidebar *tl_window_get_sidebar (TlWindow *self);
 
 /* Adds a bar above the traces, which its owner shows and hides. */
 void tl_window_add_bar (TlWindow *self, GtkWidget *bar);

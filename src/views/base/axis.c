@@ -420,6 +420,12 @@ tl_axis_get_gutter (TlAxis *self)
   return self->gutter;
 }
 
+int
+tl_axis_fit_gutter (TlAxis *self, int width)
+{
+  return MIN (self->gutter, width * 2 / 5);
+}
+
 void
 tl_axis_set_gutter (TlAxis *self, int gutter)
 {

@@ -74,4 +74,6 @@ char *tl_axis_format_time (TlAxis *self, TlTime time);
  * where the names end, to TL_AXIS_END_MARGIN pixels before its right edge. */
 #define TL_AXIS_END_MARGIN 14
 int tl_axis_get_gutter (TlAxis *self);
+/* The same for a timeline of @width, of which the names never take the most. */
+int tl_axis_fit_gutter (TlAxis *self, int width);
 void tl_axis_set_gutter (TlAxis *self, int gutter);

@@ -5,7 +5,8 @@
 #include <glib/gi18n.h>
 
 #define COMMAND_KEY "tl-command"
-#define SEPARATOR_MARGIN 5
+#define SEPARATOR_MARGIN 4
+#define MAX_FLAT_CONTEXT_MENU 9
 
 GPtrArray *
 tl_commands_list (const TlViewInfo *info)
@@ -119,6 +120,14 @@ create_button (const TlCommand *command)
   return button;
 }
 
+static int
+compare_leading (gconstpointer a, gconstpointer b)
+{
+  const TlCommand *const *first = a, *const *second = b;
+
+  return !((*first)->flags & TL_COMMAND_LEADS) - !((*second)->flags & TL_COMMAND_LEADS);
+}
+
 void
 tl_commands_add_buttons (const TlViewInfo *info, GtkWidget *box)
 {
@@ -128,6 +137,7 @@ tl_commands_add_buttons (const TlViewInfo *info, GtkWidget *box)
 
   for (const TlCommand *command = info->in_menu; command && command->name; command++)
     g_ptr_array_remove (commands, (gpointer) command);
+  g_ptr_array_sort (commands, compare_leading);
 
   for (guint i = 0; i < commands->len; i++)
     {
@@ -142,9 +152,22 @@ tl_commands_add_buttons (const TlViewInfo *info, GtkWidget *box)
                                                               GTK_ORIENTATION_VERTICAL, "margin",
                                                               SEPARATOR_MARGIN, NULL));
       gtk_container_add (GTK_CONTAINER (box), create_button (command));
-      needs_separator = is_first = FALSE;
+      needs_separator = (command->flags & TL_COMMAND_LEADS) != 0;
+      is_first = FALSE;
     }
   gtk_widget_show_all (box);
+}
+
+static void
+append_item (GMenu *menu, const TlCommand *command)
+{
+  g_autofree char *action = g_strconcat ("view.", command->name, NULL);
+  g_autofree char *accelerator = dup_first_key (command);
+  g_autoptr (GMenuItem) item = g_menu_item_new (_ (command->label), action);
+
+  if (accelerator != NULL)
+    g_menu_item_set_attribute (item, "accel", "s", accelerator);
+  g_menu_append_item (menu, item);
 }
 
 GMenuModel *
@@ -157,9 +180,6 @@ tl_commands_create_menu (GPtrArray *commands)
   for (guint i = 0; i < commands->len; i++)
     {
       const TlCommand *command = commands->pdata[i];
-      g_autofree char *action = g_strconcat ("view.", command->name, NULL);
-      g_autofree char *accelerator = dup_first_key (command);
-      g_autoptr (GMenuItem) item = g_menu_item_new (_ (command->label), action);
 
       if (section == NULL || (command->flags & TL_COMMAND_STARTS_GROUP))
         {
@@ -167,8 +187,6 @@ tl_commands_create_menu (GPtrArray *commands)
           section = g_menu_new ();
           g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
         }
-      if (accelerator != NULL)
-        g_menu_item_set_attribute (item, "accel", "s", accelerator);
       if (command->submenu != NULL &&
           (i == 0 || g_strcmp0 (command->submenu,
                                 ((const TlCommand *) commands->pdata[i - 1])->submenu) != 0))
@@ -177,7 +195,7 @@ tl_commands_create_menu (GPtrArray *commands)
           submenu = g_menu_new ();
           g_menu_append_submenu (section, _ (command->submenu), G_MENU_MODEL (submenu));
         }
-      g_menu_append_item (command->submenu ? submenu : section, item);
+      append_item (command->submenu ? submenu : section, command);
     }
   return G_MENU_MODEL (menu);
 }
@@ -213,6 +231,31 @@ tl_commands_find_key (GPtrArray *commands, const GdkEventKey *event)
   return NULL;
 }
 
+/* The commands for what was clicked, and the others in a submenu. A short menu is left whole. */
+static GMenuModel *
+create_context_menu (const TlViewInfo *info)
+{
+  g_autoptr (GPtrArray) commands = tl_commands_list (info);
+  g_autoptr (GMenuModel) all = tl_commands_create_menu (commands);
+  g_autoptr (GMenu) menu = g_menu_new ();
+  g_autoptr (GMenu) rest = g_menu_new ();
+
+  g_ptr_array_sort (commands, compare_leading);
+  for (guint i = 0; i < commands->len; i++)
+    {
+      const TlCommand *command = commands->pdata[i];
+
+      if (command->flags & (TL_COMMAND_LEADS | TL_COMMAND_IN_CONTEXT))
+        append_item (menu, command);
+    }
+  if (commands->len <= MAX_FLAT_CONTEXT_MENU || g_menu_model_get_n_items (G_MENU_MODEL (menu)) == 0)
+    return tl_commands_create_menu (commands);
+
+  g_menu_append_submenu (rest, _ ("All Commands"), all);
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (rest));
+  return G_MENU_MODEL (g_steal_pointer (&menu));
+}
+
 gboolean
 tl_commands_pop_up (TlView *view, GtkWidget *widget)
 {
@@ -222,8 +265,7 @@ tl_commands_pop_up (TlView *view, GtkWidget *widget)
 
   if (menu == NULL)
     {
-      g_autoptr (GPtrArray) commands = tl_commands_list (tl_view_get_info (view));
-      g_autoptr (GMenuModel) model = tl_commands_create_menu (commands);
+      g_autoptr (GMenuModel) model = create_context_menu (tl_view_get_info (view));
 
       menu = GTK_MENU (gtk_menu_new_from_model (model));
       gtk_menu_attach_to_widget (menu, widget, NULL);

@@ -15,6 +15,6 @@ GMenuModel *tl_commands_create_menu (GPtrArray *commands);
 /* Returns: (nullable) */
 const TlCommand *tl_commands_find_key (GPtrArray *commands, const GdkEventKey *event);
 
-/* Shows the view's menu at the pointer or, after a key, at @widget. It can be connected, swapped,
- * to "popup-menu". */
+/* Shows the view's context menu at the pointer or, after a key, at @widget. It can be connected,
+ * swapped, to "popup-menu". */
 gboolean tl_commands_pop_up (TlView *view, GtkWidget *widget);

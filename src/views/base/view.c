@@ -4,6 +4,7 @@
 #include "views/base/commands.h"
 #include "views/base/empty-page.h"
 #include "widgets/layout.h"
+#include "widgets/overflow-box.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -179,6 +180,16 @@ tl_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec
 }
 
 static void
+tl_view_destroy (GtkWidget *widget)
+{
+  GtkWidget *toolbar = get_private (TL_VIEW (widget))->toolbar;
+
+  if (toolbar != NULL)
+    gtk_widget_destroy (toolbar);
+  GTK_WIDGET_CLASS (tl_view_parent_class)->destroy (widget);
+}
+
+static void
 tl_view_finalize (GObject *object)
 {
   TlViewPrivate *priv = get_private (TL_VIEW (object));
@@ -255,6 +266,7 @@ tl_view_class_init (TlViewClass *klass)
   object_class->constructed = tl_view_constructed;
   object_class->set_property = tl_view_set_property;
   object_class->finalize = tl_view_finalize;
+  widget_class->destroy = tl_view_destroy;
   widget_class->map = tl_view_map;
   widget_class->unmap = tl_view_unmap;
   widget_class->grab_focus = tl_view_grab_focus;
@@ -266,6 +278,7 @@ tl_view_class_init (TlViewClass *klass)
       object_class, PROP_DOCUMENT,
       g_param_spec_object ("document", NULL, NULL, TL_TYPE_DOCUMENT, flags));
 
+  g_type_ensure (TL_TYPE_OVERFLOW_BOX);
   gtk_widget_class_set_template_from_resource (widget_class, TL_LAYOUT ("view"));
   gtk_widget_class_bind_template_child_private (widget_class, TlView, toolbar);
   gtk_widget_class_bind_template_child_private (widget_class, TlView, leading_tools);
@@ -319,6 +332,23 @@ tl_view_reveal (TlView *self, const TlTarget *target)
   refresh_now (self);
   if (TL_VIEW_GET_CLASS (self)->reveal != NULL)
     TL_VIEW_GET_CLASS (self)->reveal (self, target);
+}
+
+void
+tl_view_move_toolbar (TlView *self, GtkContainer *container)
+{
+  TlViewPrivate *priv = get_private (self);
+
+  gtk_container_remove (GTK_CONTAINER (self), priv->toolbar);
+  gtk_widget_insert_action_group (priv->toolbar, "view", priv->actions);
+  tl_connect_swapped (priv->toolbar, "key-press-event", tl_view_activate_key, self);
+  gtk_container_add (container, priv->toolbar);
+}
+
+GtkWidget *
+tl_view_get_toolbar (TlView *self)
+{
+  return get_private (self)->toolbar;
 }
 
 gboolean

@@ -1,4 +1,4 @@
-/* The base of every view: a toolbar made from tables of commands, above its content.
+/* The base of every view: its content, and a toolbar made from tables of commands.
  *
  * A view is a subtype and a TlViewInfo, named in view-list.h. It is made when it is first shown,
  * and keeps one document for its life. It builds its content in GObject's constructed(), after
@@ -17,6 +17,8 @@ typedef enum
   TL_COMMAND_STARTS_GROUP = 1 << 0, /* A separator comes before it. */
   TL_COMMAND_IN_MENU = 1 << 1,      /* In the toolbar's menu, without a button of its own. */
   TL_COMMAND_STARTS_ON = 1 << 2,    /* For a toggle. */
+  TL_COMMAND_IN_CONTEXT = 1 << 3,   /* Among the few at the top of the context menu. */
+  TL_COMMAND_LEADS = 1 << 4,        /* First in the toolbar and in the context menu. */
 } TlCommandFlags;
 
 /* The action "view.NAME", its button or menu entry, its keys and its line in the shortcuts window.
@@ -40,10 +42,10 @@ typedef struct
 
 typedef enum
 {
-  TL_VIEW_TIMELINE, /* It follows the document's axis, so it can be stacked under another. */
+  TL_VIEW_TIMELINE, /* It follows the document's axis. */
   TL_VIEW_ANALYSIS,
-  TL_VIEW_BOTTOM, /* In the pane below the others. */
-  TL_VIEW_SIDE,   /* Beside that pane. */
+  TL_VIEW_BOTTOM, /* In the pane below those two kinds. */
+  TL_VIEW_SIDE,   /* The pane at the right. */
 } TlViewKind;
 
 #define TL_VIEW_MAX_COMMAND_TABLES 4
@@ -62,8 +64,8 @@ typedef struct
   /* Optional: the events that its empty page offers to record, as "sched_switch,block_rq_*". */
   const char *events;
 
-  /* Optional, and quick. If it returns FALSE for a trace, the view has no tab, but stays in the
-   * menu of all views. */
+  /* Optional, and quick. If it returns FALSE for a trace, the view is left out of the tabs, but
+   * stays in the main menu. */
   gboolean (*has_data) (TlModel *model);
 } TlViewInfo;
 
@@ -106,6 +108,10 @@ void tl_view_keep_fresh (TlView *self, gboolean stays_fresh);
 
 void tl_view_reveal (TlView *self, const TlTarget *target);
 
+/* Moves the toolbar from above the content into @container. It is still destroyed with the view. */
+void tl_view_move_toolbar (TlView *self, GtkContainer *container);
+GtkWidget *tl_view_get_toolbar (TlView *self);
+
 /* Runs the command that has this key, if any. */
 gboolean tl_view_activate_key (TlView *self, const GdkEventKey *event);
 
@@ -146,3 +152,7 @@ TlRange tl_view_get_scope (TlView *self);
 
 /* The views, in the order of their tabs, up to a NULL. */
 const TlViewInfo *const *tl_view_list (void);
+
+/* Returns: (nullable): the untranslated title of the tab that the view shares with its neighbours
+ * in that list. */
+const char *tl_view_get_group (const TlViewInfo *info);

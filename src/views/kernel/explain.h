@@ -8,7 +8,7 @@
 #define TL_WHY_COMMAND(activate)                                                                   \
   {                                                                                                \
     "explain", NULL, N_ ("Why?"), N_ ("Show the Critical Path of the Selection"), "y", activate,   \
-        NULL, TL_COMMAND_STARTS_GROUP                                                              \
+        NULL, TL_COMMAND_STARTS_GROUP | TL_COMMAND_LEADS                                           \
   }
 
 /* The selected range; or what @thread does at the selected time; or else the visible range. It is
