@@ -3,6 +3,7 @@
 #include "core/text/count-format.h"
 #include "state/model/summaries/bins.h"
 #include "views/charts/case-link.h"
+#include "views/kernel/colours.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -19,8 +20,8 @@
 #define SATURATING_COUNT 100.0
 
 const TlStateLook tl_scatter_looks[2] = {
-  { N_ ("Case"), 0x0072b2, 0x56b4e9 },
-  { N_ ("Failed"), 0xd55e00, 0xf08a3c },
+  { N_ ("Case"), TL_COLOURS_COUNTER },
+  { N_ ("Failed"), TL_COLOURS_TROUBLE },
 };
 
 typedef struct

@@ -4,17 +4,17 @@
 #include <math.h>
 
 #define ARROW_ALPHA 0.55
-/* For a CPU that idles and then returns to the same thread, which says little. */
-#define RETURN_ALPHA 0.22
 /* From the middle of a row, as a part of its height. */
 #define BAR_REACH 0.28
-/* The pixels of width that each arrow can count on, across all CPUs. */
-#define ROOM_PER_ARROW 3.0
-#define MIN_CROWDED_STAY_WIDTH 24.0
 
+/* Pixels. A stay that is narrower is no bar to point at. */
+#define MIN_STAY_WIDTH 2.0
+/* Across a longer idle time, an arrow would slant through all else. */
+#define MAX_ARROW_WIDTH 80.0
+#define ROOM_PER_ARROW 24.0
+#define ROOM_PER_MARK 8.0
 #define MARK_RADIUS 3.0
 #define MARK_HEIGHT 4.0
-#define ROOM_PER_MARK 8
 
 static gboolean
 find_neighbour (const TlCatalog *catalog, const TlCpuInfo *cpu, int direction, TlInterval *interval)
@@ -44,110 +44,130 @@ tl_find_next_stay (const TlCatalog *catalog, TlCpuId cpu, TlTime time, int direc
   return FALSE;
 }
 
+static TlTime
+get_least_stay (const TlScene *scene)
+{
+  return tl_range_length (tl_axis_get_visible (scene->axis)) *
+         MIN (1, MIN_STAY_WIDTH / tl_scene_get_time_area (scene).width);
+}
+
+static double
+get_x (const TlScene *scene, TlTime time)
+{
+  return floor (tl_scene_time_to_x (scene, time)) + 0.5;
+}
+
+typedef struct
+{
+  TlPoint from, to;
+} Arrow;
+
 /* Follows one CPU from left to right. */
 typedef struct
 {
   TlScene *scene;
-  TlCanvas *canvas;
   TlThreadRows *rows;
   const TlCatalog *catalog;
   const TlCpuInfo *cpu;
-  TlTime drawn_until; /* The start of the last stay that has its arrow. */
+  TlTime least_stay;
+  GArray *arrows;
 } Follower;
 
 /* Unknown time is not skipped: nobody knows who ran in it. */
 static gboolean
-skip_idle (const Follower *self, int direction, TlInterval *interval)
+skip_idle (const Follower *self, TlInterval *interval)
 {
-  while (find_neighbour (self->catalog, self->cpu, direction, interval))
+  while (find_neighbour (self->catalog, self->cpu, 1, interval))
     if (interval->payload.state != TL_OCCUPANT_IDLE)
       return interval->payload.state == TL_OCCUPANT_THREAD;
   return FALSE;
 }
 
-static void
-draw_arrow (Follower *self, const TlInterval *left, const TlInterval *arrived)
+/* Returns: whether the thread of @stay has a row in sight. */
+static gboolean
+find_anchor (const Follower *self, const TlInterval *stay, double *y)
 {
-  int from_row = tl_thread_rows_get_index (self->rows, left->payload.detail);
-  int to_row = tl_thread_rows_get_index (self->rows, arrived->payload.detail);
-  TlPoint from = { floor (tl_scene_time_to_x (self->scene, left->range.end)) + 0.5 };
-  TlPoint to = { floor (tl_scene_time_to_x (self->scene, arrived->range.begin)) + 0.5 };
+  int index = tl_thread_rows_get_index (self->rows, stay->payload.detail);
 
-  self->drawn_until = arrived->range.begin;
-  if (from_row == TL_ROW_INDEX_NONE || to_row == TL_ROW_INDEX_NONE)
-    return;
-
-  gboolean sees_from = tl_scene_get_row_anchor (self->scene, from_row, &from.y);
-  gboolean sees_to = tl_scene_get_row_anchor (self->scene, to_row, &to.y);
-
-  if (!sees_from && !sees_to)
-    return;
-
-  /* It stops short of the bars, or its head would hide a brief one. */
-  double inset =
-      ((to.y > from.y) - (to.y < from.y)) * BAR_REACH * tl_scene_get_row_height (self->scene);
-
-  from.y += inset;
-  to.y -= inset;
-  to.x -= inset == 0;
-  tl_canvas_arrow (self->canvas, from, to, self->scene->palette.text,
-                   inset == 0 ? RETURN_ALPHA : ARROW_ALPHA);
+  return index != TL_ROW_INDEX_NONE && tl_scene_get_row_anchor (self->scene, index, y);
 }
 
 static gboolean
-draw_around (const TlInterval *interval, gpointer data)
+add_arrow_after (const TlInterval *stay, gpointer data)
 {
   Follower *self = data;
-  TlInterval before = *interval, after = *interval;
+  TlInterval next = *stay;
+  Arrow arrow = { .from.x = get_x (self->scene, stay->range.end) };
 
-  if (interval->payload.state == TL_OCCUPANT_THREAD)
-    {
-      if (interval->range.begin > self->drawn_until && skip_idle (self, -1, &before))
-        draw_arrow (self, &before, interval);
-      if (skip_idle (self, 1, &after))
-        draw_arrow (self, interval, &after);
-    }
-  else if (interval->payload.state == TL_OCCUPANT_IDLE && interval->range.end > self->drawn_until &&
-           skip_idle (self, -1, &before) && skip_idle (self, 1, &after))
-    draw_arrow (self, &before, &after);
+  if (stay->payload.state != TL_OCCUPANT_THREAD || !find_anchor (self, stay, &arrow.from.y) ||
+      !skip_idle (self, &next) || !find_anchor (self, &next, &arrow.to.y) ||
+      arrow.to.y == arrow.from.y || tl_range_length (next.range) < self->least_stay ||
+      next.range.begin >= tl_axis_get_visible (self->scene->axis).end)
+    return TRUE;
+
+  /* It stops short of the bars, or its head would hide a brief one. */
+  double inset =
+      copysign (BAR_REACH * tl_scene_get_row_height (self->scene), arrow.to.y - arrow.from.y);
+
+  arrow.from.y += inset;
+  arrow.to = (TlPoint){ get_x (self->scene, next.range.begin), arrow.to.y - inset };
+  if (arrow.to.x - arrow.from.x <= MAX_ARROW_WIDTH)
+    g_array_append_val (self->arrows, arrow);
   return TRUE;
+}
+
+static gboolean
+are_stays_crowded (const TlScene *scene, const TlCatalog *catalog)
+{
+  guint64 room = tl_scene_get_time_area (scene).width / MIN_STAY_WIDTH;
+  guint64 n_stays = 0;
+
+  for (guint id = 0; id < catalog->n_cpus && n_stays <= room; id++)
+    {
+      TlSummary summary;
+
+      tl_history_summarize (catalog->history, catalog->cpus[id].thread_row,
+                            tl_axis_get_visible (scene->axis), &summary);
+      n_stays += MAX (summary.count, 1) - 1;
+    }
+  return n_stays > room;
 }
 
 void
 tl_draw_switches (TlScene *scene, TlCanvas *canvas, TlThreadRows *rows)
 {
   const TlCatalog *catalog = tl_thread_rows_get_catalog (rows);
-  TlRange visible = tl_axis_get_visible (scene->axis);
-  double width = tl_scene_get_time_area (scene).width;
-  double stay_width = MAX (MIN_CROWDED_STAY_WIDTH, ROOM_PER_ARROW * catalog->n_cpus);
-  TlTime min_duration = 0;
-  guint64 n_stays = 0;
+  g_autoptr (GArray) arrows = g_array_new (FALSE, FALSE, sizeof (Arrow));
+
+  if (are_stays_crowded (scene, catalog))
+    return;
 
   for (guint id = 0; id < catalog->n_cpus; id++)
     {
-      TlSummary summary;
+      Follower follower = {
+        scene, rows, catalog, &catalog->cpus[id], get_least_stay (scene), arrows
+      };
 
-      tl_history_summarize (catalog->history, catalog->cpus[id].thread_row, visible, &summary);
-      n_stays += summary.count;
+      tl_history_foreach (catalog->history, follower.cpu->thread_row,
+                          tl_axis_get_visible (scene->axis), follower.least_stay, add_arrow_after,
+                          &follower);
     }
-  if (n_stays * ROOM_PER_ARROW > width)
-    min_duration = tl_range_length (visible) * MIN (1, stay_width / width);
+  if (arrows->len * ROOM_PER_ARROW > tl_scene_get_time_area (scene).width)
+    return;
 
-  for (guint id = 0; id < catalog->n_cpus; id++)
-    {
-      Follower follower = { scene, canvas, rows, catalog, &catalog->cpus[id], TL_TIME_MIN };
-
-      tl_history_foreach (catalog->history, follower.cpu->thread_row, visible, min_duration,
-                          draw_around, &follower);
-    }
+  for (guint i = 0; i < arrows->len; i++)
+    tl_canvas_arrow (canvas, g_array_index (arrows, Arrow, i).from,
+                     g_array_index (arrows, Arrow, i).to, scene->palette.text, ARROW_ALPHA);
 }
 
 typedef struct
 {
   TlScene *scene;
   TlCanvas *canvas;
+  const TlCatalog *catalog;
   double y;
   TlTime first_placement; /* Which is no migration. */
+  double free_x;
 } Marker;
 
 static void
@@ -163,64 +183,65 @@ draw_mark (TlCanvas *canvas, double x, double y, TlColour colour)
 }
 
 static gboolean
-mark_placement (const TlInterval *interval, gpointer data)
+mark_placement (const TlInterval *placement, gpointer data)
 {
-  const Marker *self = data;
+  Marker *self = data;
+  const TlCpuInfo *cpu = tl_catalog_get_cpu (self->catalog, placement->payload.cpu);
+  double x = get_x (self->scene, placement->range.begin);
+  TlInterval stay;
 
-  if (interval->range.begin > self->first_placement && interval->payload.state != TL_STATE_NONE)
-    draw_mark (self->canvas, floor (tl_scene_time_to_x (self->scene, interval->range.begin)) + 0.5,
-               self->y, self->scene->palette.text);
+  if (placement->range.begin > self->first_placement && placement->payload.state != TL_STATE_NONE &&
+      x >= self->free_x && cpu != NULL &&
+      tl_history_find (self->catalog->history, cpu->thread_row, placement->range.begin, &stay) &&
+      tl_range_length (stay.range) >= get_least_stay (self->scene))
+    {
+      draw_mark (self->canvas, x, self->y, self->scene->palette.dim_text);
+      self->free_x = x + ROOM_PER_MARK;
+    }
   return TRUE;
 }
 
-/* Marks that would overlap become a line along the stretches where the thread migrates. */
-static void
-mark_crowds (const Marker *self, TlHistory *history, TlRowId row, GArray *slices)
+static gboolean
+has_room (const TlScene *scene, TlHistory *history, TlRowId row, double room_per_interval)
 {
-  TlBox area = tl_scene_get_time_area (self->scene);
-  guint n_columns = MAX (1, area.width / ROOM_PER_MARK);
-  double step = area.width / n_columns;
+  TlSummary summary;
 
-  tl_history_sample (history, row, tl_axis_get_visible (self->scene->axis), n_columns, slices);
-  for (guint i = 0; i < slices->len; i++)
-    {
-      const TlSlice *slice = &g_array_index (slices, TlSlice, i);
+  tl_history_summarize (history, row, tl_axis_get_visible (scene->axis), &summary);
+  return summary.count * room_per_interval <= tl_scene_get_time_area (scene).width;
+}
 
-      if (slice->count > 1)
-        tl_canvas_fill (
-            self->canvas,
-            (TlBox){ area.x + slice->column * step, self->y + 1, slice->n_columns * step, 1 },
-            self->scene->palette.line);
-    }
+static void
+mark_row (TlScene *scene, TlCanvas *canvas, const TlCatalog *catalog, int index)
+{
+  TlRow row = tl_row_tree_get (scene->rows, index);
+  const TlThreadInfo *thread = tl_catalog_get_thread (catalog, row.thread);
+
+  if (row.style != &tl_thread_style || thread == NULL || row.id != thread->row ||
+      !has_room (scene, catalog->history, thread->placement_row, ROOM_PER_ARROW) ||
+      !has_room (scene, catalog->history, thread->row, MIN_STAY_WIDTH * 2))
+    return;
+
+  Marker marker = { scene, canvas, catalog, tl_scene_get_row_y (scene, index),
+                    tl_history_get_extent (catalog->history, thread->placement_row).begin };
+
+  tl_history_foreach (catalog->history, thread->placement_row, tl_axis_get_visible (scene->axis), 0,
+                      mark_placement, &marker);
 }
 
 void
 tl_draw_migrations (TlScene *scene, TlCanvas *canvas, const TlCatalog *catalog)
 {
-  g_autoptr (GArray) slices = g_array_new (FALSE, FALSE, sizeof (TlSlice));
-  TlRange visible = tl_axis_get_visible (scene->axis);
-  TlBox area = tl_scene_get_time_area (scene);
-  int row_height = tl_scene_get_row_height (scene);
+  double top = tl_scene_get_scrolling_area (scene).y;
+  int n_rows = tl_row_tree_get_count (scene->rows);
 
-  for (int line = 0; line * row_height < area.height; line++)
-    {
-      int index = tl_scene_get_row_at (scene, area.y + (line + 1) * row_height - 1);
-      TlRow row = index == TL_ROW_INDEX_NONE ? (TlRow){ 0 } : tl_row_tree_get (scene->rows, index);
-
-      if (row.style != &tl_thread_style)
-        continue;
-
-      TlRowId placements = tl_catalog_get_thread (catalog, row.thread)->placement_row;
-      Marker marker = { scene, canvas, tl_scene_get_row_y (scene, index),
-                        tl_history_get_extent (catalog->history, placements).begin };
-      TlSummary summary;
-
-      tl_history_summarize (catalog->history, placements, visible, &summary);
-      if (summary.count * ROOM_PER_MARK * 2 > area.width)
-        mark_crowds (&marker, catalog->history, placements, slices);
-      else if (summary.count > 1)
-        tl_history_foreach (catalog->history, placements, visible, 0, mark_placement, &marker);
-    }
+  for (int index = 0; index < tl_scene_count_fixed_rows (scene); index++)
+    mark_row (scene, canvas, catalog, index);
+  for (int index = tl_scene_get_row_at (scene, top);
+       index != TL_ROW_INDEX_NONE && index < n_rows &&
+       tl_scene_get_row_y (scene, index) < scene->height;
+       index++)
+    if (tl_scene_get_row_y (scene, index) >= top)
+      mark_row (scene, canvas, catalog, index);
 }
 
 static void
@@ -234,7 +255,8 @@ draw_sample_arrow (TlCanvas *canvas, const TlPalette *palette, TlBox box)
 static void
 draw_sample_mark (TlCanvas *canvas, const TlPalette *palette, TlBox box)
 {
-  draw_mark (canvas, box.x + box.width / 2, box.y + (box.height - MARK_HEIGHT) / 2, palette->text);
+  draw_mark (canvas, box.x + box.width / 2, box.y + (box.height - MARK_HEIGHT) / 2,
+             palette->dim_text);
 }
 
 const TlLegendMark tl_switch_marks[] = {

@@ -12,9 +12,9 @@ extern const TlLegendMark tl_switch_marks[];
 gboolean tl_find_next_stay (const TlCatalog *catalog, TlCpuId cpu, TlTime time, int direction,
                             TlInterval *stay);
 
-/* Draws an arrow for each switch, skipping over idle. Where there are too many to tell apart, it
- * keeps those at the ends of the stays that are wide enough to see. */
+/* Draws an arrow for each switch between two bars in sight, skipping over idle; or none, if they
+ * would be too many to tell apart. */
 void tl_draw_switches (TlScene *scene, TlCanvas *canvas, TlThreadRows *rows);
 
-/* Draws a mark above each thread in sight where it changes CPU. */
+/* Draws a mark above each thread in sight where it changes CPU, once its bars can be told apart. */
 void tl_draw_migrations (TlScene *scene, TlCanvas *canvas, const TlCatalog *catalog);

@@ -7,6 +7,7 @@
 
 /* A running thread's waker is looked for this many intervals back. */
 #define MAX_STEPS_BACK 10000
+#define HEAD_LENGTH 9.0
 
 void
 tl_draw_waker (TlScene *scene, TlCanvas *canvas, TlThreadRows *rows, TlDocument *document)
@@ -28,17 +29,20 @@ tl_draw_waker (TlScene *scene, TlCanvas *canvas, TlThreadRows *rows, TlDocument 
   int to_row = tl_thread_rows_get_index (rows, thread);
   TlPoint from = { floor (tl_scene_time_to_x (scene, wait.runnable.begin)) }, to = from;
 
-  if (from_row == TL_ROW_INDEX_NONE || to_row == TL_ROW_INDEX_NONE)
+  if (from_row == TL_ROW_INDEX_NONE || to_row == TL_ROW_INDEX_NONE || from_row == to_row ||
+      !tl_scene_get_row_anchor (scene, from_row, &from.y) ||
+      !tl_scene_get_row_anchor (scene, to_row, &to.y))
     return;
 
-  tl_scene_get_row_anchor (scene, from_row, &from.y);
-  tl_scene_get_row_anchor (scene, to_row, &to.y);
-  tl_canvas_fill (canvas, (TlBox){ from.x - 3, from.y - 3, 7, 7 }, scene->palette.text);
+  /* It is bolder than the arrows of switches. */
+  double neck = round (to.y - copysign (HEAD_LENGTH, to.y - from.y));
+  TlPoint head[] = { to, { to.x - HEAD_LENGTH / 2, neck }, { to.x + HEAD_LENGTH / 2, neck } };
+  TlColour ink = scene->palette.text;
 
-  /* Side by side, they make an arrow that stands out from those of the switches. */
-  for (int offset = -1; offset <= 1; offset++)
-    tl_canvas_arrow (canvas, (TlPoint){ from.x + offset + 0.5, from.y },
-                     (TlPoint){ to.x + offset + 0.5, to.y }, scene->palette.text, 1);
+  from.y = round (from.y);
+  tl_canvas_fill (canvas, (TlBox){ from.x - 3, from.y - 1, 6, 2 }, ink);
+  tl_canvas_fill (canvas, (TlBox){ from.x - 1, MIN (from.y, neck), 2, fabs (neck - from.y) }, ink);
+  tl_canvas_triangle (canvas, head, ink);
 }
 
 static TlTarget

@@ -16,7 +16,7 @@ static const TlCpuStatus layer_statuses[TL_N_LOAD_LAYERS] = {
 const TlStateLook tl_load_layers[TL_N_LOAD_LAYERS] = {
   { N_ ("User mode"), TL_COLOURS_USER },
   { N_ ("System call"), TL_COLOURS_SYSCALL },
-  { N_ ("Running"), TL_COLOURS_RUNNING },
+  { N_ ("Kernel or unknown mode"), TL_COLOURS_RUNNING },
   { N_ ("Softirq"), TL_COLOURS_SOFTIRQ },
   { N_ ("IRQ"), TL_COLOURS_INTERRUPT },
   { N_ ("Unknown"), TL_COLOURS_UNKNOWN, .flags = TL_LOOK_DOTTED },

@@ -6,9 +6,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define COLOURS_LONGER 0xe0603a, 0xc9502c
-#define COLOURS_SHORTER 0x4a97d2, 0x2f79b5
-
 /* The low half of a key. The high half is the group's index. */
 enum
 {
@@ -30,9 +27,9 @@ const TlGutterColumn tl_graph_columns[] = { { N_ ("Group") },
 static const TlRowStyle change_legend = {
   .title = N_ ("In a comparison"),
   .states = {
-    [CHANGE_LONGER] = { N_ ("Longer than in the base, or new"), COLOURS_LONGER, 1 },
+    [CHANGE_LONGER] = { N_ ("Longer than in the base, or new"), TL_COLOURS_TROUBLE, 1 },
     [CHANGE_SAME] = { N_ ("The same"), TL_COLOURS_IDLE, 1 },
-    [CHANGE_SHORTER] = { N_ ("Shorter"), COLOURS_SHORTER, 1 },
+    [CHANGE_SHORTER] = { N_ ("Shorter"), TL_COLOURS_BETTER, 1 },
   },
 };
 
@@ -132,7 +129,7 @@ static const TlRowStyle box_style = {
 
 #define CHANGE_LOOK                                                                                \
   {                                                                                                \
-    N_ ("Function"), TL_COLOURS_IDLE, 1, TL_LOOK_PICKED                                            \
+    N_ ("Function"), TL_COLOURS_THREAD, 1, TL_LOOK_PICKED                                          \
   }
 
 static const TlRowStyle change_style = {

@@ -9,7 +9,8 @@
 
 #define MARGIN 8
 #define TICK_LENGTH 3
-#define MIN_HEIGHT 64
+#define MIN_HEIGHT 96
+#define COUNT_SAMPLE "100k"
 #define MIN_BAR_WIDTH 7
 #define MIN_BAR_HEIGHT 3
 #define FONT_SCALE 0.86
@@ -30,6 +31,7 @@ G_DEFINE_FINAL_TYPE (TlHistogramChart, tl_histogram_chart, GTK_TYPE_DRAWING_AREA
 typedef struct
 {
   TlBox box;
+  int line_height;
   guint first_bucket;
   guint buckets_per_bar;
   int n_bars;
@@ -46,18 +48,31 @@ create_text (TlHistogramChart *self, const char *text)
   return layout;
 }
 
+static int
+measure_text (TlHistogramChart *self, const char *text)
+{
+  g_autoptr (PangoLayout) layout = create_text (self, text);
+  int width;
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  return width;
+}
+
 static Layout
 lay_out (TlHistogramChart *self)
 {
-  g_autoptr (PangoLayout) text = create_text (self, "0");
-  int line;
+  g_autoptr (PangoLayout) text = create_text (self, COUNT_SAMPLE);
+  int count_width, line;
 
-  pango_layout_get_pixel_size (text, NULL, &line);
+  pango_layout_get_pixel_size (text, &count_width, &line);
 
+  int left = count_width + MARGIN + TICK_LENGTH, top = line + MARGIN;
   Layout layout = {
-    .box = { MARGIN, line + TICK_LENGTH,
-             MAX (gtk_widget_get_allocated_width (GTK_WIDGET (self)) - 2 * MARGIN, MIN_BAR_WIDTH),
-             gtk_widget_get_allocated_height (GTK_WIDGET (self)) - 2 * (line + TICK_LENGTH) },
+    .box = { left, top,
+             MAX (gtk_widget_get_allocated_width (GTK_WIDGET (self)) - left - MARGIN,
+                  MIN_BAR_WIDTH),
+             gtk_widget_get_allocated_height (GTK_WIDGET (self)) - top - 2 * (line + TICK_LENGTH) },
+    .line_height = line,
     .buckets_per_bar = 2,
   };
 
@@ -130,7 +145,7 @@ draw_text (TlHistogramChart *self, cairo_t *cr, const char *text, TlPoint centre
 }
 
 static void
-draw_scale (TlHistogramChart *self, cairo_t *cr, const Layout *layout)
+draw_durations (TlHistogramChart *self, cairo_t *cr, const Layout *layout)
 {
   double bottom = layout->box.y + layout->box.height;
   double free_x = 0;
@@ -152,6 +167,44 @@ draw_scale (TlHistogramChart *self, cairo_t *cr, const Layout *layout)
       cairo_fill (cr);
       free_x = draw_text (self, cr, label, (TlPoint){ x, bottom + TICK_LENGTH }, free_x);
     }
+  draw_text (self, cr, _ ("Duration"),
+             (TlPoint){ layout->box.x + layout->box.width / 2,
+                        bottom + TICK_LENGTH + layout->line_height },
+             0);
+}
+
+static double
+get_height (const Layout *layout, guint64 count, guint64 most)
+{
+  return round (layout->box.height * log1p (count) / log1p (most));
+}
+
+/* A line for each power of ten that has room for its label. */
+static void
+draw_counts (TlHistogramChart *self, cairo_t *cr, const Layout *layout, const TlPalette *palette,
+             guint64 most)
+{
+  static const char *const prefixes[] = { "", "k", "M", "G", "T", "P", "E" };
+  double free_y = G_MAXDOUBLE;
+
+  for (int power = 0; pow (10, power) <= (double) most; power++)
+    {
+      double y = layout->box.y + layout->box.height - get_height (layout, pow (10, power), most);
+      g_autofree char *label = g_strdup_printf ("%.0f%s", pow (10, power % 3), prefixes[power / 3]);
+
+      if (y > free_y)
+        continue;
+
+      free_y = y - layout->line_height;
+      tl_colour_set_source (cr, palette->line, 1);
+      cairo_rectangle (cr, layout->box.x - TICK_LENGTH, y, layout->box.width + TICK_LENGTH, 1);
+      cairo_fill (cr);
+      tl_colour_set_source (cr, palette->dim_text, 1);
+      draw_text (self, cr, label,
+                 (TlPoint){ layout->box.x - 2 * TICK_LENGTH - measure_text (self, label) / 2.0,
+                            y - floor (layout->line_height / 2.0) },
+                 0);
+    }
 }
 
 static char *
@@ -164,22 +217,25 @@ describe_bar (TlHistogramChart *self, const Layout *layout, int bar)
   return g_strdup_printf (_ ("%s from %s to %s"), count, from, to);
 }
 
-/* Returns: the tallest. */
 static int
-draw_bars (TlHistogramChart *self, cairo_t *cr, const Layout *layout, const TlPalette *palette)
+find_tallest (TlHistogramChart *self, const Layout *layout)
 {
   int tallest = 0;
 
   for (int bar = 0; bar < layout->n_bars; bar++)
     if (count_bar (self, layout, bar) > count_bar (self, layout, tallest))
       tallest = bar;
+  return tallest;
+}
 
+static void
+draw_bars (TlHistogramChart *self, cairo_t *cr, const Layout *layout, const TlPalette *palette,
+           guint64 most)
+{
   for (int bar = 0; bar < layout->n_bars; bar++)
     {
       guint64 count = count_bar (self, layout, bar);
-      double height = MAX (
-          round (layout->box.height * log1p (count) / log1p (count_bar (self, layout, tallest))),
-          MIN_BAR_HEIGHT);
+      double height = MAX (get_height (layout, count, most), MIN_BAR_HEIGHT);
 
       if (count == 0)
         continue;
@@ -193,8 +249,6 @@ draw_bars (TlHistogramChart *self, cairo_t *cr, const Layout *layout, const TlPa
                        get_x (layout, bar + 1) - get_x (layout, bar) - 1, height);
       cairo_fill (cr);
     }
-
-  return tallest;
 }
 
 static gboolean
@@ -209,13 +263,23 @@ tl_histogram_chart_draw (GtkWidget *widget, cairo_t *cr)
 
   if (layout.n_bars > 0)
     {
-      int tallest = draw_bars (self, cr, &layout, &palette);
+      int tallest = find_tallest (self, &layout);
       int bar = count_bar (self, &layout, self->current) > 0 ? self->current : tallest;
       g_autofree char *label = describe_bar (self, &layout, bar);
 
+      draw_counts (self, cr, &layout, &palette, count_bar (self, &layout, tallest));
+      draw_bars (self, cr, &layout, &palette, count_bar (self, &layout, tallest));
       tl_colour_set_source (cr, palette.dim_text, 1);
-      draw_scale (self, cr, &layout);
-      draw_text (self, cr, label, (TlPoint){ get_x (&layout, bar + 0.5), 1 }, 0);
+      draw_durations (self, cr, &layout);
+
+      double free_x = draw_text (self, cr, _ ("Cases"), (TlPoint){ 0, 1 }, 0);
+
+      tl_colour_set_source (cr, palette.text, 1);
+      draw_text (
+          self, cr, label,
+          (TlPoint){ MAX (get_x (&layout, bar + 0.5), free_x + measure_text (self, label) / 2.0),
+                     1 },
+          0);
     }
 
   if (gtk_widget_has_visible_focus (widget))

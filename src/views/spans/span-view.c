@@ -5,6 +5,7 @@
 #include "views/charts/area-chart.h"
 #include "views/charts/chart-view.h"
 #include "views/charts/scatter-chart.h"
+#include "views/kernel/colours.h"
 #include "views/spans/span-bars.h"
 #include "views/table/table-query.h"
 
@@ -37,8 +38,8 @@ get_class (gpointer view)
 }
 
 static const TlStateLook layers[TL_N_SPAN_DIRECTIONS] = {
-  [TL_SPAN_READ] = { N_ ("Read"), 0x44aa99, 0x55c4b1 },
-  [TL_SPAN_WRITE] = { N_ ("Write"), 0xaa4499, 0xcc79bd },
+  [TL_SPAN_READ] = { N_ ("Read"), TL_COLOURS_READ },
+  [TL_SPAN_WRITE] = { N_ ("Write"), TL_COLOURS_WRITE },
 };
 
 static const TlAreaStyle area_style = { layers, G_N_ELEMENTS (layers), tl_rate_format };

@@ -12,11 +12,7 @@
 #define SWATCH 10
 #define LEGEND_SPACING 14
 #define MAX_LEGEND_WIDTH 180
-
-/* Told apart with any colour vision, and unlike the colours that stand for states. */
-static const TlColour part_colours[] = { 0x4477aa, 0x66ccee, 0x44aa99, 0xddcc77,
-                                         0xee8866, 0xaa4499, 0x999933 };
-#define MAX_PARTS G_N_ELEMENTS (part_colours)
+#define MAX_PARTS 7
 
 struct _TlShareChart
 {
@@ -132,10 +128,15 @@ fill_box (cairo_t *cr, GdkRectangle box, TlColour colour)
   cairo_fill (cr);
 }
 
+/* A thread or a function has the colour that the timelines give it. */
 static TlColour
 get_colour (TlShareChart *self, const TlPalette *palette, guint part)
 {
-  TlColour colour = part_colours[part];
+  const TlCell *cells = self->parts[part]->cells;
+  const char *name = cells[TL_STAT_COLUMN_NAME].text;
+  TlColour colour = cells[TL_STAT_COLUMN_TID].has_number
+                        ? tl_palette_pick (palette, cells[TL_STAT_COLUMN_TID].number)
+                        : tl_palette_pick_for_name (palette, name ? name : "");
 
   self->recolour (self->parts[part], palette, &colour);
   return colour;
