@@ -33,6 +33,7 @@ state_sources = files(
   'analyses/events/event-filter.c',
   'analyses/events/event-find.c',
   'analyses/events/event-list.c',
+  'analyses/events/match-map.c',
   'analyses/events/event-writer.c',
   'analyses/events/field-path.c',
   'analyses/findings/convoys.c',

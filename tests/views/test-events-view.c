@@ -3,8 +3,8 @@
 #include "state/analyses/analyses.h"
 #include "support/cli.h"
 #include "support/ui.h"
+#include "views/base/event-search.h"
 #include "views/events/cursor.h"
-#include "views/events/search.h"
 #include "widgets/virtual-table.h"
 
 #define N_EVENTS 67039

@@ -5,7 +5,8 @@
 struct _TlIntervalMatcher
 {
   const TlNode *root;
-  TlJudge *judge; /* It keeps the filter alive. */
+  TlJudge *judge;        /* It keeps the filter alive. */
+  gboolean has_left_out; /* In the latest test. */
 };
 
 typedef enum
@@ -77,7 +78,10 @@ static Verdict
 decide_comparison (TlIntervalMatcher *self, const TlNode *node, const TlFilterInterval *interval)
 {
   if (is_for_events (&node->left, interval) || is_for_events (&node->right, interval))
-    return LEFT_OUT;
+    {
+      self->has_left_out = TRUE;
+      return LEFT_OUT;
+    }
 
   TlValue left = look_up (interval, node->left.variable);
   TlValue right = look_up (interval, node->right.variable);
@@ -131,7 +135,14 @@ decide (TlIntervalMatcher *self, const TlNode *node, const TlFilterInterval *int
 gboolean
 tl_interval_matcher_test (TlIntervalMatcher *self, const TlFilterInterval *interval)
 {
+  self->has_left_out = FALSE;
   return decide (self, self->root, interval) != FAILS;
+}
+
+gboolean
+tl_interval_matcher_was_partial (const TlIntervalMatcher *self)
+{
+  return self->has_left_out;
 }
 
 static TlTime
@@ -160,13 +171,26 @@ tl_filter_get_least_duration (const TlFilter *filter)
   return get_least_duration (filter->root);
 }
 
-gboolean
-tl_filter_needs_thread (const TlFilter *filter)
+static gboolean
+has_word (const TlFilter *filter)
 {
   for (guint i = 0; i < filter->nodes->len; i++)
     if (((const TlNode *) g_ptr_array_index (filter->nodes, i))->kind == TL_NODE_WORD)
       return TRUE;
-  return tl_filter_uses (filter, TL_FILTER_TID, NULL) ||
+  return FALSE;
+}
+
+gboolean
+tl_filter_is_search (const TlFilter *filter)
+{
+  return has_word (filter) || tl_filter_uses (filter, TL_FILTER_FIELDS, NULL) ||
+         tl_filter_uses (filter, TL_FILTER_CONTEXT, NULL);
+}
+
+gboolean
+tl_filter_needs_thread (const TlFilter *filter)
+{
+  return has_word (filter) || tl_filter_uses (filter, TL_FILTER_TID, NULL) ||
          tl_filter_uses (filter, TL_FILTER_PID, NULL) ||
          tl_filter_uses (filter, TL_FILTER_PPID, NULL) ||
          tl_filter_uses (filter, TL_FILTER_COMM, NULL);

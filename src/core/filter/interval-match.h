@@ -38,7 +38,11 @@ TlIntervalMatcher *tl_interval_matcher_new (TlFilter *filter);
 void tl_interval_matcher_free (TlIntervalMatcher *self);
 
 gboolean tl_interval_matcher_test (TlIntervalMatcher *self, const TlFilterInterval *interval);
+/* Whether the latest test ignored a condition, so that passing it does not make a match. */
+gboolean tl_interval_matcher_was_partial (const TlIntervalMatcher *self);
 
+/* Whether it looks for words or for fields of events, so that most intervals cannot match. */
+gboolean tl_filter_is_search (const TlFilter *filter);
 /* The shortest duration that can match. With it, a search skips most of a long row. */
 TlTime tl_filter_get_least_duration (const TlFilter *filter);
 /* Whether the result can depend on the interval's thread. If not, a costly look-up can be

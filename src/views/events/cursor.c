@@ -1,9 +1,9 @@
 #include "views/events/cursor.h"
 
 #include "views/base/companion.h"
+#include "views/base/event-search.h"
 #include "views/base/request-runner.h"
 #include "views/events/move.h"
-#include "views/events/search.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>

@@ -3,12 +3,12 @@
 #include "core/text/count-format.h"
 #include "core/text/text.h"
 #include "views/base/commands.h"
+#include "views/base/event-search.h"
 #include "views/base/query.h"
 #include "views/events/columns.h"
 #include "views/events/cursor.h"
 #include "views/events/export.h"
 #include "views/events/locate.h"
-#include "views/events/search.h"
 #include "views/kernel/thread-filter.h"
 #include "widgets/widgets.h"
 

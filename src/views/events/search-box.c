@@ -1,9 +1,9 @@
 #include "views/events/search-box.h"
 
 #include "state/analyses/events/event-filter.h"
+#include "views/base/event-search.h"
 #include "views/events/completion.h"
 #include "views/events/cursor.h"
-#include "views/events/search.h"
 #include "widgets/layout.h"
 #include "widgets/widgets.h"
 

@@ -134,6 +134,7 @@ void
 tl_dim_kernel_rows (TlHighlight *highlight, TlCatalog *catalog, TlFilter *filter, TlThreadId thread)
 {
   static const TlMatcher matcher = { applies, describe, free_dimming };
+  static const TlMatcher selector = { applies, describe, free_dimming, .is_selection = TRUE };
   gboolean has_filter = *tl_filter_get_text (filter) != '\0';
 
   if (!has_filter && thread == TL_THREAD_NONE)
@@ -142,8 +143,9 @@ tl_dim_kernel_rows (TlHighlight *highlight, TlCatalog *catalog, TlFilter *filter
       return;
     }
 
-  Dimming dimming = { tl_catalog_ref (catalog), thread, has_filter,
+  Dimming dimming = { tl_catalog_ref (catalog), has_filter ? TL_THREAD_NONE : thread, has_filter,
                       tl_filter_needs_thread (filter) };
 
-  tl_highlight_set (highlight, filter, &matcher, g_memdup2 (&dimming, sizeof dimming));
+  tl_highlight_set (highlight, filter, has_filter ? &matcher : &selector,
+                    g_memdup2 (&dimming, sizeof dimming));
 }

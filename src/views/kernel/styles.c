@@ -138,6 +138,7 @@ const TlRowStyle tl_cpu_style = {
     [TL_CPU_SOFTIRQ] = { N_ ("Softirq"), TL_COLOURS_SOFTIRQ, FULL },
   },
   .losses = TL_LOSSES_OF_ROW_CPU,
+  .is_of_cpu = TRUE,
   .label = label_detail,
   .describe = tl_describe_cpu,
 };
@@ -150,6 +151,7 @@ const TlRowStyle tl_occupant_style = {
     [TL_OCCUPANT_THREAD] = { N_ ("Running thread"), TL_COLOURS_THREAD, FULL, TL_LOOK_PICKED },
   },
   .losses = TL_LOSSES_OF_ROW_CPU,
+  .is_of_cpu = TRUE,
   .pick_colour = pick_occupant_colour,
   .label = label_occupant,
   .describe = tl_describe_occupant,

@@ -1,5 +1,5 @@
 /* Draws the overview: the density of events over the whole trace, its lost events, its bookmarks,
- * the selection and the visible range. */
+ * the matches of the search, the selection and the visible range. */
 #pragma once
 
 #include "views/base/document.h"

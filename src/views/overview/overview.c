@@ -4,6 +4,7 @@
 #include "core/text/count-format.h"
 #include "state/analyses/coverage/coverage.h"
 #include "state/analyses/events/census.h"
+#include "views/base/event-search.h"
 #include "views/overview/overview-painter.h"
 #include "widgets/widgets.h"
 
@@ -354,6 +355,7 @@ tl_overview_set_document (TlOverview *self, TlDocument *document)
   self->axis = tl_document_get_axis (document);
   tl_connect_swapped (document, "grown", forget_events, self);
   tl_connect_swapped (document, "bookmarks-changed", gtk_widget_queue_draw, self);
+  tl_connect_swapped (tl_event_search_get (document), "changed", gtk_widget_queue_draw, self);
   tl_connect_swapped (self->axis, "visible-changed", gtk_widget_queue_draw, self);
   tl_connect_swapped (self->axis, "selection-changed", gtk_widget_queue_draw, self);
 }

@@ -218,7 +218,9 @@ test_one_match_in_a_crowd (Picture *self, gconstpointer data)
   tl_highlight_set (self->scene->highlight, filter, &matcher, NULL);
   render (self);
 
-  g_assert_cmpfloat (measure (self, 333, GREEN), >, 0.9);
+  g_assert_cmpfloat (measure (self, 333, GREEN), >, 0.8);
+  g_assert_cmpfloat (measure (self, 333, self->scene->palette.match), >, 0);
+  g_assert_cmpfloat (measure (self, 336, self->scene->palette.match), ==, 0);
   g_assert_cmpfloat (measure (self, 330, GREEN), ==, 0);
   g_assert_cmpfloat (measure (self, 336, GREEN), ==, 0);
 }

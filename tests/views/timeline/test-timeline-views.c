@@ -194,14 +194,16 @@ test_resources (void)
   TlThreadId thread = stay.payload.detail;
   const TlCatalog *catalog = tl_timeline_ui_get (&ui, 1).data;
   int x = get_middle_x (&ui, stay), y = tl_timeline_ui_get_y (&ui, 1) + 7;
+  int top = tl_scene_get_row_box (ui.scene, 1).y;
   TlColour colour = tl_timeline_ui_get_colour (&ui, x, y);
   g_autofree char *tooltip = tl_ui_read_tooltip (ui.widget, x, y);
 
   tl_assert_holds (tooltip, catalog->threads[thread].identity.name);
   tl_document_select_thread (ui.document, thread + 1);
-  g_assert_cmphex (tl_timeline_ui_get_colour (&ui, x, y), ==,
-                   tl_render_dim (&ui.scene->palette, colour));
+  g_assert_cmphex (tl_timeline_ui_get_colour (&ui, x, y), ==, colour);
+  g_assert_cmphex (tl_timeline_ui_get_colour (&ui, x, top), ==, colour);
   tl_document_select_thread (ui.document, thread);
+  g_assert_cmphex (tl_timeline_ui_get_colour (&ui, x, top), ==, ui.scene->palette.accent);
   g_assert_cmphex (tl_timeline_ui_get_colour (&ui, x, y), ==, colour);
 
   tl_timeline_ui_search (&ui, "timer");

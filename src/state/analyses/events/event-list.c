@@ -5,6 +5,8 @@
 
 /* The most events that a run spans, and so the most that are replayed in vain to reach a row. */
 #define RUN_EVENTS 8192
+/* At 16 bytes each. */
+#define MAX_MAPPED_STRETCHES (1 << 20)
 
 /* Matches that lie close together. */
 typedef struct
@@ -20,6 +22,7 @@ struct _TlEventList
   TlModel *model;
   TlFilter *filter;
   TlTime searched_until; /* All events before it have been searched. */
+  TlMatchMap *map;
 
   GMutex mutex; /* For the rest. */
   GArray *runs;
@@ -35,6 +38,7 @@ tl_event_list_new (TlModel *model, TlFilter *filter)
   self->model = g_object_ref (model);
   self->filter = filter ? tl_filter_ref (filter) : NULL;
   self->searched_until = TL_TIME_MIN;
+  self->map = tl_match_map_new (MAX_MAPPED_STRETCHES);
   self->runs = g_array_new (FALSE, FALSE, sizeof (Run));
   g_mutex_init (&self->mutex);
   return self;
@@ -47,6 +51,7 @@ clear_list (gpointer data)
 
   g_object_unref (self->model);
   g_clear_pointer (&self->filter, tl_filter_unref);
+  tl_match_map_free (self->map);
   g_array_unref (self->runs);
   g_mutex_clear (&self->mutex);
 }
@@ -67,6 +72,12 @@ TlFilter *
 tl_event_list_get_filter (TlEventList *self)
 {
   return self->filter;
+}
+
+TlMatchMap *
+tl_event_list_get_map (TlEventList *self)
+{
+  return self->map;
 }
 
 guint64
@@ -111,6 +122,11 @@ typedef struct
   guint64 end;
   GByteArray *out; /* NULL if there can be only one run. */
   Run run;
+
+  /* With @out: the time, thread and CPU of each match of the run, which follow it in its record. */
+  TlKernelState *state;
+  GByteArray *whereabouts;
+  TlTime latest;
 } Part;
 
 static void
@@ -119,7 +135,49 @@ end_run (Part *part)
   tl_bytes_put_uint (part->out, part->run.first_ordinal);
   tl_bytes_put_uint (part->out, part->run.n_rows);
   tl_bytes_put_uint (part->out, part->run.n_events);
+  g_byte_array_append (part->out, part->whereabouts->data, part->whereabouts->len);
+  g_byte_array_set_size (part->whereabouts, 0);
   part->run = (Run){ 0 };
+  part->latest = 0;
+}
+
+/* TL_PLACE_ANYWHERE stands for a thread or a CPU that is not known. */
+static void
+put_whereabouts (Part *part, const TlEvent *event)
+{
+  const TlCpu *cpu = tl_kernel_state_get_event_cpu (part->state, event);
+  TlPlace owner = TL_PLACE_ANYWHERE;
+
+  if (cpu != NULL && cpu->current != NULL)
+    owner = tl_place (TL_PLACE_THREAD, cpu->current->identity.id);
+  else
+    {
+      gint64 tid = tl_kernel_state_get_event_tid (part->state, event);
+
+      if (tid > 0 && tid <= G_MAXUINT32)
+        owner = tl_place (TL_PLACE_TID, tid);
+    }
+
+  tl_bytes_put_uint (part->whereabouts, (guint64) event->time - (guint64) part->latest);
+  tl_bytes_put_uint (part->whereabouts, owner);
+  tl_bytes_put_uint (part->whereabouts, cpu ? tl_place (TL_PLACE_CPU, cpu->id) : TL_PLACE_ANYWHERE);
+  part->latest = event->time;
+}
+
+static void
+map_matches (TlMatchMap *map, TlByteReader *records, guint n_matches)
+{
+  guint64 time = 0;
+
+  for (guint i = 0; i < n_matches; i++)
+    {
+      TlPlace places[3] = { TL_PLACE_ANYWHERE };
+
+      time += tl_bytes_take_uint (records);
+      places[1] = tl_bytes_take_uint (records);
+      places[2] = tl_bytes_take_uint (records);
+      tl_match_map_add (map, (TlTime) time, places, G_N_ELEMENTS (places));
+    }
 }
 
 static TlHookResult
@@ -137,6 +195,8 @@ gather_match (const TlEvent *event, gpointer data)
   if (run->n_rows++ == 0)
     run->first_ordinal = ordinal;
   run->n_events = ordinal - run->first_ordinal + 1;
+  if (part->out != NULL)
+    put_whereabouts (part, event);
   return TL_HOOK_CONTINUE;
 }
 
@@ -145,7 +205,9 @@ search_slice (TlScan *scan, GByteArray *out, gconstpointer data)
 {
   const Search *search = data;
   g_autoptr (TlReplay) replay = tl_replay_new (search->list->model);
-  Part part = { replay->context, search->first, search->end, out };
+  g_autoptr (GByteArray) whereabouts = g_byte_array_new ();
+  Part part = { replay->context,           search->first, search->end, out, .state = replay->state,
+                .whereabouts = whereabouts };
 
   tl_replay_add_filtered_hook (replay, search->list->filter, gather_match, &part);
   tl_scan_run (scan, replay, NULL);
@@ -160,12 +222,16 @@ static void
 add_run (TlByteReader *records, gpointer search)
 {
   TlEventList *self = ((Search *) search)->list;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
-  Run run = { .first_row = self->n_matches };
+  Run run;
 
   run.first_ordinal = tl_bytes_take_uint (records);
   run.n_rows = tl_bytes_take_uint (records);
   run.n_events = tl_bytes_take_uint (records);
+  map_matches (self->map, records, run.n_rows);
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  run.first_row = self->n_matches;
   if (run.n_rows > 0)
     g_array_append_val (self->runs, run);
   self->n_matches += run.n_rows;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/filter/filter.h"
+#include "state/analyses/events/match-map.h"
 #include "state/model/replay.h"
 
 typedef struct _TlEventList TlEventList;
@@ -17,6 +18,9 @@ void tl_event_list_unref (TlEventList *self);
 
 /* Returns: (nullable) */
 TlFilter *tl_event_list_get_filter (TlEventList *self);
+
+/* Where the matches so far are. It is empty without a filter. */
+TlMatchMap *tl_event_list_get_map (TlEventList *self);
 
 /* Without a filter, all the events that the model has loaded; with one, the matches so far. */
 guint64 tl_event_list_get_n_rows (TlEventList *self);

@@ -33,8 +33,9 @@ derive (TlColour background, TlColour text, TlColour accent)
     .faint_line = tl_colour_mix (background, text, 0.07),
     /* A dark theme's selection colour is for backgrounds, and too faint for a line. */
     .accent = is_dark ? tl_colour_mix (accent, 0xffffff, 0.45) : accent,
-    .loss = is_dark ? 0xff7b72 : 0xc01c28,
+    .loss = is_dark ? 0xf2665e : 0xc01c28,
     .bookmark = is_dark ? 0xdc8add : 0x813d9c,
+    .match = is_dark ? 0xff4fb0 : 0xe5007d,
   };
 }
 

@@ -17,6 +17,7 @@ typedef struct
   TlColour accent;
   TlColour loss;
   TlColour bookmark;
+  TlColour match; /* Of a search. */
 } TlPalette;
 
 /* For drawing without a widget. */

@@ -1,6 +1,7 @@
 #include "views/timeline/painting/export.h"
 
 #include "views/timeline/painting/render.h"
+#include "views/timeline/painting/ticks.h"
 
 #include <cairo-svg.h>
 #include <glib/gi18n.h>
@@ -45,6 +46,19 @@ get_caption_height (const TlScene *scene)
 }
 
 static void
+draw_origin (const TlScene *scene, TlCanvas *canvas, TlBox box)
+{
+  g_autofree char *origin = tl_ticks_format_origin (scene->axis);
+
+  if (origin == NULL)
+    return;
+
+  g_autofree char *text = g_strdup_printf (_ ("The ruler counts from %s"), origin);
+
+  tl_canvas_text (canvas, box, 1, text, scene->palette.dim_text);
+}
+
+static void
 draw (Picture *self, TlScene *scene, TlCanvas *canvas)
 {
   TlBox foot = { 0, scene->height, scene->width, self->height - scene->height };
@@ -55,7 +69,10 @@ draw (Picture *self, TlScene *scene, TlCanvas *canvas)
   tl_canvas_clip (canvas, foot);
   tl_canvas_fill (canvas, foot, scene->palette.header);
   tl_legend_draw_beneath (scene, canvas, self->key);
-  tl_canvas_text (canvas, caption, 0, self->caption, scene->palette.dim_text);
+  caption.width -=
+      tl_canvas_text (canvas, caption, 0, self->caption, scene->palette.dim_text) + TL_TEXT_PADDING;
+  caption.x = scene->width - TL_TEXT_PADDING - caption.width;
+  draw_origin (scene, canvas, caption);
 }
 
 static void

@@ -5,6 +5,7 @@
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define ENTRY_KEY "tl-entry"
 #define SWATCH_WIDTH 36
@@ -18,6 +19,7 @@ typedef enum
   SWATCH_STATE,
   SWATCH_CROWD,
   SWATCH_DIMMED,
+  SWATCH_MATCH,
   SWATCH_LOSS,
   SWATCH_UNCOVERED,
   SWATCH_MARK,
@@ -31,6 +33,7 @@ typedef struct
   const TlLegendMark *mark;
 } Entry;
 
+static const Entry match_entry = { N_ ("Matches the search"), SWATCH_MATCH };
 static const Entry loss_entry = { N_ ("Events were lost"), SWATCH_LOSS };
 static const Entry uncovered_entry = { N_ ("Not covered by the recording"), SWATCH_UNCOVERED };
 
@@ -57,6 +60,9 @@ draw_swatch (TlCanvas *canvas, const TlPalette *palette, const Entry *entry, TlB
 
   if (entry->kind == SWATCH_MARK)
     entry->mark->draw (canvas, palette, box);
+  else if (entry->kind == SWATCH_MATCH)
+    tl_render_match (canvas, palette->match,
+                     (TlBox){ box.x, box.y + floor (box.height / 2), box.width });
   else if (look == NULL)
     tl_render_gap (canvas, palette, entry->kind == SWATCH_LOSS, box);
   else if (entry->kind == SWATCH_DIMMED)
@@ -132,6 +138,7 @@ add_marks (GtkGrid *grid, const TlRowStyle *style, const TlLegendMark *marks)
                                 SWATCH_CROWD, look });
       add_entry (grid, (Entry){ N_ ("Does not match the filter"), SWATCH_DIMMED, look });
     }
+  add_entry (grid, match_entry);
   add_entry (grid, loss_entry);
   add_entry (grid, uncovered_entry);
   for (const TlLegendMark *mark = marks; mark != NULL && mark->name != NULL; mark++)
@@ -213,6 +220,8 @@ tl_legend_draw_beneath (TlScene *scene, TlCanvas *canvas, TlColourKey key)
       if (look.name != NULL && !(look.flags & TL_LOOK_PICKED))
         add_to_strip (&strip, (Entry){ look.name, SWATCH_STATE, &look });
     }
+  if (scene->matches != NULL || tl_highlight_has_filter (scene->highlight))
+    add_to_strip (&strip, match_entry);
   if (shows_gap (scene, TRUE))
     add_to_strip (&strip, loss_entry);
   if (shows_gap (scene, FALSE))

@@ -5,7 +5,7 @@
 #include "views/timeline/painting/painter.h"
 #include "views/timeline/painting/render.h"
 
-#define DIMMING 0.84
+#define DIMMING 0.7
 #define DIMMED_INK 0.38
 #define DOTTED_TINT 0.16
 #define MIN_ACTIVITY_HEIGHT 2
@@ -22,7 +22,6 @@ typedef struct
   TlPainter *painter;
   const TlRow *row;
   TlBox box;
-  gboolean can_dim;
   TlColour colours[TL_N_STATES];
   guint8 quiet[TL_N_STATES], active[TL_N_STATES];
   guint n_quiet, n_active;
@@ -70,6 +69,12 @@ get_colour (const Bars *self, guint state, const TlPayload *payload, gboolean is
   return is_lit ? colour : tl_render_dim (palette, colour);
 }
 
+static inline gboolean
+is_column_lit (const Bars *self, guint column)
+{
+  return self->painter->emphases[column] != TL_EMPHASIS_DIMMED;
+}
+
 static void
 paint_label (const Bars *self, const TlPayload *payload, TlBox box, TlColour ink)
 {
@@ -91,8 +96,7 @@ paint_interval (const Bars *self, const TlSlice *slice, const TlSlice *next)
   if (look->name == NULL)
     return;
 
-  gboolean is_lit = !self->can_dim ||
-                    tl_highlight_matches (painter->scene->highlight, self->row, &slice->interval);
+  gboolean is_lit = is_column_lit (self, slice->column);
   TlColour colour = get_colour (self, payload->state, payload, is_lit);
   TlBox box = tl_painter_get_columns_box (painter, slice->column, slice->n_columns, self->box);
 
@@ -179,7 +183,7 @@ paint_crowd (const Bars *self, const TlSlice *slice, guint first, guint n_column
 {
   TlPainter *painter = self->painter;
   TlBox box = tl_painter_get_columns_box (painter, first, n_columns, self->box);
-  gboolean is_lit = !self->can_dim || painter->lit_columns[first];
+  gboolean is_lit = is_column_lit (self, first);
   guint quiet = find_quiet_state (self, slice);
 
   if (quiet != TL_STATE_NONE)
@@ -192,39 +196,21 @@ paint_crowd (const Bars *self, const TlSlice *slice, guint first, guint n_column
 static void
 paint_crowds (const Bars *self, const TlSlice *slice)
 {
-  const guint8 *lit = self->painter->lit_columns;
   guint end = slice->column + slice->n_columns;
   guint first = slice->column;
 
   for (guint column = first + 1; column <= end; column++)
-    if (column == end || (self->can_dim && lit[column] != lit[first]))
+    if (column == end || is_column_lit (self, column) != is_column_lit (self, first))
       {
         paint_crowd (self, slice, first, column - first);
         first = column;
       }
 }
 
-static void
-find_lit_columns (TlPainter *painter, const TlRow *row)
-{
-  const TlSlice *slices = (TlSlice *) painter->slices->data;
-  gboolean has_crowds = FALSE;
-  guint64 n_intervals = 0;
-
-  for (guint i = 0; i < painter->slices->len; i++)
-    {
-      has_crowds |= !slices[i].is_exact;
-      n_intervals += slices[i].count;
-    }
-  if (has_crowds)
-    tl_highlight_get_columns (painter->scene->highlight, row, painter->visible, n_intervals,
-                              painter->lit_columns, painter->n_columns);
-}
-
 void
 tl_paint_bars (TlPainter *self, const TlRow *row, TlBox box)
 {
-  Bars bars = { self, row, box, tl_highlight_applies (self->scene->highlight, row) };
+  Bars bars = { self, row, box };
   const TlSlice *slices = (TlSlice *) self->slices->data;
 
   for (guint state = 0; state < TL_N_STATES; state++)
@@ -237,8 +223,6 @@ tl_paint_bars (TlPainter *self, const TlRow *row, TlBox box)
       else if (look->name != NULL)
         bars.active[bars.n_active++] = state;
     }
-  if (bars.can_dim)
-    find_lit_columns (self, row);
 
   for (guint i = 0; i < self->slices->len; i++)
     if (slices[i].is_exact)

@@ -1,10 +1,10 @@
-/* What is marked across all rows, with flags on the ruler's upper line. */
+/* What is marked across all rows, with flags on the ruler. */
 #include "views/timeline/painting/painter.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define RANGE_TINT 0.13
+#define RANGE_TINT 0.1
 #define BOOKMARK_TINT 0.07
 #define FLAG_PADDING 4
 #define FLAG_MARGIN 2
@@ -57,16 +57,23 @@ place_flag (const TlPainter *self, double x, const char *text, gboolean flies_le
   if (flies_left ? x - width < self->area.x : x + width > self->scene->width)
     flies_left = !flies_left;
   return (TlBox){ flies_left ? x + 1 - width : x, FLAG_MARGIN, width,
-                  self->area.y / 2 - 2 * FLAG_MARGIN + 1 };
+                  self->area.y - 2 * FLAG_MARGIN };
+}
+
+static void
+paint_flag_text (TlPainter *self, TlBox box, const char *text, TlColour ink)
+{
+  g_array_append_val (self->flags, box);
+  box.x += FLAG_PADDING;
+  box.width -= 2 * FLAG_PADDING;
+  tl_canvas_text (self->canvas, box, 0, text, ink);
 }
 
 static void
 paint_flag (TlPainter *self, TlBox box, const char *text, TlColour colour)
 {
   tl_canvas_fill (self->canvas, box, colour);
-  box.x += FLAG_PADDING;
-  box.width -= 2 * FLAG_PADDING;
-  tl_canvas_text (self->canvas, box, 0, text, tl_colour_get_ink (colour));
+  paint_flag_text (self, box, text, tl_colour_get_ink (colour));
 }
 
 static gboolean
@@ -121,9 +128,8 @@ place_note (const TlPainter *self, double x, const char *note, const EndFlags *e
   return left.x >= self->area.x ? left : flag;
 }
 
-/* Adds the boxes of their notes to @notes. */
 static void
-paint_bookmarks (TlPainter *self, const EndFlags *ends, GArray *notes)
+paint_bookmarks (TlPainter *self, const EndFlags *ends)
 {
   TlColour colour = self->palette->bookmark;
   double taken_until = 0;
@@ -144,14 +150,22 @@ paint_bookmarks (TlPainter *self, const EndFlags *ends, GArray *notes)
       if (flag.x < taken_until)
         continue;
       paint_flag (self, flag, bookmark->note, colour);
-      g_array_append_val (notes, flag);
       taken_until = flag.x + flag.width;
     }
 }
 
+static gboolean
+is_taken (const TlPainter *self, TlBox box)
+{
+  for (guint i = 0; i < self->flags->len; i++)
+    if (overlap (box, g_array_index (self->flags, TlBox, i)))
+      return TRUE;
+  return FALSE;
+}
+
 /* Its length is in the middle, or else after the notes that are there, if it fits. */
 static void
-paint_duration (TlPainter *self, TlRange range, TlColour colour, const GArray *notes)
+paint_duration (TlPainter *self, TlRange range, TlColour colour)
 {
   TlBox span = get_span (self, range);
   g_autofree char *text = tl_duration_format (tl_range_length (range));
@@ -159,16 +173,16 @@ paint_duration (TlPainter *self, TlRange range, TlColour colour, const GArray *n
 
   tl_canvas_tint (self->canvas, span, colour, RANGE_TINT);
   plate.x = floor (span.x + (span.width - plate.width) / 2);
-  for (guint i = 0; i < notes->len; i++)
+  for (guint i = 0; i < self->flags->len; i++)
     {
-      TlBox note = g_array_index (notes, TlBox, i);
+      TlBox note = g_array_index (self->flags, TlBox, i);
 
       if (overlap (plate, note))
         plate.x = note.x + note.width;
     }
 
-  if (plate.x + plate.width + measure_flag (self, _ ("T2")) <= span.x + span.width)
-    paint_flag (self, plate, text, tl_colour_mix (self->palette->header, colour, RANGE_TINT));
+  if (plate.x + plate.width <= span.x + span.width && plate.x >= span.x && !is_taken (self, plate))
+    paint_flag_text (self, plate, text, self->palette->text);
 }
 
 static void
@@ -182,15 +196,15 @@ paint_selection_end (TlPainter *self, TlTime time, const char *name, TlBox flag)
 }
 
 static void
-paint_selection (TlPainter *self, const EndFlags *ends, const GArray *notes)
+paint_selection (TlPainter *self, const EndFlags *ends)
 {
   TlAxis *axis = self->scene->axis;
   TlRange range;
 
-  if (tl_axis_get_selected_range (axis, &range))
-    paint_duration (self, range, self->palette->accent, notes);
   paint_selection_end (self, tl_axis_get_t2 (axis), _ ("T2"), ends->t2);
   paint_selection_end (self, tl_axis_get_t1 (axis), _ ("T1"), ends->t1);
+  if (tl_axis_get_selected_range (axis, &range))
+    paint_duration (self, range, self->palette->accent);
 }
 
 static void
@@ -214,11 +228,10 @@ void
 tl_paint_marks (TlPainter *self)
 {
   EndFlags ends = place_end_flags (self);
-  g_autoptr (GArray) notes = g_array_new (FALSE, FALSE, sizeof (TlBox));
 
   paint_unloaded (self);
-  paint_bookmarks (self, &ends, notes);
-  paint_selection (self, &ends, notes);
+  paint_bookmarks (self, &ends);
+  paint_selection (self, &ends);
   if (!tl_range_is_empty (self->scene->zoom_band))
-    paint_duration (self, self->scene->zoom_band, self->palette->text, notes);
+    paint_duration (self, self->scene->zoom_band, self->palette->text);
 }

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define MINOR_TICK_HEIGHT 4
+#define TICK_HEIGHT 5
 #define LABEL_INDENT 4
 
 static double
@@ -25,38 +25,37 @@ tl_paint_grid (TlPainter *self)
         self->palette->faint_line);
 }
 
-static void
-paint_tick (TlPainter *self, double x, double height)
+static gboolean
+is_covered (const TlPainter *self, TlBox label)
 {
-  if (x >= self->area.x && x < self->area.x + self->area.width)
-    tl_canvas_fill (self->canvas, (TlBox){ floor (x), self->area.y - height, 1, height },
-                    self->palette->line);
+  for (guint i = 0; i < self->flags->len; i++)
+    {
+      TlBox flag = g_array_index (self->flags, TlBox, i);
+
+      if (label.x - LABEL_INDENT < flag.x + flag.width &&
+          flag.x < label.x + label.width + LABEL_INDENT)
+        return TRUE;
+    }
+  return FALSE;
 }
 
 void
 tl_paint_ruler (TlPainter *self)
 {
-  TlAxis *axis = self->scene->axis;
-  TlTicks ticks = tl_ticks_choose (axis, self->area.width, self->scene->font);
-  double line = self->area.y / 2;
-  double spacing = self->area.width * ticks.step / tl_range_length (self->visible);
-  g_autofree char *origin = tl_ticks_format_origin (axis);
-
-  if (origin != NULL)
-    tl_canvas_text (self->canvas, (TlBox){ 0, 1, self->area.x - TL_TEXT_PADDING, line }, 1, origin,
-                    self->palette->text);
+  TlTicks ticks = tl_ticks_choose (self->scene->axis, self->area.width, self->scene->font);
 
   for (guint i = 0; i < ticks.count; i++)
     {
-      double x = get_tick_x (self, &ticks, i);
+      double x = floor (get_tick_x (self, &ticks, i));
       g_autofree char *label = tl_ticks_format_offset (&ticks, i);
-      TlBox box = { floor (x) + LABEL_INDENT, line - 2, tl_font_measure (self->canvas->font, label),
-                    line };
+      TlBox box = { x + LABEL_INDENT, 0, tl_font_measure (self->canvas->font, label),
+                    self->area.y };
 
-      paint_tick (self, x, line);
-      for (guint j = 1; j < ticks.n_subdivisions; j++)
-        paint_tick (self, x + j * spacing / ticks.n_subdivisions, MINOR_TICK_HEIGHT);
-      if (x >= self->area.x && box.x + box.width <= self->scene->width)
-        tl_canvas_text (self->canvas, box, 0, label, self->palette->dim_text);
+      if (x < self->area.x || box.x + box.width > self->scene->width || is_covered (self, box))
+        continue;
+
+      tl_canvas_fill (self->canvas, (TlBox){ x, self->area.y - TICK_HEIGHT, 1, TICK_HEIGHT },
+                      self->palette->line);
+      tl_canvas_text (self->canvas, box, 0, label, self->palette->dim_text);
     }
 }

@@ -20,12 +20,13 @@ typedef struct
   guint n_columns; /* One for each device pixel. */
   double column_width;
   GArray *gap_spans; /* TlGapSpan */
+  GArray *flags;     /* A TlBox for each label that the marks have put on the ruler. */
 
   /* Of the row that is being drawn. */
   GArray *slices;      /* TlSlice */
   gboolean is_crowded; /* It has too many intervals for bars, and is all area chart. */
   TlColour backdrop;
-  guint8 *lit_columns;
+  guint8 *emphases; /* A TlEmphasis for each column. */
   GString *text;
 } TlPainter;
 
@@ -43,6 +44,11 @@ void tl_painter_sample_row (TlPainter *self, const TlRow *row);
 void tl_paint_bars (TlPainter *self, const TlRow *row, TlBox box);
 void tl_paint_plot (TlPainter *self, const TlRow *row, TlBox box);
 
+/* Fills the painter's emphases, from its slices. */
+void tl_painter_find_emphases (TlPainter *self, const TlRow *row);
+/* Marks the intervals and the events that match, over the bars in @box. */
+void tl_paint_matches (TlPainter *self, const TlRow *row, TlBox box);
+
 void tl_painter_find_gap_spans (TlPainter *self);
 void tl_paint_row_gaps (TlPainter *self, const TlRow *row, TlBox box);
 
@@ -50,6 +56,7 @@ void tl_paint_row_gaps (TlPainter *self, const TlRow *row, TlBox box);
 void tl_paint_row_names (TlPainter *self, const TlRow *row, TlBox band);
 void tl_paint_column_titles (TlPainter *self);
 
+/* It leaves out the labels that a flag would cover, so it comes after the marks. */
 void tl_paint_ruler (TlPainter *self);
 void tl_paint_grid (TlPainter *self);
 

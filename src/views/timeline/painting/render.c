@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#define SELECTED_TINT 0.16
+#define SELECTED_TINT 0.12
 #define HEADING_TINT 0.045
 
 static TlColour
@@ -47,6 +47,7 @@ paint_content (TlPainter *self, int index)
 
   self->backdrop = get_backdrop (self, &row);
   tl_painter_sample_row (self, &row);
+  tl_painter_find_emphases (self, &row);
   if (row.style->kind == TL_ROW_COUNTER)
     tl_paint_plot (self, &row, box);
   else
@@ -55,6 +56,7 @@ paint_content (TlPainter *self, int index)
   tl_paint_row_gaps (self, &row, (TlBox){ box.x, band.y, box.width, band.height });
   if (row.style->decorate != NULL)
     row.style->decorate (&row, self->scene, self->canvas, box);
+  tl_paint_matches (self, &row, box);
 }
 
 /* Paints the pinned rows and those that are scrolled into sight, between @left and @right. */
@@ -117,9 +119,9 @@ paint (TlPainter *self)
                     self->palette->dim_text);
   tl_canvas_fill (canvas, (TlBox){ 0, 0, scene->width, area.y }, self->palette->header);
   tl_paint_column_titles (self);
-  tl_paint_ruler (self);
   paint_frame_lines (self);
   tl_paint_marks (self);
+  tl_paint_ruler (self);
 }
 
 void
@@ -129,8 +131,9 @@ tl_render (TlScene *scene, TlCanvas *canvas)
   guint n_columns = area.width * canvas->scale;
   g_autoptr (GArray) gap_spans = g_array_new (FALSE, FALSE, sizeof (TlGapSpan));
   g_autoptr (GArray) slices = g_array_sized_new (FALSE, FALSE, sizeof (TlSlice), n_columns);
+  g_autoptr (GArray) flags = g_array_new (FALSE, FALSE, sizeof (TlBox));
   g_autoptr (GString) text = g_string_new (NULL);
-  g_autofree guint8 *lit_columns = g_malloc0 (n_columns);
+  g_autofree guint8 *emphases = g_malloc0 (n_columns);
   TlPainter painter = {
     .scene = scene,
     .canvas = canvas,
@@ -140,8 +143,9 @@ tl_render (TlScene *scene, TlCanvas *canvas)
     .n_columns = n_columns,
     .column_width = 1.0 / canvas->scale,
     .gap_spans = gap_spans,
+    .flags = flags,
     .slices = slices,
-    .lit_columns = lit_columns,
+    .emphases = emphases,
     .text = text,
   };
 

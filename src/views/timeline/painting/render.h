@@ -14,4 +14,6 @@ void tl_render_bar (TlCanvas *canvas, const TlPalette *palette, const TlStateLoo
                     TlColour colour, TlBox row_box);
 /* Lost events stand out; what the recording does not cover is grey. */
 void tl_render_gap (TlCanvas *canvas, const TlPalette *palette, gboolean is_loss, TlBox box);
+/* What a search has found in the columns of @row_box. */
+void tl_render_match (TlCanvas *canvas, TlColour colour, TlBox row_box);
 TlColour tl_render_dim (const TlPalette *palette, TlColour colour);

@@ -6,7 +6,7 @@
 #define DEFAULT_FONT "Sans 12px"
 #define ROW_PADDING 7
 #define BAR_MARGIN 2
-#define RULER_LINE_PADDING 5
+#define RULER_PADDING 4
 #define MIN_NAME_WIDTH 190
 #define INDENT 11
 /* Of the column of names. */
@@ -57,6 +57,7 @@ tl_scene_free (TlScene *self)
   g_object_unref (self->rows);
   tl_font_free (self->font);
   tl_font_free (self->bold_font);
+  g_clear_pointer (&self->matches, tl_event_list_unref);
   g_array_unref (self->gaps);
   g_array_unref (self->bookmarks);
   g_free (self);
@@ -65,7 +66,7 @@ tl_scene_free (TlScene *self)
 int
 tl_scene_get_ruler_height (const TlScene *self)
 {
-  return 2 * (tl_font_get_height (self->font) + RULER_LINE_PADDING);
+  return tl_font_get_height (self->font) + 2 * RULER_PADDING;
 }
 
 int
@@ -235,10 +236,9 @@ column_stays (const TlScene *self, guint column)
 TlBox
 tl_scene_get_column_box (const TlScene *self, guint column)
 {
-  int line = tl_scene_get_ruler_height (self) / 2;
   int name_width = get_gutter (self);
   int spare = name_width - MIN_NAME_WIDTH;
-  TlBox box = { 0, line, 0, line };
+  TlBox box = { .height = tl_scene_get_ruler_height (self) };
 
   for (guint i = 1; self->columns[i].title != NULL; i++)
     if (column_stays (self, i))

@@ -1,6 +1,7 @@
 /* All that a frame of a timeline shows, and where. It needs no widget and no display. */
 #pragma once
 
+#include "state/analyses/events/event-list.h"
 #include "views/base/document.h"
 #include "views/timeline/rows/highlight.h"
 #include "views/timeline/rows/row-tree.h"
@@ -42,6 +43,7 @@ struct _TlScene
   const char *unloaded_note; /* Says why the rest is missing. */
   GArray *gaps;              /* TlGap */
   GArray *bookmarks;         /* TlBookmark */
+  TlEventList *matches;      /* Nullable: the events that the search has found. */
 
   /* Optional. It draws over the rows, clipped to the time area. */
   void (*overlay) (TlScene *scene, TlCanvas *canvas, gpointer data);

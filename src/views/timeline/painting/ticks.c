@@ -23,7 +23,6 @@ choose_with_spacing (TlAxis *axis, double width, double spacing)
   TlTime last = tl_time_shift (visible.end, -self.origin);
 
   self.step = digit * power;
-  self.n_subdivisions = power == 1 ? digit : digit == 2 ? 4 : 5;
   self.first = tl_time_shift (visible.begin, -self.origin) / self.step * self.step;
   self.count = (last - self.first) / self.step + 1;
   while (self.unit < TL_SECOND && self.unit * 1000 <= last)

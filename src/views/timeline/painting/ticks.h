@@ -11,9 +11,8 @@ typedef struct
   TlTime first; /* The offset of the last tick that is not after the visible range's start. */
   TlTime step;
   guint count;
-  guint n_subdivisions; /* Of a step, for minor ticks. */
-  TlTime unit;          /* Of the labels. */
-  gboolean has_sign;    /* Labels on an axis of durations have none. */
+  TlTime unit;       /* Of the labels. */
+  gboolean has_sign; /* Labels on an axis of durations have none. */
 } TlTicks;
 
 /* For the visible range, drawn @width pixels wide with labels in @font. */

@@ -1,6 +1,7 @@
 #include "views/timeline/painting/tooltip.h"
 
 #include "core/text/text.h"
+#include "views/timeline/painting/ticks.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -147,13 +148,30 @@ describe_bookmark (const TlScene *scene, double x)
 }
 
 static TlDetails *
+describe_ruler (const TlScene *scene, double x)
+{
+  TlDetails *details = describe_bookmark (scene, x);
+
+  if (details != NULL || tl_axis_has_durations (scene->axis))
+    return details;
+
+  g_autofree char *time = tl_axis_format_time (scene->axis, tl_scene_x_to_time (scene, x));
+  g_autofree char *origin = tl_ticks_format_origin (scene->axis);
+
+  details = tl_details_new (time);
+  if (origin != NULL)
+    tl_details_add (details, _ ("The ruler counts from"), "%s", origin);
+  return details;
+}
+
+static TlDetails *
 describe (TlScene *scene, TlPoint point)
 {
   TlBox area = tl_scene_get_time_area (scene);
   int index = tl_scene_get_row_at (scene, point.y);
 
   if (point.y < area.y && point.x >= area.x)
-    return describe_bookmark (scene, point.x);
+    return describe_ruler (scene, point.x);
   if (index == TL_ROW_INDEX_NONE || point.x >= area.x + area.width)
     return NULL;
 

@@ -17,9 +17,10 @@ typedef struct
   TlIntervalMatcher *in_frame;
   TlIntervalMatcher *in_job;
   TlTime least_duration;
+  TlEmphasis of_others; /* For what does not match. */
 } Judge;
 
-/* Which columns of one row are lit. */
+/* The TlEmphasis of each column of one row. */
 typedef struct
 {
   TlRow row;
@@ -119,7 +120,9 @@ tl_highlight_set (TlHighlight *self, TlFilter *filter, const TlMatcher *matcher,
                   ++self->serial,
                   tl_interval_matcher_new (filter),
                   tl_interval_matcher_new (filter),
-                  tl_filter_get_least_duration (filter) };
+                  tl_filter_get_least_duration (filter),
+                  matcher->is_selection || tl_filter_is_search (filter) ? TL_EMPHASIS_PLAIN
+                                                                        : TL_EMPHASIS_DIMMED };
 
   replace_judge (self, g_rc_box_dup (sizeof judge, &judge));
 }
@@ -149,21 +152,29 @@ tl_highlight_applies (TlHighlight *self, const TlRow *row)
   return self->judge != NULL && self->judge->funcs->applies (row, self->judge->data);
 }
 
-static gboolean
-matches (const Judge *judge, TlIntervalMatcher *filter, const TlRow *row,
-         const TlInterval *interval)
+gboolean
+tl_highlight_has_filter (TlHighlight *self)
+{
+  return self->judge != NULL && !self->judge->funcs->is_selection;
+}
+
+static TlEmphasis
+judge_interval (const Judge *judge, TlIntervalMatcher *filter, const TlRow *row,
+                const TlInterval *interval)
 {
   TlFilterInterval subject = tl_filter_interval (interval->range);
 
-  return tl_range_length (interval->range) >= judge->least_duration &&
-         judge->funcs->describe (row, interval, &subject, judge->data) &&
-         tl_interval_matcher_test (filter, &subject);
+  if (tl_range_length (interval->range) < judge->least_duration ||
+      !judge->funcs->describe (row, interval, &subject, judge->data) ||
+      !tl_interval_matcher_test (filter, &subject))
+    return judge->of_others;
+  return tl_interval_matcher_was_partial (filter) ? TL_EMPHASIS_PLAIN : TL_EMPHASIS_MARKED;
 }
 
-gboolean
-tl_highlight_matches (TlHighlight *self, const TlRow *row, const TlInterval *interval)
+TlEmphasis
+tl_highlight_judge (TlHighlight *self, const TlRow *row, const TlInterval *interval)
 {
-  return matches (self->judge, self->judge->in_frame, row, interval);
+  return judge_interval (self->judge, self->judge->in_frame, row, interval);
 }
 
 typedef struct
@@ -177,7 +188,7 @@ typedef struct
 } Scan;
 
 static gboolean
-light_interval (const TlInterval *interval, gpointer data)
+add_interval (const TlInterval *interval, gpointer data)
 {
   const guint cancel_period = 4096;
   Scan *scan = data;
@@ -188,10 +199,14 @@ light_interval (const TlInterval *interval, gpointer data)
 
   first = MIN (first, mask->n_columns - 1);
   end = CLAMP (end, first + 1, mask->n_columns);
-  if (!(mask->columns[first] && mask->columns[end - 1]) &&
-      interval->payload.state != TL_STATE_NONE &&
-      matches (scan->judge, scan->filter, &mask->row, interval))
-    memset (mask->columns + first, TRUE, end - first);
+  if (MIN (mask->columns[first], mask->columns[end - 1]) < TL_EMPHASIS_MARKED &&
+      interval->payload.state != TL_STATE_NONE)
+    {
+      TlEmphasis emphasis = judge_interval (scan->judge, scan->filter, &mask->row, interval);
+
+      for (guint column = first; column < end; column++)
+        mask->columns[column] = MAX (mask->columns[column], emphasis);
+    }
 
   return ++scan->n_seen % cancel_period != 0 || !g_cancellable_is_cancelled (scan->cancellable);
 }
@@ -202,8 +217,9 @@ fill_mask (const Judge *judge, TlIntervalMatcher *filter, Mask *mask, GCancellab
   Scan scan = { judge, filter, mask, cancellable,
                 (double) mask->n_columns / tl_range_length (mask->range) };
 
+  memset (mask->columns, judge->of_others, mask->n_columns);
   tl_history_foreach (mask->row.history, mask->row.id, mask->range, judge->least_duration,
-                      light_interval, &scan);
+                      add_interval, &scan);
   mask->is_complete = !g_cancellable_is_cancelled (cancellable);
 }
 
@@ -262,7 +278,7 @@ is_for_same_frame (const Mask *a, const Mask *b)
 }
 
 static void
-project (const Mask *from, TlRange range, guint8 *columns, guint n_columns)
+project (const Mask *from, TlRange range, guint8 outside, guint8 *columns, guint n_columns)
 {
   double step = (double) tl_range_length (range) / n_columns;
   double scale = (double) from->n_columns / tl_range_length (from->range);
@@ -271,7 +287,8 @@ project (const Mask *from, TlRange range, guint8 *columns, guint n_columns)
     {
       double source = (range.begin - from->range.begin + (i + 0.5) * step) * scale;
 
-      columns[i] = source >= 0 && source < from->n_columns && from->columns[(guint) source];
+      columns[i] =
+          source >= 0 && source < from->n_columns ? from->columns[(guint) source] : outside;
     }
 }
 
@@ -297,10 +314,11 @@ tl_highlight_get_columns (TlHighlight *self, const TlRow *row, TlRange range, gu
         g_ptr_array_add (self->wanted, g_steal_pointer (&mask));
     }
 
-  if (known != NULL)
-    project (known, range, columns, n_columns);
+  /* An earlier filter's marks would be wrong, even for a moment. */
+  if (known != NULL && known->serial == self->judge->serial)
+    project (known, range, self->judge->of_others, columns, n_columns);
   else
-    memset (columns, FALSE, n_columns);
+    memset (columns, self->judge->of_others, n_columns);
 }
 
 void

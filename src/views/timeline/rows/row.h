@@ -42,6 +42,7 @@ typedef struct
   TlRowKind kind;
   TlStateLook states[TL_N_STATES]; /* A counter has one, at TL_STATE_COUNTING. */
   TlLossScope losses;
+  gboolean is_of_cpu;    /* It shows the row's CPU, and is marked with that CPU's matches. */
   gboolean has_instants; /* Its intervals have no width, so a click goes to one nearby. */
 
   /* See tl_palette_pick(). */

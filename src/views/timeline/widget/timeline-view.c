@@ -1,6 +1,7 @@
 #include "views/timeline/widget/timeline-view.h"
 
 #include "views/base/commands.h"
+#include "views/base/event-search.h"
 #include "views/timeline/widget/pins.h"
 #include "views/timeline/widget/timeline-view-private.h"
 #include "widgets/widgets.h"
@@ -225,6 +226,20 @@ update_history_commands (TlTimelineView *self)
 }
 
 static void
+follow_search (TlTimelineView *self)
+{
+  TlScene *scene = tl_timeline_view_get_scene (self);
+  TlEventList *matches = tl_event_search_get_matches (tl_event_search_get (get_document (self)));
+
+  if (matches == NULL && scene->matches == NULL)
+    return;
+
+  g_clear_pointer (&scene->matches, tl_event_list_unref);
+  scene->matches = matches ? tl_event_list_ref (matches) : NULL;
+  tl_timeline_redraw (get_private (self)->timeline);
+}
+
+static void
 tl_timeline_view_constructed (GObject *object)
 {
   TlTimelineView *self = TL_TIMELINE_VIEW (object);
@@ -255,6 +270,12 @@ tl_timeline_view_constructed (GObject *object)
   priv->pins = tl_pins_new (self);
   keep_choices (self);
   update_history_commands (self);
+  if (!klass->has_own_axis)
+    {
+      tl_connect_swapped (tl_event_search_get (get_document (self)), "changed", follow_search,
+                          self);
+      follow_search (self);
+    }
 }
 
 void

@@ -1,4 +1,4 @@
-#include "views/events/search.h"
+#include "views/base/event-search.h"
 
 #include "core/filter/event-match.h"
 #include "views/base/companion.h"

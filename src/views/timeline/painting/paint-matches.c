@@ -1,0 +1,141 @@
+/* What the search has found: a strip above the intervals that match, and a pin at each event. */
+#include "views/timeline/painting/painter.h"
+#include "views/timeline/painting/render.h"
+
+#include <math.h>
+
+#define STRIP_HEIGHT 3
+#define MIN_STRIP_WIDTH 2
+#define PIN_RADIUS 3.5
+#define PIN_HEIGHT 5
+/* With less room for each, pins would hide the row, and become strips. */
+#define ROOM_PER_PIN 12
+
+void
+tl_render_match (TlCanvas *canvas, TlColour colour, TlBox row_box)
+{
+  tl_canvas_fill (
+      canvas,
+      (TlBox){ row_box.x, row_box.y - 1, MAX (row_box.width, MIN_STRIP_WIDTH), STRIP_HEIGHT },
+      colour);
+}
+
+void
+tl_painter_find_emphases (TlPainter *self, const TlRow *row)
+{
+  TlHighlight *highlight = self->scene->highlight;
+  const TlSlice *slices = (TlSlice *) self->slices->data;
+  gboolean has_crowds = FALSE;
+  guint64 n_intervals = 0;
+
+  memset (self->emphases, TL_EMPHASIS_PLAIN, self->n_columns);
+  if (row->style->kind != TL_ROW_STATES || !tl_highlight_applies (highlight, row))
+    return;
+
+  for (guint i = 0; i < self->slices->len; i++)
+    {
+      has_crowds |= !slices[i].is_exact;
+      n_intervals += slices[i].count;
+    }
+  if (has_crowds)
+    tl_highlight_get_columns (highlight, row, self->visible, n_intervals, self->emphases,
+                              self->n_columns);
+
+  for (guint i = 0; i < self->slices->len; i++)
+    if (slices[i].is_exact)
+      memset (self->emphases + slices[i].column,
+              tl_highlight_judge (highlight, row, &slices[i].interval), slices[i].n_columns);
+}
+
+/* Finds the next run of columns from @end on that have @value. */
+static gboolean
+find_run (const TlPainter *self, const guint8 *columns, guint8 value, guint *first, guint *end)
+{
+  const guint8 *found = memchr (columns + *end, value, self->n_columns - *end);
+
+  if (found == NULL)
+    return FALSE;
+
+  *first = *end = found - columns;
+  while (*end < self->n_columns && columns[*end] == value)
+    ++*end;
+  return TRUE;
+}
+
+static void
+paint_strips (TlPainter *self, const guint8 *columns, guint8 value, TlColour colour, TlBox box)
+{
+  for (guint first, end = 0; find_run (self, columns, value, &first, &end);)
+    tl_render_match (self->canvas, colour,
+                     tl_painter_get_columns_box (self, first, end - first, box));
+}
+
+static void
+paint_pin (TlPainter *self, guint column, TlBox box)
+{
+  double x = floor (self->area.x + column * self->column_width), top = box.y - 1;
+  const TlPoint head[] = { { x + 0.5 - PIN_RADIUS, top },
+                           { x + 0.5 + PIN_RADIUS, top },
+                           { x + 0.5, top + PIN_HEIGHT } };
+
+  tl_canvas_fill (self->canvas, (TlBox){ x, box.y, 1, box.height }, self->palette->match);
+  tl_canvas_triangle (self->canvas, head, self->palette->match);
+}
+
+static gboolean
+mark_place (const TlPainter *self, TlPlace place, guint8 *columns)
+{
+  return tl_match_map_mark (tl_event_list_get_map (self->scene->matches), place, self->visible,
+                            columns, self->n_columns);
+}
+
+/* Returns: whether the row has any. */
+static gboolean
+find_events (const TlPainter *self, const TlRow *row, guint8 *columns)
+{
+  if (row->style->is_of_cpu)
+    return mark_place (self, tl_place (TL_PLACE_CPU, row->cpu), columns);
+
+  gboolean has_any = mark_place (self, tl_place (TL_PLACE_THREAD, row->thread), columns);
+
+  if (row->number > 0 && row->number <= G_MAXUINT32)
+    has_any |= mark_place (self, tl_place (TL_PLACE_TID, row->number), columns);
+  return has_any;
+}
+
+static void
+paint_events (TlPainter *self, const TlRow *row, TlBox box)
+{
+  g_autofree guint8 *columns = g_malloc0 (self->n_columns);
+  guint n_marked = 0;
+
+  if (!find_events (self, row, columns))
+    return;
+
+  for (guint column = 0; column < self->n_columns; column++)
+    n_marked += columns[column] == TL_MATCHES_HERE;
+
+  for (guint first, end = 0; find_run (self, columns, TL_MATCHES_AROUND, &first, &end);)
+    tl_canvas_fill (self->canvas,
+                    tl_painter_get_columns_box (self, first, end - first,
+                                                (TlBox){ .y = box.y - 1, .height = 1 }),
+                    self->palette->match);
+
+  if (n_marked * ROOM_PER_PIN > self->area.width)
+    paint_strips (self, columns, TL_MATCHES_HERE, self->palette->match, box);
+  else
+    for (guint column = 0; column < self->n_columns; column++)
+      if (columns[column] == TL_MATCHES_HERE)
+        paint_pin (self, column, box);
+}
+
+void
+tl_paint_matches (TlPainter *self, const TlRow *row, TlBox box)
+{
+  gboolean has_filter = tl_highlight_has_filter (self->scene->highlight);
+
+  paint_strips (self, self->emphases, TL_EMPHASIS_MARKED,
+                has_filter ? self->palette->match : self->palette->accent, box);
+  if (self->scene->matches != NULL && !(row->flags & TL_ROW_IS_PART))
+    paint_events (self, row, box);
+}
