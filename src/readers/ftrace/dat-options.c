@@ -314,18 +314,26 @@ tl_ftrace_options_free (TlFtraceOptions *self)
   g_free (self);
 }
 
-guint64
-tl_ftrace_options_get_tick (const TlFtraceOptions *self, const char *instance)
+const char *
+tl_ftrace_options_get_clock (const TlFtraceOptions *self, const char *instance)
 {
-  static const char *const in_nanoseconds[] = { "local",    "global", "perf", "mono",
-                                                "mono_raw", "boot",   "tai",  NULL };
   const char *clock = g_hash_table_lookup (self->clocks, instance);
 
   if (clock == NULL)
     clock = g_hash_table_lookup (self->clocks, "");
 
-  /* Old files name no clock, and have the kernel's default. */
-  if (clock == NULL || self->converts_cycles || g_strv_contains (in_nanoseconds, clock))
+  /* Old files name no clock, and have the kernel's default. All three read the scheduler's. */
+  return clock == NULL || g_str_equal (clock, "global") || g_str_equal (clock, "perf") ? "local"
+                                                                                       : clock;
+}
+
+guint64
+tl_ftrace_options_get_tick (const TlFtraceOptions *self, const char *instance)
+{
+  static const char *const in_nanoseconds[] = { "local", "mono", "mono_raw", "boot", "tai", NULL };
+  const char *clock = tl_ftrace_options_get_clock (self, instance);
+
+  if (self->converts_cycles || g_strv_contains (in_nanoseconds, clock))
     return 1;
 
   /* The library adds an offset in nanoseconds to any clock, after which it cannot be scaled. */

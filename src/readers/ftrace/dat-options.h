@@ -29,6 +29,9 @@ typedef struct
 TlFtraceOptions *tl_ftrace_options_read (const char *path);
 void tl_ftrace_options_free (TlFtraceOptions *self);
 
+/* Returns: the name of its clock. Those that count from the same origin have one name. */
+const char *tl_ftrace_options_get_clock (const TlFtraceOptions *self, const char *instance);
+
 /* Returns: the nanoseconds in a unit of the times that libtracecmd gives; 0 if that is unknown. */
 guint64 tl_ftrace_options_get_tick (const TlFtraceOptions *self, const char *instance);
 

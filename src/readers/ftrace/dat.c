@@ -39,14 +39,28 @@
 typedef struct tracecmd_input Input;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Input, tracecmd_close)
 
+/* The events of one clock make a trace. */
 typedef struct
 {
+  const char *clock; /* NULL until it has an event. */
   TlFtraceBuilder *builder;
   TlFtraceEvents *events;
+} Destination;
+
+typedef struct
+{
+  TlTraceset *traceset;
+  const char *path;
+  struct tep_handle *formats;
   const TlFtraceOptions *options;
   gint64 cut;
+  GArray *destinations;
+
+  /* Of the instance that is being read. */
+  TlFtraceBuilder *builder;
+  TlFtraceEvents *events;
   const char *instance;
-  guint64 tick; /* The instance's, in nanoseconds. */
+  guint64 tick; /* In nanoseconds; 0 before its first record. */
   TlTally skipped;
 } Conversion;
 
@@ -60,8 +74,97 @@ tl_ftrace_dat_recognizes (const GString *head)
 }
 
 static void
+describe_host (const char *uname, TlTrace *trace)
+{
+  static const char *const keys[] = { "sysname", "hostname", "kernel_release", "machine" };
+  g_auto (GStrv) words = g_strsplit (uname ? uname : "", " ", G_N_ELEMENTS (keys));
+
+  for (guint i = 0; words[i] != NULL; i++)
+    tl_trace_set_env (trace, keys[i], words[i]);
+}
+
+static Destination *
+add_destination (Conversion *self)
+{
+  TlFtraceBuilder *builder = tl_ftrace_builder_new (self->traceset, self->path, "trace.dat");
+  Destination destination = { NULL, builder, tl_ftrace_events_new (self->formats, builder) };
+
+  describe_host (self->options->uname, builder->trace);
+  g_array_append_val (self->destinations, destination);
+  return &g_array_index (self->destinations, Destination, self->destinations->len - 1);
+}
+
+static void
+clear_destination (gpointer destination)
+{
+  tl_ftrace_events_free (((Destination *) destination)->events);
+  tl_ftrace_builder_free (((Destination *) destination)->builder);
+}
+
+/* Its events cannot be put in order with the others, so they must not share a kernel state. */
+static void
+set_apart (Conversion *self, TlTrace *trace, const char *clock)
+{
+  const char *machine = tl_trace_get_env (trace, "hostname");
+  g_autofree char *host = g_strdup_printf ("%s (%s clock)", machine ? machine : "host", clock);
+  g_autofree char *name = g_strdup_printf ("%s (%s clock)", tl_trace_get_name (trace), clock);
+
+  tl_trace_set_env (trace, "hostname", host);
+  tl_trace_set_name (trace, name);
+  tl_trace_warn (trace, NULL, TL_OFFSET_NONE,
+                 "the instance “%s” has the clock “%s” and not “%s”, so its times do not line up "
+                 "with the others. It is shown as a host of its own. Record all instances with "
+                 "the same `-C`",
+                 self->instance, clock, g_array_index (self->destinations, Destination, 0).clock);
+}
+
+/* This waits for the instance's first record, since the clock of an empty one does not matter. */
+static void
+choose_destination (Conversion *self)
+{
+  const char *clock = tl_ftrace_options_get_clock (self->options, self->instance);
+  Destination *chosen = NULL;
+
+  for (guint i = 0; i < self->destinations->len && chosen == NULL; i++)
+    {
+      Destination *candidate = &g_array_index (self->destinations, Destination, i);
+
+      if (candidate->clock == NULL || g_str_equal (candidate->clock, clock))
+        chosen = candidate;
+    }
+  if (chosen == NULL)
+    {
+      chosen = add_destination (self);
+      set_apart (self, chosen->builder->trace, clock);
+    }
+
+  chosen->clock = clock;
+  self->builder = chosen->builder;
+  self->events = chosen->events;
+  tl_ftrace_builder_select_buffer (self->builder, self->instance, strlen (self->instance));
+
+  self->tick = tl_ftrace_options_get_tick (self->options, self->instance);
+  if (self->tick == 0)
+    {
+      tl_trace_count_ticks (self->builder->trace, TICKS_ADVICE);
+      self->tick = 1;
+    }
+}
+
+/* A full ring that does not overwrite drops events where it needs a new page, until the reader
+ * frees one. Nothing marks the pages where that happened, so it may have before any of them. */
+static void
+begin_page (Conversion *self, guint cpu)
+{
+  if (tl_ftrace_options_get_statistics (self->options, self->instance, cpu).n_dropped > 0)
+    tl_ftrace_builder_lose_events (self->builder, cpu, 0, TL_GAP_LOST);
+}
+
+static void
 convert_record (Conversion *self, guint cpu, struct tep_record *record)
 {
+  if (self->tick == 0)
+    choose_destination (self);
   if (record->missed_events != 0)
     tl_ftrace_builder_lose_events (self->builder, cpu, MAX (record->missed_events, 0), TL_GAP_LOST);
 
@@ -98,15 +201,15 @@ finish_cpu (Conversion *self, guint cpu, guint64 n_records, gint64 offset)
           cpu, n_records, counts.n_read);
     }
 
-  /* A ring that does not overwrite stops when it is full. No page says if it went on later. */
+  /* The last gap that may hold the dropped events gets their count. */
   if (counts.n_dropped > 0)
     {
       tl_ftrace_builder_lose_events (self->builder, cpu, counts.n_dropped, TL_GAP_LOST);
-      tl_trace_warn (self->builder->trace, NULL, TL_OFFSET_NONE,
-                     "CPU %u dropped %" G_GUINT64_FORMAT
-                     " events while its buffer was full. The file does "
-                     "not say when; they are shown after its last event",
-                     cpu, counts.n_dropped);
+      tl_trace_warn (
+          self->builder->trace, NULL, TL_OFFSET_NONE,
+          "CPU %u dropped %" G_GUINT64_FORMAT " events while its buffer was full. The file does "
+          "not say when, so each of its pages is followed by a gap. Record with a larger `-b`",
+          cpu, counts.n_dropped);
     }
 }
 
@@ -115,6 +218,7 @@ static void
 read_buffer (Input *input, Conversion *conversion, GCancellable *cancellable)
 {
   int n_cpus = MIN (tep_get_cpus (tracecmd_get_tep (input)), TL_FTRACE_MAX_CPUS);
+  guint64 page_size = MAX (tep_get_page_size (tracecmd_get_tep (input)), 1);
   struct tep_record *record;
 
   for (int cpu = 0; cpu < n_cpus; cpu++)
@@ -125,6 +229,9 @@ read_buffer (Input *input, Conversion *conversion, GCancellable *cancellable)
       while (!g_cancellable_is_cancelled (cancellable) &&
              (record = tracecmd_read_data (input, cpu)) != NULL)
         {
+          if (conversion != NULL && n_records > 0 &&
+              record->offset / page_size != offset / page_size)
+            begin_page (conversion, cpu);
           if (conversion != NULL)
             convert_record (conversion, cpu, record);
           else
@@ -143,6 +250,7 @@ read_buffer (Input *input, Conversion *conversion, GCancellable *cancellable)
 static gboolean
 begin_buffer (Conversion *self, Input *input, const char *instance)
 {
+  self->builder = g_array_index (self->destinations, Destination, 0).builder;
   if (input == NULL)
     {
       tl_trace_warn (self->builder->trace, NULL, TL_OFFSET_NONE,
@@ -160,12 +268,7 @@ begin_buffer (Conversion *self, Input *input, const char *instance)
                    "CPUs past the limit of %d were left out", TL_FTRACE_MAX_CPUS);
 
   self->instance = instance;
-  self->tick = tl_ftrace_options_get_tick (self->options, instance);
-  if (self->tick == 0)
-    {
-      tl_trace_count_ticks (self->builder->trace, TICKS_ADVICE);
-      self->tick = 1;
-    }
+  self->tick = 0;
   return TRUE;
 }
 
@@ -263,30 +366,22 @@ open_padded_copy (const char *path, gint64 size, GCancellable *cancellable, GErr
 }
 
 static void
-describe_host (const char *uname, TlTrace *trace)
-{
-  static const char *const keys[] = { "sysname", "hostname", "kernel_release", "machine" };
-  g_auto (GStrv) words = g_strsplit (uname ? uname : "", " ", G_N_ELEMENTS (keys));
-
-  for (guint i = 0; words[i] != NULL; i++)
-    tl_trace_set_env (trace, keys[i], words[i]);
-}
-
-static void
 convert (Input *input, const TlFtraceOptions *options, TlTraceset *traceset, const char *path,
          gint64 cut, GCancellable *cancellable)
 {
-  g_autoptr (TlFtraceBuilder) builder = tl_ftrace_builder_new (traceset, path, "trace.dat");
-  g_autoptr (TlFtraceEvents) events = tl_ftrace_events_new (tracecmd_get_tep (input), builder);
-  Conversion self = { builder, events, options, cut };
+  g_autoptr (GArray) destinations = g_array_new (FALSE, FALSE, sizeof (Destination));
+  Conversion self = { traceset, path, tracecmd_get_tep (input), options, cut, destinations };
 
-  describe_host (options->uname, builder->trace);
+  g_array_set_clear_func (destinations, clear_destination);
+
+  TlTrace *trace = add_destination (&self)->builder->trace;
+
   read_buffers (input, &self, cancellable);
   if (cut != NOT_CUT)
     tl_traceset_warn (traceset, path, cut,
                       "the file is cut short; its CPUs come one after another, so whole ones can "
                       "be missing");
-  tl_tally_warn (&self.skipped, builder->trace,
+  tl_tally_warn (&self.skipped, trace,
                  "damaged records, or records of an undeclared type, were skipped", "");
 }
 

@@ -197,6 +197,54 @@ test_dat_statistics (void)
   g_assert_cmpint (loss.range.begin, ==, cpu->bounds.begin);
 }
 
+/* The ring may have been full at the end of any page, and not only of the last. */
+static void
+test_dat_dropped_events (void)
+{
+  g_autoptr (GString) dat = load_dat ();
+  const char *label = "dropped events: ";
+  char *count = (char *) memmem (dat->str, dat->len, label, strlen (label)) + strlen (label);
+
+  *count = '9';
+
+  g_autofree char *path = tl_test_write_scratch ("trace.dat", dat->str, dat->len);
+  g_autoptr (TlTraceset) traceset = tl_test_open_with (path, NULL);
+  g_autofree char *events = tl_test_list_events (traceset, TL_RANGE_ALL);
+
+  g_assert_true (g_pattern_match_simple ("* cpu0 lost 0\n* cpu0 sched_switch * cpu0 lost 0\n"
+                                         "* cpu0 lost 9\n*",
+                                         events));
+  g_assert_null (strstr (events, " cpu1 lost "));
+}
+
+static void
+test_instance_with_another_clock (void)
+{
+  static const char before[] = "second\0local", after[] = "seconds\0mono";
+  g_autofree char *original = tl_test_external_path ("known/ftrace/instances.dat");
+  g_autofree char *bytes = NULL;
+  gsize size;
+
+  if (original == NULL)
+    return;
+  g_assert_true (g_file_get_contents (original, &bytes, &size, NULL));
+  memcpy (memmem (bytes, size, before, sizeof before), after, sizeof after);
+
+  g_autofree char *path = tl_test_write_scratch ("trace.dat", bytes, size);
+  g_autoptr (TlTraceset) alike = tl_test_open_with (original, NULL);
+  g_autoptr (TlTraceset) traceset = tl_test_open_with (path, NULL);
+  g_autofree char *warnings = tl_test_list_warnings (traceset);
+  g_autofree char *events = tl_test_list_events (traceset, TL_RANGE_ALL);
+  g_autofree char *all_events = tl_test_list_events (alike, TL_RANGE_ALL);
+
+  g_assert_cmpuint (tl_traceset_get_n_traces (alike), ==, 1);
+  g_assert_cmpuint (tl_traceset_get_n_traces (traceset), ==, 2);
+  g_assert_cmpstr (tl_trace_get_env (tl_traceset_get_trace (traceset, 1), "hostname"), ==,
+                   "guest (mono clock)");
+  g_assert_nonnull (strstr (warnings, "“seconds” has the clock “mono” and not “local”"));
+  tl_test_assert_same_lines (events, all_events);
+}
+
 static void
 test_dat_clocks (void)
 {
@@ -238,6 +286,8 @@ main (int argc, char **argv)
   g_test_add_func ("/ftrace/dat/same-switches-as-its-report", test_same_switches);
   g_test_add_func ("/ftrace/dat/fields-and-losses", test_dat_fields_and_losses);
   g_test_add_func ("/ftrace/dat/statistics", test_dat_statistics);
+  g_test_add_func ("/ftrace/dat/dropped-events", test_dat_dropped_events);
+  g_test_add_func ("/ftrace/dat/instance-with-another-clock", test_instance_with_another_clock);
   g_test_add_func ("/ftrace/dat/clocks", test_dat_clocks);
   g_test_add_func ("/ftrace/dat/cut-short", test_dat_cut_short);
   g_test_add_func ("/ftrace/dat/broken-format", test_dat_with_a_broken_format);
