@@ -36,6 +36,28 @@ test_chrome_reads_back (void)
   g_assert_null (strstr (run->out, "overlapping"));
 }
 
+static void
+test_counter_ends_at_a_gap (void)
+{
+  g_autofree char *trace = tl_test_scratch_path ("trace.txt");
+
+  g_assert_true (g_file_set_contents (trace,
+                                      "a-1 [000] 1.000000: cpu_frequency: state=800 cpu_id=0\n"
+                                      "a-1 [000] 2.000000: e: n=1\n"
+                                      "CPU:0 [LOST 5 EVENTS]\n"
+                                      "a-1 [000] 4.000000: cpu_frequency: state=900 cpu_id=0\n"
+                                      "a-1 [000] 5.000000: e: n=2\n",
+                                      -1, NULL));
+
+  g_autofree char *json = tl_test_cli_output ("export", "--to=chrome", trace, NULL);
+  g_autofree char *before = tl_test_cli_output ("export", "--to=chrome", "--end=2.0", trace, NULL);
+
+  g_assert_null (strstr (json, "\"ph\":\"C\""));
+  g_assert_nonnull (strstr (json, "\"name\":\"800\",\"dur\":1000000.000}"));
+  g_assert_nonnull (strstr (json, "\"name\":\"900\",\"dur\":1000000.000}"));
+  g_assert_nonnull (strstr (before, "frequency (kHz)\",\"args\":{\"value\":800}"));
+}
+
 /* Returns: the PID of the first event whose line has @text. */
 static gint64
 find_pid (const char *json, const char *text)
@@ -161,6 +183,7 @@ main (int argc, char **argv)
   tl_test_init (&argc, &argv);
   g_test_add_func ("/export/kernel-timelines", test_kernel_timelines);
   g_test_add_func ("/export/chrome-reads-back", test_chrome_reads_back);
+  g_test_add_func ("/export/counter-ends-at-a-gap", test_counter_ends_at_a_gap);
   g_test_add_func ("/export/calls-stay-on-their-host", test_calls_stay_on_their_host);
   g_test_add_func ("/export/ctf", test_ctf);
   g_test_add_func ("/export/ctf-answers-the-same", test_ctf_answers_the_same);

@@ -6,6 +6,7 @@
  * leaves a thread's real TID to its function calls. */
 #define FIRST_HOST_PID (1 << 30)
 #define FIRST_CPU_TID (FIRST_HOST_PID + TL_CHROME_ID_SPACE)
+#define FIRST_COUNTER_TID (FIRST_CPU_TID + TL_CHROME_ID_SPACE / 2)
 #define FIRST_THREAD_TID (FIRST_CPU_TID + TL_CHROME_ID_SPACE)
 
 typedef struct _Exporter Exporter;
@@ -123,11 +124,56 @@ write_sample (const TlInterval *interval, gpointer data)
   return tl_chrome_writer_end_event (self->writer);
 }
 
-static void
-write_counter (Exporter *self, TlRowId row, const char *cpu_title, const char *what)
+static gboolean
+name_value (Exporter *self, TlPayload payload)
 {
-  g_string_printf (self->name, "%s %s", cpu_title, what);
-  tl_history_foreach (tl_model_get_history (self->model), row, self->range, 0, write_sample, self);
+  tl_string_append_double (g_string_truncate (self->name, 0), payload.number);
+  return payload.state == TL_STATE_COUNTING;
+}
+
+typedef struct
+{
+  TlRange range;
+  TlTime known_until; /* TL_TIME_NONE before the first value. */
+} GapSearch;
+
+static gboolean
+follow_values (const TlInterval *interval, gpointer data)
+{
+  GapSearch *search = data;
+
+  if (interval->payload.state != TL_STATE_COUNTING)
+    return TRUE;
+  if (search->known_until != TL_TIME_NONE && search->known_until < interval->range.begin)
+    return FALSE;
+  search->known_until = interval->range.end;
+  return TRUE;
+}
+
+static gboolean
+becomes_unknown (Exporter *self, TlRowId row)
+{
+  GapSearch search = { tl_range_intersect (self->range, tl_model_get_range (self->model)),
+                       TL_TIME_NONE };
+
+  tl_history_foreach (tl_model_get_history (self->model), row, search.range, 0, follow_values,
+                      &search);
+  return search.known_until != TL_TIME_NONE && search.known_until < search.range.end;
+}
+
+/* Viewers draw a counter's value until the next one, and the format has none for "unknown". Spans
+ * do end, so a counter with a gap becomes a span for each value. */
+static void
+write_counter (Exporter *self, TlRowId row, gint64 tid, const char *cpu_title, const char *what)
+{
+  g_autofree char *title = g_strconcat (cpu_title, " ", what, NULL);
+
+  g_string_assign (self->name, title);
+  if (becomes_unknown (self, row))
+    write_row (self, row, tid, title, name_value);
+  else
+    tl_history_foreach (tl_model_get_history (self->model), row, self->range, 0, write_sample,
+                        self);
 }
 
 static void
@@ -140,8 +186,9 @@ write_cpu (Exporter *self, const TlCpuInfo *cpu)
   self->pid = FIRST_HOST_PID + cpu->host;
   write_row (self, cpu->thread_row, tid, title, name_occupant);
   write_row (self, cpu->row, tid + 1, handlers_title, name_handler);
-  write_counter (self, cpu->queue_row, title, "run queue");
-  write_counter (self, cpu->frequency_row, title, "frequency (kHz)");
+  write_counter (self, cpu->queue_row, FIRST_COUNTER_TID + 2 * cpu->id, title, "run queue");
+  write_counter (self, cpu->frequency_row, FIRST_COUNTER_TID + 2 * cpu->id + 1, title,
+                 "frequency (kHz)");
 }
 
 static void
