@@ -11,7 +11,7 @@ _tracelight_values() {
   latency:--kind) echo syscall sched irq hardirq softirq disk lock signal ;;
   *:--group) echo thread process program all ;;
   flame:--source) echo calls off-cpu stacks ;;
-  export:--to) echo chrome folded ctf ;;
+  export:--to) echo chrome folded ctf share ;;
   export:--weight) echo time calls ;;
   record:--trigger) echo crash ;;
   record:--trigger-rate) echo once once: every: ;;

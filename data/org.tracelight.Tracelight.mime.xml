@@ -25,4 +25,14 @@
       <match type="string" offset="0" value="\x17\x08\x44tracing"/>
     </magic>
   </mime-type>
+  <mime-type type="application/x-tracelight-share">
+    <comment>Shared part of a trace</comment>
+    <sub-class-of type="application/zip"/>
+    <glob pattern="*.tracelight"/>
+    <magic priority="70">
+      <match type="string" offset="0" value="PK\003\004">
+        <match type="string" offset="30" value="tracelight-share"/>
+      </match>
+    </magic>
+  </mime-type>
 </mime-info>

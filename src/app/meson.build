@@ -25,7 +25,6 @@ app_sources = files(
   'storage/recent.c',
   'storage/settings.c',
   'storage/source.c',
-  'storage/trace-marks.c',
   'storage/window-size.c',
   'window/drop.c',
   'window/follow.c',

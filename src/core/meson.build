@@ -41,6 +41,7 @@ core_sources = files(
   'trace/batch.c',
   'trace/coverage.c',
   'trace/event.c',
+  'trace/excerpt.c',
   'trace/output-guard.c',
   'trace/trace.c',
   'trace/tracefile.c',

@@ -3,12 +3,14 @@ export_sources = files(
   'chrome/kernel.c',
   'chrome/writer.c',
   'ctf/classes.c',
+  'ctf/excerpts.c',
   'ctf/export.c',
   'ctf/fields.c',
   'ctf/records.c',
   'ctf/stream.c',
   'ctf/trace.c',
   'ctf/tsdl-text.c',
+  'share.c',
 )
 
 export_deps = [readers_dep, state_dep]

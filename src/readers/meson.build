@@ -3,6 +3,7 @@ readers_sources = files(
   'archive/extract.c',
   'archive/input.c',
   'archive/seal.c',
+  'archive/share-file.c',
   'babeltrace/babeltrace-reader.c',
   'babeltrace/edges.c',
   'babeltrace/fields.c',

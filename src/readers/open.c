@@ -1,10 +1,12 @@
 #include "readers/open.h"
 
 #include "core/base/errors.h"
+#include "core/trace/excerpt.h"
 #include "core/trace/output-guard.h"
 #include "readers/archive/archive.h"
 #include "readers/archive/extract.h"
 #include "readers/archive/input.h"
+#include "readers/archive/share-file.h"
 #include "readers/babeltrace/live.h"
 #include "readers/ctf/watch/watch.h"
 #include "readers/discovery.h"
@@ -65,6 +67,33 @@ restore_ticks (TlTrace *trace)
     tl_trace_count_ticks (trace, "So did the clock of the trace that it was exported from");
 }
 
+/* The events are of use without it: what it would have told is then unknown. */
+static void
+load_excerpt (TlTrace *trace)
+{
+  g_autofree char *path = g_build_filename (tl_trace_get_path (trace), TL_EXCERPT_FILE, NULL);
+  g_autoptr (GError) error = NULL;
+
+  if (!tl_trace_load_excerpt (trace, &error))
+    tl_trace_warn (trace, path, TL_OFFSET_NONE,
+                   "%s, so the state at the trace's start and its functions' names are unknown",
+                   error->message);
+}
+
+/* The folders in a shared file have only numbers. Beside other traces, a name could be taken. */
+static void
+restore_shared_names (Opening *self)
+{
+  for (guint i = 0; i < self->trace_roots->len && self->roots->len == 1; i++)
+    {
+      TlTrace *trace = tl_traceset_get_trace (self->traceset, i);
+      const TlExcerpt *excerpt = tl_trace_get_excerpt (trace);
+
+      if (excerpt != NULL && *excerpt->trace_name != '\0' && tl_share_file_holds (trace))
+        tl_trace_set_name (trace, excerpt->trace_name);
+    }
+}
+
 /* Notes where the new traces came from. @group holds the TlFoundTraces that were opened. */
 static void
 claim_traces (Opening *self, GPtrArray *group)
@@ -80,6 +109,7 @@ claim_traces (Opening *self, GPtrArray *group)
 
       restore_ticks (trace);
       tl_trace_set_time_offset (trace, get_time_offset (self, finding));
+      load_excerpt (trace);
       g_ptr_array_add (self->trace_roots, g_ptr_array_index (self->roots, finding->root));
     }
 }
@@ -162,8 +192,10 @@ static gboolean
 search_path (Opening *self, const char *path, GError **error)
 {
   g_autofree char *absolute = g_canonicalize_filename (path, NULL);
-  gboolean is_archive = tl_archive_recognizes (absolute);
-  char *root = is_archive ? tl_archive_unpack (absolute, self->traceset, self->cancellable, error)
+  gboolean is_shared = tl_share_file_recognizes (absolute);
+  gboolean is_archive = is_shared || tl_archive_recognizes (absolute);
+  char *root = is_archive ? (is_shared ? tl_share_file_unpack : tl_archive_unpack) (
+                                absolute, self->traceset, self->cancellable, error)
                           : g_strdup (absolute);
   g_autoptr (GError) failure = NULL;
 
@@ -237,6 +269,7 @@ open_paths (Opening *self, const char *const *paths, GError **error)
       return FALSE;
     }
   tl_name_traces (self->traceset, self->trace_roots);
+  restore_shared_names (self);
   return open_live_sessions (self, paths, error);
 }
 

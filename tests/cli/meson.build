@@ -6,3 +6,4 @@ test_programs += { 'name': 'cli/uftrace-files', 'dependencies': [core_dep], 'dep
 test_programs += { 'name': 'cli/namesakes', 'dependencies': [core_dep], 'depends': [cli_program] }
 test_programs += { 'name': 'cli/record', 'dependencies': daemon_deps, 'depends': [cli_program, traced_program] }
 test_programs += { 'name': 'cli/ftrace-analyses', 'dependencies': [core_dep], 'depends': [cli_program] }
+test_programs += { 'name': 'cli/share', 'dependencies': [readers_dep], 'depends': [cli_program] }

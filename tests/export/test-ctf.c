@@ -1,6 +1,7 @@
 #include "core/base/files.h"
 #include "core/context/traceset-context.h"
 #include "export/ctf/export.h"
+#include "state/analyses/analyses.h"
 #include "support/crop.h"
 #include "support/listing.h"
 #include "support/paths.h"
@@ -10,12 +11,22 @@
 #include <signal.h>
 #include <sys/resource.h>
 
+static gboolean
+try_export (TlTraceset *traceset, TlRange range, const char *folder, GError **error)
+{
+  g_autoptr (TlModel) model = tl_model_new (traceset, TL_MODEL_NO_CACHE);
+
+  if (tl_export_ctf_is_partial (model, range))
+    g_assert_true (tl_model_load (model, NULL, NULL));
+  return tl_export_ctf (model, range, folder, NULL, error);
+}
+
 static char *export(TlTraceset *traceset, TlRange range)
 {
   char *folder = tl_test_scratch_path ("export");
   g_autoptr (GError) error = NULL;
 
-  tl_export_ctf (traceset, range, folder, NULL, &error);
+  try_export (traceset, range, folder, &error);
   g_assert_no_error (error);
   return folder;
 }
@@ -155,7 +166,7 @@ assert_gaps_are_kept (const char *path, const char *cause)
       g_autofree char *expected = list_gaps (traceset, range);
       g_autofree char *folder = tl_test_scratch_path ("export");
 
-      if (!tl_export_ctf (traceset, range, folder, NULL, NULL))
+      if (!try_export (traceset, range, folder, NULL))
         {
           g_assert_cmpint (i, >=, 0);
           g_assert_cmpstr (expected, ==, "");
@@ -235,7 +246,7 @@ test_failed_write (void)
   signal (SIGXFSZ, SIG_IGN);
   g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &(struct rlimit){ 4096, limit.rlim_max }));
 
-  gboolean is_done = tl_export_ctf (traceset, TL_RANGE_ALL, folder, NULL, &error);
+  gboolean is_done = try_export (traceset, TL_RANGE_ALL, folder, &error);
 
   g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &limit));
   g_assert_false (is_done);
@@ -273,9 +284,9 @@ test_refusals (void)
   g_autoptr (GError) exists = NULL;
   g_autoptr (GError) empty = NULL;
 
-  g_assert_false (tl_export_ctf (traceset, TL_RANGE_ALL, taken, NULL, &exists));
+  g_assert_false (try_export (traceset, TL_RANGE_ALL, taken, &exists));
   g_assert_nonnull (strstr (exists->message, "exists already"));
-  g_assert_false (tl_export_ctf (traceset, (TlRange){ 0, 1 }, inner, NULL, &empty));
+  g_assert_false (try_export (traceset, (TlRange){ 0, 1 }, inner, &empty));
   g_assert_nonnull (strstr (empty->message, "no event in that range"));
 
   /* Nothing was taken from the folder, and nothing left in it. */

@@ -1,6 +1,7 @@
-/* The key file that holds a traceset's notes. */
+/* Copies between a document and the key file of its notes. */
 #pragma once
 
+#include "state/notes/notes-file.h"
 #include "views/base/document.h"
 
 /* Which traceset the notes are about. */
@@ -15,12 +16,9 @@ void tl_notes_subject_clear (TlNotesSubject *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TlNotesSubject, tl_notes_subject_clear)
 
-/* Returns: (nullable): NULL without an error if there is no such file. A file that is damaged or
- * newer than this program is an error. */
-GKeyFile *tl_notes_format_load (const char *path, GError **error);
-
 void tl_notes_format_restore (GKeyFile *file, TlDocument *document);
 
+/* @subject is NULL for notes that go to someone else. */
 GKeyFile *tl_notes_format_capture (TlDocument *document, const TlNotesSubject *subject);
 
 /* Returns: FALSE for a file of version 1, which does not record its subject. */

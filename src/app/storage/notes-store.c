@@ -1,22 +1,9 @@
 #include "app/storage/notes-store.h"
 
-#include "app/storage/trace-marks.h"
+#include "state/notes/trace-marks.h"
 
 #include <glib/gstdio.h>
 #include <stdlib.h>
-
-#define NAME_LENGTH 32
-#define NAME_SUFFIX ".ini"
-
-static char *
-compute_name (const char *const *parts)
-{
-  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
-
-  for (; *parts != NULL; parts++)
-    g_checksum_update (checksum, (const guchar *) *parts, strlen (*parts) + 1);
-  return g_strndup (g_checksum_get_string (checksum), NAME_LENGTH);
-}
 
 static char *
 compute_place (const TlSource *source)
@@ -29,7 +16,7 @@ compute_place (const TlSource *source)
 
       g_ptr_array_add (paths, resolved ? resolved : g_strdup (source->paths->pdata[i]));
     }
-  return compute_name ((const char *const *) paths->pdata);
+  return tl_notes_compute_name ((const char *const *) paths->pdata);
 }
 
 void
@@ -40,32 +27,18 @@ tl_notes_store_identify (TlNotesSubject *self, const TlSource *source, TlTracese
   self->marks = tl_trace_marks_compute (traceset);
 }
 
-static char *
-dup_folder (void)
-{
-  return g_build_filename (g_get_user_data_dir (), "tracelight", "notes", NULL);
-}
-
-static char *
-dup_path_of (const char *name)
-{
-  g_autofree char *folder = dup_folder ();
-
-  return g_strconcat (folder, "/", name, NAME_SUFFIX, NULL);
-}
-
 char *
 tl_notes_store_dup_path (const TlNotesSubject *subject)
 {
-  g_autofree char *name = compute_name ((const char *const *) subject->marks);
+  g_autofree char *name = tl_notes_compute_name ((const char *const *) subject->marks);
 
-  return dup_path_of (*subject->marks != NULL ? name : subject->place);
+  return tl_notes_dup_path (*subject->marks != NULL ? name : subject->place);
 }
 
 char *
 tl_notes_store_dup_first_version_path (const TlNotesSubject *subject)
 {
-  return dup_path_of (subject->place);
+  return tl_notes_dup_path (subject->place);
 }
 
 static gboolean
@@ -81,7 +54,7 @@ is_earlier (GKeyFile *file, const TlNotesSubject *subject)
 GKeyFile *
 tl_notes_store_find_earlier (const TlNotesSubject *subject)
 {
-  g_autofree char *folder = dup_folder ();
+  g_autofree char *folder = tl_notes_dup_folder ();
   g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
   GKeyFile *newest = NULL;
   gint64 newest_time = G_MININT64;
@@ -91,11 +64,11 @@ tl_notes_store_find_earlier (const TlNotesSubject *subject)
       g_autofree char *path = g_build_filename (folder, name, NULL);
       GStatBuf status;
 
-      if (!g_str_has_suffix (name, NAME_SUFFIX) || g_stat (path, &status) != 0)
+      if (!g_str_has_suffix (name, TL_NOTES_SUFFIX) || g_stat (path, &status) != 0)
         continue;
 
       gint64 time = status.st_mtim.tv_sec * TL_SECOND + status.st_mtim.tv_nsec;
-      g_autoptr (GKeyFile) file = time > newest_time ? tl_notes_format_load (path, NULL) : NULL;
+      g_autoptr (GKeyFile) file = time > newest_time ? tl_notes_file_load (path, NULL) : NULL;
 
       if (file != NULL && is_earlier (file, subject))
         {

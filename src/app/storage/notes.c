@@ -1,7 +1,7 @@
 #include "app/storage/notes.h"
 
 #include "app/storage/notes-store.h"
-#include "app/storage/trace-marks.h"
+#include "state/notes/trace-marks.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -77,7 +77,7 @@ load (const char *path, GKeyFile **file, GError **error)
 {
   g_autoptr (GError) cause = NULL;
 
-  *file = tl_notes_format_load (path, &cause);
+  *file = tl_notes_file_load (path, &cause);
   if (cause != NULL)
     g_set_error (error, cause->domain, cause->code,
                  _ ("Cannot read this trace’s bookmarks from %s: %s. No new ones will be saved "
@@ -171,7 +171,7 @@ merge_and_write (const Write *write, GError **error)
   g_autofree char *folder = g_path_get_dirname (write->path);
   g_autoptr (GKeyFile) file = g_key_file_new ();
   GError *cause = NULL;
-  g_autoptr (GKeyFile) current = tl_notes_format_load (write->path, &cause);
+  g_autoptr (GKeyFile) current = tl_notes_file_load (write->path, &cause);
 
   if (cause != NULL)
     {

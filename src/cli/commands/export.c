@@ -4,6 +4,9 @@
 #include "core/text/text.h"
 #include "core/text/time-format.h"
 #include "export/chrome/parts.h"
+#include "export/share.h"
+#include "state/notes/notes-file.h"
+#include "state/notes/trace-marks.h"
 
 /* In folded stacks a sample is a microsecond, or as many tens of that as keep a trace within this
  * many. */
@@ -65,8 +68,58 @@ export_ctf (TlCli *cli, GError **error)
 
   if (model == NULL)
     return FALSE;
-  return tl_export_ctf (tl_model_get_traceset (model), tl_cli_get_range (cli, model), folder,
-                        tl_cli_get_cancellable (cli), error);
+
+  TlRange range = tl_cli_get_range (cli, model);
+
+  /* A live session would load for ever, and is refused anyway. */
+  if (tl_export_ctf_is_partial (model, range) &&
+      !tl_traceset_is_growing (tl_model_get_traceset (model)) && !tl_cli_load (cli, model, error))
+    return FALSE;
+  return tl_export_ctf (model, range, folder, tl_cli_get_cancellable (cli), error);
+}
+
+/* A file to share */
+
+/* Returns: (nullable): what the window would show of @traceset. */
+static GKeyFile *
+load_notes (TlTraceset *traceset)
+{
+  g_auto (GStrv) marks = tl_trace_marks_compute (traceset);
+  g_autofree char *name = tl_notes_compute_name ((const char *const *) marks);
+  g_autofree char *path = tl_notes_dup_path (name);
+  g_autoptr (GError) error = NULL;
+  GKeyFile *notes = tl_notes_file_load (path, &error);
+
+  if (notes == NULL && error == NULL)
+    notes = tl_notes_file_load_shared (traceset, &error);
+  if (error != NULL)
+    tl_cli_warn ("The bookmarks and the view are left out, as they cannot be read: %s",
+                 error->message);
+  return notes;
+}
+
+static gboolean
+export_share (TlCli *cli, GError **error)
+{
+  const char *path = tl_cli_get_output_path (cli);
+
+  if (path == NULL)
+    return tl_usage_error (error, "export --to share needs --output, such as stall.tracelight");
+
+  TlModel *model = tl_cli_open_model (cli, error);
+
+  if (model == NULL)
+    return FALSE;
+  if (tl_traceset_is_growing (tl_model_get_traceset (model)))
+    return tl_fail (error, TL_ERROR_FAILED,
+                    "A live session has no end yet. Share the trace that it leaves");
+  if (!tl_cli_load (cli, model, error))
+    return FALSE;
+
+  g_autoptr (GKeyFile) notes = load_notes (tl_model_get_traceset (model));
+
+  return tl_export_share (model, tl_cli_get_range (cli, model), notes, path,
+                          tl_cli_get_cancellable (cli), error);
 }
 
 /* Folded stacks, which flame graph tools read: a line "main;serve;brew 15" for each call path */
@@ -157,12 +210,12 @@ export_folded (TlCli *cli, GError **error)
 static gboolean
 run_export (TlCli *cli, GError **error)
 {
-  static const char *const names[] = { "chrome", "ctf", "folded", NULL };
+  static const char *const names[] = { "chrome", "ctf", "folded", "share", NULL };
   static gboolean (*const targets[]) (TlCli *, GError **) = { export_chrome, export_ctf,
-                                                              export_folded };
+                                                              export_folded, export_share };
 
   if (target_name == NULL)
-    return tl_usage_error (error, "export needs --to, with one of: chrome, ctf, folded");
+    return tl_usage_error (error, "export needs --to, with one of: chrome, ctf, folded, share");
 
   int index = tl_choose ("--to", target_name, names, error);
 
@@ -187,6 +240,8 @@ const TlCliCommand tl_export_command = {
       "  ctf     the events as CTF 1.8, in the new folder that --output names\n"
       "  folded  a line for each call path, with its self time in samples: microseconds, or\n"
       "          tens or hundreds of them if the trace would have over a million\n"
+      "  share   one file that opens elsewhere as it does here: the events, the state at their\n"
+      "          start, the functions' names, and the window's bookmarks and view of the range\n"
       "\nThe filters choose among function calls, in chrome and folded.",
   .options = options,
   .flags = TL_CLI_OWNS_OUTPUT | TL_CLI_FILTERS_CALLS,

@@ -3,7 +3,11 @@
 #include "core/base/errors.h"
 #include "core/base/files.h"
 #include "core/base/scratch-folder.h"
+#include "core/trace/excerpt.h"
+#include "export/ctf/excerpts.h"
+#include "export/ctf/records.h"
 #include "export/ctf/trace.h"
+#include "state/analyses/timelines/catalog.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -22,24 +26,90 @@ choose_subfolder (const char *parent, TlTrace *trace)
   return path;
 }
 
-static gboolean
-export_traces (TlTraceset *traceset, TlRange range, const char *folder, GCancellable *cancellable,
-               GError **error)
+/* With @by_host, the names begin with the numbers of the host and of the trace. */
+static char *
+choose_folder (TlModel *model, TlTrace *trace, const char *parent, gboolean by_host)
 {
-  guint n_traces = tl_traceset_get_n_traces (traceset);
+  if (!by_host)
+    return tl_traceset_get_n_traces (tl_model_get_traceset (model)) > 1
+               ? choose_subfolder (parent, trace)
+               : g_strdup (parent);
 
-  for (guint i = 0; i < n_traces; i++)
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
+  guint index = tl_trace_get_index (trace);
+
+  return g_strdup_printf ("%s/host-%u-trace-%u", parent, tl_catalog_get_trace_host (catalog, index),
+                          index);
+}
+
+static gboolean
+check_range (TlTraceset *traceset, TlRange range, GError **error)
+{
+  if (tl_traceset_is_growing (traceset))
+    return tl_fail (error, TL_ERROR_FAILED,
+                    "a live session has no end yet. Export the trace that it leaves");
+
+  for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
+    if (!tl_range_is_empty (range) && tl_trace_touches (tl_traceset_get_trace (traceset, i), range))
+      return TRUE;
+  return tl_fail (error, TL_ERROR_FAILED, "there is no event in that range of time");
+}
+
+/* @excerpts is nullable. */
+static gboolean
+write_traces (TlModel *model, TlRange range, GPtrArray *excerpts, const char *folder,
+              gboolean by_host, GCancellable *cancellable, GError **error)
+{
+  TlTraceset *traceset = tl_model_get_traceset (model);
+
+  for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
     {
       TlTrace *trace = tl_traceset_get_trace (traceset, i);
-      g_autofree char *path = n_traces > 1 ? choose_subfolder (folder, trace) : g_strdup (folder);
+      g_autofree char *path = choose_folder (model, trace, folder, by_host);
 
-      if (!tl_ctf_trace_write (trace, range, path, cancellable, error))
+      if (!tl_ctf_trace_write (trace, range, excerpts ? excerpts->pdata[i] : NULL, path,
+                               cancellable, error))
         return FALSE;
     }
 
-  if (g_file_test (folder, G_FILE_TEST_IS_DIR))
-    return TRUE;
-  return tl_fail (error, TL_ERROR_FAILED, "there is no event in that range of time");
+  return g_file_test (folder, G_FILE_TEST_IS_DIR) ||
+         tl_fail (error, TL_ERROR_FAILED, "there is no event in that range of time");
+}
+
+/* To the time from the first event to the last. Gaps can reach beyond that, but no state does. */
+static TlRange
+clip (TlModel *model, TlRange range)
+{
+  TlRange whole = tl_model_get_range (model);
+
+  return tl_range_intersect (range, (TlRange){ whole.begin, whole.end + 1 });
+}
+
+static gboolean
+write_excerpts (TlModel *model, TlRange range, const char *folder, gboolean by_host,
+                GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail (tl_model_is_loaded (model), FALSE);
+
+  g_autoptr (GPtrArray) excerpts = tl_excerpts_gather (model, range, cancellable, error);
+
+  return excerpts != NULL &&
+         write_traces (model, range, excerpts, folder, by_host, cancellable, error);
+}
+
+gboolean
+tl_export_ctf_excerpts (TlModel *model, TlRange range, const char *folder,
+                        GCancellable *cancellable, GError **error)
+{
+  return check_range (tl_model_get_traceset (model), clip (model, range), error) &&
+         write_excerpts (model, range, folder, TRUE, cancellable, error);
+}
+
+gboolean
+tl_export_ctf_is_partial (TlModel *model, TlRange range)
+{
+  return range.begin != TL_TIME_MIN || range.end != TL_TIME_MAX ||
+         tl_traceset_get_excerpt_extent (tl_model_get_traceset (model)).begin != TL_TIME_MAX;
 }
 
 static gboolean
@@ -51,16 +121,15 @@ is_free (const char *folder)
 }
 
 static gboolean
-export_atomically (TlTraceset *traceset, TlRange range, const char *folder,
-                   GCancellable *cancellable, GError **error)
+export_atomically (TlModel *model, TlRange range, const char *folder, GCancellable *cancellable,
+                   GError **error)
 {
   /* It is hidden, so that no search for traces comes upon it. */
   g_autofree char *parent = g_path_get_dirname (folder);
   g_autofree char *pattern = g_build_filename (parent, ".tracelight-XXXXXX", NULL);
 
-  if (tl_traceset_is_growing (traceset))
-    return tl_fail (error, TL_ERROR_FAILED,
-                    "a live session has no end yet. Export the trace that it leaves");
+  if (!check_range (tl_model_get_traceset (model), range, error))
+    return FALSE;
   if (!is_free (folder))
     return tl_fail (error, TL_ERROR_FAILED, "it exists already. Name a new or empty folder");
 
@@ -69,21 +138,23 @@ export_atomically (TlTraceset *traceset, TlRange range, const char *folder,
   if (scratch == NULL)
     return tl_fail (error, TL_ERROR_FAILED, "%s", g_strerror (errno));
 
-  g_autofree char *partial =
-      g_build_filename (tl_scratch_folder_get_path (scratch), "export", NULL);
+  g_autofree char *draft = g_build_filename (tl_scratch_folder_get_path (scratch), "export", NULL);
+  gboolean is_written =
+      tl_export_ctf_is_partial (model, range) && !tl_range_is_empty (clip (model, range))
+          ? write_excerpts (model, range, draft, FALSE, cancellable, error)
+          : write_traces (model, range, NULL, draft, FALSE, cancellable, error);
 
-  return export_traces (traceset, range, partial, cancellable, error) &&
-         (g_rename (partial, folder) == 0 ||
-          tl_fail (error, TL_ERROR_FAILED, "%s", g_strerror (errno)));
+  return is_written && (g_rename (draft, folder) == 0 ||
+                        tl_fail (error, TL_ERROR_FAILED, "%s", g_strerror (errno)));
 }
 
 gboolean
-tl_export_ctf (TlTraceset *traceset, TlRange range, const char *folder, GCancellable *cancellable,
+tl_export_ctf (TlModel *model, TlRange range, const char *folder, GCancellable *cancellable,
                GError **error)
 {
   g_autofree char *absolute = tl_resolve_path (folder);
 
-  if (export_atomically (traceset, range, absolute, cancellable, error))
+  if (export_atomically (model, range, absolute, cancellable, error))
     return TRUE;
   g_prefix_error (error, "Cannot export to %s: ", folder);
   return FALSE;

@@ -2,11 +2,18 @@
  * program when a write fails, and cannot place every gap. */
 #pragma once
 
-#include "core/trace/traceset.h"
+#include "state/model/model.h"
 
-#include <gio/gio.h>
+/* Whether an export of @range is cut from something longer, and so carries excerpts. */
+gboolean tl_export_ctf_is_partial (TlModel *model, TlRange range);
 
 /* Creates @folder, whole or not at all, with the events and gaps within @range: a trace, or a
- * folder for each of several. It must not exist yet, or be empty. */
-gboolean tl_export_ctf (TlTraceset *traceset, TlRange range, const char *folder,
+ * folder for each of several. It must not exist yet, or be empty. For a partial export, @model must
+ * be loaded. */
+gboolean tl_export_ctf (TlModel *model, TlRange range, const char *folder,
                         GCancellable *cancellable, GError **error);
+
+/* Writes each trace of a loaded @model, with its excerpt, into a subfolder of @folder. Their names
+ * keep the traces in order and with their hosts. A failure leaves the folder incomplete. */
+gboolean tl_export_ctf_excerpts (TlModel *model, TlRange range, const char *folder,
+                                 GCancellable *cancellable, GError **error);

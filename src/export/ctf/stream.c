@@ -17,7 +17,7 @@ typedef struct
 {
   FILE *file;
   int failure; /* An errno, or 0. */
-  const TlCtfExcerpt *excerpt;
+  const TlCtfPart *part;
   const TlTracefile *tracefile;
   guint stream_class;
   TlCtfClasses *classes;
@@ -34,7 +34,7 @@ typedef struct
 } Writer;
 
 void
-tl_ctf_stream_class_declare (GString *out, const TlCtfExcerpt *excerpt, guint id,
+tl_ctf_stream_class_declare (GString *out, const TlCtfPart *part, guint id,
                              const TlTracefile *tracefile)
 {
   g_string_append_printf (out,
@@ -49,7 +49,7 @@ tl_ctf_stream_class_declare (GString *out, const TlCtfExcerpt *excerpt, guint id
                           id);
   if (tracefile->cpu != TL_CPU_NONE)
     g_string_append (out, "\t\tu32 cpu_id;\n");
-  if (excerpt->has_gaps)
+  if (part->has_gaps)
     g_string_append (out, "\t\tu32 " TL_CTF_GAP_CAUSE ";\n"
                           "\t\tu32 " TL_CTF_GAP_PACKETS ";\n"
                           "\t\tu64 " TL_CTF_GAP_REST ";\n");
@@ -62,7 +62,7 @@ tl_ctf_stream_class_declare (GString *out, const TlCtfExcerpt *excerpt, guint id
 static guint64
 to_cycles (const Writer *self, TlTime time)
 {
-  return (guint64) time - (guint64) self->excerpt->origin;
+  return (guint64) time - (guint64) self->part->origin;
 }
 
 static void
@@ -79,7 +79,7 @@ encode_preamble (const Writer *self, GString *out, TlTime end)
   tl_ctf_encode_integer (out, self->n_discarded, sizeof (guint64));
   if (self->tracefile->cpu != TL_CPU_NONE)
     tl_ctf_encode_integer (out, self->tracefile->cpu, sizeof (guint32));
-  if (self->excerpt->has_gaps)
+  if (self->part->has_gaps)
     {
       tl_ctf_encode_integer (out, self->has_gap ? 1 + self->gap.cause : 0, sizeof (guint32));
       tl_ctf_encode_integer (out, MIN (self->gap.n_packets, G_MAXUINT32), sizeof (guint32));
@@ -127,7 +127,7 @@ end_gap_before (Writer *self, TlTime time)
 static void
 add_gap (Writer *self, TlLoss gap)
 {
-  TlRange span = self->excerpt->span;
+  TlRange span = self->part->span;
 
   gap.range.begin = CLAMP (gap.range.begin, self->now, span.end);
   gap.range.end = CLAMP (gap.range.end, gap.range.begin, span.end);
@@ -165,7 +165,7 @@ add_record (const TlEvent *record, gpointer data)
 
   /* A stream's bounds can miss its first record. */
   if (self->sequence == 0 && record->time < self->begin)
-    self->begin = self->now = MAX (record->time, self->excerpt->span.begin);
+    self->begin = self->now = MAX (record->time, self->part->span.begin);
 
   if (record->klass != NULL)
     add_event (self, record);
@@ -178,26 +178,26 @@ add_record (const TlEvent *record, gpointer data)
 static void
 finish (Writer *self, TlRange bounds)
 {
-  TlTime end = MAX (self->excerpt->last_event, self->now);
+  TlTime end = MAX (self->part->last_event, self->now);
 
   if (!tl_range_is_empty (bounds))
-    end = MAX (end, MIN (bounds.end, self->excerpt->span.end) - 1);
+    end = MAX (end, MIN (bounds.end, self->part->span.end) - 1);
   end_gap_before (self, end);
   cut_packet (self, self->has_gap ? self->gap.range.end : end);
 }
 
 gboolean
-tl_ctf_stream_write (FILE *file, const TlCtfExcerpt *excerpt, TlTracefile *tracefile,
-                     guint stream_class, TlCtfClasses *classes)
+tl_ctf_stream_write (FILE *file, const TlCtfPart *part, TlTracefile *tracefile, guint stream_class,
+                     TlCtfClasses *classes)
 {
   g_autoptr (GString) events = g_string_new (NULL);
   TlRange bounds = tl_tracefile_get_bounds (tracefile);
-  TlRange span = excerpt->span;
-  Writer self = { file, 0, excerpt, tracefile, stream_class, classes, .events = events };
+  TlRange span = part->span;
+  Writer self = { file, 0, part, tracefile, stream_class, classes, .events = events };
 
   self.begin = self.now =
       tl_range_is_empty (bounds) ? span.begin : CLAMP (bounds.begin, span.begin, span.end - 1);
-  tl_tracefile_visit (tracefile, excerpt->range, add_record, &self, excerpt->cancellable);
+  tl_tracefile_visit (tracefile, part->range, add_record, &self, part->cancellable);
   finish (&self, bounds);
 
   errno = self.failure;

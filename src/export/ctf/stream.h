@@ -16,14 +16,14 @@ typedef struct
   TlTime origin;     /* The clock counts nanoseconds from here. */
   gboolean has_gaps;
   GCancellable *cancellable;
-} TlCtfExcerpt;
+} TlCtfPart;
 
 #define TL_CTF_PACKET_HEADER "struct { u32 magic; u32 stream_id; u32 stream_instance_id; }"
 
 /* Appends the `stream` block for tracefiles like @tracefile. */
-void tl_ctf_stream_class_declare (GString *out, const TlCtfExcerpt *excerpt, guint id,
+void tl_ctf_stream_class_declare (GString *out, const TlCtfPart *part, guint id,
                                   const TlTracefile *tracefile);
 
 /* Returns: FALSE, with the reason in errno, if writing to @file fails. */
-gboolean tl_ctf_stream_write (FILE *file, const TlCtfExcerpt *excerpt, TlTracefile *tracefile,
+gboolean tl_ctf_stream_write (FILE *file, const TlCtfPart *part, TlTracefile *tracefile,
                               guint stream_class, TlCtfClasses *classes);

@@ -1,6 +1,7 @@
 #include "export/ctf/trace.h"
 
 #include "core/base/errors.h"
+#include "core/trace/excerpt.h"
 #include "export/ctf/records.h"
 #include "export/ctf/stream.h"
 #include "export/ctf/tsdl-text.h"
@@ -14,7 +15,7 @@ typedef struct
 {
   TlTrace *trace;
   const char *folder;
-  TlCtfExcerpt excerpt;
+  TlCtfPart part;
   GString *metadata;
 
   /* A stream class is for the tracefiles of a channel that have a CPU, or for those that have none.
@@ -28,47 +29,49 @@ typedef struct
 static gboolean
 measure_record (const TlEvent *record, gpointer data)
 {
-  TlCtfExcerpt *excerpt = data;
+  TlCtfPart *part = data;
   TlRange range = { record->time, record->time + 1 };
 
   if (record->klass == NULL)
     {
-      excerpt->has_gaps = TRUE;
+      part->has_gaps = TRUE;
       range = record->batch->loss.range;
     }
   else
-    excerpt->last_event = MAX (excerpt->last_event, record->time);
+    part->last_event = MAX (part->last_event, record->time);
 
   /* A gap can be without a beginning or an end. */
   if (range.begin != TL_TIME_MIN)
-    excerpt->span = tl_range_union (excerpt->span, (TlRange){ range.begin, range.begin + 1 });
+    part->span = tl_range_union (part->span, (TlRange){ range.begin, range.begin + 1 });
   if (range.end != TL_TIME_MAX && range.end != TL_TIME_MIN)
-    excerpt->span = tl_range_union (excerpt->span, (TlRange){ range.end - 1, range.end });
+    part->span = tl_range_union (part->span, (TlRange){ range.end - 1, range.end });
   return TRUE;
 }
 
 /* Returns: FALSE if there is nothing to write. */
 static gboolean
-measure (TlCtfExcerpt *excerpt, TlTrace *trace)
+measure (TlCtfPart *part, TlTrace *trace, gboolean has_state)
 {
-  excerpt->span = TL_RANGE_NONE;
-  excerpt->last_event = TL_TIME_NONE;
+  part->span = TL_RANGE_NONE;
+  part->last_event = TL_TIME_NONE;
 
   for (guint i = 0; i < tl_trace_get_n_tracefiles (trace); i++)
     {
       TlTracefile *tracefile = tl_trace_get_tracefile (trace, i);
 
-      tl_tracefile_visit (tracefile, excerpt->range, measure_record, excerpt, excerpt->cancellable);
-      excerpt->span = tl_range_union (excerpt->span, tl_tracefile_get_bounds (tracefile));
+      tl_tracefile_visit (tracefile, part->range, measure_record, part, part->cancellable);
+      part->span = tl_range_union (part->span, tl_tracefile_get_bounds (tracefile));
     }
 
   /* The clock cannot count below 0, and readers take a packet's time of 0 for a tracer's fault. */
-  excerpt->span = tl_range_intersect (excerpt->span, excerpt->range);
-  if (excerpt->span.begin <= 0)
-    excerpt->origin = tl_time_shift (excerpt->span.begin, -TL_SECOND) / TL_SECOND * TL_SECOND;
+  part->span = tl_range_intersect (part->span, part->range);
+  if (has_state && tl_range_is_empty (part->span))
+    part->span = part->range;
+  if (part->span.begin <= 0)
+    part->origin = tl_time_shift (part->span.begin, -TL_SECOND) / TL_SECOND * TL_SECOND;
 
-  return !tl_range_is_empty (excerpt->span) &&
-         (excerpt->has_gaps || excerpt->last_event != TL_TIME_NONE);
+  return !tl_range_is_empty (part->span) &&
+         (has_state || part->has_gaps || part->last_event != TL_TIME_NONE);
 }
 
 /* Metadata */
@@ -100,7 +103,7 @@ declare_trace (const Writer *self)
       "};\n\n"
       "typealias integer { size = 64; align = 8; map = clock.tracelight.value; } := time;\n\n"
       "env {\n",
-      uuid, self->excerpt.origin / TL_SECOND,
+      uuid, self->part.origin / TL_SECOND,
       tl_trace_get_clock (self->trace) == TL_CLOCK_EPOCH ? "true" : "false");
 
   for (guint i = 0; i < keys->len; i++)
@@ -128,7 +131,7 @@ get_stream_class (Writer *self, const TlTracefile *tracefile)
 
   g_ptr_array_add (self->examples, (gpointer) tracefile);
   g_ptr_array_add (self->classes, tl_ctf_classes_new (id, self->metadata));
-  tl_ctf_stream_class_declare (self->metadata, &self->excerpt, id, tracefile);
+  tl_ctf_stream_class_declare (self->metadata, &self->part, id, tracefile);
   return id;
 }
 
@@ -195,7 +198,7 @@ write_stream (Writer *self, TlTracefile *tracefile)
   FILE *file = create_stream_file (self, tracefile);
 
   return file != NULL &&
-         close_file (file, tl_ctf_stream_write (file, &self->excerpt, tracefile, id, classes));
+         close_file (file, tl_ctf_stream_write (file, &self->part, tracefile, id, classes));
 }
 
 static gboolean
@@ -215,9 +218,19 @@ write_files (Writer *self)
   return file != NULL && close_file (file, fputs (self->metadata->str, file) != EOF);
 }
 
+static gboolean
+write_excerpt (const Writer *self, const GString *text)
+{
+  g_autofree char *folder = g_build_filename (self->folder, TL_EXCERPT_FOLDER, NULL);
+  FILE *file =
+      g_mkdir_with_parents (folder, FOLDER_MODE) == 0 ? create_file (self, TL_EXCERPT_FILE) : NULL;
+
+  return file != NULL && close_file (file, fputs (text->str, file) != EOF);
+}
+
 gboolean
-tl_ctf_trace_write (TlTrace *trace, TlRange range, const char *folder, GCancellable *cancellable,
-                    GError **error)
+tl_ctf_trace_write (TlTrace *trace, TlRange range, const GString *excerpt, const char *folder,
+                    GCancellable *cancellable, GError **error)
 {
   g_autoptr (GString) metadata = g_string_new (NULL);
   g_autoptr (GPtrArray) examples = g_ptr_array_new ();
@@ -227,7 +240,9 @@ tl_ctf_trace_write (TlTrace *trace, TlRange range, const char *folder, GCancella
     trace, folder, { range, .cancellable = cancellable }, metadata, examples, classes
   };
 
-  if (measure (&self.excerpt, trace) && !write_files (&self))
+  /* The excerpt comes first, so that no stream takes its folder's name. */
+  if (measure (&self.part, trace, excerpt != NULL) &&
+      ((excerpt != NULL && !write_excerpt (&self, excerpt)) || !write_files (&self)))
     return tl_fail (error, TL_ERROR_FAILED, "%s. Choose another place, or a shorter range",
                     g_strerror (errno));
   return !g_cancellable_set_error_if_cancelled (cancellable, error);

@@ -148,6 +148,7 @@ typedef struct
   guint8 is_preempted_or_asleep : 1; /* Since @woken_at. Its next event will tell which. */
   guint8 has_completed_request : 1;  /* As a threaded handler, since it last slept. */
   guint8 is_unfollowed : 1;          /* Only other threads were recorded, so it lacks switches. */
+  guint8 has_run_earlier : 1;        /* It was switched in before the excerpt that this is. */
 } TlThread;
 
 typedef struct

@@ -1,4 +1,5 @@
 /* The edges of what a trace shows: its start, its lost events and its end. */
+#include "core/trace/excerpt.h"
 #include "state/kernel/rules.h"
 #include "state/kernel/survey.h"
 
@@ -232,13 +233,21 @@ on_loss (TlTracefile *tracefile, const TlLoss *loss, gpointer data)
     forget (data, tl_machine_get_trace_host (data, tracefile->trace), tracefile->cpu, loss->range);
 }
 
+void
+tl_machine_end_recording (TlKernelState *state, TlHost *host)
+{
+  forget (state, host, TL_CPU_NONE, (TlRange){ state->now, TL_TIME_MAX });
+}
+
 static void
 on_drain (TlTrace *trace, gpointer data)
 {
   TlKernelState *state = data;
   TlHost *host = tl_machine_get_trace_host (state, trace);
+  const TlExcerpt *excerpt = tl_trace_get_excerpt (trace);
 
-  if (trace == host->scheduler_trace)
+  /* An excerpt's state holds from its last event to its end. */
+  if (trace == host->scheduler_trace && !(excerpt != NULL && excerpt->goes_on))
     forget (state, host, TL_CPU_NONE,
             (TlRange){ tl_traceset_context_get_time (state->context), TL_TIME_MAX });
 }

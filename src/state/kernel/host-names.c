@@ -2,7 +2,8 @@
  *
  * That is its machine's name where that is enough. Two recordings of one machine add as much of
  * their paths as tells them apart, as in "web:monday". A recording that names no machine has only
- * that part, as in "client.txt", unless it is alone. */
+ * that part, as in "client.txt", unless it is alone. An excerpt keeps its original's names. */
+#include "core/trace/excerpt.h"
 #include "state/kernel/machine.h"
 
 const char *
@@ -64,10 +65,24 @@ find_own_path_end (TlKernelState *state, const TlHost *host)
     }
 }
 
+static gboolean
+is_taken (TlKernelState *state, const TlHost *host, const char *name)
+{
+  for (guint i = 0; i < host->index; i++)
+    if (g_str_equal (tl_machine_get_host (state, i)->name, name))
+      return TRUE;
+  return FALSE;
+}
+
 static char *
 choose_name (TlKernelState *state, const TlHost *host)
 {
   const char *machine = tl_trace_get_machine_name (host->first_trace);
+  const TlExcerpt *excerpt = tl_trace_get_excerpt (host->first_trace);
+
+  if (excerpt != NULL && tl_traceset_is_one_excerpt (tl_trace_get_traceset (host->first_trace)) &&
+      !is_taken (state, host, excerpt->host_name))
+    return g_strdup (excerpt->host_name);
 
   /* Live traces come one by one, and a replay must name them as the first reading did. */
   gboolean is_live = tl_traceset_is_live (tl_trace_get_traceset (host->first_trace));

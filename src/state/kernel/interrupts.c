@@ -60,7 +60,8 @@ on_handler_exit (const TlEvent *event, gpointer data)
   if (depth == 0)
     {
       /* A trace can begin within a handler, so this counts only once the CPU is known. */
-      gboolean is_stray = cpu != NULL && cpu->current != NULL && cpu->current->switches > 0;
+      gboolean is_stray =
+          cpu != NULL && cpu->current != NULL && tl_thread_was_switched_in (cpu->current);
 
       state->n_contradictions += is_stray;
 

@@ -32,10 +32,12 @@ tl_kernel_state_new (TlTracesetContext *context, TlStringTable *strings)
   self->strings = strings;
   self->trace_hosts = g_ptr_array_new ();
   self->contexts = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  self->excerpts = g_ptr_array_new ();
   self->event_comm = g_string_new (NULL);
 
   assign_hosts (self);
   tl_traceset_context_add_class_hook (context, tl_machine_bind_class, self, NULL);
+  tl_machine_watch_excerpts (self);
   tl_machine_watch_gaps (self);
   return self;
 }
@@ -44,6 +46,7 @@ void
 tl_kernel_state_free (TlKernelState *self)
 {
   g_string_free (self->event_comm, TRUE);
+  g_ptr_array_unref (self->excerpts);
   g_hash_table_unref (self->contexts);
   g_ptr_array_unref (self->trace_hosts);
   g_array_unref (self->changed_tids);

@@ -59,6 +59,7 @@ struct _TlKernelState
   TlStringTable *strings;
   GPtrArray *trace_hosts; /* By the trace's index. */
   GHashTable *contexts;   /* From a class to the fields that tell its thread. */
+  GPtrArray *excerpts;    /* The traces whose excerpts have the state of their hosts. */
   GString *event_comm;
   TlHookId start_hooks[2];
   TlStringId softirq_names[TL_N_SOFTIRQS];
@@ -100,6 +101,13 @@ static inline TlCpu *
 tl_host_find_cpu (const TlHost *host, gint32 number)
 {
   return (guint) number < host->cpus->len ? g_ptr_array_index (host->cpus, number) : NULL;
+}
+
+/* Whether anything is known of it yet. */
+static inline gboolean
+tl_host_has_begun (const TlHost *host)
+{
+  return host->cpus->len > 0 || host->threads->len > 0;
 }
 
 static inline TlCpu *
@@ -174,6 +182,12 @@ static inline gboolean
 tl_thread_is_on_cpu (const TlThread *thread)
 {
   return thread->running_since != TL_TIME_NONE;
+}
+
+static inline gboolean
+tl_thread_was_switched_in (const TlThread *thread)
+{
+  return thread->switches > 0 || thread->has_run_earlier;
 }
 
 /* Whether the CPU is in a gap, so that its events cannot be trusted to give its state. */
@@ -346,6 +360,12 @@ TlHandler tl_machine_describe_softirq (TlKernelState *state, guint number);
 
 void tl_machine_watch_gaps (TlKernelState *state);
 void tl_machine_await_start (TlKernelState *state);
+/* Makes all of @host unknown from now on. */
+void tl_machine_end_recording (TlKernelState *state, TlHost *host);
+
+/* excerpt-reader.c */
+
+void tl_machine_watch_excerpts (TlKernelState *state);
 
 /* rules.c */
 

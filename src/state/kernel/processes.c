@@ -188,7 +188,7 @@ on_free (const TlEvent *event, gpointer data)
   TlThread *thread = tl_host_find_thread (binding->host, tl_binding_get_int (binding, event, TID));
 
   if (thread != NULL && thread->is_exiting &&
-      (thread->status == TL_THREAD_UNKNOWN || thread->switches == 0) &&
+      (thread->status == TL_THREAD_UNKNOWN || !tl_thread_was_switched_in (thread)) &&
       !tl_thread_is_on_cpu (thread))
     tl_machine_kill_thread (binding->state, thread);
   return TL_HOOK_CONTINUE;

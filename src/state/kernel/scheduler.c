@@ -76,8 +76,8 @@ disambiguate (const TlBinding *binding, const TlThread *thread, TlLeaving leavin
   if (leaving == TL_LEAVES_PREEMPTED_OR_IDLE)
     return thread->mode != TL_MODE_UNKNOWN || thread->is_exiting ? TL_LEAVES_RUNNABLE : leaving;
 
-  gboolean would_show_exit =
-      binding->has_thread_exits && thread->switches > 0 && binding->host->lost_until == TL_TIME_MIN;
+  gboolean would_show_exit = binding->has_thread_exits && tl_thread_was_switched_in (thread) &&
+                             binding->host->lost_until == TL_TIME_MIN;
 
   return would_show_exit || is_bound_to_cpu (thread) ? TL_LEAVES_BLOCKED : TL_LEAVES_DEAD;
 }

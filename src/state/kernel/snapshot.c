@@ -264,6 +264,7 @@ tl_kernel_state_reset (TlKernelState *self)
   g_autoptr (TlKernelState) fresh = tl_kernel_state_new (context, self->strings);
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
 
+  tl_traceset_context_begin (context);
   tl_kernel_state_write_snapshot (fresh, TRUE, bytes);
 
   TlByteReader reader = tl_byte_reader (bytes->data, bytes->len);

@@ -1,5 +1,6 @@
 #include "state/kernel/survey.h"
 
+#include "state/kernel/excerpt.h"
 #include "state/kernel/rules.h"
 #include "state/rules/dialect.h"
 #include "state/store/cache/record-table.h"
@@ -349,6 +350,14 @@ survey_trace (TlTrace *trace, GCancellable *cancellable)
   if (tl_survey_peek (trace) != NULL || tl_traceset_is_live (tl_trace_get_traceset (trace)) ||
       !tl_trace_is_from_kernel (trace))
     return;
+
+  TlSurvey *inherited = tl_survey_read_from_excerpt (trace);
+
+  if (inherited != NULL)
+    {
+      attach (trace, inherited, TRUE);
+      return;
+    }
 
   const TlEventClass *switches = tl_dialect_find_class (trace, "sched_switch");
   g_autofree Clues *clues = g_new0 (Clues, tl_trace_get_n_event_classes (trace));

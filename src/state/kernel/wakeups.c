@@ -212,8 +212,9 @@ on_wakeup (const TlEvent *event, gpointer data)
     tl_binding_settle_doubt (binding, thread, TL_THREAD_BLOCKED);
 
   /* A gap, or the start of the trace, hid a sched_waking that came before it left its CPU. */
-  if (TL_UNLIKELY (thread->status == TL_THREAD_BLOCKED && binding->has_waking &&
-                   (binding->host->lost_until != TL_TIME_MIN || thread->switches == 0)))
+  if (TL_UNLIKELY (
+          thread->status == TL_THREAD_BLOCKED && binding->has_waking &&
+          (binding->host->lost_until != TL_TIME_MIN || !tl_thread_was_switched_in (thread))))
     tl_machine_withdraw_wait (state, thread);
 
   if (thread->status == TL_THREAD_WAIT_CPU)

@@ -1,4 +1,5 @@
 /* The one pass over the events that fills a model. */
+#include "state/kernel/excerpt.h"
 #include "state/kernel/snapshot.h"
 #include "state/kernel/survey.h"
 #include "state/model/model-private.h"
@@ -22,6 +23,8 @@ struct _TlLoader
   TlModel *model;
   TlKernelState *state;
   guint64 segment_first; /* The ordinal of the open segment's first event. */
+  TlRange excerpts;      /* Their extent. */
+  gboolean has_read_all;
 };
 
 G_DEFINE_FINAL_TYPE (TlLoader, tl_loader, TL_TYPE_TRACESET_CONTEXT)
@@ -67,6 +70,7 @@ tl_loader_new (TlModel *model)
   TlTracesetContext *context = TL_TRACESET_CONTEXT (self);
 
   self->model = model;
+  self->excerpts = tl_traceset_get_excerpt_extent (model->traceset);
   self->state = tl_kernel_state_new (context, model->strings);
   tl_traceset_context_set_read_ahead (context, TRUE);
 
@@ -83,12 +87,22 @@ publish (TlLoader *self)
   TlModel *model = self->model;
   guint64 n_events = tl_traceset_context_get_ordinal (context);
   TlTime time = n_events > 0 ? tl_traceset_context_get_time (context) : 0;
+  TlRange range = { model->n_events > 0 ? model->range.begin : time, time };
 
-  tl_history_publish (model->history, time);
+  /* An excerpt begins before its first event, and ends after its last. */
+  if (self->excerpts.begin != TL_TIME_MAX)
+    {
+      if (n_events == 0)
+        range = (TlRange){ self->excerpts.begin, self->excerpts.begin };
+      range.begin = MIN (range.begin, self->excerpts.begin);
+      if (self->has_read_all)
+        range.end = MAX (range.end, self->excerpts.end);
+    }
+  tl_history_publish (model->history, range.end);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&model->mutex);
 
-  model->range = (TlRange){ model->n_events > 0 ? model->range.begin : time, time };
+  model->range = range;
   model->n_events = n_events;
 }
 
@@ -97,7 +111,7 @@ end_segment (TlLoader *self)
 {
   TlTracesetContext *context = TL_TRACESET_CONTEXT (self);
   TlModel *model = self->model;
-  TlTime end = tl_traceset_context_get_time (context) + 1;
+  TlTime end = model->range.end + 1;
 
   for (guint i = 0; i < model->analyses->len; i++)
     if (model->analysis_list[i].type->end_segment != NULL)
@@ -155,6 +169,8 @@ finish (TlLoader *self)
 
   if (tl_traceset_context_get_ordinal (context) > self->segment_first)
     end_segment (self);
+  if (self->has_read_all)
+    tl_kernel_state_end_excerpts (self->state);
   tl_traceset_context_end (context);
 
   for (guint i = 0; i < model->analyses->len; i++)
@@ -207,6 +223,7 @@ tl_model_load (TlModel *self, GCancellable *cancellable, GError **error)
   if (is_cancelled && tl_traceset_context_get_ordinal (context) > 0)
     tl_traceset_context_middle (context, (TlLimit){ tl_traceset_context_get_time (context) + 1,
                                                     self->segment_length, NULL });
+  loader->has_read_all = !is_cancelled;
   publish (loader);
   finish (loader);
   tl_model_end_writing (self);

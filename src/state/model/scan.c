@@ -1,5 +1,6 @@
 #include "state/model/scan.h"
 
+#include "core/trace/excerpt.h"
 #include "state/kernel/survey.h"
 
 /* Between two looks at the cancellable: a few milliseconds' worth. */
@@ -114,7 +115,7 @@ tl_scan_find_origin (TlModel *model)
   tl_traceset_context_begin (context);
   tl_traceset_context_middle (context, TL_LIMIT_NONE);
   tl_traceset_context_end (context);
-  return origin;
+  return MIN (origin, tl_traceset_get_excerpt_extent (tl_model_get_traceset (model)).begin);
 }
 
 TlRange
@@ -156,5 +157,6 @@ tl_scan_confirm_extent (TlModel *model)
       tl_traceset_context_middle (context, TL_LIMIT_NONE);
     }
   tl_traceset_context_end (context);
+  extent.end = MAX (extent.end, tl_traceset_get_excerpt_extent (tl_model_get_traceset (model)).end);
   return extent.end != TL_TIME_MIN ? extent : TL_RANGE_ALL;
 }

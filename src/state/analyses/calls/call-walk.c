@@ -1,6 +1,7 @@
 #include "state/analyses/calls/call-walk.h"
 
 #include "core/base/hints.h"
+#include "core/trace/excerpt.h"
 #include "state/analyses/calls/calls-private.h"
 #include "state/analyses/calls/symbols.h"
 #include "state/analyses/calls/tracker/call-stats.h"
@@ -343,14 +344,15 @@ goes_on (gpointer data)
   return !self->is_stopped && !g_cancellable_is_cancelled (self->cancellable);
 }
 
-/* Returns: whether it has come to @time, with events left after it. */
+/* Returns: whether it has come to @time, with events or more of an excerpt left after it. */
 static gboolean
 read_until (TlCallWalk *self, TlTime time)
 {
   TlScan scan = { { TL_TIME_MIN, time }, self->cancellable, .on_step = goes_on, .data = self };
 
   return tl_scan_run (&scan, self->replay, NULL) && goes_on (self) &&
-         tl_traceset_context_get_next_time (self->replay->context) < TL_TIME_MAX;
+         (tl_traceset_context_get_next_time (self->replay->context) < TL_TIME_MAX ||
+          time <= tl_traceset_get_excerpt_extent (tl_model_get_traceset (self->model)).end);
 }
 
 /* Comes to @time from a checkpoint, and then shows @observer the calls that are open there.

@@ -1,6 +1,7 @@
 #include "core/base/hints.h"
 #include "state/analyses/calls/calls-private.h"
 
+#include "core/trace/excerpt.h"
 #include "state/store/cache/record-table.h"
 
 #include <math.h>
@@ -101,6 +102,20 @@ intern_note_name (Calls *self, const TlEvent *event)
   return tl_string_table_intern (strings, event->klass->name, -1);
 }
 
+static TlRowId
+ensure_counter_row (Calls *self, guint32 process, TlStringId name)
+{
+  guint index = tl_record_table_obtain (&self->counter_keys, (TlRecordKey){ process, name });
+
+  if (index == self->counters->len)
+    {
+      TlCallCounter counter = { process, name, tl_history_add_row (self->history, TL_ROW_COUNTER) };
+
+      g_array_append_val (self->counters, counter);
+    }
+  return g_array_index (self->counters, TlCallCounter, index).row;
+}
+
 static void
 record_counter (Calls *self, const TlTask *task, const TlEvent *event)
 {
@@ -111,17 +126,7 @@ record_counter (Calls *self, const TlTask *task, const TlEvent *event)
   if (!tl_value_get_number (value, &number) || value->type == TL_VALUE_BOOLEAN)
     return;
 
-  guint index = tl_record_table_obtain (&self->counter_keys, (TlRecordKey){ task->process, name });
-
-  if (index == self->counters->len)
-    {
-      TlCallCounter counter = { task->process, name,
-                                tl_history_add_row (self->history, TL_ROW_COUNTER) };
-
-      g_array_append_val (self->counters, counter);
-    }
-
-  TlRowId row = g_array_index (self->counters, TlCallCounter, index).row;
+  TlRowId row = ensure_counter_row (self, task->process, name);
 
   if (isfinite (number))
     tl_history_set_number (self->history, row, event->time, number);
@@ -147,6 +152,43 @@ on_noted (gpointer data, const TlTask *task, guint depth, const TlEvent *event)
     }
 }
 
+/* Gives the counters of a task's process the values that its excerpt begins with. */
+static void
+begin_counters (Calls *self, TlTrace *trace, const TlTask *task)
+{
+  TlStringTable *strings = tl_model_get_strings (self->analysis.model);
+
+  TL_FOREACH_RECORD (record, trace, "counter")
+    {
+      double number = g_ascii_strtod (tl_record_get_text (*record, "value"), NULL);
+      const char *name = tl_record_get_text (*record, "name");
+
+      if (tl_record_get_int (*record, "pid", TL_ID_NONE) == task->pid && isfinite (number))
+        tl_history_set_number (
+            self->history,
+            ensure_counter_row (self, task->process, tl_string_table_intern (strings, name, -1)),
+            tl_trace_get_excerpt (trace)->extent.begin, number);
+    }
+}
+
+static TlHookResult
+on_begin (TlTracesetContext *context, gpointer data)
+{
+  Calls *self = data;
+  TlTraceset *traceset = tl_traceset_context_get_traceset (context);
+  g_autoptr (GHashTable) processes = g_hash_table_new (NULL, NULL);
+
+  tl_call_tracker_begin (self->tracker, TRUE);
+  for (TlTaskId id = 0; id < self->catalog.tasks->len; id++)
+    {
+      const TlTask *task = tl_call_catalog_get_task (&self->catalog, id);
+
+      if (g_hash_table_add (processes, GUINT_TO_POINTER (task->process)))
+        begin_counters (self, tl_traceset_get_trace (traceset, task->trace), task);
+    }
+  return TL_HOOK_CONTINUE;
+}
+
 static void
 subscribe (gpointer data, TlTracesetContext *context, TlKernelState *state)
 {
@@ -156,6 +198,8 @@ subscribe (gpointer data, TlTracesetContext *context, TlKernelState *state)
   self->history = tl_model_get_history (self->analysis.model);
   tl_path_gatherer_init (&self->gatherer, self->paths, 0);
   self->tracker = tl_call_tracker_new (context, state, &self->catalog, &observer, self);
+  tl_traceset_context_add_traceset_hook (context, TL_STAGE_BEFORE, TL_PRIORITY_AFTER_STATE,
+                                         on_begin, self, NULL);
 }
 
 static void
@@ -171,7 +215,10 @@ tl_calls_resume (TlModel *model, TlReplay *replay, TlCallTracker *tracker, TlTim
   g_autoptr (GBytes) saved = tl_replay_resume (replay, &self->analysis, time);
 
   if (saved == NULL)
-    return;
+    {
+      tl_call_tracker_begin (tracker, FALSE);
+      return;
+    }
 
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
   TlByteReader reader = tl_byte_reader_for (saved);

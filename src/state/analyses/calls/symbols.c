@@ -3,6 +3,7 @@
 #include "core/text/text.h"
 #include "core/trace/function-locator.h"
 #include "state/analyses/calls/calls.h"
+#include "state/analyses/calls/carried-symbols.h"
 #include "state/analyses/symbols/binary-finder.h"
 #include "state/analyses/symbols/mappings.h"
 
@@ -11,6 +12,7 @@ struct _TlSymbols
   GObject parent_instance;
 
   TlModel *model; /* It owns us. */
+  TlCarriedSymbols *carried;
 
   GMutex settings_lock; /* Never held for long, so that the window can take it. */
   GStrv search_paths;
@@ -32,6 +34,7 @@ tl_symbols_finalize (GObject *object)
   TlSymbols *self = TL_SYMBOLS (object);
 
   g_strfreev (self->search_paths);
+  tl_carried_symbols_free (self->carried);
   g_ptr_array_unref (self->problems);
   g_hash_table_unref (self->finds);
   g_mutex_clear (&self->settings_lock);
@@ -69,6 +72,7 @@ tl_symbols_get (TlModel *model)
     {
       self = g_object_new (TL_TYPE_SYMBOLS, NULL);
       self->model = model;
+      self->carried = tl_carried_symbols_new (model);
       g_object_set_data_full (G_OBJECT (model), "tl-symbols", self, g_object_unref);
     }
   return self;
@@ -240,6 +244,14 @@ consult_binaries (TlSymbols *self, const TlMapping *mapping, guint64 loaded_addr
 static TlSymbol
 resolve (TlSymbols *self, const TlFunction *function, gboolean wants_line)
 {
+  TlSymbol carried;
+
+  if ((function->name == 0 || wants_line) &&
+      tl_carried_symbols_find (self->carried, function, &carried))
+    {
+      carried.name = intern (self, carried.name);
+      return carried;
+    }
   if (function->name != 0)
     return (TlSymbol){ .name = get_string (self, function->name), .is_known = TRUE };
 

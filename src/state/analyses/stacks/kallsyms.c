@@ -1,5 +1,6 @@
 #include "state/analyses/stacks/kallsyms.h"
 
+#include "core/trace/excerpt.h"
 #include "state/analyses/calls/symbols.h"
 
 #define FILE_NAME "kallsyms"
@@ -42,7 +43,30 @@ tl_kallsyms_load (TlModel *model)
     text =
         read_in (tl_trace_get_path (tl_traceset_get_trace (traceset, i / 2)), i % 2 ? ".." : ".");
 
+  for (guint i = 0; i < tl_traceset_get_n_traces (traceset) && text == NULL; i++)
+    TL_FOREACH_RECORD (record, tl_traceset_get_trace (traceset, i), "kernel_symbol")
+      tl_symbol_table_add (table, tl_record_get_int (*record, "address", 0), 1, 't',
+                           tl_record_get_text (*record, "name"));
+
   tl_symbol_table_add_listing (table, text ? text : "");
   tl_symbol_table_sort (table);
   return table;
+}
+
+void
+tl_kallsyms_write (TlModel *model, GArray *addresses, GString *out)
+{
+  g_autoptr (TlSymbolTable) table = tl_kallsyms_load (model);
+
+  for (guint i = 0; i < addresses->len; i++)
+    {
+      guint64 address = g_array_index (addresses, guint64, i);
+      const TlSymbolEntry *entry = tl_symbol_table_find (table, address);
+
+      if (entry == NULL)
+        continue;
+      tl_record_begin (out, "kernel_symbol");
+      tl_record_put_int (out, "address", address, 0);
+      tl_record_put_text (out, "name", entry->symbol);
+    }
 }

@@ -30,6 +30,7 @@ typedef struct
   TlSymbolTable *kallsyms;
   GHashTable *kernel_names; /* From an address to a TlStringId; 0 for the tracer's own frames. */
   GHashTable *latest;       /* From a tracefile's index to the Stack that waits for its end. */
+  GArray *kernel_addresses; /* The keys of @kernel_names. Nullable. */
 } Gathering;
 
 /* An event class with stacks, in one slice. Its records are the event's time, tracefile and thread,
@@ -101,6 +102,8 @@ name_kernel_address (Gathering *self, guint64 address)
     if (g_str_has_prefix (name, tracer_prefixes[i]))
       id = 0;
 
+  if (self->kernel_addresses != NULL)
+    g_array_append_val (self->kernel_addresses, address);
   g_hash_table_insert (self->kernel_names, g_memdup2 (&address, sizeof address),
                        GUINT_TO_POINTER (id));
   return id;
@@ -255,17 +258,24 @@ merge_record (TlByteReader *records, gpointer data)
 }
 
 TlCallProfile *
-tl_recorded_stack_profile_new (TlModel *model, TlRange range, GCancellable *cancellable,
-                               GError **error)
+tl_recorded_stack_profile_gather (TlModel *model, TlRange range, GArray *kernel_addresses,
+                                  GCancellable *cancellable, GError **error)
 {
   g_autoptr (TlStackBuilder) builder = tl_stack_builder_new (model);
   g_autoptr (TlSymbolTable) kallsyms = tl_kallsyms_load (model);
   g_autoptr (GHashTable) kernel_names =
       g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   g_autoptr (GHashTable) latest = g_hash_table_new_full (NULL, NULL, NULL, stack_free);
-  Gathering self = { model, range, builder, kallsyms, kernel_names, latest };
+  Gathering self = { model, range, builder, kallsyms, kernel_names, latest, kernel_addresses };
 
   tl_pass_run (&(TlPass){ model, range, read_slice, merge_record, &self, "recorded stacks" },
                cancellable, NULL);
   return tl_stack_builder_finish (builder, cancellable, error);
+}
+
+TlCallProfile *
+tl_recorded_stack_profile_new (TlModel *model, TlRange range, GCancellable *cancellable,
+                               GError **error)
+{
+  return tl_recorded_stack_profile_gather (model, range, NULL, cancellable, error);
 }

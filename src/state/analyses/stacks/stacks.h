@@ -14,5 +14,9 @@ TlCallProfile *tl_off_cpu_profile_new (TlModel *model, TlRange range, GCancellab
 /* By the stacks that events carry: LTTng's callstack contexts, or perf's call chains. */
 TlCallProfile *tl_recorded_stack_profile_new (TlModel *model, TlRange range,
                                               GCancellable *cancellable, GError **error);
+/* The same, and it adds each of the kernel's addresses in those stacks to @kernel_addresses. */
+TlCallProfile *tl_recorded_stack_profile_gather (TlModel *model, TlRange range,
+                                                 GArray *kernel_addresses,
+                                                 GCancellable *cancellable, GError **error);
 
 gboolean tl_traceset_has_recorded_stacks (TlTraceset *traceset);

@@ -1,5 +1,6 @@
 #include "state/analyses/symbols/mappings.h"
 
+#include "core/trace/excerpt.h"
 #include "state/kernel/event-origin.h"
 #include "state/rules/binder.h"
 #include "state/store/cache/record-table.h"
@@ -105,6 +106,15 @@ find_loaded (const Binding *binding, const TlEvent *event)
   return NULL;
 }
 
+static void
+add_mapping (Mappings *self, gint32 pid, TlMapping mapping)
+{
+  Process *process = tl_record_table_lookup (&self->processes, (TlRecordKey){ pid });
+
+  mapping.previous = process->latest;
+  process->latest = g_array_append_val (self->mappings, mapping)->len;
+}
+
 static TlHookResult
 on_dump_start (const TlEvent *event, gpointer data)
 {
@@ -134,19 +144,17 @@ on_load (const TlEvent *event, gpointer data)
   if (previous != NULL)
     previous->life.end = event->time;
 
-  Process *process = tl_record_table_lookup (&binding->mappings->processes, (TlRecordKey){ pid });
   TlMapping mapping = {
     .life = { event->time, TL_TIME_MAX },
     .base = tl_event_get_int (event, binding->bound.fields[BASE]),
     .size = tl_event_get_int (event, binding->bound.fields[SIZE]),
     .path = path,
-    .previous = process->latest,
     .pid_ns = tl_event_origin_get_pid_ns (&binding->origin, event),
     .host = binding->host,
     .is_relocated = tl_bound_rule_get_int (&binding->bound, event, IS_PIC, TRUE) != 0,
   };
 
-  process->latest = g_array_append_val (binding->mappings->mappings, mapping)->len;
+  add_mapping (binding->mappings, pid, mapping);
   return TL_HOOK_CONTINUE;
 }
 
@@ -229,10 +237,61 @@ bind_class (TlTracesetContext *context, const TlEventClass *klass, gpointer self
   tl_rule_attach (context, TL_PRIORITY_AFTER_STATE, &binding, sizeof binding, g_free);
 }
 
+void
+tl_mapping_write (TlModel *model, const TlMapping *mapping, gint32 pid, TlRange extent,
+                  GString *out)
+{
+  TlStringTable *strings = tl_model_get_strings (model);
+
+  if (mapping->size == 0 || tl_range_contains (extent, mapping->life.begin))
+    return;
+
+  tl_record_begin (out, "mapping");
+  tl_record_put_int (out, "pid", pid, TL_TID_NONE);
+  tl_record_put_int (out, "pid_ns", mapping->pid_ns, 0);
+  tl_record_put_int (out, "since", CLAMP (mapping->life.begin, extent.begin - 1, extent.end),
+                     TL_TIME_MIN);
+  tl_record_put_int (out, "base", mapping->base, 0);
+  tl_record_put_int (out, "size", mapping->size, 0);
+  tl_record_put_flag (out, "is_relocated", mapping->is_relocated);
+  tl_record_put_text (out, "path", tl_string_table_get (strings, mapping->path));
+  tl_record_put_text (out, "build_id", tl_string_table_get (strings, mapping->build_id));
+  tl_record_put_text (out, "debug_link", tl_string_table_get (strings, mapping->debug_link));
+  tl_record_put_int (out, "debug_crc", mapping->debug_crc, 0);
+}
+
+static void
+read_excerpt (Mappings *self, TlTrace *trace)
+{
+  TlStringTable *strings = tl_kernel_state_get_strings (self->state);
+
+  TL_FOREACH_RECORD (record, trace, "mapping")
+    {
+      TlMapping mapping = {
+        .life = { tl_record_get_time (*record, "since", TL_TIME_MIN), TL_TIME_MAX },
+        .base = tl_record_get_int (*record, "base", 0),
+        .size = tl_record_get_int (*record, "size", 0),
+        .path = tl_record_intern (*record, "path", strings),
+        .build_id = tl_record_intern (*record, "build_id", strings),
+        .debug_link = tl_record_intern (*record, "debug_link", strings),
+        .debug_crc = tl_record_get_int (*record, "debug_crc", 0),
+        .pid_ns = tl_record_get_int (*record, "pid_ns", 0),
+        .host = tl_kernel_state_get_trace_host (self->state, trace),
+        .is_relocated = tl_record_get_flag (*record, "is_relocated"),
+      };
+
+      add_mapping (self, tl_record_get_int (*record, "pid", TL_TID_NONE), mapping);
+    }
+}
+
 static void
 subscribe (gpointer self, TlTracesetContext *context, TlKernelState *state)
 {
+  TlTraceset *traceset = tl_traceset_context_get_traceset (context);
+
   ((Mappings *) self)->state = state;
+  for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
+    read_excerpt (self, tl_traceset_get_trace (traceset, i));
   tl_traceset_context_add_class_hook (context, bind_class, self, NULL);
 }
 

@@ -28,3 +28,8 @@ TlMapping tl_mappings_find (TlModel *model, guint host, guint32 pid_ns, gint32 p
 
 /* The bytes of an event's build id, in hexadecimal. */
 char *tl_format_build_id (const TlValue *bytes);
+
+/* Writes a mapping of the process @pid into an excerpt, unless the excerpt's events will make it.
+ */
+void tl_mapping_write (TlModel *model, const TlMapping *mapping, gint32 pid, TlRange extent,
+                       GString *out);

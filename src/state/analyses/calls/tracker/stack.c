@@ -73,7 +73,8 @@ start_frame (const TlStack *stack, TlFrame *frame, TlTime now)
 void
 tl_stack_clip (TlStack *stack, TlTime time)
 {
-  for (guint i = 0; i < stack->depth; i++)
+  /* Those that an excerpt begins with can be later. */
+  for (guint i = 0; i < stack->depth && stack->frames[i].call.range.begin <= time; i++)
     {
       stack->frames[i].call.flags &= ~(TL_CALL_CPU_UNKNOWN | TL_CALL_SELF_UNKNOWN);
       start_frame (stack, &stack->frames[i], time);
@@ -108,6 +109,13 @@ push (TlCallTracker *self, TlStack *stack, TlFunctionId id, gint32 level, TlTime
 
   if (self->observer.entered)
     self->observer.entered (self->data, task, &frame->call, event);
+}
+
+void
+tl_stack_reopen (TlCallTracker *self, TlStack *stack, const TlFrame *frame, TlTime now,
+                 TlCallFlags flags)
+{
+  push (self, stack, frame->call.function, frame->level, now, flags, NULL);
 }
 
 /* Completes the call of @frame, which is no longer on the stack. */
@@ -343,9 +351,5 @@ tl_stack_inherit (TlCallTracker *self, TlStack *stack, guint n_frames, TlTime no
   g_autoptr (GArray) frames = g_ptr_array_steal_index (forks, index);
 
   for (guint i = 0; i < frames->len && i < n_frames; i++)
-    {
-      const TlFrame *frame = &g_array_index (frames, TlFrame, i);
-
-      push (self, stack, frame->call.function, frame->level, now, TL_CALL_INHERITED, NULL);
-    }
+    tl_stack_reopen (self, stack, &g_array_index (frames, TlFrame, i), now, TL_CALL_INHERITED);
 }

@@ -155,6 +155,7 @@ on_exec (const TlEvent *event, gpointer data)
   tl_tracker_start_program (self, stack->process, name,
                             tl_call_binding_intern_text (binding, event, binding->session));
   task->name = name;
+  stack->last = event->time;
   return TL_HOOK_CONTINUE;
 }
 

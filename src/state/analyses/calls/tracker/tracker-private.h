@@ -1,6 +1,7 @@
 /* Shared by the files of the call tracker. tracker.c keeps the tasks and processes, and stack.c
  * their stacks. tracker-events.c and binding.c read events, owners.c finds each event's task,
- * tracker-gaps.c applies lost events, and tracker-saved.c saves and restores checkpoints. */
+ * tracker-gaps.c applies lost events, tracker-saved.c saves and restores checkpoints, and
+ * tracker-excerpt.c the start of an excerpt. */
 #pragma once
 
 #include "state/analyses/calls/tracker/pair-map.h"
@@ -102,17 +103,18 @@ struct _TlCallTracker
   TlCallObserver observer;
   gpointer data;
 
-  GPtrArray *stacks;        /* By TlTaskId. */
-  GPtrArray *thread_stacks; /* By TlThreadId, with holes. */
-  GHashTable *living;       /* TlTaskKey → the newest TlStack, which may have ended. */
-  GHashTable *processes;    /* TlTaskKey → TlProcess */
-  GPtrArray *all_processes; /* By their id. */
-  TlRecordTable by_address; /* (address, space) → function */
-  TlRecordTable by_name;    /* (address, name) → function */
-  TlTime *trace_ends;       /* By trace. */
-  guint n_ended_traces;     /* None of a live session. */
-  GArray *gaps;             /* TlOpenGap: those that have begun, and may not have ended. */
-  TlTime gaps_end;          /* The latest of their ends. */
+  GPtrArray *stacks;           /* By TlTaskId. */
+  GPtrArray *thread_stacks;    /* By TlThreadId, with holes. */
+  GHashTable *living;          /* TlTaskKey → the newest TlStack, which may have ended. */
+  GHashTable *processes;       /* TlTaskKey → TlProcess */
+  GPtrArray *all_processes;    /* By their id. */
+  TlRecordTable by_address;    /* (address, space) → function */
+  TlRecordTable by_name;       /* (address, name) → function */
+  TlTime *trace_ends;          /* By trace. */
+  guint n_ended_traces;        /* None of a live session. */
+  GArray *gaps;                /* TlOpenGap: those that have begun, and may not have ended. */
+  TlTime gaps_end;             /* The latest of their ends. */
+  GPtrArray *awaited_excerpts; /* The traces whose excerpts have tasks, and have not begun. */
   gboolean has_kernel_trace;
   guint32 n_spaces;
   guint64 n_calls;
@@ -169,6 +171,9 @@ void tl_stack_clip (TlStack *stack, TlTime time);
 /* @level is as recorded, modulo TL_DEPTH_MODULUS, or TL_LEVEL_NONE. */
 void tl_stack_enter (TlCallTracker *self, TlStack *stack, TlFunctionId function, gint32 level,
                      const TlEvent *event);
+/* Opens, at @now, a call of the function and level of @frame, whose entry was not seen. */
+void tl_stack_reopen (TlCallTracker *self, TlStack *stack, const TlFrame *frame, TlTime now,
+                      TlCallFlags flags);
 /* Ends the innermost call. */
 void tl_stack_pop (TlCallTracker *self, TlStack *stack, TlTime end, TlCallFlags flags,
                    const TlEvent *event);
@@ -205,6 +210,11 @@ tl_tracker_check_gaps (TlCallTracker *self, TlStack *stack, TlTime now)
     return TL_HIDES_NOTHING;
   return tl_tracker_apply_gaps (self, stack, now);
 }
+
+/* tracker-excerpt.c */
+
+void tl_tracker_watch_excerpts (TlCallTracker *self, TlTracesetContext *context);
+void tl_tracker_end_excerpts (TlCallTracker *self);
 
 /* tracker-events.c */
 

@@ -97,6 +97,7 @@ restore_stack (TlCallTracker *self, TlByteReader *reader)
   stack->frames = g_new (TlFrame, stack->capacity);
   tl_bytes_take_into (reader, stack->frames, stack->capacity * sizeof (TlFrame));
 
+  g_ptr_array_remove (self->awaited_excerpts, stack->trace);
   g_ptr_array_add (self->stacks, stack);
   g_ptr_array_add (stack->process->stacks, stack);
   g_hash_table_insert (self->living, &stack->key, stack);

@@ -1,5 +1,6 @@
 #include "state/analyses/calls/tracker/tracker-private.h"
 
+#include "core/trace/excerpt.h"
 #include "state/rules/dialect.h"
 
 static const struct
@@ -60,10 +61,16 @@ has_kernel_trace (TlTraceset *traceset)
 static TlTime
 find_end_of_trace (TlTrace *trace)
 {
+  const TlExcerpt *excerpt = tl_trace_get_excerpt (trace);
   TlRange bounds = TL_RANGE_NONE;
 
   for (guint i = 0; i < tl_trace_get_n_tracefiles (trace); i++)
     bounds = tl_range_union (bounds, tl_tracefile_get_bounds (tl_trace_get_tracefile (trace, i)));
+
+  /* An excerpt's packets stop just short of its end. */
+  if (excerpt != NULL &&
+      (excerpt->goes_on || (excerpt->is_cut && bounds.end == excerpt->extent.end)))
+    return excerpt->extent.end;
   return tl_range_is_empty (bounds) ? TL_TIME_MAX : bounds.end - 1;
 }
 
@@ -95,7 +102,9 @@ tl_call_tracker_new (TlTracesetContext *context, TlKernelState *state, TlCallCat
   self->all_processes = g_ptr_array_new_with_free_func (free_process);
   tl_pair_map_init (&self->by_address);
   tl_pair_map_init (&self->by_name);
+  self->awaited_excerpts = g_ptr_array_new ();
 
+  tl_tracker_watch_excerpts (self, context);
   tl_traceset_context_add_class_hook (context, tl_tracker_bind_class, self, NULL);
   tl_traceset_context_add_loss_hook (context, TL_PRIORITY_AFTER_STATE, tl_tracker_on_loss, self,
                                      NULL);
@@ -113,6 +122,7 @@ tl_call_tracker_free (TlCallTracker *self)
   tl_record_table_clear (&self->by_address);
   tl_record_table_clear (&self->by_name);
   g_array_unref (self->gaps);
+  g_ptr_array_unref (self->awaited_excerpts);
   g_free (self->trace_ends);
   g_free (self);
 }
@@ -261,6 +271,9 @@ on_thread_changed (gpointer data, const TlThread *thread, TlTime now)
   if (stack == NULL || stack->has_ended)
     return;
 
+  const TlExcerpt *excerpt =
+      thread->status == TL_THREAD_UNKNOWN ? tl_trace_get_excerpt (stack->trace) : NULL;
+
   switch (thread->status)
     {
     case TL_THREAD_ABSENT:
@@ -269,6 +282,9 @@ on_thread_changed (gpointer data, const TlThread *thread, TlTime now)
       self->epoch++;
       return;
     case TL_THREAD_UNKNOWN:
+      /* The end of an excerpt ends the calls too, so it hides nothing of them. */
+      if (excerpt != NULL && now == excerpt->extent.end)
+        return;
       tl_stack_set_doing (stack, TL_DOING_UNKNOWN, now);
       break;
     case TL_THREAD_SYSCALL:
@@ -348,14 +364,19 @@ tl_call_tracker_cut (TlCallTracker *self, TlTime time)
 void
 tl_call_tracker_finish (TlCallTracker *self, TlTime end)
 {
+  tl_tracker_end_excerpts (self);
   for (guint i = 0; i < self->stacks->len; i++)
     end = MAX (end, ((TlStack *) g_ptr_array_index (self->stacks, i))->last);
 
   for (guint i = 0; i < self->stacks->len; i++)
     {
       TlStack *stack = g_ptr_array_index (self->stacks, i);
+      const TlExcerpt *excerpt = tl_trace_get_excerpt (stack->trace);
 
-      tl_stack_finish (self, stack, stack->has_levels ? stack->last : end, TL_CALL_UNFINISHED);
+      if (excerpt != NULL && excerpt->is_cut)
+        tl_stack_finish (self, stack, excerpt->extent.end, TL_CALL_CUT);
+      else
+        tl_stack_finish (self, stack, stack->has_levels ? stack->last : end, TL_CALL_UNFINISHED);
     }
 }
 

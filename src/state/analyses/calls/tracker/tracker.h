@@ -3,6 +3,7 @@
 #pragma once
 
 #include "state/analyses/calls/tracker/call.h"
+#include "state/analyses/timelines/catalog.h"
 #include "state/kernel/kernel-state.h"
 
 typedef struct _TlCallTracker TlCallTracker;
@@ -25,6 +26,21 @@ void tl_call_tracker_free (TlCallTracker *self);
 void tl_call_tracker_save (TlCallTracker *self, GByteArray *out);
 void tl_call_tracker_restore (TlCallTracker *self, TlByteReader *reader,
                               const TlCallCatalog *whole);
+
+/* For a new tracker that is not restored, once its context has begun: opens the calls that an
+ * excerpt begins with. */
+void tl_call_tracker_begin (TlCallTracker *self, gboolean is_observed);
+
+/* Writes the tasks of @trace into its excerpt. @self is at the excerpt's start, and @at_end at its
+ * end. A task that does nothing is left out, unless its process is in the set @wanted.
+ * Returns: how many calls are open. */
+guint tl_call_tracker_write_start (TlCallTracker *self, TlCallTracker *at_end, TlTrace *trace,
+                                   const TlCatalog *threads, GHashTable *wanted, GString *out);
+
+/* Writes the names that the tasks of @trace got only later, as @whole has them. @self is at the
+ * excerpt's end. */
+void tl_call_tracker_write_hindsight (TlCallTracker *self, TlTrace *trace, TlTime begin,
+                                      const TlCallCatalog *whole, GString *out);
 
 /* Replaces the observer's hooks, between two events. */
 void tl_call_tracker_set_observer (TlCallTracker *self, const TlCallObserver *observer);

@@ -1,6 +1,7 @@
-#include "app/storage/trace-marks.h"
+#include "state/notes/trace-marks.h"
 
 #include "core/text/value-format.h"
+#include "core/trace/excerpt.h"
 
 #define MAX_TRACES 32
 #define MAX_STREAMS_PER_TRACE 8
@@ -16,6 +17,19 @@ describe_event (GString *text, const TlEvent *event, TlTrace *trace)
                           event->time - tl_trace_get_time_offset (trace), event->klass->name);
   if (tl_trace_get_clock (trace) == TL_CLOCK_NONE)
     tl_event_append_content (text, event);
+}
+
+/* An excerpt can begin with the same events as its original, or as another that came with other
+ * notes. It numbers its threads differently, so it must not take their notes for its own. */
+static void
+describe_excerpt (GString *text, TlTrace *trace)
+{
+  const TlExcerpt *excerpt = tl_trace_get_excerpt (trace);
+  const char *notes = tl_traceset_get_shared_notes (tl_trace_get_traceset (trace));
+
+  if (excerpt != NULL)
+    g_string_append_printf (text, "%" G_GINT64_FORMAT "\n%s", tl_range_length (excerpt->extent),
+                            notes ? notes : "");
 }
 
 /* Returns: (nullable): NULL for a stream without events. */
@@ -37,6 +51,7 @@ compute_mark (TlTracefile *tracefile)
 
   if (text->len == 0)
     return NULL;
+  describe_excerpt (text, tracefile->trace);
 
   g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, text->str, text->len);
 
