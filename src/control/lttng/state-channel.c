@@ -10,7 +10,10 @@
 #define SUBBUFFER_SIZE "4k"
 #define SUBBUFFER_COUNT "512"
 
-#define THREAD_CONTEXTS "vpid,vtid,procname"
+#define APPLICATION_CONTEXTS "vpid,vtid,procname"
+/* A trigger cannot dump the state again, and the TIDs of an old dump may have been reused. */
+#define KERNEL_CONTEXTS "tid,pid,ppid"
+
 #define APPLICATION_STATE "lttng_ust_statedump:*,lttng_ust_lib:*,lttng_ust_dl:*"
 #define KERNEL_STATE                                                                               \
   "lttng_statedump_start,lttng_statedump_end,lttng_statedump_process_state,"                       \
@@ -65,11 +68,12 @@ static gboolean
 add_thread_contexts (TlClient *client, TlParams *params, const char *present,
                      GCancellable *cancellable, GError **error)
 {
-  g_autofree char *missing = dup_difference (THREAD_CONTEXTS, present);
+  g_autofree char *missing =
+      dup_difference (is_kernel (params) ? KERNEL_CONTEXTS : APPLICATION_CONTEXTS, present);
   g_autoptr (TlParams) request = tl_params_copy (params);
 
   tl_params_set (request, "contexts", missing);
-  return is_kernel (params) || *missing == '\0' ||
+  return *missing == '\0' || (is_kernel (params) && tl_params_has (params, "fresh_dumps")) ||
          tl_add_contexts (client, request, cancellable, error);
 }
 
@@ -87,7 +91,7 @@ add_state_channel (TlClient *client, TlParams *params, const TlNode *domain,
     tl_params_set (channel, "buffers", "pid");
 
   return tl_add_channel (client, channel, cancellable, error) &&
-         add_thread_contexts (client, channel, NULL, cancellable, error) &&
+         (is_kernel (params) || add_thread_contexts (client, channel, NULL, cancellable, error)) &&
          tl_enable_events (client, channel, cancellable, error);
 }
 

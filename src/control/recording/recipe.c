@@ -176,6 +176,9 @@ set_up_kernel (const Setup *setup, GError **error)
   TlNode *tracepoints = tl_node_find (providers, TL_NODE_PROVIDER, "tracepoint");
   TlNode *syscalls = tl_node_find (providers, TL_NODE_PROVIDER, "syscall");
 
+  if (setup->recipe->trigger == NULL)
+    tl_params_set (channel, "fresh_dumps", "true");
+
   choose_kernel_events (setup, tracepoints, syscalls);
   return tl_add_channel (setup->client, channel, setup->cancellable, error) &&
          enable_chosen (setup, channel, tracepoints, error) &&

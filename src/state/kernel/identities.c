@@ -58,6 +58,7 @@ typedef struct
   TlKernelState *state;
   TlHost *host;
   const TlField *tid, *pid;
+  const TlField *ppid;       /* Nullable. */
   const TlField *kernel_tid; /* Nullable. It differs if perf ran in a PID namespace. */
   const TlField *prev_comm;  /* Only a switch has it. */
 } PidFields;
@@ -94,6 +95,9 @@ learn_pid (const TlEvent *event, gpointer data)
   if (thread != NULL)
     {
       thread->identity.pid = pid;
+      if (fields->ppid != NULL)
+        tl_machine_learn_parent (fields->state, fields->host, thread,
+                                 tl_event_get_int (event, fields->ppid));
       tl_machine_touch (fields->state, thread);
       tl_machine_announce_description (fields->state, thread);
     }
@@ -109,6 +113,7 @@ tl_identities_watch_pids (TlTracesetContext *context, const TlBinding *binding)
     .host = binding->host,
     .tid = tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "tid"),
     .pid = tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "pid"),
+    .ppid = tl_event_class_find_field (klass, TL_SCOPE_CONTEXT, "ppid"),
     .prev_comm = tl_dialect_find_field (klass, "prev_comm"),
   };
 

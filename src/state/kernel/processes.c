@@ -1,6 +1,9 @@
 /* The lives of threads: fork, exec, exit, and the state dump for those that were there before. */
 #include "state/kernel/rules.h"
 
+/* The kernel hands out TIDs in a cycle, so one is hardly ever reused within a shorter time. */
+#define TID_REUSE_TIME (2 * TL_SECOND)
+
 static void
 set_parent (TlThread *thread, const TlThread *parent)
 {
@@ -9,6 +12,15 @@ set_parent (TlThread *thread, const TlThread *parent)
       thread->identity.parent = parent->identity.id;
       thread->identity.ptid = parent->identity.tid;
     }
+}
+
+void
+tl_machine_learn_parent (TlKernelState *state, TlHost *host, TlThread *thread, gint64 ppid)
+{
+  gint64 ptid = thread->identity.pid != thread->identity.tid ? thread->identity.pid : ppid;
+
+  if (thread->identity.ptid == TL_TID_NONE && tl_tid_is_valid (ptid))
+    set_parent (thread, tl_machine_ensure_thread (state, host, ptid, NULL, NULL));
 }
 
 /* A thread that is born now. Whoever had its TID is gone, even if no event said so. */
@@ -222,21 +234,14 @@ fill_identity (const TlBinding *binding, const TlEvent *event, TlThread *thread,
 {
   TlThreadIdentity *identity = &thread->identity;
 
-  if (identity->name[0] == '\0')
+  /* In the second case, the name can be from an outdated dump. */
+  if (identity->name[0] == '\0' ||
+      (identity->pid == TL_TID_NONE && thread->status == TL_THREAD_UNKNOWN))
     tl_binding_rename (binding, event, DUMP_NAME, thread);
   if (identity->pid == TL_TID_NONE)
     identity->pid = get_pid (binding, event, DUMP_PID);
-
-  /* The dump names the parent of the process, so its other threads go beneath the first. */
-  if (identity->ptid == TL_TID_NONE)
-    {
-      gint32 ptid =
-          identity->pid != identity->tid ? identity->pid : get_pid (binding, event, DUMP_PPID);
-
-      if (ptid != TL_TID_NONE)
-        set_parent (thread,
-                    tl_machine_ensure_thread (binding->state, binding->host, ptid, NULL, NULL));
-    }
+  tl_machine_learn_parent (binding->state, binding->host, thread,
+                           get_pid (binding, event, DUMP_PPID));
 
   if (thread->mode == TL_MODE_UNKNOWN && !is_zombie)
     identity->is_kernel_thread = tl_bound_rule_get_int (&binding->bound, event, DUMP_TYPE, 0) ==
@@ -259,6 +264,22 @@ knows_who_runs (const TlHost *host, const TlCpu *cpu)
   return cpu == NULL || cpu->current != NULL;
 }
 
+/* Whether a gap follows in which a dumped thread can end and another take its TID, as when a
+ * snapshot keeps the dump from its session's start. A gap without an end has no events after it. */
+static gboolean
+is_dump_outdated (const TlKernelState *state, const TlHost *host)
+{
+  for (guint i = 0; i < host->cpus->len; i++)
+    {
+      const TlCpu *cpu = g_ptr_array_index (host->cpus, i);
+
+      if (cpu != NULL && cpu->lost_until != TL_TIME_MAX &&
+          cpu->lost_until > tl_time_shift (state->now, TID_REUSE_TIME))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 /* The dump is made while the system runs, so it only fills in what events have not said. */
 static TlHookResult
 on_dumped_thread (const TlEvent *event, gpointer data)
@@ -277,7 +298,7 @@ on_dumped_thread (const TlEvent *event, gpointer data)
   TlThread *thread = tl_machine_ensure_thread (binding->state, binding->host, tid, event,
                                                binding->bound.fields[DUMP_NAME]);
 
-  if (thread == NULL)
+  if (thread == NULL || is_dump_outdated (binding->state, binding->host))
     return TL_HOOK_CONTINUE;
 
   fill_identity (binding, event, thread, is_zombie);

@@ -54,8 +54,12 @@ extern const TlRule tl_syscall_rules[];
 /* wakeups.c: for a wake-up's class, adds a hook that prefetches the thread. */
 void tl_wakeups_look_ahead (TlTracesetContext *context, TlBinding *binding);
 
+/* processes.c: gives @thread a parent, unless it has one. @ppid is the parent of its process, so
+ * the other threads of a process go beneath its first. */
+void tl_machine_learn_parent (TlKernelState *state, TlHost *host, TlThread *thread, gint64 ppid);
+
 /* identities.c: takes PIDs from the binding's class, if its events name the process that they ran
- * in, as with ftrace's TGID column, perf, or LTTng's contexts tid and pid. */
+ * in, as with ftrace's TGID column, perf, or LTTng's contexts tid, pid and ppid. */
 void tl_identities_watch_pids (TlTracesetContext *context, const TlBinding *binding);
 
 /* Whether any event of the tracefile's channel can drive the state. */

@@ -460,6 +460,42 @@ test_identity (void)
   g_assert_cmpuint (find_thread (model, 0, 2)->identity.parent, ==, TL_THREAD_NONE);
 }
 
+#define OUTDATED_DUMP                                                                              \
+  "0 cpu1 lost until=5000000000 cause=overwritten\n"                                               \
+  "10 cpu0 lttng_statedump_process_state tid=7 name=old pid=6 ppid=1 status=5\n"
+
+/* Thread 7 has ended unseen, and its TID is another's. */
+static void
+test_outdated_dump (void)
+{
+  static const struct
+  {
+    const char *script;
+    gint32 pid, ptid;
+  } snapshots[] = {
+    { OUTDATED_DUMP
+      "6000000000 cpu1 sched_switch prev_tid=7 prev_comm=new prev_state=1 next_tid=0\n",
+      TL_TID_NONE, TL_TID_NONE },
+    { OUTDATED_DUMP "6000000000 cpu1 sched_switch prev_tid=7 prev_comm=new prev_state=1 next_tid=0 "
+                    "context.tid=7 context.pid=7 context.ppid=3\n",
+      7, 3 },
+    { OUTDATED_DUMP
+      "6000000000 cpu1 lttng_statedump_process_state tid=7 name=new pid=7 ppid=3 status=5\n"
+      "6000000001 cpu1 sched_switch prev_tid=9 prev_state=1 next_tid=0\n",
+      7, 3 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (snapshots); i++)
+    {
+      g_autoptr (TlModel) model = load (snapshots[i].script);
+      const TlThreadIdentity *identity = &find_thread (model, 0, 7)->identity;
+
+      g_assert_cmpstr (identity->name, ==, "new");
+      g_assert_cmpint (identity->pid, ==, snapshots[i].pid);
+      g_assert_cmpint (identity->ptid, ==, snapshots[i].ptid);
+    }
+}
+
 /* Within a PID namespace, perf's own numbers are not the scheduler's. */
 static void
 test_pids_from_perf (void)
@@ -539,6 +575,7 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &stories[i], test_story);
     }
   g_test_add_func ("/kernel/identity", test_identity);
+  g_test_add_func ("/kernel/outdated-dump", test_outdated_dump);
   g_test_add_func ("/kernel/pids-from-perf", test_pids_from_perf);
   g_test_add_func ("/kernel/hosts", test_hosts);
   g_test_add_func ("/kernel/softirq-rows", test_softirq_rows);
