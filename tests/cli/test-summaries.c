@@ -68,6 +68,7 @@ test_coverage (void)
   g_autofree char *json = tl_test_cli_output ("info", "--format", "json", path, NULL);
   g_autoptr (TlTestRun) findings = tl_test_cli_run ("findings", path, NULL);
 
+  g_assert_nonnull (strstr (text, "Reaches back    2.00 s\n"));
   g_assert_nonnull (strstr (text, "Coverage        +0.146717990s to +2.148034880s (2.00 s)"));
   g_assert_nonnull (strstr (text, "+0.146717990s (147 ms): CPU 0 does not reach back this far\n"));
   g_assert_nonnull (strstr (json, "\"coverage\":{\"start_ns\":1798199016308834525,"));

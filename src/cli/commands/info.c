@@ -26,6 +26,7 @@ typedef struct
   TlTime origin;  /* The first event of all. */
   GArray *gaps;   /* TlGap */
   TlRange common; /* What all CPUs cover. */
+  TlTime reach;   /* Of a snapshot whose buffers have wrapped; else 0. */
 } Summary;
 
 static TlHookResult
@@ -175,6 +176,13 @@ write_coverage_text (GString *out, const Summary *summary)
     {
       add_line (out, "Coverage", "no gaps");
       return;
+    }
+
+  if (summary->reach > 0)
+    {
+      g_autofree char *reach = tl_duration_format (summary->reach);
+
+      add_line (out, "Reaches back", reach);
     }
 
   if (tl_range_is_empty (summary->common))
@@ -387,6 +395,7 @@ run_info (TlCli *cli, GError **error)
     .origin = tl_model_get_range (model).begin,
     .gaps = gaps,
     .common = tl_range_intersect (tl_coverage_get_common_range (model), range),
+    .reach = tl_coverage_get_reach (model),
   };
 
   if (!count_events (cli, model, &summary, error))
