@@ -3,13 +3,14 @@
 #include "control/lttng/recording-list.h"
 #include "control/lttng/triggers.h"
 
-/* The guard gives up after one to two such times without a line from us. */
+/* The guard gives up when we have been silent for between this and twice this. */
 #define DEFAULT_PATIENCE_SECONDS 30
 #define BEATS_PER_PATIENCE 6
 
 #define TIDYING_TIMEOUT (2 * G_TIME_SPAN_MINUTE)
 
-/* The status with which the reader of our lines tells that the trace is not wanted. */
+/* We send an empty line as a heartbeat, and at the end the guard's exit status. This one says that
+ * the trace is not wanted. */
 #define DISCARD_STATUS 3
 #define DISCARD G_STRINGIFY (DISCARD_STATUS)
 
@@ -19,7 +20,8 @@
   "echo $$ >" TL_GUARD_PID_FILE " || exit; trap '' HUP INT PIPE; "                                 \
   "echo \"$dir" TL_HELPER_READY "\"; exec 3<&0 >/dev/null 2>&1; "
 
-/* Our parent serves this one connection, unless the login shell has stayed in between. */
+/* Ends the ssh server's process for this one connection: the guard's parent or, if the login shell
+ * is still there, its grandparent. */
 #define HANG_UP_FUNCTION                                                                           \
   "hang_up() { p=$PPID; for step in 1 2; do read -r name </proc/$p/comm || return; "               \
   "case $name in sshd* | dropbear*) kill $p; return;; esac; "                                      \
@@ -33,17 +35,19 @@
   "watchdog=$!; fi; "                                                                              \
   "wait $reader; verdict=$?; [ -z \"$watchdog\" ] || kill $watchdog; trap '' TERM; "
 
+/* The triggers are listed as text, since lttng 2.13 aborts on a rotate action in XML. */
 #define END_SESSION                                                                                \
-  "if [ $verdict != " DISCARD " ] && [ -n \"$flight\" ] && ! ls -d snapshot-[0-9][0-9]*; then "     \
+  "if [ $verdict != " DISCARD " ] && [ -n \"$flight\" ] && ! ls -d snapshot-[0-9][0-9]*; then "    \
   "control regenerate statedump --session=\"$session\"; "                                          \
   "control snapshot record --session=\"$session\" --name=snapshot; fi; "                           \
-  "if control destroy -- \"$session\"; then control list-triggers | tr '<>' '\\n\\n' | "           \
-  "grep -x \"" TL_TRIGGER_PREFIX ".*:$session\" | "                                                \
+  "if control destroy -- \"$session\"; then control list-triggers | "                              \
+  "sed -n \"s/^- name: \\(" TL_TRIGGER_PREFIX ".*:$session\\)\\$/\\1/p\" | "                       \
   "while read -r trigger; do control remove-trigger \"$trigger\"; done; fi; "
 
-/* Someone else may have come to rely on it. It removes its PID file as the last thing it does. */
+/* The daemon stays if someone has created a session in it. It removes its PID file as it exits. */
 #define STOP_DAEMON                                                                                \
-  "if read -r pid <" TL_GUARDED_DAEMON_FILE " && control list | grep -q '<sessions/>' && "         \
+  "if read -r pid <" TL_GUARDED_DAEMON_FILE                                                        \
+  " && control --mi xml list | grep -q '<sessions/>' && "                                          \
   "kill $pid; then while [ -e " TL_GUARDED_DAEMON_FILE " ] && kill -0 $pid; do "                   \
   "sleep 0.05 || sleep 1; done; fi; "
 
@@ -80,7 +84,7 @@ beat (gpointer data)
 static char *
 dup_script (TlClient *client, const char *session, gboolean is_flight, guint patience)
 {
-  g_auto (GStrv) argv = tl_client_dup_argv (client);
+  g_auto (GStrv) argv = tl_client_dup_text_argv (client);
   g_autofree char *lttng = tl_quote_command ((const char *const *) argv);
   g_autofree char *quoted = g_shell_quote (session);
 
@@ -90,14 +94,19 @@ dup_script (TlClient *client, const char *session, gboolean is_flight, guint pat
       TL_RECORDING_FUNCTIONS PREPARE HANG_UP_FUNCTION WATCH END_SESSION STOP_DAEMON TIDY);
 }
 
+guint
+tl_guard_get_patience (TlShell *shell)
+{
+  return tl_params_get_number (tl_shell_get_host (shell), "patience") ?: DEFAULT_PATIENCE_SECONDS;
+}
+
 TlGuard *
 tl_guard_start (TlClient *client, const char *session, gboolean is_flight, GError **error)
 {
   TlGuard guard = { tl_client_get_shell (client) };
 
   if (tl_shell_is_remote (guard.shell))
-    guard.patience = tl_params_get_number (tl_shell_get_host (guard.shell), "patience")
-                         ?: DEFAULT_PATIENCE_SECONDS;
+    guard.patience = tl_guard_get_patience (guard.shell);
 
   g_autofree char *script = dup_script (client, session, is_flight, guard.patience);
 

@@ -12,6 +12,9 @@
 
 typedef struct _TlGuard TlGuard;
 
+/* For how many seconds a failure on the host of @shell may go unnoticed. */
+guint tl_guard_get_patience (TlShell *shell);
+
 /* Makes a scratch folder on the host, and guards it and the session called @session, which need not
  * exist yet. If we vanish, a flight recorder gets a last snapshot, and a trace in the folder stays.
  * Returns: (transfer full) (nullable) */

@@ -1,5 +1,4 @@
 #include "control/recording/recorder.h"
-#include "control/recording/flight-trigger.h"
 
 #include "control/lttng/ledger.h"
 #include "control/lttng/listing.h"
@@ -7,6 +6,7 @@
 #include "control/lttng/recording-name.h"
 #include "control/lttng/recordings.h"
 #include "control/recording/copies.h"
+#include "control/recording/flight-trigger.h"
 #include "control/recording/guard.h"
 #include "control/recording/interrupted.h"
 #include "control/recording/isolation.h"
@@ -19,9 +19,6 @@
 
 #define PERMILLE 1000
 
-/* Asking whether the session is still there shows up in a kernel trace, so it is rare. */
-#define SESSION_CHECK_INTERVAL (15 * G_TIME_SPAN_SECOND)
-
 struct _TlRecorder
 {
   GObject parent_instance;
@@ -29,7 +26,7 @@ struct _TlRecorder
   TlProcessMode mode;
   GCancellable *stop;
   GPtrArray *warnings;
-  int phase, permille; /* Atomic. */
+  int phase, permille, has_lost_session; /* Atomic. */
 };
 
 G_DEFINE_FINAL_TYPE (TlRecorder, tl_recorder, G_TYPE_OBJECT)
@@ -219,17 +216,30 @@ is_session_gone (Run *run, GCancellable *cancellable)
   return tl_node_find (sessions, TL_NODE_SESSION, tl_params_get (run->session, "session")) == NULL;
 }
 
+/* Asking whether the session is still there shows up in a kernel trace, so it is rare. */
+static GTimeSpan
+get_check_interval (Run *run)
+{
+  return tl_guard_get_patience (run->shell) * G_TIME_SPAN_SECOND / 2;
+}
+
+static gint64
+get_deadline (GTimeSpan limit)
+{
+  return limit == TL_NO_TIMEOUT ? G_MAXINT64 : g_get_monotonic_time () + limit;
+}
+
 /* It ends early if the link or the session is gone. */
 static void
 wait_until_stopped (Run *run, GTimeSpan limit)
 {
   GCancellable *stop = run->recorder->stop;
-  gint64 deadline = limit == TL_NO_TIMEOUT ? G_MAXINT64 : g_get_monotonic_time () + limit;
+  gint64 deadline = get_deadline (limit);
+  GTimeSpan interval = get_check_interval (run);
 
   for (GTimeSpan left; (left = deadline - g_get_monotonic_time ()) > 0;)
-    if (!tl_guard_wait (run->guard, MIN (left, SESSION_CHECK_INTERVAL), stop) ||
-        g_cancellable_is_cancelled (stop) || left <= SESSION_CHECK_INTERVAL ||
-        is_session_gone (run, stop))
+    if (!tl_guard_wait (run->guard, MIN (left, interval), stop) ||
+        g_cancellable_is_cancelled (stop) || left <= interval || is_session_gone (run, stop))
       return;
 }
 
@@ -256,6 +266,33 @@ tell_news (const char *text, gpointer recorder)
   g_signal_emit (recorder, news_signal, 0, text);
 }
 
+/* A program is not ended just because its session is gone: that is for the user to decide.
+ * Returns: whether it has exited. */
+static gboolean
+wait_for_program (Run *run, GTimeSpan limit)
+{
+  TlRecorder *self = run->recorder;
+  gint64 deadline = get_deadline (limit);
+  GTimeSpan interval = get_check_interval (run);
+
+  for (GTimeSpan left; (left = deadline - g_get_monotonic_time ()) > 0;)
+    {
+      if (tl_process_wait (run->program, NULL, MIN (left, interval), self->stop, NULL))
+        return TRUE;
+      if (g_cancellable_is_cancelled (self->stop) || left <= interval)
+        break;
+
+      if (!tl_recorder_has_lost_session (self) && is_session_gone (run, self->stop))
+        {
+          g_atomic_int_set (&self->has_lost_session, TRUE);
+          tell_news (_ ("The session or its daemon has ended, so the program runs on unrecorded."),
+                     self);
+        }
+    }
+
+  return FALSE;
+}
+
 static gboolean
 trace (Run *run, GError **error)
 {
@@ -280,7 +317,7 @@ trace (Run *run, GError **error)
     wait_until_stopped (run, limit);
   else if ((run->program = tl_program_start (run->client, self->recipe, self->mode, error)) == NULL)
     return FALSE;
-  else if (tl_process_wait (run->program, NULL, limit, self->stop, NULL))
+  else if (wait_for_program (run, limit))
     warn_of_status (run);
 
   return !g_cancellable_set_error_if_cancelled (run->cancellable, error);
@@ -457,6 +494,12 @@ TlRecorderPhase
 tl_recorder_get_phase (TlRecorder *self)
 {
   return g_atomic_int_get (&self->phase);
+}
+
+gboolean
+tl_recorder_has_lost_session (TlRecorder *self)
+{
+  return g_atomic_int_get (&self->has_lost_session);
 }
 
 double

@@ -19,7 +19,8 @@ typedef enum
 } TlRecorderPhase;
 
 /* Takes over @recipe. @mode is that of its program. The signal "phase-changed" is emitted in the
- * thread that runs it, and "news" (const char *), with a sentence about its trigger, in any. */
+ * thread that runs it, and "news" (const char *), with a sentence about its trigger or session, in
+ * any. */
 TlRecorder *tl_recorder_new (TlRecipe *recipe, TlProcessMode mode);
 
 /* Blocks until the trace is in the recipe's output folder. Cancelling ends it with an error. */
@@ -37,6 +38,8 @@ gboolean tl_recorder_owns_session (const char *name);
 
 const TlRecipe *tl_recorder_get_recipe (TlRecorder *self);
 TlRecorderPhase tl_recorder_get_phase (TlRecorder *self);
+/* Whether the session or its daemon has ended while the program was running. */
+gboolean tl_recorder_has_lost_session (TlRecorder *self);
 /* How much of a remote trace has been copied. */
 double tl_recorder_get_fraction (TlRecorder *self);
 

@@ -2,6 +2,7 @@
  * sshd. */
 #include "control/lttng/listing.h"
 #include "control/lttng/recording-list.h"
+#include "control/lttng/triggers.h"
 #include "control/recording/interrupted.h"
 #include "control/recording/recorder.h"
 #include "control/transport/errors.h"
@@ -135,6 +136,37 @@ test_killed (gconstpointer preset)
   g_assert_null (tl_describe_interrupted (client, NULL));
 }
 
+static guint
+count_triggers (TlClient *client)
+{
+  g_autoptr (TlNode) triggers = tl_list_triggers (client, NULL, NULL);
+
+  return triggers->children->len;
+}
+
+/* Listing the triggers as XML would abort on the other one. */
+static void
+test_killed_with_trigger (void)
+{
+  g_autoptr (TlClient) client = tl_test_client_new (NULL, NULL);
+  g_autoptr (TlParams) other =
+      tl_params_new ("session", "other", "action", "rotate", "events", "other:event", NULL);
+  g_autofree char *output = tl_test_scratch_path ("trace");
+
+  tl_test_daemon_start ();
+  g_assert_true (tl_add_trigger (client, other, NULL, NULL));
+
+  g_autoptr (GSubprocess) cli =
+      tl_test_cli_start ("record", "--preset", "flight", "--trigger", TL_TEST_EVENT,
+                         "--buffer-size", "1", "--output", output, NULL);
+
+  TL_TEST_WAIT (count_triggers (client) == 2);
+  g_subprocess_force_exit (cli);
+  g_subprocess_wait (cli, NULL, NULL);
+  TL_TEST_WAIT (count_triggers (client) == 1);
+  tl_remove_triggers_of (client, "other");
+}
+
 typedef struct
 {
   TlRecorder *recorder;
@@ -257,6 +289,38 @@ test_daemon_ends (void)
   g_assert_cmpuint (tl_test_count_events (recipe->output, TL_TEST_EVENT), >, 0);
 }
 
+static void
+end_daemon_under_program (TlRecorder *recorder)
+{
+  if (tl_recorder_get_phase (recorder) == TL_RECORDER_RECORDING)
+    tl_test_daemon_stop ();
+}
+
+/* Only the news stops this recording. */
+static void
+test_daemon_ends_under_program (void)
+{
+  if (getuid () != 0)
+    {
+      g_test_skip ("only root's program is recorded by a daemon that the test can stop");
+      return;
+    }
+
+  TlRecipe *recipe = new_recipe ();
+  g_autoptr (TlRecorder) recorder = tl_recorder_new (recipe, TL_PROCESS_DETACHED);
+  g_autoptr (TlClient) client = tl_test_client_new (NULL, NULL);
+  g_autoptr (GError) error = NULL;
+
+  recipe->program = g_strdupv ((GStrv) TL_ARGV ("sleep", "infinity"));
+  tl_params_set (tl_shell_get_host (tl_client_get_shell (client)), "patience", "1");
+  tl_test_daemon_start ();
+  g_signal_connect (recorder, "phase-changed", G_CALLBACK (end_daemon_under_program), NULL);
+  g_signal_connect (recorder, "news", G_CALLBACK (tl_recorder_stop), NULL);
+  g_assert_false (tl_recorder_run (recorder, client, NULL, &error));
+  g_assert_true (tl_recorder_has_lost_session (recorder));
+  g_assert_nonnull (strstr (error->message, "daemon ended"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -264,8 +328,10 @@ main (int argc, char **argv)
   tl_test_init (&argc, &argv);
   g_test_add_data_func ("/broken-link/killed", "functions", test_killed);
   g_test_add_data_func ("/broken-link/killed-in-flight", "flight", test_killed);
+  g_test_add_func ("/broken-link/killed-with-trigger", test_killed_with_trigger);
   g_test_add_func ("/broken-link/dead-link", test_dead_link);
   g_test_add_func ("/broken-link/daemon-is-not-blamed", test_daemon_is_not_blamed);
   g_test_add_func ("/broken-link/daemon-ends", test_daemon_ends);
+  g_test_add_func ("/broken-link/daemon-ends-under-program", test_daemon_ends_under_program);
   return tl_test_lttng_run ();
 }

@@ -193,6 +193,10 @@ describe_recording (TlRecordingJob *self)
 
   int seconds = (g_get_monotonic_time () - self->recording_since) / G_TIME_SPAN_SECOND;
 
+  if (tl_recorder_has_lost_session (self->recorder))
+    return g_strdup_printf (_ ("The session or its daemon has ended, so %s runs on unrecorded. "
+                               "Press Stop to end it and see what was saved."),
+                            recipe->program[0]);
   if (recipe->duration != 0)
     return g_strdup_printf (_ ("Recording: %d s left."),
                             MAX ((int) (recipe->duration / TL_SECOND) - seconds, 0));
