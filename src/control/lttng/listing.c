@@ -45,8 +45,9 @@ read_profile (TlClient *client, TlNode *session, GCancellable *cancellable, GErr
   return profile;
 }
 
-static gboolean
-list_domains (TlClient *client, TlNode *session, GCancellable *cancellable, GError **error)
+gboolean
+tl_list_session_details (TlClient *client, TlNode *session, GCancellable *cancellable,
+                         GError **error)
 {
   guint version = tl_client_get_version (client);
   gboolean fragile = version >= FIRST_FRAGILE_VERSION && version <= LAST_FRAGILE_VERSION;
@@ -93,6 +94,38 @@ list_snapshot_output (TlClient *client, TlNode *session, GCancellable *cancellab
   return reply != NULL;
 }
 
+/* LTTng does not list whether an inactive session has ever been started, but checks that first when
+ * asked to add a context. No channel can have this name, so the command changes nothing. */
+static gboolean
+find_out_if_started (TlClient *client, TlNode *session, GCancellable *cancellable, GError **error)
+{
+  const TlNode *channel = tl_node_find (session, TL_NODE_CHANNEL, NULL);
+
+  if (tl_node_is_enabled (session))
+    tl_params_set (session->params, "was_started", "true");
+  if (tl_node_is_enabled (session) || channel == NULL)
+    return TRUE;
+
+  g_autoptr (TlParams) request = tl_params_new ("session", tl_node_get_name (session), "domain",
+                                                tl_node_get_name (channel->parent), NULL);
+  g_autoptr (GError) cause = NULL;
+
+  if (tl_client_tell (client, TL_RUN_QUERY,
+                      "add-context --{domain} --session={session} --channel=no/such --type=vpid",
+                      request, cancellable, &cause))
+    return TRUE;
+
+  if (!g_error_matches (cause, TL_CONTROL_ERROR, TL_CONTROL_ERROR_REFUSED))
+    {
+      g_propagate_error (error, g_steal_pointer (&cause));
+      return FALSE;
+    }
+
+  if (strstr (cause->message, "already") != NULL)
+    tl_params_set (session->params, "was_started", "true");
+  return TRUE;
+}
+
 TlNode *
 tl_list_session_names (TlClient *client, GCancellable *cancellable, GError **error)
 {
@@ -124,8 +157,9 @@ list_sessions (TlClient *client, TlNode *host, GCancellable *cancellable, GError
     {
       TlNode *session = sessions->children->pdata[i];
       g_autoptr (GError) cause = NULL;
-      gboolean complete = list_domains (client, session, cancellable, &cause) &&
-                          list_snapshot_output (client, session, cancellable, &cause);
+      gboolean complete = tl_list_session_details (client, session, cancellable, &cause) &&
+                          list_snapshot_output (client, session, cancellable, &cause) &&
+                          find_out_if_started (client, session, cancellable, &cause);
 
       if (!complete && !note_refusal (session, cause, error))
         return FALSE;
@@ -258,21 +292,6 @@ add_applications (TlClient *client, TlNode *providers, GCancellable *cancellable
   return TRUE;
 }
 
-/* LTTng does not say whether an inactive session has ever been started. */
-static void
-remember_starts (TlNode *sessions, const TlNode *previous)
-{
-  for (guint i = 0; i < sessions->children->len; i++)
-    {
-      TlNode *session = sessions->children->pdata[i];
-      const TlNode *before =
-          previous ? tl_node_find (previous, TL_NODE_SESSION, tl_node_get_name (session)) : NULL;
-
-      if (tl_node_is_enabled (session) || (before != NULL && tl_node_get (before, "was_started")))
-        tl_params_set (session->params, "was_started", "true");
-    }
-}
-
 static gboolean
 identify_daemon (TlClient *client, TlNode *host, GCancellable *cancellable, GError **error)
 {
@@ -293,7 +312,6 @@ tl_list_host (TlClient *client, const TlNode *previous, GCancellable *cancellabl
       !identify_daemon (client, host, cancellable, error) ||
       !tl_list_recordings (client, host, cancellable, error))
     return NULL;
-  remember_starts (tl_node_find (host, TL_NODE_SESSIONS, NULL), previous);
 
   TlNode *providers = tl_node_new (host, TL_NODE_PROVIDERS, NULL);
 

@@ -14,6 +14,10 @@ TlNode *tl_list_host (TlClient *client, const TlNode *previous, GCancellable *ca
 /* Returns: (transfer full) (nullable): a heading with the sessions, but nothing beneath them. */
 TlNode *tl_list_session_names (TlClient *client, GCancellable *cancellable, GError **error);
 
+/* Adds its domains, channels, rules and rotation schedule to one of those sessions. */
+gboolean tl_list_session_details (TlClient *client, TlNode *session, GCancellable *cancellable,
+                                  GError **error);
+
 /* Returns: (transfer full) (nullable): a heading with two providers: the kernel's tracepoints,
  * then its system calls. */
 TlNode *tl_list_kernel (TlClient *client, GCancellable *cancellable, GError **error);

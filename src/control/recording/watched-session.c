@@ -21,6 +21,9 @@
 /* How long the open chunk of a session that is gone must stay as it is, to be taken as final. */
 #define SETTLING_TIME (3 * G_TIME_SPAN_SECOND)
 
+/* Reading a session's channels takes several commands, so once it records that is done rarely. */
+#define POLLS_PER_REVIEW 10
+
 #define ARCHIVES "archives/"
 
 /* Both print paths within the session's folder, which need not exist yet. A chunk is named
@@ -33,7 +36,8 @@
   "[ -e \"$1\" ] || exit 0; cd \"$1\" && for d in kernel ust [0-9]*T*-*/kernel [0-9]*T*-*/ust; "   \
   "do [ ! -d \"$d\" ] || du -sk \"$d\" 2>/dev/null; done; true"
 
-/* Chunks that the user has asked for are recordings of their own, and ours are not. */
+/* Marks the folder so that the tree lists it as one recording, unless it has chunks of the user's.
+ */
 #define MARK_SCRIPT                                                                                \
   "[ -d \"$1/archives\" ] || { umask 077; mkdir -p \"$1\" && true >\"$1/" TL_WATCHED_MARK "\"; }"
 
@@ -55,7 +59,9 @@ typedef struct
   char *copy_root; /* NULL on this computer. */
   TlBinarySurvey *binaries;
   GHashTable *taken;
-  guint n_refusals;
+  guint n_refusals, n_polls;
+  gboolean has_recorded; /* From then on, it can get no new channel. */
+  gboolean has_schedule; /* Its owner has it rotated by time or size. */
 
   /* Once the session is gone: the sizes of what it has not archived, and since when. */
   char *open_sizes;
@@ -230,6 +236,48 @@ look_up (TlClient *client, const char *name, TlParams **session, GCancellable *c
   return FALSE;
 }
 
+/* Returns: (nullable): a channel beneath @node that keeps only a number of files. */
+static const TlNode *
+find_bounded_channel (const TlNode *node)
+{
+  const TlNode *found = tl_params_get_number (node->params, "tracefile_count") > 0 ? node : NULL;
+
+  for (guint i = 0; found == NULL && i < node->children->len; i++)
+    found = find_bounded_channel (node->children->pdata[i]);
+
+  return found;
+}
+
+/* Finds out whether our rotations would undo what the session's owner has set up. */
+static gboolean
+review (Watched *self, GCancellable *cancellable, GError **error)
+{
+  const char *name = tl_params_get (self->session, "session");
+  g_autoptr (TlNode) session = tl_node_new (NULL, TL_NODE_SESSION, name);
+
+  /* If it has just been destroyed, the next poll tells. */
+  if (!tl_list_session_details (self->client, session, cancellable, NULL))
+    return TRUE;
+
+  const TlNode *bounded = find_bounded_channel (session);
+
+  self->has_schedule = !tl_params_match (session->params, "rotation_period=&rotation_size=");
+  return bounded == NULL || self->has_schedule ||
+         tl_control_fail (error, TL_CONTROL_ERROR_REFUSED,
+                          _ ("Its channel “%s” keeps a limited number of files. Watching rotates "
+                             "the session, which would lift that limit and could fill the disk. "
+                             "Stop the session and open its trace instead."),
+                          tl_node_get_name (bounded));
+}
+
+/* Rotations after the first are logged as queries, of which the log keeps only the latest. */
+static void
+rotate (Watched *self, GCancellable *cancellable, GError **error)
+{
+  tl_client_tell (self->client, TL_RUN_SLOW | (self->n_polls > 0 ? TL_RUN_QUERY : 0),
+                  "rotate -- {session}", self->session, cancellable, error);
+}
+
 static TlSessionState
 collect (TlChunkSource *source, GPtrArray *chunks, GCancellable *cancellable, GError **error)
 {
@@ -239,16 +287,26 @@ collect (TlChunkSource *source, GPtrArray *chunks, GCancellable *cancellable, GE
 
   if (!look_up (self->client, tl_params_get (self->session, "session"), &now, cancellable, error))
     return TL_SESSION_FAILED;
-  /* A session that writes elsewhere only has the name of ours. */
+  /* A session of this name that writes elsewhere is a new one. */
   if (now == NULL || !tl_params_is (now, "path", self->root))
     return collect_last (self, chunks, cancellable, error);
 
-  /* Also if it is stopped, since it may have run since the last look. */
-  tl_rotate_session (self->client, self->session, cancellable, &refusal);
+  if ((!self->has_recorded || self->n_polls % POLLS_PER_REVIEW == 0) &&
+      !review (self, cancellable, error))
+    return TL_SESSION_FAILED;
+
+  gboolean is_active = tl_params_is (now, "enabled", "true");
+
+  /* A stopped session may have run since the last poll, and its schedule no longer applies. */
+  if (!self->has_schedule || !is_active)
+    rotate (self, cancellable, &refusal);
+  self->has_recorded |= is_active;
+  self->n_polls++;
+
   if (!take_archived (self, chunks, cancellable, error))
     return TL_SESSION_FAILED;
 
-  if (refusal == NULL || chunks->len > 0 || !tl_params_is (now, "enabled", "true"))
+  if (refusal == NULL || chunks->len > 0 || !is_active)
     self->n_refusals = 0;
   else if (++self->n_refusals > MAX_REFUSALS)
     {
@@ -349,21 +407,31 @@ tl_watched_session_open (const char *url, TlTraceset *traceset, GCancellable *ca
   const char *name = strrchr (address, '/') + 1;
   g_autofree char *host_name = g_strndup (address, name - 1 - address);
   g_autoptr (TlParams) host = tl_hosts_find (host_name, NULL);
-  g_autoptr (TlCommandLog) log = tl_command_log_new ();
   g_autoptr (Watched) self = g_new0 (Watched, 1);
 
   self->source = (TlChunkSource){ collect, free_source };
   self->taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->binaries = tl_binary_survey_new ();
-  self->client = tl_client_connect (host, log, cancellable, error);
+  self->client = tl_client_connect (host, tl_command_log_get_default (), cancellable, error);
   if (self->client == NULL || !look_up (self->client, name, &self->session, cancellable, error) ||
       !check_session (self, name, error))
     return NULL;
+
+  if (!review (self, cancellable, error))
+    {
+      g_prefix_error (error, _ ("Cannot watch “%s”. "), name);
+      return NULL;
+    }
+  if (self->has_schedule)
+    tl_traceset_warn (traceset, url, TL_OFFSET_NONE,
+                      "the session has a rotation schedule, which is left as it is, so events "
+                      "appear only when it rotates or stops");
 
   self->root = g_strdup (tl_params_get (self->session, "path"));
   if (tl_host_is_remote (host) && !prepare_copies (self, traceset, error))
     return NULL;
 
-  g_free (run_in_root (self, MARK_SCRIPT, cancellable, NULL));
+  if (!self->has_schedule)
+    g_free (run_in_root (self, MARK_SCRIPT, cancellable, NULL));
   return (TlChunkSource *) g_steal_pointer (&self);
 }

@@ -75,6 +75,27 @@ tl_command_log_new (void)
   return g_object_new (TL_TYPE_COMMAND_LOG, NULL);
 }
 
+TlCommandLog *
+tl_command_log_get_default (void)
+{
+  static TlCommandLog *log;
+
+  if (g_once_init_enter (&log))
+    g_once_init_leave (&log, tl_command_log_new ());
+  return log;
+}
+
+/* Returns: the index of the oldest query, or else of the oldest entry. */
+static guint
+find_dispensable (TlCommandLog *self)
+{
+  for (guint i = 0; i < self->entries->len; i++)
+    if (((const TlLogEntry *) self->entries->pdata[i])->is_query)
+      return i;
+
+  return 0;
+}
+
 void
 tl_command_log_add (TlCommandLog *self, const TlLogEntry *entry)
 {
@@ -87,7 +108,7 @@ tl_command_log_add (TlCommandLog *self, const TlLogEntry *entry)
   if (g_ptr_array_find_with_equal_func (self->entries, entry, is_same_query, &previous))
     g_ptr_array_remove_index (self->entries, previous);
   if (self->entries->len == MAX_ENTRIES)
-    g_ptr_array_remove_index (self->entries, 0);
+    g_ptr_array_remove_index (self->entries, find_dispensable (self));
   g_ptr_array_add (self->entries, copy);
   g_mutex_unlock (&self->mutex);
 

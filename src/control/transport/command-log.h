@@ -19,6 +19,8 @@ typedef struct
 } TlLogEntry;
 
 TlCommandLog *tl_command_log_new (void);
+/* Returns: (transfer none): the log that the windows show. */
+TlCommandLog *tl_command_log_get_default (void);
 
 /* Copies @entry, and gives it the current time. */
 void tl_command_log_add (TlCommandLog *self, const TlLogEntry *entry);

@@ -117,6 +117,7 @@ receive (TlShell *shell, const TlDownload *download, const char *folder, GCancel
 
   TlShellCommand command = {
     TL_ARGV ("sh", "-c", MEMBERS_SCRIPT, "sh", download->path, members, "tar", "-cf", "-"),
+    TL_RUN_QUERY,
     .sink = pass_on,
     .data = &transfer,
   };

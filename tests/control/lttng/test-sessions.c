@@ -112,6 +112,24 @@ test_snapshots (Fixture *fixture, gconstpointer data)
   g_assert_null (SESSION);
 }
 
+/* It is started and stopped between two listings, and then replaced by a namesake. */
+static void
+test_started_unseen (Fixture *fixture, gconstpointer data)
+{
+  DO (tl_create_session, NULL, "session", "already", "mode", "snapshot");
+  DO (tl_enable_events, SESSION, "domain", "userspace", "events", TL_TEST_EVENT);
+  assert_value (SESSION, "was_started", NULL);
+
+  g_assert_true (tl_start_session (fixture->client, SESSION->params, NULL, NULL));
+  g_assert_true (tl_stop_session (fixture->client, SESSION->params, NULL, NULL));
+  list (fixture);
+  assert_value (SESSION, "was_started", "true");
+
+  g_assert_true (tl_destroy_session (fixture->client, SESSION->params, NULL, NULL));
+  DO (tl_create_session, NULL, "session", "already");
+  assert_value (SESSION, "was_started", NULL);
+}
+
 static void
 test_providers (Fixture *fixture, gconstpointer data)
 {
@@ -454,11 +472,17 @@ main (int argc, char **argv)
     const char *path;
     void (*run) (Fixture *, gconstpointer);
   } cases[] = {
-    { "/control/snapshots", test_snapshots }, { "/control/providers", test_providers },
-    { "/control/channels", test_channels },   { "/control/rules", test_rules },
-    { "/control/rotation", test_rotation },   { "/control/profiles", test_profiles },
-    { "/control/relay", test_relay },         { "/control/refusals", test_refusals },
-    { "/control/remote", test_remote },       { "/control/stuck-daemon", test_stuck_daemon },
+    { "/control/snapshots", test_snapshots },
+    { "/control/providers", test_providers },
+    { "/control/started-unseen", test_started_unseen },
+    { "/control/channels", test_channels },
+    { "/control/rules", test_rules },
+    { "/control/rotation", test_rotation },
+    { "/control/profiles", test_profiles },
+    { "/control/relay", test_relay },
+    { "/control/refusals", test_refusals },
+    { "/control/remote", test_remote },
+    { "/control/stuck-daemon", test_stuck_daemon },
     { "/control/no-daemon", test_no_daemon },
   };
 

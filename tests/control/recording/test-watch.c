@@ -4,6 +4,7 @@
 #include "control/recording/removal.h"
 #include "control/recording/watched-session.h"
 #include "control/transport/hosts.h"
+#include "core/base/files.h"
 #include "readers/open.h"
 #include "support/listing.h"
 #include "support/lttng.h"
@@ -260,6 +261,88 @@ check_refusal (const char *url, const char *message)
   g_assert_nonnull (strstr (error->message, message));
 }
 
+static guint
+count_chunks (Watch *self)
+{
+  g_autofree char *path =
+      g_build_filename (tl_params_get (self->session, "folder"), "archives", NULL);
+  g_autoptr (GPtrArray) chunks = tl_folder_list (path, NULL);
+
+  return chunks != NULL ? chunks->len : 0;
+}
+
+static void
+test_file_limit (void)
+{
+  g_auto (Watch) watch;
+
+  watch_init (&watch, NULL, "uid");
+  begin_watching (&watch);
+  tl_params_set (watch.session, "channel", "ring");
+  tl_params_set (watch.session, "tracefile_size", "1M");
+  tl_params_set (watch.session, "tracefile_count", "2");
+  run (&watch, tl_add_channel);
+  run (&watch, tl_start_session);
+  TL_TEST_WAIT (!tl_traceset_is_growing (watch.traceset));
+  check_refusal (tl_params_get (watch.session, "url"), "“ring” keeps a limited number of files");
+
+  g_autofree char *warnings = tl_test_list_warnings (watch.traceset);
+
+  g_assert_nonnull (strstr (warnings, "limited number of files"));
+  g_assert_cmpuint (count_chunks (&watch), ==, 0);
+  run (&watch, tl_destroy_session);
+}
+
+static void
+test_own_schedule (void)
+{
+  g_auto (Watch) watch;
+
+  watch_init (&watch, NULL, "uid");
+  tl_params_set (watch.session, "period", "1h");
+  run (&watch, tl_schedule_rotation);
+  run (&watch, tl_start_session);
+  tl_test_emit (3);
+  begin_watching (&watch);
+  g_assert_cmpuint (count_chunks (&watch), ==, 0);
+
+  run (&watch, tl_rotate_session);
+  TL_TEST_WAIT (has_seen (&watch, "emitted 3"));
+  g_assert_cmpuint (count_chunks (&watch), ==, 1);
+
+  tl_test_emit (4);
+  run (&watch, tl_stop_session);
+  TL_TEST_WAIT (has_seen (&watch, "emitted 4"));
+  run (&watch, tl_destroy_session);
+}
+
+static void
+test_log (void)
+{
+  g_auto (Watch) watch;
+  guint n_changes = 0;
+
+  watch_init (&watch, NULL, "uid");
+  run (&watch, tl_start_session);
+  tl_test_emit (3);
+  begin_watching (&watch);
+  tl_test_emit (4);
+  TL_TEST_WAIT (has_seen (&watch, "emitted 4"));
+  run (&watch, tl_destroy_session);
+
+  g_autoptr (GPtrArray) entries = tl_command_log_list (tl_command_log_get_default ());
+  g_autofree char *rotation =
+      tl_quote_command (TL_ARGV ("rotate", "--", tl_params_get (watch.session, "session")));
+
+  for (guint i = 0; i < entries->len; i++)
+    {
+      const TlLogEntry *entry = entries->pdata[i];
+
+      n_changes += !entry->is_query && g_str_has_suffix (entry->command, rotation);
+    }
+  g_assert_cmpuint (n_changes, ==, 1);
+}
+
 static void
 test_refusals (void)
 {
@@ -292,6 +375,9 @@ main (int argc, char **argv)
   g_test_add_func ("/watch/stop-and-start", test_stop_and_start);
   g_test_add_func ("/watch/losses", test_losses);
   g_test_add_func ("/watch/one-recording", test_one_recording);
+  g_test_add_func ("/watch/file-limit", test_file_limit);
+  g_test_add_func ("/watch/own-schedule", test_own_schedule);
+  g_test_add_func ("/watch/log", test_log);
   g_test_add_func ("/watch/refusals", test_refusals);
   return tl_test_lttng_run ();
 }

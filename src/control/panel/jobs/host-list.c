@@ -43,7 +43,7 @@ tl_host_list_class_init (TlHostListClass *klass)
 static void
 tl_host_list_init (TlHostList *self)
 {
-  self->log = tl_command_log_new ();
+  self->log = g_object_ref (tl_command_log_get_default ());
   self->connections = g_ptr_array_new_with_free_func (g_object_unref);
   self->path = tl_hosts_dup_path ();
 }

@@ -7,6 +7,10 @@
 #define SHORTEST_PAUSE (400 * G_TIME_SPAN_MILLISECOND)
 #define LONGEST_PAUSE (3 * G_TIME_SPAN_SECOND)
 
+/* It also grows with each chunk, so that a day's watch leaves about 10,000 folders, not 100,000. */
+#define PAUSE_PER_CHUNK (2 * G_TIME_SPAN_MILLISECOND)
+#define LONGEST_PAUSE_BY_AGE (15 * G_TIME_SPAN_SECOND)
+
 /* How often to see, during a pause, whether anyone still wants the events. */
 #define CHECK_PERIOD (50 * G_TIME_SPAN_MILLISECOND)
 
@@ -18,6 +22,7 @@ typedef struct
   TlChunkSource *source;
   TlCtfChunks *chunks;
   GTimeSpan pause;
+  guint n_rounds; /* Those that brought a chunk. */
 } Watcher;
 
 gboolean
@@ -52,7 +57,9 @@ ref_traceset (Watcher *self)
 static gboolean
 wait_for_next_chunk (Watcher *self)
 {
-  for (GTimeSpan waited = 0; waited < self->pause; waited += CHECK_PERIOD)
+  GTimeSpan pause = MAX (self->pause, MIN (self->n_rounds * PAUSE_PER_CHUNK, LONGEST_PAUSE_BY_AGE));
+
+  for (GTimeSpan waited = 0; waited < pause; waited += CHECK_PERIOD)
     {
       g_usleep (CHECK_PERIOD);
 
@@ -83,6 +90,7 @@ feed (Watcher *self, GCancellable *cancellable, GError **error)
   if (state == TL_SESSION_PAUSED)
     tl_ctf_chunks_release (self->chunks, traceset);
 
+  self->n_rounds += folders->len > 0;
   self->pause =
       has_records || folders->len == 0 ? SHORTEST_PAUSE : MIN (2 * self->pause, LONGEST_PAUSE);
   return state == TL_SESSION_RECORDS || state == TL_SESSION_PAUSED;
