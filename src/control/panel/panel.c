@@ -1,16 +1,13 @@
 #include "control/panel/panel.h"
 
-#include "control/panel/forms/host-dialogs.h"
 #include "control/panel/forms/host-key-dialog.h"
 #include "control/panel/jobs/activity.h"
-#include "control/panel/log-window.h"
+#include "control/panel/tree/actions.h"
 #include "control/panel/tree/arrivals.h"
 #include "control/panel/tree/inspector.h"
 #include "control/panel/tree/menus.h"
-#include "control/panel/tree/order.h"
 #include "control/panel/tree/outcome.h"
 #include "control/transport/errors.h"
-#include "control/transport/hosts.h"
 #include "widgets/layout.h"
 #include "widgets/widgets.h"
 
@@ -30,11 +27,11 @@ struct _TlControlPanel
   TlNotice *notice;
   TlOutcome *outcome;
   TlArrivals *arrivals;
-  GSimpleActionGroup *actions;
+  TlTreeActions *actions;
   TlHostTree *tree;
   TlInspector *inspector;
   GtkWidget *header, *tools, *tree_pane, *scroller;
-  GtkWidget *menu, *log_window;
+  GtkWidget *menu;
   TlConnection *selected_host; /* Only ever compared. */
   guint poll_timer, n_polls;
 };
@@ -43,43 +40,12 @@ G_DEFINE_FINAL_TYPE (TlControlPanel, tl_control_panel, GTK_TYPE_BOX)
 
 static guint open_signal, host_selected_signal;
 
-/* With nothing selected, commands are for the first host. */
-static GArray *
-list_selected (TlControlPanel *self)
-{
-  GArray *selected = tl_host_tree_list_selected (self->tree);
-
-  if (selected->len == 0 && tl_host_list_get_length (self->hosts) > 0)
-    {
-      TlConnection *first = tl_host_list_get (self->hosts, 0);
-
-      g_array_append_val (selected, ((TlHostNode){ first, tl_connection_get_tree (first) }));
-    }
-
-  return selected;
-}
-
-static GArray *
-list_targets (TlControlPanel *self, const TlNodeCommand *command)
-{
-  g_autoptr (GArray) selected = list_selected (self);
-
-  return tl_node_command_list_targets (command, selected, command->icon != NULL);
-}
-
 static void
 on_targets_changed (TlControlPanel *self)
 {
-  g_autoptr (GArray) selected = list_selected (self);
+  g_autoptr (GArray) selected = tl_tree_actions_list_selected (self->actions);
 
-  for (const TlNodeCommand *command = tl_node_commands; command->name != NULL; command++)
-    {
-      g_autoptr (GArray) targets =
-          tl_node_command_list_targets (command, selected, command->icon != NULL);
-
-      tl_action_set_enabled (self->actions, command->name, command->kinds == 0 || targets->len > 0);
-    }
-
+  tl_tree_actions_update (self->actions);
   tl_inspector_show (self->inspector, selected);
 
   TlConnection *host =
@@ -91,132 +57,9 @@ on_targets_changed (TlControlPanel *self)
 }
 
 static void
-submit_one (TlConnection *connection, const char *command_name, TlParams *request)
+open_here (gpointer panel, const char *path)
 {
-  const TlNodeCommand *command = tl_node_command_find (command_name);
-  TlJob *job = tl_job_new (_ (command->activity), command->operation);
-
-  job->origin = command;
-  job->fetches = command->effect == TL_EFFECT_OPEN;
-  if (request != NULL)
-    g_ptr_array_add (job->requests, request);
-  tl_connection_submit (connection, job);
-}
-
-static void
-open_trace (TlControlPanel *self, TlConnection *connection, const char *path)
-{
-  if (tl_host_is_remote (tl_connection_get_host (connection)))
-    submit_one (connection, "open", tl_params_new ("trace", path, "subject", path, NULL));
-  else
-    g_signal_emit (self, open_signal, 0, path);
-}
-
-static void
-show_log (TlControlPanel *self)
-{
-  if (self->log_window == NULL)
-    g_set_weak_pointer (&self->log_window,
-                        tl_log_window_new (GTK_WINDOW (gtk_widget_get_toplevel (GTK_WIDGET (self))),
-                                           tl_host_list_get_log (self->hosts)));
-
-  gtk_window_present (GTK_WINDOW (self->log_window));
-}
-
-static void
-apply_effect (TlControlPanel *self, const TlNodeCommand *command, TlHostNode target)
-{
-  switch (command->effect)
-    {
-    case TL_EFFECT_REFRESH:
-      submit_one (target.connection, command->name, NULL);
-      break;
-    case TL_EFFECT_DISCONNECT:
-      tl_connection_disconnect (target.connection);
-      break;
-    case TL_EFFECT_EDIT_HOST:
-      tl_ask_for_host (GTK_WIDGET (self), self->hosts, target.connection);
-      break;
-    case TL_EFFECT_REMOVE_HOST:
-      tl_ask_to_remove_host (GTK_WIDGET (self), self->hosts, target.connection);
-      break;
-    case TL_EFFECT_OPEN:
-      open_trace (self, target.connection, tl_node_get (target.node, "trace"));
-      break;
-    default:
-      g_assert_not_reached ();
-    }
-}
-
-static void
-on_command (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  TlControlPanel *self = data;
-  const TlNodeCommand *command = tl_node_command_find (g_action_get_name (G_ACTION (action)));
-  g_autoptr (GArray) targets = list_targets (self, command);
-
-  if (command->effect == TL_EFFECT_ADD_HOST)
-    tl_ask_for_host (GTK_WIDGET (self), self->hosts, NULL);
-  else if (command->effect == TL_EFFECT_SHOW_LOG)
-    show_log (self);
-  else if (command->operation != NULL)
-    tl_order_place (command, targets, GTK_WIDGET (self));
-  else
-    for (guint i = 0; i < targets->len; i++)
-      apply_effect (self, command, g_array_index (targets, TlHostNode, i));
-}
-
-static void
-on_cancel (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  TlControlPanel *self = data;
-
-  for (guint i = 0; i < tl_host_list_get_length (self->hosts); i++)
-    tl_connection_cancel (tl_host_list_get (self->hosts, i));
-}
-
-static void
-on_open_trace (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  TlControlPanel *self = data;
-  const char *host, *path;
-
-  g_variant_get (parameter, "(&s^&ay)", &host, &path);
-  if (tl_host_list_find (self->hosts, host) != NULL)
-    open_trace (self, tl_host_list_find (self->hosts, host), path);
-}
-
-static void
-on_reconnect (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  TlControlPanel *self = data;
-  TlConnection *connection =
-      tl_host_list_find (self->hosts, g_variant_get_string (parameter, NULL));
-
-  if (connection != NULL)
-    submit_one (connection, "connect", NULL);
-}
-
-static void
-on_start_daemon_on (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  TlControlPanel *self = data;
-  TlConnection *connection =
-      tl_host_list_find (self->hosts, g_variant_get_string (parameter, NULL));
-
-  if (connection != NULL)
-    submit_one (connection, "start-daemon", tl_params_new (NULL));
-}
-
-static void
-on_check_key (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  TlControlPanel *self = data;
-  TlConnection *connection =
-      tl_host_list_find (self->hosts, g_variant_get_string (parameter, NULL));
-
-  if (connection != NULL)
-    tl_ask_about_host_key (GTK_WIDGET (self), connection);
+  g_signal_emit (panel, open_signal, 0, path);
 }
 
 static void
@@ -269,33 +112,12 @@ on_hosts_failed (TlControlPanel *self, const char *message)
   tl_notice_show (self->notice, GTK_MESSAGE_WARNING, message);
 }
 
-/* Returns: whether one of the commands applies to the selection, and was run. */
-static gboolean
-activate_first (TlControlPanel *self, const char *const *names)
-{
-  g_autoptr (GArray) selected = tl_host_tree_list_selected (self->tree);
-
-  for (const char *const *name = names; *name != NULL; name++)
-    {
-      g_autoptr (GArray) targets =
-          tl_node_command_list_targets (tl_node_command_find (*name), selected, FALSE);
-
-      if (targets->len > 0)
-        {
-          g_action_group_activate_action (G_ACTION_GROUP (self->actions), *name, NULL);
-          return TRUE;
-        }
-    }
-
-  return FALSE;
-}
-
 static void
 on_row_activated (TlControlPanel *self, GtkTreePath *path)
 {
   GtkTreeView *view = GTK_TREE_VIEW (self->tree);
 
-  if (!activate_first (self, TL_ARGV ("open", "connect", "attach")) &&
+  if (!tl_tree_actions_run_first (self->actions, TL_ARGV ("open", "connect", "attach")) &&
       !gtk_tree_view_collapse_row (view, path))
     gtk_tree_view_expand_row (view, path, FALSE);
 }
@@ -304,18 +126,19 @@ static gboolean
 on_key_press (TlControlPanel *self, GdkEventKey *event)
 {
   if (event->keyval == GDK_KEY_F2)
-    return activate_first (self, TL_ARGV ("rename-recording"));
+    return tl_tree_actions_run_first (self->actions, TL_ARGV ("rename-recording"));
 
   return event->keyval == GDK_KEY_Delete &&
-         activate_first (self, TL_ARGV ("destroy", "delete-recording", "remove-host",
-                                        "remove-trigger", "disable"));
+         tl_tree_actions_run_first (
+             self->actions,
+             TL_ARGV ("destroy", "delete-recording", "remove-host", "remove-trigger", "disable"));
 }
 
 /* From the tree, or from the toolbar's last button. */
 static gboolean
 pop_up_menu (TlControlPanel *self, GtkWidget *origin)
 {
-  g_autoptr (GArray) selected = list_selected (self);
+  g_autoptr (GArray) selected = tl_tree_actions_list_selected (self->actions);
   g_autoptr (GMenuModel) model = tl_create_command_menu (selected);
   g_autoptr (GdkEvent) event = gtk_get_current_event ();
 
@@ -369,12 +192,11 @@ tl_control_panel_destroy (GtkWidget *widget)
 
   g_clear_handle_id (&self->poll_timer, g_source_remove);
   g_clear_weak_pointer (&self->menu);
-  g_clear_weak_pointer (&self->log_window);
   g_clear_object (&self->hosts);
   g_clear_pointer (&self->outcome, tl_outcome_free);
   g_clear_pointer (&self->arrivals, tl_arrivals_free);
   g_clear_object (&self->notice);
-  g_clear_object (&self->actions);
+  g_clear_pointer (&self->actions, tl_tree_actions_free);
   GTK_WIDGET_CLASS (tl_control_panel_parent_class)->destroy (widget);
 }
 
@@ -409,20 +231,7 @@ tl_control_panel_class_init (TlControlPanelClass *klass)
 static void
 tl_control_panel_init (TlControlPanel *self)
 {
-  static const GActionEntry entries[] = {
-    { "cancel", on_cancel },
-    { "check-key", on_check_key, "s" },
-    { "open-trace", on_open_trace, "(say)" },
-    { "reconnect", on_reconnect, "s" },
-    { "start-daemon-on", on_start_daemon_on, "s" },
-  };
-
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->actions = tl_action_group_new (entries, G_N_ELEMENTS (entries), self);
-  for (const TlNodeCommand *command = tl_node_commands; command->name != NULL; command++)
-    g_action_map_add_action_entries (G_ACTION_MAP (self->actions),
-                                     &(GActionEntry){ command->name, on_command }, 1, self);
-
   self->poll_timer = g_timeout_add_seconds (POLL_SECONDS, on_poll, self);
 }
 
@@ -435,6 +244,7 @@ tl_control_panel_new (TlHostList *hosts, TlNotice *notice)
   self->hosts = g_object_ref (hosts);
   self->notice = g_object_ref_sink (notice);
   self->tree = TL_HOST_TREE (tl_host_tree_new (hosts));
+  self->actions = tl_tree_actions_new (hosts, self->tree, open_here, self);
   gtk_container_add (GTK_CONTAINER (self->scroller), GTK_WIDGET (self->tree));
   gtk_container_add (GTK_CONTAINER (self->tree_pane), tl_activity_new (hosts));
   gtk_container_add (
@@ -461,5 +271,5 @@ tl_control_panel_new (TlHostList *hosts, TlNotice *notice)
 GActionGroup *
 tl_control_panel_get_actions (TlControlPanel *self)
 {
-  return G_ACTION_GROUP (self->actions);
+  return tl_tree_actions_get_group (self->actions);
 }

@@ -16,6 +16,7 @@ enum
   COLUMN_MARKUP,
   COLUMN_ICON,
   COLUMN_COLOR,
+  COLUMN_ELLIPSIZE,
   N_COLUMNS,
 };
 
@@ -87,6 +88,13 @@ unfolds_by_itself (const TlNode *node)
          node->kind == TL_NODE_TRIGGERS || node->kind == TL_NODE_TRIGGER;
 }
 
+/* A recording's row ends with its size, which a long title must not push out. */
+static PangoEllipsizeMode
+choose_ellipsis (const TlNode *node)
+{
+  return node->kind == TL_NODE_RECORDING ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END;
+}
+
 static void
 update_children (TlHostTree *self, GtkTreeIter *parent, GPtrArray *nodes)
 {
@@ -106,7 +114,8 @@ update_children (TlHostTree *self, GtkTreeIter *parent, GPtrArray *nodes)
           has_next = gtk_tree_model_iter_next (model, &next);
         }
       else
-        gtk_tree_store_insert_with_values (self->store, &row, parent, i, COLUMN_KEY, key, -1);
+        gtk_tree_store_insert_with_values (self->store, &row, parent, i, COLUMN_KEY, key,
+                                           COLUMN_ELLIPSIZE, choose_ellipsis (node), -1);
 
       if (unfolds_by_itself (node) && !gtk_tree_model_iter_has_child (model, &row))
         g_ptr_array_add (self->fresh_rows, gtk_tree_iter_copy (&row));
@@ -288,15 +297,15 @@ tl_host_tree_init (TlHostTree *self)
   GtkTreeView *view = GTK_TREE_VIEW (self);
   GtkTreeViewColumn *column = gtk_tree_view_column_new ();
   GtkCellRenderer *icon = g_object_new (GTK_TYPE_CELL_RENDERER_PIXBUF, "xpad", ICON_PADDING, NULL);
-  GtkCellRenderer *text =
-      g_object_new (GTK_TYPE_CELL_RENDERER_TEXT, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  GtkCellRenderer *text = gtk_cell_renderer_text_new ();
 
   self->store = gtk_tree_store_new (N_COLUMNS, G_TYPE_STRING, G_TYPE_STRING, G_TYPE_STRING,
-                                    G_TYPE_STRING, G_TYPE_STRING);
+                                    G_TYPE_STRING, G_TYPE_STRING, PANGO_TYPE_ELLIPSIZE_MODE);
   gtk_tree_view_column_pack_start (column, icon, FALSE);
   gtk_tree_view_column_set_cell_data_func (column, icon, render_icon, NULL, NULL);
   gtk_tree_view_column_pack_start (column, text, TRUE);
   gtk_tree_view_column_add_attribute (column, text, "markup", COLUMN_MARKUP);
+  gtk_tree_view_column_add_attribute (column, text, "ellipsize", COLUMN_ELLIPSIZE);
   gtk_tree_view_append_column (view, column);
 
   g_object_set (self, "model", self->store, "headers-visible", FALSE, "has-tooltip", TRUE, NULL);
