@@ -122,6 +122,25 @@ test_event (void)
 }
 
 static void
+test_offered_event (void)
+{
+  TlWindow *window = open_connected ();
+
+  tl_test_emit (0);
+  start_flight_recorder (window);
+  choose (TL_TEST_EVENT, "Add Trigger…");
+  TL_UI_WAIT (tl_ui_shows (NULL, "This computer · “" TL_TEST_EVENT "”"));
+  answer ("limit", "first");
+  press ("Add");
+  TL_UI_WAIT (has_row ("Event " TL_TEST_EVENT));
+
+  tl_test_emit (1);
+  press ("Refresh");
+  TL_UI_WAIT (tl_ui_shows (window, "has arrived"));
+  destroy_flight_recorder ();
+}
+
+static void
 test_buffers (void)
 {
   tl_test_daemon_start ();
@@ -151,6 +170,7 @@ main (int argc, char **argv)
   tl_test_lttng_isolate ();
   tl_ui_init (&argc, &argv);
   tl_ui_add ("/flight-recorder/event", test_event);
+  tl_ui_add ("/flight-recorder/offered-event", test_offered_event);
   tl_ui_add ("/flight-recorder/buffers", test_buffers);
   tl_ui_add ("/flight-recorder/crash", test_crash);
   return tl_test_lttng_run ();

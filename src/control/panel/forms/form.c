@@ -141,7 +141,10 @@ update_subtitle (TlFormDialog *self, TlParams *values)
   const char *host = tl_params_get (values, "all_hosts") ?: tl_params_get (values, "host");
   const char *session =
       tl_params_get (values, "all_sessions") ?: tl_params_get (self->context, "session");
-  g_autofree char *names = g_strjoin (" · ", host ?: "", session, NULL);
+  const char *events = tl_params_is (self->context, "node", "source")
+                           ? tl_params_get (self->context, "names")
+                           : NULL;
+  g_autofree char *names = g_strjoin (" · ", host ?: "", session ?: events, NULL);
   g_autofree char *text = g_utf8_make_valid (host != NULL ? names : "", -1);
 
   gtk_header_bar_set_subtitle (GTK_HEADER_BAR (gtk_dialog_get_header_bar (GTK_DIALOG (self))),

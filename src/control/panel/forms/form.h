@@ -75,7 +75,8 @@ typedef void (*TlAnswersFunc) (TlParams *answers, gpointer data);
 typedef struct
 {
   const TlForm *form;
-  /* The title bar shows its "host" and "session", or its "all_hosts" and "all_sessions". */
+  /* The title bar shows its "host" and "session", or its "all_hosts" and "all_sessions". For a
+   * provider's events, it shows their "names". */
   TlParams *context;
   TlParams *initial;     /* Overrides the table's initial answers; nullable. */
   const TlNode *subject; /* For listing choices. It is copied. */

@@ -82,7 +82,7 @@ list_conditions (TlParams *values, const TlNode *host, GArray *choices)
 
   if (has_kernel (host))
     ADD_CHOICE (choices, "crash", N_ ("A program crashes"),
-                N_ ("Any on the host, of a fault or an abort"));
+                N_ ("Any program on the host, by a fault or an abort"));
   else if (tl_params_match (values, "action=snapshot|"))
     ADD_CHOICE (choices, "launcher", N_ ("A program crashes"),
                 N_ ("Without the kernel tracer, start it as: ~/.lttng/tracelight-run PROGRAM"));
@@ -98,9 +98,9 @@ list_conditions (TlParams *values, const TlNode *host, GArray *choices)
     return;
 
   ADD_CHOICE (choices, "buffer-high", N_ ("A channel’s buffers fill up"),
-              N_ ("The fullest one reaches a level"));
+              N_ ("The fullest buffer reaches a level"));
   ADD_CHOICE (choices, "buffer-low", N_ ("A channel’s buffers drain"),
-              N_ ("The fullest one falls to a level"));
+              N_ ("The fullest buffer falls to a level"));
 }
 
 static void
@@ -175,6 +175,7 @@ static const TlInput trigger_inputs[] = {
   { "events", TL_INPUT_TEXT, N_ ("S_ystem call"), "openat", N_ ("A star stands for any text"),
     "condition=syscall", REQUIRED },
   { "site", TL_INPUT_MENU, N_ ("_Moment"), .when = "condition=syscall", .choices = sites },
+  { "site", TL_INPUT_MENU, N_ ("_Moment"), .when = "node=source&type=syscall", .choices = sites },
   { "filter", TL_INPUT_TEXT, N_ ("F_ilter"), N_ ("None, or such as: size > 4096"),
     N_ ("Only an event whose fields match counts"), "condition=event|syscall|" },
   { "filter", TL_INPUT_TEXT, N_ ("F_ilter"), N_ ("None, or: $ctx.procname == \"server*\""),
