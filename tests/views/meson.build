@@ -20,5 +20,6 @@ test_programs += {
   'dependencies': [ui_dep, dependency('libxml-2.0', include_type: 'system')],
 }
 test_programs += { 'name': 'views/request-runner', 'dependencies': [views_dep] }
+test_programs += { 'name': 'views/timeline/honest-pixels', 'dependencies': [views_dep] }
 test_programs += { 'name': 'views/timeline/rendering', 'dependencies': [views_dep] }
 test_programs += { 'name': 'views/timeline/timeline-views', 'sources': files('timeline-ui.c'), 'dependencies': [ui_dep] }

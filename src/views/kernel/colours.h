@@ -24,10 +24,10 @@
 #define TL_COLOURS_IDLE 0xd9dcde, 0x4d5052
 #define TL_COLOURS_UNKNOWN 0x9a9fa3, 0x80858a
 
-/* Threads or functions that are too many to tell apart. */
+/* Threads, functions or events taken together. */
 #define TL_COLOURS_THREAD 0x9aa9bd, 0x76869c
 
-/* Something measured: a counter, a latency, a count of events. */
+/* Something measured: a counter, a latency, bytes read and written. */
 #define TL_COLOURS_COUNTER 0x5e5ca8, 0xa3a1ec
 #define TL_COLOURS_READ 0x35626e, 0x5f9aa8
 #define TL_COLOURS_WRITE 0xd4b896, 0xd9c3a5

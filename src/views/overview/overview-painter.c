@@ -21,7 +21,7 @@
 #define GRIP_WIDTH 3
 #define GRIP_HEIGHT 14
 
-#define BAR_ALPHA 0.5
+#define BAR_ALPHA 0.85
 #define TINT_ALPHA 0.14
 #define STRIPE_ALPHA 0.3
 #define UNCOVERED_BAND_ALPHA 0.5
@@ -80,7 +80,7 @@ fill_range (const Canvas *canvas, TlRange range, double y, double height)
 static void
 paint_density (const Canvas *canvas, TlHistory *history, TlRowId row)
 {
-  static const TlStateLook look = { NULL, TL_COLOURS_COUNTER };
+  static const TlStateLook look = { NULL, TL_COLOURS_THREAD };
   guint n_columns = MAX (1, canvas->width / COLUMN_WIDTH);
   g_autoptr (GArray) slices = g_array_new (FALSE, FALSE, sizeof (TlSlice));
   double peak = 0;

@@ -1,5 +1,6 @@
 /* What is particular to Control Flow, Resources and Counters, through the real window. */
 #include "state/analyses/timelines/catalog.h"
+#include "views/control-flow/switches.h"
 #include "views/kernel/styles.h"
 #include "views/timeline-ui.h"
 #include "views/timeline/painting/render.h"
@@ -106,8 +107,9 @@ test_hiding (void)
   g_assert_cmpint (tl_timeline_ui_count (&ui), <, n_rows);
 }
 
-static void
-assert_key_changes_picture (const TlTimelineUi *ui, const char *key)
+/* Presses the key of a toggle twice. */
+static gboolean
+changes_picture (const TlTimelineUi *ui, const char *key)
 {
   tl_ui_key ("Escape");
 
@@ -117,7 +119,70 @@ assert_key_changes_picture (const TlTimelineUi *ui, const char *key)
 
   g_autofree char *without = tl_timeline_ui_checksum (ui);
 
-  g_assert_cmpstr (with, !=, without);
+  tl_ui_key (key);
+  return !g_str_equal (with, without);
+}
+
+static void
+zoom_around (const TlTimelineUi *ui, TlTime time, TlTime reach)
+{
+  tl_axis_set_visible (ui->axis, (TlRange){ time - reach, time + reach });
+}
+
+static void
+test_migration_marks (void)
+{
+  TlTimelineUi ui = open_view ("control-flow");
+
+  tl_timeline_ui_search (&ui, "167");
+  g_assert_false (changes_picture (&ui, "m"));
+
+  TlRow worker = tl_timeline_ui_get (&ui, tl_timeline_ui_find (&ui, "worker-0"));
+  TlRowId placements = tl_catalog_get_thread (worker.data, worker.thread)->placement_row;
+  TlInterval first;
+
+  g_assert_true (tl_history_find (worker.history, placements,
+                                  tl_history_get_extent (worker.history, placements).begin,
+                                  &first));
+  zoom_around (&ui, first.range.end, TL_MILLISECOND);
+  g_assert_true (changes_picture (&ui, "m"));
+}
+
+static gboolean
+is_worker (const TlThreadInfo *thread)
+{
+  return thread != NULL && g_str_has_prefix (thread->identity.name, "worker-");
+}
+
+/* The first time at which one worker leaves a CPU to another. Sets @left to the one that leaves. */
+static TlTime
+find_handover (const TlCatalog *catalog, const TlThreadInfo **left)
+{
+  for (TlCpuId cpu = 0; cpu < catalog->n_cpus; cpu++)
+    for (TlInterval stay = { 0 }; tl_find_next_stay (catalog, cpu, stay.range.begin, 1, &stay);)
+      {
+        *left = tl_catalog_find_occupant (catalog, cpu, stay.range.begin - 1);
+        if (is_worker (*left) && is_worker (tl_catalog_get_thread (catalog, stay.payload.detail)))
+          return stay.range.begin;
+      }
+  g_assert_not_reached ();
+}
+
+static void
+test_arrows (void)
+{
+  TlTimelineUi ui = open_view ("control-flow");
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (tl_document_get_model (ui.document));
+  const TlThreadInfo *left;
+  TlTime time = find_handover (catalog, &left);
+
+  tl_timeline_ui_search (&ui, "worker-");
+  g_assert_false (changes_picture (&ui, "r"));
+  zoom_around (&ui, time, 10 * TL_MICROSECOND);
+  g_assert_true (changes_picture (&ui, "r"));
+
+  tl_row_tree_search (ui.scene->rows, left->identity.name);
+  g_assert_false (changes_picture (&ui, "r"));
 }
 
 static void
@@ -126,7 +191,6 @@ test_following (void)
   TlTimelineUi ui = open_view ("control-flow");
 
   tl_timeline_ui_search (&ui, "167");
-  assert_key_changes_picture (&ui, "m");
 
   int index = tl_timeline_ui_find (&ui, "worker-0");
   TlRow worker = tl_timeline_ui_get (&ui, index);
@@ -153,10 +217,6 @@ test_following (void)
   g_assert_cmpint (tl_axis_get_t1 (ui.axis), <=, run.range.end);
   tl_ui_click ("Previous Event of Thread");
   TL_UI_WAIT (tl_axis_get_t1 (ui.axis) == run.range.begin);
-
-  tl_axis_set_visible (ui.axis,
-                       (TlRange){ arrival - 20 * TL_MILLISECOND, arrival + 20 * TL_MILLISECOND });
-  assert_key_changes_picture (&ui, "r");
 }
 
 static void
@@ -267,6 +327,8 @@ main (int argc, char **argv)
   tl_ui_add ("/control-flow/arrangement", test_arrangement);
   tl_ui_add ("/control-flow/hiding", test_hiding);
   tl_ui_add ("/control-flow/following", test_following);
+  tl_ui_add ("/control-flow/arrows", test_arrows);
+  tl_ui_add ("/control-flow/migration-marks", test_migration_marks);
   tl_ui_add ("/control-flow/dimming", test_dimming);
   tl_ui_add ("/resources/rows", test_resources);
   tl_ui_add ("/counters/without-kernel", test_without_kernel);

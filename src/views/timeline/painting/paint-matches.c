@@ -8,6 +8,7 @@
 #define MIN_STRIP_WIDTH 2
 #define PIN_RADIUS 3.5
 #define PIN_HEIGHT 5
+#define BORDER_TINT 0.8
 /* With less room for each, pins would hide the row, and become strips. */
 #define ROOM_PER_PIN 12
 
@@ -70,16 +71,35 @@ paint_strips (TlPainter *self, const guint8 *columns, guint8 value, TlColour col
                      tl_painter_get_columns_box (self, first, end - first, box));
 }
 
-static void
-paint_pin (TlPainter *self, guint column, TlBox box)
+static double
+get_pin_x (const TlPainter *self, guint column)
 {
-  double x = floor (self->area.x + column * self->column_width), top = box.y - 1;
+  return floor (self->area.x + column * self->column_width);
+}
+
+static void
+paint_pin (TlPainter *self, double x, TlBox box)
+{
+  double top = box.y - 1;
   const TlPoint head[] = { { x + 0.5 - PIN_RADIUS, top },
                            { x + 0.5 + PIN_RADIUS, top },
                            { x + 0.5, top + PIN_HEIGHT } };
 
   tl_canvas_fill (self->canvas, (TlBox){ x, box.y, 1, box.height }, self->palette->match);
   tl_canvas_triangle (self->canvas, head, self->palette->match);
+}
+
+/* Each has a pale border, or it would be lost on a dark bar. */
+static void
+paint_pins (TlPainter *self, const guint8 *columns, TlBox box)
+{
+  for (guint column = 0; column < self->n_columns; column++)
+    if (columns[column] == TL_MATCHES_HERE)
+      tl_canvas_tint (self->canvas, (TlBox){ get_pin_x (self, column) - 1, box.y, 3, box.height },
+                      self->backdrop, BORDER_TINT);
+  for (guint column = 0; column < self->n_columns; column++)
+    if (columns[column] == TL_MATCHES_HERE)
+      paint_pin (self, get_pin_x (self, column), box);
 }
 
 static gboolean
@@ -124,9 +144,7 @@ paint_events (TlPainter *self, const TlRow *row, TlBox box)
   if (n_marked * ROOM_PER_PIN > self->area.width)
     paint_strips (self, columns, TL_MATCHES_HERE, self->palette->match, box);
   else
-    for (guint column = 0; column < self->n_columns; column++)
-      if (columns[column] == TL_MATCHES_HERE)
-        paint_pin (self, column, box);
+    paint_pins (self, columns, box);
 }
 
 void
