@@ -4,6 +4,7 @@
 TL_CLI_COMMAND (index)
 TL_CLI_COMMAND (info)
 TL_CLI_COMMAND (events)
+TL_CLI_COMMAND (query)
 TL_CLI_COMMAND (record)
 TL_CLI_COMMAND (export)
 TL_CLI_COMMAND (replay)

@@ -6,6 +6,7 @@ cli_sources = files(
   'commands/graph.c',
   'commands/info.c',
   'commands/plugins.c',
+  'commands/query.c',
   'commands/record.c',
   'commands/replay.c',
   'common/call-time.c',

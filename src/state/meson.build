@@ -125,6 +125,29 @@ state_sources = files(
   'rules/binder.c',
   'rules/dialect.c',
   'rules/error-names.c',
+  'sql/connection.c',
+  'sql/functions.c',
+  'sql/rewrite.c',
+  'sql/scan/condition.c',
+  'sql/scan/scan.c',
+  'sql/scan/table.c',
+  'sql/scan/value.c',
+  'sql/schema.c',
+  'sql/sources/calls.c',
+  'sql/sources/cursor-rows.c',
+  'sql/sources/event-rows.c',
+  'sql/sources/event-tables.c',
+  'sql/sources/events.c',
+  'sql/sources/registered.c',
+  'sql/sources/states.c',
+  'sql/sources/syscalls.c',
+  'sql/statement.c',
+  'sql/text.c',
+  'sql/vtab/groups.c',
+  'sql/vtab/index.c',
+  'sql/vtab/module.c',
+  'sql/vtab/plan.c',
+  'sql/vtab/stream.c',
   'store/cache/cache-entry.c',
   'store/cache/keeper.c',
   'store/cache/record-table.c',
@@ -180,6 +203,7 @@ endif
 
 state_deps = [core_dep, xxhash_dep, dependency('libseccomp')]
 state_deps += [dependency('libdw'), dependency('libelf'), dependency('zlib')]
+state_deps += dependency('sqlite3', version: '>= 3.40')
 state_deps += dependency('gmodule-no-export-2.0', include_type: 'system')
 state_headers = declare_dependency(dependencies: state_deps).partial_dependency(kwargs: headers_only)
 state_lib = static_library('tl-state', state_sources, c_args: state_args, dependencies: state_headers)

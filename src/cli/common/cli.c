@@ -247,12 +247,29 @@ open_paths (TlCli *self, const char *const *paths, GError **error)
 }
 
 TlModel *
-tl_cli_open_model (TlCli *self, GError **error)
+tl_cli_open_paths (TlCli *self, const char *const *paths, GError **error)
 {
-  TlModel *model = open_paths (self, tl_cli_get_arguments (self), error);
+  TlModel *model = open_paths (self, paths, error);
 
   begin_printing (self);
   return model;
+}
+
+TlModel *
+tl_cli_open_model (TlCli *self, GError **error)
+{
+  return tl_cli_open_paths (self, tl_cli_get_arguments (self), error);
+}
+
+void
+tl_cli_close_models (TlCli *self)
+{
+  for (guint i = 0; i < self->subjects->len; i++)
+    {
+      warn_of_times_outside (&g_array_index (self->subjects, Subject, i));
+      print_warnings (g_array_index (self->subjects, Subject, i).model);
+    }
+  g_array_set_size (self->subjects, 0);
 }
 
 static double
@@ -335,6 +352,15 @@ get_scan_progress (gpointer cancellable)
   return tl_scan_get_progress (cancellable);
 }
 
+void
+tl_cli_show_progress (TlCli *self, const char *label)
+{
+  if (label != NULL)
+    tl_monitor_begin (self->monitor, label, get_scan_progress, self->cancellable);
+  else
+    tl_monitor_end (self->monitor);
+}
+
 gboolean
 tl_cli_read_calls (TlCli *self, TlCallScope *calls, GError **error)
 {
@@ -375,11 +401,7 @@ run_parsed (TlCli *self, GError **error)
   gboolean is_done =
       command->run (self, error) && (!self->output || tl_output_close (self->output, error));
 
-  for (guint i = 0; i < self->subjects->len; i++)
-    {
-      warn_of_times_outside (&g_array_index (self->subjects, Subject, i));
-      print_warnings (g_array_index (self->subjects, Subject, i).model);
-    }
+  tl_cli_close_models (self);
   return is_done;
 }
 

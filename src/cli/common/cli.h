@@ -37,6 +37,11 @@ gboolean tl_cli_open_output (TlCli *self, GError **error);
 TlModel *tl_cli_load_model (TlCli *self, GError **error);
 /* Opens the arguments without loading, for a command that only replays. */
 TlModel *tl_cli_open_model (TlCli *self, GError **error);
+/* The same for @paths instead of the arguments. */
+TlModel *tl_cli_open_paths (TlCli *self, const char *const *paths, GError **error);
+
+/* Prints the warnings of those models and frees them, before the end of the run. */
+void tl_cli_close_models (TlCli *self);
 
 /* Loads one of those models, unless it is loaded. */
 gboolean tl_cli_load (TlCli *self, TlModel *model, GError **error);
@@ -62,6 +67,9 @@ gboolean tl_cli_read_calls (TlCli *self, TlCallScope *calls, GError **error);
 
 /* Returns: (nullable): a cursor over the command's table, with the options as its arguments. */
 TlTableCursor *tl_cli_new_cursor (TlCli *self, GError **error);
+
+/* Shows the progress of the scans that use the run's cancellable, until @label is NULL. */
+void tl_cli_show_progress (TlCli *self, const char *label);
 
 /* Prints a line on standard error. */
 void tl_cli_warn (const char *format, ...) G_GNUC_PRINTF (1, 2);

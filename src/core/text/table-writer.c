@@ -256,3 +256,13 @@ tl_table_writer_add_double (TlTableWriter *self, double number)
     tl_string_append_double (out, number);
   end_cell (self);
 }
+
+void
+tl_table_writer_add_digits (TlTableWriter *self, const char *digits)
+{
+  GString *out = begin_cell (self);
+
+  if (out)
+    tl_string_append (out, digits);
+  end_cell (self);
+}

@@ -69,6 +69,8 @@ void tl_table_writer_add_indented (TlTableWriter *self, const char *text, guint 
 /* For integers, times and durations. */
 void tl_table_writer_add_int (TlTableWriter *self, gint64 number);
 void tl_table_writer_add_double (TlTableWriter *self, double number);
+/* A number that the caller has written out, in a form that JSON takes. */
+void tl_table_writer_add_digits (TlTableWriter *self, const char *digits);
 /* An empty cell in any column: null in JSON. */
 void tl_table_writer_add_none (TlTableWriter *self);
 

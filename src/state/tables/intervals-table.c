@@ -1,4 +1,5 @@
-/* The table of one thread's or CPU's states over time. */
+#include "state/tables/intervals-table.h"
+
 #include "core/filter/interval-match.h"
 #include "state/tables/arguments.h"
 #include "state/tables/cursor.h"
@@ -6,40 +7,41 @@
 
 #define INTERVALS_PER_BATCH 4096
 
-typedef struct
-{
-  TlRange range;
-  const char *state;
-  const char *detail;
-  TlCpuId cpu;
-  guint16 host;
-} Row;
-
 static const TlTableColumn columns[] = {
   { "start_ns", N_ ("Start"), TL_COLUMN_TIME, N_ ("Cut at the range's start"),
-    TL_MEMBER (Row, range.begin) },
+    TL_MEMBER (TlIntervalRow, range.begin) },
   { "end_ns", N_ ("End"), TL_COLUMN_TIME, N_ ("Exclusive, and cut at the range's end"),
-    TL_MEMBER (Row, range.end) },
+    TL_MEMBER (TlIntervalRow, range.end) },
   { "duration_ns", N_ ("Duration"), TL_COLUMN_DURATION, N_ ("From start to end"),
-    TL_MEMBER (Row, range) },
+    TL_MEMBER (TlIntervalRow, range) },
   { "state", N_ ("State"), TL_COLUMN_TEXT, N_ ("Such as user, syscall or blocked"),
-    TL_MEMBER (Row, state) },
+    TL_MEMBER (TlIntervalRow, state) },
   { "detail", N_ ("Detail"), TL_COLUMN_TEXT,
     N_ ("The system call or interrupt; for wait_cpu, what woke the thread"),
-    TL_MEMBER (Row, detail) },
-  { "cpu", N_ ("CPU"), TL_COLUMN_CPU, N_ ("Where it was"), TL_MEMBER (Row, cpu) },
-  { "host", N_ ("Host"), TL_COLUMN_HOST, N_ ("The machine"), TL_MEMBER (Row, host) },
+    TL_MEMBER (TlIntervalRow, detail) },
+  { "cpu", N_ ("CPU"), TL_COLUMN_CPU, N_ ("Where it was"), TL_MEMBER (TlIntervalRow, cpu) },
+  { "host", N_ ("Host"), TL_COLUMN_HOST, N_ ("The machine"), TL_MEMBER (TlIntervalRow, host) },
   { NULL },
 };
 
-/* A thread or a CPU that the arguments name. */
-typedef struct
+TlIntervalRow
+tl_interval_row (const TlCatalog *catalog, const TlIntervalOwner *owner, const TlInterval *interval,
+                 TlRange range)
 {
-  TlRowId row;
-  guint16 host;
-  TlThreadId thread;
-  TlCpuId cpu;
-} Subject;
+  TlPayload payload = interval->payload;
+  gboolean is_thread = owner->thread != TL_THREAD_NONE;
+
+  return (TlIntervalRow){
+    tl_range_intersect (interval->range, range),
+    is_thread ? tl_thread_status_to_string (payload.state)
+              : tl_cpu_status_to_string (payload.state),
+    is_thread && payload.state == TL_THREAD_WAIT_CPU
+        ? tl_wake_cause_to_string (TL_WAKER_CAUSE (payload.link))
+        : tl_string_table_get (catalog->strings, payload.detail),
+    is_thread ? payload.cpu : owner->cpu,
+    owner->host,
+  };
+}
 
 typedef struct
 {
@@ -66,7 +68,8 @@ free_reader (gpointer data)
 }
 
 static gboolean
-passes_filter (Reader *self, const Subject *subject, const TlInterval *interval, const Row *row)
+passes_filter (Reader *self, const TlIntervalOwner *subject, const TlInterval *interval,
+               const TlIntervalRow *row)
 {
   const TlCatalog *catalog = self->cursor->catalog;
   const TlThreadInfo *thread = tl_catalog_get_thread (catalog, subject->thread);
@@ -91,21 +94,11 @@ static gboolean
 add_interval (const TlInterval *interval, gpointer data)
 {
   Reader *self = data;
-  const Subject *subject = &g_array_index (self->subjects, Subject, 0);
-  TlPayload payload = interval->payload;
-  gboolean is_thread = subject->thread != TL_THREAD_NONE;
-  Row row = {
-    tl_range_intersect (interval->range, self->cursor->range),
-    is_thread ? tl_thread_status_to_string (payload.state)
-              : tl_cpu_status_to_string (payload.state),
-    is_thread && payload.state == TL_THREAD_WAIT_CPU
-        ? tl_wake_cause_to_string (TL_WAKER_CAUSE (payload.link))
-        : tl_string_table_get (self->cursor->catalog->strings, payload.detail),
-    is_thread ? payload.cpu : subject->cpu,
-    subject->host,
-  };
+  const TlIntervalOwner *subject = &g_array_index (self->subjects, TlIntervalOwner, 0);
+  TlIntervalRow row =
+      tl_interval_row (self->cursor->catalog, subject, interval, self->cursor->range);
 
-  if (payload.state != TL_STATE_NONE && !tl_range_is_empty (row.range) &&
+  if (interval->payload.state != TL_STATE_NONE && !tl_range_is_empty (row.range) &&
       (!self->is_filtered || passes_filter (self, subject, interval, &row)))
     g_array_append_val (self->batch, row);
 
@@ -133,7 +126,7 @@ find_threads (TlTableCursor *cursor, guint host, GArray *subjects, GError **erro
   for (guint i = 0; i < threads->len; i++)
     {
       const TlThreadInfo *thread = threads->pdata[i];
-      Subject subject = { thread->row, thread->identity.host, thread->identity.id };
+      TlIntervalOwner subject = { thread->row, thread->identity.host, thread->identity.id };
 
       g_array_append_val (subjects, subject);
     }
@@ -150,7 +143,7 @@ find_cpus (TlTableCursor *cursor, guint host, GArray *subjects, GError **error)
   for (guint id = 0; id < cursor->catalog->n_cpus; id++)
     {
       const TlCpuInfo *cpu = &cursor->catalog->cpus[id];
-      Subject subject = { cpu->row, cpu->host, TL_THREAD_NONE, cpu->id };
+      TlIntervalOwner subject = { cpu->row, cpu->host, TL_THREAD_NONE, cpu->id };
 
       if (cpu->number == number && tl_host_is_wanted (host, cpu->host))
         g_array_append_val (subjects, subject);
@@ -183,7 +176,7 @@ start_reader (TlTableCursor *cursor, GError **error)
   self->is_filtered = tl_table_cursor_get_text (cursor, "filter") != NULL;
   self->matcher = tl_interval_matcher_new (filter);
   self->filter = g_steal_pointer (&filter);
-  self->subjects = g_array_new (FALSE, FALSE, sizeof (Subject));
+  self->subjects = g_array_new (FALSE, FALSE, sizeof (TlIntervalOwner));
   self->resume_at = cursor->range.begin;
   cursor->state = self;
   cursor->free_state = free_reader;
@@ -200,12 +193,13 @@ list_intervals (TlTableCursor *cursor, GError **error)
 
   Reader *self = cursor->state;
 
-  self->batch = g_array_new (FALSE, FALSE, sizeof (Row));
+  self->batch = g_array_new (FALSE, FALSE, sizeof (TlIntervalRow));
   self->n_visited = 0;
   if (self->subjects->len == 0)
     return self->batch;
 
-  tl_history_foreach (cursor->catalog->history, g_array_index (self->subjects, Subject, 0).row,
+  tl_history_foreach (cursor->catalog->history,
+                      g_array_index (self->subjects, TlIntervalOwner, 0).row,
                       (TlRange){ self->resume_at, cursor->range.end }, 0, add_interval, self);
   if (self->n_visited < INTERVALS_PER_BATCH || self->resume_at >= cursor->range.end)
     {

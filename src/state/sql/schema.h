@@ -1,0 +1,17 @@
+/* The tables that a statement can name. */
+#pragma once
+
+#include "state/sql/scan/table.h"
+
+/* The model need not be loaded, but the tables' sizes are those of what it has read.
+ * Returns: (transfer full): TlSqlTables with distinct names. `events` is the first, and those of
+ * single events come last. */
+GPtrArray *tl_sql_list_tables (TlModel *model);
+/* The same without the tables of single events, for no trace in particular. */
+GPtrArray *tl_sql_list_common_tables (void);
+
+/* Returns: (transfer full): @name as a statement must spell it, in quotes if need be. */
+char *tl_sql_quote_name (const char *name);
+
+/* "integer", "real", "text" or "any". */
+const char *tl_sql_content_to_string (TlSqlContent content);
