@@ -126,6 +126,7 @@ state_sources = files(
   'rules/dialect.c',
   'rules/error-names.c',
   'sql/connection.c',
+  'sql/examples.c',
   'sql/functions.c',
   'sql/rewrite.c',
   'sql/scan/condition.c',

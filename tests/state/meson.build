@@ -26,3 +26,6 @@ test_programs += { 'name': 'state/kernel/stray-exits', 'dependencies': [models_d
 test_programs += { 'name': 'state/kernel/syscalls', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/analyses/coverage', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/analyses/crops', 'dependencies': [models_dep, crop_dep] }
+foreach topic : ['pushdown', 'statements']
+  test_programs += { 'name': 'state/sql' / topic, 'sources': files('sql/run-sql.c'), 'dependencies': [models_dep] }
+endforeach

@@ -12,7 +12,8 @@ authorize (void *data, int action, const char *first, const char *second, const 
 {
   static const char *const unsafe_functions[] = { "load_extension", "fts3_tokenizer", NULL };
 
-  if (action == SQLITE_READ && g_str_equal (first, "events"))
+  /* A table of which no column is used is reported too, with an empty name. */
+  if (action == SQLITE_READ && g_str_equal (first, "events") && *second != '\0')
     ((TlSqlSession *) data)->n_event_references++;
   if (action == SQLITE_FUNCTION)
     return g_strv_contains (unsafe_functions, second) ? SQLITE_DENY : SQLITE_OK;

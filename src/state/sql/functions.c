@@ -112,8 +112,9 @@ give_percentile (sqlite3_context *context, Sample *self)
 
   if (self->are_real)
     {
-      sqlite3_result_double (
-          context, low.real == high.real ? low.real : low.real + (high.real - low.real) * part / 100);
+      sqlite3_result_double (context, low.real == high.real
+                                          ? low.real
+                                          : low.real + (high.real - low.real) * part / 100);
       return;
     }
 

@@ -26,7 +26,8 @@ tl_sql_quote_huge_numbers (const char *text)
       guint64 number;
 
       if (!parse_huge (text, token, &number) || text[before.start] == '-' ||
-          tl_sql_is_bit_operator (text, before) || tl_sql_is_bit_operator (text, tl_sql_find_next_token (text, token)))
+          tl_sql_is_bit_operator (text, before) ||
+          tl_sql_is_bit_operator (text, tl_sql_find_next_token (text, token)))
         continue;
 
       tl_sql_format_huge (number, digits);

@@ -1,4 +1,5 @@
-/* Changes to a statement's text before it runs. Each returns a new string, or NULL for no change. */
+/* Changes to a statement's text before it runs. Each returns a new string, or NULL for no change.
+ */
 #pragma once
 
 #include "state/sql/scan/table.h"

@@ -289,10 +289,11 @@ tl_sql_statement_next (TlSqlStatement *self, GError **error)
   if (status != SQLITE_ROW && status != SQLITE_DONE)
     return explain_failure (self, status, error);
   if (self->bit_operator.length > 0 && g_atomic_int_get (&self->session.scope.has_huge_values))
-    return reject (self, self->bit_operator,
-                   _ ("The query reads values of 2^63 or more, for which this operator needs signed(), as in "
-                      "signed(address) & 0xfff"),
-                   error);
+    return reject (
+        self, self->bit_operator,
+        _ ("The query reads values of 2^63 or more, for which this operator needs signed(), as in "
+           "signed(address) & 0xfff"),
+        error);
   return status == SQLITE_ROW;
 }
 

@@ -22,7 +22,7 @@ typedef struct
   TlCatalog *catalog;
   TlRange range;
   gint has_huge_values; /* Atomic: a table has given one to SQLite. */
-  GMutex mutex; /* For @warnings. */
+  GMutex mutex;         /* For @warnings. */
   GPtrArray *warnings;
 } TlSqlScope;
 

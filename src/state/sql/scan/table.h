@@ -25,7 +25,7 @@ typedef struct
   TlColumnType meaning; /* Here TL_COLUMN_THREAD is a TlThreadId, and a TID is a TL_COLUMN_ID. */
   const char *doc;      /* Static, and marked with N_(). */
   gboolean is_hidden;   /* `SELECT *` leaves it out. */
-  gboolean is_untyped; /* SQLite converts no value to compare it with one of its cells. */
+  gboolean is_untyped;  /* SQLite converts no value to compare it with one of its cells. */
 } TlSqlColumn;
 
 #define TL_SQL_THREAD_COLUMN                                                                       \

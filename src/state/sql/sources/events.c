@@ -157,7 +157,8 @@ tl_sql_events_table_add_field (TlSqlTable *table, TlModel *model, TlScope scope,
   GArray *names = table->data;
   g_autofree char *title =
       g_strconcat (scope == TL_SCOPE_PAYLOAD ? "fields." : "context.", name, NULL);
-  TlSqlColumn column = { title, .meaning = TL_COLUMN_INTEGER, .is_hidden = TRUE, .is_untyped = TRUE };
+  TlSqlColumn column = { title, .meaning = TL_COLUMN_INTEGER, .is_hidden = TRUE,
+                         .is_untyped = TRUE };
   guint index = tl_sql_table_find_column (table, title);
 
   if (index == TL_SQL_NO_COLUMN)

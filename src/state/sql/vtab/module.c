@@ -45,7 +45,8 @@ connect_table (sqlite3 *connection, void *data, int argc, const char *const *arg
       const TlSqlColumn *column = tl_sql_table_get_column (table, i);
 
       sqlite3_str_appendf (text, "%s\"%w\" %s%s", i == 0 ? "CREATE TABLE x(" : ",", column->name,
-                           column->is_untyped ? "" : types[column->content], column->is_hidden ? " HIDDEN" : "");
+                           column->is_untyped ? "" : types[column->content],
+                           column->is_hidden ? " HIDDEN" : "");
     }
   sqlite3_str_appendall (text, ")");
 

@@ -11,7 +11,7 @@ typedef struct
   TlSqlScope scope;
   GCancellable *cancellable; /* Nullable. */
   GPtrArray *plans;
-  GError *error; /* Why a table failed, if one has. */
+  GError *error;            /* Why a table failed, if one has. */
   guint n_event_references; /* To columns of `events`, in what has been compiled. */
 } TlSqlSession;
 
