@@ -3,6 +3,7 @@
 #include "control-driver.h"
 #include "control/lttng/operations.h"
 #include "control/lttng/recordings.h"
+#include "control/transport/download.h"
 #include "control/transport/hosts.h"
 
 #include <signal.h>
@@ -210,8 +211,9 @@ test_notes_of_earlier_copy (void)
   create_flight_recorder ("flight", TRUE);
   tl_test_emit (3);
   g_assert_true (tl_record_snapshot (client, session, NULL, NULL));
-  g_assert_true (tl_recordings_fetch (client, tl_params_get (session, "trace"), earlier, NULL, NULL,
-                                      NULL, NULL));
+  g_assert_true (tl_download (tl_client_get_shell (client),
+                              &(TlDownload){ tl_params_get (session, "trace"), earlier, TRUE },
+                              NULL, NULL));
 
   TlWindow *window = tl_ui_open (earlier);
   TlDocument *document = tl_window_get_document (window);

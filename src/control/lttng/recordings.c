@@ -89,13 +89,3 @@ tl_recordings_find (TlClient *client, const char *root, GCancellable *cancellabl
   g_ptr_array_add (paths, NULL);
   return (GStrv) g_ptr_array_free (paths, FALSE);
 }
-
-gboolean
-tl_recordings_fetch (TlClient *client, const char *path, const char *destination,
-                     TlFractionFunc progress, gpointer data, GCancellable *cancellable,
-                     GError **error)
-{
-  TlDownload download = { path, destination, TRUE, progress, data };
-
-  return tl_download (tl_client_get_shell (client), &download, cancellable, error);
-}

@@ -1,8 +1,7 @@
-/* The traces that sessions leave on a host: finding them, and copying them to this computer. */
+/* Finds the traces that sessions leave on a host. */
 #pragma once
 
 #include "control/lttng/client.h"
-#include "control/transport/download.h"
 
 /* Where a network session sends its events; both parts are optional.
  * Returns: FALSE if @session writes to a folder. */
@@ -16,9 +15,3 @@ char *tl_recordings_dup_root (TlClient *client, TlParams *session);
  * snapshots and its rotated chunks. */
 GStrv tl_recordings_find (TlClient *client, const char *root, GCancellable *cancellable,
                           GError **error);
-
-/* Copies the host's folder @path to @destination, replacing it in one step when all has arrived.
- * @progress, if any, is called in this thread. */
-gboolean tl_recordings_fetch (TlClient *client, const char *path, const char *destination,
-                              TlFractionFunc progress, gpointer data, GCancellable *cancellable,
-                              GError **error);

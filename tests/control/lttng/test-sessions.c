@@ -3,6 +3,7 @@
 #include "control/lttng/operations.h"
 #include "control/lttng/profiles.h"
 #include "control/lttng/recordings.h"
+#include "control/transport/download.h"
 #include "control/transport/errors.h"
 #include "control/transport/hosts.h"
 #include "support/lttng.h"
@@ -350,13 +351,15 @@ check_copying (Fixture *fixture, const char *path)
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GError) error = NULL;
 
-  g_assert_false (tl_recordings_fetch (fixture->client, path, copy, interrupt, cancellable,
-                                       cancellable, &error));
+  g_assert_false (tl_download (tl_client_get_shell (fixture->client),
+                               &(TlDownload){ path, copy, TRUE, interrupt, cancellable },
+                               cancellable, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   g_assert_no_errno (rmdir (parent));
 
   for (int i = 0; i < 2; i++)
-    g_assert_true (tl_recordings_fetch (fixture->client, path, copy, NULL, NULL, NULL, NULL));
+    g_assert_true (tl_download (tl_client_get_shell (fixture->client),
+                                &(TlDownload){ path, copy, TRUE }, NULL, NULL));
   g_assert_cmpuint (tl_test_count_events (copy, TL_TEST_EVENT), ==, 20000);
 }
 
