@@ -2,6 +2,14 @@
 
 #include <math.h>
 
+/* The colours that are picked for threads and functions. */
+#define N_HUES 64
+#define N_SHADES 3
+#define SOFT_CHROMA 0.08
+#define LIGHT_LIGHTNESS 0.76
+#define DARK_LIGHTNESS 0.49
+#define SHADE_STEP 0.04
+
 #define RED(colour) (((colour) >> 16 & 0xff) / 255.0)
 #define GREEN(colour) (((colour) >> 8 & 0xff) / 255.0)
 #define BLUE(colour) (((colour) &0xff) / 255.0)
@@ -65,19 +73,57 @@ tl_palette_get_for_widget (GtkWidget *widget)
                  look_up (widget, "theme_selected_bg_color", light.accent));
 }
 
+static double
+to_srgb (double linear)
+{
+  linear = CLAMP (linear, 0, 1);
+  return linear < 0.0031308 ? 12.92 * linear : 1.055 * pow (linear, 1 / 2.4) - 0.055;
+}
+
+/* In Oklab, hues of one lightness look equally light, so none glares and none fades. */
+static TlColour
+from_oklab (double lightness, double a, double b)
+{
+  double l = pow (lightness + 0.39634 * a + 0.21580 * b, 3);
+  double m = pow (lightness - 0.10556 * a - 0.06385 * b, 3);
+  double s = pow (lightness - 0.08948 * a - 1.29149 * b, 3);
+
+  return pack (to_srgb (4.07674 * l - 3.30771 * m + 0.23097 * s),
+               to_srgb (-1.26844 * l + 2.60976 * m - 0.34132 * s),
+               to_srgb (-0.00420 * l - 0.70342 * m + 1.70761 * s));
+}
+
+typedef struct
+{
+  TlColour light[N_SHADES][N_HUES], dark[N_SHADES][N_HUES];
+} SoftColours;
+
+static gpointer
+make_soft_colours (gpointer data)
+{
+  static SoftColours colours;
+
+  for (guint shade = 0; shade < N_SHADES; shade++)
+    for (guint hue = 0; hue < N_HUES; hue++)
+      {
+        double a = SOFT_CHROMA * cos (2 * G_PI * hue / N_HUES);
+        double b = SOFT_CHROMA * sin (2 * G_PI * hue / N_HUES);
+
+        colours.light[shade][hue] = from_oklab (LIGHT_LIGHTNESS + shade * SHADE_STEP, a, b);
+        colours.dark[shade][hue] = from_oklab (DARK_LIGHTNESS + shade * SHADE_STEP, a, b);
+      }
+  return &colours;
+}
+
 TlColour
 tl_palette_pick (const TlPalette *self, guint32 number)
 {
+  static GOnce once = G_ONCE_INIT;
+  const SoftColours *colours = g_once (&once, make_soft_colours, NULL);
   /* Steps of the golden ratio keep the hues of neighbouring numbers far apart. */
-  double hue = (guint32) (number * 0x9e3779b9u) / (G_MAXUINT32 + 1.0);
-  double shade = number % 3 * 0.05;
-  double red, green, blue;
+  guint hue = (guint64) (guint32) (number * 0x9e3779b9u) * N_HUES >> 32;
 
-  if (self->is_dark)
-    gtk_hsv_to_rgb (hue, 0.52 - shade, 0.52 + shade, &red, &green, &blue);
-  else
-    gtk_hsv_to_rgb (hue, 0.36 + shade, 0.93 - shade, &red, &green, &blue);
-  return pack (red, green, blue);
+  return (self->is_dark ? colours->dark : colours->light)[number % N_SHADES][hue];
 }
 
 TlColour

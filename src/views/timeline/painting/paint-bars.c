@@ -144,8 +144,7 @@ find_quiet_state (const Bars *self, const TlSlice *slice)
   return chosen;
 }
 
-/* Stacks the active states from the foot of @box, in whole device pixels. The shares of a row that
- * stands for several threads can add up to more than 1, which fills it. */
+/* Stacks the active states from the foot of @box, in whole device pixels. */
 static void
 paint_stack (const Bars *self, const TlSlice *slice, TlBox box, gboolean is_lit)
 {

@@ -5,7 +5,8 @@
 #include <math.h>
 
 #define AREA_TINT 0.3
-#define SPREAD_TINT 0.14
+#define SPREAD_TINT 0.1
+#define PLATE_TINT 0.8
 #define MIN_LABEL_WIDTH 14
 #define LABEL_PADDING 3
 /* Values that vary by less than this part of their size would look constant if drawn from zero. */
@@ -71,29 +72,36 @@ format_value (TlPainter *self, const TlRow *row, double value)
   return self->text->str;
 }
 
+/* It ends before @right. */
 static void
-paint_value (TlPainter *self, const TlRow *row, double value, TlBox box)
+paint_value (TlPainter *self, const TlRow *row, double value, TlBox box, double right)
 {
   const char *text = format_value (self, row, value);
 
   /* A shortened number would mislead. */
-  if (tl_font_measure (self->canvas->font, text) + 2 * LABEL_PADDING > box.width)
+  if (tl_font_measure (self->canvas->font, text) + 2 * LABEL_PADDING >
+      MIN (box.width, right - box.x))
     return;
   box.x += LABEL_PADDING;
   tl_canvas_text (self->canvas, box, 0, text, self->palette->text);
 }
 
-static void
-paint_scale (TlPainter *self, const TlRow *row, Scale scale, TlBox box)
+static char *
+format_scale (TlPainter *self, const TlRow *row, Scale scale)
 {
   g_autofree char *low = g_strdup (format_value (self, row, scale.low));
-  g_autofree char *text = g_strdup_printf ("%s – %s", low, format_value (self, row, scale.high));
-  double width = tl_font_measure (self->canvas->font, text) + 2 * LABEL_PADDING;
-  TlBox plate = { box.x + box.width - width, box.y, width,
-                  tl_font_get_height (self->canvas->font) };
 
-  tl_canvas_tint (self->canvas, plate, self->backdrop, 0.8);
-  tl_canvas_text (self->canvas, plate, 0.5, text, self->palette->dim_text);
+  return g_strdup_printf ("%s – %s", low, format_value (self, row, scale.high));
+}
+
+/* At the right of @box. It has no width if @text is NULL. */
+static TlBox
+place_scale (const TlPainter *self, const char *text, TlBox box)
+{
+  double width = text ? tl_font_measure (self->canvas->font, text) + 2 * LABEL_PADDING : 0;
+
+  return (TlBox){ box.x + box.width - width, box.y, width,
+                  tl_font_get_height (self->canvas->font) };
 }
 
 void
@@ -105,6 +113,8 @@ tl_paint_plot (TlPainter *self, const TlRow *row, TlBox box)
   TlColour area = tl_colour_mix (self->backdrop, line, AREA_TINT);
   TlColour spread = tl_colour_mix (self->backdrop, line, SPREAD_TINT);
   double zero = get_y (scale, box, 0);
+  g_autofree char *range = extremes.high > extremes.low ? format_scale (self, row, scale) : NULL;
+  TlBox plate = place_scale (self, range, box);
 
   for (guint i = 0; i < self->slices->len; i++)
     {
@@ -125,9 +135,12 @@ tl_paint_plot (TlPainter *self, const TlRow *row, TlBox box)
         tl_canvas_fill (self->canvas, span (column, y, zero), area);
       tl_canvas_fill (self->canvas, span (column, y, y), slice->mean == 0 ? area : line);
       if (slice->is_exact && slice->mean != 0 && column.width >= MIN_LABEL_WIDTH)
-        paint_value (self, row, slice->mean, column);
+        paint_value (self, row, slice->mean, column, plate.x);
     }
 
-  if (extremes.high > extremes.low)
-    paint_scale (self, row, scale, box);
+  if (range == NULL)
+    return;
+
+  tl_canvas_tint (self->canvas, plate, self->backdrop, PLATE_TINT);
+  tl_canvas_text (self->canvas, plate, 0.5, range, self->palette->dim_text);
 }

@@ -49,16 +49,29 @@ is_edge (const TlSlice *slice, const TlSlice *before, const TlSlice *after)
   return TRUE;
 }
 
+/* The end of a half-height bar would otherwise stand taller than the bar. @bar is nullable. */
+static void
+level_with (TlSlice *slice, const TlSlice *bar, const TlRowStyle *style)
+{
+  if (bar == NULL || slice->is_exact)
+    return;
+
+  guint state = bar->interval.payload.state;
+
+  if (!(style->states[state].flags & TL_LOOK_QUIET))
+    slice->share[state] *= style->states[state].height;
+}
+
 /* Gives the column in which a bar ends to the side that has most of it, so that bars are square. */
 static void
-square_edges (GArray *array)
+square_edges (GArray *array, const TlRowStyle *style)
 {
   TlSlice *slices = (TlSlice *) array->data;
   guint n_kept = 0;
 
   for (guint i = 0; i < array->len; i++)
     {
-      const TlSlice *slice = &slices[i];
+      TlSlice *slice = &slices[i];
       TlSlice *before = n_kept > 0 ? &slices[n_kept - 1] : NULL;
       TlSlice *after = i + 1 < array->len ? &slices[i + 1] : NULL;
 
@@ -68,7 +81,12 @@ square_edges (GArray *array)
         after = NULL;
 
       if (!is_edge (slice, before, after))
-        slices[n_kept++] = *slice;
+        {
+          level_with (slice, before, style);
+          if (!before || !after || before->interval.payload.state != after->interval.payload.state)
+            level_with (slice, after, style);
+          slices[n_kept++] = *slice;
+        }
       else if (before != NULL && get_share (slice, before) >= 0.5f)
         before->n_columns += slice->n_columns;
       else if (after != NULL && (before != NULL || get_share (slice, after) >= 0.5f))
@@ -98,5 +116,5 @@ tl_painter_sample_row (TlPainter *self, const TlRow *row)
   if (self->is_crowded)
     widen (self, n_wide);
   else if (row->style->kind == TL_ROW_STATES)
-    square_edges (self->slices);
+    square_edges (self->slices, row->style);
 }
