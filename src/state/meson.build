@@ -140,6 +140,7 @@ state_sources = files(
   'tables/calls/measures.c',
   'tables/calls/replay-table.c',
   'tables/calls/report-table.c',
+  'tables/counters-table.c',
   'tables/cpu-usage-table.c',
   'tables/cursor.c',
   'tables/filter-argument.c',

@@ -1,4 +1,4 @@
-/* The commands index, info, threads and intervals. */
+/* The commands index, info, threads, intervals and counters. */
 #include "support/cli.h"
 #include "support/paths.h"
 
@@ -120,6 +120,25 @@ test_intervals (void)
   tl_test_cli_fails (2, "CPU 64", "intervals", "--cpu=64", sample, NULL);
 }
 
+static void
+test_counters (void)
+{
+  const char *event = "--event=sched_switch", *field = "--field=fields.next_tid";
+  g_autofree char *values =
+      tl_test_cli_output ("counters", "--format=csv", event, field, "--split=cpu", "--begin=+1s",
+                          "--end=+2s", sample, NULL);
+  g_autofree char *events = tl_test_cli_output ("events", "--filter=name == \"sched_switch\"",
+                                                "--begin=+1s", "--end=+2s", sample, NULL);
+  gint64 sum = 0;
+
+  for (const char *at = events; (at = strstr (at, "next_tid=")) != NULL; at++)
+    sum += g_ascii_strtoll (at + strlen ("next_tid="), NULL, 10);
+  g_assert_cmpint (sum, >, 0);
+  g_assert_cmpint (sum_column (values, "value"), ==, sum);
+
+  tl_test_cli_fails (2, "needs --event NAME and --field", "counters", event, sample, NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -130,5 +149,6 @@ main (int argc, char **argv)
   g_test_add_func ("/summaries/threads", test_threads);
   g_test_add_func ("/summaries/odd-names", test_odd_names);
   g_test_add_func ("/summaries/intervals", test_intervals);
+  g_test_add_func ("/summaries/counters", test_counters);
   return g_test_run ();
 }

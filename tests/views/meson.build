@@ -1,6 +1,5 @@
 test_programs += { 'name': 'views/calls', 'dependencies': [ui_dep] }
 test_programs += { 'name': 'views/events-view', 'dependencies': [ui_dep], 'depends': [cli_program] }
-test_programs += { 'name': 'views/tables', 'dependencies': [ui_dep], 'depends': [cli_program] }
 test_programs += { 'name': 'views/totals', 'dependencies': [ui_dep] }
 test_programs += { 'name': 'views/progress', 'dependencies': [ui_dep] }
 
@@ -11,6 +10,7 @@ example_plugin = shared_module(
   include_directories: plugin_include,
 )
 test_programs += { 'name': 'views/plugins-view', 'dependencies': [ui_dep], 'depends': [example_plugin] }
+test_programs += { 'name': 'views/tables', 'dependencies': [ui_dep], 'depends': [cli_program, example_plugin] }
 foreach topic : ['cpu-usage', 'who', 'why']
   test_programs += { 'name': 'views' / topic, 'sources': files('timeline-ui.c'), 'dependencies': [ui_dep] }
 endforeach

@@ -1,4 +1,5 @@
 /* The window and the command line give the same rows for every registered table. */
+#include "state/analyses/plugins/plugins.h"
 #include "state/tables/cursor.h"
 #include "state/tables/registry.h"
 #include "support/cli.h"
@@ -98,13 +99,13 @@ select_second_second (TlView *view)
   tl_ui_settle ();
 }
 
-static gboolean
-needs_thread (const TlTableDef *def)
+/* Returns: (nullable): the options without which the table has no rows. */
+static const char *
+get_needed_options (const TlTableDef *def)
 {
-  for (const TlTableParameter *each = def->parameters; each != NULL && each->name != NULL; each++)
-    if (g_str_equal (each->name, "thread"))
-      return TRUE;
-  return FALSE;
+  if (def == &tl_counters_table)
+    return "--event=sched_switch --field=fields.next_tid";
+  return def == &tl_intervals_table || def == &tl_why_table ? "--thread=168" : NULL;
 }
 
 static GtkWidget *
@@ -151,13 +152,24 @@ check_variants (TlView *view, const TlTableDef *def, const char *option)
       }
 }
 
+/* Types each "--NAME=VALUE" of @options into its control. */
 static void
-check_table (const TlTableDef *def, TlDocument *document)
+enter_options (const char *options)
+{
+  g_auto (GStrv) words = g_strsplit_set (options, " =", -1);
+
+  for (char **word = words; *word != NULL; word += 2)
+    gtk_entry_set_text (GTK_ENTRY (find_control (word[0] + strlen ("--"))), word[1]);
+  gtk_widget_activate (find_control (words[0] + strlen ("--")));
+}
+
+/* @option is nullable, and is as for assert_same_rows(). */
+static void
+check_table (const TlTableDef *def, TlDocument *document, const char *option)
 {
   TlViewInfo info = tl_table_view_describe (def);
   TlView *view = tl_view_new (&info, document);
   GtkWidget *window = gtk_window_new (GTK_WINDOW_TOPLEVEL);
-  const char *option = needs_thread (def) ? "--thread=168" : NULL;
 
   g_test_message ("%s", def->name);
   for (const TlTableColumn *column = def->columns; column->key != NULL; column++)
@@ -168,11 +180,8 @@ check_table (const TlTableDef *def, TlDocument *document)
   gtk_window_set_default_size (GTK_WINDOW (window), 1200, 600);
   gtk_widget_show (GTK_WIDGET (view));
   gtk_widget_show (window);
-  if (option != NULL)
-    {
-      gtk_entry_set_text (GTK_ENTRY (find_control ("thread")), "168");
-      gtk_widget_activate (find_control ("thread"));
-    }
+  if (option != NULL && def->parameters != NULL)
+    enter_options (option);
   wait_for (view);
 
   if (def->events == NULL || tl_table_def_has_events (def, tl_document_get_model (document)))
@@ -194,10 +203,22 @@ test_registry (void)
 {
   TlDocument *document = tl_view_get_document (tl_ui_show_view (tl_ui_open_sample (), "resources"));
 
-  /* A difference needs a base, and has a test of its own. The other needs a built plug-in. */
+  /* These two need a base and a plug-in, and have tests of their own. */
   for (const TlTableDef *const *def = tl_table_def_list (); *def != NULL; def++)
     if (*def != &tl_diff_table && *def != &tl_plugins_table)
-      check_table (*def, document);
+      check_table (*def, document, get_needed_options (*def));
+}
+
+static void
+test_plugins (void)
+{
+  TlDocument *document = tl_view_get_document (tl_ui_show_view (tl_ui_open_sample (), "resources"));
+  g_autofree char *plugin = g_test_build_filename (G_TEST_BUILT, "views", "file-activity.so", NULL);
+  g_autofree char *options = g_strconcat ("--rows --plugin=", plugin, NULL);
+  g_auto (GStrv) problems = tl_plugins_load ((const char *[]){ plugin, NULL }, NULL);
+
+  g_assert_nonnull (problems);
+  check_table (&tl_plugins_table, document, options);
 }
 
 static void
@@ -314,5 +335,7 @@ main (int argc, char **argv)
   tl_ui_add ("/tables/critical-path-view", test_critical_path_view);
   tl_ui_add ("/tables/disk-view", test_disk_view);
   tl_ui_add ("/tables/row-leads-to-thread", test_row_leads_to_thread);
+  /* Last, since a plug-in stays loaded. */
+  tl_ui_add ("/tables/plugins", test_plugins);
   return tl_ui_run ();
 }

@@ -210,7 +210,7 @@ tl_hook_table_remove (TlHookTable *self, TlHookId id)
     {
       TlChain *chain = g_ptr_array_index (self->old_chains, i);
 
-      for (TlCall *call = chain->calls; call < chain->end; call++)
+      for (TlHookCall *call = chain->calls; call < chain->end; call++)
         if (call->hook == hook)
           call->func = do_nothing;
     }
@@ -257,7 +257,7 @@ run_class_hooks (TlHookTable *self, const TlEventClass *klass)
 static TlChain *
 chain_new (GPtrArray *hooks)
 {
-  TlChain *chain = g_malloc0 (sizeof *chain + hooks->len * sizeof (TlCall));
+  TlChain *chain = g_malloc0 (sizeof *chain + hooks->len * sizeof (TlHookCall));
 
   chain->first_hook = chain->first_state = chain->end_state = chain->end = chain->calls;
   for (guint i = 0; i < hooks->len; i++)
@@ -265,7 +265,7 @@ chain_new (GPtrArray *hooks)
       const TlHook *hook = g_ptr_array_index (hooks, i);
       gboolean is_check = hook->kind == TL_HOOK_KIND_EVENT_CHECK;
 
-      *chain->end++ = (TlCall){ hook->func.event, hook->data, hook };
+      *chain->end++ = (TlHookCall){ hook->func.event, hook->data, hook };
       chain->first_hook += is_check;
       chain->first_state += is_check || hook->priority < TL_PRIORITY_STATE;
       chain->end_state += is_check || hook->priority <= TL_PRIORITY_STATE;

@@ -44,17 +44,17 @@ typedef struct
   TlEventHook func;
   gpointer data;
   const TlHook *hook;
-} TlCall;
+} TlHookCall;
 
 /* Everything to call for an event of one class. */
 typedef struct
 {
-  TlCall *first_hook;  /* The event checks come before it. */
-  TlCall *first_state; /* The hooks at TL_PRIORITY_STATE. */
-  TlCall *end_state;
-  TlCall *end;
+  TlHookCall *first_hook;  /* The event checks come before it. */
+  TlHookCall *first_state; /* The hooks at TL_PRIORITY_STATE. */
+  TlHookCall *end_state;
+  TlHookCall *end;
   guint64 n_events; /* The caller adds 1 before running the chain. */
-  TlCall calls[];
+  TlHookCall calls[];
 } TlChain;
 
 /* The chains of one trace, by class id. NULL stands for one that is yet to be compiled. */

@@ -73,7 +73,7 @@ dispatch_loss (TlTracesetContextPrivate *priv, const TlBatch *batch)
 static gboolean
 passes_checks (const TlChain *chain, const TlEvent *event)
 {
-  for (const TlCall *call = chain->calls; call < chain->first_hook; call++)
+  for (const TlHookCall *call = chain->calls; call < chain->first_hook; call++)
     if (call->func (event, call->data) == TL_HOOK_STOP)
       return FALSE;
 
@@ -81,7 +81,7 @@ passes_checks (const TlChain *chain, const TlEvent *event)
 }
 
 static inline TlHookResult
-run_calls (const TlCall *call, const TlCall *end, const TlEvent *event)
+run_calls (const TlHookCall *call, const TlHookCall *end, const TlEvent *event)
 {
   TlHookResult result = TL_HOOK_CONTINUE;
 

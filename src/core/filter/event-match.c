@@ -5,7 +5,7 @@
 
 typedef struct
 {
-  const TlNode *root;
+  const TlFilterNode *root;
   TlPlanEnvironment environment; /* Its judge keeps the filter alive. */
   TlTracesetContext *context;
   int priority;
@@ -90,7 +90,7 @@ tl_filter_concerns_events (const TlFilter *filter)
 {
   for (guint i = 0; i < filter->nodes->len; i++)
     {
-      const TlNode *node = g_ptr_array_index (filter->nodes, i);
+      const TlFilterNode *node = g_ptr_array_index (filter->nodes, i);
       gboolean is_condition = node->left.span.length > 0 || node->right.span.length > 0;
 
       if (is_condition && node->left.variable != TL_FILTER_DURATION &&

@@ -52,7 +52,7 @@ clear_operand (TlOperand *operand)
 static void
 free_node (gpointer data)
 {
-  TlNode *node = data;
+  TlFilterNode *node = data;
 
   g_ptr_array_unref (node->children);
   clear_operand (&node->left);
@@ -71,10 +71,10 @@ tl_filter_new (const char *text)
   return self;
 }
 
-TlNode *
-tl_filter_add_node (TlFilter *self, TlNodeKind kind)
+TlFilterNode *
+tl_filter_add_node (TlFilter *self, TlFilterNodeKind kind)
 {
-  TlNode *node = g_new0 (TlNode, 1);
+  TlFilterNode *node = g_new0 (TlFilterNode, 1);
 
   node->kind = kind;
   node->index = self->nodes->len;
@@ -126,7 +126,7 @@ tl_filter_uses (const TlFilter *self, TlFilterVariable variable, TlFilterSpan *s
 {
   for (guint i = 0; i < self->nodes->len; i++)
     {
-      const TlNode *node = g_ptr_array_index (self->nodes, i);
+      const TlFilterNode *node = g_ptr_array_index (self->nodes, i);
 
       if (operand_is (&node->left, variable, span) || operand_is (&node->right, variable, span))
         return TRUE;

@@ -4,7 +4,7 @@
 
 struct _TlIntervalMatcher
 {
-  const TlNode *root;
+  const TlFilterNode *root;
   TlJudge *judge; /* It keeps the filter alive. */
 };
 
@@ -74,7 +74,8 @@ is_for_events (const TlOperand *operand, const TlFilterInterval *interval)
 }
 
 static Verdict
-decide_comparison (TlIntervalMatcher *self, const TlNode *node, const TlFilterInterval *interval)
+decide_comparison (TlIntervalMatcher *self, const TlFilterNode *node,
+                   const TlFilterInterval *interval)
 {
   if (is_for_events (&node->left, interval) || is_for_events (&node->right, interval))
     return LEFT_OUT;
@@ -88,7 +89,7 @@ decide_comparison (TlIntervalMatcher *self, const TlNode *node, const TlFilterIn
 }
 
 static Verdict
-decide_word (TlIntervalMatcher *self, const TlNode *node, const TlFilterInterval *interval)
+decide_word (TlIntervalMatcher *self, const TlFilterNode *node, const TlFilterInterval *interval)
 {
   static const TlFilterVariable searched[] = {
     TL_FILTER_COMM, TL_FILTER_SUBMODE, TL_FILTER_STATUS, TL_FILTER_NAME, TL_FILTER_TID,
@@ -105,7 +106,7 @@ decide_word (TlIntervalMatcher *self, const TlNode *node, const TlFilterInterval
 }
 
 static Verdict
-decide (TlIntervalMatcher *self, const TlNode *node, const TlFilterInterval *interval)
+decide (TlIntervalMatcher *self, const TlFilterNode *node, const TlFilterInterval *interval)
 {
   if (node->kind == TL_NODE_COMPARISON || node->kind == TL_NODE_PRESENCE)
     return decide_comparison (self, node, interval);
@@ -135,7 +136,7 @@ tl_interval_matcher_test (TlIntervalMatcher *self, const TlFilterInterval *inter
 }
 
 static TlTime
-get_least_duration (const TlNode *node)
+get_least_duration (const TlFilterNode *node)
 {
   TlTime least = 0;
 
@@ -164,7 +165,7 @@ gboolean
 tl_filter_needs_thread (const TlFilter *filter)
 {
   for (guint i = 0; i < filter->nodes->len; i++)
-    if (((const TlNode *) g_ptr_array_index (filter->nodes, i))->kind == TL_NODE_WORD)
+    if (((const TlFilterNode *) g_ptr_array_index (filter->nodes, i))->kind == TL_NODE_WORD)
       return TRUE;
   return tl_filter_uses (filter, TL_FILTER_TID, NULL) ||
          tl_filter_uses (filter, TL_FILTER_PID, NULL) ||

@@ -132,14 +132,14 @@ to_text (TlJudge *self, const TlValue *value)
 }
 
 static gboolean
-run_regex (const TlNode *node, TlValue text)
+run_regex (const TlFilterNode *node, TlValue text)
 {
   return g_regex_match_full (node->regex, text.length ? text.bytes : "", text.length, 0, 0, NULL,
                              NULL);
 }
 
 static gboolean
-match_regex (TlJudge *self, const TlNode *node, TlValue text)
+match_regex (TlJudge *self, const TlFilterNode *node, TlValue text)
 {
   if (text.length == 0 || text.length > MAX_ANSWERED_LENGTH)
     return run_regex (node, text);
@@ -186,7 +186,7 @@ is_container (const TlValue *value)
 
 /* One of @left and @right is a container. */
 static gboolean
-compare_members (TlJudge *self, const TlNode *node, const TlValue *left, const TlValue *right)
+compare_members (TlJudge *self, const TlFilterNode *node, const TlValue *left, const TlValue *right)
 {
   const TlValue *container = is_container (left) ? left : right;
 
@@ -199,7 +199,8 @@ compare_members (TlJudge *self, const TlNode *node, const TlValue *left, const T
 }
 
 gboolean
-tl_judge_compare (TlJudge *self, const TlNode *node, const TlValue *left, const TlValue *right)
+tl_judge_compare (TlJudge *self, const TlFilterNode *node, const TlValue *left,
+                  const TlValue *right)
 {
   if (left->type == TL_VALUE_NONE || (right && right->type == TL_VALUE_NONE))
     return FALSE;
@@ -230,7 +231,7 @@ to_lower (char c)
 }
 
 gboolean
-tl_word_is_in (const TlNode *node, const char *text, gsize length)
+tl_word_is_in (const TlFilterNode *node, const char *text, gsize length)
 {
   const TlValue *word = &node->right.text;
 
@@ -247,7 +248,7 @@ tl_word_is_in (const TlNode *node, const char *text, gsize length)
 }
 
 gboolean
-tl_judge_search (TlJudge *self, const TlNode *node, const TlValue *value)
+tl_judge_search (TlJudge *self, const TlFilterNode *node, const TlValue *value)
 {
   if (value->type == TL_VALUE_NONE)
     return FALSE;

@@ -10,9 +10,9 @@ void tl_judge_free (TlJudge *self);
 
 /* @right is NULL for the node's own literal. The result is FALSE, whatever the operator, if a value
  * is absent. For a container, it is TRUE if any member matches. */
-gboolean tl_judge_compare (TlJudge *self, const TlNode *node, const TlValue *left,
+gboolean tl_judge_compare (TlJudge *self, const TlFilterNode *node, const TlValue *left,
                            const TlValue *right);
 
 /* Whether the word of @node is in the text of @value, in any case. */
-gboolean tl_judge_search (TlJudge *self, const TlNode *node, const TlValue *value);
-gboolean tl_word_is_in (const TlNode *node, const char *text, gsize length);
+gboolean tl_judge_search (TlJudge *self, const TlFilterNode *node, const TlValue *value);
+gboolean tl_word_is_in (const TlFilterNode *node, const char *text, gsize length);

@@ -85,7 +85,7 @@ find_string_end (const char *start)
 }
 
 static gboolean
-read_operator (const char *start, TlToken *token)
+read_operator (const char *start, TlFilterToken *token)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (operators); i++)
     if (strncmp (start, operators[i].text, strlen (operators[i].text)) == 0)
@@ -104,16 +104,16 @@ static gboolean
 ends_word (const char *text)
 {
   return *text == '\0' || *text == '\'' || match_quote (text, double_quotes) ||
-         tl_text_count_spaces (text) > 0 || read_operator (text, &(TlToken){ 0 });
+         tl_text_count_spaces (text) > 0 || read_operator (text, &(TlFilterToken){ 0 });
 }
 
-TlToken
+TlFilterToken
 tl_token_read (const char *text, guint offset)
 {
   offset += tl_text_count_spaces (text + offset);
 
   const char *start = text + offset;
-  TlToken token = { .kind = TL_TOKEN_END, .span = { offset, 0 } };
+  TlFilterToken token = { .kind = TL_TOKEN_END, .span = { offset, 0 } };
 
   if (*start == '\0' || read_operator (start, &token))
     return token;
@@ -134,7 +134,7 @@ tl_token_read (const char *text, guint offset)
 }
 
 gboolean
-tl_token_is_word (const char *text, TlToken token, const char *word)
+tl_token_is_word (const char *text, TlFilterToken token, const char *word)
 {
   return token.kind == TL_TOKEN_WORD && token.span.length == strlen (word) &&
          g_ascii_strncasecmp (text + token.span.start, word, token.span.length) == 0;
@@ -163,7 +163,7 @@ append_escape (GString *out, const char *escape)
 }
 
 GString *
-tl_token_get_content (const char *text, TlToken token)
+tl_token_get_content (const char *text, TlFilterToken token)
 {
   const char *next = text + token.span.start;
 

@@ -24,19 +24,19 @@ typedef struct
   TlRelation relation;
   TlFilterSpan span;
   const char *meant; /* For a near miss: the operator. */
-} TlToken;
+} TlFilterToken;
 
 /* The first token from byte @offset on. */
-TlToken tl_token_read (const char *text, guint offset);
+TlFilterToken tl_token_read (const char *text, guint offset);
 
 static inline guint
-tl_token_get_end (TlToken token)
+tl_token_get_end (TlFilterToken token)
 {
   return token.span.start + token.span.length;
 }
 
 /* Whether it is @word, without quotes and in any case. */
-gboolean tl_token_is_word (const char *text, TlToken token, const char *word);
+gboolean tl_token_is_word (const char *text, TlFilterToken token, const char *word);
 
 /* A word as it stands, or what a string's quotes and escapes stand for. */
-GString *tl_token_get_content (const char *text, TlToken token);
+GString *tl_token_get_content (const char *text, TlFilterToken token);

@@ -18,15 +18,15 @@ typedef struct
   TlFilter *filter;
   TlTimeStyle style;
   TlTime origin;
-  TlToken token;    /* The next one. */
-  TlToken previous; /* TL_TOKEN_END at first. */
+  TlFilterToken token;    /* The next one. */
+  TlFilterToken previous; /* TL_TOKEN_END at first. */
   guint depth;
 
   TlFilterSpan mistake;
   GError *error;
 } Parser;
 
-static TlNode *parse_any (Parser *parser);
+static TlFilterNode *parse_any (Parser *parser);
 
 /* Returns: FALSE */
 G_GNUC_PRINTF (3, 4)
@@ -49,7 +49,7 @@ fail (Parser *parser, TlFilterSpan span, const char *format, ...)
 static gboolean
 fail_expecting (Parser *parser, const char *expected)
 {
-  TlToken token = parser->token;
+  TlFilterToken token = parser->token;
   const char *start = parser->filter->text + token.span.start;
 
   if (token.kind == TL_TOKEN_OPEN_STRING)
@@ -63,7 +63,7 @@ fail_expecting (Parser *parser, const char *expected)
                start);
 }
 
-static TlToken
+static TlFilterToken
 peek (Parser *parser)
 {
   return tl_token_read (parser->filter->text, tl_token_get_end (parser->token));
@@ -108,7 +108,7 @@ accept (Parser *parser, TlTokenKind kind)
 }
 
 static gboolean
-is_operand (TlToken token)
+is_operand (TlFilterToken token)
 {
   return token.kind == TL_TOKEN_WORD || token.kind == TL_TOKEN_STRING;
 }
@@ -155,7 +155,7 @@ set_literal (TlOperand *operand, GString *content)
 /* Traces have fields and values called "host", as in `host=db1` and `fields.role == host`. So that
  * word is a variable only before a relation. */
 static gboolean
-names_variable (Parser *parser, TlToken token, TlFilterVariable *variable)
+names_variable (Parser *parser, TlFilterToken token, TlFilterVariable *variable)
 {
   const char *text = parser->filter->text;
   g_autoptr (GString) word = tl_token_get_content (text, token);
@@ -168,7 +168,7 @@ names_variable (Parser *parser, TlToken token, TlFilterVariable *variable)
 static gboolean
 parse_operand (Parser *parser, TlOperand *operand)
 {
-  TlToken token = parser->token;
+  TlFilterToken token = parser->token;
 
   if (!is_operand (token))
     return fail_expecting (parser, "a value");
@@ -209,7 +209,7 @@ read_time (Parser *parser, TlOperand *literal, gboolean is_duration)
 }
 
 static gboolean
-compile_regex (Parser *parser, TlNode *node)
+compile_regex (Parser *parser, TlFilterNode *node)
 {
   g_autoptr (GError) error = NULL;
   TlFilterSpan span = node->right.span;
@@ -227,7 +227,7 @@ compile_regex (Parser *parser, TlNode *node)
 
 /* `submode == time` would never match, since the word names a variable and not the system call. */
 static gboolean
-check_variables_are_alike (Parser *parser, const TlNode *node)
+check_variables_are_alike (Parser *parser, const TlFilterNode *node)
 {
   TlFilterVariable left = node->left.variable, right = node->right.variable;
 
@@ -240,7 +240,7 @@ check_variables_are_alike (Parser *parser, const TlNode *node)
 }
 
 static gboolean
-check_right_operand (Parser *parser, TlNode *node)
+check_right_operand (Parser *parser, TlFilterNode *node)
 {
   TlFilterVariable variable = node->left.variable;
   TlOperand *right = &node->right;
@@ -259,7 +259,7 @@ check_right_operand (Parser *parser, TlNode *node)
 
 /* Turns `3 < cpu` into `cpu > 3`. */
 static gboolean
-put_variable_first (Parser *parser, TlNode *node)
+put_variable_first (Parser *parser, TlFilterNode *node)
 {
   static const TlRelation mirrors[] = {
     [TL_RELATION_EQUAL] = TL_RELATION_EQUAL,  [TL_RELATION_UNEQUAL] = TL_RELATION_UNEQUAL,
@@ -295,10 +295,10 @@ check_number_is_whole (Parser *parser, const TlOperand *right)
          fail (parser, parser->token.span, "Write %s, without the space", joined);
 }
 
-static TlNode *
+static TlFilterNode *
 parse_comparison (Parser *parser)
 {
-  TlNode *node = tl_filter_add_node (parser->filter, TL_NODE_COMPARISON);
+  TlFilterNode *node = tl_filter_add_node (parser->filter, TL_NODE_COMPARISON);
 
   if (!parse_operand (parser, &node->left))
     return NULL;
@@ -331,12 +331,12 @@ is_at_word (Parser *parser)
 }
 
 /* A field as events show it, fd=3 or comm="sh", is one word. But cpu=3 is a slip for cpu == 3. */
-static TlToken
+static TlFilterToken
 take_word (Parser *parser)
 {
   const char *text = parser->filter->text;
-  TlToken word = parser->token;
-  TlToken value = tl_token_read (text, tl_token_get_end (peek (parser)));
+  TlFilterToken word = parser->token;
+  TlFilterToken value = tl_token_read (text, tl_token_get_end (peek (parser)));
   guint end = tl_token_get_end (word);
   TlFilterVariable variable;
 
@@ -370,7 +370,7 @@ check_no_spelt_relation (Parser *parser)
 }
 
 /* Among plain words, as in "file not found", it could as well be one of them. */
-static TlNode *
+static TlFilterNode *
 reject_doubtful_not (Parser *parser, TlFilterSpan span)
 {
   fail (parser, span,
@@ -379,18 +379,18 @@ reject_doubtful_not (Parser *parser, TlFilterSpan span)
   return NULL;
 }
 
-static TlNode *
+static TlFilterNode *
 parse_words (Parser *parser)
 {
-  TlNode *all = tl_filter_add_node (parser->filter, TL_NODE_ALL);
+  TlFilterNode *all = tl_filter_add_node (parser->filter, TL_NODE_ALL);
 
   while (is_at_word (parser))
     {
       if (!check_no_spelt_relation (parser))
         return NULL;
 
-      TlNode *node = tl_filter_add_node (parser->filter, TL_NODE_WORD);
-      TlToken word = take_word (parser);
+      TlFilterNode *node = tl_filter_add_node (parser->filter, TL_NODE_WORD);
+      TlFilterToken word = take_word (parser);
 
       node->right.span = word.span;
       node->right.is_quoted = word.kind == TL_TOKEN_STRING;
@@ -403,10 +403,10 @@ parse_words (Parser *parser)
 
 /* Logic */
 
-static TlNode *
+static TlFilterNode *
 parse_brackets (Parser *parser, TlFilterSpan opening)
 {
-  TlNode *node = parse_any (parser);
+  TlFilterNode *node = parse_any (parser);
 
   if (node == NULL || accept (parser, TL_TOKEN_CLOSE))
     return node;
@@ -418,24 +418,24 @@ parse_brackets (Parser *parser, TlFilterSpan opening)
   return NULL;
 }
 
-static TlNode *
-negate (Parser *parser, TlNode *child)
+static TlFilterNode *
+negate (Parser *parser, TlFilterNode *child)
 {
   if (child == NULL)
     return NULL;
 
-  TlNode *node = tl_filter_add_node (parser->filter, TL_NODE_NOT);
+  TlFilterNode *node = tl_filter_add_node (parser->filter, TL_NODE_NOT);
 
   g_ptr_array_add (node->children, child);
   return node;
 }
 
-static TlNode *
+static TlFilterNode *
 parse_unary (Parser *parser)
 {
   TlFilterSpan span = parser->token.span;
   gboolean begins_with_not = parser->previous.kind == TL_TOKEN_END && is_at (parser, "not");
-  TlNode *node = NULL;
+  TlFilterNode *node = NULL;
 
   if (++parser->depth > MAX_DEPTH)
     fail (parser, span, "The filter is nested more than %d deep", MAX_DEPTH);
@@ -454,15 +454,15 @@ parse_unary (Parser *parser)
   return node;
 }
 
-static TlNode *
-parse_list (Parser *parser, TlNodeKind kind, TlTokenKind separator,
-            TlNode *(*parse_item) (Parser *parser))
+static TlFilterNode *
+parse_list (Parser *parser, TlFilterNodeKind kind, TlTokenKind separator,
+            TlFilterNode *(*parse_item) (Parser *parser))
 {
-  TlNode *list = tl_filter_add_node (parser->filter, kind);
+  TlFilterNode *list = tl_filter_add_node (parser->filter, kind);
 
   do
     {
-      TlNode *item = parse_item (parser);
+      TlFilterNode *item = parse_item (parser);
 
       if (item == NULL)
         return NULL;
@@ -472,13 +472,13 @@ parse_list (Parser *parser, TlNodeKind kind, TlTokenKind separator,
   return list->children->len == 1 ? g_ptr_array_index (list->children, 0) : list;
 }
 
-static TlNode *
+static TlFilterNode *
 parse_all (Parser *parser)
 {
   return parse_list (parser, TL_NODE_ALL, TL_TOKEN_AND, parse_unary);
 }
 
-static TlNode *
+static TlFilterNode *
 parse_any (Parser *parser)
 {
   return parse_list (parser, TL_NODE_ANY, TL_TOKEN_OR, parse_all);

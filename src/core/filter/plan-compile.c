@@ -14,10 +14,10 @@ outcome_of (gboolean holds)
   return holds ? TL_PLAN_TRUE : TL_PLAN_FALSE;
 }
 
-static TlSource
+static TlFilterSource
 field_source (const TlField *field, const TlEvent *sample)
 {
-  TlSource source = { .variable = TL_FILTER_FIELDS, .field = field };
+  TlFilterSource source = { .variable = TL_FILTER_FIELDS, .field = field };
 
   if (field->access == TL_ACCESS_INTEGER)
     source.model = *tl_event_get_value (sample, field);
@@ -44,7 +44,7 @@ add_field_source (TlPlan *self, const TlOperand *operand, const TlEvent *sample)
 
       if (field)
         {
-          TlSource source = field_source (field, sample);
+          TlFilterSource source = field_source (field, sample);
 
           source.members = *rest ? rest : NULL;
           g_array_append_val (self->sources, source);
@@ -57,7 +57,7 @@ add_field_source (TlPlan *self, const TlOperand *operand, const TlEvent *sample)
 static void
 add_variable_source (TlPlan *self, TlFilterVariable variable)
 {
-  TlSource source = { .variable = variable };
+  TlFilterSource source = { .variable = variable };
 
   g_array_append_val (self->sources, source);
 }
@@ -77,7 +77,7 @@ add_source (TlPlan *self, const TlOperand *operand, const TlEvent *sample)
 static TlPlanOutcome
 compile_comparison (TlPlan *self, const TlEvent *sample, TlJudge *judge)
 {
-  const TlNode *node = self->node;
+  const TlFilterNode *node = self->node;
   TlFilterVariable variable = node->left.variable;
 
   if (variable == TL_FILTER_DURATION || node->right.variable == TL_FILTER_DURATION)
@@ -95,13 +95,13 @@ compile_comparison (TlPlan *self, const TlEvent *sample, TlJudge *judge)
 /* Words */
 
 static gboolean
-has_word (const TlNode *node, const char *text)
+has_word (const TlFilterNode *node, const char *text)
 {
   return tl_word_is_in (node, text, strlen (text));
 }
 
 static gboolean
-may_be_in_number (const TlNode *node, guint base)
+may_be_in_number (const TlFilterNode *node, guint base)
 {
   const char *word = node->right.text.bytes;
 
@@ -109,7 +109,7 @@ may_be_in_number (const TlNode *node, guint base)
 }
 
 static gboolean
-may_be_in_field (const TlNode *node, const TlField *field, const TlValue *sample)
+may_be_in_field (const TlFilterNode *node, const TlField *field, const TlValue *sample)
 {
   if (field->type != TL_VALUE_SIGNED && field->type != TL_VALUE_UNSIGNED)
     return TRUE;
@@ -124,7 +124,7 @@ may_be_in_field (const TlNode *node, const TlField *field, const TlValue *sample
 static TlPlanOutcome
 compile_word (TlPlan *self, const TlEvent *sample)
 {
-  const TlNode *node = self->node;
+  const TlFilterNode *node = self->node;
   const TlEventClass *klass = sample->klass;
 
   if (has_word (node, klass->name))
@@ -142,7 +142,7 @@ compile_word (TlPlan *self, const TlEvent *sample)
     {
       const TlField *field = tl_event_class_get_field (klass, i);
       g_autofree char *name = g_ascii_strdown (field->name, -1);
-      TlSource source = field_source (field, sample);
+      TlFilterSource source = field_source (field, sample);
 
       if (has_word (node, name))
         return TL_PLAN_TRUE;
@@ -159,7 +159,7 @@ compile_word (TlPlan *self, const TlEvent *sample)
 static TlPlanOutcome
 compile_children (TlPlan *self, const TlEvent *sample, TlJudge *judge)
 {
-  const TlNode *node = self->node;
+  const TlFilterNode *node = self->node;
   TlPlanOutcome decisive = outcome_of (node->kind == TL_NODE_ANY);
   TlPlanOutcome outcome = TL_PLAN_LEFT_OUT;
 
@@ -183,13 +183,13 @@ compile_children (TlPlan *self, const TlEvent *sample, TlJudge *judge)
 }
 
 TlPlan *
-tl_plan_compile (const TlNode *node, const TlEvent *sample, TlJudge *judge)
+tl_plan_compile (const TlFilterNode *node, const TlEvent *sample, TlJudge *judge)
 {
   TlPlan *self = g_new0 (TlPlan, 1);
 
   self->node = node;
   self->children = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_plan_free);
-  self->sources = g_array_new (FALSE, FALSE, sizeof (TlSource));
+  self->sources = g_array_new (FALSE, FALSE, sizeof (TlFilterSource));
 
   if (node->kind == TL_NODE_COMPARISON)
     self->outcome = compile_comparison (self, sample, judge);

@@ -38,7 +38,7 @@ follow_members (const TlValue *value, const char *steps)
 
 /* Returns: @room, filled, or a value of the decoded event. */
 static const TlValue *
-fetch_field (const TlSource *source, const TlEvent *event, TlValue *room)
+fetch_field (const TlFilterSource *source, const TlEvent *event, TlValue *room)
 {
   const TlField *field = source->field;
   gsize length;
@@ -90,7 +90,7 @@ static const TlValue *
 fetch (const TlPlan *self, guint index, const TlEvent *event, TlPlanEnvironment *environment,
        TlValue *room)
 {
-  const TlSource *source = &g_array_index (self->sources, TlSource, index);
+  const TlFilterSource *source = &g_array_index (self->sources, TlFilterSource, index);
 
   if (source->field)
     return fetch_field (source, event, room);

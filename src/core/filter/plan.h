@@ -19,14 +19,14 @@ typedef struct
   const TlField *field;
   const char *members; /* Nullable: the path within the field, such as ".a[2]". */
   TlValue model;       /* An integer field's type, base and labels. */
-} TlSource;
+} TlFilterSource;
 
 typedef struct
 {
   TlPlanOutcome outcome;
-  const TlNode *node;
-  GPtrArray *children;    /* TlPlan: only those that depend on the event. */
-  GArray *sources;        /* TlSource: a comparison's variables, or all that may hold a word. */
+  const TlFilterNode *node;
+  GPtrArray *children; /* TlPlan: only those that depend on the event. */
+  GArray *sources;     /* TlFilterSource: a comparison's variables, or all that may hold a word. */
   gboolean needs_content; /* The word can span fields, and is sought in their whole text. */
 } TlPlan;
 
@@ -40,7 +40,7 @@ typedef struct
 
 /* @sample is any event of the class. It is needed because only values carry an integer's base and
  * labels. */
-TlPlan *tl_plan_compile (const TlNode *node, const TlEvent *sample, TlJudge *judge);
+TlPlan *tl_plan_compile (const TlFilterNode *node, const TlEvent *sample, TlJudge *judge);
 void tl_plan_free (TlPlan *self);
 
 /* For a plan that depends on the event. */

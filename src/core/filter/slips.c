@@ -37,19 +37,19 @@ survey_field (TlVocabulary *self, const TlOperand *operand)
 }
 
 static gboolean
-compares_with_literal (const TlNode *node)
+compares_with_literal (const TlFilterNode *node)
 {
   return node->kind == TL_NODE_COMPARISON && node->right.is_literal && node->regex == NULL;
 }
 
 static gboolean
-is_equality (const TlNode *node)
+is_equality (const TlFilterNode *node)
 {
   return node->relation == TL_RELATION_EQUAL || node->relation == TL_RELATION_UNEQUAL;
 }
 
 static gboolean
-compares_field_with_text (const TlNode *node)
+compares_field_with_text (const TlFilterNode *node)
 {
   return compares_with_literal (node) && node->left.path != NULL &&
          node->right.number.type == TL_VALUE_NONE;
@@ -99,7 +99,7 @@ explain_non_number (const TlOperand *literal)
 }
 
 static gboolean
-is_false_number (TlVocabulary *self, const TlNode *node)
+is_false_number (TlVocabulary *self, const TlFilterNode *node)
 {
   if (!compares_field_with_text (node))
     return FALSE;
@@ -114,7 +114,7 @@ tl_vocabulary_check_numbers (TlVocabulary *self, const TlFilter *filter, TlFilte
 {
   for (guint i = 0; i < filter->nodes->len; i++)
     {
-      const TlNode *node = g_ptr_array_index (filter->nodes, i);
+      const TlFilterNode *node = g_ptr_array_index (filter->nodes, i);
 
       if (is_false_number (self, node))
         {
@@ -146,7 +146,7 @@ check_field (TlVocabulary *self, const TlOperand *operand)
 /* Each of these returns a sentence about the right operand of @node, or NULL. */
 
 static char *
-check_wildcard (TlVocabulary *self, const TlNode *node)
+check_wildcard (TlVocabulary *self, const TlFilterNode *node)
 {
   gboolean is_sought =
       node->kind == TL_NODE_WORD || (compares_with_literal (node) && is_equality (node));
@@ -158,7 +158,7 @@ check_wildcard (TlVocabulary *self, const TlNode *node)
 }
 
 static char *
-check_value (TlVocabulary *self, const TlNode *node)
+check_value (TlVocabulary *self, const TlFilterNode *node)
 {
   /* Those whose values are all known. */
   static const char *const complaints[TL_FILTER_N_VARIABLES] = {
@@ -178,7 +178,7 @@ check_value (TlVocabulary *self, const TlNode *node)
 }
 
 static char *
-check_time (TlVocabulary *self, const TlNode *node)
+check_time (TlVocabulary *self, const TlFilterNode *node)
 {
   if (!compares_with_literal (node) || node->left.variable != TL_FILTER_TIME)
     return NULL;
@@ -189,7 +189,7 @@ check_time (TlVocabulary *self, const TlNode *node)
 }
 
 static char *
-check_type (TlVocabulary *self, const TlNode *node)
+check_type (TlVocabulary *self, const TlFilterNode *node)
 {
   if (!compares_with_literal (node) || node->left.path == NULL)
     return NULL;
@@ -204,16 +204,16 @@ check_type (TlVocabulary *self, const TlNode *node)
 }
 
 /* Returns: (nullable): the 2 of "cpu == 1 || 2", which is a search for that word. */
-static const TlNode *
-find_stray_alternative (const TlNode *node)
+static const TlFilterNode *
+find_stray_alternative (const TlFilterNode *node)
 {
   for (guint i = 1; node->kind == TL_NODE_ANY && i < node->children->len; i++)
     {
-      const TlNode *before = g_ptr_array_index (node->children, i - 1);
-      const TlNode *words = g_ptr_array_index (node->children, i);
-      const TlNode *word = words->kind == TL_NODE_ALL && words->children->len == 1
-                               ? g_ptr_array_index (words->children, 0)
-                               : NULL;
+      const TlFilterNode *before = g_ptr_array_index (node->children, i - 1);
+      const TlFilterNode *words = g_ptr_array_index (node->children, i);
+      const TlFilterNode *word = words->kind == TL_NODE_ALL && words->children->len == 1
+                                     ? g_ptr_array_index (words->children, 0)
+                                     : NULL;
 
       if (word != NULL && compares_with_literal (before) && is_equality (before) &&
           (before->right.is_quoted ? word->right.is_quoted
@@ -225,15 +225,15 @@ find_stray_alternative (const TlNode *node)
 }
 
 static char *
-check_node (TlVocabulary *self, const TlNode *node, TlFilterSpan *span)
+check_node (TlVocabulary *self, const TlFilterNode *node, TlFilterSpan *span)
 {
-  static char *(*const checks[]) (TlVocabulary *, const TlNode *) = {
+  static char *(*const checks[]) (TlVocabulary *, const TlFilterNode *) = {
     check_wildcard,
     check_value,
     check_time,
     check_type,
   };
-  const TlNode *stray = find_stray_alternative (node);
+  const TlFilterNode *stray = find_stray_alternative (node);
 
   if (stray != NULL)
     {

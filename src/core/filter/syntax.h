@@ -41,28 +41,28 @@ typedef enum
   TL_NODE_COMPARISON, /* Its left operand is a variable. */
   TL_NODE_PRESENCE,   /* Whether the field in its left operand exists. */
   TL_NODE_WORD,       /* A search for its right operand, a lower-case literal. */
-} TlNodeKind;
+} TlFilterNodeKind;
 
 typedef struct
 {
-  TlNodeKind kind;
+  TlFilterNodeKind kind;
   guint index; /* In the filter's nodes. */
   GPtrArray *children;
   TlOperand left;
   TlRelation relation;
   TlOperand right;
   GRegex *regex;
-} TlNode;
+} TlFilterNode;
 
 struct _TlFilter
 {
   char *text;
   GPtrArray *nodes; /* Owns all nodes. The leaves are in the order of the text. */
-  TlNode *root;
+  TlFilterNode *root;
 };
 
 TlFilter *tl_filter_new (const char *text);
-TlNode *tl_filter_add_node (TlFilter *self, TlNodeKind kind);
+TlFilterNode *tl_filter_add_node (TlFilter *self, TlFilterNodeKind kind);
 
 /* "cpu", or "fields." for a family of them. */
 const char *tl_filter_variable_get_name (TlFilterVariable variable);

@@ -68,8 +68,8 @@ typedef struct
 /* What comes before the cursor. */
 typedef struct
 {
-  TlToken current; /* The word or string that it is in; else an empty word. */
-  TlToken previous;
+  TlFilterToken current; /* The word or string that it is in; else an empty word. */
+  TlFilterToken previous;
   gboolean is_value; /* It follows @variable and a relation. */
   TlFilterVariable variable;
   char *event_name; /* Nullable: from the latest `name == X`. */
@@ -139,14 +139,14 @@ offer_names (TlVocabulary *self, Offers *offers, const Place *place)
 }
 
 static gboolean
-is_completable (TlToken token)
+is_completable (TlFilterToken token)
 {
   return token.kind == TL_TOKEN_WORD || token.kind == TL_TOKEN_STRING ||
          token.kind == TL_TOKEN_OPEN_STRING;
 }
 
 static void
-pass_token (Place *place, const char *text, TlToken token)
+pass_token (Place *place, const char *text, TlFilterToken token)
 {
   g_autoptr (GString) content = tl_token_get_content (text, token);
   g_autoptr (GString) previous = tl_token_get_content (text, place->previous);
@@ -170,7 +170,7 @@ find_place (const char *text, guint cursor)
 {
   Place place = { .current = { .kind = TL_TOKEN_WORD, .span = { cursor, 0 } } };
 
-  for (TlToken token = tl_token_read (text, 0);
+  for (TlFilterToken token = tl_token_read (text, 0);
        token.kind != TL_TOKEN_END && token.span.start < cursor;
        token = tl_token_read (text, tl_token_get_end (token)))
     if (is_completable (token) &&

@@ -104,13 +104,10 @@ receive (Feeder *self, GError **error)
 
   /* Counted to the start of this period, in case it was we who were suspended. */
   if (start - self->heard_at > MAX_SILENT_SECONDS * G_TIME_SPAN_SECOND)
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_FAILED, "%s has not answered in %d seconds",
-                   is_in_state (self, TL_BT_SENDER_STARTING) ? "the relay"
-                                                             : "the relay or libbabeltrace2",
-                   MAX_SILENT_SECONDS);
-      return FALSE;
-    }
+    return tl_fail (error, TL_ERROR_FAILED, "%s has not answered in %d seconds",
+                    is_in_state (self, TL_BT_SENDER_STARTING) ? "the relay"
+                                                              : "the relay or libbabeltrace2",
+                    MAX_SILENT_SECONDS);
   return TRUE;
 }
 
@@ -219,18 +216,12 @@ tl_live_open (TlTraceset *traceset, const char *url, TlTime time_offset, GCancel
               GError **error)
 {
   if (!g_regex_match_simple (URL_PATTERN, url, G_REGEX_RAW, 0))
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_USAGE,
-                   "Cannot follow %s: write net://RELAY[:PORT]/host/HOSTNAME/SESSION", url);
-      return FALSE;
-    }
+    return tl_fail (error, TL_ERROR_USAGE,
+                    "Cannot follow %s: write net://RELAY[:PORT]/host/HOSTNAME/SESSION", url);
 
   if (tl_traceset_is_growing (traceset))
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_USAGE,
-                   "Cannot follow %s together with another live session: open it by itself", url);
-      return FALSE;
-    }
+    return tl_fail (error, TL_ERROR_USAGE,
+                    "Cannot follow %s together with another live session: open it by itself", url);
 
   g_autoptr (Feeder) self = g_new0 (Feeder, 1);
   g_autoptr (GError) failure = NULL;
@@ -245,11 +236,11 @@ tl_live_open (TlTraceset *traceset, const char *url, TlTime time_offset, GCancel
   if (!attach (self, cancellable, &failure))
     {
       if (!g_cancellable_set_error_if_cancelled (cancellable, error))
-        g_set_error (error, TL_ERROR, TL_ERROR_FAILED,
-                     "Cannot follow %s: %s. Check that lttng-relayd runs there, that the session "
-                     "was created with --live, and that no other viewer is attached",
-                     url, failure->message);
-      return FALSE;
+        return tl_fail (
+            error, TL_ERROR_FAILED,
+            "Cannot follow %s: %s. Check that lttng-relayd runs there, that the session "
+            "was created with --live, and that no other viewer is attached",
+            url, failure->message);
     }
 
   g_thread_unref (g_thread_new ("live", feed_in_thread, g_steal_pointer (&self)));

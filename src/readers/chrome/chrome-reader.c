@@ -101,7 +101,7 @@ parse_event (const GString *text, gint64 offset, gpointer data)
   const TlValue *object = tl_chrome_json_parse (self->json, text, &reason);
 
   if (object == NULL)
-    tl_tally_add (&self->items->omissions[reason], offset);
+    tl_damage_count_add (&self->items->omissions[reason], offset);
 
   /* Some producers end the list with {}, to be rid of the last comma. */
   if (object == NULL || (object->length > 0 && !tl_chrome_items_add (self->items, object, offset)))
@@ -156,7 +156,7 @@ parse_file (Parser *self, GCancellable *cancellable, GError **error)
 
 /* For a file of which no event was kept. Returns: TRUE if it simply has none. */
 static gboolean
-check_nothing_was_skipped (const TlTally *omissions, const char *path, GError **error)
+check_nothing_was_skipped (const TlDamageCount *omissions, const char *path, GError **error)
 {
   /* A limit says more than a malformed event does, so the limits come first. */
   for (guint kind = TL_N_OMISSIONS; kind-- > 0;)
@@ -190,7 +190,7 @@ read_file (TlTraceset *traceset, const char *path, GCancellable *cancellable, GE
     return FALSE;
 
   for (guint kind = 0; kind < TL_N_OMISSIONS; kind++)
-    tl_tally_warn (&items->omissions[kind], trace, omission_texts[kind], "");
+    tl_damage_count_warn (&items->omissions[kind], trace, omission_texts[kind], "");
   return TRUE;
 }
 

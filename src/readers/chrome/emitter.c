@@ -14,7 +14,7 @@ struct _TlChromeEmitter
 {
   TlSpool *spool;
   TlTrace *trace;
-  TlTally *omissions;
+  TlDamageCount *omissions;
   GArray *gaps; /* TlRange */
   guint n_written_gaps;
   TlSpoolStream *stream;
@@ -169,7 +169,7 @@ emit_counters (TlChromeEmitter *self, TlTime time, const TlChromeTrack *track, c
 
   if (args->type != TL_VALUE_STRUCT || args->length == 0)
     {
-      tl_tally_add (&self->omissions[TL_OMISSION_COUNTER], item[TL_ITEM_OFFSET].i);
+      tl_damage_count_add (&self->omissions[TL_OMISSION_COUNTER], item[TL_ITEM_OFFSET].i);
       return;
     }
 
@@ -177,7 +177,7 @@ emit_counters (TlChromeEmitter *self, TlTime time, const TlChromeTrack *track, c
     {
       if (!read_number (self, arg, &number))
         {
-          tl_tally_add (&self->omissions[TL_OMISSION_COUNTER], item[TL_ITEM_OFFSET].i);
+          tl_damage_count_add (&self->omissions[TL_OMISSION_COUNTER], item[TL_ITEM_OFFSET].i);
           continue;
         }
 

@@ -286,8 +286,8 @@ read_times (TlChromeItems *self, Members *members, TlTime *time, TlTime *end)
     {
       gboolean is_late = members->ts != NULL && is_finite_number (members->ts);
 
-      tl_tally_add (&self->omissions[is_late ? TL_OMISSION_TOO_LATE : TL_OMISSION_INVALID],
-                    self->offset);
+      tl_damage_count_add (&self->omissions[is_late ? TL_OMISSION_TOO_LATE : TL_OMISSION_INVALID],
+                           self->offset);
       return FALSE;
     }
 
@@ -300,7 +300,7 @@ read_times (TlChromeItems *self, Members *members, TlTime *time, TlTime *end)
   else
     {
       members->ph = "i";
-      tl_tally_add (&self->omissions[TL_OMISSION_DURATION], self->offset);
+      tl_damage_count_add (&self->omissions[TL_OMISSION_DURATION], self->offset);
     }
   return TRUE;
 }
@@ -317,7 +317,7 @@ tl_chrome_items_add (TlChromeItems *self, const TlValue *object, gint64 offset)
 
   if (members.ph == NULL || !g_ascii_isgraph (*members.ph))
     {
-      tl_tally_add (&self->omissions[TL_OMISSION_INVALID], offset);
+      tl_damage_count_add (&self->omissions[TL_OMISSION_INVALID], offset);
       return FALSE;
     }
   if (*members.ph != 'M' && !read_times (self, &members, &time, &end))

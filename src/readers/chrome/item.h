@@ -3,7 +3,7 @@
 #pragma once
 
 #include "readers/chrome/omissions.h"
-#include "readers/common/tally.h"
+#include "readers/common/damage-count.h"
 #include "readers/spool/sorter.h"
 
 /* The values of an item, in order. Only the last can have members. */
@@ -29,7 +29,7 @@ typedef struct
   TlTime first_time; /* Of the items that have one; metadata sorts before them all. */
   guint64 n_items;
   gboolean has_pairs; /* Some item begins or ends a span. */
-  TlTally omissions[TL_N_OMISSIONS];
+  TlDamageCount omissions[TL_N_OMISSIONS];
   GPtrArray *unread_keys; /* The members of events that no item keeps. It ends with NULL. */
 
   /* TlRanges in which a span may have begun or ended unseen, so that others would pair wrongly. An

@@ -27,7 +27,7 @@ typedef struct
   TlChromeTracks *tracks;
   GArray *partners; /* See pairs.h. */
   guint n_paired;   /* How many of them have been used. */
-  TlTally *omissions;
+  TlDamageCount *omissions;
   GSequence *deadlines; /* The places of complete events, by their ends. */
   GHashTable *awaited;  /* Those of the pairs, by their numbers. */
   GString *key;
@@ -116,7 +116,7 @@ end_span (Nester *self, TlChromeTrack *track, guint depth, TlTime time, const Tl
       if (span->place != NULL)
         remove_place (self, span->place);
       else
-        tl_tally_add (&self->omissions[TL_OMISSION_MISSING_END], span->offset);
+        tl_damage_count_add (&self->omissions[TL_OMISSION_MISSING_END], span->offset);
       tl_chrome_emit (self->emitter, TL_EVENT_FUNCTION_EXIT, time, track,
                       track->names->str + span->name, i == depth ? item : NULL);
     }
@@ -229,7 +229,7 @@ add_instant (Nester *self, TlChromeTrack *thread, TlTime time, const TlValue *it
 static void
 add_stray_end (Nester *self, TlChromeTrack *thread, TlTime time, const TlValue *item)
 {
-  tl_tally_add (&self->omissions[TL_OMISSION_STRAY_END], item[TL_ITEM_OFFSET].i);
+  tl_damage_count_add (&self->omissions[TL_OMISSION_STRAY_END], item[TL_ITEM_OFFSET].i);
   if (tl_chrome_item_is_async (item))
     add_instant (self, thread, time, item);
   else if (thread->spans->len == 0)

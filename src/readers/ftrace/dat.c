@@ -4,8 +4,8 @@
 #include "core/base/errors.h"
 #include "readers/archive/archive.h"
 #include "readers/archive/input.h"
+#include "readers/common/damage-count.h"
 #include "readers/common/rehearsal.h"
-#include "readers/common/tally.h"
 #include "readers/ftrace/dat-events.h"
 #include "readers/ftrace/dat-options.h"
 
@@ -47,7 +47,7 @@ typedef struct
   gint64 cut;
   const char *instance;
   guint64 tick; /* The instance's, in nanoseconds. */
-  TlTally skipped;
+  TlDamageCount skipped;
 } Conversion;
 
 /* The parser of libtraceevent works on global variables. */
@@ -73,7 +73,7 @@ convert_record (Conversion *self, guint cpu, struct tep_record *record)
   else
     {
       tl_ftrace_builder_lose_events (self->builder, cpu, 1, TL_GAP_DAMAGED);
-      tl_tally_add (&self->skipped, record->offset);
+      tl_damage_count_add (&self->skipped, record->offset);
     }
 }
 
@@ -286,8 +286,8 @@ convert (Input *input, const TlFtraceOptions *options, TlTraceset *traceset, con
     tl_traceset_warn (traceset, path, cut,
                       "the file is cut short; its CPUs come one after another, so whole ones can "
                       "be missing");
-  tl_tally_warn (&self.skipped, builder->trace,
-                 "damaged records, or records of an undeclared type, were skipped", "");
+  tl_damage_count_warn (&self.skipped, builder->trace,
+                        "damaged records, or records of an undeclared type, were skipped", "");
 }
 
 /* Returns: (nullable): a file that libtracecmd can seek in. */

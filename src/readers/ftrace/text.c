@@ -1,7 +1,7 @@
 #include "readers/ftrace/text.h"
 
 #include "readers/archive/input.h"
-#include "readers/common/tally.h"
+#include "readers/common/damage-count.h"
 #include "readers/ftrace/builder.h"
 #include "readers/ftrace/text-fields.h"
 #include "readers/ftrace/text-line.h"
@@ -47,7 +47,7 @@ typedef struct
   gboolean follows_note; /* trace-cmd prints the instance before a note, not before its event. */
   gboolean mixes_files;
 
-  TlTally outcomes[N_OUTCOMES];
+  TlDamageCount outcomes[N_OUTCOMES];
 } Parser;
 
 static char *
@@ -162,7 +162,7 @@ parse_line (Parser *self)
 static void
 end_line (Parser *self)
 {
-  tl_tally_add (&self->outcomes[parse_line (self)], self->line_offset);
+  tl_damage_count_add (&self->outcomes[parse_line (self)], self->line_offset);
   g_string_truncate (self->line, 0);
   self->line_offset = self->offset;
 }
@@ -203,8 +203,8 @@ finish (Parser *self)
     {
       g_autofree char *what = g_strdup_printf ("lines %s were skipped", skipped_lines[outcome]);
 
-      tl_tally_warn (&self->outcomes[outcome], trace, what,
-                     ". If they matter, open the trace.dat instead");
+      tl_damage_count_warn (&self->outcomes[outcome], trace, what,
+                            ". If they matter, open the trace.dat instead");
     }
 
   if (self->mixes_files)

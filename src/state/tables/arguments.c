@@ -6,17 +6,6 @@
 
 #define MAX_LISTED_THREADS 8
 
-gboolean
-tl_usage_error (GError **error, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_propagate_error (error, g_error_new_valist (TL_ERROR, TL_ERROR_USAGE, format, arguments));
-  va_end (arguments);
-  return FALSE;
-}
-
 int
 tl_choose (const char *option, const char *value, const char *const *choices, GError **error)
 {

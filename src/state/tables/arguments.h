@@ -1,10 +1,11 @@
 /* Checks of a user's arguments, which tables share with the other commands. */
 #pragma once
 
+#include "core/base/errors.h"
 #include "state/analyses/timelines/catalog.h"
 
 /* Sets a TL_ERROR_USAGE. Returns: FALSE. */
-gboolean tl_usage_error (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+#define tl_usage_error(error, ...) tl_fail (error, TL_ERROR_USAGE, __VA_ARGS__)
 
 /* @arguments are as for tl_table_cursor_new(). Returns: (nullable): the last value for @name. */
 const char *tl_arguments_find (const char *const *arguments, const char *name);

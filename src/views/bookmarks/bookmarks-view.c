@@ -5,7 +5,6 @@
 
 #include <glib/gi18n.h>
 
-#define TL_TYPE_BOOKMARKS_VIEW (tl_bookmarks_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlBookmarksView, tl_bookmarks_view, TL, BOOKMARKS_VIEW, TlView)
 
 struct _TlBookmarksView

@@ -14,7 +14,6 @@
 #define PROGRESS_MILLISECONDS 100
 #define MAX_COPIED_LINES 20000
 
-#define TL_TYPE_CALL_LISTING_VIEW (tl_call_listing_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlCallListingView, tl_call_listing_view, TL, CALL_LISTING_VIEW, TlView)
 
 struct _TlCallListingView

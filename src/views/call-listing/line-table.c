@@ -4,7 +4,6 @@
 #include "state/analyses/calls/calls.h"
 #include "state/analyses/timelines/names.h"
 #include "views/base/commands.h"
-#include "views/calls/describe.h"
 #include "widgets/text-column.h"
 #include "widgets/widgets.h"
 

@@ -1,6 +1,5 @@
 #include "views/calls/scope.h"
 
-#include "views/base/companion.h"
 #include "views/calls/bar.h"
 #include "views/calls/base-chooser.h"
 #include "views/calls/filter-options.h"
@@ -11,74 +10,43 @@
 
 #define BAR_KEY "tl-call-scope-bar"
 #define SEPARATOR "  ·  "
+#define SETTINGS_KEY "tl-call-scope"
+#define CHANGED_SIGNAL "state-changed::" TL_FILTER_OPTIONS_KEY
 
-#define TL_TYPE_SCOPE_SETTINGS (tl_scope_settings_get_type ())
-G_DECLARE_FINAL_TYPE (TlScopeSettings, tl_scope_settings, TL, SCOPE_SETTINGS, GObject)
-
-/* It emits "changed". The filter is in the document's state, and so outlasts the run. */
-struct _TlScopeSettings
+/* A document owns them. The filter is in its state instead, and so outlasts the run. */
+typedef struct
 {
-  GObject parent_instance;
-
   gboolean follows_selection;
   TlModel *base; /* It stays, even if its document is closed. */
   TlRange base_range;
   char *base_title;
-};
-
-G_DEFINE_FINAL_TYPE (TlScopeSettings, tl_scope_settings, G_TYPE_OBJECT)
-
-static guint changed_signal;
+} Settings;
 
 static void
-tl_scope_settings_finalize (GObject *object)
+free_settings (gpointer data)
 {
-  TlScopeSettings *self = TL_SCOPE_SETTINGS (object);
+  Settings *self = data;
 
   g_clear_object (&self->base);
   g_free (self->base_title);
-  G_OBJECT_CLASS (tl_scope_settings_parent_class)->finalize (object);
+  g_free (self);
 }
 
-static void
-tl_scope_settings_class_init (TlScopeSettingsClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = tl_scope_settings_finalize;
-  changed_signal = g_signal_new ("changed", TL_TYPE_SCOPE_SETTINGS, G_SIGNAL_RUN_LAST, 0, NULL,
-                                 NULL, NULL, G_TYPE_NONE, 0);
-}
-
-static void
-tl_scope_settings_init (TlScopeSettings *self)
-{
-}
-
-static void
-announce (TlScopeSettings *self)
-{
-  g_signal_emit (self, changed_signal, 0);
-}
-
-static void
-on_selection_changed (TlScopeSettings *self)
-{
-  if (self->follows_selection)
-    announce (self);
-}
-
-static void
-attach (gpointer self, TlDocument *document)
-{
-  tl_connect_swapped (document, "state-changed::" TL_FILTER_OPTIONS_KEY, announce, self);
-  tl_connect_swapped (document, "loaded", announce, self);
-  tl_connect_swapped (tl_document_get_axis (document), "selection-changed", on_selection_changed,
-                      self);
-}
-
-static TlScopeSettings *
+static Settings *
 get_settings (TlView *view)
 {
-  return tl_document_get_companion (tl_view_get_document (view), TL_TYPE_SCOPE_SETTINGS, attach);
+  GObject *document = G_OBJECT (tl_view_get_document (view));
+
+  if (g_object_get_data (document, SETTINGS_KEY) == NULL)
+    g_object_set_data_full (document, SETTINGS_KEY, g_new0 (Settings, 1), free_settings);
+  return g_object_get_data (document, SETTINGS_KEY);
+}
+
+/* The views of calls treat a new range or base as they do a new filter. */
+static void
+announce (TlView *view)
+{
+  g_signal_emit_by_name (tl_view_get_document (view), CHANGED_SIGNAL);
 }
 
 gboolean
@@ -90,7 +58,7 @@ tl_call_scope_follows_selection (TlView *view)
 TlCallScope *
 tl_call_scope_new_for_view (TlView *view)
 {
-  TlScopeSettings *settings = get_settings (view);
+  Settings *settings = get_settings (view);
   TlDocument *document = tl_view_get_document (view);
   TlModel *model = tl_view_get_model (view);
   TlCallScope *self = tl_call_scope_new (
@@ -106,7 +74,7 @@ tl_call_scope_new_for_view (TlView *view)
 static char *
 describe_scope (TlView *view)
 {
-  TlScopeSettings *settings = get_settings (view);
+  Settings *settings = get_settings (view);
   g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   g_autofree char *filter = tl_filter_options_describe (tl_view_get_document (view));
   char *shared_tid = tl_filter_options_explain_shared_tid (tl_view_get_document (view));
@@ -141,10 +109,19 @@ on_changed (TlView *view)
   tl_view_queue_refresh (view, TL_CHANGE_MODEL);
 }
 
+static void
+on_selection_changed (TlView *view)
+{
+  if (tl_call_scope_follows_selection (view))
+    on_changed (view);
+}
+
 void
 tl_call_scope_attach (TlView *view)
 {
-  tl_connect_swapped (get_settings (view), "changed", on_changed, view);
+  tl_connect_swapped (tl_view_get_document (view), CHANGED_SIGNAL, on_changed, view);
+  tl_connect_swapped (tl_view_get_document (view), "loaded", on_changed, view);
+  tl_connect_swapped (tl_view_get_axis (view), "selection-changed", on_selection_changed, view);
   g_object_set_data (
       G_OBJECT (view), BAR_KEY,
       tl_call_bar_new (view, "dialog-information-symbolic", _ ("Reset"), "view.reset-scope"));
@@ -156,26 +133,26 @@ tl_call_scope_attach (TlView *view)
 static void
 follow_selection (TlView *view, gboolean is_on)
 {
-  TlScopeSettings *settings = get_settings (view);
+  Settings *settings = get_settings (view);
 
   if (settings->follows_selection == is_on)
     return;
   settings->follows_selection = is_on;
-  announce (settings);
+  announce (view);
 }
 
 /* A trace compared with a part of itself can only mean another part. */
 static void
 set_base (TlView *view, TlModel *base, TlRange range, const char *title)
 {
-  TlScopeSettings *settings = get_settings (view);
+  Settings *settings = get_settings (view);
 
   g_set_object (&settings->base, base);
   g_free (settings->base_title);
   settings->base_title = g_strdup (title);
   settings->base_range = range;
   settings->follows_selection |= base == tl_view_get_model (view);
-  announce (settings);
+  announce (view);
 }
 
 static void

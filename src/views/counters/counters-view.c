@@ -8,7 +8,6 @@
 #define PLOTS_KEY "counters.plots"
 #define ROW_LINES 3.5
 
-#define TL_TYPE_COUNTERS_VIEW (tl_counters_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlCountersView, tl_counters_view, TL, COUNTERS_VIEW, TlChartView)
 
 /* The document's state holds the plots that are wanted. */

@@ -15,7 +15,6 @@
 #define CHART_FRACTION 0.62
 #define THREADS_FRACTION 0.55
 
-#define TL_TYPE_CPU_USAGE_VIEW (tl_cpu_usage_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlCpuUsageView, tl_cpu_usage_view, TL, CPU_USAGE_VIEW, TlChartView)
 
 struct _TlCpuUsageView

@@ -14,7 +14,6 @@
 
 #include <glib/gi18n.h>
 
-#define TL_TYPE_EVENTS_VIEW (tl_events_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlEventsView, tl_events_view, TL, EVENTS_VIEW, TlView)
 
 struct _TlEventsView

@@ -14,7 +14,6 @@
 
 #define GUTTER 250
 
-#define TL_TYPE_FLAME_GRAPH_VIEW (tl_flame_graph_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlFlameGraphView, tl_flame_graph_view, TL, FLAME_GRAPH_VIEW, TlTimelineView)
 
 struct _TlFlameGraphView

@@ -15,7 +15,6 @@
 
 #define LIST_FRACTION 0.52
 
-#define TL_TYPE_FUNCTIONS_VIEW (tl_functions_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlFunctionsView, tl_functions_view, TL, FUNCTIONS_VIEW, TlView)
 
 struct _TlFunctionsView

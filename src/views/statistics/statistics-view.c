@@ -10,7 +10,6 @@
 
 #include <glib/gi18n.h>
 
-#define TL_TYPE_STATISTICS_VIEW (tl_statistics_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlStatisticsView, tl_statistics_view, TL, STATISTICS_VIEW, TlView)
 
 /* A request, which its worker completes. It comes with the earlier tallies that are still valid. */

@@ -3,7 +3,6 @@
 #include "state/tables/registry.h"
 #include "views/table/table-query.h"
 
-#define TL_TYPE_TABLE_VIEW (tl_table_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlTableView, tl_table_view, TL, TABLE_VIEW, TlView)
 
 struct _TlTableView

@@ -1,6 +1,5 @@
 #include "readers/ctf/packets/packet-list.h"
 
-#include "core/base/errors.h"
 #include "readers/ctf/packets/packet-index.h"
 
 typedef struct

@@ -117,11 +117,11 @@ parse_action (const char *word, TlTrigger *trigger, GError **error)
       return TRUE;
     }
 
-  g_set_error (error, TL_ERROR, TL_ERROR_USAGE,
-               "“%s” is not a trigger’s action. Use backtrace, depth=N, time=T, trace, trace_on, "
-               "trace_off, filter, notrace, hide or caller.",
-               word);
-  return FALSE;
+  return tl_fail (
+      error, TL_ERROR_USAGE,
+      "“%s” is not a trigger’s action. Use backtrace, depth=N, time=T, trace, trace_on, "
+      "trace_off, filter, notrace, hide or caller.",
+      word);
 }
 
 static gboolean
@@ -130,11 +130,8 @@ add_trigger (TlCallFilter *self, const char *text, GError **error)
   const char *at = strrchr (text, '@');
 
   if (at == NULL || at == text || at[1] == '\0')
-    {
-      g_set_error (error, TL_ERROR, TL_ERROR_USAGE,
-                   "“%s” is not a trigger. Write FUNCTION@ACTION, as in main@depth=2.", text);
-      return FALSE;
-    }
+    return tl_fail (error, TL_ERROR_USAGE,
+                    "“%s” is not a trigger. Write FUNCTION@ACTION, as in main@depth=2.", text);
 
   g_autofree char *pattern = g_strndup (text, at - text);
   g_auto (GStrv) words = g_strsplit (at + 1, ",", -1);
@@ -167,11 +164,8 @@ tl_call_filter_add_tids (TlCallFilter *self, const char *tids, GError **error)
       gint64 tid;
 
       if (!g_ascii_string_to_signed (g_strstrip (*part), 10, -G_MAXINT64, G_MAXINT64, &tid, NULL))
-        {
-          g_set_error (error, TL_ERROR, TL_ERROR_USAGE,
-                       "“%s” is not a TID. Write numbers, with commas between them.", *part);
-          return FALSE;
-        }
+        return tl_fail (error, TL_ERROR_USAGE,
+                        "“%s” is not a TID. Write numbers, with commas between them.", *part);
       g_array_append_val (self->tids, tid);
     }
   return TRUE;

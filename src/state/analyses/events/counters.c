@@ -6,6 +6,13 @@
 
 #define PLOT_SEPARATOR "\t"
 
+TlPlot *
+tl_plot_new (const char *event, const char *field, const char *split)
+{
+  return g_memdup2 (&(TlPlot){ g_strdup (event), g_strdup (field), g_strdup (split) },
+                    sizeof (TlPlot));
+}
+
 void
 tl_plot_free (TlPlot *self)
 {

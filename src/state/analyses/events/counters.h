@@ -14,6 +14,7 @@ typedef struct
   char *split; /* Empty for one row; else TL_SPLIT_BY_CPU or a field, for a row for each value. */
 } TlPlot;
 
+TlPlot *tl_plot_new (const char *event, const char *field, const char *split);
 void tl_plot_free (TlPlot *self);
 
 /* For keeping: ASCII on one line. Parsing returns NULL for anything else. */

@@ -73,13 +73,6 @@ tl_field_path_get_value (const TlFieldPath *self, const TlEvent *event)
   return value;
 }
 
-static gboolean
-is_number (const TlValue *value)
-{
-  return value->type == TL_VALUE_UNSIGNED || value->type == TL_VALUE_SIGNED ||
-         value->type == TL_VALUE_BOOLEAN || value->type == TL_VALUE_FLOAT;
-}
-
 gboolean
 tl_field_path_get_number (const TlFieldPath *self, const TlEvent *event, double *number)
 {
@@ -90,13 +83,7 @@ tl_field_path_get_number (const TlFieldPath *self, const TlEvent *event, double 
     in_place.i = tl_event_get_int (event, self->field);
   else
     value = tl_field_path_get_value (self, event);
-  if (value == NULL || !is_number (value))
-    return FALSE;
-
-  *number = value->type == TL_VALUE_FLOAT    ? value->f
-            : value->type == TL_VALUE_SIGNED ? (double) value->i
-                                             : (double) value->u;
-  return isfinite (*number);
+  return tl_value_get_number (value, number) && isfinite (*number);
 }
 
 /* Bit flags name a kind, as a string does, and are no quantity. LTTng declares the flags of a block
@@ -104,7 +91,8 @@ tl_field_path_get_number (const TlFieldPath *self, const TlEvent *event, double 
 static gboolean
 is_quantity (const TlValue *value)
 {
-  return is_number (value) && !(value->labels != NULL && value->labels->are_flags) &&
+  return tl_value_type_is_number (value->type) &&
+         !(value->labels != NULL && value->labels->are_flags) &&
          g_strcmp0 (value->name, "rwbs") != 0;
 }
 
@@ -115,7 +103,7 @@ list_value (const TlValue *value, GString *path, GPtrArray *numbers, GPtrArray *
   const TlValue *member = value + 1;
   gsize length = path->len;
 
-  if (is_number (value) || value->type == TL_VALUE_STRING)
+  if (tl_value_type_is_number (value->type) || value->type == TL_VALUE_STRING)
     g_ptr_array_add (is_quantity (value) ? numbers : strings, g_strdup (path->str));
   if (!is_array && value->type != TL_VALUE_STRUCT)
     return;

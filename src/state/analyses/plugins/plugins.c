@@ -19,8 +19,7 @@ reject (const char *path, const char *cause, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
 
-  g_set_error (error, TL_ERROR, TL_ERROR_FAILED, "Cannot load the plug-in %s: %s", name, cause);
-  return FALSE;
+  return tl_fail (error, TL_ERROR_FAILED, "Cannot load the plug-in %s: %s", name, cause);
 }
 
 /* Returns: (nullable): why @plugin cannot be used. */

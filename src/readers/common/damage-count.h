@@ -7,10 +7,10 @@ typedef struct
 {
   guint64 count;
   gint64 offset; /* Of the first in the file. */
-} TlTally;
+} TlDamageCount;
 
 static inline void
-tl_tally_add (TlTally *self, gint64 offset)
+tl_damage_count_add (TlDamageCount *self, gint64 offset)
 {
   if (self->count++ == 0 || offset < self->offset)
     self->offset = offset;
@@ -18,7 +18,8 @@ tl_tally_add (TlTally *self, gint64 offset)
 
 /* Does nothing if the count is 0. @advice follows the count, and can be empty. */
 static inline void
-tl_tally_warn (const TlTally *self, TlTrace *trace, const char *what, const char *advice)
+tl_damage_count_warn (const TlDamageCount *self, TlTrace *trace, const char *what,
+                      const char *advice)
 {
   if (self->count > 0)
     tl_trace_warn (trace, NULL, self->offset, "%s, from here on: %" G_GUINT64_FORMAT "%s", what,
