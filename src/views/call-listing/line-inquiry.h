@@ -1,4 +1,4 @@
-/* Finds the call that a line of a replay belongs to, and shows it. */
+/* Finds the call that a line of the listing belongs to, and shows it. */
 #pragma once
 
 #include "state/analyses/calls/listing/call-lines.h"

@@ -28,28 +28,28 @@ typedef struct
   TlCallLine entry;
   guint64 entry_ordinal;
   gboolean has_entry;
-} Replay;
+} Lister;
 
 static void
-write_line (Replay *replay, const TlCallLine *line)
+write_line (Lister *lister, const TlCallLine *line)
 {
-  if (!replay->func (line, replay->data))
-    tl_call_walk_stop (replay->walk);
+  if (!lister->func (line, lister->data))
+    tl_call_walk_stop (lister->walk);
 }
 
 static void
-flush_entry (Replay *replay)
+flush_entry (Lister *lister)
 {
-  if (replay->has_entry)
-    write_line (replay, &replay->entry);
-  replay->has_entry = FALSE;
+  if (lister->has_entry)
+    write_line (lister, &lister->entry);
+  lister->has_entry = FALSE;
 }
 
 static TlCallLine
-describe (Replay *replay, TlLineKind kind, const TlTask *task, const TlCall *call)
+describe (Lister *lister, TlLineKind kind, const TlTask *task, const TlCall *call)
 {
   const TlFunction *function =
-      tl_call_catalog_get_function (tl_call_walk_get_catalog (replay->walk), call->function);
+      tl_call_catalog_get_function (tl_call_walk_get_catalog (lister->walk), call->function);
 
   return (TlCallLine){
     .kind = kind,
@@ -61,7 +61,7 @@ describe (Replay *replay, TlLineKind kind, const TlTask *task, const TlCall *cal
     .address = function->address,
     .is_schedule = function->kind == TL_FUNCTION_SCHEDULE,
     .thread = task->name,
-    .name = tl_call_walk_get_name (replay->walk, call->function),
+    .name = tl_call_walk_get_name (lister->walk, call->function),
   };
 }
 
@@ -77,58 +77,58 @@ can_have_values (const TlEvent *event, const TlEventClass **bare)
 }
 
 static void
-write_backtrace (Replay *replay, const TlTask *task, const TlCall *call)
+write_backtrace (Lister *lister, const TlTask *task, const TlCall *call)
 {
   for (guint depth = 0;; depth++)
     {
-      const TlCall *caller = tl_call_walk_get_open_call (replay->walk, task->id, depth);
+      const TlCall *caller = tl_call_walk_get_open_call (lister->walk, task->id, depth);
 
       if (caller == NULL || caller->ordinal == call->ordinal)
         return;
 
-      TlCallLine line = describe (replay, TL_LINE_BACKTRACE, task, caller);
+      TlCallLine line = describe (lister, TL_LINE_BACKTRACE, task, caller);
 
       line.time = call->range.begin;
-      write_line (replay, &line);
+      write_line (lister, &line);
     }
 }
 
 static void
 on_entered (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *event)
 {
-  Replay *replay = data;
+  Lister *lister = data;
 
   if (call->flags & (TL_CALL_INHERITED | TL_CALL_MUTED))
     return;
 
-  flush_entry (replay);
+  flush_entry (lister);
   if (call->flags & TL_CALL_BACKTRACE)
-    write_backtrace (replay, task, call);
+    write_backtrace (lister, task, call);
 
-  replay->entry = describe (replay, TL_LINE_ENTRY, task, call);
-  replay->entry_ordinal = call->ordinal;
-  replay->has_entry = TRUE;
-  if (can_have_values (event, &replay->bare_entry) &&
-      tl_call_append_arguments (g_string_truncate (replay->arguments, 0), event))
-    replay->entry.arguments = replay->arguments->str;
+  lister->entry = describe (lister, TL_LINE_ENTRY, task, call);
+  lister->entry_ordinal = call->ordinal;
+  lister->has_entry = TRUE;
+  if (can_have_values (event, &lister->bare_entry) &&
+      tl_call_append_arguments (g_string_truncate (lister->arguments, 0), event))
+    lister->entry.arguments = lister->arguments->str;
 }
 
 static void
 on_left (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *event)
 {
-  Replay *replay = data;
-  TlCallLine line = describe (replay, TL_LINE_EXIT, task, call);
+  Lister *lister = data;
+  TlCallLine line = describe (lister, TL_LINE_EXIT, task, call);
 
   line.duration = tl_range_length (call->range);
   if ((call->flags & (TL_CALL_UNFINISHED | TL_CALL_MUTED)) == TL_CALL_UNFINISHED)
     {
       line.kind = TL_LINE_UNFINISHED;
-      g_array_append_val (replay->unfinished, line);
+      g_array_append_val (lister->unfinished, line);
     }
 
   if (call->flags & (TL_CALL_UNFINISHED | TL_CALL_ABANDONED | TL_CALL_MUTED))
     {
-      flush_entry (replay);
+      flush_entry (lister);
       return;
     }
 
@@ -138,20 +138,20 @@ on_left (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *e
       line.time = call->range.end;
       line.duration = 0;
     }
-  else if (replay->has_entry && replay->entry_ordinal == call->ordinal && replay->merges)
+  else if (lister->has_entry && lister->entry_ordinal == call->ordinal && lister->merges)
     {
       line.kind = TL_LINE_CALL;
-      line.arguments = replay->entry.arguments;
-      replay->has_entry = FALSE;
+      line.arguments = lister->entry.arguments;
+      lister->has_entry = FALSE;
     }
   else
     line.time = call->range.end;
 
-  flush_entry (replay);
-  if (can_have_values (event, &replay->bare_exit) &&
-      tl_call_append_result (g_string_truncate (replay->result, 0), event))
-    line.result = replay->result->str;
-  write_line (replay, &line);
+  flush_entry (lister);
+  if (can_have_values (event, &lister->bare_exit) &&
+      tl_call_append_result (g_string_truncate (lister->result, 0), event))
+    line.result = lister->result->str;
+  write_line (lister, &line);
 }
 
 /* "major=+0 minor=+10" */
@@ -181,7 +181,7 @@ append_note_fields (GString *out, const TlEvent *event, const TlValue *skipped)
 static void
 on_noted (gpointer data, const TlTask *task, guint depth, const TlEvent *event)
 {
-  Replay *replay = data;
+  Lister *lister = data;
   const char *class_name = event->klass->name;
   const TlValue *name_value = tl_event_find_value (event, TL_SCOPE_PAYLOAD, TL_FIELD_NAME);
   g_autofree char *name = name_value ? tl_value_to_string (name_value) : g_strdup (class_name);
@@ -211,8 +211,8 @@ on_noted (gpointer data, const TlTask *task, guint depth, const TlEvent *event)
     append_note_fields (fields, event, name_value);
 
   line.arguments = fields->len > 0 ? fields->str : NULL;
-  flush_entry (replay);
-  write_line (replay, &line);
+  flush_entry (lister);
+  write_line (lister, &line);
 }
 
 gboolean
@@ -225,14 +225,14 @@ tl_call_lines_foreach (TlModel *model, const TlCallQuery *query, TlCallLineFunc 
   g_autoptr (GString) result = g_string_new (NULL);
   g_autoptr (GArray) unfinished = g_array_new (FALSE, FALSE, sizeof (TlCallLine));
   gboolean merges = query->filter == NULL || !query->filter->without_merging;
-  Replay replay = { func, data, walk, merges, arguments, result, unfinished };
+  Lister lister = { func, data, walk, merges, arguments, result, unfinished };
 
-  if (!tl_call_walk_run (walk, &observer, &replay, cancellable, error))
+  if (!tl_call_walk_run (walk, &observer, &lister, cancellable, error))
     return FALSE;
 
-  flush_entry (&replay);
+  flush_entry (&lister);
   for (guint i = 0; i < unfinished->len; i++)
-    write_line (&replay, &g_array_index (unfinished, TlCallLine, i));
+    write_line (&lister, &g_array_index (unfinished, TlCallLine, i));
   return TRUE;
 }
 
