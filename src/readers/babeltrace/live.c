@@ -234,14 +234,11 @@ tl_live_open (TlTraceset *traceset, const char *url, TlTime time_offset, GCancel
   tl_traceset_set_growing (traceset, TRUE);
 
   if (!attach (self, cancellable, &failure))
-    {
-      if (!g_cancellable_set_error_if_cancelled (cancellable, error))
-        return tl_fail (
-            error, TL_ERROR_FAILED,
-            "Cannot follow %s: %s. Check that lttng-relayd runs there, that the session "
-            "was created with --live, and that no other viewer is attached",
-            url, failure->message);
-    }
+    return !g_cancellable_set_error_if_cancelled (cancellable, error) &&
+           tl_fail (error, TL_ERROR_FAILED,
+                    "Cannot follow %s: %s. Check that lttng-relayd runs there, that the session "
+                    "was created with --live, and that no other viewer is attached",
+                    url, failure->message);
 
   g_thread_unref (g_thread_new ("live", feed_in_thread, g_steal_pointer (&self)));
   return TRUE;
