@@ -4,7 +4,7 @@
 
 struct _TlIntervalMatcher
 {
-  const TlNode *root;
+  const TlFilterNode *root;
   TlJudge *judge;        /* It keeps the filter alive. */
   gboolean has_left_out; /* In the latest test. */
 };
@@ -75,7 +75,8 @@ is_for_events (const TlOperand *operand, const TlFilterInterval *interval)
 }
 
 static Verdict
-decide_comparison (TlIntervalMatcher *self, const TlNode *node, const TlFilterInterval *interval)
+decide_comparison (TlIntervalMatcher *self, const TlFilterNode *node,
+                   const TlFilterInterval *interval)
 {
   if (is_for_events (&node->left, interval) || is_for_events (&node->right, interval))
     {
@@ -92,7 +93,7 @@ decide_comparison (TlIntervalMatcher *self, const TlNode *node, const TlFilterIn
 }
 
 static Verdict
-decide_word (TlIntervalMatcher *self, const TlNode *node, const TlFilterInterval *interval)
+decide_word (TlIntervalMatcher *self, const TlFilterNode *node, const TlFilterInterval *interval)
 {
   static const TlFilterVariable searched[] = {
     TL_FILTER_COMM, TL_FILTER_SUBMODE, TL_FILTER_STATUS, TL_FILTER_NAME, TL_FILTER_TID,
@@ -109,7 +110,7 @@ decide_word (TlIntervalMatcher *self, const TlNode *node, const TlFilterInterval
 }
 
 static Verdict
-decide (TlIntervalMatcher *self, const TlNode *node, const TlFilterInterval *interval)
+decide (TlIntervalMatcher *self, const TlFilterNode *node, const TlFilterInterval *interval)
 {
   if (node->kind == TL_NODE_COMPARISON || node->kind == TL_NODE_PRESENCE)
     return decide_comparison (self, node, interval);
@@ -146,7 +147,7 @@ tl_interval_matcher_was_partial (const TlIntervalMatcher *self)
 }
 
 static TlTime
-get_least_duration (const TlNode *node)
+get_least_duration (const TlFilterNode *node)
 {
   TlTime least = 0;
 
@@ -175,7 +176,7 @@ static gboolean
 has_word (const TlFilter *filter)
 {
   for (guint i = 0; i < filter->nodes->len; i++)
-    if (((const TlNode *) g_ptr_array_index (filter->nodes, i))->kind == TL_NODE_WORD)
+    if (((const TlFilterNode *) g_ptr_array_index (filter->nodes, i))->kind == TL_NODE_WORD)
       return TRUE;
   return FALSE;
 }

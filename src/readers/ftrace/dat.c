@@ -4,8 +4,8 @@
 #include "core/base/errors.h"
 #include "readers/archive/archive.h"
 #include "readers/archive/input.h"
+#include "readers/common/damage-count.h"
 #include "readers/common/rehearsal.h"
-#include "readers/common/tally.h"
 #include "readers/ftrace/dat-events.h"
 #include "readers/ftrace/dat-options.h"
 
@@ -61,7 +61,7 @@ typedef struct
   TlFtraceEvents *events;
   const char *instance;
   guint64 tick; /* In nanoseconds; 0 before its first record. */
-  TlTally skipped;
+  TlDamageCount skipped;
 } Conversion;
 
 /* The parser of libtraceevent works on global variables. */
@@ -176,7 +176,7 @@ convert_record (Conversion *self, guint cpu, struct tep_record *record)
   else
     {
       tl_ftrace_builder_lose_events (self->builder, cpu, 1, TL_GAP_DAMAGED);
-      tl_tally_add (&self->skipped, record->offset);
+      tl_damage_count_add (&self->skipped, record->offset);
     }
 }
 
@@ -381,8 +381,8 @@ convert (Input *input, const TlFtraceOptions *options, TlTraceset *traceset, con
     tl_traceset_warn (traceset, path, cut,
                       "the file is cut short; its CPUs come one after another, so whole ones can "
                       "be missing");
-  tl_tally_warn (&self.skipped, trace,
-                 "damaged records, or records of an undeclared type, were skipped", "");
+  tl_damage_count_warn (&self.skipped, trace,
+                        "damaged records, or records of an undeclared type, were skipped", "");
 }
 
 /* Returns: (nullable): a file that libtracecmd can seek in. */
