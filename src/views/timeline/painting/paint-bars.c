@@ -144,19 +144,14 @@ find_quiet_state (const Bars *self, const TlSlice *slice)
   return chosen;
 }
 
-/* Stacks the active states from the foot of @box, in whole device pixels. */
+/* Stacks the active states, whose shares add up to @busy, from the foot of @box, in whole device
+ * pixels. */
 static void
-paint_stack (const Bars *self, const TlSlice *slice, TlBox box, gboolean is_lit)
+paint_stack (const Bars *self, const TlSlice *slice, float busy, TlBox box, gboolean is_lit)
 {
   TlCanvas *canvas = self->painter->canvas;
   double pixel = self->painter->column_width;
-  float busy = 0, stacked = 0;
-
-  for (guint i = 0; i < self->n_active; i++)
-    busy += slice->share[self->active[i]];
-  if (busy == 0)
-    return;
-
+  float stacked = 0;
   int height = MAX (MIN (busy, 1) * box.height, MIN_ACTIVITY_HEIGHT) * canvas->scale + 0.5;
   int bottom = 0;
 
@@ -184,11 +179,18 @@ paint_crowd (const Bars *self, const TlSlice *slice, guint first, guint n_column
   TlBox box = tl_painter_get_columns_box (painter, first, n_columns, self->box);
   gboolean is_lit = is_column_lit (self, first);
   guint quiet = find_quiet_state (self, slice);
+  const TlStateLook *look = &self->row->style->states[quiet];
+  float busy = 0;
 
-  if (quiet != TL_STATE_NONE)
-    tl_render_bar (painter->canvas, painter->palette, &self->row->style->states[quiet],
+  for (guint i = 0; i < self->n_active; i++)
+    busy += slice->share[self->active[i]];
+
+  /* Any activity would cover a line. */
+  if (quiet != TL_STATE_NONE && (busy == 0 || look->flags & TL_LOOK_DOTTED))
+    tl_render_bar (painter->canvas, painter->palette, look,
                    get_colour (self, quiet, &slice->interval.payload, is_lit), box);
-  paint_stack (self, slice, box, is_lit);
+  if (busy > 0)
+    paint_stack (self, slice, busy, box, is_lit);
 }
 
 /* Columns that look alike can still differ in whether they are lit. */
