@@ -1,6 +1,7 @@
 #include "state/analyses/events/match-map.h"
 
 #define COARSENING 4
+#define N_RECENT_TRACKS 1024
 
 typedef struct
 {
@@ -16,7 +17,8 @@ typedef struct
 struct _TlMatchMap
 {
   GMutex mutex;
-  GHashTable *tracks; /* TlPlace → Track */
+  GHashTable *tracks;             /* TlPlace → Track */
+  Track *recent[N_RECENT_TRACKS]; /* By place. A search can match every event. */
   guint n_stretches, max_stretches;
   guint64 resolution; /* No two neighbours in a stretch are further apart. */
 };
@@ -89,29 +91,36 @@ coarsen (TlMatchMap *self)
     }
 }
 
+static Track *
+obtain_track (TlMatchMap *self, TlPlace place)
+{
+  Track **recent = &self->recent[place % N_RECENT_TRACKS];
+
+  if (*recent == NULL || (*recent)->place != place)
+    *recent = g_hash_table_lookup (self->tracks, &place);
+  if (*recent == NULL)
+    {
+      *recent = g_new (Track, 1);
+      **recent = (Track){ place, g_array_new (FALSE, FALSE, sizeof (Stretch)) };
+      g_hash_table_insert (self->tracks, &(*recent)->place, *recent);
+    }
+  return *recent;
+}
+
 static void
 add_to_track (TlMatchMap *self, TlPlace place, TlTime time)
 {
-  Track *track = g_hash_table_lookup (self->tracks, &place);
+  GArray *stretches = obtain_track (self, place)->stretches;
+  Stretch *latest =
+      stretches->len > 0 ? &g_array_index (stretches, Stretch, stretches->len - 1) : NULL;
 
-  if (track == NULL)
-    {
-      track = g_new (Track, 1);
-      *track = (Track){ place, g_array_new (FALSE, FALSE, sizeof (Stretch)) };
-      g_hash_table_insert (self->tracks, &track->place, track);
-    }
+  if (latest != NULL && reaches (self, latest, time))
+    latest->last = MAX (latest->last, time);
   else
     {
-      Stretch *latest = &g_array_index (track->stretches, Stretch, track->stretches->len - 1);
-
-      if (reaches (self, latest, time))
-        {
-          latest->last = MAX (latest->last, time);
-          return;
-        }
+      g_array_append_vals (stretches, &(Stretch){ time, time }, 1);
+      self->n_stretches++;
     }
-  g_array_append_vals (track->stretches, &(Stretch){ time, time }, 1);
-  self->n_stretches++;
 }
 
 void
