@@ -45,7 +45,7 @@ draw_crowd (TlCanvas *canvas, TlColour colour, TlBox box)
 
   for (guint i = 0; i < G_N_ELEMENTS (shares); i++)
     {
-      int height = shares[i] * box.height + 0.5;
+      double height = round (shares[i] * box.height);
 
       tl_canvas_fill (
           canvas, (TlBox){ box.x + i * step, box.y + box.height - height, step, height }, colour);

@@ -33,6 +33,13 @@ tl_render_dim (const TlPalette *palette, TlColour colour)
   return tl_colour_mix (colour, palette->background, DIMMING);
 }
 
+/* For a @length that is not negative. It is several times faster than lround(). */
+static inline int
+round_to_pixel (double length)
+{
+  return ((int) (2 * length) + 1) / 2;
+}
+
 /* The lowest @height pixels of @box. */
 static inline TlBox
 get_foot (TlBox box, int height)
@@ -44,7 +51,7 @@ void
 tl_render_bar (TlCanvas *canvas, const TlPalette *palette, const TlStateLook *look, TlColour colour,
                TlBox row_box)
 {
-  int height = MAX (1, (int) (row_box.height * look->height + 0.5));
+  int height = MAX (1, round_to_pixel (row_box.height * look->height));
   gboolean is_line = (look->flags & (TL_LOOK_QUIET | TL_LOOK_DOTTED)) == TL_LOOK_QUIET;
   TlBox box = get_foot (row_box, is_line ? MIN (height, MAX_LINE_HEIGHT) : height);
 
@@ -152,7 +159,8 @@ paint_stack (const Bars *self, const TlSlice *slice, float busy, TlBox box, gboo
   TlCanvas *canvas = self->painter->canvas;
   double pixel = self->painter->column_width;
   float stacked = 0;
-  int height = MAX (MIN (busy, 1) * box.height, MIN_ACTIVITY_HEIGHT) * canvas->scale + 0.5;
+  int height =
+      round_to_pixel (MAX (MIN (busy, 1) * box.height, MIN_ACTIVITY_HEIGHT) * canvas->scale);
   int bottom = 0;
 
   for (guint i = 0; i < self->n_active; i++)
@@ -161,7 +169,7 @@ paint_stack (const Bars *self, const TlSlice *slice, float busy, TlBox box, gboo
 
       stacked += slice->share[state];
 
-      int top = stacked / busy * height + 0.5f;
+      int top = round_to_pixel (stacked / busy * height);
 
       if (top > bottom)
         tl_canvas_fill (

@@ -71,28 +71,28 @@ square_edges (GArray *array, const TlRowStyle *style)
 
   for (guint i = 0; i < array->len; i++)
     {
-      TlSlice *slice = &slices[i];
+      TlSlice slice = slices[i];
       TlSlice *before = n_kept > 0 ? &slices[n_kept - 1] : NULL;
       TlSlice *after = i + 1 < array->len ? &slices[i + 1] : NULL;
 
-      if (before && !(before->is_exact && before->column + before->n_columns == slice->column))
+      if (before && !(before->is_exact && before->column + before->n_columns == slice.column))
         before = NULL;
-      if (after && !(after->is_exact && after->column == slice->column + slice->n_columns))
+      if (after && !(after->is_exact && after->column == slice.column + slice.n_columns))
         after = NULL;
 
-      if (!is_edge (slice, before, after))
+      if (!is_edge (&slice, before, after))
         {
-          level_with (slice, before, style);
+          level_with (&slice, before, style);
           if (!before || !after || before->interval.payload.state != after->interval.payload.state)
-            level_with (slice, after, style);
-          slices[n_kept++] = *slice;
+            level_with (&slice, after, style);
+          slices[n_kept++] = slice;
         }
-      else if (before != NULL && get_share (slice, before) >= 0.5f)
-        before->n_columns += slice->n_columns;
-      else if (after != NULL && (before != NULL || get_share (slice, after) >= 0.5f))
+      else if (before != NULL && get_share (&slice, before) >= 0.5f)
+        before->n_columns += slice.n_columns;
+      else if (after != NULL && (before != NULL || get_share (&slice, after) >= 0.5f))
         {
-          after->column = slice->column;
-          after->n_columns += slice->n_columns;
+          after->column = slice.column;
+          after->n_columns += slice.n_columns;
         }
     }
   g_array_set_size (array, n_kept);
