@@ -87,6 +87,7 @@ views_sources = files(
   'table/table-order.c',
   'table/table-query.c',
   'table/table-view.c',
+  'table/table-widths.c',
   'table/table.c',
   'timeline/canvas/canvas-cairo.c',
   'timeline/canvas/canvas-image.c',

@@ -1,5 +1,7 @@
 #include "widgets/overflow-box.h"
 
+#define N_ALWAYS_SHOWN 3
+
 /* GtkFixed keeps the children, and measures the tallest. */
 struct _TlOverflowBox
 {
@@ -21,10 +23,18 @@ static void
 tl_overflow_box_get_preferred_width (GtkWidget *widget, int *minimum, int *natural)
 {
   g_autoptr (GList) children = gtk_container_get_children (GTK_CONTAINER (widget));
+  guint n_kept = 0;
 
   *minimum = *natural = 0;
   for (GList *child = children; child != NULL; child = child->next)
-    *natural += measure (child->data);
+    {
+      *natural += measure (child->data);
+      if (n_kept < N_ALWAYS_SHOWN && !GTK_IS_SEPARATOR (child->data))
+        {
+          *minimum = *natural;
+          n_kept++;
+        }
+    }
 }
 
 static void

@@ -1,4 +1,4 @@
-/* A row that shows as many of its children as fit, from the first. It can shrink to nothing. */
+/* A row that shows as many of its children as fit, from the first. It asks for room for three. */
 #pragma once
 
 #include <gtk/gtk.h>

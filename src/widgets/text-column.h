@@ -1,5 +1,5 @@
-/* The text columns of a virtual table. Their widths come from sample text, since the table holds
- * only the visible rows. */
+/* The text columns of a virtual table. Their widths start from sample text, since the table holds
+ * only the visible rows, and can grow with what is scrolled into sight. */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -10,7 +10,7 @@ typedef struct
   const char *sample; /* Text that sets the initial width. */
   float alignment;
   PangoEllipsizeMode ellipsize;
-  double max_share; /* In a narrow table it shrinks towards this share of the width. 0 for never. */
+  double max_share; /* It grows with its text up to this share of the table. 0 for never. */
 } TlTextColumn;
 
 /* Adds a column for the next of the store's strings. The last takes the width that is left.

@@ -100,17 +100,14 @@ test_tabs (void)
 
   tl_ui_click_at (tab, locate (tab).width - 10, 15, GDK_BUTTON_PRIMARY);
   g_assert_cmpstr (get_view_id (window), ==, "replay");
-  g_assert_null (tl_ui_lookup ("Plug-ins"));
   tl_ui_click ("Latency");
   g_assert_cmpstr (get_view_id (window), ==, "latency");
 
   tl_ui_click ("Functions");
   g_assert_cmpstr (get_view_id (window), ==, "replay");
 
-  /* A view without data is in the main menu. */
-  tl_ui_key ("F10 v");
-  tl_ui_click ("Plug-ins");
-  g_assert_cmpstr (get_view_id (window), ==, "plugins");
+  tl_ui_key ("F10 v Down Return");
+  g_assert_cmpstr (get_view_id (window), ==, "resources");
 }
 
 static void
@@ -225,6 +222,26 @@ test_context_menu (void)
   g_assert_false (tl_axis_shows_all (tl_view_get_axis (get_view (window))));
 }
 
+static void
+test_event_types_are_whole (void)
+{
+  TlWindow *window = tl_ui_open_sample ();
+  TlTarget target = tl_target ("events");
+  const char *type = "lttng_ust_cyg_profile:func_entry";
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (window), type);
+  int width;
+
+  target.text = "name == \"lttng_ust_cyg_profile:func_entry\"";
+  tl_document_reveal (tl_window_get_document (window), &target);
+
+  GtkTreeView *tree = tl_ui_find_type (tl_ui_find ("Bottom Pane"), GTK_TYPE_TREE_VIEW);
+  GtkTreeViewColumn *column = gtk_tree_view_get_column (tree, 3);
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  g_assert_cmpstr (gtk_tree_view_column_get_title (column), ==, "Type");
+  TL_UI_WAIT (tl_ui_shows (tree, type) && gtk_tree_view_column_get_width (column) > width + 8);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -238,5 +255,6 @@ main (int argc, char **argv)
   tl_ui_add ("/frame/sidebar", test_sidebar);
   tl_ui_add ("/frame/status-line", test_status_line);
   tl_ui_add ("/frame/context-menu", test_context_menu);
+  tl_ui_add ("/frame/event-types-are-whole", test_event_types_are_whole);
   return tl_ui_run ();
 }

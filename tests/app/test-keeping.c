@@ -362,7 +362,10 @@ test_first_settings (void)
 
   TL_UI_WAIT (tl_widget_is_dark (GTK_WIDGET (window)));
   TL_UI_WAIT (tl_ui_shows (window, "client + server"));
+  tl_ui_click ("Try the Sample");
+  tl_ui_wait_for_document (window);
   g_assert_null (tl_ui_lookup ("Open Traces"));
+  g_assert_null (tl_ui_lookup ("Events Commands"));
 }
 
 static void
@@ -426,10 +429,13 @@ test_side_by_side (void)
   GtkWidget *details = GTK_WIDGET (tl_ui_show_view (window, "details"));
   int details_width = gtk_widget_get_allocated_width (details);
 
+  tl_ui_key ("F9");
   tl_ui_click ("Show Two Traces Side by Side");
+  tl_ui_key ("F9");
   tl_ui_click ("Show Two Traces Side by Side");
   g_assert_cmpint (gtk_widget_get_allocated_width (details), ==, details_width);
 
+  tl_ui_key ("F9");
   tl_ui_click ("Show Two Traces Side by Side");
   g_assert_true (gtk_widget_get_mapped (first) && gtk_widget_get_mapped (second));
   g_assert_cmpint (gtk_widget_get_allocated_width (GTK_WIDGET (window)), <=, 1280);

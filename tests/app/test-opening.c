@@ -48,6 +48,7 @@ test_sample_and_recent (void)
   tl_ui_wait_for_document (window);
   assert_title (window, "server");
 
+  tl_ui_key ("F9");
   tl_ui_click ("Close Trace");
   tl_ui_click ("Remove from the List");
   g_assert_null (tl_ui_lookup ("server"));

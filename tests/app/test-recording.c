@@ -178,6 +178,7 @@ test_live (void)
   TL_UI_WAIT (tl_window_get_document (window) != NULL);
   document = tl_window_get_document (window);
   TL_UI_WAIT ((tl_test_emit (50), EVENT_COUNT (document) > 0));
+  tl_ui_show_view (window, "events");
   tl_test_emit (500);
   TL_UI_WAIT (tl_ui_shows (window, "step 499"));
 

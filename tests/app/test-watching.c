@@ -95,7 +95,7 @@ test_before_program (void)
   press ("Watch");
   TL_UI_WAIT (tl_ui_shows (window, "\nLive\n") && tl_ui_shows (window, "0 events"));
   run_with_functions_traced (tl_test_traced_path ());
-  TL_UI_WAIT (tl_ui_lookup ("Functions") != NULL);
+  TL_UI_WAIT (tl_ui_lookup ("Flame Chart") != NULL);
 
   TlView *functions = tl_ui_show_view (window, "functions");
 

@@ -79,9 +79,17 @@ test_statistics_side_by_side (void)
       ==, 240);
 
   select_second_second (view);
-  g_assert_cmpint (tl_ui_get_number (table, KERNEL "CPUs / CPU 2",
-                                     TL_STAT_COLUMN_SELECTION + TL_STAT_MEASURE_CPU),
-                   ==, TL_SECOND);
+
+  gint64 busy = tl_ui_get_number (table, KERNEL "CPUs / CPU 2",
+                                  TL_STAT_COLUMN_SELECTION + TL_STAT_MEASURE_CPU);
+  gint64 idle = tl_ui_get_number (table, KERNEL "CPUs / CPU 2", TL_STAT_COLUMN_SELECTION_IDLE);
+
+  /* Idle time is not CPU time. */
+  g_assert_cmpint (MIN (busy, idle), >, 0);
+  g_assert_cmpint (busy + idle, ==, TL_SECOND);
+  g_assert_cmpint (
+      tl_ui_get_number (table, KERNEL "Modes / idle", TL_STAT_COLUMN_WHOLE + TL_STAT_MEASURE_CPU),
+      ==, 0);
   g_assert_cmpint (tl_ui_get_number (table, "Traceset", TL_STAT_COLUMN_WHOLE), ==, 67039);
 
   /* The chart's first part is the largest mode. */
@@ -89,7 +97,7 @@ test_statistics_side_by_side (void)
 
   tl_ui_click_at (chart, gtk_widget_get_allocated_width (chart) / 4,
                   gtk_widget_get_allocated_height (chart) / 2, GDK_BUTTON_PRIMARY);
-  g_assert_true (tl_table_get_selected (table) == tl_ui_find_row (table, KERNEL "Modes / idle"));
+  g_assert_true (tl_table_get_selected (table) == tl_ui_find_row (table, KERNEL "Modes / syscall"));
 }
 
 static void
@@ -99,14 +107,13 @@ test_statistics_lead_on (void)
   TlView *view = tl_ui_show_view (window, "statistics");
   TlTable *table = tl_ui_find_table ("Statistics");
 
-  tl_ui_click_row (table, KERNEL "Processes / worker-1");
-  g_assert_null (tl_ui_find_row (table, KERNEL "Processes / worker-1 / Functions"));
+  tl_ui_click_row (table, KERNEL "Threads / worker-1");
+  g_assert_null (tl_ui_find_row (table, KERNEL "Threads / worker-1 / Functions"));
   press ("Right");
-  g_assert_cmpint (tl_ui_get_number (table,
-                                     KERNEL "Processes / worker-1 / Functions / render_reply",
+  g_assert_cmpint (tl_ui_get_number (table, KERNEL "Threads / worker-1 / Functions / render_reply",
                                      TL_STAT_COLUMN_WHOLE),
                    ==, 82);
-  g_assert_nonnull (tl_ui_find_row (table, KERNEL "Processes / worker-1 / CPUs"));
+  g_assert_nonnull (tl_ui_find_row (table, KERNEL "Threads / worker-1 / CPUs"));
 
   press ("Return");
   assert_view_in_front (window, "control-flow");
@@ -147,17 +154,17 @@ test_filter_sort_copy_export (void)
   tl_ui_choose_file (path);
   TL_UI_WAIT (tl_ui_shows (window, "Exported the table"));
   g_assert_true (g_file_get_contents (path, &exported, NULL, NULL));
-  g_assert_true (g_pattern_match_simple ("path,name,tid,events,cpu_ns,cumulative_ns,elapsed_ns*"
-                                         "Processes,worker-0,167,*worker-1,168,*worker-2,169,*",
+  g_assert_true (g_pattern_match_simple ("path,name,tid,events,busy_ns,cumulative_ns,elapsed_ns*"
+                                         "Threads,worker-0,167,*worker-1,168,*worker-2,169,*",
                                          exported));
   g_assert_null (strstr (exported, "client"));
 
-  tl_ui_click_row (tl_ui_find_table ("Statistics"), KERNEL "Processes / worker-1");
+  tl_ui_click_row (tl_ui_find_table ("Statistics"), KERNEL "Threads / worker-1");
   press ("<Control>c");
 
   g_autofree char *copied = tl_ui_read_clipboard ();
 
-  g_assert_nonnull (strstr (copied, KERNEL "Processes,worker-1,168,"));
+  g_assert_nonnull (strstr (copied, KERNEL "Threads,worker-1,168,"));
   g_assert_null (strstr (copied, "worker-2"));
 }
 

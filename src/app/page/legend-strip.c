@@ -55,20 +55,33 @@ add_entry (TlLegendStrip *self, const TlStateLook *look)
   update_entry (label, look);
 }
 
+static void
+add_entries (TlLegendStrip *self, TlColourKey key, TlLookFlags dotted)
+{
+  for (guint i = 0; i < key.n_looks; i++)
+    if (key.looks[i].name != NULL &&
+        (key.looks[i].flags & (TL_LOOK_PICKED | TL_LOOK_DOTTED)) == dotted)
+      add_entry (self, &key.looks[i]);
+}
+
 void
 tl_legend_strip_set_view (TlLegendStrip *self, TlView *view)
 {
-  const TlRowStyle *const *styles =
-      TL_IS_TIMELINE_VIEW (view) ? TL_TIMELINE_VIEW_GET_CLASS (view)->legend : NULL;
+  const TlTimelineViewClass *klass =
+      TL_IS_TIMELINE_VIEW (view) ? TL_TIMELINE_VIEW_GET_CLASS (view) : NULL;
+  gboolean has_more = klass != NULL && klass->legend != NULL;
+  TlColourKey key = klass ? klass->key : (TlColourKey){ NULL };
 
+  gtk_widget_set_visible (self->more, has_more);
+  gtk_widget_insert_action_group (self->more, "view",
+                                  has_more ? gtk_widget_get_action_group (GTK_WIDGET (view), "view")
+                                           : NULL);
+  /* A flame graph colours its boxes by name. */
+  if (has_more && !klass->has_own_axis && klass->legend[0]->kind == TL_ROW_STATES)
+    key = (TlColourKey){ klass->legend[0]->states, TL_N_STATES };
+
+  /* In a narrow window the last entries are left out, so "unknown" goes last. */
   tl_container_clear (self->entries);
-  gtk_widget_set_visible (self->more, styles != NULL);
-  gtk_widget_insert_action_group (
-      self->more, "view", styles ? gtk_widget_get_action_group (GTK_WIDGET (view), "view") : NULL);
-  if (styles == NULL || styles[0]->kind != TL_ROW_STATES)
-    return;
-
-  for (const TlStateLook *look = styles[0]->states; look < styles[0]->states + TL_N_STATES; look++)
-    if (look->name != NULL && !(look->flags & TL_LOOK_PICKED))
-      add_entry (self, look);
+  add_entries (self, key, 0);
+  add_entries (self, key, TL_LOOK_DOTTED);
 }

@@ -83,24 +83,39 @@ on_item_activated (GObject *item, TlViewTabs *self)
 }
 
 static void
-pop_up_menu (Tab *tab)
+add_items (Tab *tab, gboolean are_offered)
 {
-  g_clear_pointer (&tab->menu, gtk_widget_destroy);
-  tab->menu = gtk_menu_new ();
-  gtk_menu_attach_to_widget (GTK_MENU (tab->menu), tab->button, NULL);
-
-  for (guint i = 0; i < tab->offered->len; i++)
+  for (guint i = 0; i < tab->views->len; i++)
     {
-      const TlViewInfo *info = tab->offered->pdata[i];
+      const TlViewInfo *info = tab->views->pdata[i];
+
+      if (g_ptr_array_find (tab->offered, info, NULL) != are_offered)
+        continue;
+
       GtkWidget *item =
           g_object_new (GTK_TYPE_CHECK_MENU_ITEM, "label", _ (info->title), "draw-as-radio", TRUE,
-                        "active", info == tab->owner->current, "visible", TRUE, NULL);
+                        "active", info == tab->owner->current, NULL);
 
       gtk_widget_set_tooltip_text (item, info->summary ? _ (info->summary) : NULL);
       g_object_set_data (G_OBJECT (item), INFO_KEY, (gpointer) info);
       g_signal_connect (item, "activate", G_CALLBACK (on_item_activated), tab->owner);
       gtk_container_add (GTK_CONTAINER (tab->menu), item);
     }
+}
+
+static void
+pop_up_menu (Tab *tab)
+{
+  g_clear_pointer (&tab->menu, gtk_widget_destroy);
+  tab->menu = gtk_menu_new ();
+  gtk_menu_attach_to_widget (GTK_MENU (tab->menu), tab->button, NULL);
+
+  add_items (tab, TRUE);
+  if (tab->offered->len < tab->views->len)
+    gtk_container_add (GTK_CONTAINER (tab->menu), gtk_separator_menu_item_new ());
+  add_items (tab, FALSE);
+
+  gtk_widget_show_all (tab->menu);
   gtk_menu_popup_at_widget (GTK_MENU (tab->menu), tab->button, GDK_GRAVITY_SOUTH_WEST,
                             GDK_GRAVITY_NORTH_WEST, NULL);
 }
@@ -125,7 +140,7 @@ on_clicked (Tab *tab)
   gboolean latest_is_offered = g_ptr_array_find (tab->offered, tab->latest, NULL);
 
   update_mark (tab);
-  if (tab->offered->len > 1 && (is_current (tab) || was_arrow_clicked (tab)))
+  if (tab->views->len > 1 && (is_current (tab) || was_arrow_clicked (tab)))
     pop_up_menu (tab);
   else
     g_signal_emit (tab->owner, chosen_signal, 0,
@@ -173,12 +188,12 @@ list_titles (GPtrArray *views)
   return g_string_free (titles, FALSE);
 }
 
-/* A tab is named after its group, unless it stands for one view. */
+/* A group's tab has the name of its current view, or else of the group. */
 static void
 update_text (Tab *tab)
 {
   const TlViewInfo *view = is_current (tab) ? tab->latest : tab->offered->pdata[0];
-  gboolean names_group = !is_current (tab) && tab->offered->len > 1;
+  gboolean names_group = !is_current (tab) && tab->views->len > 1;
   const char *title = _ (names_group ? tab->group : view->title);
   const char *summary = view->summary ? _ (view->summary) : NULL;
   g_autofree char *members = list_titles (tab->offered);
@@ -208,7 +223,7 @@ update_tab (Tab *tab, TlModel *model)
     }
 
   gtk_widget_set_visible (tab->button, tab->offered->len > 0);
-  gtk_widget_set_visible (tab->arrow, tab->offered->len > 1);
+  gtk_widget_set_visible (tab->arrow, tab->views->len > 1);
   update_mark (tab);
   if (tab->offered->len > 0)
     update_text (tab);

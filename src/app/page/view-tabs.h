@@ -12,7 +12,8 @@ G_DECLARE_FINAL_TYPE (TlViewTabs, tl_view_tabs, TL, VIEW_TABS, GtkBox)
 /* Appends a view. */
 void tl_view_tabs_add (TlViewTabs *self, const TlViewInfo *info);
 
-/* Marks @current, which is nullable, and offers it and the views that have data in @model. */
+/* Marks @current, which is nullable, and shows the tabs with it or with a view that has data in
+ * @model. */
 void tl_view_tabs_update (TlViewTabs *self, TlModel *model, const TlViewInfo *current);
 
 gboolean tl_view_info_has_data (const TlViewInfo *info, TlModel *model);

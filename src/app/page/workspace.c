@@ -187,15 +187,26 @@ on_bottom_view_chosen (TlWorkspace *self, const TlViewInfo *info)
     focus_view (tl_workspace_show_view (self, info->id));
 }
 
+static gboolean
+should_bottom_pane_start_open (TlWorkspace *self)
+{
+  const char *stored = tl_document_get_state (self->document, BOTTOM_PANE_KEY)[0];
+  g_autoptr (GVariant) preferred = g_settings_get_user_value (self->settings, "show-bottom-pane");
+
+  if (stored != NULL)
+    return g_str_equal (stored, "open");
+  /* In version 0.1.0 it was open by default, and the notes name only its view. */
+  if (preferred == NULL && tl_document_get_state (self->document, BOTTOM_VIEW_KEY)[0] != NULL)
+    return TRUE;
+  return g_settings_get_boolean (self->settings, "show-bottom-pane");
+}
+
 static void
 restore_bottom_pane (TlWorkspace *self)
 {
-  const char *stored = tl_document_get_state (self->document, BOTTOM_PANE_KEY)[0];
   const char *main_view = tl_document_get_state (self->document, VIEW_KEY)[0];
-  gboolean is_open = stored != NULL ? g_str_equal (stored, "open")
-                                    : g_settings_get_boolean (self->settings, "show-bottom-pane");
 
-  tl_view_pane_set_open (self->bottom_pane, is_open);
+  tl_view_pane_set_open (self->bottom_pane, should_bottom_pane_start_open (self));
   tl_connect_swapped (self->bottom_pane, "changed", on_bottom_pane_changed, self);
   update_bottom_pane (self);
 

@@ -6,14 +6,22 @@
 /* Sets the ids of branches apart from those of the nodes beside them. */
 #define BRANCH_ID(level) (G_MAXUINT64 - 1 - (level))
 
+#define BUSY_DOC N_ ("Time spent running, with nothing nested on top; idle time is left out")
+#define IDLE_DOC N_ ("Time in which a CPU had nothing to do")
+
 static const TlTableColumn columns[] = {
   { "name", N_ ("Name"), TL_COLUMN_TEXT, N_ ("What the row adds up"), TL_MEMBER (TlStatRow, name),
     .sample = "Well indented: syscall_entry_read" },
-  { "tid", N_ ("TID"), TL_COLUMN_ID, N_ ("Of a process"), TL_MEMBER (TlStatRow, tid) },
-  TL_MEASURES_COLUMNS (TlStatRow, whole, "", "", .group = N_ ("Whole trace"),
+  { "tid", N_ ("TID"), TL_COLUMN_ID, N_ ("Of a thread"), TL_MEMBER (TlStatRow, tid) },
+  TL_MEASURES_COLUMNS (TlStatRow, whole, "", "", "busy_ns", BUSY_DOC, .group = N_ ("Whole trace"),
                        .bars = TL_BARS_OF_SUM, .hides_zero = TRUE),
-  TL_MEASURES_COLUMNS (TlStatRow, selection, "selection_", "Range: ", .group = N_ ("Selection"),
-                       .bars = TL_BARS_OF_SUM, .hides_zero = TRUE),
+  TL_MEASURES_COLUMNS (TlStatRow, selection, "selection_", "Range: ", "busy_ns", BUSY_DOC,
+                       .group = N_ ("Selection"), .bars = TL_BARS_OF_SUM, .hides_zero = TRUE),
+  { "idle_ns", N_ ("Idle"), TL_COLUMN_DURATION, IDLE_DOC, TL_MEMBER (TlStatRow, whole.idle_ns),
+    .group = N_ ("Whole trace"), .is_optional = TRUE, .hides_zero = TRUE, .gives_way = TRUE },
+  { "selection_idle_ns", "Range: Idle", TL_COLUMN_DURATION, IDLE_DOC,
+    TL_MEMBER (TlStatRow, selection.idle_ns), .short_title = N_ ("Idle"), .group = N_ ("Selection"),
+    .is_optional = TRUE, .hides_zero = TRUE, .gives_way = TRUE },
   { "level", NULL, TL_COLUMN_TEXT, "As in --by", TL_MEMBER (TlStatRow, level_name) },
   { "depth", NULL, TL_COLUMN_INTEGER, "A row is part of the last one before it with a lower depth",
     TL_MEMBER (TlStatRow, nesting.depth) },
@@ -21,7 +29,7 @@ static const TlTableColumn columns[] = {
 };
 
 static const char *const branch_titles[TL_STAT_N_LEVELS] = {
-  [TL_STAT_CPU] = N_ ("CPUs"),           [TL_STAT_PROCESS] = N_ ("Processes"),
+  [TL_STAT_CPU] = N_ ("CPUs"),           [TL_STAT_PROCESS] = N_ ("Threads"),
   [TL_STAT_FUNCTION] = N_ ("Functions"), [TL_STAT_MODE] = N_ ("Modes"),
   [TL_STAT_EVENT] = N_ ("Event types"),
 };
@@ -58,8 +66,10 @@ find_members (const Builder *self, const TlStatPath *path, TlStatLevel level, gb
       if (node->measures.events > 0 || node->measures.cpu_ns > 0 || node->measures.elapsed_ns > 0)
         {
           Member *member = tl_record_table_lookup (members, (TlRecordKey){ node->value });
+          TlMeasures *measures = is_whole ? &member->whole : &member->selection;
 
-          *(is_whole ? &member->whole : &member->selection) = node->measures;
+          *measures = node->measures;
+          measures->cpu_ns -= measures->idle_ns;
         }
     }
 }
@@ -72,6 +82,12 @@ is_lazy (const Builder *self, const TlStatRow *node)
 
   return (node->path.levels & ~(1u << TL_STAT_TRACE | 1u << TL_STAT_MODE)) != 0 &&
          (expanded == NULL || !g_hash_table_contains (expanded, &node->nesting.key));
+}
+
+static gboolean
+has_time (const TlStatRow *node)
+{
+  return node->whole.cpu_ns > 0 || node->whole.idle_ns > 0;
 }
 
 static void
@@ -93,7 +109,7 @@ add_node (const Builder *self, const TlStatRow *parent, TlStatLevel level, const
   };
 
   tl_stat_path_set (&node.path, level, value);
-  if (level == TL_STAT_TRACE && (is_alone || node.whole.cpu_ns > 0))
+  if (level == TL_STAT_TRACE && (is_alone || has_time (&node)))
     node.nesting.flags = TL_TABLE_ROW_EXPANDED;
   else if (!is_leaf && is_lazy (self, &node))
     node.nesting.flags = TL_TABLE_ROW_LAZY;
@@ -126,11 +142,11 @@ add_branch (const Builder *self, const TlStatRow *node, TlStatLevel level)
   TlStatRow branch = { tl_nesting_below (&node->nesting, BRANCH_ID (level), TL_TABLE_ROW_HEADING),
                        node->path, level, .name = g_strdup (_ (branch_titles[level])) };
 
-  /* Calls are in a trace of their own, but belong with the process wherever that is listed. */
+  /* Calls are in a trace of their own, but belong with the thread wherever that is listed. */
   if (level == TL_STAT_FUNCTION)
     branch.path.levels &= ~(1u << TL_STAT_TRACE);
   /* An expanded trace shows its modes, or its event types if it has no CPU time. */
-  if (level == (node->whole.cpu_ns > 0 ? TL_STAT_MODE : TL_STAT_EVENT))
+  if (level == (has_time (node) ? TL_STAT_MODE : TL_STAT_EVENT))
     branch.nesting.flags |= node->nesting.flags & TL_TABLE_ROW_EXPANDED;
 
   guint n_rows = g_array_append_val (self->rows, branch)->len;
@@ -213,6 +229,7 @@ list_tree (TlTableCursor *cursor, GError **error)
 
   for (guint i = 0; i < TL_STAT_N_MEASURES; i++)
     tl_table_cursor_keep_if (cursor, columns[TL_STAT_COLUMN_SELECTION + i].key, !is_whole);
+  tl_table_cursor_keep_if (cursor, columns[TL_STAT_COLUMN_SELECTION_IDLE].key, !is_whole);
   tl_stat_sources_clear (&sources);
   return rows;
 }

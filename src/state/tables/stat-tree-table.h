@@ -6,14 +6,14 @@
 #include "state/tables/definition.h"
 
 /* The four columns for the TlMeasures that are @measures in the struct @Row. @key and @title come
- * before their keys and titles, and the other arguments set more members of each. */
+ * before their keys and titles. @cpu_key and @cpu_doc are for the CPU time, which one table has
+ * with idle time and the other without. The other arguments set more members of each column. */
 /* clang-format off */
-#define TL_MEASURES_COLUMNS(Row, measures, key, title, ...)                                        \
+#define TL_MEASURES_COLUMNS(Row, measures, key, title, cpu_key, cpu_doc, ...)                      \
   { key "events", title "Events", TL_COLUMN_INTEGER,                                               \
     N_ ("Counted under the thread and mode that apply after them"),                                \
     TL_MEMBER (Row, measures.events), .short_title = N_ ("Events"), __VA_ARGS__ },                 \
-  { key "cpu_ns", title "CPU time", TL_COLUMN_DURATION,                                            \
-    N_ ("Time spent running, with nothing nested on top"), .is_optional = TRUE,                    \
+  { key cpu_key, title "CPU time", TL_COLUMN_DURATION, cpu_doc, .is_optional = TRUE,               \
     TL_MEMBER (Row, measures.cpu_ns), .short_title = N_ ("CPU time"), __VA_ARGS__ },               \
   { key "cumulative_ns", title "Cumulative", TL_COLUMN_DURATION,                                   \
     N_ ("The CPU time of finished calls and handlers, with all that is nested in them"),           \
@@ -40,6 +40,8 @@ enum
   TL_STAT_COLUMN_TID,
   TL_STAT_COLUMN_WHOLE, /* This and the next are the first of TL_STAT_N_MEASURES. */
   TL_STAT_COLUMN_SELECTION = TL_STAT_COLUMN_WHOLE + TL_STAT_N_MEASURES,
+  TL_STAT_COLUMN_WHOLE_IDLE = TL_STAT_COLUMN_SELECTION + TL_STAT_N_MEASURES,
+  TL_STAT_COLUMN_SELECTION_IDLE,
 };
 
 /* A node, or a branch, which is a heading and has the path of the node above it. */
@@ -51,7 +53,7 @@ typedef struct
   const char *level_name;
   char *name;
   gint64 tid;
-  TlMeasures whole, selection;
+  TlMeasures whole, selection; /* Their @cpu_ns is without @idle_ns. */
 } TlStatRow;
 
 typedef struct

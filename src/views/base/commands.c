@@ -143,7 +143,8 @@ tl_commands_add_buttons (const TlViewInfo *info, GtkWidget *box)
     {
       const TlCommand *command = commands->pdata[i];
 
-      needs_separator |= (command->flags & TL_COMMAND_STARTS_GROUP) != 0;
+      needs_separator |= (command->flags & TL_COMMAND_STARTS_GROUP) != 0 ||
+                         (i > 0 && compare_leading (&commands->pdata[i - 1], &command) != 0);
       if (command->flags & TL_COMMAND_IN_MENU)
         continue;
 
@@ -152,8 +153,7 @@ tl_commands_add_buttons (const TlViewInfo *info, GtkWidget *box)
                                                               GTK_ORIENTATION_VERTICAL, "margin",
                                                               SEPARATOR_MARGIN, NULL));
       gtk_container_add (GTK_CONTAINER (box), create_button (command));
-      needs_separator = (command->flags & TL_COMMAND_LEADS) != 0;
-      is_first = FALSE;
+      needs_separator = is_first = FALSE;
     }
   gtk_widget_show_all (box);
 }

@@ -64,8 +64,8 @@ typedef struct
   /* Optional: the events that its empty page offers to record, as "sched_switch,block_rq_*". */
   const char *events;
 
-  /* Optional, and quick. If it returns FALSE for a trace, the view is left out of the tabs, but
-   * stays in the main menu. */
+  /* Optional, and quick. If it returns FALSE for a trace, the view comes last in its group's
+   * menu, and a tab with only such views is hidden. */
   gboolean (*has_data) (TlModel *model);
 } TlViewInfo;
 

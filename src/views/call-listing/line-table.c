@@ -25,7 +25,7 @@ enum
 
 static const TlTextColumn columns[] = {
   [COLUMN_TIME] = { N_ ("Time"), "00:00:00.000 000 000 0", 1, PANGO_ELLIPSIZE_START },
-  [COLUMN_THREAD] = { N_ ("Thread"), "worker-name (0000000)", 0, PANGO_ELLIPSIZE_MIDDLE },
+  [COLUMN_THREAD] = { N_ ("Thread"), "worker-0 (00000)", 0, PANGO_ELLIPSIZE_END, 0.3 },
   [COLUMN_DEPTH] = { N_ ("Depth"), "000000", 1, PANGO_ELLIPSIZE_NONE },
   [COLUMN_DURATION] = { N_ ("Duration"), "0000.00 ms", 1, PANGO_ELLIPSIZE_NONE },
   [COLUMN_FUNCTION] = { N_ ("Function"), "some_function_name()", 0, PANGO_ELLIPSIZE_END },

@@ -9,13 +9,10 @@
 #include <glib/gi18n.h>
 
 #define MIN_ROW_LINES 1.4
-#define LOOK_KEY "tl-look"
-#define LEGEND_SPACING 10
 
 typedef struct
 {
   TlQuery *query;
-  GtkWidget *legend;
   GPtrArray *charts; /* NULL until the first are ready. */
   guint width;       /* That the charts were last asked for. */
   TlRange revealed;
@@ -191,39 +188,6 @@ tl_chart_view_refresh (TlView *view, TlChanges changes)
 }
 
 static void
-colour_legend_entry (GtkWidget *label)
-{
-  const TlStateLook *look = g_object_get_data (G_OBJECT (label), LOOK_KEY);
-  g_autofree char *markup =
-      g_markup_printf_escaped ("<small><span foreground='#%06x'>%s</span> %s</small>",
-                               tl_widget_is_dark (label) ? look->dark : look->light,
-                               look->flags & TL_LOOK_DOTTED ? "░" : "■", _ (look->name));
-
-  if (!g_str_equal (markup, gtk_label_get_label (GTK_LABEL (label))))
-    gtk_label_set_markup (GTK_LABEL (label), markup);
-}
-
-static void
-add_legend (TlChartView *self, TlColourKey key)
-{
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, LEGEND_SPACING);
-
-  for (guint i = 0; i < key.n_looks; i++)
-    {
-      GtkWidget *label = gtk_label_new (NULL);
-
-      g_object_set_data (G_OBJECT (label), LOOK_KEY, (gpointer) &key.looks[i]);
-      g_signal_connect_after (label, "style-updated", G_CALLBACK (colour_legend_entry), NULL);
-      colour_legend_entry (label);
-      gtk_container_add (GTK_CONTAINER (box), label);
-    }
-
-  get_private (self)->legend = box;
-  gtk_widget_set_margin_end (box, LEGEND_SPACING);
-  tl_view_add_tool (TL_VIEW (self), box, _ ("Legend"), GTK_PACK_END);
-}
-
-static void
 tl_chart_view_constructed (GObject *object)
 {
   TlScene *scene;
@@ -233,7 +197,6 @@ tl_chart_view_constructed (GObject *object)
   scene->stretches_rows = get_setup (object)->row_lines == 0;
   scene->row_lines = scene->stretches_rows ? MIN_ROW_LINES : get_setup (object)->row_lines;
   get_private (object)->query = tl_query_new (TL_VIEW (object), &get_setup (object)->query);
-  add_legend (TL_CHART_VIEW (object), get_setup (object)->key);
   g_signal_connect_swapped (tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (object)), "clicked",
                             G_CALLBACK (on_clicked), object);
 }
@@ -301,12 +264,6 @@ tl_chart_view_get_range (TlChartView *self)
 
   range.end += range.end == tl_model_get_range (tl_view_get_model (TL_VIEW (self))).end;
   return range;
-}
-
-void
-tl_chart_view_show_legend (TlChartView *self, gboolean is_shown)
-{
-  gtk_widget_set_visible (get_private (self)->legend, is_shown);
 }
 
 void

@@ -68,8 +68,6 @@ guint tl_chart_view_get_width (TlChartView *self);
 /* The visible range, with the last event in it when it reaches the end. */
 TlRange tl_chart_view_get_range (TlChartView *self);
 
-void tl_chart_view_show_legend (TlChartView *self, gboolean is_shown);
-
 /* Goes to a case on the timeline, which selects it. */
 void tl_chart_view_reveal_case (TlChartView *self, const TlLatencyCase *latency);
 /* Whether the current selection was made by tl_chart_view_reveal_case(). */

@@ -236,9 +236,9 @@ deserves_tab (TlModel *model)
 
 static const TlCommand commands[] = {
   { "add-counter", NULL, N_ ("Add Counter…"), N_ ("Plot a Numeric Field of an Event"), "c Insert",
-    add_counter, NULL, TL_COMMAND_STARTS_GROUP },
-  { "remove-counter", "user-trash-symbolic", N_ ("Remove Counter"), NULL, "Delete",
-    remove_counter },
+    add_counter, NULL, TL_COMMAND_STARTS_GROUP | TL_COMMAND_LEADS },
+  { "remove-counter", "user-trash-symbolic", N_ ("Remove Counter"), NULL, "Delete", remove_counter,
+    NULL, TL_COMMAND_LEADS },
   { NULL },
 };
 

@@ -25,10 +25,10 @@ static const GdkRGBA mark_color = { 0.94, 0.78, 0.1, 0.3 };
 
 static const TlTextColumn columns[] = {
   [COLUMN_TIME] = { N_ ("Time"), "", 1, PANGO_ELLIPSIZE_START },
-  [COLUMN_TRACE] = { N_ ("Trace"), "kernel", 0, PANGO_ELLIPSIZE_START },
+  [COLUMN_TRACE] = { N_ ("Trace"), "kernel", 0, PANGO_ELLIPSIZE_START, 0.18 },
   [COLUMN_CPU] = { N_ ("CPU"), "0000", 1, PANGO_ELLIPSIZE_NONE },
-  [COLUMN_TYPE] = { N_ ("Type"), "timer_hrtimer_expire_entry_", 0, PANGO_ELLIPSIZE_MIDDLE, 0.18 },
-  [COLUMN_THREAD] = { N_ ("Thread"), "kworker/u00:0-wq (00000)", 0, PANGO_ELLIPSIZE_END, 0.15 },
+  [COLUMN_TYPE] = { N_ ("Type"), "syscall_entry_write", 0, PANGO_ELLIPSIZE_START, 0.33 },
+  [COLUMN_THREAD] = { N_ ("Thread"), "worker-0 (00000)", 0, PANGO_ELLIPSIZE_END, 0.25 },
   [COLUMN_FIELDS] = { N_ ("Fields"), SWITCH_FIELDS, 0, PANGO_ELLIPSIZE_END },
 };
 

@@ -380,20 +380,21 @@ show_thread (TlView *view)
 
 #define GROUP TL_COMMAND_STARTS_GROUP
 #define MENU TL_COMMAND_IN_MENU
+#define CONTEXT (MENU | TL_COMMAND_IN_CONTEXT)
 
 static const TlCommand commands[] = {
   { "only-matches", "tl-filter-symbolic", N_ ("Only Matches"),
     N_ ("Show only the events that match the search"), "m", NULL, toggle_only_matches,
     TL_COMMAND_STARTS_ON },
   { "copy", "edit-copy-symbolic", N_ ("Copy"), N_ ("Copy the selected events"), "<Control>c",
-    copy_selection },
-  { "only-type", NULL, N_ ("Keep Only This Type"), NULL, NULL, NULL, NULL, MENU | GROUP, NULL,
+    copy_selection, NULL, TL_COMMAND_IN_CONTEXT },
+  { "only-type", NULL, N_ ("Keep Only This Type"), NULL, NULL, NULL, NULL, CONTEXT | GROUP, NULL,
     narrow_by_type, TRUE },
-  { "hide-type", NULL, N_ ("Leave Out This Type"), NULL, NULL, NULL, NULL, MENU, NULL,
+  { "hide-type", NULL, N_ ("Leave Out This Type"), NULL, NULL, NULL, NULL, CONTEXT, NULL,
     narrow_by_type, FALSE },
-  { "only-thread", NULL, N_ ("Keep Only This Thread"), NULL, NULL, keep_thread, NULL, MENU },
+  { "only-thread", NULL, N_ ("Keep Only This Thread"), NULL, NULL, keep_thread, NULL, CONTEXT },
   { "show-thread", NULL, N_ ("Show the Thread in Control Flow"), NULL, NULL, show_thread, NULL,
-    MENU },
+    CONTEXT },
   { "export-selection-csv", NULL, N_ ("Export the Selection as CSV…"), NULL, NULL, NULL, NULL,
     MENU | GROUP, NULL, export_selection, TL_FORMAT_CSV },
   { "export-selection-text", NULL, N_ ("Export the Selection as Text…"), NULL, NULL, NULL, NULL,

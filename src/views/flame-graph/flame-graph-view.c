@@ -318,10 +318,12 @@ static const TlCommand commands[] = {
   { "invert", NULL, N_ ("Invert"), N_ ("Start from Self Times, with the Callers Beneath"), "i",
     NULL, invert },
   { "find", NULL, N_ ("Find Functions"), NULL, "n", start_search, NULL, TL_COMMAND_IN_MENU },
-  { "shortest", NULL, N_ ("Go to Shortest Call"), NULL, "bracketleft", .flags = TL_COMMAND_IN_MENU,
-    .activate_with = reveal_call, .argument = TL_SHORTEST_CALL },
-  { "longest", NULL, N_ ("Go to Longest Call"), NULL, "bracketright", .flags = TL_COMMAND_IN_MENU,
-    .activate_with = reveal_call, .argument = TL_LONGEST_CALL },
+  { "shortest", NULL, N_ ("Go to Shortest Call"), NULL, "bracketleft",
+    .flags = TL_COMMAND_IN_MENU | TL_COMMAND_IN_CONTEXT, .activate_with = reveal_call,
+    .argument = TL_SHORTEST_CALL },
+  { "longest", NULL, N_ ("Go to Longest Call"), NULL, "bracketright",
+    .flags = TL_COMMAND_IN_MENU | TL_COMMAND_IN_CONTEXT, .activate_with = reveal_call,
+    .argument = TL_LONGEST_CALL },
   { NULL },
 };
 

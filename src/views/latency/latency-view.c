@@ -223,7 +223,6 @@ show_group_columns (TlLatencyView *self, const TlLatencyJob *job)
 {
   gboolean can_fail = tl_latency_kind_can_fail (job->kinds);
 
-  tl_chart_view_show_legend (TL_CHART_VIEW (self), can_fail);
   tl_table_show_column (self->groups, TL_GROUP_COLUMN_TID, job->grouping == TL_LATENCY_BY_THREAD);
   tl_table_show_column (self->groups, TL_GROUP_COLUMN_ERRORS, can_fail);
   tl_split_set_least (self->split, tl_table_get_least_width (self->groups));

@@ -11,7 +11,7 @@
 #define GAP 4
 #define SWATCH 10
 #define LEGEND_SPACING 14
-#define MAX_LEGEND_WIDTH 180
+#define MAX_LEGEND_WIDTH 280
 #define MAX_PARTS 7
 
 struct _TlShareChart
@@ -112,7 +112,7 @@ draw_text (TlShareChart *self, cairo_t *cr, GdkRectangle box, const char *text, 
   int width, height;
 
   pango_layout_set_width (layout, box.width * PANGO_SCALE);
-  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_MIDDLE);
+  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
   pango_layout_get_pixel_size (layout, &width, &height);
   tl_colour_set_source (cr, colour, 1);
   cairo_move_to (cr, box.x, box.y + floor ((box.height - height) / 2.0));

@@ -38,7 +38,7 @@ struct _TlStatisticsView
 G_DEFINE_FINAL_TYPE (TlStatisticsView, tl_statistics_view, TL_TYPE_VIEW)
 
 static const TlTableLayout layout = { &tl_stat_tree_table, N_ ("Statistics"),
-                                      .sort_key = "cpu_ns" };
+                                      .sort_key = "busy_ns" };
 
 /* The chart */
 
@@ -85,7 +85,7 @@ static TlStatMeasure
 choose_measure (TlStatisticsView *self, const TlTableRow *list)
 {
   guint sorted = tl_table_get_sort_column (self->table);
-  TlStatMeasure measure = sorted < TL_STAT_COLUMN_WHOLE
+  TlStatMeasure measure = sorted < TL_STAT_COLUMN_WHOLE || sorted >= TL_STAT_COLUMN_WHOLE_IDLE
                               ? TL_STAT_MEASURE_CPU
                               : (sorted - TL_STAT_COLUMN_WHOLE) % TL_STAT_N_MEASURES;
 
@@ -244,6 +244,7 @@ show_selection_columns (TlStatisticsView *self, gboolean are_shown)
 {
   for (guint i = 0; i < TL_STAT_N_MEASURES; i++)
     tl_table_show_column (self->table, TL_STAT_COLUMN_SELECTION + i, are_shown);
+  tl_table_show_column (self->table, TL_STAT_COLUMN_SELECTION_IDLE, are_shown);
 }
 
 /* The shares are of the time that is known, so the view must say when that is not all. */
@@ -384,7 +385,7 @@ static const TlCommand commands[] = {
 const TlViewInfo tl_statistics_view_info = {
   .id = "statistics",
   .title = N_ ("Statistics"),
-  .summary = N_ ("Events and time by CPU, process, mode and event type"),
+  .summary = N_ ("Events and time by CPU, thread, mode and event type"),
   .kind = TL_VIEW_ANALYSIS,
   .get_type = tl_statistics_view_get_type,
   .commands = { commands, tl_table_commands },

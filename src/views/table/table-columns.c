@@ -10,8 +10,6 @@
 #include <math.h>
 
 #define INDEX_KEY "tl-column-index"
-#define CELL_PADDING 6
-#define SLACK 4
 #define HEADER_MARGINS 16
 #define SORT_ARROW_WIDTH 20
 #define HEADING_ALPHA 0.65
@@ -22,8 +20,8 @@ get_index (GtkTreeViewColumn *column)
   return GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (column), INDEX_KEY));
 }
 
-static int
-measure_text (TlTable *self, const char *text)
+int
+tl_table_measure_text (TlTable *self, const char *text)
 {
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
   int width;
@@ -146,7 +144,8 @@ on_query_tooltip (GtkTreeView *tree, int x, int y, gboolean by_keyboard, GtkTool
 
   gtk_tree_view_get_cell_area (tree, path, column, &area);
   if (shown == NULL || shown[0] == '\0' ||
-      (g_str_equal (text, shown) && measure_text (self, shown) + 2 * CELL_PADDING <= area.width))
+      (g_str_equal (text, shown) &&
+       tl_table_measure_text (self, shown) + 2 * TL_TABLE_CELL_PADDING <= area.width))
     return FALSE;
 
   gtk_tooltip_set_text (tooltip, text);
@@ -221,10 +220,10 @@ add_column (TlTable *self, guint index)
   gboolean is_text = tl_column_type_is_text (info->type);
   GtkCellRenderer *renderer = g_object_new (TL_TYPE_BAR_RENDERER, NULL);
   GtkTreeViewColumn *column = gtk_tree_view_column_new ();
-  int width = MAX (measure_text (self, get_sample (info, index)) + 2 * CELL_PADDING + SLACK,
-                   measure_text (self, _ (info->title)) + HEADER_MARGINS);
+  int width = MAX (tl_table_measure_text (self, get_sample (info, index)) + TL_TABLE_CELL_MARGINS,
+                   tl_table_measure_text (self, _ (info->title)) + HEADER_MARGINS);
 
-  g_object_set (renderer, "xalign", is_text ? 0.0 : 1.0, "xpad", CELL_PADDING, "ellipsize",
+  g_object_set (renderer, "xalign", is_text ? 0.0 : 1.0, "xpad", TL_TABLE_CELL_PADDING, "ellipsize",
                 is_text || info->type == TL_COLUMN_INTEGER ? PANGO_ELLIPSIZE_END
                                                            : PANGO_ELLIPSIZE_START,
                 NULL);
@@ -289,89 +288,9 @@ tl_table_mark_sort_column (TlTable *self)
   if (column == NULL)
     return;
 
-  int width = measure_text (self, gtk_tree_view_column_get_title (column)) + HEADER_MARGINS +
-              SORT_ARROW_WIDTH;
+  int width = tl_table_measure_text (self, gtk_tree_view_column_get_title (column)) +
+              HEADER_MARGINS + SORT_ARROW_WIDTH;
 
   if (gtk_tree_view_column_get_fixed_width (column) < width)
     gtk_tree_view_column_set_fixed_width (column, width);
-}
-
-static gboolean
-is_needed (TlTable *self, guint index)
-{
-  return tl_table_wants_column (self, index) && (self->empty_columns >> index & 1) == 0;
-}
-
-static void
-update_column (TlTable *self, guint index)
-{
-  GtkTreeViewColumn *column = gtk_tree_view_get_column (self->tree, (int) index);
-
-  /* tl_table_fit_columns() decides for one that gives way. */
-  if (!self->columns[index].gives_way)
-    gtk_tree_view_column_set_visible (column, is_needed (self, index));
-  gtk_widget_queue_resize (GTK_WIDGET (self));
-}
-
-static gboolean
-is_empty (const TlTableRow *row, guint index)
-{
-  for (guint i = 0; i < tl_table_row_count_children (row); i++)
-    if (!is_empty (row->children->pdata[i], index))
-      return FALSE;
-  return row->cells[index].number == 0;
-}
-
-void
-tl_table_find_empty_columns (TlTable *self)
-{
-  self->absent_columns = ((const TlTableReading *) self->root->data)->absent_columns;
-  self->empty_columns = 0;
-  for (guint i = 0; i < self->n_columns; i++)
-    {
-      if (self->columns[i].is_optional && is_empty (self->root, i))
-        self->empty_columns |= G_GUINT64_CONSTANT (1) << i;
-      update_column (self, i);
-    }
-}
-
-static int
-get_wanted_width (TlTable *self, guint index)
-{
-  GtkTreeViewColumn *column = gtk_tree_view_get_column (self->tree, index);
-
-  return is_needed (self, index) ? gtk_tree_view_column_get_fixed_width (column) : 0;
-}
-
-int
-tl_table_get_least_width (TlTable *self)
-{
-  int width = 0;
-
-  for (guint i = 0; i < self->n_columns; i++)
-    if (!self->columns[i].gives_way)
-      width += get_wanted_width (self, i);
-  return width;
-}
-
-void
-tl_table_fit_columns (TlTable *self, int width)
-{
-  width -= tl_table_get_least_width (self);
-  for (guint i = 0; i < self->n_columns; i++)
-    if (self->columns[i].gives_way)
-      {
-        width -= get_wanted_width (self, i);
-        gtk_tree_view_column_set_visible (gtk_tree_view_get_column (self->tree, i),
-                                          width >= 0 && is_needed (self, i));
-      }
-}
-
-void
-tl_table_show_column (TlTable *self, guint column, gboolean is_shown)
-{
-  guint64 bit = G_GUINT64_CONSTANT (1) << column;
-
-  self->hidden_columns = is_shown ? self->hidden_columns & ~bit : self->hidden_columns | bit;
-  update_column (self, column);
 }

@@ -178,8 +178,8 @@ export_rows (TlView *view)
 const TlCommand tl_table_commands[] = {
   { "copy", "edit-copy-symbolic", N_ ("Copy Rows"),
     N_ ("Copy the selected rows, or all of them, as CSV"), "<Control>c", copy_rows, NULL,
-    TL_COMMAND_STARTS_GROUP },
+    TL_COMMAND_STARTS_GROUP | TL_COMMAND_IN_CONTEXT },
   { "export-csv", "document-save-symbolic", N_ ("Export as CSV…"), NULL, "<Control><Shift>e",
-    export_rows },
+    export_rows, NULL, TL_COMMAND_IN_CONTEXT },
   { NULL },
 };

@@ -3,6 +3,9 @@
 
 #include "views/table/table.h"
 
+#define TL_TABLE_CELL_PADDING 6
+#define TL_TABLE_CELL_MARGINS (2 * TL_TABLE_CELL_PADDING + 4)
+
 struct _TlTable
 {
   GtkScrolledWindow parent_instance;
@@ -34,6 +37,8 @@ GPtrArray *tl_table_list_children (TlTable *self, const TlTableRow *parent);
 /* Returns: (nullable) */
 const TlTableRow *tl_table_get_row_at (TlTable *self, GtkTreePath *path);
 
+int tl_table_measure_text (TlTable *self, const char *text);
+
 void tl_table_set_up_columns (TlTable *self);
 /* Replaces the tree view's columns, which must have no rows. */
 void tl_table_set_layout (TlTable *self, const TlTableLayout *layout);
@@ -42,6 +47,9 @@ void tl_table_sort (TlTable *self, guint column, GtkSortType order);
 
 /* Brings @absent_columns and @empty_columns up to date with the rows. */
 void tl_table_find_empty_columns (TlTable *self);
+
+/* Finds the width that each column of text needs for the rows. */
+void tl_table_find_text_widths (TlTable *self);
 
 /* Shows the sorting's arrow. */
 void tl_table_mark_sort_column (TlTable *self);

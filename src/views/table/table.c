@@ -181,6 +181,7 @@ tl_table_set_rows (TlTable *self, TlTableRow *root)
     }
   tl_table_find_leads (self);
   tl_table_find_empty_columns (self);
+  tl_table_find_text_widths (self);
   insert_children (self, store, NULL, root);
   gtk_tree_view_set_model (self->tree, GTK_TREE_MODEL (store));
   restore_expansions (self, NULL);

@@ -1,6 +1,7 @@
 #include "state/analyses/stacks/builder.h"
 
 #include "state/analyses/calls/calls-private.h"
+#include "state/analyses/stacks/stacks.h"
 #include "state/analyses/timelines/catalog.h"
 #include "state/store/cache/record-table.h"
 
@@ -33,7 +34,7 @@ tl_stack_builder_new (TlModel *model)
   self->catalog = tl_call_catalog_new ();
   self->paths = g_array_new (FALSE, FALSE, sizeof (TlCallPath));
   self->roots[FALSE] = intern (self, "Off CPU");
-  self->roots[TRUE] = intern (self, "On CPU");
+  self->roots[TRUE] = intern (self, TL_STACK_ON_CPU);
   tl_record_table_init (&self->functions, sizeof (TlRecordKey));
   tl_record_table_init (&self->tasks, sizeof (TlRecordKey));
   tl_record_table_init (&self->programs, sizeof (TlRecordKey));

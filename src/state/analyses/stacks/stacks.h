@@ -6,6 +6,9 @@
 
 #include "state/analyses/calls/call-profile.h"
 
+/* The outermost frame of every stack of a running thread. */
+#define TL_STACK_ON_CPU "On CPU"
+
 /* By call path and system call, from the kernel's states. With a function trace, it has only the
  * threads that made calls. */
 TlCallProfile *tl_off_cpu_profile_new (TlModel *model, TlRange range, GCancellable *cancellable,

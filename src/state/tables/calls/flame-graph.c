@@ -37,6 +37,35 @@ make_tree (TlCallScope *scope, const TlGraphRequest *request, GCancellable *canc
   return request->is_inverted ? tl_call_tree_new_inverted (tree) : g_steal_pointer (&tree);
 }
 
+static int
+compare_running_times (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const TlTime *running_ns = data;
+  TlTime first = running_ns[((const TlFlameGroup *) a)->node];
+  TlTime second = running_ns[((const TlFlameGroup *) b)->node];
+
+  return (first < second) - (first > second);
+}
+
+/* Most threads of a kernel trace sleep nearly throughout, and are as wide as the busy ones. */
+static void
+put_busiest_first (TlGraph *self)
+{
+  g_autofree TlTime *running_ns = g_new0 (TlTime, self->tree->nodes->len);
+
+  for (guint i = 0; i < self->flame->groups->len; i++)
+    {
+      TlCallNodeId group = tl_flame_get_group (self->flame, i)->node;
+      g_autoptr (GArray) nodes = tl_call_tree_find_outermost (self->tree, group, TL_STACK_ON_CPU);
+
+      for (guint j = 0; j < nodes->len; j++)
+        tl_duration_add (&running_ns[group],
+                         tl_call_tree_get_node (self->tree, g_array_index (nodes, TlCallNodeId, j))
+                             ->stats.width_ns);
+    }
+  g_array_sort_with_data (self->flame->groups, compare_running_times, running_ns);
+}
+
 TlGraph *
 tl_graph_new (const TlGraphRequest *request, GCancellable *cancellable, GError **error)
 {
@@ -57,6 +86,8 @@ tl_graph_new (const TlGraphRequest *request, GCancellable *cancellable, GError *
     }
 
   self->flame = tl_flame_new (self->tree);
+  if (!self->is_of_calls)
+    put_busiest_first (self);
   for (guint i = 0; i < self->flame->groups->len; i++)
     tl_duration_add (&self->total_ns, tl_flame_get_group (self->flame, i)->width);
   return g_steal_pointer (&self);

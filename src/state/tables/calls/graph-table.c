@@ -95,7 +95,7 @@ static const TlTableColumn columns[] = {
   { "depth", NULL, TL_COLUMN_INTEGER, "0 for an outermost call; callees follow their caller",
     ROW (depth) },
   { "function", N_ ("Function"), TL_COLUMN_TEXT, N_ ("The last function of the path"),
-    ROW (function.name), .label = label_function, .sample = "a rather long and deep function name" },
+    ROW (function.name), .label = label_function, .sample = "a long and deep function name" },
   TL_MEASURES (TL_MEASURE_COLUMN)
   { "address", "Address", TL_COLUMN_TEXT, "With --columns addr", ROW (address_text) },
   { "width_ns", "Width", TL_COLUMN_DURATION,
