@@ -335,6 +335,23 @@ test_matching_intervals (Picture *self, gconstpointer data)
   g_assert_false (is_marked (self, SECOND, 500) || is_marked (self, FIRST, 100));
 }
 
+static void
+test_matches_in_a_fold (Picture *self, gconstpointer data)
+{
+  g_autoptr (TlCatalog) catalog = show_two_threads (self);
+  TlRowTree *tree = self->scene->rows;
+  TlRow second = tl_row_tree_get (tree, SECOND);
+  TlRow heading = { 1, "process", &self->style, .flags = TL_ROW_STARTS_FOLDED };
+
+  second.name = "second";
+  tl_row_tree_clear (tree);
+  tl_row_tree_add (tree, tl_row_tree_add (tree, TL_ROW_ROOT, &heading), &second);
+  tl_row_tree_commit (tree);
+  search (self, catalog, "knock");
+  g_assert_cmpint (tl_row_tree_get_count (tree), ==, 1);
+  g_assert_true (is_marked (self, 0, 400) && !is_marked (self, 0, 100));
+}
+
 /* It keeps few stretches, but never claims a match where there is none, nor hides one. */
 static void
 test_full_match_map (void)
@@ -382,6 +399,7 @@ main (int argc, char **argv)
   add ("/honest-pixels/vectors-match-pixels", test_vectors_match_pixels);
   add ("/honest-pixels/search/events", test_matching_events);
   add ("/honest-pixels/search/intervals", test_matching_intervals);
+  add ("/honest-pixels/search/in-a-fold", test_matches_in_a_fold);
   g_test_add_func ("/honest-pixels/search/full-map", test_full_match_map);
   return g_test_run ();
 }

@@ -180,12 +180,15 @@ tl_match_map_mark (TlMatchMap *self, TlPlace place, TlRange range, guint8 *colum
       if (stretch.last < range.end)
         columns[last] = TL_MATCHES_HERE;
       has_any = TRUE;
-      if (last == n_columns - 1 && columns[last] == TL_MATCHES_HERE)
-        break;
 
-      /* The others in this column add nothing. */
-      i = find_stretch (track->stretches, i + 1,
-                        range.begin + (TlTime) ((last + (last < n_columns - 1)) * step));
+      /* Those in columns that are marked already add nothing. */
+      guint next = last;
+
+      while (next < n_columns && columns[next] == TL_MATCHES_HERE)
+        next++;
+      if (next == n_columns)
+        break;
+      i = find_stretch (track->stretches, i + 1, range.begin + (TlTime) (next * step));
     }
   return has_any;
 }

@@ -11,6 +11,8 @@
 #define BORDER_TINT 0.8
 /* With less room for each, pins would hide the row, and become strips. */
 #define ROOM_PER_PIN 12
+/* Bounds the cost of a frame. */
+#define MAX_FOLDED_ROWS 1024
 
 void
 tl_render_match (TlCanvas *canvas, TlColour colour, TlBox row_box)
@@ -113,6 +115,8 @@ mark_place (const TlPainter *self, TlPlace place, guint8 *columns)
 static gboolean
 find_events (const TlPainter *self, const TlRow *row, guint8 *columns)
 {
+  if (row->style == NULL || row->flags & TL_ROW_IS_PART)
+    return FALSE;
   if (row->style->is_of_cpu)
     return mark_place (self, tl_place (TL_PLACE_CPU, row->cpu), columns);
 
@@ -123,13 +127,41 @@ find_events (const TlPainter *self, const TlRow *row, guint8 *columns)
   return has_any;
 }
 
+/* A folded heading stands for those that it hides. If they are too many, it has no marks, since
+ * some would pass for all. */
+static gboolean
+find_folded_events (const TlPainter *self, const TlRow *row, guint8 *columns)
+{
+  TlRowTree *tree = self->scene->rows;
+  TlRowNode top = tl_row_tree_find_node (tree, row->key);
+  gboolean has_any = FALSE;
+  guint n_rows = 0;
+
+  if (!(row->flags & TL_ROW_IS_FOLDED) || top == TL_ROW_ROOT)
+    return FALSE;
+
+  for (TlRowNode node = top; (node = tl_row_tree_walk (tree, top, node, TRUE));)
+    if (++n_rows > MAX_FOLDED_ROWS)
+      return FALSE;
+
+  for (TlRowNode node = top; (node = tl_row_tree_walk (tree, top, node, TRUE));)
+    {
+      TlRow hidden = tl_row_tree_get_row (tree, node);
+
+      has_any |= find_events (self, &hidden, columns);
+    }
+  return has_any;
+}
+
 static void
 paint_events (TlPainter *self, const TlRow *row, TlBox box)
 {
   g_autofree guint8 *columns = g_malloc0 (self->n_columns);
+  gboolean has_own = find_events (self, row, columns);
+  gboolean has_folded = row->thread == TL_THREAD_NONE && find_folded_events (self, row, columns);
   guint n_marked = 0;
 
-  if (!find_events (self, row, columns))
+  if (!has_own && !has_folded)
     return;
 
   for (guint column = 0; column < self->n_columns; column++)
@@ -154,6 +186,6 @@ tl_paint_matches (TlPainter *self, const TlRow *row, TlBox box)
 
   paint_strips (self, self->emphases, TL_EMPHASIS_MARKED,
                 has_filter ? self->palette->match : self->palette->accent, box);
-  if (self->scene->matches != NULL && !(row->flags & TL_ROW_IS_PART))
+  if (self->scene->matches != NULL)
     paint_events (self, row, box);
 }
