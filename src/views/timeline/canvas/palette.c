@@ -10,6 +10,8 @@
 #define DARK_LIGHTNESS 0.49
 #define SHADE_STEP 0.04
 
+#define BRIGHT_SATURATION 0.58
+
 #define RED(colour) (((colour) >> 16 & 0xff) / 255.0)
 #define GREEN(colour) (((colour) >> 8 & 0xff) / 255.0)
 #define BLUE(colour) (((colour) &0xff) / 255.0)
@@ -26,6 +28,17 @@ is_light (TlColour colour)
   return 0.299 * RED (colour) + 0.587 * GREEN (colour) + 0.114 * BLUE (colour) > 0.5;
 }
 
+/* A dark theme's selection colour is for backgrounds, and too faint for a line. */
+static TlColour
+brighten (TlColour colour)
+{
+  double hue, saturation, value, red, green, blue;
+
+  gtk_rgb_to_hsv (RED (colour), GREEN (colour), BLUE (colour), &hue, &saturation, &value);
+  gtk_hsv_to_rgb (hue, MIN (saturation, BRIGHT_SATURATION), 1, &red, &green, &blue);
+  return pack (red, green, blue);
+}
+
 static TlPalette
 derive (TlColour background, TlColour text, TlColour accent)
 {
@@ -39,10 +52,9 @@ derive (TlColour background, TlColour text, TlColour accent)
     .dim_text = tl_colour_mix (background, text, 0.66),
     .line = tl_colour_mix (background, text, 0.2),
     .faint_line = tl_colour_mix (background, text, 0.07),
-    /* A dark theme's selection colour is for backgrounds, and too faint for a line. */
-    .accent = is_dark ? tl_colour_mix (accent, 0xffffff, 0.45) : accent,
+    .accent = is_dark ? brighten (accent) : accent,
     .loss = is_dark ? 0xf2665e : 0xc01c28,
-    .bookmark = is_dark ? 0xdc8add : 0x813d9c,
+    .bookmark = is_dark ? 0xb57cf2 : 0x813d9c,
     .match = is_dark ? 0xff4fb0 : 0xe5007d,
   };
 }

@@ -6,6 +6,7 @@
 
 #define STRIP_HEIGHT 3
 #define MIN_STRIP_WIDTH 2
+#define MATCH_TINT 0.14
 #define PIN_RADIUS 3.5
 #define PIN_HEIGHT 5
 #define BORDER_TINT 0.8
@@ -71,6 +72,20 @@ paint_strips (TlPainter *self, const guint8 *columns, guint8 value, TlColour col
   for (guint first, end = 0; find_run (self, columns, value, &first, &end);)
     tl_render_match (self->canvas, colour,
                      tl_painter_get_columns_box (self, first, end - first, box));
+}
+
+/* Without it, the strip above a sleep would seem to belong to the row above. */
+void
+tl_paint_match_backdrop (TlPainter *self, TlBox box)
+{
+  TlColour colour = tl_colour_mix (self->backdrop, self->palette->match, MATCH_TINT);
+
+  if (!tl_highlight_has_filter (self->scene->highlight))
+    return;
+
+  for (guint first, end = 0; find_run (self, self->emphases, TL_EMPHASIS_MARKED, &first, &end);)
+    tl_canvas_fill (self->canvas, tl_painter_get_columns_box (self, first, end - first, box),
+                    colour);
 }
 
 static double

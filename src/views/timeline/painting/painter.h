@@ -46,6 +46,8 @@ void tl_paint_plot (TlPainter *self, const TlRow *row, TlBox box);
 
 /* Fills the painter's emphases, from its slices. */
 void tl_painter_find_emphases (TlPainter *self, const TlRow *row);
+/* Tints the intervals that match, before their bars are drawn. */
+void tl_paint_match_backdrop (TlPainter *self, TlBox box);
 /* Marks the intervals and the events that match, over the bars in @box. */
 void tl_paint_matches (TlPainter *self, const TlRow *row, TlBox box);
 

@@ -48,6 +48,7 @@ paint_content (TlPainter *self, int index)
   self->backdrop = get_backdrop (self, &row);
   tl_painter_sample_row (self, &row);
   tl_painter_find_emphases (self, &row);
+  tl_paint_match_backdrop (self, box);
   if (row.style->kind == TL_ROW_COUNTER)
     tl_paint_plot (self, &row, box);
   else
