@@ -1,6 +1,7 @@
 /* Times 1920×1080 frames of the timelines that a trace has, at many zooms and places, with and
  * without a filter. Times are the drawing thread's CPU time, so that other work does not show in
  * them. */
+#include "core/filter/event-match.h"
 #include "model.h"
 #include "views/control-flow/switches.h"
 #include "views/flame-chart/stack-rows.h"
@@ -85,6 +86,18 @@ time_frames (TlScene *scene, const char *view, const char *filter)
 }
 
 static void
+search (TlScene *scene, TlModel *model, TlFilter *filter)
+{
+  g_clear_pointer (&scene->matches, tl_event_list_unref);
+  if (!tl_filter_concerns_events (filter))
+    return;
+
+  scene->matches = tl_event_list_new (model, filter);
+  while (!tl_event_list_is_complete (scene->matches))
+    tl_event_list_extend (scene->matches, NULL);
+}
+
+static void
 time_view (TlScene *scene, TlCatalog *catalog, const char *view)
 {
   g_array_unref (scene->gaps);
@@ -93,6 +106,7 @@ time_view (TlScene *scene, TlCatalog *catalog, const char *view)
     {
       g_autoptr (TlFilter) filter = tl_filter_parse (filters[i], TL_TIME_STYLE_UTC, 0, NULL, NULL);
 
+      search (scene, catalog->model, filter);
       tl_dim_kernel_rows (scene->highlight, catalog, filter, TL_THREAD_NONE);
       time_frames (scene, view, filters[i]);
     }
