@@ -309,9 +309,9 @@ main (int argc, char **argv)
 {
   const int patience_ms = PATIENCE / G_TIME_SPAN_MILLISECOND;
 
-  /* The pointer, in the middle, stays beside Weston's window: on Wayland, GTK warns when a window
+  /* The pointer, in the middle, is at the very edge of Weston: there, GTK warns when a window
    * closes under a tooltip. */
-  tl_x_server_start ("3400x1000x24");
+  tl_x_server_start ("3190x1000x24");
   g_setenv ("LC_ALL", "C.UTF-8", TRUE);
   g_unsetenv ("LANGUAGE");
   g_setenv ("LSAN_OPTIONS", "detect_leaks=0", TRUE);

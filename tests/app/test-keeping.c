@@ -426,16 +426,15 @@ test_side_by_side (void)
   tl_ui_wait_for_document (window);
   g_assert_false (gtk_widget_get_mapped (first));
 
+  tl_ui_key ("F9");
+
   GtkWidget *details = GTK_WIDGET (tl_ui_show_view (window, "details"));
   int details_width = gtk_widget_get_allocated_width (details);
 
-  tl_ui_key ("F9");
   tl_ui_click ("Show Two Traces Side by Side");
-  tl_ui_key ("F9");
   tl_ui_click ("Show Two Traces Side by Side");
   g_assert_cmpint (gtk_widget_get_allocated_width (details), ==, details_width);
 
-  tl_ui_key ("F9");
   tl_ui_click ("Show Two Traces Side by Side");
   g_assert_true (gtk_widget_get_mapped (first) && gtk_widget_get_mapped (second));
   g_assert_cmpint (gtk_widget_get_allocated_width (GTK_WIDGET (window)), <=, 1280);

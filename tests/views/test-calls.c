@@ -1,4 +1,5 @@
 /* The Flame Chart, Flame Graph, Functions and Replay views. */
+#include "state/analyses/timelines/catalog.h"
 #include "support/tables.h"
 #include "views/timeline-ui.h"
 #include "views/timeline/painting/tooltip.h"
@@ -365,6 +366,24 @@ test_graph_sample (void)
   tl_assert_holds (wait, "Off CPU");
 }
 
+static void
+test_busiest_threads_come_first (void)
+{
+  g_autofree char *path = tl_test_fixture_path ("lost-events");
+  TlView *view = tl_ui_show_view (tl_ui_open (path), "flame-graph");
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (tl_view_get_model (view));
+  const TlThreadInfo *busiest = NULL;
+
+  for (TlThreadId id = 1; id <= catalog->n_threads; id++)
+    if (catalog->threads[id].identity.tid != 0 &&
+        (busiest == NULL || catalog->threads[id].cpu_ns > busiest->cpu_ns))
+      busiest = &catalog->threads[id];
+
+  g_autofree char *tid = g_strdup_printf ("(%d)", busiest->identity.tid);
+
+  tl_assert_holds (tl_row_tree_get (get_scene (view)->rows, 0).name, tid);
+}
+
 /* Functions */
 
 static void
@@ -590,5 +609,6 @@ main (int argc, char **argv)
   tl_ui_add ("/replay/options", test_replay_options);
   tl_ui_add ("/replay/and-timeline", test_replay_and_timeline);
   tl_ui_add ("/replay/keeps-place", test_replay_keeps_place);
+  tl_ui_add ("/calls/busiest-threads-come-first", test_busiest_threads_come_first);
   return tl_ui_run ();
 }
