@@ -33,7 +33,10 @@
     <file>ui/query-progress.ui</file>
     <file>ui/recent-row.ui</file>
     <file>ui/record-button.ui</file>
+    <file>ui/rows-dialog-row.ui</file>
+    <file>ui/rows-dialog.ui</file>
     <file>ui/search-box.ui</file>
+    <file>ui/share-dialog.ui</file>
     <file>ui/shortcuts.ui</file>
     <file>ui/statistics.ui</file>
     <file>ui/status-line.ui</file>

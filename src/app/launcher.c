@@ -2,6 +2,7 @@
 
 #include "app/dialogs/accelerators.h"
 #include "app/storage/settings.h"
+#include "app/window/launch-place.h"
 #include "app/window/theme.h"
 #include "app/window/window.h"
 #include "core/base/errors.h"
@@ -17,6 +18,7 @@ struct _TlLauncher
   GStrv paths;
   GStrv plugins;
   GStrv plugin_problems;
+  TlLaunchPlace place;
   gboolean wants_sample;
   gboolean wants_version;
 };
@@ -111,6 +113,8 @@ tl_launcher_activate (GApplication *application)
     g_action_group_activate_action (G_ACTION_GROUP (window), "open-sample", NULL);
   if (self->paths != NULL)
     tl_window_open (window, (const char *const *) self->paths);
+  if (!tl_launch_place_is_empty (&self->place))
+    tl_launch_place_go (&self->place, window, tl_window_get_page (window));
   gtk_window_present (GTK_WINDOW (window));
 }
 
@@ -128,11 +132,27 @@ load_plugins (TlLauncher *self)
   return EXIT_FAILURE;
 }
 
+static gboolean
+check_place (TlLauncher *self, GError **error)
+{
+  if (!tl_launch_place_is_empty (&self->place) && self->paths == NULL && !self->wants_sample)
+    return tl_fail (error, TL_ERROR_USAGE, "%s", _ ("--begin, --end and --thread need a trace"));
+  return tl_launch_place_check (&self->place, error);
+}
+
 static int
 tl_launcher_handle_local_options (GApplication *application, GVariantDict *options)
 {
-  if (!TL_LAUNCHER (application)->wants_version)
-    return load_plugins (TL_LAUNCHER (application));
+  TlLauncher *self = TL_LAUNCHER (application);
+  g_autoptr (GError) error = NULL;
+
+  if (!check_place (self, &error))
+    {
+      g_printerr ("tracelight: %s\n", error->message);
+      return EXIT_FAILURE;
+    }
+  if (!self->wants_version)
+    return load_plugins (self);
 
   g_print ("tracelight %s\n", TL_VERSION);
   return EXIT_SUCCESS;
@@ -151,6 +171,7 @@ tl_launcher_finalize (GObject *object)
   TlLauncher *self = TL_LAUNCHER (object);
 
   g_clear_error (&self->settings_problem);
+  tl_launch_place_clear (&self->place);
   g_strfreev (self->paths);
   g_strfreev (self->plugins);
   g_strfreev (self->plugin_problems);
@@ -175,6 +196,13 @@ tl_launcher_init (TlLauncher *self)
   TlOpenerOptions *opening = tl_application_get_opener_options (TL_APPLICATION (self));
   const GOptionEntry options[] = {
     { "sample", 0, 0, G_OPTION_ARG_NONE, &self->wants_sample, _ ("Open the sample trace") },
+    { "begin", 0, 0, G_OPTION_ARG_STRING, &self->place.begin,
+      _ ("Show the trace from this time, such as +1.5s or 11:43:29.5"), _ ("T") },
+    { "end", 0, 0, G_OPTION_ARG_STRING, &self->place.end, _ ("Show it up to this time"), _ ("T") },
+    { "thread", 0, 0, G_OPTION_ARG_STRING, &self->place.thread,
+      _ ("Select the thread with this TID or name"), _ ("THREAD") },
+    { "host", 0, 0, G_OPTION_ARG_STRING, &self->place.host, _ ("Look for that thread on this host"),
+      _ ("NAME") },
     { "no-cache", 0, 0, G_OPTION_ARG_NONE, &opening->no_cache,
       _ ("Neither read nor write the cache") },
     { "reader", 0, 0, G_OPTION_ARG_STRING, &opening->reader,

@@ -18,6 +18,10 @@ app_sources = files(
   'page/view-pane.c',
   'page/view-tabs.c',
   'page/workspace.c',
+  'sharing/earlier-rows.c',
+  'sharing/rows-dialog.c',
+  'sharing/share-dialog.c',
+  'sharing/shared-view.c',
   'storage/installation.c',
   'storage/notes-format.c',
   'storage/notes-store.c',
@@ -28,7 +32,9 @@ app_sources = files(
   'storage/window-size.c',
   'window/drop.c',
   'window/follow.c',
+  'window/launch-place.c',
   'window/recording.c',
+  'window/sharing.c',
   'window/sidebar.c',
   'window/theme.c',
   'window/welcome.c',
@@ -49,7 +55,7 @@ foreach name, option : {'DATADIR': 'datadir', 'LOCALEDIR': 'localedir'}
   app_args += '-DTL_RELATIVE_@0@="@1@"'.format(name, relative_path)
 endforeach
 
-app_deps = [readers_dep, views_dep, panel_dep]
+app_deps = [export_dep, readers_dep, views_dep, panel_dep]
 app_headers = declare_dependency(dependencies: app_deps).partial_dependency(kwargs: headers_only)
 app_lib = static_library(
   'tl-app',

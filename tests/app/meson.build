@@ -1,4 +1,4 @@
-foreach topic : ['endurance', 'frame', 'keeping', 'navigation', 'opening', 'program']
+foreach topic : ['endurance', 'frame', 'keeping', 'navigation', 'opening', 'program', 'sharing']
   test_programs += {
     'name': 'app' / topic,
     'dependencies': [ui_dep],

@@ -13,6 +13,7 @@ const TlAccelerator tl_accelerators[] = {
   { TRACES, N_ ("Join traces, set time offsets"), "trace.join", "<Control>j" },
   { TRACES, N_ ("Record"), "win.record", "<Control>r" },
   { TRACES, N_ ("Stop recording"), "win.stop-recording", "<Control><Shift>r" },
+  { TRACES, N_ ("Share the selection or the visible range"), "win.share", "<Control><Shift>s" },
   { TRACES, N_ ("Reload"), "trace.reload", "F5" },
   { TRACES, N_ ("Stop loading"), "trace.stop", "<Control>period" },
   { TRACES, N_ ("Next open trace"), "win.step-trace(1)", "<Alt>Page_Down" },

@@ -1,5 +1,7 @@
 #include "app/storage/notes-format.h"
 
+#include "views/timeline/rows/row-ref.h"
+
 void
 tl_notes_subject_clear (TlNotesSubject *self)
 {
@@ -160,5 +162,27 @@ tl_notes_format_merge (GKeyFile *file, GKeyFile *other, const char *const *known
       if (tl_notes_group_is_bookmark (*group) && !g_strv_contains (known, *group) &&
           tl_notes_file_read_range (other, *group, &range))
         tl_notes_file_write_bookmark (file, range, note);
+    }
+}
+
+void
+tl_notes_format_forget_row_keys (GKeyFile *file)
+{
+  g_auto (GStrv) keys = g_key_file_get_keys (file, TL_NOTES_VIEWS_GROUP, NULL, NULL);
+
+  for (char **key = keys; key != NULL && *key != NULL; key++)
+    {
+      g_auto (GStrv) lines =
+          g_key_file_get_string_list (file, TL_NOTES_VIEWS_GROUP, *key, NULL, NULL);
+
+      if (lines != NULL && tl_row_lines_are_under (*key))
+        {
+          g_auto (GStrv) named = tl_row_lines_dup_by_name ((const char *const *) lines);
+
+          g_key_file_set_string_list (file, TL_NOTES_VIEWS_GROUP, *key, (const char *const *) named,
+                                      g_strv_length (named));
+        }
+      else if (g_str_has_suffix (*key, ".pins")) /* As version 0.1.0 stored them, without names. */
+        g_key_file_remove_key (file, TL_NOTES_VIEWS_GROUP, *key, NULL);
     }
 }

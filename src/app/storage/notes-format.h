@@ -21,6 +21,10 @@ void tl_notes_format_restore (GKeyFile *file, TlDocument *document);
 /* @subject is NULL for notes that go to someone else. */
 GKeyFile *tl_notes_format_capture (TlDocument *document, const TlNotesSubject *subject);
 
+/* Makes its pins and folds go by the names of their rows, for a trace that has other keys for them.
+ */
+void tl_notes_format_forget_row_keys (GKeyFile *file);
+
 /* Returns: FALSE for a file of version 1, which does not record its subject. */
 gboolean tl_notes_format_get_subject (GKeyFile *file, TlNotesSubject *subject);
 

@@ -51,13 +51,22 @@ is_earlier (GKeyFile *file, const TlNotesSubject *subject)
                                      (const char *const *) subject->marks);
 }
 
-GKeyFile *
-tl_notes_store_find_earlier (const TlNotesSubject *subject)
+static int
+compare_ages (gconstpointer a, gconstpointer b, gpointer times)
+{
+  TlTime first = *(TlTime *) g_hash_table_lookup (times, *(char *const *) a);
+  TlTime second = *(TlTime *) g_hash_table_lookup (times, *(char *const *) b);
+
+  return (first < second) - (first > second);
+}
+
+GPtrArray *
+tl_notes_store_list (void)
 {
   g_autofree char *folder = tl_notes_dup_folder ();
   g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
-  GKeyFile *newest = NULL;
-  gint64 newest_time = G_MININT64;
+  g_autoptr (GHashTable) times = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
 
   for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
     {
@@ -67,15 +76,27 @@ tl_notes_store_find_earlier (const TlNotesSubject *subject)
       if (!g_str_has_suffix (name, TL_NOTES_SUFFIX) || g_stat (path, &status) != 0)
         continue;
 
-      gint64 time = status.st_mtim.tv_sec * TL_SECOND + status.st_mtim.tv_nsec;
-      g_autoptr (GKeyFile) file = time > newest_time ? tl_notes_file_load (path, NULL) : NULL;
+      TlTime time = status.st_mtim.tv_sec * TL_SECOND + status.st_mtim.tv_nsec;
+
+      g_hash_table_insert (times, path, g_memdup2 (&time, sizeof time));
+      g_ptr_array_add (paths, g_steal_pointer (&path));
+    }
+
+  g_ptr_array_sort_with_data (paths, compare_ages, times);
+  return paths;
+}
+
+GKeyFile *
+tl_notes_store_find_earlier (const TlNotesSubject *subject)
+{
+  g_autoptr (GPtrArray) paths = tl_notes_store_list ();
+
+  for (guint i = 0; i < paths->len; i++)
+    {
+      g_autoptr (GKeyFile) file = tl_notes_file_load (paths->pdata[i], NULL);
 
       if (file != NULL && is_earlier (file, subject))
-        {
-          g_clear_pointer (&newest, g_key_file_unref);
-          newest = g_steal_pointer (&file);
-          newest_time = time;
-        }
+        return g_steal_pointer (&file);
     }
-  return newest;
+  return NULL;
 }

@@ -16,6 +16,9 @@ void tl_notes_store_identify (TlNotesSubject *self, const TlSource *source, TlTr
 char *tl_notes_store_dup_path (const TlNotesSubject *subject);
 char *tl_notes_store_dup_first_version_path (const TlNotesSubject *subject);
 
+/* Returns: the paths of all the files, the latest first. */
+GPtrArray *tl_notes_store_list (void);
+
 /* For a traceset that has no notes file: looks for the newest notes that were saved for the same
  * recording, at the same paths, before it grew. Returns: (nullable) */
 GKeyFile *tl_notes_store_find_earlier (const TlNotesSubject *subject);

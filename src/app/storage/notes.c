@@ -121,6 +121,25 @@ migrate (TlNotes *self, TlTraceset *traceset, GError **error)
   return TRUE;
 }
 
+/* A shared file begins with its sender's notes. */
+static gboolean
+adopt_shared (TlNotes *self, TlTraceset *traceset, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (GKeyFile) file = tl_notes_file_load_shared (traceset, &cause);
+
+  if (cause != NULL)
+    g_set_error (error, cause->domain, cause->code,
+                 _ ("Cannot read the bookmarks and the view that came with this file: %s."),
+                 cause->message);
+  if (file != NULL)
+    {
+      tl_notes_format_forget_row_keys (file);
+      adopt (self, file);
+    }
+  return cause == NULL;
+}
+
 TlNotes *
 tl_notes_read (const TlSource *source, TlTraceset *traceset, GError **error)
 {
@@ -130,7 +149,8 @@ tl_notes_read (const TlSource *source, TlTraceset *traceset, GError **error)
   self->path = tl_notes_store_dup_path (&self->subject);
   tl_notes_wait_for_writes ();
 
-  if (!load (self->path, &self->file, error))
+  if (!load (self->path, &self->file, error) ||
+      (self->file == NULL && !adopt_shared (self, traceset, error)))
     return NULL;
 
   g_autoptr (GKeyFile) earlier = self->file ? NULL : tl_notes_store_find_earlier (&self->subject);

@@ -11,6 +11,7 @@
 #include "app/window/drop.h"
 #include "app/window/follow.h"
 #include "app/window/recording.h"
+#include "app/window/sharing.h"
 #include "app/window/sidebar.h"
 #include "app/window/welcome.h"
 #include "views/events/search-box.h"
@@ -361,6 +362,7 @@ tl_window_new (TlApplication *application)
   tl_sidebar_add_panel (self->sidebar, tl_trace_list_new (self->deck));
   tl_recording_attach (self);
   tl_follow_attach (self);
+  tl_sharing_attach (self);
   tl_drop_attach (self);
   tl_window_size_keep (GTK_WINDOW (self), self->settings);
   return self;

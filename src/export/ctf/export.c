@@ -52,7 +52,8 @@ check_range (TlTraceset *traceset, TlRange range, GError **error)
   for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
     if (!tl_range_is_empty (range) && tl_trace_touches (tl_traceset_get_trace (traceset, i), range))
       return TRUE;
-  return tl_fail (error, TL_ERROR_FAILED, "there is no event in that range of time");
+  return tl_fail (error, TL_ERROR_FAILED,
+                  "there is no event in that range of time. Choose a longer one");
 }
 
 /* @excerpts is nullable. */
@@ -73,7 +74,8 @@ write_traces (TlModel *model, TlRange range, GPtrArray *excerpts, const char *fo
     }
 
   return g_file_test (folder, G_FILE_TEST_IS_DIR) ||
-         tl_fail (error, TL_ERROR_FAILED, "there is no event in that range of time");
+         tl_fail (error, TL_ERROR_FAILED,
+                  "there is no event in that range of time. Choose a longer one");
 }
 
 /* To the time from the first event to the last. Gaps can reach beyond that, but no state does. */

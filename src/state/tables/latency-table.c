@@ -1,6 +1,7 @@
 /* The tables of how long system calls, waits, handlers and spans take: in groups, or case by case.
  */
 #include "state/tables/latency-table.h"
+#include "core/trace/excerpt.h"
 
 #include "state/analyses/timelines/names.h"
 #include "state/tables/arguments.h"
@@ -73,7 +74,8 @@ find (TlTableCursor *cursor, TlLatencyGrouping grouping, GError **error)
       n_longest > 0
           ? tl_latencies_find_longest (latencies, &filter, n_longest, cursor->cancellable, error)
           : tl_latencies_group (latencies, &filter, grouping, cursor->cancellable, error);
-  gboolean is_whole = cursor->range.begin == TL_TIME_MIN && cursor->range.end == TL_TIME_MAX;
+  gboolean is_whole = cursor->range.begin == TL_TIME_MIN && cursor->range.end == TL_TIME_MAX &&
+                      !tl_traceset_is_one_excerpt (tl_model_get_traceset (cursor->model));
 
   if (found != NULL && found->len == 0 && name == NULL && is_whole)
     tl_table_cursor_warn (cursor,

@@ -1,6 +1,7 @@
 #include "views/kernel/waits.h"
 
 #include "core/text/time-format.h"
+#include "core/trace/excerpt.h"
 #include "state/analyses/timelines/names.h"
 
 #include <glib/gi18n.h>
@@ -73,6 +74,18 @@ tl_target_why (const TlCatalog *catalog, TlThreadId thread, TlTime time)
   return target;
 }
 
+/* What reaches an end of an excerpt goes on outside it. */
+static char *
+format_length (const TlCatalog *catalog, TlRange range)
+{
+  TlRange extent = tl_traceset_get_excerpt_extent (tl_model_get_traceset (catalog->model));
+  g_autofree char *length = tl_duration_format (tl_range_length (range));
+
+  if (range.begin == extent.begin || range.end == extent.end)
+    return g_strdup_printf (_ ("at least %s"), length);
+  return g_steal_pointer (&length);
+}
+
 /* It frees @words. */
 static void
 say (TlDetails *details, char *words, const TlTarget *link)
@@ -120,7 +133,7 @@ say_queue (const TlCatalog *catalog, const TlWait *wait, TlDetails *details)
 {
   const TlCpuInfo *cpu = tl_catalog_get_cpu (catalog, wait->cpu);
   const TlThreadInfo *occupant = tl_catalog_get_thread (catalog, wait->occupant);
-  g_autofree char *duration = tl_duration_format (tl_range_length (wait->runnable));
+  g_autofree char *duration = format_length (catalog, wait->runnable);
   TlTarget place = tl_target ("resources");
 
   place.cpu = wait->cpu;
@@ -152,7 +165,7 @@ tl_say_wait (const TlCatalog *catalog, TlThreadId thread, TlTime time, TlDetails
   if (!tl_wait_find (catalog->model, thread, time, &wait))
     return;
 
-  g_autofree char *duration = tl_duration_format (tl_range_length (wait.asleep));
+  g_autofree char *duration = format_length (catalog, wait.asleep);
   TlTarget self = tl_target ("control-flow");
 
   self.thread = thread;

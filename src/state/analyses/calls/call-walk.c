@@ -70,12 +70,15 @@ TlCallWalk *
 tl_call_walk_new (TlModel *model, TlCallFilter *filter, TlRange range)
 {
   TlCallWalk *self = g_new0 (TlCallWalk, 1);
+  TlTraceset *traceset = tl_model_get_traceset (model);
 
   self->model = g_object_ref (model);
   self->filter = filter ? tl_call_filter_ref (filter) : tl_call_filter_new ();
   if (filter == NULL)
     self->filter->min_duration = 0;
   self->range = range;
+  if (tl_traceset_is_one_excerpt (traceset))
+    self->range.begin = MAX (range.begin, tl_traceset_get_excerpt_extent (traceset).begin);
   self->catalog = tl_call_catalog_new ();
   self->known = g_array_new (FALSE, TRUE, sizeof (Known));
   self->lanes = g_array_new (FALSE, FALSE, sizeof (Lane));

@@ -22,6 +22,14 @@ tl_row_ref_parse (TlRowRef *self, const char *line, guint n_values)
   return g_strdupv (fields + N_REF_FIELDS);
 }
 
+char *
+tl_row_line_dup_name (const char *line)
+{
+  g_auto (GStrv) fields = g_strsplit (line, "\t", -1);
+
+  return g_strv_length (fields) > N_REF_FIELDS ? g_strcompress (fields[2]) : g_strdup ("");
+}
+
 GPtrArray *
 tl_row_lines_new (void)
 {
@@ -60,7 +68,12 @@ tl_row_lines_dup_by_name (const char *const *lines)
   GPtrArray *copy = tl_row_lines_new ();
 
   for (const char *const *line = tl_row_lines_open (lines); *line != NULL; line++)
-    if (strchr (*line, '\t') != NULL)
-      g_ptr_array_add (copy, g_strconcat ("0", strchr (*line, '\t'), NULL));
+    {
+      g_autofree char *name = tl_row_line_dup_name (*line);
+
+      /* Without its key, a row that has no name would stand for all rows. */
+      if (*name != '\0' || g_str_has_prefix (*line, "0\t"))
+        g_ptr_array_add (copy, g_strconcat ("0", strchr (*line, '\t'), NULL));
+    }
   return (GStrv) g_ptr_array_free (copy, FALSE);
 }

@@ -26,6 +26,9 @@ void tl_row_ref_clear (TlRowRef *self);
 /* Returns: (transfer full) (nullable): the values after the reference, if there are @n_values. */
 GStrv tl_row_ref_parse (TlRowRef *self, const char *line, guint n_values);
 
+/* Returns: the stable name in a line; empty if it has none. */
+char *tl_row_line_dup_name (const char *line);
+
 /* Returns: a list with only its version, which ends in NULL and owns its lines. */
 GPtrArray *tl_row_lines_new (void);
 /* Appends a line. @values have tabs between them. */
