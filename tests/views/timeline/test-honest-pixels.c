@@ -187,6 +187,8 @@ test_sleep_and_bars (Picture *self, gconstpointer data)
 
   g_assert_cmpint (count (self, 0, 20, looks[TL_THREAD_BLOCKED].light), ==, 2);
   g_assert_cmpint (count (self, 0, 50, looks[TL_THREAD_USER].light), ==, 2);
+  g_assert_cmpint (count (self, 0, 51, looks[TL_THREAD_USER].light), ==, 2);
+  g_assert_cmpint (count (self, 0, 52, looks[TL_THREAD_USER].light), ==, 0);
   g_assert_cmpint (count (self, 0, 100, looks[TL_THREAD_WAIT_CPU].light), ==, (height + 1) / 2);
   g_assert_cmpint (count (self, 0, 299, looks[TL_THREAD_USER].light), ==, height);
   g_assert_cmpint (count (self, 0, 300, looks[TL_THREAD_USER].light), ==, 0);

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define STRIP_HEIGHT 3
+#define STRIP_HEIGHT 2
 #define MIN_STRIP_WIDTH 2
 #define MATCH_TINT 0.14
 #define PIN_RADIUS 3.5

@@ -3,6 +3,7 @@
 
 /* Wider columns read more calmly, and bound the cost of a frame. */
 #define CROWDED_COLUMN_WIDTH 3
+#define LONE_COLUMN_WIDTH 2
 
 static guint
 get_quiet_states (const TlRowStyle *style)
@@ -98,6 +99,44 @@ square_edges (GArray *array, const TlRowStyle *style)
   g_array_set_size (array, n_kept);
 }
 
+static gboolean
+is_quiet_bar (const TlSlice *slice, guint quiet_states)
+{
+  return slice->is_exact && quiet_states >> slice->interval.payload.state & 1;
+}
+
+/* One pixel of brief activity amid sleep is hard to see. It gets wider, and lower to match. */
+static void
+widen_lone_columns (TlPainter *self, guint quiet_states)
+{
+  TlSlice *slices = (TlSlice *) self->slices->data;
+  guint width = LONE_COLUMN_WIDTH * self->canvas->scale;
+
+  for (guint i = 0; i < self->slices->len; i++)
+    {
+      const TlSlice *before = i > 0 ? &slices[i - 1] : NULL;
+      TlSlice *after = i + 1 < self->slices->len ? &slices[i + 1] : NULL;
+      guint end = slices[i].column + width;
+
+      if (slices[i].is_exact || end > self->n_columns ||
+          (before != NULL && before->column + before->n_columns == slices[i].column &&
+           !is_quiet_bar (before, quiet_states)))
+        continue;
+      if (after != NULL && after->column < end)
+        {
+          if (!is_quiet_bar (after, quiet_states) || after->column + after->n_columns <= end)
+            continue;
+          after->n_columns -= end - after->column;
+          after->column = end;
+        }
+
+      slices[i].n_columns = width;
+      for (guint state = 0; state < TL_N_STATES; state++)
+        if (!(quiet_states >> state & 1))
+          slices[i].share[state] /= width;
+    }
+}
+
 void
 tl_painter_sample_row (TlPainter *self, const TlRow *row)
 {
@@ -116,5 +155,8 @@ tl_painter_sample_row (TlPainter *self, const TlRow *row)
   if (self->is_crowded)
     widen (self, n_wide);
   else if (row->style->kind == TL_ROW_STATES)
-    square_edges (self->slices, row->style);
+    {
+      square_edges (self->slices, row->style);
+      widen_lone_columns (self, get_quiet_states (row->style));
+    }
 }
