@@ -227,8 +227,50 @@ check_each_tab (const char *pane_name)
   g_assert_cmpuint (n_tabs, >=, 3);
 }
 
+/* Returns: the names of the views in the open menu of a tab. */
+static GStrv
+list_menu_items (void)
+{
+  g_autoptr (GPtrArray) objects = list_objects ();
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+
+  for (guint i = 0; i < objects->len; i++)
+    if (atspi_accessible_get_role (objects->pdata[i], NULL) == ATSPI_ROLE_CHECK_MENU_ITEM)
+      {
+        g_autofree char *name = atspi_accessible_get_name (objects->pdata[i], NULL);
+
+        g_strv_builder_add (names, name);
+      }
+  return g_strv_builder_end (names);
+}
+
+/* @first is the view that the tab named @group opens on. */
 static void
-check_program (void)
+check_group (const char *group, const char *first)
+{
+  g_autoptr (GObject) pane = find (ATSPI_ROLE_PANEL, "Views");
+  g_autoptr (GObject) tab = find (ATSPI_ROLE_PAGE_TAB, group);
+
+  atspi_action_do_action (ATSPI_ACTION (tab), 0, NULL);
+  WAIT (check_tab (ATSPI_ACCESSIBLE (pane), ATSPI_ACCESSIBLE (tab)));
+  atspi_action_do_action (ATSPI_ACTION (tab), 0, NULL);
+  g_object_unref (find (ATSPI_ROLE_CHECK_MENU_ITEM, first));
+
+  g_auto (GStrv) titles = list_menu_items ();
+
+  for (char **title = titles; *title != NULL; title++)
+    {
+      g_autoptr (GObject) item = find (ATSPI_ROLE_CHECK_MENU_ITEM, *title);
+
+      atspi_action_do_action (ATSPI_ACTION (item), 0, NULL);
+      WAIT (check_pane (ATSPI_ACCESSIBLE (pane), *title));
+      if (title[1] != NULL)
+        atspi_action_do_action (ATSPI_ACTION (tab), 0, NULL);
+    }
+}
+
+static void
+check_program (gboolean opens_menus)
 {
   g_autofree char *path = g_test_build_filename (G_TEST_BUILT, "../src/app/tracelight", NULL);
   g_autoptr (GSubprocess) program =
@@ -241,6 +283,11 @@ check_program (void)
   g_object_unref (find (ATSPI_ROLE_LABEL, "guest · 4 CPUs · 67,039 events in 3.34 s"));
   check_screen ();
   check_each_tab ("Views");
+  if (opens_menus)
+    {
+      check_group ("Functions", "Flame Chart");
+      check_group ("Statistics", "Statistics");
+    }
   check_each_tab ("Bottom Pane");
 
   press ("Close");
@@ -251,7 +298,7 @@ static void
 test_x11 (void)
 {
   g_setenv ("GDK_BACKEND", "x11", TRUE);
-  check_program ();
+  check_program (TRUE);
 }
 
 /* Weston gets its pointer and keyboard from the X server: without any, GTK 3 complains. */
@@ -270,7 +317,7 @@ test_wayland (void)
   WAIT (g_file_test (socket, G_FILE_TEST_EXISTS));
   g_setenv ("GDK_BACKEND", "wayland", TRUE);
   g_setenv ("WAYLAND_DISPLAY", socket, TRUE);
-  check_program ();
+  check_program (FALSE); /* Only real input can open a menu there. */
   stop (weston);
   g_assert_no_errno (g_rmdir (folder));
 }

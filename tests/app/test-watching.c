@@ -94,6 +94,8 @@ test_before_program (void)
   start_session (window);
   press ("Watch");
   TL_UI_WAIT (tl_ui_shows (window, "\nLive\n") && tl_ui_shows (window, "0 events"));
+  /* The host is connected. */
+  g_assert_true (gtk_widget_get_mapped (GTK_WIDGET (tl_window_get_sidebar (window))));
   run_with_functions_traced (tl_test_traced_path ());
   TL_UI_WAIT (tl_ui_lookup ("Flame Chart") != NULL);
 

@@ -103,12 +103,31 @@ add_items (Tab *tab, gboolean are_offered)
     }
 }
 
+/* A screen reader clicks without an event, but a menu needs one to know its window and pointer. */
+static GdkEvent *
+dup_trigger_event (GtkWidget *button)
+{
+  GdkEvent *event = gtk_get_current_event ();
+
+  if (event != NULL)
+    return event;
+
+  event = gdk_event_new (GDK_NOTHING);
+  event->any.window = g_object_ref (gtk_widget_get_window (button));
+  gdk_event_set_device (
+      event, gdk_seat_get_pointer (gdk_display_get_default_seat (gtk_widget_get_display (button))));
+  return event;
+}
+
 static void
 pop_up_menu (Tab *tab)
 {
+  g_autoptr (GdkEvent) trigger = dup_trigger_event (tab->button);
+
   g_clear_pointer (&tab->menu, gtk_widget_destroy);
   tab->menu = gtk_menu_new ();
-  gtk_menu_attach_to_widget (GTK_MENU (tab->menu), tab->button, NULL);
+  /* GTK leaves a menu that is attached to a button out of the accessibility tree. */
+  gtk_menu_attach_to_widget (GTK_MENU (tab->menu), GTK_WIDGET (tab->owner), NULL);
 
   add_items (tab, TRUE);
   if (tab->offered->len < tab->views->len)
@@ -117,7 +136,7 @@ pop_up_menu (Tab *tab)
 
   gtk_widget_show_all (tab->menu);
   gtk_menu_popup_at_widget (GTK_MENU (tab->menu), tab->button, GDK_GRAVITY_SOUTH_WEST,
-                            GDK_GRAVITY_NORTH_WEST, NULL);
+                            GDK_GRAVITY_NORTH_WEST, trigger);
 }
 
 static gboolean

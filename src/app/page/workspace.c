@@ -3,6 +3,7 @@
 #include "app/page/status-line.h"
 #include "app/page/time-bar.h"
 #include "app/page/view-pane.h"
+#include "views/timeline/widget/timeline-view.h"
 #include "widgets/layout.h"
 #include "widgets/split.h"
 #include "widgets/widgets.h"
@@ -26,6 +27,7 @@ struct _TlWorkspace
   GtkWidget *side_pane;
   TlStatusLine *status_line;
 
+  TlView *legend_view;
   TlView *side_view; /* NULL until it is needed. */
   guint side_source; /* The idle that makes it. */
 };
@@ -127,10 +129,18 @@ tl_workspace_focus_next_pane (TlWorkspace *self)
   return FALSE;
 }
 
+/* The legend is the main view's, unless a timeline in the bottom pane has the focus. */
 static void
-on_main_pane_changed (TlWorkspace *self)
+update_legend (TlWorkspace *self)
 {
-  tl_status_line_set_view (self->status_line, tl_workspace_get_view (self));
+  TlView *bottom = tl_view_pane_get_current (self->bottom_pane);
+  GtkWidget *focused = gtk_container_get_focus_child (GTK_CONTAINER (self->split));
+  gboolean is_bottom = focused == GTK_WIDGET (self->bottom_pane) && TL_IS_TIMELINE_VIEW (bottom);
+  TlView *view = is_bottom ? bottom : tl_workspace_get_view (self);
+
+  if (view != self->legend_view && !gtk_widget_in_destruction (GTK_WIDGET (self)))
+    tl_status_line_set_view (self->status_line, view);
+  self->legend_view = view;
 }
 
 static void
@@ -301,7 +311,10 @@ tl_workspace_new (TlDocument *document, GSettings *settings)
                      VIEW_KEY);
   tl_view_pane_fill (self->bottom_pane, document, 1 << TL_VIEW_BOTTOM, BOTTOM_VIEW_KEY);
 
-  tl_connect_swapped (self->main_pane, "changed", on_main_pane_changed, self);
+  tl_connect_swapped (self->main_pane, "changed", update_legend, self);
+  tl_connect_swapped (self->bottom_pane, "changed", update_legend, self);
+  g_signal_connect_object (self->split, "set-focus-child", G_CALLBACK (update_legend), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   tl_connect_swapped (self->main_pane, "chosen", on_main_view_chosen, self);
   tl_connect_swapped (self->bottom_pane, "chosen", on_bottom_view_chosen, self);
   tl_connect_swapped (settings, "changed::show-details", on_side_setting_changed, self);

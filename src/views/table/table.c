@@ -465,7 +465,6 @@ tl_view_add_remark (TlView *view, const char *name)
 {
   GtkLabel *label = GTK_LABEL (tl_label_new (NULL, "dim-label"));
 
-  gtk_label_set_ellipsize (label, PANGO_ELLIPSIZE_END);
   tl_view_add_tool (view, GTK_WIDGET (label), name, GTK_PACK_END);
   return label;
 }

@@ -10,7 +10,7 @@
 
 #include <glib/gi18n.h>
 
-#define TIMELINE_FRACTION 0.42
+#define TIMELINE_FRACTION 0.55
 
 #define TL_TYPE_CRITICAL_PATH_VIEW (tl_critical_path_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlCriticalPathView, tl_critical_path_view, TL, CRITICAL_PATH_VIEW,
@@ -228,7 +228,7 @@ tl_critical_path_view_init (TlCriticalPathView *self)
 static const TlCommand commands[] = {
   { "explain", NULL, N_ ("Explain Selection"),
     N_ ("Find the Path of the Selected Thread and Range"), "y", explain_selection, NULL,
-    TL_COMMAND_STARTS_GROUP },
+    TL_COMMAND_STARTS_GROUP | TL_COMMAND_LEADS },
   { NULL },
 };
 

@@ -71,12 +71,13 @@ retrace (TlView *view, int direction)
 #define MENU NULL, TL_COMMAND_IN_MENU, N_ ("Zoom and Pan")
 
 const TlCommand tl_axis_commands[] = {
-  { "reset", "zoom-fit-best-symbolic", N_ ("Reset Time Scale"), NULL, "0 Home", show_all, BUTTON },
-  { "zoom-in", "zoom-in-symbolic", N_ ("Zoom In"), N_ ("Zoom In on the Selection"),
+  { "reset", "go-home-symbolic", N_ ("Reset Time Scale"), NULL, "0 Home", show_all, BUTTON },
+  { "zoom-in", "list-add-symbolic", N_ ("Zoom In"), N_ ("Zoom In on the Selection"),
     "plus equal KP_Add", NULL, BUTTON, zoom, -1 },
-  { "zoom-out", "zoom-out-symbolic", N_ ("Zoom Out"), N_ ("Zoom Out from the Selection"),
+  { "zoom-out", "list-remove-symbolic", N_ ("Zoom Out"), N_ ("Zoom Out from the Selection"),
     "minus KP_Subtract", NULL, BUTTON, zoom, 1 },
-  { "fit-selection", NULL, N_ ("Zoom to Selection"), NULL, "z f", fit_selection, MENU },
+  { "fit-selection", NULL, N_ ("Zoom to Selection"), NULL, "z f", fit_selection, NULL,
+    TL_COMMAND_IN_MENU | TL_COMMAND_IN_CONTEXT, N_ ("Zoom and Pan") },
   { "zoom-in-at-pointer", NULL, N_ ("Zoom In at Pointer"), NULL, "w", NULL, MENU, zoom_at_pointer,
     -1 },
   { "zoom-out-at-pointer", NULL, N_ ("Zoom Out at Pointer"), NULL, "s", NULL, MENU, zoom_at_pointer,

@@ -240,6 +240,7 @@ export_picture (TlView *view, int format)
 
 #define GROUP TL_COMMAND_STARTS_GROUP
 #define MENU TL_COMMAND_IN_MENU
+#define CONTEXT (MENU | TL_COMMAND_IN_CONTEXT)
 #define SELECTION N_ ("Selection")
 #define ROWS N_ ("Rows")
 
@@ -252,8 +253,8 @@ const TlCommand tl_timeline_commands[] = {
     SELECTION, extend_selection, -1 },
   { "extend-forward", NULL, N_ ("Select to Next State"), NULL, "<Shift>Right", NULL, NULL, MENU,
     SELECTION, extend_selection, 1 },
-  { "activate", NULL, N_ ("Open Interval"), NULL, "Return", activate, NULL, MENU, SELECTION },
-  { "clear-selection", NULL, N_ ("Clear Selection"), NULL, "Escape", clear_selection, NULL, MENU,
+  { "activate", NULL, N_ ("Open Interval"), NULL, "Return", activate, NULL, CONTEXT, SELECTION },
+  { "clear-selection", NULL, N_ ("Clear Selection"), NULL, "Escape", clear_selection, NULL, CONTEXT,
     SELECTION },
 
   { "previous-row", "go-up-symbolic", N_ ("Previous Row"), NULL, "Up", NULL, NULL, 0, ROWS,
@@ -279,9 +280,9 @@ const TlCommand tl_timeline_commands[] = {
     resize_row, 1 },
   { "shorter", NULL, N_ ("Make Row Shorter"), NULL, "<Control>Up", NULL, NULL, MENU, ROWS,
     resize_row, -1 },
-  { "pin", NULL, N_ ("Pin or Unpin Row"), NULL, "p", tl_timeline_view_toggle_pin, NULL, MENU },
+  { "pin", NULL, N_ ("Pin or Unpin Row"), NULL, "p", tl_timeline_view_toggle_pin, NULL, CONTEXT },
 
-  { "legend", "tl-legend-symbolic", N_ ("Legend"), NULL, "l", show_legend, NULL, GROUP },
+  { "legend", NULL, N_ ("Legend"), NULL, "l", show_legend, NULL, MENU | GROUP },
   { "export-png", NULL, N_ ("Export as PNG…"), NULL, "<Control>e", NULL, NULL, MENU, NULL,
     export_picture, TL_PICTURE_PNG },
   { "export-svg", NULL, N_ ("Export as SVG…"), NULL, NULL, NULL, NULL, MENU, NULL, export_picture,
@@ -293,8 +294,9 @@ const TlCommand tl_timeline_chart_commands[] = {
   { "previous-row", NULL, N_ ("Previous Chart"), NULL, "Up", NULL, NULL, MENU | GROUP, NULL,
     step_row, -1 },
   { "next-row", NULL, N_ ("Next Chart"), NULL, "Down", NULL, NULL, MENU, NULL, step_row, 1 },
-  { "pin", NULL, N_ ("Pin or Unpin Row"), NULL, "p", tl_timeline_view_toggle_pin, NULL, MENU },
-  { "clear-selection", NULL, N_ ("Clear Selection"), NULL, "Escape", clear_selection, NULL, MENU },
+  { "pin", NULL, N_ ("Pin or Unpin Row"), NULL, "p", tl_timeline_view_toggle_pin, NULL, CONTEXT },
+  { "clear-selection", NULL, N_ ("Clear Selection"), NULL, "Escape", clear_selection, NULL,
+    CONTEXT },
   { "export-png", NULL, N_ ("Export as PNG…"), NULL, NULL, NULL, NULL, MENU | GROUP, NULL,
     export_picture, TL_PICTURE_PNG },
   { "export-svg", NULL, N_ ("Export as SVG…"), NULL, NULL, NULL, NULL, MENU, NULL, export_picture,
