@@ -17,18 +17,29 @@
 #define IS_GUARDED                                                                                 \
   "read -r pid <" TL_GUARD_PID_FILE " && grep -q " TL_GUARD_PID_FILE " \"/proc/$pid/cmdline\""
 
-/* For each folder, prints a mark, the size of each part, and the facts in each part's metadata. The
- * chunks of a watched session are reported as one part of the folder itself. */
+/* Adding up thousands of chunks takes seconds, so the mark keeps the sum until there are more.
+ * While the session is active, its trace is not listed and needs no size. */
+#define WATCHED_SIZE                                                                               \
+  "case $nl$active in *\"$nl$root$nl\"*) echo 0 ./ust;; *) "                                       \
+  "if [ -s " TL_WATCHED_MARK " ] && [ " TL_WATCHED_MARK                                            \
+  " -nt archives ]; then cat " TL_WATCHED_MARK "; "                                                \
+  "else size=$(du -sk archives | sed 's,archives,./ust,'); echo \"$size\"; "                       \
+  "[ -L " TL_WATCHED_MARK " ] || echo \"$size\" >" TL_WATCHED_MARK "; fi;; esac; "
+
+/* $1 has a line for each folder that an active session writes to. For each further argument, this
+ * prints a mark, the size of each part, and the facts in each part's metadata. The chunks of a
+ * watched session are reported as one part of the folder itself. */
 #define SURVEY_MARK "tracelight-folder"
 #define WATCHED_LINE "./ust/" TL_WATCHED_MARK
 #define SURVEY_WATCHED                                                                             \
-  "first=$(metadata $chunks | sed 1q); if [ -n \"$first\" ]; then echo " WATCHED_LINE "; "         \
-  "du -sk archives | sed 's,archives,./ust,'; "                                                    \
-  "grep -a -o -m 2 -E '" TL_SESSION_FACTS_PATTERN "' \"$first\" | sed 's,^,./ust/:,'; fi; "        \
+  "first=$(metadata $chunks | sed 1q); if [ -n \"$first\" ]; then echo " WATCHED_LINE              \
+  "; " WATCHED_SIZE "grep -a -o -m 2 -E '" TL_SESSION_FACTS_PATTERN                                \
+  "' \"$first\" | sed 's,^,./ust/:,'; fi; "                                                        \
   "folders=$snapshots; "
 #define SURVEY_SCRIPT                                                                              \
   TL_RECORDING_FUNCTIONS                                                                           \
-  "for root; do echo " SURVEY_MARK "; (cd \"$root\" || exit; " IS_GUARDED " && exit; "             \
+  "active=$1; shift; for root; do echo " SURVEY_MARK "; (cd \"$root\" || exit; " IS_GUARDED        \
+  " && exit; "                                                                                     \
   "if [ -e " TL_WATCHED_MARK " ] && [ -d archives ]; then " SURVEY_WATCHED "fi; "                  \
   "files=$(metadata $folders); [ -n \"$files\" ] || exit; all=$(parts $folders); "                 \
   "IFS=$nl; set -f; du -sk $all; "                                                                 \
@@ -90,10 +101,18 @@ parse_survey (const char *text)
 
 /* Returns: (nullable): what a login script printed, and then the report on each root. */
 static GStrv
-survey (TlClient *client, const char *const *roots, GCancellable *cancellable, GError **error)
+survey (TlClient *client, const char *active, const char *const *roots, GCancellable *cancellable,
+        GError **error)
 {
-  g_autofree char *output = tl_shell_run_script (tl_client_get_shell (client), TL_RUN_QUERY,
-                                                 SURVEY_SCRIPT, roots, cancellable, error);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  g_strv_builder_add (builder, active);
+  g_strv_builder_addv (builder, (const char **) roots);
+
+  g_auto (GStrv) arguments = g_strv_builder_end (builder);
+  g_autofree char *output =
+      tl_shell_run_script (tl_client_get_shell (client), TL_RUN_QUERY, SURVEY_SCRIPT,
+                           (const char *const *) arguments, cancellable, error);
   /* The mark counts only as a line of its own, which no path is. */
   GStrv reports = output != NULL ? g_regex_split_simple ("^" SURVEY_MARK "$", output,
                                                          G_REGEX_RAW | G_REGEX_MULTILINE, 0)
@@ -185,6 +204,8 @@ list_entries (TlClient *client, const TlNode *sessions)
 
           tl_params_set (entry, "root", root);
           tl_params_set (entry, "has_session", "true");
+          if (tl_params_match (session->params, "enabled=true&mode!=snapshot"))
+            tl_params_set (entry, "is_active", "true");
           g_ptr_array_add (entries, entry);
         }
     }
@@ -292,14 +313,19 @@ tl_list_recordings (TlClient *client, TlNode *host, GCancellable *cancellable, G
   g_autoptr (GPtrArray) entries =
       list_entries (client, tl_node_find (host, TL_NODE_SESSIONS, NULL));
   g_autofree const char **roots = g_new0 (const char *, entries->len + 1);
+  g_autoptr (GString) active = g_string_new (NULL);
 
   if (entries->len == 0)
     return TRUE;
 
   for (guint i = 0; i < entries->len; i++)
-    roots[i] = tl_params_get (entries->pdata[i], "root");
+    {
+      roots[i] = tl_params_get (entries->pdata[i], "root");
+      if (tl_params_has (entries->pdata[i], "is_active"))
+        g_string_append_printf (active, "%s\n", roots[i]);
+    }
 
-  g_auto (GStrv) reports = survey (client, roots, cancellable, error);
+  g_auto (GStrv) reports = survey (client, active->str, roots, cancellable, error);
   g_autoptr (GPtrArray) recordings =
       g_ptr_array_new_with_free_func ((GDestroyNotify) g_hash_table_unref);
 
@@ -322,7 +348,7 @@ tl_list_recordings (TlClient *client, TlNode *host, GCancellable *cancellable, G
 TlParams *
 tl_look_up_recording (TlClient *client, const char *path, GCancellable *cancellable, GError **error)
 {
-  g_auto (GStrv) reports = survey (client, TL_ARGV (path), cancellable, error);
+  g_auto (GStrv) reports = survey (client, "", TL_ARGV (path), cancellable, error);
 
   if (reports == NULL)
     return NULL;

@@ -1,6 +1,7 @@
 /* Watching a real session gives exactly the events of its finished trace. With -m thorough, each
  * comparison is made twenty times. */
 #include "control/lttng/listing.h"
+#include "control/lttng/recording-list.h"
 #include "control/recording/removal.h"
 #include "control/recording/watched-session.h"
 #include "control/transport/hosts.h"
@@ -246,8 +247,21 @@ test_one_recording (void)
                    tl_params_get (watch.session, "session"));
   g_assert_cmpuint (tl_params_get_number (recording->params, "disk_size"), >, 0);
 
+  run (&watch, tl_start_session);
+  tl_test_emit (1000);
   run (&watch, tl_destroy_session);
-  check_against_finished_trace (&watch, 7);
+  check_against_finished_trace (&watch, 1007);
+
+  /* The second listing takes the size that the first has kept. */
+  for (int i = 0; i < 2; i++)
+    {
+      g_autoptr (TlNode) later = tl_list_host (watch.client, NULL, NULL, NULL);
+
+      g_assert_cmpuint (
+          tl_params_get_number (tl_find_recording (later, folder)->params, "disk_size"), >,
+          tl_params_get_number (recording->params, "disk_size"));
+    }
+
   g_assert_true (tl_delete_recording (watch.client, recording->params, NULL, NULL));
   g_assert_false (g_file_test (folder, G_FILE_TEST_EXISTS));
 }
