@@ -23,3 +23,4 @@ test_programs += { 'name': 'views/request-runner', 'dependencies': [views_dep] }
 test_programs += { 'name': 'views/timeline/honest-pixels', 'dependencies': [views_dep] }
 test_programs += { 'name': 'views/timeline/rendering', 'dependencies': [views_dep] }
 test_programs += { 'name': 'views/timeline/timeline-views', 'sources': files('timeline-ui.c'), 'dependencies': [ui_dep] }
+test_programs += { 'name': 'views/timeline/one-timeline', 'sources': files('timeline-ui.c'), 'dependencies': [ui_dep] }

@@ -1,5 +1,6 @@
 #include "views/timeline-ui.h"
 
+#include "views/kernel/styles.h"
 #include "views/timeline/painting/render.h"
 
 TlTimelineUi
@@ -43,6 +44,35 @@ tl_timeline_ui_find (const TlTimelineUi *self, const char *name)
     if (g_str_equal (tl_timeline_ui_get (self, index).name, name))
       return index;
   return TL_ROW_INDEX_NONE;
+}
+
+static gboolean
+is_thread (TlRow row)
+{
+  return row.style == &tl_thread_style && !(row.flags & TL_ROW_IS_HIDDEN);
+}
+
+TlRowNode
+tl_timeline_ui_find_thread (const TlTimelineUi *self, const char *name)
+{
+  for (TlRowNode node = tl_row_tree_get_n_nodes (self->scene->rows); node > 0; node--)
+    {
+      TlRow row = tl_row_tree_get_row (self->scene->rows, node);
+
+      if (is_thread (row) && g_str_equal (row.name, name))
+        return node;
+    }
+  return TL_ROW_ROOT;
+}
+
+guint
+tl_timeline_ui_count_threads (const TlTimelineUi *self)
+{
+  guint count = 0;
+
+  for (TlRowNode node = tl_row_tree_get_n_nodes (self->scene->rows); node > 0; node--)
+    count += is_thread (tl_row_tree_get_row (self->scene->rows, node));
+  return count;
 }
 
 int

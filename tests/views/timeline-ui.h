@@ -21,6 +21,9 @@ TlRow tl_timeline_ui_get (const TlTimelineUi *self, int index);
 TlRow tl_timeline_ui_get_selected (const TlTimelineUi *self);
 /* The first row of that name, or TL_ROW_INDEX_NONE. */
 int tl_timeline_ui_find (const TlTimelineUi *self, const char *name);
+/* Among all the threads that are not hidden, even those that are folded away. */
+TlRowNode tl_timeline_ui_find_thread (const TlTimelineUi *self, const char *name);
+guint tl_timeline_ui_count_threads (const TlTimelineUi *self);
 
 int tl_timeline_ui_get_x (const TlTimelineUi *self, TlTime time);
 int tl_timeline_ui_get_y (const TlTimelineUi *self, int index);

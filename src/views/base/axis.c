@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define DEFAULT_GUTTER 370
+#define DEFAULT_GUTTER 265
 #define MAX_STEPS 200
 /* Of a fitted selection's length, on each side. */
 #define FIT_MARGIN 0.05

@@ -152,24 +152,29 @@ tl_chart_view_fill (TlTimelineView *view, TlRowTree *tree)
         &(TlRow){ G_MAXUINT64, "", charts && setup->row_lines > 0 ? &nothing_style : NULL });
 }
 
-static void
-on_clicked (TlChartView *self, const TlPoint *point)
+void
+tl_chart_view_click (TlChartView *self, TlScene *scene, TlPoint point)
 {
-  TlScene *scene = get_scene (self);
-  int index = tl_scene_get_row_at (scene, point->y);
+  int index = tl_scene_get_row_at (scene, point.y);
 
   if (index == TL_ROW_INDEX_NONE)
     return;
 
   TlRow row = tl_row_tree_get (scene->rows, index);
   TlBox box = tl_scene_get_row_box (scene, index);
-  const TlLatencyCase *latency = tl_scatter_chart_find (&row, scene, box, *point);
+  const TlLatencyCase *latency = tl_scatter_chart_find (&row, scene, box, point);
 
   if (latency != NULL)
     tl_chart_view_reveal_case (self, latency);
   else if (row.style != NULL && row.style->describe_point != NULL)
     tl_document_set_details (tl_view_get_document (TL_VIEW (self)),
-                             row.style->describe_point (&row, scene, box, *point));
+                             row.style->describe_point (&row, scene, box, point));
+}
+
+static void
+on_clicked (TlChartView *self, const TlPoint *point)
+{
+  tl_chart_view_click (self, get_scene (self), *point);
 }
 
 static void

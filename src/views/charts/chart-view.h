@@ -68,6 +68,9 @@ guint tl_chart_view_get_width (TlChartView *self);
 /* The visible range, with the last event in it when it reaches the end. */
 TlRange tl_chart_view_get_range (TlChartView *self);
 
+/* Acts on a click on one of its charts, which @scene shows. */
+void tl_chart_view_click (TlChartView *self, TlScene *scene, TlPoint point);
+
 /* Goes to a case on the timeline, which selects it. */
 void tl_chart_view_reveal_case (TlChartView *self, const TlLatencyCase *latency);
 /* Whether the current selection was made by tl_chart_view_reveal_case(). */

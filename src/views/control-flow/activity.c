@@ -37,3 +37,17 @@ tl_find_dull_threads (TlModel *model, gpointer request, GCancellable *cancellabl
     }
   return g_bytes_new_take (is_dull, catalog->n_threads + 1);
 }
+
+gboolean
+tl_thread_set_remove (GBytes **set, TlThreadId thread)
+{
+  if (!tl_thread_set_has (*set, thread))
+    return FALSE;
+
+  gsize size;
+  guint8 *bytes = g_bytes_unref_to_data (*set, &size);
+
+  bytes[thread] = FALSE;
+  *set = g_bytes_new_take (bytes, size);
+  return TRUE;
+}

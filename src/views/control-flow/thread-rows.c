@@ -1,24 +1,18 @@
 #include "views/control-flow/thread-rows.h"
 
+#include "views/control-flow/process-rows.h"
+#include "views/control-flow/row-keys.h"
+
 #include <glib/gi18n.h>
-
-/* So many children push other rows out of sight. */
-#define CROWD_SIZE 20
-
-#define PRIORITY_KEY(thread) (G_GUINT64_CONSTANT (1) << 32 | (thread))
-#define HOST_KEY(host) (G_GUINT64_CONSTANT (2) << 32 | (host))
 
 struct _TlThreadRows
 {
   TlCatalog *catalog;
   TlRowTree *tree;
-  TlThreadId *leaders; /* By thread: the first thread of its process, if it is not that itself. */
-  TlRowNode *nodes;    /* By thread. */
-  GArray *order;       /* TlThreadId, ascending by @sorted_column. */
-  int sorted_column;
-  gboolean is_flat;
-  TlTime *family_cpu_ns; /* By thread, with its descendants'. */
-  int *n_children;       /* By thread. */
+  TlProcesses *processes; /* NULL until the first filling. */
+  TlRowNode *nodes;       /* By thread. */
+  GArray *order;          /* TlThreadId, ascending by the sorted column. */
+  TlThreadLayout layout;  /* Of the last filling. Its pointers last only during that. */
 };
 
 TlThreadRows *
@@ -27,12 +21,8 @@ tl_thread_rows_new (TlCatalog *catalog)
   TlThreadRows *self = g_new0 (TlThreadRows, 1);
 
   self->catalog = tl_catalog_ref (catalog);
-  self->leaders = tl_catalog_find_leaders (catalog);
   self->nodes = g_new0 (TlRowNode, catalog->n_threads + 1);
-  self->family_cpu_ns = g_new0 (TlTime, catalog->n_threads + 1);
-  self->n_children = g_new0 (int, catalog->n_threads + 1);
   self->order = g_array_sized_new (FALSE, FALSE, sizeof (TlThreadId), catalog->n_threads);
-  self->sorted_column = TL_COLUMN_NONE;
 
   for (TlThreadId id = 1; id <= catalog->n_threads; id++)
     if (catalog->threads[id].row != TL_ROW_NONE)
@@ -44,10 +34,8 @@ void
 tl_thread_rows_free (TlThreadRows *self)
 {
   tl_catalog_unref (self->catalog);
-  g_free (self->leaders);
+  g_clear_pointer (&self->processes, tl_processes_free);
   g_free (self->nodes);
-  g_free (self->family_cpu_ns);
-  g_free (self->n_children);
   g_array_unref (self->order);
   g_free (self);
 }
@@ -58,39 +46,32 @@ tl_thread_rows_get_catalog (TlThreadRows *self)
   return self->catalog;
 }
 
-static TlThreadId
-get_parent (const TlThreadRows *self, TlThreadId id)
+guint
+tl_thread_rows_find_empty_columns (TlThreadRows *self)
 {
-  TlThreadId parent = self->leaders[id];
+  guint empty = 1 << TL_THREAD_COLUMN_PTID | 1 << TL_THREAD_COLUMN_BIRTH;
 
-  if (parent == TL_THREAD_NONE && !self->is_flat)
-    parent = self->catalog->threads[id].identity.parent;
-  return parent <= self->catalog->n_threads ? parent : TL_THREAD_NONE;
+  for (guint i = 0; i < self->order->len; i++)
+    {
+      const TlThreadIdentity *thread =
+          &self->catalog->threads[g_array_index (self->order, TlThreadId, i)].identity;
+
+      if (thread->ptid != TL_TID_NONE)
+        empty &= ~(1 << TL_THREAD_COLUMN_PTID);
+      if (thread->birth != TL_TIME_NONE)
+        empty &= ~(1 << TL_THREAD_COLUMN_BIRTH);
+    }
+  return empty;
 }
 
-/* From the leaves up: a thread passes its sum on when its last child has. */
-static void
-sum_families (TlThreadRows *self)
+/* A process is sorted as its first thread is. */
+static TlTime
+get_weight (const TlThreadRows *self, TlThreadId id)
 {
-  guint n_threads = self->catalog->n_threads;
-  g_autofree int *n_awaited = g_new0 (int, n_threads + 1);
-
-  for (TlThreadId id = 1; id <= n_threads; id++)
-    {
-      self->family_cpu_ns[id] = self->catalog->threads[id].cpu_ns;
-      n_awaited[get_parent (self, id)]++;
-    }
-  memcpy (self->n_children, n_awaited, (n_threads + 1) * sizeof *n_awaited);
-  for (TlThreadId start = 1; start <= n_threads; start++)
-    for (TlThreadId id = start; id != TL_THREAD_NONE && n_awaited[id] == 0;
-         id = get_parent (self, id))
-      {
-        TlTime *sum = &self->family_cpu_ns[get_parent (self, id)];
-
-        *sum = tl_time_shift (*sum, self->family_cpu_ns[id]);
-        n_awaited[get_parent (self, id)]--;
-        n_awaited[id] = -1;
-      }
+  if (self->layout.is_growing)
+    return 0;
+  return self->processes->of_thread[id] == id ? self->processes->list[id].family_cpu_ns
+                                              : self->catalog->threads[id].cpu_ns;
 }
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
@@ -103,14 +84,14 @@ compare_threads (gconstpointer first, gconstpointer second, gpointer data)
   const TlThreadIdentity *b = &self->catalog->threads[*(const TlThreadId *) second].identity;
   int order = 0;
 
-  if (self->sorted_column == TL_THREAD_COLUMN_NAME)
+  if (self->layout.sorted_column == TL_THREAD_COLUMN_NAME)
     order = g_ascii_strcasecmp (a->name, b->name);
-  else if (self->sorted_column == TL_THREAD_COLUMN_PTID)
+  else if (self->layout.sorted_column == TL_THREAD_COLUMN_PTID)
     order = COMPARE (a->ptid, b->ptid);
-  else if (self->sorted_column == TL_THREAD_COLUMN_BIRTH)
+  else if (self->layout.sorted_column == TL_THREAD_COLUMN_BIRTH)
     order = COMPARE (a->birth, b->birth);
-  else if (self->sorted_column == TL_THREAD_COLUMN_BUSIEST)
-    order = COMPARE (self->family_cpu_ns[b->id], self->family_cpu_ns[a->id]);
+  else if (self->layout.sorted_column == TL_THREAD_COLUMN_BUSIEST)
+    order = COMPARE (get_weight (self, b->id), get_weight (self, a->id));
 
   if (order == 0)
     order = COMPARE (a->tid, b->tid);
@@ -118,105 +99,152 @@ compare_threads (gconstpointer first, gconstpointer second, gpointer data)
 }
 
 static void
-sort_threads (TlThreadRows *self, const TlThreadLayout *layout)
+take_layout (TlThreadRows *self, const TlThreadLayout *layout)
 {
-  if (self->sorted_column == (int) layout->sorted_column && self->is_flat == layout->is_flat)
-    return;
+  TlThreadLayout before = self->layout;
+  gboolean has_new_parents = self->processes == NULL || layout->is_flat != before.is_flat;
 
-  self->sorted_column = layout->sorted_column;
-  self->is_flat = layout->is_flat;
-  if (!layout->is_growing)
-    sum_families (self);
-  g_array_sort_with_data (self->order, compare_threads, self);
+  self->layout = *layout;
+  if (has_new_parents)
+    {
+      g_clear_pointer (&self->processes, tl_processes_free);
+      self->processes = tl_processes_new (self->catalog, layout->is_flat);
+    }
+  if (has_new_parents || layout->sorted_column != before.sorted_column)
+    g_array_sort_with_data (self->order, compare_threads, self);
 }
 
-/* As a busy process has that keeps starting little helpers. */
+static TlThreadId
+get_nth (const TlThreadRows *self, guint n)
+{
+  return g_array_index (self->order, TlThreadId,
+                        self->layout.is_descending ? self->order->len - 1 - n : n);
+}
+
 static gboolean
-has_idle_crowd (TlThreadRows *self, TlThreadId id)
+is_hidden (const TlThreadRows *self, TlThreadId id)
 {
-  TlTime own_ns = self->catalog->threads[id].cpu_ns;
-
-  return self->n_children[id] >= CROWD_SIZE && self->family_cpu_ns[id] - own_ns < own_ns;
+  return tl_thread_set_has (self->layout.unchosen, id) ||
+         tl_thread_set_has (self->layout.out_of_range, id);
 }
 
-static TlRow
-make_row (TlThreadRows *self, TlThreadId id, const TlThreadLayout *layout)
+static gboolean
+is_lone (const TlThreadRows *self, TlProcessRows *processes, TlThreadId id)
+{
+  return !is_hidden (self, id) && tl_process_rows_is_lone (processes, id);
+}
+
+static gboolean
+priority_varies (const TlThreadRows *self, const TlThreadInfo *thread)
+{
+  TlSummary summary;
+
+  tl_history_summarize (self->catalog->history, thread->priority_row,
+                        tl_history_get_extent (self->catalog->history, thread->priority_row),
+                        &summary);
+  return summary.minimum < summary.maximum;
+}
+
+static void
+add_priority (TlThreadRows *self, TlThreadId id)
+{
+  tl_row_tree_add (
+      self->tree, self->nodes[id],
+      &(TlRow){ tl_control_flow_key (TL_KEY_PRIORITY, id), _ ("Priority"), &tl_priority_style,
+                self->catalog->history, self->catalog->threads[id].priority_row,
+                TL_ROW_IS_PART | (self->layout.has_priorities ? TL_ROW_ESCAPES_FOLD : 0), id,
+                .data = self->catalog });
+}
+
+static TlRowNode
+add_thread (TlThreadRows *self, TlThreadId id)
 {
   const TlThreadInfo *thread = &self->catalog->threads[id];
-  gboolean is_hidden =
-      tl_thread_set_has (layout->unchosen, id) || tl_thread_set_has (layout->out_of_range, id);
-
-  return (TlRow){
+  gboolean is_filled = tl_row_tree_was_unfolded (self->tree, id);
+  TlRow row = {
     .key = id,
     .name = *thread->identity.name ? thread->identity.name : _ ("(unnamed)"),
     .style = &tl_thread_style,
     .history = self->catalog->history,
     .id = thread->row,
-    .flags =
-        (is_hidden ? TL_ROW_IS_HIDDEN : 0) | (has_idle_crowd (self, id) ? TL_ROW_STARTS_FOLDED : 0),
+    .flags = TL_ROW_HAS_MORE | (is_filled ? TL_ROW_IS_FILLED : 0) |
+             (is_hidden (self, id) ? TL_ROW_IS_HIDDEN : 0),
     .thread = id,
     .number = thread->identity.tid,
     .data = self->catalog,
+    .group = tl_process_get_name (self->catalog, self->processes->of_thread[id]),
   };
+  TlRowNode node = self->nodes[id] = tl_row_tree_add (self->tree, TL_ROW_ROOT, &row);
+  gboolean has_parts =
+      is_filled && self->layout.parts != NULL &&
+      tl_thread_parts_fill (self->layout.parts, self->tree, node, thread->identity.host);
+
+  if (self->layout.has_priorities || (is_filled && (!has_parts || priority_varies (self, thread))))
+    add_priority (self, id);
+  return node;
 }
 
-/* They are added first, to come before a thread's children. Their nodes follow the order. */
 static void
-add_priorities (TlThreadRows *self)
+add_process (TlThreadRows *self, TlProcessRows *processes, TlProcessId id)
 {
-  TlRow row = { .name = _ ("Priority"),
-                .style = &tl_priority_style,
-                .history = self->catalog->history,
-                .flags = TL_ROW_IS_PART,
-                .data = self->catalog };
+  tl_process_rows_add (processes, id,
+                       is_lone (self, processes, id) ? add_thread (self, id) : TL_ROW_ROOT);
+}
 
+static void
+add_processes (TlThreadRows *self, TlProcessRows *processes)
+{
+  g_autoptr (GArray) ancestors = g_array_new (FALSE, FALSE, sizeof (TlProcessId));
+
+  tl_process_rows_begin (processes);
   for (guint i = 0; i < self->order->len; i++)
     {
-      row.thread = g_array_index (self->order, TlThreadId, i);
-      row.key = PRIORITY_KEY (row.thread);
-      row.id = self->catalog->threads[row.thread].priority_row;
-      tl_row_tree_add (self->tree, TL_ROW_ROOT, &row);
-    }
-}
+      TlThreadId id = get_nth (self, i);
 
-static TlRowNode
-get_host_node (TlThreadRows *self, TlRowNode *hosts, guint host)
-{
-  if (self->catalog->has_several_hosts && hosts[host] == TL_ROW_ROOT)
-    hosts[host] = tl_row_tree_add (
-        self->tree, TL_ROW_ROOT,
-        &(TlRow){ HOST_KEY (host), self->catalog->hosts[host], .flags = TL_ROW_IS_HEADING });
-  return hosts[host];
+      if (self->processes->of_thread[id] != id)
+        continue;
+      if (tl_process_rows_add_ancestor (processes, id))
+        g_array_append_val (ancestors, id);
+      else
+        add_process (self, processes, id);
+    }
+  for (guint i = 0; i < ancestors->len; i++)
+    add_process (self, processes, g_array_index (ancestors, TlProcessId, i));
+  tl_process_rows_end (processes);
 }
 
 void
 tl_thread_rows_fill (TlThreadRows *self, TlRowTree *tree, const TlThreadLayout *layout)
 {
-  g_autofree TlRowNode *hosts = g_new0 (TlRowNode, self->catalog->n_hosts);
-  guint n_rows = self->order->len;
+  guint n_threads = self->order->len;
 
   self->tree = tree;
-  sort_threads (self, layout);
-  if (layout->has_priorities)
-    add_priorities (self);
-  for (guint i = 0; i < n_rows; i++)
+  take_layout (self, layout);
+
+  g_autoptr (TlProcessRows) processes =
+      tl_process_rows_new (self->catalog, self->processes, tree,
+                           (TlProcessOptions){ layout->is_growing, layout->asleep != NULL });
+
+  for (guint i = 0; i < n_threads; i++)
+    if (!is_hidden (self, get_nth (self, i)))
+      tl_process_rows_count (processes, get_nth (self, i),
+                             tl_thread_set_has (layout->asleep, get_nth (self, i)));
+  tl_process_rows_plan (processes);
+
+  for (guint i = 0; i < n_threads; i++)
+    if (!is_lone (self, processes, get_nth (self, i)))
+      add_thread (self, get_nth (self, i));
+
+  add_processes (self, processes);
+
+  for (guint i = 0; i < n_threads; i++)
     {
-      guint position = layout->is_descending ? n_rows - 1 - i : i;
-      TlThreadId id = g_array_index (self->order, TlThreadId, position);
-      TlRow row = make_row (self, id, layout);
-      TlRowNode host = get_host_node (self, hosts, self->catalog->threads[id].identity.host);
+      TlThreadId id = get_nth (self, i);
 
-      self->nodes[id] = tl_row_tree_add (tree, host, &row);
-      if (layout->has_priorities)
-        tl_row_tree_set_parent (tree, position + 1, self->nodes[id]);
-    }
-
-  for (TlThreadId id = 1; id <= self->catalog->n_threads; id++)
-    {
-      TlThreadId parent = get_parent (self, id);
-
-      if (self->nodes[id] != TL_ROW_ROOT && self->nodes[parent] != TL_ROW_ROOT)
-        tl_row_tree_set_parent (tree, self->nodes[id], self->nodes[parent]);
+      if (!is_hidden (self, id) && !is_lone (self, processes, id))
+        tl_row_tree_set_parent (
+            tree, self->nodes[id],
+            tl_process_rows_get_parent (processes, id, tl_thread_set_has (layout->asleep, id)));
     }
 }
 

@@ -132,9 +132,7 @@ static void
 explain (TlView *view)
 {
   TlDocument *document = tl_view_get_document (view);
-  TlAxis *axis = tl_view_get_axis (view);
   g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (tl_view_get_model (view));
-  TlInterval call;
   TlRow row;
 
   if (tl_timeline_get_selected (tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (view)), &row) ==
@@ -145,7 +143,6 @@ explain (TlView *view)
     }
 
   const TlThreadInfo *thread = tl_catalog_get_thread (catalog, row.thread);
-  TlTime time = tl_axis_get_t1 (axis);
 
   if (thread == NULL || thread->row == TL_ROW_NONE)
     {
@@ -153,9 +150,7 @@ explain (TlView *view)
       return;
     }
 
-  if (row.style == &tl_call_style && time != TL_TIME_NONE && time == tl_axis_get_t2 (axis) &&
-      tl_row_find (&row, time, &call))
-    tl_axis_select (axis, call.range.begin, call.range.end);
+  tl_stack_rows_select_call (tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (view)));
   tl_explain_thread (document, catalog, row.thread);
 }
 

@@ -8,6 +8,8 @@
 #include <glib/gi18n.h>
 
 #define MARK_RADIUS 5
+#define PART_SIZE 85
+#define COUNTER_SIZE 200
 
 /* The low half of a key. The high half is a task, or the index of a counter or a tracefile. */
 enum
@@ -133,7 +135,7 @@ fill_cell (const TlRow *row, guint column, TlScene *scene, GString *text)
 {
   const TlTask *task = get_task (row->data, row->subject);
 
-  if (row->level == 0 && task->tid != TL_ID_NONE)
+  if (!(row->flags & TL_ROW_IS_PART) && column == TL_THREAD_COLUMN_TID && task->tid != TL_ID_NONE)
     g_string_append_printf (text, "%" G_GINT64_FORMAT, task->tid);
 }
 
@@ -212,6 +214,17 @@ static const TlRowStyle counter_style = {
 
 /* Rows */
 
+/* Returns: (nullable) */
+static const char *
+get_program_name (const TlStacks *stacks, const TlTask *task)
+{
+  TlStringId name = task->program < stacks->calls->programs->len
+                        ? tl_call_catalog_get_program (stacks->calls, task->program)->name
+                        : 0;
+
+  return name ? tl_string_table_get (stacks->kernel->strings, name) : NULL;
+}
+
 static void
 add_task (TlStacks *stacks, TlRowTree *tree, TlRowNode process, const TlTask *task)
 {
@@ -228,11 +241,13 @@ add_task (TlStacks *stacks, TlRowTree *tree, TlRowNode process, const TlTask *ta
     .number = task->tid,
     .subject = task->id,
     .data = stacks,
+    .group = get_program_name (stacks, task),
   };
   TlRowNode top = tl_row_tree_add (tree, process, &row);
 
   row.flags = TL_ROW_IS_PART;
   row.number = 0;
+  row.group = NULL;
   for (guint depth = 1; depth < task->n_levels; depth++)
     {
       g_autofree char *level = g_strdup_printf (_ ("Depth %u"), depth);
@@ -275,18 +290,15 @@ add_counters (TlStacks *stacks, TlRowTree *tree, TlRowNode process, const TlTask
 static TlRowNode
 add_process (TlStacks *stacks, TlRowTree *tree, const TlTask *member)
 {
-  const GArray *programs = stacks->calls->programs;
-  TlStringId program = member->program < programs->len
-                           ? tl_call_catalog_get_program (stacks->calls, member->program)->name
-                           : 0;
-  g_autofree char *name = tl_thread_name_format (
-      program ? tl_string_table_get (stacks->kernel->strings, program) : _ ("Process"),
-      tl_id_or_minus_one (member->pid));
+  const char *program = get_program_name (stacks, member);
+  g_autofree char *name =
+      tl_thread_name_format (program ? program : _ ("Process"), tl_id_or_minus_one (member->pid));
   g_autofree char *title = tl_catalog_dup_name_in_trace (stacks->kernel, name, member->trace);
 
   return tl_row_tree_add (tree, TL_ROW_ROOT,
                           &(TlRow){ make_key (member->id, SLOT_PROCESS), title,
-                                    .flags = TL_ROW_IS_HEADING, .number = member->pid });
+                                    .flags = TL_ROW_IS_HEADING, .number = member->pid,
+                                    .alias = program });
 }
 
 static gboolean
@@ -367,12 +379,80 @@ tl_stack_rows_fill (TlStacks *stacks, TlRowTree *tree)
   add_missing_threads (stacks, tree);
 }
 
+/* Parts of a thread's row in another timeline */
+
+void
+tl_stack_rows_add_calls (TlStacks *stacks, TlRowTree *tree, TlRowNode node, const TlTask *task)
+{
+  guint64 owner = tl_row_tree_get_row (tree, node).key;
+  const char *title = task->track != 0 ? tl_stacks_get_task_name (stacks, task) : _ ("Calls");
+  TlRow row = { .style = &tl_call_style,
+                .history = stacks->kernel->history,
+                .flags = TL_ROW_IS_PART,
+                .thread = task->thread,
+                .subject = task->id,
+                .data = stacks,
+                .size = PART_SIZE };
+
+  for (; row.level < task->n_levels; row.level++)
+    {
+      g_autofree char *level = g_strdup_printf (_ ("Depth %u"), row.level);
+
+      row.key = tl_row_key_derive (owner, tl_stack_rows_get_key (task->id, row.level));
+      row.name = row.level == 0 ? title : "";
+      row.alias = row.level == 0 ? NULL : g_intern_string (level);
+      row.id = tl_stacks_get_row (stacks, task->id, row.level);
+      tl_row_tree_add (tree, node, &row);
+    }
+
+  TlRowId marks = g_array_index (stacks->marks, TlRowId, task->id);
+
+  if (marks != TL_ROW_NONE)
+    tl_row_tree_add (tree, node,
+                     &(TlRow){ tl_row_key_derive (owner, make_key (task->id, SLOT_MARKS)),
+                               _ ("Marks"), &tl_mark_style, row.history, marks, TL_ROW_IS_PART,
+                               task->thread, .data = stacks });
+}
+
+void
+tl_stack_rows_add_counters (TlStacks *stacks, TlRowTree *tree, TlRowNode node, const TlTask *task)
+{
+  guint64 owner = tl_row_tree_get_row (tree, node).key;
+
+  for (guint i = 0; i < stacks->counters->len; i++)
+    {
+      const TlCallCounter *counter = &g_array_index (stacks->counters, TlCallCounter, i);
+
+      if (counter->process == task->process)
+        tl_row_tree_add (tree, node,
+                         &(TlRow){ tl_row_key_derive (owner, make_key (i, SLOT_COUNTER)),
+                                   tl_string_table_get (stacks->kernel->strings, counter->name),
+                                   &counter_style, stacks->kernel->history, counter->row,
+                                   TL_ROW_IS_PART, task->thread, .size = COUNTER_SIZE,
+                                   .note = _ ("of the process") });
+    }
+}
+
+void
+tl_stack_rows_select_call (TlTimeline *timeline)
+{
+  TlAxis *axis = tl_timeline_get_scene (timeline)->axis;
+  TlTime time = tl_axis_get_t1 (axis);
+  TlInterval call;
+  TlRow row;
+
+  if (tl_timeline_get_selected (timeline, &row) != TL_ROW_INDEX_NONE &&
+      row.style == &tl_call_style && time != TL_TIME_NONE && time == tl_axis_get_t2 (axis) &&
+      tl_row_find (&row, time, &call))
+    tl_axis_select (axis, call.range.begin, call.range.end);
+}
+
 /* Dimming */
 
 static gboolean
-is_call_row (const TlRow *row, gpointer data)
+is_call_row (const TlRow *row, gpointer stacks)
 {
-  return row->style == &tl_call_style;
+  return row->style == &tl_call_style && row->subject < ((TlStacks *) stacks)->calls->tasks->len;
 }
 
 static gboolean
@@ -391,14 +471,14 @@ describe_to_filter (const TlRow *row, const TlInterval *interval, TlFilterInterv
   return TRUE;
 }
 
+const TlMatcher tl_call_matcher = { is_call_row, describe_to_filter,
+                                    (GDestroyNotify) tl_stacks_unref };
+
 void
 tl_stack_rows_dim (TlStacks *stacks, TlHighlight *highlight, TlFilter *filter)
 {
-  static const TlMatcher matcher = { is_call_row, describe_to_filter,
-                                     (GDestroyNotify) tl_stacks_unref };
-
   if (*tl_filter_get_text (filter) == '\0')
     tl_highlight_clear (highlight);
   else
-    tl_highlight_set (highlight, filter, &matcher, tl_stacks_ref (stacks));
+    tl_highlight_set (highlight, filter, &tl_call_matcher, tl_stacks_ref (stacks));
 }

@@ -82,6 +82,23 @@ tl_stacks_get_task_name (const TlStacks *self, const TlTask *task)
   return thread ? thread->identity.name : "";
 }
 
+GPtrArray *
+tl_stacks_list_tasks (const TlStacks *self, TlThreadId thread, guint host, gint64 tid)
+{
+  GPtrArray *tasks = g_ptr_array_new ();
+
+  for (TlTaskId id = 0; id < self->calls->tasks->len; id++)
+    {
+      const TlTask *task = tl_call_catalog_get_task (self->calls, id);
+
+      if (thread != TL_THREAD_NONE
+              ? task->thread == thread
+              : task->tid == tid && tl_catalog_get_trace_host (self->kernel, task->trace) == host)
+        g_ptr_array_add (tasks, (gpointer) task);
+    }
+  return tasks;
+}
+
 TlRowId
 tl_stacks_get_row (const TlStacks *self, TlTaskId task, guint depth)
 {

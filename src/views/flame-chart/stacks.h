@@ -28,6 +28,9 @@ void tl_stacks_unref (TlStacks *self);
 const char *tl_stacks_get_name (const TlStacks *self, TlFunctionId function);
 const char *tl_stacks_get_task_name (const TlStacks *self, const TlTask *task);
 
+/* Returns: (transfer container): the TlTasks of @thread or, if that is none, of the TID. */
+GPtrArray *tl_stacks_list_tasks (const TlStacks *self, TlThreadId thread, guint host, gint64 tid);
+
 /* TL_ROW_NONE from the task's n_levels on. */
 TlRowId tl_stacks_get_row (const TlStacks *self, TlTaskId task, guint depth);
 

@@ -5,6 +5,9 @@
 
 #include <glib/gi18n.h>
 
+#define MAX_ROOMY_CPUS 16
+#define ROOMY_SIZE 130
+
 /* Pins are saved by keys made from these, so their values must not change. */
 typedef enum
 {
@@ -28,7 +31,7 @@ make_key (TlCpuId cpu, guint host, Part part, guint32 number)
 guint64
 tl_resource_rows_get_cpu_key (TlCpuId cpu)
 {
-  return make_key (cpu, 0, PART_STATE, 0);
+  return make_key (cpu, 0, PART_THREAD, 0);
 }
 
 /* Returns: the node that its handlers go under. */
@@ -44,8 +47,8 @@ add_cpu (TlCatalog *catalog, TlRowTree *tree, const TlCpuInfo *cpu)
     TlRowId id;
     TlRowFlags flags;
   } parts[] = {
-    { PART_STATE, name, &tl_cpu_style, cpu->row, TL_ROW_IS_HEADING },
-    { PART_THREAD, _ ("Thread"), &tl_occupant_style, cpu->thread_row, TL_ROW_IS_PART },
+    { PART_THREAD, name, &tl_occupant_style, cpu->thread_row, TL_ROW_STARTS_FOLDED },
+    { PART_STATE, _ ("State"), &tl_cpu_style, cpu->row, TL_ROW_IS_PART },
     { PART_QUEUE, _ ("Waiting threads"), &tl_queue_style, cpu->queue_row, TL_ROW_IS_PART },
     { PART_FREQUENCY, _ ("Frequency"), &tl_frequency_style, cpu->frequency_row, TL_ROW_IS_PART },
   };
@@ -62,6 +65,8 @@ add_cpu (TlCatalog *catalog, TlRowTree *tree, const TlCpuInfo *cpu)
                     .cpu = cpu->id,
                     .data = catalog };
 
+      if (i == 0 && catalog->n_cpus <= MAX_ROOMY_CPUS)
+        row.size = ROOMY_SIZE;
       if (i == 0)
         top = tl_row_tree_add (tree, TL_ROW_ROOT, &row);
       else if (row.id != TL_ROW_NONE)
@@ -129,15 +134,23 @@ compare_handlers (gconstpointer first, gconstpointer second)
   return (a_key > b_key) - (a_key < b_key);
 }
 
+GArray *
+tl_resource_rows_list_cpus (const TlCatalog *catalog)
+{
+  GArray *cpus = g_array_new (FALSE, FALSE, sizeof (TlCpuInfo));
+
+  g_array_sort (g_array_append_vals (cpus, catalog->cpus, catalog->n_cpus), compare_cpus);
+  return cpus;
+}
+
 void
 tl_resource_rows_fill (TlCatalog *catalog, TlRowTree *tree)
 {
-  g_autoptr (GArray) cpus = g_array_new (FALSE, FALSE, sizeof (TlCpuInfo));
+  g_autoptr (GArray) cpus = tl_resource_rows_list_cpus (catalog);
   g_autoptr (GArray) handlers = g_array_new (FALSE, FALSE, sizeof (TlHandlerInfo));
   g_autofree TlRowNode *cpu_nodes = g_new0 (TlRowNode, catalog->n_cpus);
   TlRowNode group = TL_ROW_ROOT;
 
-  g_array_sort (g_array_append_vals (cpus, catalog->cpus, catalog->n_cpus), compare_cpus);
   g_array_sort (g_array_append_vals (handlers, catalog->handlers, catalog->n_handlers),
                 compare_handlers);
 

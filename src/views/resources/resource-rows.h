@@ -1,5 +1,5 @@
-/* The rows of Resources: each CPU with its thread, run queue and interrupts, then the interrupts of
- * all CPUs together. */
+/* The rows of Resources: each CPU by its thread, with its state, run queue and interrupts, then the
+ * interrupts of all CPUs together. */
 #pragma once
 
 #include "state/analyses/timelines/catalog.h"
@@ -7,5 +7,8 @@
 
 /* The catalog must outlive the rows. */
 void tl_resource_rows_fill (TlCatalog *catalog, TlRowTree *tree);
+
+/* Returns: the TlCpuInfos, by host and number. */
+GArray *tl_resource_rows_list_cpus (const TlCatalog *catalog);
 
 guint64 tl_resource_rows_get_cpu_key (TlCpuId cpu);

@@ -270,7 +270,8 @@ test_counter_series (void)
   g_assert_cmpfloat (value.payload.number, ==, 3);
 }
 
-/* A busy thread forks helpers that never run. Returns: how many rows are in sight. */
+/* A busy thread forks helpers that never run. Returns: how many rows are in sight, with the
+ * process's heading. */
 static int
 count_rows_with_helpers (int n_helpers)
 {
@@ -300,8 +301,8 @@ count_rows_with_helpers (int n_helpers)
 static void
 test_idle_crowd_is_folded (void)
 {
-  g_assert_cmpint (count_rows_with_helpers (19), ==, 20);
-  g_assert_cmpint (count_rows_with_helpers (20), ==, 1);
+  g_assert_cmpint (count_rows_with_helpers (19), ==, 21);
+  g_assert_cmpint (count_rows_with_helpers (20), ==, 3);
 }
 
 int

@@ -197,13 +197,13 @@ test_rows (void)
   tl_timeline_ui_get_y (&ui, n_rows - 1);
 
   tl_ui_key ("<Control>Home space");
-  g_assert_cmpint (tl_timeline_ui_find (&ui, "worker-0"), ==, TL_ROW_INDEX_NONE);
+  g_assert_cmpint (tl_timeline_ui_find (&ui, "CPU 0"), ==, TL_ROW_INDEX_NONE);
   tl_ui_click_at (ui.widget, 10, tl_timeline_ui_get_y (&ui, 0), GDK_BUTTON_PRIMARY);
   g_assert_cmpint (tl_timeline_ui_count (&ui), ==, n_rows);
   tl_timeline_ui_choose (&ui, "Rows", "Fold All");
   g_assert_cmpint (tl_timeline_ui_count (&ui), <, 5);
   tl_ui_key ("asterisk");
-  g_assert_cmpint (tl_timeline_ui_count (&ui), ==, n_rows);
+  g_assert_cmpint (tl_timeline_ui_count (&ui), ==, tl_row_tree_get_n_nodes (ui.scene->rows));
 
   /* The letters are shortcuts too, and must go to the entry. */
   tl_timeline_ui_search (&ui, "WORKER-2");
@@ -259,6 +259,7 @@ test_odd_names_and_export (void)
   g_autoptr (GString) tids = g_string_new (NULL);
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
 
+  tl_ui_key ("asterisk");
   for (int index = 0; index < tl_timeline_ui_count (&ui); index++)
     if (is_odd (tl_timeline_ui_get (&ui, index).name))
       g_string_append_printf (tids, "%" G_GINT64_FORMAT ",",

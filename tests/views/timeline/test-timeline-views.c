@@ -34,29 +34,32 @@ test_arrangement (void)
 {
   TlTimelineUi ui = open_view ("control-flow");
   TlBox tid = tl_scene_get_column_box (ui.scene, TL_THREAD_COLUMN_TID);
-  int n_rows = tl_timeline_ui_count (&ui);
+  guint n_threads = tl_timeline_ui_count_threads (&ui);
 
   g_assert_true (is_before (&ui, "worker-1", "worker-0"));
   tl_ui_click_at (ui.widget, tid.x + 20, tid.y + 5, GDK_BUTTON_PRIMARY);
   g_assert_true (is_before (&ui, "worker-0", "worker-1"));
   tl_timeline_ui_choose (&ui, "Sort", "Sort by TID");
   g_assert_true (is_before (&ui, "worker-2", "worker-1"));
+  tl_timeline_ui_choose (&ui, "Rows", "Unfold All");
   tl_timeline_ui_choose (&ui, "Sort", "Sort by Name");
   g_assert_true (is_before (&ui, "Action Executor", "Timer"));
   tl_timeline_ui_choose (&ui, "Sort", "Sort by Birth");
-  g_assert_true (is_before (&ui, "client", "worker-0"));
+  g_assert_true (is_before (&ui, "worker-0", "worker-2"));
   tl_timeline_ui_choose (&ui, "Sort", "Sort by CPU Time");
   g_assert_true (is_before (&ui, "worker-1", "worker-0"));
 
   tl_timeline_ui_choose (&ui, NULL, "Flat List by Process");
   tl_timeline_ui_choose (&ui, "Sort", "Sort by PTID");
-  g_assert_cmpint (tl_timeline_ui_count (&ui), ==, n_rows);
-  g_assert_true (is_before (&ui, "kthreadd", "client"));
+  g_assert_cmpuint (tl_timeline_ui_count_threads (&ui), ==, n_threads);
+  g_assert_true (is_before (&ui, "lttng-sessiond", "client"));
   g_assert_cmpuint (tl_timeline_ui_get (&ui, tl_timeline_ui_find (&ui, "client")).depth, ==, 0);
   g_assert_cmpuint (tl_timeline_ui_get (&ui, tl_timeline_ui_find (&ui, "worker-0")).depth, ==, 1);
 
+  int n_rows = tl_timeline_ui_count (&ui);
+
   tl_timeline_ui_choose (&ui, NULL, "Priority Rows");
-  g_assert_cmpint (tl_timeline_ui_count (&ui), ==, 2 * n_rows);
+  g_assert_cmpint (tl_timeline_ui_count (&ui), ==, n_rows + n_threads);
   tl_timeline_ui_search (&ui, "167");
 
   int index = tl_timeline_ui_find (&ui, "worker-0") + 1;
@@ -71,23 +74,23 @@ static void
 test_hiding (void)
 {
   TlTimelineUi ui = open_view ("control-flow");
-  int n_rows = tl_timeline_ui_count (&ui);
+  guint n_threads = tl_timeline_ui_count_threads (&ui);
   TlTime birth =
       get_identity (tl_timeline_ui_get (&ui, tl_timeline_ui_find (&ui, "worker-0")))->birth;
 
   tl_axis_set_visible (ui.axis, (TlRange){ birth - TL_MILLISECOND, birth });
   tl_timeline_ui_choose (&ui, NULL, "Hide Empty Rows");
-  g_assert_cmpint (tl_timeline_ui_find (&ui, "worker-0"), ==, TL_ROW_INDEX_NONE);
-  g_assert_cmpint (tl_timeline_ui_find (&ui, "kthreadd"), !=, TL_ROW_INDEX_NONE);
+  g_assert_cmpuint (tl_timeline_ui_find_thread (&ui, "worker-0"), ==, TL_ROW_ROOT);
+  g_assert_cmpuint (tl_timeline_ui_find_thread (&ui, "kthreadd"), !=, TL_ROW_ROOT);
   tl_ui_click ("Active Only");
   tl_ui_settle ();
-  g_assert_cmpint (tl_timeline_ui_find (&ui, "kthreadd"), ==, TL_ROW_INDEX_NONE);
+  g_assert_cmpuint (tl_timeline_ui_find_thread (&ui, "kthreadd"), ==, TL_ROW_ROOT);
   tl_ui_key ("Home");
   tl_ui_settle ();
-  g_assert_cmpint (tl_timeline_ui_find (&ui, "worker-0"), !=, TL_ROW_INDEX_NONE);
+  g_assert_cmpuint (tl_timeline_ui_find_thread (&ui, "worker-0"), !=, TL_ROW_ROOT);
   tl_ui_key ("o h");
   tl_ui_settle ();
-  g_assert_cmpint (tl_timeline_ui_count (&ui), ==, n_rows);
+  g_assert_cmpuint (tl_timeline_ui_count_threads (&ui), ==, n_threads);
 
   tl_ui_click ("Choose Threads…");
   tl_ui_click ("Find Threads");
@@ -99,12 +102,12 @@ test_hiding (void)
   tl_ui_type ("worker-");
   tl_ui_click ("All");
   tl_ui_click ("Apply");
-  g_assert_cmpint (tl_timeline_ui_count (&ui), ==, 3);
+  g_assert_cmpuint (tl_timeline_ui_count_threads (&ui), ==, 3);
   tl_ui_click ("Choose Threads…");
   tl_ui_click ("Active");
   tl_ui_click ("Apply");
-  g_assert_cmpint (tl_timeline_ui_find (&ui, "client"), !=, TL_ROW_INDEX_NONE);
-  g_assert_cmpint (tl_timeline_ui_count (&ui), <, n_rows);
+  g_assert_cmpuint (tl_timeline_ui_find_thread (&ui, "client"), !=, TL_ROW_ROOT);
+  g_assert_cmpuint (tl_timeline_ui_count_threads (&ui), <, n_threads);
 }
 
 /* Presses the key of a toggle twice. */
@@ -246,15 +249,17 @@ test_resources (void)
   TlTimelineUi ui = open_view ("resources");
 
   g_assert_cmpint (tl_timeline_ui_find (&ui, "CPU 0"), ==, 0);
-  g_assert_cmpint (tl_timeline_ui_find (&ui, "Thread"), ==, 1);
+  g_assert_cmpint (tl_timeline_ui_find (&ui, "CPU 3"), ==, 3);
+  tl_ui_key ("Down space");
+  g_assert_cmpint (tl_timeline_ui_find (&ui, "State"), ==, 1);
   g_assert_cmpint (tl_timeline_ui_find (&ui, "Waiting threads"), ==, 2);
   g_assert_true (is_before (&ui, "All CPUs", "Softirq 1 TIMER"));
 
-  TlInterval stay = tl_timeline_ui_zoom_to (&ui, 1, TL_OCCUPANT_THREAD);
+  TlInterval stay = tl_timeline_ui_zoom_to (&ui, 0, TL_OCCUPANT_THREAD);
   TlThreadId thread = stay.payload.detail;
-  const TlCatalog *catalog = tl_timeline_ui_get (&ui, 1).data;
-  int x = get_middle_x (&ui, stay), y = tl_timeline_ui_get_y (&ui, 1) + 7;
-  int top = tl_scene_get_row_box (ui.scene, 1).y;
+  const TlCatalog *catalog = tl_timeline_ui_get (&ui, 0).data;
+  int x = get_middle_x (&ui, stay), y = tl_timeline_ui_get_y (&ui, 0) + 7;
+  int top = tl_scene_get_row_box (ui.scene, 0).y;
   TlColour colour = tl_timeline_ui_get_colour (&ui, x, y);
   g_autofree char *tooltip = tl_ui_read_tooltip (ui.widget, x, y);
 
@@ -276,7 +281,7 @@ test_resources (void)
   tl_assert_holds (softirq, "State: Raised");
   tl_timeline_ui_search (&ui, "");
   tl_ui_key ("Escape");
-  tl_timeline_ui_zoom_to (&ui, 1, TL_OCCUPANT_THREAD);
+  tl_timeline_ui_zoom_to (&ui, 0, TL_OCCUPANT_THREAD);
   tl_ui_double_click_at (ui.widget, x, y);
   TL_UI_WAIT (!gtk_widget_get_mapped (GTK_WIDGET (ui.view)));
   ui = tl_timeline_ui_show (ui.window, "control-flow");
@@ -290,7 +295,6 @@ test_without_kernel (void)
   g_autofree char *path = g_build_filename (sample, "ust", NULL);
   TlWindow *window = tl_ui_open (path);
 
-  TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "control-flow"), "sched_switch"));
   TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "resources"), "lttng enable-event --kernel"));
 
   TlTimelineUi ui = tl_timeline_ui_show (window, "counters");

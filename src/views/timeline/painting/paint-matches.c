@@ -148,7 +148,7 @@ static gboolean
 find_folded_events (const TlPainter *self, const TlRow *row, guint8 *columns)
 {
   TlRowTree *tree = self->scene->rows;
-  TlRowNode top = tl_row_tree_find_node (tree, row->key);
+  TlRowNode top = row->node;
   gboolean has_any = FALSE;
   guint n_rows = 0;
 

@@ -13,6 +13,8 @@ typedef struct
 {
   const TlMatcher *funcs;
   gpointer data;
+  const TlMatcher *more_funcs; /* Nullable: for the rows that @funcs does not apply to. */
+  gpointer more_data;
   guint serial;
   TlIntervalMatcher *in_frame;
   TlIntervalMatcher *in_job;
@@ -60,6 +62,8 @@ clear_judge (gpointer data)
   Judge *judge = data;
 
   judge->funcs->free (judge->data);
+  if (judge->more_funcs != NULL)
+    judge->more_funcs->free (judge->more_data);
   tl_interval_matcher_free (judge->in_frame);
   tl_interval_matcher_free (judge->in_job);
 }
@@ -117,6 +121,8 @@ tl_highlight_set (TlHighlight *self, TlFilter *filter, const TlMatcher *matcher,
 {
   Judge judge = { matcher,
                   data,
+                  NULL,
+                  NULL,
                   ++self->serial,
                   tl_interval_matcher_new (filter),
                   tl_interval_matcher_new (filter),
@@ -125,6 +131,19 @@ tl_highlight_set (TlHighlight *self, TlFilter *filter, const TlMatcher *matcher,
                                                                         : TL_EMPHASIS_DIMMED };
 
   replace_judge (self, g_rc_box_dup (sizeof judge, &judge));
+}
+
+void
+tl_highlight_add_matcher (TlHighlight *self, const TlMatcher *matcher, gpointer data)
+{
+  self->judge->more_funcs = matcher;
+  self->judge->more_data = data;
+}
+
+static gboolean
+needs_added_matcher (const Judge *judge, const TlRow *row)
+{
+  return judge->more_funcs != NULL && judge->more_funcs->applies (row, judge->more_data);
 }
 
 void
@@ -149,7 +168,8 @@ tl_highlight_is_busy (TlHighlight *self)
 gboolean
 tl_highlight_applies (TlHighlight *self, const TlRow *row)
 {
-  return self->judge != NULL && self->judge->funcs->applies (row, self->judge->data);
+  return self->judge != NULL && (self->judge->funcs->applies (row, self->judge->data) ||
+                                 needs_added_matcher (self->judge, row));
 }
 
 gboolean
@@ -165,7 +185,9 @@ judge_interval (const Judge *judge, TlIntervalMatcher *filter, const TlRow *row,
   TlFilterInterval subject = tl_filter_interval (interval->range);
 
   if (tl_range_length (interval->range) < judge->least_duration ||
-      !judge->funcs->describe (row, interval, &subject, judge->data) ||
+      !(needs_added_matcher (judge, row)
+            ? judge->more_funcs->describe (row, interval, &subject, judge->more_data)
+            : judge->funcs->describe (row, interval, &subject, judge->data)) ||
       !tl_interval_matcher_test (filter, &subject))
     return judge->of_others;
   return tl_interval_matcher_was_partial (filter) ? TL_EMPHASIS_PLAIN : TL_EMPHASIS_MARKED;

@@ -61,3 +61,9 @@ tl_row_tree_search (TlRowTree *self, const char *text)
   tl_row_tree_apply_search (self);
   tl_row_tree_lay_out (self);
 }
+
+gboolean
+tl_row_tree_is_searched (TlRowTree *self)
+{
+  return self->needles != NULL;
+}

@@ -48,7 +48,7 @@ struct _TlRowTree
   GStringChunk *names;
   gboolean lacks_children;
 
-  GArray *pinned;         /* TlPinnedRow */
+  GArray *pinned;         /* TlRow */
   GArray *pinned_offsets; /* As @offsets. */
   GStringChunk *pinned_names;
 

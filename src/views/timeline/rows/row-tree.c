@@ -53,7 +53,7 @@ tl_row_tree_init (TlRowTree *self)
   self->lines = g_array_new (FALSE, FALSE, sizeof (TlRowNode));
   self->offsets = g_array_new (FALSE, TRUE, sizeof (guint));
   self->names = g_string_chunk_new (NAME_CHUNK_SIZE);
-  self->pinned = g_array_new (FALSE, FALSE, sizeof (TlPinnedRow));
+  self->pinned = g_array_new (FALSE, FALSE, sizeof (TlRow));
   self->pinned_offsets = g_array_new (FALSE, TRUE, sizeof (guint));
   self->pinned_names = g_string_chunk_new (PINNED_NAME_CHUNK_SIZE);
   self->choices = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL,
@@ -97,6 +97,8 @@ tl_row_tree_add (TlRowTree *self, TlRowNode parent, const TlRow *row)
   g_array_append_vals (self->rows, row, 1);
   g_array_append_val (self->links, links);
   ROW (node)->name = g_string_chunk_insert (self->names, row->name ? row->name : "");
+  ROW (node)->note = row->note ? g_string_chunk_insert (self->names, row->note) : NULL;
+  ROW (node)->node = node;
   return node;
 }
 
@@ -303,22 +305,20 @@ tl_row_tree_set_pinned (TlRowTree *self, GArray *rows)
     return;
 
   for (guint i = 0; i < self->pinned->len; i++)
-    LINKS (g_array_index (self->pinned, TlPinnedRow, i).node)->flags &= ~TL_ROW_IS_PINNED;
+    LINKS (g_array_index (self->pinned, TlRow, i).node)->flags &= ~TL_ROW_IS_PINNED;
   g_array_set_size (self->pinned, 0);
   g_array_set_size (self->pinned_offsets, 1);
   g_string_chunk_clear (self->pinned_names);
 
   for (guint i = 0; i < rows->len; i++)
     {
-      TlPinnedRow pinned = g_array_index (rows, TlPinnedRow, i);
-      TlRow *row = &pinned.row;
+      TlRow row = g_array_index (rows, TlRow, i);
 
-      row->name = g_string_chunk_insert (self->pinned_names, row->name);
-      if (pinned.node != TL_ROW_ROOT)
-        LINKS (pinned.node)->flags |= row->flags & TL_ROW_IS_PINNED;
-      append_size (self, self->pinned_offsets, &row->key,
-                   row->size ? row->size : TL_ROW_SIZE_USUAL);
-      g_array_append_val (self->pinned, pinned);
+      row.name = g_string_chunk_insert (self->pinned_names, row.name);
+      if (row.node != TL_ROW_ROOT)
+        LINKS (row.node)->flags |= row.flags & TL_ROW_IS_PINNED;
+      append_size (self, self->pinned_offsets, &row.key, row.size ? row.size : TL_ROW_SIZE_USUAL);
+      g_array_append_val (self->pinned, row);
     }
   g_signal_emit (self, changed_signal, 0);
 }
@@ -384,7 +384,7 @@ TlRowNode
 tl_row_tree_get_node (TlRowTree *self, int index)
 {
   if ((guint) index < self->pinned->len)
-    return g_array_index (self->pinned, TlPinnedRow, index).node;
+    return g_array_index (self->pinned, TlRow, index).node;
   return g_array_index (self->lines, TlRowNode, index - self->pinned->len);
 }
 
@@ -392,7 +392,7 @@ TlRow
 tl_row_tree_get (TlRowTree *self, int index)
 {
   TlRow row = (guint) index < self->pinned->len
-                  ? g_array_index (self->pinned, TlPinnedRow, index).row
+                  ? g_array_index (self->pinned, TlRow, index)
                   : tl_row_tree_get_row (self, tl_row_tree_get_node (self, index));
 
   if (self->dress != NULL)
@@ -421,7 +421,7 @@ int
 tl_row_tree_get_index (TlRowTree *self, TlRowNode node)
 {
   for (guint i = 0; node != TL_ROW_ROOT && i < self->pinned->len; i++)
-    if (g_array_index (self->pinned, TlPinnedRow, i).node == node)
+    if (g_array_index (self->pinned, TlRow, i).node == node)
       return i;
   return tl_row_tree_get_unpinned_index (self, node);
 }
@@ -430,7 +430,7 @@ int
 tl_row_tree_find (TlRowTree *self, guint64 key)
 {
   for (guint i = 0; i < self->pinned->len; i++)
-    if (g_array_index (self->pinned, TlPinnedRow, i).row.key == key)
+    if (g_array_index (self->pinned, TlRow, i).key == key)
       return i;
   return tl_row_tree_get_unpinned_index (self, tl_row_tree_find_node (self, key));
 }

@@ -26,7 +26,7 @@ typedef guint TlRowNode;
 TlRowTree *tl_row_tree_new (void);
 
 void tl_row_tree_clear (TlRowTree *self);
-/* Copies @row and its name, after the other children of @parent. */
+/* Copies @row with its name and note, after the other children of @parent. */
 TlRowNode tl_row_tree_add (TlRowTree *self, TlRowNode parent, const TlRow *row);
 /* For a parent that was added after its child. */
 void tl_row_tree_set_parent (TlRowTree *self, TlRowNode node, TlRowNode parent);
@@ -70,18 +70,13 @@ int tl_row_tree_find (TlRowTree *self, guint64 key);
 int tl_row_tree_get_index (TlRowTree *self, TlRowNode node);
 int tl_row_tree_get_unpinned_index (TlRowTree *self, TlRowNode node);
 
-typedef struct
-{
-  TlRow row;
-  TlRowNode node; /* TL_ROW_ROOT for a row of another tree. */
-} TlPinnedRow;
-
-/* Copies the TlPinnedRows, which are shown whatever is folded, hidden or searched for. */
+/* Copies the TlRows, which are shown whatever is folded, hidden or searched for. */
 void tl_row_tree_set_pinned (TlRowTree *self, GArray *rows);
 
 /* Keeps the rows whose name holds @text, in either case, or whose number begins with it, with their
  * ancestors and descendants. Commas separate alternatives. */
 void tl_row_tree_search (TlRowTree *self, const char *text);
+gboolean tl_row_tree_is_searched (TlRowTree *self);
 
 /* The user's choices */
 

@@ -106,9 +106,10 @@ struct _TlRow
   guint depth;       /* The TlRowTree sets it. */
   gpointer data;
 
+  guint node;       /* The TlRowTree sets it: its TlRowNode, or none for a guest. */
   guint32 level;    /* For the style's functions: the depth of a row of calls. */
   guint16 size;     /* Until the user changes it. 0 is the usual one. */
-  const char *note; /* Nullable: faint text after the name. It must outlive the row. */
+  const char *note; /* Nullable: faint text after the name. */
 
   /* These name it in another recording; see row-ref.h. Both are nullable and must outlive it. */
   const char *group; /* What it belongs to, such as a thread's process. */

@@ -105,7 +105,7 @@ wake_lenders (TlPins *self)
 typedef struct
 {
   TlPins *pins;
-  GArray *rows; /* TlPinnedRow */
+  GArray *rows; /* TlRow */
   GStringChunk *names;
 } Shelf;
 
@@ -115,21 +115,21 @@ name_in_full (Shelf *shelf, TlRowTree *tree, TlRowNode node)
 {
   TlRow row = tl_row_tree_get_row (tree, node);
   g_autoptr (GString) name = g_string_new (*row.name || !row.alias ? row.name : row.alias);
+  TlRowNode part = node;
 
   while (row.flags & TL_ROW_IS_PART && (node = tl_row_tree_get_parent (tree, node)))
     row = tl_row_tree_get_row (tree, node);
-  if (row.key != TL_ROW_KEY_NONE && !g_str_equal (row.name, name->str))
+  if (row.node != part)
     g_string_prepend (g_string_prepend (name, ": "), row.name);
   return g_string_chunk_insert (shelf->names, name->str);
 }
 
 static void
-make_guest (TlPinnedRow *pinned, TlPins *source)
+make_guest (TlRow *row, TlPins *source)
 {
   const TlScene *scene = tl_timeline_view_get_scene (source->view);
-  TlRow *row = &pinned->row;
 
-  pinned->node = TL_ROW_ROOT;
+  row->node = TL_ROW_ROOT;
   row->key = tl_row_key_derive (g_str_hash (source->id), row->key);
   row->flags = (row->flags | TL_ROW_IS_GUEST) & ~(TL_ROW_CAN_FOLD | TL_ROW_IS_FOLDED);
   row->note = _ (tl_view_get_info (TL_VIEW (source->view))->title);
@@ -141,26 +141,25 @@ static void
 shelve_row (Shelf *shelf, Origin origin, TlRowNode node)
 {
   TlRowTree *tree = origin.source->tree;
-  TlPinnedRow pinned = { tl_row_tree_get_row (tree, node), node };
-  TlRow *row = &pinned.row;
+  TlRow row = tl_row_tree_get_row (tree, node);
   TlRowNode child = tl_row_tree_walk (tree, node, node, TRUE);
 
   if (origin.source != shelf->pins)
-    make_guest (&pinned, origin.source);
-  row->depth = node != origin.node;
-  row->flags &= ~TL_ROW_IS_PINNED;
+    make_guest (&row, origin.source);
+  row.depth = node != origin.node;
+  row.flags &= ~TL_ROW_IS_PINNED;
   if (node == origin.node)
     {
-      row->name = name_in_full (shelf, tree, node);
-      row->flags = (row->flags | TL_ROW_IS_PINNED) & ~TL_ROW_IS_PART;
+      row.name = name_in_full (shelf, tree, node);
+      row.flags = (row.flags | TL_ROW_IS_PINNED) & ~TL_ROW_IS_PART;
     }
   else
-    row->note = NULL;
+    row.note = NULL;
 
   /* A group's members are not pinned with it, so it looks folded. */
   if (child != TL_ROW_ROOT && !(tl_row_tree_get_row (tree, child).flags & TL_ROW_IS_PART))
-    row->flags = (row->flags | TL_ROW_IS_FOLDED) & ~TL_ROW_CAN_FOLD;
-  g_array_append_val (shelf->rows, pinned);
+    row.flags = (row.flags | TL_ROW_IS_FOLDED) & ~TL_ROW_CAN_FOLD;
+  g_array_append_val (shelf->rows, row);
   g_array_append_val (shelf->pins->origins, origin);
 }
 
@@ -211,7 +210,7 @@ update (TlPins *self)
     return;
 
   g_autoptr (GArray) pins = tl_pin_list_read (self->document);
-  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (TlPinnedRow));
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (TlRow));
   g_autoptr (GStringChunk) names = g_string_chunk_new (1);
   Shelf shelf = { self, rows, names };
 
@@ -404,7 +403,7 @@ tl_pins_free (TlPins *self)
   /* The host lets go of its rows, without making a stand-in for a window that is closing. */
   if (host != NULL && (self->is_lent || host == self))
     {
-      g_autoptr (GArray) none = g_array_new (FALSE, FALSE, sizeof (TlPinnedRow));
+      g_autoptr (GArray) none = g_array_new (FALSE, FALSE, sizeof (TlRow));
 
       g_array_set_size (host->origins, 0);
       tl_row_tree_set_pinned (host->tree, none);

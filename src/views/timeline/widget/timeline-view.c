@@ -183,8 +183,11 @@ on_search_changed (TlTimelineView *self)
   TlTimelineViewPrivate *priv = get_private (self);
   const char *text = gtk_entry_get_text (GTK_ENTRY (priv->search));
   gboolean had_selected = tl_timeline_get_selected (priv->timeline, NULL) != TL_ROW_INDEX_NONE;
+  gboolean was_searched = tl_row_tree_is_searched (priv->tree);
 
   tl_row_tree_search (priv->tree, text);
+  if (tl_row_tree_is_searched (priv->tree) != was_searched)
+    tl_timeline_view_refill (self);
 
   /* The folds that the search had opened close again, except those above the selected row. */
   if (*text == '\0' && had_selected)

@@ -25,8 +25,8 @@ struct _TlTimelineViewClass
   gboolean has_own_axis;           /* Of durations, whose bounds the subtype sets. */
   gboolean hides_search;           /* The row search shows only from its command until Escape. */
 
-  /* Adds the rows to an empty tree, whenever the model has grown. Without any, it calls
-   * tl_view_show_empty(). */
+  /* Adds the rows to an empty tree, whenever the model has grown or a search begins or ends.
+   * Without any, it calls tl_view_show_empty(). */
   void (*fill) (TlTimelineView *self, TlRowTree *tree);
 
   /* Optional. Returns: the view's content, with @timeline in it. Such a view has no row search. */
