@@ -213,6 +213,38 @@ test_pins_are_chosen (void)
     }
 }
 
+/* The first row of that name which can be folded. */
+static TlRow
+find_parent_row (TlRowTree *rows, const char *name)
+{
+  for (TlRowNode node = TL_ROW_ROOT; (node = tl_row_tree_walk (rows, TL_ROW_ROOT, node, TRUE));)
+    {
+      TlRow row = tl_row_tree_get_row (rows, node);
+
+      if (row.flags & TL_ROW_CAN_FOLD && g_str_equal (row.name, name))
+        return row;
+    }
+  g_error ("There is no row “%s”", name);
+}
+
+static void
+test_folds_are_offered (void)
+{
+  g_autofree char *next = tl_test_fixture_path ("oddities");
+  TlWindow *window = tl_ui_open_sample ();
+  TlRowTree *rows = get_rows (window);
+
+  tl_row_tree_set_folded (rows, find_parent_row (rows, "lttng-sessiond").key, TRUE);
+  tl_ui_close (window);
+
+  window = tl_ui_open (next);
+  rows = get_rows (window);
+  g_assert_false (find_parent_row (rows, "lttng-sessiond").flags & TL_ROW_IS_FOLDED);
+  TL_UI_WAIT (tl_ui_shows (window, "You had 1 fold in "));
+  tl_ui_click ("Apply Here");
+  g_assert_true (find_parent_row (rows, "lttng-sessiond").flags & TL_ROW_IS_FOLDED);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -224,5 +256,6 @@ main (int argc, char **argv)
   tl_ui_add ("/sharing/failure-to-save", test_failure_to_save);
   tl_ui_add ("/sharing/pins-are-offered", test_pins_are_offered);
   tl_ui_add ("/sharing/pins-are-chosen", test_pins_are_chosen);
+  tl_ui_add ("/sharing/folds-are-offered", test_folds_are_offered);
   return tl_ui_run ();
 }

@@ -4,6 +4,8 @@
 
 #include "core/trace/traceset.h"
 
+#include <gio/gio.h>
+
 #define TL_SHARE_SUFFIX ".tracelight"
 #define TL_SHARE_VERSION 1
 
