@@ -3,11 +3,14 @@
 #include "state/kernel/survey.h"
 #include "state/rules/dialect.h"
 
+#include <glib/gi18n.h>
+
 enum
 {
   REPORTED_DEAD = 16,
   REPORTED_ZOMBIE = 32,
   REPORTED_PARKED = 64,
+  REPORTED_IDLE = 128,
   REPORTED_PREEMPTED = 256,
   RAW_DEAD_TO_4_13 = 64,
   RAW_DEAD_FROM_4_14 = 128,
@@ -116,4 +119,70 @@ tl_task_states_decode_rare (TlStateEncoding encoding, gint64 state, gboolean is_
   gboolean is_parked = state == RAW_PARKED_TO_4_13 && encoding == TL_STATES_RAW_TO_4_13;
 
   return is_lone_high_bit && !is_parked ? TL_LEAVES_RUNNABLE : TL_LEAVES_BLOCKED;
+}
+
+/* The ways to be blocked, and their values in each encoding. 0 is for none. */
+static const struct
+{
+  const char *words;
+  gint64 reported, index, raw_to_4_13, raw_from_4_14;
+} sleeps[] = {
+  { N_ ("S: asleep"), 1, 1, 1, 1 },
+  { N_ ("D: in uninterruptible sleep"), 2, 2, 2, 2 },
+  { N_ ("D: in a sleep that only a kill interrupts"), 0, 0, 130, 258 },
+  { N_ ("T: stopped"), 4, 3, 132, 260 },
+  { N_ ("t: stopped by a debugger"), 8, 4, 136, 264 },
+  { N_ ("P: parked"), REPORTED_PARKED, 7, RAW_PARKED_TO_4_13, 64 },
+  { N_ ("I: an idle kernel thread"), REPORTED_IDLE, 8, 1026, 1026 },
+};
+
+static const char *
+describe_sleep (TlStateEncoding encoding, gint64 state)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (sleeps); i++)
+    {
+      const gint64 values[] = {
+        [TL_STATES_REPORTED] = sleeps[i].reported,
+        [TL_STATES_RAW_TO_3_8] = sleeps[i].raw_to_4_13,
+        [TL_STATES_RAW_TO_4_13] = sleeps[i].raw_to_4_13,
+        [TL_STATES_RAW_FROM_4_14] = sleeps[i].raw_from_4_14,
+        [TL_STATES_INDEX] = sleeps[i].index,
+        [TL_STATES_SHIFTED] = sleeps[i].reported << 1,
+        [TL_STATES_MAYBE_SHIFTED] = 0,
+      };
+
+      if (state != 0 && values[encoding] == state)
+        return _ (sleeps[i].words);
+    }
+  return NULL;
+}
+
+/* Whether a value that means death in an older encoding can be trusted not to. Prereleases of
+ * LTTng 2.11.0 still had the raw bits. */
+static gboolean
+has_certain_encoding (TlTrace *trace)
+{
+  return tl_dialect_get_kernel_version (trace) != TL_RELEASE_UNKNOWN &&
+         !(tl_dialect_is_lttng (trace) &&
+           tl_dialect_get_tracer_version (trace) == TL_RELEASE (2, 11, 0));
+}
+
+const char *
+tl_task_states_describe (TlTrace *trace, gint64 prev_state)
+{
+  TlStateEncoding encoding = tl_task_states_get_encoding (trace);
+
+  switch (tl_task_states_decode (encoding, prev_state, FALSE))
+    {
+    case TL_LEAVES_RUNNABLE:
+      return prev_state <= SHIFTED_RUNNING ? _ ("R: still runnable") : _ ("R+: preempted");
+    case TL_LEAVES_DEAD:
+      return _ ("X or Z: exited");
+    case TL_LEAVES_BLOCKED:
+      return means_dead_in_any_encoding (prev_state) && !has_certain_encoding (trace)
+                 ? NULL
+                 : describe_sleep (encoding, prev_state);
+    default:
+      return NULL;
+    }
 }

@@ -32,6 +32,10 @@ TlStateEncoding tl_task_states_get_encoding (TlTrace *trace);
 TlLeaving tl_task_states_decode_rare (TlStateEncoding encoding, gint64 prev_state,
                                       gboolean is_exiting);
 
+/* Returns: (nullable): translated words, such as "S: asleep"; NULL where the value could mean
+ * several things in @trace. */
+const char *tl_task_states_describe (TlTrace *trace, gint64 prev_state);
+
 static inline TlLeaving
 tl_task_states_decode (TlStateEncoding encoding, gint64 prev_state, gboolean is_exiting)
 {

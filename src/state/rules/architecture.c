@@ -13,17 +13,17 @@
 
 /* The first that matches wins. Some patterns are the flavours that end Debian's kernel releases. */
 static const TlArchitecture architectures[] = {
-  { "x86_64|amd64", 64, "x86_64", "x86", .renumbers_exec = TRUE },
-  { "i?86|686|pae", 32, NULL, "x86" },
-  { "aarch64*|arm64", 64, "aarch64", "arm" },
-  { "arm|armv*|armmp|armel|armhf", 32, NULL, "arm" },
-  { "ppc64le|powerpc64le", 64, "ppc64le", "ppc" },
-  { "ppc64|powerpc64", 64, "ppc64", "ppc" },
-  { "ppc|powerpc", 32, NULL, "ppc" },
-  { "s390x", 64, "s390x", "s390" },
-  { "s390", 32, NULL, "s390" },
-  { "riscv64", 64, "riscv64" },
-  { "loongarch64|loong64", 64, "loongarch64" },
+  { "x86_64|amd64", 64, "x86_64", "x86", .renumbers_exec = TRUE, .family = TL_FAMILY_COMMON },
+  { "i?86|686|pae", 32, NULL, "x86", .family = TL_FAMILY_COMMON },
+  { "aarch64*|arm64", 64, "aarch64", "arm", .family = TL_FAMILY_ARM },
+  { "arm|armv*|armmp|armel|armhf", 32, NULL, "arm", .family = TL_FAMILY_ARM },
+  { "ppc64le|powerpc64le", 64, "ppc64le", "ppc", .family = TL_FAMILY_POWERPC },
+  { "ppc64|powerpc64", 64, "ppc64", "ppc", .family = TL_FAMILY_POWERPC },
+  { "ppc|powerpc", 32, NULL, "ppc", .family = TL_FAMILY_POWERPC },
+  { "s390x", 64, "s390x", "s390", .family = TL_FAMILY_COMMON },
+  { "s390", 32, NULL, "s390", .family = TL_FAMILY_COMMON },
+  { "riscv64", 64, "riscv64", .family = TL_FAMILY_COMMON },
+  { "loongarch64|loong64", 64, "loongarch64", .family = TL_FAMILY_COMMON },
   { "mips64*|octeon", 64, "mips64", "mips", TL_ERRORS_MIPS },
   { "mips*|malta", 0, "mips64", "mips", TL_ERRORS_MIPS },
   { "parisc64", 64, "parisc64", "parisc", TL_ERRORS_PARISC },
@@ -76,6 +76,25 @@ tl_architecture_of (TlTrace *trace)
                                           : NULL;
 
   return found ? found : &unknown;
+}
+
+TlFamily
+tl_family_of (TlTrace *trace)
+{
+  const TlArchitecture *architecture = tl_architecture_of (trace);
+
+  if (*architecture->patterns != '\0')
+    return architecture->family;
+
+  for (guint id = 0; id < tl_trace_get_n_event_classes (trace); id++)
+    {
+      const char *name = tl_trace_get_event_class (trace, id)->name;
+
+      if (g_str_has_prefix (name, "x86_") || g_str_has_prefix (name, "kvm_x86_") ||
+          g_str_has_suffix (name, "_arch_prctl"))
+        return TL_FAMILY_COMMON;
+    }
+  return TL_FAMILY_OTHER;
 }
 
 static const char *

@@ -1,5 +1,11 @@
 #include "state/rules/dialect.h"
 
+#include <glib/gi18n.h>
+
+#define PRIORITY_OF_NICE_0 20
+#define PRIORITY_OF_NICE_19 39
+#define PRIORITY_OF_DEADLINE (-101)
+
 /* The kernel counts its hundred real-time priorities below the nice levels. */
 #define N_REALTIME_PRIORITIES 100
 
@@ -110,4 +116,15 @@ tl_dialect_find_field (const TlEventClass *klass, const char *spellings)
     field = tl_event_class_find_field (klass, TL_SCOPE_PAYLOAD, names[i]);
 
   return field;
+}
+
+char *
+tl_priority_describe (int priority)
+{
+  if (priority > PRIORITY_OF_NICE_19 || priority < PRIORITY_OF_DEADLINE)
+    return NULL;
+  if (priority >= 0)
+    return g_strdup_printf (_ ("nice %d"), priority - PRIORITY_OF_NICE_0);
+  return priority > PRIORITY_OF_DEADLINE ? g_strdup_printf (_ ("real time %d"), -1 - priority)
+                                         : g_strdup (_ ("deadline"));
 }

@@ -20,6 +20,9 @@ gboolean tl_dialect_is_lttng (TlTrace *trace);
 /* What to add to the class's priorities, for nice 0 to be 20. */
 int tl_dialect_get_priority_offset (const TlEventClass *klass);
 
+/* Returns: (transfer full) (nullable): "nice 0" for 20, "real time 50" or "deadline". */
+char *tl_priority_describe (int priority);
+
 /* The class's name without perf's "subsystem:". */
 const char *tl_dialect_get_name (const TlEventClass *klass);
 

@@ -1,6 +1,6 @@
 /* Signals, from when they are sent to when a thread takes them. The track is that thread. */
 #include "state/analyses/spans/source.h"
-#include "state/rules/error-names.h"
+#include "state/rules/constant-names.h"
 
 #include <glib/gi18n.h>
 
@@ -110,16 +110,10 @@ static const TlRule rules[] = {
 static char *
 name_signal (const TlCatalog *catalog, const TlSpanTrack *track, const TlSpan *span)
 {
-  static const char *const names[FIRST_REALTIME_SIGNAL] = {
-    NULL,   "HUP",  "INT",  "QUIT", "ILL",    "TRAP",   "ABRT",  "BUS",  "FPE",  "KILL", "USR1",
-    "SEGV", "USR2", "PIPE", "ALRM", "TERM",   "STKFLT", "CHLD",  "CONT", "STOP", "TSTP", "TTIN",
-    "TTOU", "URG",  "XCPU", "XFSZ", "VTALRM", "PROF",   "WINCH", "IO",   "PWR",  "SYS",
-  };
+  char *name = tl_name_signal (
+      track->error_numbering == TL_ERRORS_GENERIC ? TL_FAMILY_COMMON : TL_FAMILY_OTHER, span->type);
 
-  if (span->type > 0 && span->type < G_N_ELEMENTS (names) &&
-      track->error_numbering == TL_ERRORS_GENERIC)
-    return g_strconcat ("SIG", names[span->type], NULL);
-  return g_strdup_printf ("signal %u", span->type);
+  return name ? name : g_strdup_printf ("signal %u", span->type);
 }
 
 const TlSpanSource tl_signal_spans = {

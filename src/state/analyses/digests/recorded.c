@@ -1,0 +1,49 @@
+#include "state/analyses/digests/recorded.h"
+
+#include "state/analyses/events/census.h"
+#include "state/analyses/findings/needs.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  const char *name;
+  TlNeeds needs;
+  const char *patterns[6]; /* Instead of @needs: any event that matches one of these. */
+} Topic;
+
+static const Topic topics[] = {
+  { N_ ("scheduling"), TL_NEEDS_SWITCHES },
+  { N_ ("wake-ups"), TL_NEEDS_WAKEUPS },
+  { N_ ("system calls"), TL_NEEDS_SYSCALLS },
+  { N_ ("interrupts"), TL_NEEDS_HANDLERS },
+  { N_ ("function calls"), TL_NEEDS_CALLS },
+  { N_ ("disk requests"), 0, { "*block_rq_*" } },
+  { N_ ("network packets"), 0, { "*net_dev_*", "*netif_*", "*net_if_*" } },
+  { N_ ("memory allocations"),
+    0,
+    { "*kmem_*", "kmem:*", "*mm_page_alloc*", "kmalloc", "lttng_ust_libc:*" } },
+};
+
+static gboolean
+is_recorded (const Topic *topic, TlModel *model)
+{
+  if (topic->needs != 0)
+    return tl_needs_explain_unmet (topic->needs, model, TL_RANGE_ALL) == NULL;
+
+  for (const char *const *pattern = topic->patterns; *pattern != NULL; pattern++)
+    if (tl_census_has_events (model, *pattern))
+      return TRUE;
+  return FALSE;
+}
+
+GStrv
+tl_recorded_list_topics (TlModel *model, gboolean are_recorded)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (topics); i++)
+    if (is_recorded (&topics[i], model) == are_recorded)
+      g_strv_builder_add (names, _ (topics[i].name));
+  return g_strv_builder_end (names);
+}
