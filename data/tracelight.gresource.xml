@@ -12,6 +12,8 @@
     <file>ui/control-panel.ui</file>
     <file>ui/details.ui</file>
     <file>ui/empty-page.ui</file>
+    <file>ui/finding-card.ui</file>
+    <file>ui/finding-cards.ui</file>
     <file>ui/finding.ui</file>
     <file>ui/findings.ui</file>
     <file>ui/flame-graph-tools.ui</file>

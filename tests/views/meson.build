@@ -14,6 +14,7 @@ test_programs += { 'name': 'views/tables', 'dependencies': [ui_dep], 'depends': 
 foreach topic : ['cpu-usage', 'who', 'why']
   test_programs += { 'name': 'views' / topic, 'sources': files('timeline-ui.c'), 'dependencies': [ui_dep] }
 endforeach
+test_programs += { 'name': 'views/details', 'sources': files('timeline-ui.c'), 'dependencies': [ui_dep] }
 test_programs += {
   'name': 'views/timeline/timeline-input',
   'sources': files('timeline-ui.c'),

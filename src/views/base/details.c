@@ -15,6 +15,7 @@ clear_item (gpointer data)
   g_free (item->key);
   g_free (item->text);
   g_free (item->link);
+  g_clear_pointer (&item->words, g_array_unref);
 }
 
 static GArray *
@@ -45,24 +46,66 @@ copy_link (TlDetails *self, const TlTarget *link)
   return copy;
 }
 
-static void
+/* Returns: (transfer none): the new item, until the next is appended. */
+static TlDetailsItem *
 append_item (GArray *items, const char *key, const char *text, TlTime time, TlTarget *link)
 {
   TlDetailsItem item = { copy_printable (key), copy_printable (text), time, link };
 
   g_array_append_val (items, item);
+  return &g_array_index (items, TlDetailsItem, items->len - 1);
 }
 
 TlDetails *
 tl_details_new (const char *title)
 {
-  TlDetails *self = g_new (TlDetails, 1);
+  TlDetails *self = g_new0 (TlDetails, 1);
 
   self->title = copy_printable (title);
   self->sentence = new_item_array ();
   self->rows = new_item_array ();
   self->link_strings = g_string_chunk_new (LINK_STRINGS_SIZE);
+  self->range = (TlRange){ TL_TIME_NONE, TL_TIME_NONE };
   return self;
+}
+
+static TlDetailsItem *
+append_copy (TlDetails *self, GArray *items, const TlDetailsItem *original)
+{
+  TlDetailsItem item = *original;
+
+  item.key = g_strdup (item.key);
+  item.text = g_strdup (item.text);
+  item.link = copy_link (self, item.link);
+  item.words = item.words ? new_item_array () : NULL;
+  g_array_append_val (items, item);
+  return &g_array_index (items, TlDetailsItem, items->len - 1);
+}
+
+static void
+copy_items (TlDetails *self, GArray *items, GArray *originals)
+{
+  for (guint i = 0; i < originals->len; i++)
+    {
+      const TlDetailsItem *original = &g_array_index (originals, TlDetailsItem, i);
+      TlDetailsItem *item = append_copy (self, items, original);
+
+      for (guint j = 0; item->words != NULL && j < original->words->len; j++)
+        append_copy (self, item->words, &g_array_index (original->words, TlDetailsItem, j));
+    }
+}
+
+TlDetails *
+tl_details_copy (const TlDetails *self)
+{
+  TlDetails *copy = tl_details_new (NULL);
+
+  copy->title = g_strdup (self->title);
+  copy_items (copy, copy->sentence, self->sentence);
+  copy_items (copy, copy->rows, self->rows);
+  copy->subject = self->subject;
+  copy->range = self->range;
+  return copy;
 }
 
 void
@@ -76,6 +119,13 @@ tl_details_free (TlDetails *self)
 }
 
 void
+tl_details_set_title (TlDetails *self, const char *title)
+{
+  g_free (self->title);
+  self->title = copy_printable (title);
+}
+
+void
 tl_details_say (TlDetails *self, const char *words, const TlTarget *link)
 {
   append_item (self->sentence, NULL, words, TL_TIME_NONE, copy_link (self, link));
@@ -84,7 +134,7 @@ tl_details_say (TlDetails *self, const char *words, const TlTarget *link)
 void
 tl_details_add_section (TlDetails *self, const char *heading)
 {
-  append_item (self->rows, heading, NULL, TL_TIME_NONE, NULL);
+  append_item (self->rows, heading, NULL, TL_TIME_NONE, NULL)->kind = TL_ITEM_HEADING;
 }
 
 void
@@ -119,7 +169,51 @@ tl_details_add_time (TlDetails *self, const char *key, TlTime time)
 void
 tl_details_add_range (TlDetails *self, TlRange range)
 {
+  self->range = range;
   tl_details_add_time (self, _ ("Start"), range.begin);
   tl_details_add_time (self, _ ("Stop"), range.end);
   tl_details_take (self, _ ("Duration"), tl_duration_format_exact (tl_range_length (range)));
+}
+
+void
+tl_details_add_note (TlDetails *self, const char *sign)
+{
+  TlDetailsItem *item = append_item (self->rows, sign, NULL, TL_TIME_NONE, NULL);
+
+  item->kind = TL_ITEM_NOTE;
+  item->words = new_item_array ();
+}
+
+void
+tl_details_add_share (TlDetails *self, char *figure, double fraction, const TlSwatch *swatch)
+{
+  TlDetailsItem *item = append_item (self->rows, NULL, figure, TL_TIME_NONE, NULL);
+
+  item->kind = TL_ITEM_SHARE;
+  item->words = new_item_array ();
+  item->fraction = CLAMP (fraction, 0, 1);
+  item->has_swatch = swatch != NULL;
+  if (swatch != NULL)
+    item->swatch = *swatch;
+  g_free (figure);
+}
+
+void
+tl_details_append (TlDetails *self, const TlTarget *link, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *words = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  append_item (g_array_index (self->rows, TlDetailsItem, self->rows->len - 1).words, NULL, words,
+               TL_TIME_NONE, copy_link (self, link));
+}
+
+void
+tl_details_add_button (TlDetails *self, const char *label, const TlTarget *link)
+{
+  append_item (self->rows, NULL, label, TL_TIME_NONE, copy_link (self, link))->kind =
+      TL_ITEM_BUTTON;
 }

@@ -100,10 +100,30 @@ clear_bookmark (gpointer bookmark)
   g_free (((TlBookmark *) bookmark)->note);
 }
 
+static gboolean
+is_same_range (TlRange a, TlRange b)
+{
+  return a.begin == b.begin && a.end == b.end;
+}
+
+static void
+drop_details_of_other_time (TlDocument *self)
+{
+  const TlDetails *details = self->details;
+  TlRange selection = tl_axis_get_selection (self->axis);
+
+  if (details != NULL &&
+      (selection.begin == TL_TIME_NONE || !(is_same_range (selection, details->range) ||
+                                            is_same_range (selection, details->subject.range))))
+    tl_document_set_details (self, NULL);
+}
+
 static void
 tl_document_init (TlDocument *self)
 {
   self->axis = tl_axis_new ();
+  g_signal_connect_object (self->axis, "selection-changed", G_CALLBACK (drop_details_of_other_time),
+                           self, G_CONNECT_SWAPPED);
   self->filter = g_strdup ("");
   self->bookmarks = g_array_new (FALSE, FALSE, sizeof (TlBookmark));
   g_array_set_clear_func (self->bookmarks, clear_bookmark);
@@ -287,6 +307,8 @@ tl_document_select_thread (TlDocument *self, TlThreadId thread)
     return;
 
   self->thread = thread;
+  if (self->details != NULL && self->details->subject.thread != thread)
+    tl_document_set_details (self, NULL);
   g_signal_emit (self, signals[THREAD_SELECTED], 0);
 }
 

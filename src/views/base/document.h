@@ -58,7 +58,8 @@ TlFilter *tl_document_dup_parsed_filter (TlDocument *self);
 TlFilter *tl_document_parse_filter (TlDocument *self, const char *text, TlFilterSpan *mistake,
                                     GError **error);
 
-/* Both are nullable. The document takes @details over. */
+/* Both are nullable. The document takes @details over, and drops them when another thread or time
+ * is selected, so set them after selecting. */
 const TlDetails *tl_document_get_details (TlDocument *self);
 void tl_document_set_details (TlDocument *self, TlDetails *details);
 

@@ -7,13 +7,6 @@
 
 #define DECIMAL 10
 
-void
-tl_details_set_title (TlDetails *details, const char *title)
-{
-  g_free (details->title);
-  details->title = g_strdup (title);
-}
-
 static void
 add_moments (TlDetails *details, const char *key, const TlMoments *moments)
 {

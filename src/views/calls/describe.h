@@ -6,8 +6,6 @@
 #include "state/analyses/calls/tracker/call.h"
 #include "views/base/document.h"
 
-void tl_details_set_title (TlDetails *details, const char *title);
-
 /* The source line and binary of @function, of @task. It blocks. */
 void tl_describe_source (TlDetails *details, TlModel *model, const TlTask *task,
                          const TlFunction *function);

@@ -72,6 +72,12 @@ tl_latency_case_describe (const TlLatencyCase *self, TlModel *model)
   if (result != NULL)
     tl_details_add (details, _ ("Result"), "%s", result);
   tl_details_add_range (details, self->range);
+
+  details->subject = (TlSubject){ 0, self->thread, self->range, self->cpu, self->range };
+  if (self->kind & (TL_LATENCY_SCHED | TL_LATENCY_HANDLERS))
+    details->subject.aspects = TL_ASPECT_CPU;
+  else
+    details->subject.aspects = TL_ASPECT_PATH | TL_ASPECT_SYSCALL;
   return details;
 }
 

@@ -74,13 +74,12 @@ add_trace (TlDetails *details, TlTraceset *traceset, TlTrace *trace)
                    tl_traceset_name_originals (traceset, tl_trace_get_path (trace)));
 }
 
-TlDetails *
-tl_trace_summary_new (TlDocument *document)
+static TlDetails *
+fill (TlDetails *details, TlDocument *document)
 {
   TlModel *model = tl_document_get_model (document);
   TlTraceset *traceset = tl_model_get_traceset (model);
   guint n_traces = tl_traceset_get_n_traces (traceset);
-  TlDetails *details = tl_details_new (tl_document_get_title (document));
 
   add_size (details, model);
   add_warnings (details, traceset);
@@ -88,4 +87,19 @@ tl_trace_summary_new (TlDocument *document)
     add_trace (details, traceset, tl_traceset_get_trace (traceset, i));
   add_remainder (details, n_traces, MAX_TRACES);
   return details;
+}
+
+TlDetails *
+tl_trace_summary_new (TlDocument *document)
+{
+  return fill (tl_details_new (tl_document_get_title (document)), document);
+}
+
+TlDetails *
+tl_trace_summary_new_section (TlDocument *document)
+{
+  TlDetails *details = tl_details_new (NULL);
+
+  tl_details_add_section (details, tl_document_get_title (document));
+  return fill (details, document);
 }

@@ -5,3 +5,5 @@
 
 /* Returns: (transfer full) */
 TlDetails *tl_trace_summary_new (TlDocument *document);
+/* The same under a heading, without a title. */
+TlDetails *tl_trace_summary_new_section (TlDocument *document);

@@ -1,8 +1,10 @@
 #include "views/events/event-details.h"
 
 #include "core/text/text.h"
-#include "core/text/value-format.h"
+#include "state/analyses/events/field-meanings.h"
 #include "state/analyses/timelines/names.h"
+#include "state/rules/dialect.h"
+#include "views/kernel/links.h"
 
 #include <glib/gi18n.h>
 
@@ -14,22 +16,58 @@ tl_event_format_thread (const TlEvent *event, TlKernelState *state)
   return tl_thread_name_format (name, tl_kernel_state_get_event_tid (state, event));
 }
 
-static void
-add_fields (TlDetails *details, const TlEvent *event, TlScope scope, const char *heading)
+/* Returns: (nullable): the thread that a field of a scheduler's or a signal's event stands for.
+ * Other events, such as system calls, can have the numbers of a PID namespace. */
+static const TlThread *
+find_named_thread (const TlEvent *event, const TlField *field, TlKernelState *state)
 {
-  const TlValue *value = tl_event_get_values (event);
+  const char *event_name = tl_dialect_get_name (event->klass);
+  const char *suffix = strrchr (field->name, '_');
+  const char *unit = suffix ? suffix + 1 : field->name;
+
+  if (!tl_trace_is_from_kernel (event->klass->trace) || field->scope != TL_SCOPE_PAYLOAD ||
+      !(g_str_has_prefix (event_name, "sched_") || g_str_has_prefix (event_name, "signal_")) ||
+      !(g_str_equal (unit, "tid") || g_str_equal (unit, "pid")))
+    return NULL;
+
+  gint64 tid = tl_event_get_int (event, field);
+  guint host = tl_kernel_state_get_trace_host (state, event->klass->trace);
+
+  return tid > 0 && tid <= G_MAXINT32 ? tl_kernel_state_find_thread (state, host, tid) : NULL;
+}
+
+static void
+add_fields (TlDetails *details, const TlEvent *event, TlKernelState *state, TlScope scope,
+            const char *heading)
+{
   guint n_shown = 0;
 
-  for (guint i = 0; i < event->klass->fields->len; i++, value = tl_value_next (value))
+  for (guint i = 0; i < event->klass->fields->len; i++)
     {
       const TlField *field = tl_event_class_get_field (event->klass, i);
 
       if (field->scope != scope)
         continue;
+
+      const TlThread *thread = find_named_thread (event, field, state);
+      TlTarget link =
+          tl_target_thread (thread ? thread->identity.id : TL_THREAD_NONE, TL_KEEP_SELECTION);
+      g_autofree char *text = tl_field_spell_out (event, field);
+
       if (n_shown++ == 0)
         tl_details_add_section (details, heading);
-      tl_details_take (details, field->name, tl_value_to_string (value));
+      tl_details_add_link (details, field->name, text, thread ? &link : NULL);
     }
+}
+
+static void
+add_cpu (TlDetails *details, const TlEvent *event, const TlCpu *cpu)
+{
+  g_autofree char *number = g_strdup_printf ("%d", event->cpu);
+  TlTarget link = tl_target_cpu (cpu ? cpu->id : TL_CPU_ID_NONE, TL_KEEP_SELECTION);
+
+  if (event->cpu != TL_CPU_NONE)
+    tl_details_add_link (details, _ ("CPU"), number, cpu ? &link : NULL);
 }
 
 static void
@@ -42,6 +80,7 @@ add_thread (TlDetails *details, const TlEvent *event, TlKernelState *state)
   if (thread && !tl_thread_is_idle (thread))
     {
       link.thread = thread->identity.id;
+      details->subject = (TlSubject){ TL_ASPECT_THREAD, link.thread, { event->time, event->time } };
       tl_details_add_link (details, _ ("Thread"), text, &link);
     }
   else if (*text)
@@ -65,13 +104,12 @@ tl_event_describe (const TlEvent *event, TlKernelState *state)
   const TlCpu *cpu = tl_kernel_state_get_event_cpu (state, event);
   const char *channel = event->batch->tracefile->channel_name;
 
-  add_fields (details, event, TL_SCOPE_PAYLOAD, _ ("Fields"));
+  add_fields (details, event, state, TL_SCOPE_PAYLOAD, _ ("Fields"));
 
   tl_details_add_section (details, _ ("Event"));
   tl_details_add_time (details, _ ("Time"), event->time);
   add_thread (details, event, state);
-  if (event->cpu != TL_CPU_NONE)
-    tl_details_add (details, _ ("CPU"), "%d", event->cpu);
+  add_cpu (details, event, cpu);
   if (cpu)
     add_mode (details, cpu, state);
   if (tl_kernel_state_get_n_hosts (state) > 1)
@@ -80,6 +118,6 @@ tl_event_describe (const TlEvent *event, TlKernelState *state)
   if (channel && *channel)
     tl_details_add (details, _ ("Channel"), "%s", channel);
 
-  add_fields (details, event, TL_SCOPE_CONTEXT, _ ("Context"));
+  add_fields (details, event, state, TL_SCOPE_CONTEXT, _ ("Context"));
   return details;
 }

@@ -1,12 +1,14 @@
 #include "views/kernel/describe.h"
 
 #include "state/analyses/timelines/names.h"
+#include "state/rules/dialect.h"
+#include "views/kernel/links.h"
 #include "views/kernel/waits.h"
 
 #include <glib/gi18n.h>
 
-#define PRIORITY_OF_NICE_0 20
-#define PRIORITY_OF_DEADLINE (-101)
+/* Who had the CPU is of interest if waiting for it took more than this fraction of a wait. */
+#define NOTABLE_QUEUE_FRACTION 10
 
 static void
 add_state (const TlRow *row, const TlInterval *interval, TlDetails *details)
@@ -15,41 +17,69 @@ add_state (const TlRow *row, const TlInterval *interval, TlDetails *details)
 }
 
 static void
-add_string (const TlCatalog *catalog, TlDetails *details, const char *key, TlStringId id)
+add_string (const TlCatalog *catalog, TlDetails *details, const char *key, TlStringId id,
+            const TlTarget *link)
 {
   if (id != 0)
-    tl_details_add (details, key, "%s", tl_string_table_get (catalog->strings, id));
+    tl_details_add_link (details, key, tl_string_table_get (catalog->strings, id), link);
 }
 
 static void
 add_thread (const TlCatalog *catalog, TlDetails *details, const char *key,
             const TlThreadInfo *thread, TlTime time)
 {
-  if (thread == NULL)
-    return;
-
-  g_autofree char *text = tl_catalog_dup_thread_name (catalog, thread->identity.id);
-  TlTarget link = tl_target ("control-flow");
-
-  link.thread = thread->identity.id;
-  link.range = (TlRange){ time, time };
-  tl_details_add_link (details, key, text, &link);
+  if (thread != NULL)
+    tl_details_add_thread (details, key, catalog, thread->identity.id, (TlRange){ time, time });
 }
 
 static void
-add_cpu (const TlCatalog *catalog, TlDetails *details, const char *key, TlCpuId id, TlTime time)
+describe_wait (const TlCatalog *catalog, const TlWait *wait, TlDetails *details)
 {
-  const TlCpuInfo *cpu = tl_catalog_get_cpu (catalog, id);
+  TlRange range = { wait->asleep.begin, wait->runnable.end };
+  TlSubject *subject = &details->subject;
 
-  if (cpu == NULL)
+  tl_say_wait (catalog, wait->thread, range.begin, details);
+  subject->aspects |= TL_ASPECT_PATH;
+  subject->range = range;
+  if (tl_range_length (wait->runnable) > tl_range_length (range) / NOTABLE_QUEUE_FRACTION)
+    {
+      subject->aspects |= TL_ASPECT_CPU;
+      subject->cpu = wait->cpu;
+      subject->cpu_range = wait->runnable;
+    }
+
+  /* Without a wake-up, the trace may not show all of the sleep. */
+  if (tl_range_is_empty (wait->runnable))
     return;
 
-  g_autofree char *text = g_strdup_printf ("%d", cpu->number);
-  TlTarget link = tl_target ("resources");
+  g_autofree char *name =
+      tl_thread_name_format_short (&tl_catalog_get_thread (catalog, wait->thread)->identity);
+  g_autofree char *length = tl_duration_format (tl_range_length (range));
+  g_autofree char *title = g_strdup_printf (_ ("%s waited %s"), name, length);
 
-  link.cpu = id;
-  link.range = (TlRange){ time, time };
-  tl_details_add_link (details, key, text, &link);
+  tl_details_set_title (details, title);
+}
+
+void
+tl_describe_activity (const TlCatalog *catalog, TlThreadId thread, TlTime time, TlDetails *details)
+{
+  TlWait wait;
+
+  details->subject = (TlSubject){ TL_ASPECT_THREAD | TL_ASPECT_SYSCALL, thread, { time, time } };
+  if (tl_wait_find (catalog->model, thread, time, &wait))
+    describe_wait (catalog, &wait, details);
+}
+
+/* The subject of a bar on a CPU's row. */
+static void
+set_cpu_subject (const TlRow *row, const TlThreadInfo *thread, TlRange range, TlDetails *details)
+{
+  details->subject = (TlSubject){ TL_ASPECT_CPU, TL_THREAD_NONE, range, row->cpu, TL_RANGE_ALL };
+  if (thread == NULL)
+    return;
+
+  details->subject.aspects |= TL_ASPECT_SYSCALL;
+  details->subject.thread = thread->identity.id;
 }
 
 void
@@ -59,46 +89,53 @@ tl_describe_thread (const TlRow *row, const TlInterval *interval, TlDetails *det
   const TlThreadIdentity *thread = &tl_catalog_get_thread (catalog, row->thread)->identity;
   TlPayload payload = interval->payload;
   gboolean is_off_cpu = payload.state == TL_THREAD_BLOCKED || payload.state == TL_THREAD_UNKNOWN;
+  g_autofree char *name = tl_thread_name_format_long (thread);
+  TlTarget itself = tl_target_thread (row->thread, tl_history_get_extent (row->history, row->id));
+  TlTarget place = payload.state == TL_THREAD_INTERRUPTED
+                       ? tl_target_cpu (payload.cpu, interval->range)
+                       : tl_target_thread (row->thread, interval->range);
 
-  tl_say_wait (catalog, row->thread, interval->range.begin, details);
-  tl_details_take (details, _ ("Process"), tl_thread_name_format_long (thread));
+  tl_describe_activity (catalog, row->thread, interval->range.begin, details);
+  tl_details_add_link (details, _ ("Process"), name, &itself);
   if (catalog->has_several_hosts)
     tl_details_add (details, _ ("Host"), "%s", catalog->hosts[thread->host]);
   add_state (row, interval, details);
-  add_cpu (catalog, details, is_off_cpu ? _ ("Last CPU") : _ ("CPU"), payload.cpu,
-           interval->range.begin);
+  tl_details_add_cpu (details, is_off_cpu ? _ ("Last CPU") : _ ("CPU"), catalog, payload.cpu,
+                      interval->range);
   add_string (catalog, details,
               payload.state == TL_THREAD_INTERRUPTED ? _ ("Interrupt") : _ ("System call"),
-              payload.detail);
+              payload.detail, &place);
 }
 
 void
 tl_describe_priority (const TlRow *row, const TlInterval *interval, TlDetails *details)
 {
   int priority = interval->payload.number;
+  g_autofree char *meaning = tl_priority_describe (priority);
 
   add_thread (row->data, details, _ ("Thread"), tl_catalog_get_thread (row->data, row->thread),
               interval->range.begin);
-  if (priority >= 0)
-    tl_details_add (details, _ ("Priority"), _ ("%d (nice %d)"), priority,
-                    priority - PRIORITY_OF_NICE_0);
-  else if (priority > PRIORITY_OF_DEADLINE)
-    tl_details_add (details, _ ("Priority"), _ ("%d (real time %d)"), priority, -1 - priority);
+  if (meaning != NULL)
+    tl_details_add (details, _ ("Priority"), "%d (%s)", priority, meaning);
   else
-    tl_details_add (details, _ ("Priority"), _ ("%d (deadline)"), priority);
+    tl_details_add (details, _ ("Priority"), "%d", priority);
 }
 
 void
 tl_describe_cpu (const TlRow *row, const TlInterval *interval, TlDetails *details)
 {
   TlTime time = interval->range.begin;
+  const TlThreadInfo *thread = tl_catalog_find_occupant (row->data, row->cpu, time);
+  TlTarget place = thread != NULL && interval->payload.state == TL_CPU_SYSCALL
+                       ? tl_target_thread (thread->identity.id, interval->range)
+                       : tl_target_cpu (row->cpu, interval->range);
 
   add_state (row, interval, details);
   add_string (row->data, details,
               interval->payload.state == TL_CPU_SYSCALL ? _ ("System call") : _ ("Interrupt"),
-              interval->payload.detail);
-  add_thread (row->data, details, _ ("Thread"),
-              tl_catalog_find_occupant (row->data, row->cpu, time), time);
+              interval->payload.detail, &place);
+  add_thread (row->data, details, _ ("Thread"), thread, time);
+  set_cpu_subject (row, thread, interval->range, details);
 }
 
 void
@@ -111,7 +148,14 @@ tl_describe_occupant (const TlRow *row, const TlInterval *interval, TlDetails *d
                 tl_catalog_get_thread (row->data, interval->payload.detail), time);
   else
     add_state (row, interval, details);
-  add_cpu (row->data, details, _ ("CPU"), row->cpu, time);
+  tl_details_add_cpu (details, _ ("CPU"), row->data, row->cpu, interval->range);
+  set_cpu_subject (row, tl_catalog_find_occupant (row->data, row->cpu, time), interval->range,
+                   details);
+  if (details->subject.thread != TL_THREAD_NONE)
+    {
+      details->subject.aspects |= TL_ASPECT_THREAD;
+      details->subject.cpu_range = interval->range;
+    }
 }
 
 void
@@ -121,8 +165,8 @@ tl_describe_handler (const TlRow *row, const TlInterval *interval, TlDetails *de
   TlCpuId cpu = interval->payload.cpu;
 
   add_state (row, interval, details);
-  add_cpu (row->data, details, row->cpu == TL_CPU_ID_NONE ? _ ("First on CPU") : _ ("CPU"), cpu,
-           time);
+  tl_details_add_cpu (details, row->cpu == TL_CPU_ID_NONE ? _ ("First on CPU") : _ ("CPU"),
+                      row->data, cpu, interval->range);
   if (interval->payload.state == TL_ACTIVITY_RUNNING)
     add_thread (row->data, details, _ ("Interrupted thread"),
                 tl_catalog_find_occupant (row->data, cpu, time), time);

@@ -1,7 +1,13 @@
 /* What tooltips and the Details pane say about the intervals of the kernel's rows. */
 #pragma once
 
+#include "state/analyses/timelines/catalog.h"
 #include "views/timeline/rows/row.h"
+
+/* Makes what @thread does at @time the subject of @details. A wait also gives them their title and
+ * sentence. */
+void tl_describe_activity (const TlCatalog *catalog, TlThreadId thread, TlTime time,
+                           TlDetails *details);
 
 void tl_describe_thread (const TlRow *row, const TlInterval *interval, TlDetails *details);
 void tl_describe_priority (const TlRow *row, const TlInterval *interval, TlDetails *details);

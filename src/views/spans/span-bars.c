@@ -2,6 +2,7 @@
 
 #include "state/analyses/timelines/names.h"
 #include "views/kernel/colours.h"
+#include "views/kernel/links.h"
 
 #include <glib/gi18n.h>
 
@@ -28,12 +29,17 @@ static void
 describe_span (const TlRow *row, const TlInterval *interval, TlDetails *details)
 {
   const Lane *lane = row->data;
-  g_autofree char *thread = tl_catalog_dup_thread_name (lane->catalog, interval->payload.link);
 
   tl_details_add (details, _ ("Name"), "%s",
                   tl_string_table_get (lane->catalog->strings, interval->payload.detail));
-  if (*thread != '\0' && interval->payload.link != row->thread)
-    tl_details_add (details, _ ("From"), "%s", thread);
+  if (interval->payload.link != row->thread)
+    tl_details_add_thread (details, _ ("From"), lane->catalog, interval->payload.link,
+                           interval->range);
+
+  /* A device has no thread of its own, so the question is what its requester did meanwhile. */
+  if (row->thread == TL_THREAD_NONE)
+    details->subject = (TlSubject){ TL_ASPECT_SYSCALL | TL_ASPECT_THREAD_RANGE,
+                                    interval->payload.link, interval->range };
 }
 
 static const TlRowStyle style = {

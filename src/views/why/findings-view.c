@@ -1,6 +1,7 @@
 /* Findings: what deserves a look, each leading to its place. */
 #include "state/analyses/findings/findings.h"
 #include "views/base/query.h"
+#include "views/why/finding-link.h"
 #include "widgets/layout.h"
 #include "widgets/widgets.h"
 
@@ -24,39 +25,16 @@ struct _TlFindingsView
 
 G_DEFINE_FINAL_TYPE (TlFindingsView, tl_findings_view, TL_TYPE_VIEW)
 
-/* Where a finding with a thread is best seen. */
-static const char *
-choose_thread_view (const TlFinding *finding)
-{
-  return g_str_equal (finding->rule, "scheduling_latency") ? "control-flow" : "critical-path";
-}
-
-static TlDetails *
-describe_finding (const TlFinding *finding)
-{
-  TlDetails *details = tl_details_new (tl_findings_get_title (finding->rule));
-
-  tl_details_say (details, finding->sentence, NULL);
-  tl_details_add_range (details, finding->range);
-  return details;
-}
-
 static void
 go_to_finding (TlFindingsView *self, GtkListBoxRow *row)
 {
   TlDocument *document = tl_view_get_document (TL_VIEW (self));
-  const TlFinding *finding =
-      &g_array_index (self->findings, TlFinding, gtk_list_box_row_get_index (row));
-  TlTarget target = { NULL, finding->thread, finding->cpu, finding->range };
+  TlTarget path = tl_target ("critical-path");
 
-  if (finding->thread != TL_THREAD_NONE)
-    target.view = choose_thread_view (finding);
-  else if (finding->cpu != TL_CPU_ID_NONE)
-    target.view = "resources";
-  else if (g_str_equal (finding->rule, "slow_function"))
-    target.view = "flame-chart";
-  tl_document_reveal (document, &target);
-  tl_document_set_details (document, describe_finding (finding));
+  tl_finding_reveal (&g_array_index (self->findings, TlFinding, gtk_list_box_row_get_index (row)),
+                     document);
+  if (tl_document_get_thread (document) != TL_THREAD_NONE)
+    tl_document_reveal (document, &path);
 }
 
 static GtkWidget *

@@ -2,6 +2,7 @@
 
 #include "state/analyses/timelines/names.h"
 #include "views/kernel/colours.h"
+#include "views/kernel/links.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -60,15 +61,17 @@ describe_segment (const TlRow *row, const TlInterval *interval, TlDetails *detai
   const TlPathSegment *segment = get_segment (self, interval->payload.detail);
   const char *function = g_ptr_array_index (self->functions, interval->payload.detail);
   g_autofree char *name = tl_catalog_dup_thread_name (self->catalog, segment->thread);
-  TlTarget target = { "control-flow", segment->thread, TL_CPU_ID_NONE, segment->range };
+  TlTarget target = tl_target_thread (segment->thread, segment->range);
+  TlTarget calls = tl_target_calls (segment->thread, segment->range);
 
   tl_details_add_link (details, _ ("Thread"), name, &target);
   tl_details_add (details, _ ("State"), "%s", _ (tl_path_style.states[segment->cause].name));
   if (function != NULL)
-    tl_details_add (details, _ ("Function"), "%s", function);
+    tl_details_add_link (details, _ ("Function"), function, &calls);
   if (segment->syscall != 0)
-    tl_details_add (details, _ ("System call"), "%s",
-                    tl_string_table_get (self->catalog->strings, segment->syscall));
+    tl_details_add_link (details, _ ("System call"),
+                         tl_string_table_get (self->catalog->strings, segment->syscall), &target);
+  details->subject = (TlSubject){ TL_ASPECT_SYSCALL, segment->thread, segment->range };
 }
 
 const TlRowStyle tl_path_style = {

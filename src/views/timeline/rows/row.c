@@ -72,6 +72,16 @@ add_known_times (TlDetails *details, TlRange range)
   tl_details_add (details, _ ("Duration"), _ ("unknown: a gap begins after %s"), duration);
 }
 
+/* Any bar of a thread, such as a call or a span, has a critical path. */
+static void
+ask_for_path (const TlRow *row, const TlInterval *interval, TlDetails *details)
+{
+  if (details->subject.aspects == 0 && row->style->kind == TL_ROW_STATES &&
+      row->thread != TL_THREAD_NONE)
+    details->subject =
+        (TlSubject){ TL_ASPECT_PATH | TL_ASPECT_SYSCALL, row->thread, interval->range };
+}
+
 TlDetails *
 tl_row_describe (const TlRow *row, const TlInterval *interval, TlAxis *axis)
 {
@@ -87,7 +97,10 @@ tl_row_describe (const TlRow *row, const TlInterval *interval, TlAxis *axis)
   if (row->style->lacks_end != NULL && row->style->lacks_end (row, interval))
     add_known_times (details, interval->range);
   else if (!tl_axis_has_durations (axis))
-    add_times (details, interval->range, axis);
+    {
+      add_times (details, interval->range, axis);
+      ask_for_path (row, interval, details);
+    }
   return details;
 }
 
