@@ -1,6 +1,7 @@
 #include "views/charts/case-link.h"
 
 #include "state/analyses/timelines/names.h"
+#include "state/analyses/waits/wait.h"
 #include "state/tables/latency-table.h"
 
 #include <glib/gi18n.h>
@@ -60,6 +61,7 @@ tl_latency_case_describe (const TlLatencyCase *self, TlModel *model)
   g_autofree char *result = tl_latency_case_format_result (self);
   const char *host = tl_catalog_find_host_name (catalog, self->thread, self->cpu);
   TlDetails *details = tl_details_new (title);
+  TlWait wait;
 
   add_thread (details, _ ("Thread"), tl_catalog_get_thread (catalog, self->thread));
   if (self->kind == TL_LATENCY_SCHED)
@@ -74,7 +76,11 @@ tl_latency_case_describe (const TlLatencyCase *self, TlModel *model)
   tl_details_add_range (details, self->range);
 
   details->subject = (TlSubject){ 0, self->thread, self->range, self->cpu, self->range };
-  if (self->kind & (TL_LATENCY_SCHED | TL_LATENCY_HANDLERS))
+  if (self->kind == TL_LATENCY_SCHED &&
+      tl_wait_find (model, self->thread, self->range.begin, &wait))
+    details->subject =
+        (TlSubject){ TL_ASPECT_CPU, self->thread, self->range, wait.cpu, wait.queued };
+  else if (self->kind & TL_LATENCY_HANDLERS)
     details->subject.aspects = TL_ASPECT_CPU;
   else
     details->subject.aspects = TL_ASPECT_PATH | TL_ASPECT_SYSCALL;

@@ -45,7 +45,7 @@ describe_wait (const TlCatalog *catalog, const TlWait *wait, TlDetails *details)
     {
       subject->aspects |= TL_ASPECT_CPU;
       subject->cpu = wait->cpu;
-      subject->cpu_range = wait->runnable;
+      subject->cpu_range = wait->queued;
     }
 
   /* Without a wake-up, the trace may not show all of the sleep. */

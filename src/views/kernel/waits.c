@@ -137,8 +137,10 @@ say_queue (const TlCatalog *catalog, const TlWait *wait, TlDetails *details)
   TlTarget place = tl_target ("resources");
 
   place.cpu = wait->cpu;
-  place.range = wait->runnable;
+  place.range = wait->queued;
   say (details, g_strdup_printf (_ ("; it then waited %s for "), duration), NULL);
+  if (cpu != NULL && tl_range_length (wait->queued) < tl_range_length (wait->runnable))
+    tl_details_say (details, _ ("a CPU, longest for "), NULL);
   if (cpu != NULL)
     say (details, tl_cpu_name_format (cpu->number), &place);
   else

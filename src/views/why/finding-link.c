@@ -65,18 +65,21 @@ say_with_links (const TlFinding *finding, TlDetails *details)
 }
 
 /* Returns: the CPU that the finding is about: its own, or the one that its thread only waited for.
- */
+ * @range is set to when. */
 static TlCpuId
-find_cpu (const TlFinding *finding, TlModel *model)
+find_cpu (const TlFinding *finding, TlModel *model, TlRange *range)
 {
   TlWait wait;
 
+  *range = finding->range;
   if (finding->thread == TL_THREAD_NONE)
     return finding->cpu;
-  if (tl_wait_find (model, finding->thread, finding->range.begin, &wait) &&
-      wait.runnable.begin <= finding->range.begin && wait.runnable.end >= finding->range.end)
-    return finding->cpu != TL_CPU_ID_NONE ? finding->cpu : wait.cpu;
-  return TL_CPU_ID_NONE;
+  if (!tl_wait_find (model, finding->thread, range->begin, &wait) ||
+      wait.runnable.begin > range->begin || wait.runnable.end < range->end)
+    return TL_CPU_ID_NONE;
+
+  *range = wait.queued;
+  return wait.cpu;
 }
 
 /* Returns: the view for a finding that has neither a thread of the kernel nor a CPU. */
@@ -93,7 +96,8 @@ tl_finding_reveal (const TlFinding *self, TlDocument *document)
 {
   TlModel *model = tl_document_get_model (document);
   TlDetails *details = tl_details_new (tl_findings_get_title (self->rule));
-  TlCpuId cpu = find_cpu (self, model);
+  TlRange cpu_range;
+  TlCpuId cpu = find_cpu (self, model, &cpu_range);
   TlTarget target = tl_target (choose_other_view (self, model));
 
   say_with_links (self, details);
@@ -101,7 +105,7 @@ tl_finding_reveal (const TlFinding *self, TlDocument *document)
   if (cpu != TL_CPU_ID_NONE)
     {
       target = tl_target_cpu (cpu, self->range);
-      details->subject = (TlSubject){ TL_ASPECT_CPU, .cpu = cpu, .cpu_range = self->range };
+      details->subject = (TlSubject){ TL_ASPECT_CPU, .cpu = cpu, .cpu_range = cpu_range };
     }
   else if (self->thread != TL_THREAD_NONE)
     {

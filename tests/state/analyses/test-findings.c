@@ -37,6 +37,23 @@ test_late_and_saturated (void)
       "happens on 1 of 1 CPUs.\n");
 }
 
+/* It used to blame the idle CPU that the thread was moved to in the end. The hog's two turns are
+ * each shorter than the other thread's one. */
+static void
+test_late_and_migrated (void)
+{
+  assert_findings (
+      "0 cpu0 sched_switch prev_tid=7 prev_comm=player prev_state=1 next_tid=8 next_comm=hog\n"
+      "0 cpu1 sched_switch prev_tid=5 prev_state=1 next_tid=0\n"
+      "0 cpu0 sched_wakeup tid=7 target_cpu=0\n"
+      "9000000 cpu0 sched_switch prev_tid=8 prev_comm=hog prev_state=0 next_tid=9\n"
+      "20000000 cpu0 sched_switch prev_tid=9 prev_state=1 next_tid=8 next_comm=hog\n"
+      "29000000 cpu1 sched_migrate_task tid=7 orig_cpu=0 dest_cpu=1\n"
+      "30000000 cpu1 sched_switch prev_tid=0 prev_state=0 next_tid=7 next_comm=player\n",
+      "scheduling_latency: player (7) waited 30.0 ms after it was woken, 29.0 ms of that for "
+      "CPU 0, mostly behind hog (8).\n");
+}
+
 static void
 test_inversion_on_a_lock (void)
 {
@@ -187,6 +204,7 @@ main (int argc, char **argv)
 {
   tl_test_init (&argc, &argv);
   g_test_add_func ("/findings/late-and-saturated", test_late_and_saturated);
+  g_test_add_func ("/findings/late-and-migrated", test_late_and_migrated);
   g_test_add_func ("/findings/inversion-on-a-lock", test_inversion_on_a_lock);
   g_test_add_func ("/findings/long-handler-and-loss", test_long_handler_and_loss);
   g_test_add_func ("/findings/slow-read-but-no-idle-one", test_slow_read_but_no_idle_one);

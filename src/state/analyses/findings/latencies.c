@@ -51,6 +51,28 @@ say_occupant (TlFinder *finder, TlThreadId occupant)
       finder, g_strdup_printf (_ ("mostly behind %s"), tl_finder_say_thread (finder, occupant)));
 }
 
+static void
+report_late (TlFinder *finder, const TlLatencyGroup *group, const TlWait *wait)
+{
+  TlFinding finding = place_at ("scheduling_latency", &group->longest);
+  const char *thread = tl_finder_say_thread (finder, wait->thread);
+  const char *duration = tl_finder_say_duration (finder, group->maximum);
+  const char *cpu = tl_finder_say_cpu (finder, wait->cpu);
+
+  finding.cpu = wait->cpu;
+  if (tl_range_length (wait->queued) >= group->maximum)
+    tl_finder_add (finder, finding, _ ("%s waited %s for %s after it was woken, %s.%s"), thread,
+                   duration, cpu, say_occupant (finder, wait->occupant),
+                   say_median (finder, group));
+  else
+    tl_finder_add (finder, finding, _ ("%s waited %s after it was woken, %s of that for %s, %s.%s"),
+                   thread, duration,
+                   tl_finder_say_duration (finder, tl_range_length (wait->queued)), cpu,
+                   say_occupant (finder, wait->occupant), say_median (finder, group));
+  tl_finder_add_brief (finder, _ ("%s was woken, and waited for %s."),
+                       tl_finder_say_thread_briefly (finder, wait->thread), cpu);
+}
+
 void
 tl_find_scheduling_latencies (TlFinder *finder)
 {
@@ -68,15 +90,7 @@ tl_find_scheduling_latencies (TlFinder *finder)
           !tl_wait_find (finder->model, worst->thread, worst->range.begin, &wait))
         continue;
 
-      tl_finder_add (finder, place_at ("scheduling_latency", worst),
-                     _ ("%s waited %s for %s after it was woken, %s.%s"),
-                     tl_finder_say_thread (finder, worst->thread),
-                     tl_finder_say_duration (finder, group->maximum),
-                     tl_finder_say_cpu (finder, worst->cpu), say_occupant (finder, wait.occupant),
-                     say_median (finder, group));
-      tl_finder_add_brief (finder, _ ("%s was woken, and waited for %s."),
-                           tl_finder_say_thread_briefly (finder, worst->thread),
-                           tl_finder_say_cpu (finder, worst->cpu));
+      report_late (finder, group, &wait);
     }
 }
 

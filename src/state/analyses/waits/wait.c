@@ -1,6 +1,11 @@
 #include "state/analyses/waits/wait.h"
 
 #include "state/analyses/timelines/catalog.h"
+#include "state/store/cache/record-table.h"
+
+/* Turns on a CPU that are shorter than this fraction of a wait are skipped, which bounds the work.
+ */
+#define MAX_TURNS 10000
 
 TlRowId
 tl_thread_get_row (TlModel *model, TlThreadId thread)
@@ -18,16 +23,48 @@ find_status (TlHistory *history, TlRowId row, TlTime time, TlThreadStatus status
   return tl_history_find (history, row, time, interval) && interval->payload.state == status;
 }
 
+typedef struct
+{
+  TlRecordKey key; /* Its TlThreadId. */
+  TlTime time;
+} Occupant;
+
+typedef struct
+{
+  TlRange range;
+  TlRecordTable threads;
+  TlThreadId leader;
+  TlTime longest;
+} Occupancy;
+
+static gboolean
+add_turn (const TlInterval *turn, gpointer data)
+{
+  Occupancy *occupancy = data;
+  Occupant *occupant =
+      tl_record_table_lookup (&occupancy->threads, (TlRecordKey){ turn->payload.detail });
+
+  occupant->time += tl_range_length (tl_range_intersect (turn->range, occupancy->range));
+  if (occupant->time > occupancy->longest)
+    {
+      occupancy->longest = occupant->time;
+      occupancy->leader = turn->payload.detail;
+    }
+  return TRUE;
+}
+
 static TlThreadId
 find_occupant (TlModel *model, TlCpuId id, TlRange range)
 {
   g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
   const TlCpuInfo *cpu = tl_catalog_get_cpu (catalog, id);
-  TlSummary summary;
+  Occupancy occupancy = { range };
 
-  tl_history_summarize (tl_model_get_history (model), cpu ? cpu->thread_row : TL_ROW_NONE, range,
-                        &summary);
-  return summary.longest_payload.detail;
+  tl_record_table_init (&occupancy.threads, sizeof (Occupant));
+  tl_history_foreach (catalog->history, cpu ? cpu->thread_row : TL_ROW_NONE, range,
+                      tl_range_length (range) / MAX_TURNS, add_turn, &occupancy);
+  tl_record_table_clear (&occupancy.threads);
+  return occupancy.leader;
 }
 
 gboolean
@@ -56,18 +93,20 @@ tl_wait_find (TlModel *model, TlThreadId thread, TlTime time, TlWait *wait)
       wait->syscall = interval.payload.detail;
     }
 
-  TlRange on_last_cpu = wait->runnable;
-
+  wait->queued = wait->runnable;
   while (find_status (history, row, wait->runnable.end, TL_THREAD_WAIT_CPU, &interval))
     {
       wait->syscall = interval.payload.detail;
       wait->waker = interval.payload.link;
       wait->runnable.end = interval.range.end;
-      wait->cpu = interval.payload.cpu;
-      on_last_cpu = interval.range;
+      if (tl_range_length (interval.range) >= tl_range_length (wait->queued))
+        {
+          wait->cpu = interval.payload.cpu;
+          wait->queued = interval.range;
+        }
     }
 
-  wait->occupant = find_occupant (model, wait->cpu, on_last_cpu);
+  wait->occupant = find_occupant (model, wait->cpu, wait->queued);
   return TRUE;
 }
 

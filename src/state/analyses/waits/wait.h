@@ -11,7 +11,8 @@ typedef struct
   TlWaker waker;      /* TL_WAKE_UNKNOWN also if the trace ends first. */
   TlRange runnable;   /* It begins where @asleep ends. Empty if no wake-up was seen. */
 
-  TlCpuId cpu;         /* The last that it waited for, or TL_CPU_ID_NONE. */
+  TlCpuId cpu;         /* The one that it waited for longest, or TL_CPU_ID_NONE. */
+  TlRange queued;      /* When it waited for that one: all of @runnable, unless it migrated. */
   TlThreadId occupant; /* Who had that CPU longest meanwhile: perhaps its idle thread, or none. */
 } TlWait;
 
