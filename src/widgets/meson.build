@@ -1,4 +1,5 @@
 widgets_sources = files(
+  'dock.c',
   'file-dialog.c',
   'layout.c',
   'notice.c',

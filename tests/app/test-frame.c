@@ -173,6 +173,24 @@ test_details_pane (void)
 }
 
 static void
+test_details_go_beneath_when_narrow (void)
+{
+  g_autofree char *path = tl_test_fixture_path ("lost-events");
+  TlWindow *window = tl_ui_open_sample ();
+
+  tl_window_open (window, (const char *[]){ path, NULL });
+  tl_ui_wait_for_document (window);
+
+  TlView *details = tl_ui_show_view (window, "details");
+
+  tl_ui_key ("<Control>backslash");
+  TL_UI_WAIT (locate (details).y > locate (get_view (window)).y);
+  g_assert_cmpint (locate (get_view (window)).width, >, 600);
+  tl_ui_key ("<Control>backslash");
+  TL_UI_WAIT (locate (details).x > locate (get_view (window)).x);
+}
+
+static void
 test_sidebar (void)
 {
   TlWindow *window = tl_ui_new_window ();
@@ -255,6 +273,7 @@ main (int argc, char **argv)
   tl_ui_add ("/frame/bottom-pane", test_bottom_pane);
   tl_ui_add ("/frame/critical-path-was-main-view", test_critical_path_was_main_view);
   tl_ui_add ("/frame/details-pane", test_details_pane);
+  tl_ui_add ("/frame/details-go-beneath-when-narrow", test_details_go_beneath_when_narrow);
   tl_ui_add ("/frame/sidebar", test_sidebar);
   tl_ui_add ("/frame/status-line", test_status_line);
   tl_ui_add ("/frame/context-menu", test_context_menu);

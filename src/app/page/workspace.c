@@ -4,6 +4,7 @@
 #include "app/page/time-bar.h"
 #include "app/page/view-pane.h"
 #include "views/timeline/widget/timeline-view.h"
+#include "widgets/dock.h"
 #include "widgets/layout.h"
 #include "widgets/split.h"
 #include "widgets/widgets.h"
@@ -74,6 +75,7 @@ tl_workspace_class_init (TlWorkspaceClass *klass)
   widget_class->grab_focus = tl_workspace_grab_focus;
 
   g_type_ensure (TL_TYPE_TIME_BAR);
+  g_type_ensure (TL_TYPE_DOCK);
   g_type_ensure (TL_TYPE_SPLIT);
   g_type_ensure (TL_TYPE_VIEW_PANE);
   g_type_ensure (TL_TYPE_STATUS_LINE);
