@@ -79,9 +79,15 @@ look_up_cell (TlTableCursor *self, const TlTableColumn *column)
     }
 
   const TlThreadInfo *thread = tl_catalog_get_thread (self->catalog, id);
+  gconstpointer stand_in = (const char *) self->row + column->stand_in;
 
-  if (thread == NULL)
+  if (thread == NULL && column->stand_in == 0)
     return (TlDatum){ FALSE };
+  if (thread == NULL && column->type == TL_COLUMN_THREAD_NAME)
+    return text_datum (*(const char *const *) stand_in);
+  if (thread == NULL)
+    return (TlDatum){ *(const gint64 *) stand_in != TL_ID_NONE,
+                      .number = *(const gint64 *) stand_in };
   if (column->type == TL_COLUMN_THREAD_NAME)
     return text_datum (thread->identity.name);
   return (TlDatum){ TRUE, .number = thread->identity.tid };

@@ -86,6 +86,10 @@ typedef struct
   /* The text format prints it last, where long text cannot push the figures off the terminal. */
   gboolean is_printed_last;
 
+  /* For a thread that no kernel trace shows: the offset of a gint64 with its TID, or in a
+   * TL_COLUMN_THREAD_NAME of a string with its name. */
+  gsize stand_in;
+
   TlStorage storage; /* TL_MEMBER() sets these two. */
   gsize offset;
 } TlTableColumn;

@@ -5,11 +5,11 @@
 
 #include "state/analyses/timelines/names.h"
 #include "state/tables/arguments.h"
-#include "state/tables/cursor.h"
+#include "state/tables/span-arguments.h"
 
 /* Those of the sources of spans follow the ones in kernel_kinds. */
 static const char *const kind_words[] = {
-  "syscall", "sched", "irq", "hardirq", "softirq",
+  "syscall", "sched", "irq", "hardirq", "softirq", "span",
 #define TL_SPAN_SOURCE(name) #name,
 #include "state/analyses/spans/source-list.h"
 #undef TL_SPAN_SOURCE
@@ -25,7 +25,7 @@ typedef struct
 static const Kind kernel_kinds[] = {
   { TL_LATENCY_SYSCALL, "--syscall --all" }, { TL_LATENCY_SCHED, "'sched_*'" },
   { TL_LATENCY_HANDLERS, "'irq_*'" },        { TL_LATENCY_IRQ, "'irq_handler_*'" },
-  { TL_LATENCY_SOFTIRQ, "'irq_softirq_*'" },
+  { TL_LATENCY_SOFTIRQ, "'irq_softirq_*'" }, { TL_LATENCY_SPAN },
 };
 
 static Kind
@@ -54,6 +54,17 @@ get_chosen_kind (TlTableCursor *cursor)
   return get_kind (tl_table_cursor_get_number (cursor, "kind"));
 }
 
+static TlLatencies *
+measure_user_spans (TlTableCursor *cursor, GError **error)
+{
+  const TlSpanSource *source = tl_span_arguments_get_source (cursor, error);
+
+  if (source == NULL || !tl_span_arguments_warn_of_unmatched (cursor, source, error))
+    return NULL;
+  return tl_latencies_new_for_spans (cursor->model, source, TL_TRACK_ANY, cursor->range,
+                                     cursor->cancellable, error);
+}
+
 /* Returns: the longest TlLatencyCases if --longest is given, and otherwise the TlLatencyGroups. */
 static GArray *
 find (TlTableCursor *cursor, TlLatencyGrouping grouping, GError **error)
@@ -65,7 +76,9 @@ find (TlTableCursor *cursor, TlLatencyGrouping grouping, GError **error)
     .name = name ? tl_string_table_intern (cursor->catalog->strings, name, -1) : 0
   };
   g_autoptr (TlLatencies) latencies =
-      tl_latencies_new (cursor->model, kind.kinds, cursor->range, cursor->cancellable, error);
+      kind.kinds == TL_LATENCY_SPAN
+          ? measure_user_spans (cursor, error)
+          : tl_latencies_new (cursor->model, kind.kinds, cursor->range, cursor->cancellable, error);
 
   if (latencies == NULL)
     return NULL;
@@ -77,7 +90,7 @@ find (TlTableCursor *cursor, TlLatencyGrouping grouping, GError **error)
   gboolean is_whole = cursor->range.begin == TL_TIME_MIN && cursor->range.end == TL_TIME_MAX &&
                       !tl_traceset_is_one_excerpt (tl_model_get_traceset (cursor->model));
 
-  if (found != NULL && found->len == 0 && name == NULL && is_whole)
+  if (found != NULL && found->len == 0 && name == NULL && is_whole && kind.enabled_by != NULL)
     tl_table_cursor_warn (cursor,
                           "no %s latencies: “lttng enable-event --kernel %s” records their events",
                           kind_words[tl_table_cursor_get_number (cursor, "kind")], kind.enabled_by);
@@ -290,11 +303,14 @@ check (TlTableCursor *cursor, GError **error)
     return tl_usage_error (error, "--longest needs a number of cases, not %d", n_longest);
   if (n_longest > 0 && tl_table_cursor_get_text (cursor, "by") != NULL)
     return tl_usage_error (error, "--longest lists single cases, so it does not go with --by");
-  return TRUE;
+  if (get_chosen_kind (cursor).kinds != TL_LATENCY_SPAN && tl_span_arguments_are_given (cursor))
+    return tl_usage_error (error, "the options that choose spans need --kind span");
+  return tl_span_arguments_check (cursor, error);
 }
 
 static const TlTableParameter parameters[] = {
-  { "kind", TL_PARAMETER_CHOICE, "syscall (the default), sched, irq (which is hardirq and softirq)"
+  { "kind", TL_PARAMETER_CHOICE,
+    "syscall (the default), sched, irq (which is hardirq and softirq), span"
 #define TL_SPAN_SOURCE(name) ", " #name
 #include "state/analyses/spans/source-list.h"
 #undef TL_SPAN_SOURCE
@@ -305,6 +321,7 @@ static const TlTableParameter parameters[] = {
   { "name", TL_PARAMETER_TEXT, "Only the cases of that name, such as read", "NAME" },
   { "longest", TL_PARAMETER_INTEGER, "List the N longest cases instead", "N",
     .variant = &tl_latency_case_table },
+  TL_SPAN_PARAMETERS,
   { NULL },
 };
 

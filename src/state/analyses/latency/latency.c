@@ -2,6 +2,7 @@
 
 #include "state/analyses/latency/cases.h"
 #include "state/analyses/latency/latency-private.h"
+#include "state/analyses/spans/user-spans.h"
 #include "state/analyses/timelines/catalog.h"
 #include "state/model/scan.h"
 
@@ -117,6 +118,8 @@ tl_latencies_new (TlModel *model, TlLatencyKind kinds, TlRange range, GCancellab
 
   g_return_val_if_fail (source == NULL || kinds == tl_latency_kind_of_spans (source), NULL);
 
+  if (kinds == TL_LATENCY_SPAN)
+    source = tl_user_spans_get (model, NULL);
   if (source != NULL)
     return tl_latencies_new_for_spans (model, source, TL_TRACK_ANY, range, cancellable, error);
 

@@ -20,9 +20,18 @@ struct _TlSpanMatcher
   gsize n_open;
   TlOpenSpan *spare; /* A list of those to use again. */
 
-  GArray *lost_until;  /* TlTime, by host: until then, events may be missing. */
-  GHashTable *streams; /* From a tracefile to whether it has the source's events. */
+  guint n_kinds;       /* At least 1. */
+  GArray *lost_until;  /* TlTime, by domain: until then, events may be missing. */
+  GHashTable *streams; /* From a tracefile to whether it has the events of each kind. */
+  TlTime latest;       /* The end of the last span that was stored. */
 };
+
+/* Keys and gaps belong to one kind on one host. */
+static inline guint
+get_domain (const TlSpanBinding *binding)
+{
+  return binding->host * binding->matcher->n_kinds + binding->kind;
+}
 
 static inline TlOpenSpan **
 get_bucket (const TlSpanMatcher *self, TlRecordKey key)
@@ -31,9 +40,9 @@ get_bucket (const TlSpanMatcher *self, TlRecordKey key)
 }
 
 static TlOpenSpan *
-find_from (TlOpenSpan *open, guint host, TlRecordKey key)
+find_from (TlOpenSpan *open, guint domain, TlRecordKey key)
 {
-  while (open != NULL && !(tl_record_key_equal (open->key, key) && open->host == host))
+  while (open != NULL && !(tl_record_key_equal (open->key, key) && open->domain == domain))
     open = open->next;
   return open;
 }
@@ -41,7 +50,7 @@ find_from (TlOpenSpan *open, guint host, TlRecordKey key)
 gpointer
 tl_span_find (const TlSpanBinding *binding, TlRecordKey key)
 {
-  return find_from (*get_bucket (binding->matcher, key), binding->host, key);
+  return find_from (*get_bucket (binding->matcher, key), get_domain (binding), key);
 }
 
 gpointer
@@ -49,7 +58,7 @@ tl_span_find_next (gconstpointer open)
 {
   const TlOpenSpan *self = open;
 
-  return find_from (self->next, self->host, self->key);
+  return find_from (self->next, self->domain, self->key);
 }
 
 /* Returns: how many others have its key. */
@@ -60,7 +69,7 @@ link_last (TlSpanMatcher *self, TlOpenSpan *open)
   guint n_others = 0;
 
   for (; *link != NULL; link = &(*link)->next)
-    n_others += tl_record_key_equal ((*link)->key, open->key) && (*link)->host == open->host;
+    n_others += tl_record_key_equal ((*link)->key, open->key) && (*link)->domain == open->domain;
   *link = open;
   open->next = NULL;
   return n_others;
@@ -110,11 +119,29 @@ grow (TlSpanMatcher *self)
 }
 
 static void
+abandon (TlSpanMatcher *self, TlSpan span, TlTime now)
+{
+  if (self->store->source->kinds == NULL)
+    return;
+
+  span.range.end = self->latest = MAX (MAX (now, span.range.begin), self->latest);
+  span.is_unended = TRUE;
+  span.cpu = TL_CPU_ID_NONE;
+  tl_span_store_add (self->store, &span);
+}
+
+void
+tl_span_abandon (const TlSpanBinding *binding, const TlEvent *event, TlSpan span)
+{
+  abandon (binding->matcher, span, event->time);
+}
+
+static void
 add (const TlSpanBinding *binding, TlOpenSpan *open)
 {
   if (link_last (binding->matcher, open) >= MAX_PER_KEY)
     for (TlOpenSpan *stale; (stale = tl_span_find (binding, open->key)) != open;)
-      tl_span_take (binding, stale);
+      abandon (binding->matcher, tl_span_take (binding, stale), open->span.range.begin);
 }
 
 gpointer
@@ -136,7 +163,7 @@ tl_span_begin (const TlSpanBinding *binding, const TlEvent *event, TlRecordKey k
   open->span.range.begin = event->time;
   open->span.thread = thread;
   open->key = key;
-  open->host = binding->host;
+  open->domain = get_domain (binding);
   add (binding, open);
   return open;
 }
@@ -183,7 +210,7 @@ tl_span_end (const TlSpanBinding *binding, const TlEvent *event, TlSpan span)
 {
   const TlCpu *cpu = tl_kernel_state_get_event_cpu (binding->state, event);
 
-  span.range.end = event->time;
+  span.range.end = binding->matcher->latest = event->time;
   span.end_thread = get_thread (binding, event, cpu);
   span.cpu = cpu ? cpu->id : TL_CPU_ID_NONE;
   tl_span_store_add (binding->matcher->store, &span);
@@ -225,54 +252,83 @@ tl_span_get_thread (const TlSpanBinding *binding, const TlEvent *event)
 gboolean
 tl_span_is_in_gap (const TlSpanBinding *binding, const TlEvent *event)
 {
-  return event->time < g_array_index (binding->matcher->lost_until, TlTime, binding->host);
+  return event->time < g_array_index (binding->matcher->lost_until, TlTime, get_domain (binding));
 }
 
-/* Also makes room for @host. */
+/* Also makes room for @domain. */
 static void
-extend_gap (TlSpanMatcher *self, guint host, TlTime end)
+extend_gap (TlSpanMatcher *self, guint domain, TlTime end)
 {
-  while (self->lost_until->len <= host)
+  while (self->lost_until->len <= domain)
     g_array_append_vals (self->lost_until, &(TlTime){ TL_TIME_MIN }, 1);
 
-  TlTime *until = &g_array_index (self->lost_until, TlTime, host);
+  TlTime *until = &g_array_index (self->lost_until, TlTime, domain);
 
   *until = MAX (*until, end);
 }
 
+#define ANY_DOMAIN G_MAXUINT
+
 static void
-forget_host (TlSpanMatcher *self, guint host)
+abandon_all (TlSpanMatcher *self, guint domain, TlTime now)
 {
   for (gsize i = 0; i < count_buckets (self) && self->n_open > 0; i++)
     for (TlOpenSpan **link = &self->buckets[i]; *link != NULL;)
-      if ((*link)->host == host)
-        release (self, link);
+      if ((*link)->domain == domain || domain == ANY_DOMAIN)
+        {
+          abandon (self, (*link)->span, now);
+          release (self, link);
+        }
       else
         link = &(*link)->next;
+}
 
+static void
+forget_domain (TlSpanMatcher *self, guint domain)
+{
+  abandon_all (self, domain, self->latest);
   if (self->store->source->forget_host != NULL)
-    self->store->source->forget_host (self->store->data, host);
+    self->store->source->forget_host (self->store->data, domain / self->n_kinds);
 }
 
 void
 tl_span_forget_all (const TlSpanBinding *binding)
 {
-  forget_host (binding->matcher, binding->host);
+  forget_domain (binding->matcher, get_domain (binding));
+}
+
+void
+tl_span_store_finish (TlSpanStore *store, TlTime end)
+{
+  abandon_all (store->matcher, ANY_DOMAIN, end);
 }
 
 static gboolean
-has_events (TlSpanMatcher *self, TlTracefile *tracefile)
+is_kind_in_stream (const TlSpanSource *source, guint kind, TlTracefile *tracefile)
 {
-  gpointer known;
+  if (source->kinds == NULL)
+    return tl_rules_match_stream (source->rules, tracefile);
 
-  if (g_hash_table_lookup_extended (self->streams, tracefile, NULL, &known))
-    return GPOINTER_TO_INT (known);
+  for (const TlRule *const *rules = source->kinds[kind].rules; *rules != NULL; rules++)
+    if (tl_rules_match_stream (*rules, tracefile))
+      return TRUE;
+  return FALSE;
+}
 
-  gboolean found = tl_rules_match_stream (self->store->source->rules, tracefile);
+/* Returns: by kind, whether @tracefile can hold its events. */
+static const gboolean *
+find_kinds_in_stream (TlSpanMatcher *self, TlTracefile *tracefile)
+{
+  gboolean *found = g_hash_table_lookup (self->streams, tracefile);
 
   /* A live trace can gain classes. */
-  if (found || !tl_traceset_is_live (tl_trace_get_traceset (tracefile->trace)))
-    g_hash_table_insert (self->streams, tracefile, GINT_TO_POINTER (found));
+  if (found != NULL && !tl_traceset_is_live (tl_trace_get_traceset (tracefile->trace)))
+    return found;
+
+  found = g_new (gboolean, self->n_kinds);
+  for (guint kind = 0; kind < self->n_kinds; kind++)
+    found[kind] = is_kind_in_stream (self->store->source, kind, tracefile);
+  g_hash_table_insert (self->streams, tracefile, found);
   return found;
 }
 
@@ -283,11 +339,17 @@ on_loss (TlTracefile *tracefile, const TlLoss *loss, gpointer data)
   TlSpanMatcher *self = data;
   guint host = tl_kernel_state_get_trace_host (self->state, tracefile->trace);
 
-  if (self->store->source->checks_gaps_itself || !has_events (self, tracefile))
+  if (self->store->source->checks_gaps_itself)
     return;
 
-  extend_gap (self, host, loss->range.end);
-  forget_host (self, host);
+  const gboolean *has_kind = find_kinds_in_stream (self, tracefile);
+
+  for (guint kind = 0; kind < self->n_kinds; kind++)
+    if (has_kind[kind])
+      {
+        extend_gap (self, host * self->n_kinds + kind, loss->range.end);
+        forget_domain (self, host * self->n_kinds + kind);
+      }
 }
 
 /* Where a CPU or some threads were never recorded, any end can be missing. */
@@ -302,26 +364,42 @@ is_patchy_throughout (TlTrace *trace)
 /* Subscribing */
 
 static void
+bind_rules (TlSpanMatcher *self, TlTracesetContext *context, const TlEventClass *klass,
+            const TlRule *rules, guint kind)
+{
+  const TlSpanSource *source = self->store->source;
+  TlSpanBinding binding = { .source = source,
+                            self,
+                            self->state,
+                            self->store->strings,
+                            .kind = kind,
+                            .data = self->store->data };
+
+  if (!tl_rules_match (rules, klass, &binding.bound))
+    return;
+
+  gboolean is_patchy = rules != source->label_rules && !source->checks_gaps_itself &&
+                       is_patchy_throughout (klass->trace);
+
+  binding.host = tl_kernel_state_get_trace_host (self->state, klass->trace);
+  binding.interrupt_flags = tl_interrupt_flags_find (klass);
+  extend_gap (self, get_domain (&binding), is_patchy ? TL_TIME_MAX : TL_TIME_MIN);
+  tl_rule_attach (context, TL_PRIORITY_AFTER_STATE, &binding, sizeof binding, g_free);
+}
+
+static void
 on_class (TlTracesetContext *context, const TlEventClass *klass, gpointer data)
 {
   TlSpanMatcher *self = data;
   const TlSpanSource *source = self->store->source;
-  TlSpanBinding binding = {
-    .source = source, self, self->state, self->store->strings, .data = self->store->data
-  };
-  gboolean is_paired = tl_rules_match (source->rules, klass, &binding.bound);
 
-  if (!is_paired &&
-      !(source->label_rules != NULL && tl_rules_match (source->label_rules, klass, &binding.bound)))
-    return;
-
-  binding.host = tl_kernel_state_get_trace_host (self->state, klass->trace);
-  binding.interrupt_flags = tl_interrupt_flags_find (klass);
-  extend_gap (self, binding.host,
-              is_paired && !source->checks_gaps_itself && is_patchy_throughout (klass->trace)
-                  ? TL_TIME_MAX
-                  : TL_TIME_MIN);
-  tl_rule_attach (context, TL_PRIORITY_AFTER_STATE, &binding, sizeof binding, g_free);
+  if (source->kinds == NULL)
+    bind_rules (self, context, klass, source->rules, 0);
+  for (guint kind = 0; kind < source->n_kinds; kind++)
+    for (const TlRule *const *rules = source->kinds[kind].rules; *rules != NULL; rules++)
+      bind_rules (self, context, klass, *rules, kind);
+  if (source->label_rules != NULL)
+    bind_rules (self, context, klass, source->label_rules, 0);
 }
 
 static void
@@ -359,8 +437,11 @@ tl_span_store_subscribe (TlSpanStore *store, TlTracesetContext *context, TlKerne
     .buckets = g_new0 (TlOpenSpan *, 1 << INITIAL_BUCKET_BITS),
     .bucket_bits = INITIAL_BUCKET_BITS,
     .lost_until = g_array_new (FALSE, FALSE, sizeof (TlTime)),
-    .streams = g_hash_table_new (NULL, NULL),
+    .streams = g_hash_table_new_full (NULL, NULL, NULL, g_free),
+    .n_kinds = MAX (store->source->n_kinds, 1),
+    .latest = TL_TIME_MIN,
   };
+  store->matcher = self;
   tl_traceset_context_add_class_hook (context, on_class, self, matcher_free);
   tl_traceset_context_add_loss_hook (context, TL_PRIORITY_DEFAULT, on_loss, self, NULL);
 }

@@ -18,6 +18,7 @@ typedef struct
   TlKernelState *state;
   TlStringTable *strings; /* For labels and names, since the model's is cached without them. */
   guint host;
+  guint kind;                     /* Its index, in a source that has kinds. */
   const TlField *interrupt_flags; /* Nullable. */
   gpointer data;                  /* The source's own. */
   guint flags;                    /* For the rule's prepare() to set. */
@@ -31,7 +32,7 @@ struct _TlOpenSpan
 
   /*< private >*/
   TlRecordKey key;
-  guint host;
+  guint domain; /* Its host and its kind. */
   TlOpenSpan *next;
 };
 
@@ -67,6 +68,9 @@ TlSpan tl_span_take (const TlSpanBinding *binding, gpointer open);
 
 /* Stores @span, which @event ends. The caller has set its track. */
 void tl_span_end (const TlSpanBinding *binding, const TlEvent *event, TlSpan span);
+
+/* In a source that has kinds, stores @span as one whose end is unknown. */
+void tl_span_abandon (const TlSpanBinding *binding, const TlEvent *event, TlSpan span);
 
 /* Discards the open spans of the binding's host, as a gap does. */
 void tl_span_forget_all (const TlSpanBinding *binding);

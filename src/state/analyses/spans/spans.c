@@ -54,6 +54,7 @@ obtain_store (Spans *spans, const TlSpanSource *source)
   self->strings = tl_keeper_add_strings (self->keeper);
   self->pages = tl_keeper_add_array (self->keeper, sizeof (TlSpanPage));
   tl_record_table_init_kept (&self->tracks, sizeof (TlSpanTrack), self->keeper);
+  tl_record_table_init_kept (&self->labels, sizeof (TlSpanLabel), self->keeper);
   g_mutex_init (&self->mutex);
   g_hash_table_insert (spans->stores, (gpointer) source, self);
   return self;
@@ -144,6 +145,7 @@ catch_up (TlSpanStore *self, GCancellable *cancellable, GError **error)
 
   if (is_loaded)
     {
+      tl_span_store_finish (self, tl_model_get_range (self->model).end);
       g_clear_pointer (&self->replay, tl_replay_free);
       tl_span_store_end_page (self);
       tl_cache_entry_commit (self->entry, self->blocks, self->keeper);
@@ -180,6 +182,16 @@ tl_span_store_unlock (TlSpanStore *self)
 
 /* Queries */
 
+char *
+tl_span_dup_key (const TlSpan *self)
+{
+  if (self->key_type == TL_SPAN_KEY_UNSIGNED)
+    return g_strdup_printf ("%" G_GUINT64_FORMAT, self->key);
+  if (self->key_type == TL_SPAN_KEY_SIGNED)
+    return g_strdup_printf ("%" G_GINT64_FORMAT, (gint64) self->key);
+  return g_strdup (self->key_text);
+}
+
 guint
 tl_span_source_get_index (const TlSpanSource *self)
 {
@@ -199,8 +211,9 @@ tl_span_track_dup_name (const TlSpanTrack *self, const TlSpanSource *source,
   if (self->thread != TL_THREAD_NONE)
     return tl_catalog_dup_thread_name (catalog, self->thread);
 
+  const char *name = self->label != 0 ? tl_string_table_get (catalog->strings, self->label) : "TID";
   g_autofree char *tid = self->number != TL_ID_NONE
-                             ? g_strdup_printf ("TID %" G_GINT64_FORMAT, self->number)
+                             ? g_strdup_printf ("%s %" G_GINT64_FORMAT, name, self->number)
                              : g_strdup ("(unknown)");
 
   return tl_catalog_dup_name_on_host (catalog, tid, self->host);

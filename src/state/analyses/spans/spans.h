@@ -13,6 +13,14 @@
 
 extern const TlAnalysisType tl_spans_analysis;
 
+typedef enum
+{
+  TL_SPAN_KEY_UNSIGNED,
+  TL_SPAN_KEY_SIGNED,
+  TL_SPAN_KEY_TEXT, /* A string in the binding's table. */
+  TL_SPAN_KEY_NONE,
+} TlSpanKeyType;
+
 typedef struct
 {
   TlRange range; /* It begins at TL_TIME_NONE if the trace does not show the beginning. */
@@ -24,7 +32,26 @@ typedef struct
   TlStringId name; /* Queries fill it in. */
   TlThreadId thread, end_thread; /* Who began and ended it; TL_THREAD_NONE if that is not known. */
   TlCpuId cpu;                   /* Where it ended. */
+
+  /* The rest is only for a source that has kinds. */
+  guint32 kind;      /* Its index among them. */
+  guint32 end_track; /* That of the thread that ended it. */
+  guint8 key_type;   /* TlSpanKeyType */
+  guint8 is_unended; /* It was given up at the end of its range; queries see TL_TIME_NONE there. */
+  /* Queries fill in these three. */
+  TlStringId label;     /* As @name, which adds the kind where two kinds share a label. */
+  const char *key_text; /* Of a TL_SPAN_KEY_TEXT. It lasts as long as the model. */
+  gint64 end_tid;       /* It is known even where @end_thread is not. */
 } TlSpan;
+
+static inline gboolean
+tl_span_is_whole (const TlSpan *self)
+{
+  return self->range.begin != TL_TIME_NONE && self->range.end != TL_TIME_NONE;
+}
+
+/* Returns: (nullable): the key as text, with a number in decimal; NULL if it has none. */
+char *tl_span_dup_key (const TlSpan *self);
 
 /* Where spans take place: a device or a thread. Each has its own rows on a timeline. */
 typedef struct
@@ -45,6 +72,13 @@ enum
   TL_SPAN_WRITE,
   TL_N_SPAN_DIRECTIONS,
 };
+
+/* One of the kinds of span in a source. Kinds are paired apart, and each has its own gaps. */
+typedef struct
+{
+  const char *name;
+  const TlRule *rules[3]; /* Tables up to a NULL. An event can fit a rule of each. */
+} TlSpanKind;
 
 /* Mark the texts from @title to @needs with N_(). */
 typedef struct
@@ -70,6 +104,10 @@ typedef struct
    * the binding's table. */
   char *(*name_span) (const TlCatalog *catalog, const TlSpanTrack *track, const TlSpan *span);
   const TlRule *label_rules; /* For events that only name things, whose loss hides no span. */
+  /* A source with kinds binds their rules; its own then only tell whether a trace has spans. It
+   * also keeps the spans that never end. A span of type 0 is named after its kind. */
+  const TlSpanKind *kinds;
+  guint n_kinds;
   gboolean is_eager; /* It runs in the loading pass, since opening a trace needs its spans. */
   gboolean checks_gaps_itself;
   gboolean can_fail;
@@ -119,6 +157,9 @@ typedef enum
 {
   TL_SPANS_ENDING,      /* In the range. */
   TL_SPANS_OVERLAPPING, /* Those, and the ones that are open at its end. */
+  /* As TL_SPANS_ENDING, and also those that begin in the range and whose end the trace does not
+   * show. Their ranges end at TL_TIME_NONE. */
+  TL_SPANS_WITH_UNENDED,
 } TlSpanScope;
 
 typedef void (*TlSpanFunc) (const TlSpan *span, const TlSpanTrack *track, gpointer data);

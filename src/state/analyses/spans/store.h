@@ -15,6 +15,13 @@ typedef struct
 
 typedef struct
 {
+  TlRecordKey key; /* A span's type. */
+  guint32 kind;    /* The first that had it, plus 1. */
+  gboolean is_shared;
+} TlSpanLabel;
+
+typedef struct
+{
   const TlSpanSource *source;
   TlModel *model;
   TlBlockFile *blocks; /* The model's, if the source is eager. */
@@ -23,6 +30,7 @@ typedef struct
   TlStringTable *strings;
   TlRecordTable tracks;
   GArray *pages;
+  TlRecordTable labels; /* In a source that has kinds: which of them have each label. */
 
   TlSpanPage last_page; /* The one being written. Its bytes are in @last_bytes. */
   GByteArray *last_bytes;
@@ -31,6 +39,7 @@ typedef struct
   GMutex mutex;
   TlCacheEntry *entry;
   TlReplay *replay; /* Where the last reading stopped. Its matcher has the open spans. */
+  struct _TlSpanMatcher *matcher; /* The replay's. */
   TlModelLock *model_lock;
 } TlSpanStore;
 
@@ -46,5 +55,8 @@ void tl_span_store_unlock (TlSpanStore *self);
 
 /* matcher.c: adds the hooks that fill @store. @context owns what they need. */
 void tl_span_store_subscribe (TlSpanStore *store, TlTracesetContext *context, TlKernelState *state);
+
+/* matcher.c: gives up the spans that are still open at the trace's @end. */
+void tl_span_store_finish (TlSpanStore *store, TlTime end);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlSpanStore, tl_span_store_unlock)

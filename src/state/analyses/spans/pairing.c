@@ -1,0 +1,147 @@
+#include "state/analyses/spans/pairing.h"
+
+#include "state/rules/dialect.h"
+
+/* The highest bit of a match key's first word tells text from numbers. */
+#define TEXT_KEY_BIT (G_GUINT64_CONSTANT (1) << 63)
+#define CPU_OWNER_BIT (G_GUINT64_CONSTANT (1) << 31)
+
+static guint64
+join_id (const TlEvent *event, const TlEventOrigin *origin, gint64 id)
+{
+  guint64 pid_ns = origin ? tl_event_origin_get_pid_ns (origin, event) : 0;
+
+  return id == TL_ID_NONE ? 0 : (pid_ns << 32 | (guint32) (id + 1)) & ~TEXT_KEY_BIT;
+}
+
+guint64
+tl_span_pair_get_process (const TlSpanBinding *binding, const TlEvent *event,
+                          const TlEventOrigin *origin)
+{
+  return join_id (event, origin,
+                  origin ? tl_event_origin_get_pid (origin, binding->state, event)
+                         : tl_kernel_state_get_event_pid (binding->state, event));
+}
+
+/* An interrupt's events, and an idle thread's, belong to their CPU. */
+static guint64
+get_owner (const TlSpanBinding *binding, const TlEvent *event, const TlEventOrigin *origin)
+{
+  if (origin != NULL)
+    return join_id (event, origin, tl_event_origin_get_tid (origin, binding->state, event));
+
+  gint64 tid = tl_kernel_state_get_event_tid (binding->state, event);
+
+  if (tid == 0 ||
+      (tl_span_is_in_interrupt (binding, event) && tl_trace_is_from_kernel (event->klass->trace)))
+    return CPU_OWNER_BIT | (guint32) event->cpu;
+  return join_id (event, NULL, tid);
+}
+
+static TlRecordKey
+get_match_key (const TlSpanBinding *binding, const TlEvent *event, const TlSpanMark *mark,
+               guint64 owner)
+{
+  guint64 scope = mark->within == TL_WITHIN_THREAD ? owner
+                  : mark->within == TL_WITHIN_PROCESS
+                      ? tl_span_pair_get_process (binding, event, mark->origin)
+                      : 0;
+
+  return (TlRecordKey){ scope | (mark->key_type == TL_SPAN_KEY_TEXT ? TEXT_KEY_BIT : 0),
+                        mark->key };
+}
+
+static guint32
+obtain_track (const TlSpanBinding *binding, const TlEvent *event, TlThreadId thread)
+{
+  guint32 index;
+  TlSpanTrack *track = tl_span_obtain_track (
+      binding, tl_kernel_state_get_event_tid (binding->state, event), thread, &index);
+
+  if (thread == TL_THREAD_NONE && track->label == 0 && track->number != TL_ID_NONE)
+    track->label = tl_string_table_intern (
+        binding->strings, tl_kernel_state_get_event_comm (binding->state, event), -1);
+  return index;
+}
+
+static TlSpan
+describe (const TlSpanBinding *binding, const TlEvent *event, const TlSpanMark *mark)
+{
+  TlThreadId thread = tl_span_get_thread (binding, event);
+  guint32 track = obtain_track (binding, event, thread);
+
+  return (TlSpan){
+    .range = { event->time, event->time },
+    .key = mark->key,
+    .key_type = mark->hides_key ? TL_SPAN_KEY_NONE : mark->key_type,
+    .track = track,
+    .end_track = track,
+    .type = mark->label,
+    .kind = mark->kind,
+    .thread = thread,
+  };
+}
+
+void
+tl_span_pair_begin (const TlSpanBinding *binding, const TlEvent *event, const TlSpanMark *mark)
+{
+  guint64 owner = get_owner (binding, event, mark->origin);
+  TlSpan span = describe (binding, event, mark);
+  TlPairedSpan *paired =
+      mark->lacks_key ? NULL
+                      : tl_span_begin (binding, event, get_match_key (binding, event, mark, owner),
+                                       span.thread);
+
+  if (paired == NULL)
+    {
+      tl_span_abandon (binding, event, span);
+      return;
+    }
+  paired->open.span = span;
+  paired->owner = owner;
+}
+
+/* Returns: (nullable): the open span that an end by @owner is sure to belong to. */
+static TlPairedSpan *
+choose (const TlSpanBinding *binding, const TlEvent *event, TlRecordKey key, guint64 owner)
+{
+  TlPairedSpan *oldest = tl_span_find (binding, key), *chosen = NULL;
+
+  if (oldest == NULL)
+    return NULL;
+
+  for (TlPairedSpan *each = oldest; each != NULL; each = tl_span_find_next (each))
+    if (owner != 0 && each->owner == owner)
+      chosen = each;
+  if (chosen == NULL && tl_span_find_next (oldest) == NULL)
+    chosen = oldest;
+  if (chosen != NULL && !chosen->is_doubtful)
+    return chosen;
+
+  /* One of them has ended. The others stay open, so that their ends fit no later begin. */
+  for (TlPairedSpan *each = oldest; chosen == NULL && each != NULL; each = tl_span_find_next (each))
+    each->is_doubtful = TRUE;
+  tl_span_abandon (binding, event, tl_span_take (binding, chosen ? chosen : oldest));
+  return NULL;
+}
+
+void
+tl_span_pair_end (const TlSpanBinding *binding, const TlEvent *event, const TlSpanMark *mark)
+{
+  guint64 owner = get_owner (binding, event, mark->origin);
+  TlPairedSpan *paired =
+      mark->lacks_key ? NULL
+                      : choose (binding, event, get_match_key (binding, event, mark, owner), owner);
+  TlSpan end = describe (binding, event, mark);
+  TlSpan span = paired ? tl_span_take (binding, paired) : end;
+
+  if (paired == NULL)
+    {
+      span.range.begin = TL_TIME_NONE;
+      span.thread = TL_THREAD_NONE;
+    }
+  span.end_track = end.track;
+  if (span.type == 0)
+    span.type = end.type;
+  tl_span_end (binding, event, span);
+}
