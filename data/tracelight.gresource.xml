@@ -33,6 +33,8 @@
     <file>ui/preferences.ui</file>
     <file>ui/prompt.ui</file>
     <file>ui/query-progress.ui</file>
+    <file>ui/query-sidebar.ui</file>
+    <file>ui/query.ui</file>
     <file>ui/recent-row.ui</file>
     <file>ui/record-button.ui</file>
     <file>ui/rows-dialog-row.ui</file>

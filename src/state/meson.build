@@ -145,6 +145,7 @@ state_sources = files(
   'sql/connection.c',
   'sql/examples.c',
   'sql/functions.c',
+  'sql/output.c',
   'sql/rewrite.c',
   'sql/scan/condition.c',
   'sql/scan/scan.c',

@@ -93,6 +93,14 @@ views_sources = files(
   'overview/overview.c',
   'plugins/plugin-runner.c',
   'plugins/plugins-view.c',
+  'query/completion.c',
+  'query/editor.c',
+  'query/library.c',
+  'query/query-view.c',
+  'query/result-rows.c',
+  'query/result-table.c',
+  'query/result.c',
+  'query/sidebar.c',
   'registry.c',
   'resources/resource-rows.c',
   'resources/resources-view.c',
@@ -150,7 +158,7 @@ views_sources = files(
   'why/path-rows.c',
 )
 
-views_deps = [state_dep, widgets_dep]
+views_deps = [state_dep, widgets_dep, dependency('gtksourceview-4', include_type: 'system')]
 views_headers = declare_dependency(dependencies: views_deps).partial_dependency(kwargs: headers_only)
 views_lib = static_library('tl-views', views_sources, dependencies: views_headers)
 views_dep = declare_dependency(link_whole: views_lib, dependencies: views_deps)

@@ -26,6 +26,8 @@ TL_VIEW_ENTRY (findings)
 TL_VIEW_ENTRY (plugins)
 
 TL_VIEW_GROUP (NULL)
+TL_VIEW_ENTRY (query)
+TL_VIEW_ENTRY (query_rows)
 
 /* The bottom pane */
 TL_VIEW_ENTRY (events)

@@ -1,10 +1,8 @@
 /* query: runs an SQL statement, or lists the tables. */
 #include "cli/common/cli.h"
-#include "core/text/digits.h"
+#include "state/sql/output.h"
 #include "state/sql/schema.h"
 #include "state/sql/statement.h"
-
-#include <math.h>
 
 static gboolean lists_tables;
 static gboolean runs_on_each;
@@ -44,12 +42,8 @@ list_tables (TlCli *cli, GError **error)
       tl_cli_get_output (cli), tl_cli_get_format (cli), columns, G_N_ELEMENTS (columns));
 
   for (guint i = 0; i < tables->len; i++)
-    {
-      const TlSqlTable *table = tables->pdata[i];
-
-      if (!table->is_of_one_event || table->n_rows > 0)
-        write_columns (writer, table);
-    }
+    if (tl_sql_table_is_listed (tables->pdata[i]))
+      write_columns (writer, tables->pdata[i]);
   return TRUE;
 }
 
@@ -98,40 +92,6 @@ start_table (Printer *self, TlSqlStatement *statement, gboolean has_row)
                                       (TlColumn *) self->columns->data, self->columns->len);
 }
 
-static void
-write_real (Printer *self, TlColumnType type, double number)
-{
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (tl_cli_get_format (self->cli) != TL_FORMAT_TEXT || type == TL_COLUMN_PERCENT)
-    tl_table_writer_add_double (self->writer, number);
-  else if ((type == TL_COLUMN_TIME || type == TL_COLUMN_DURATION) && fabs (number) < 0x1p63)
-    tl_table_writer_add_int (self->writer, llround (number));
-  else
-    tl_table_writer_add_digits (self->writer,
-                                g_ascii_formatd (digits, sizeof digits, "%.10g", number));
-}
-
-static void
-write_cell (Printer *self, TlColumnType type, TlSqlValue cell)
-{
-  char digits[TL_UINT_ROOM + 1];
-
-  if (cell.type == TL_SQL_NULL)
-    tl_table_writer_add_none (self->writer);
-  else if (cell.type == TL_SQL_INTEGER)
-    tl_table_writer_add_int (self->writer, cell.integer);
-  else if (cell.type == TL_SQL_TEXT)
-    tl_table_writer_add_text (self->writer, cell.text);
-  else if (cell.type == TL_SQL_REAL)
-    write_real (self, type, cell.real);
-  else
-    {
-      *tl_put_uint (digits, cell.huge) = '\0';
-      tl_table_writer_add_digits (self->writer, digits);
-    }
-}
-
 /* `SELECT *` can give other columns for a trace of another version. */
 static gboolean
 check_columns (Printer *self, TlSqlStatement *statement, GError **error)
@@ -169,8 +129,9 @@ print_rows (Printer *self, TlSqlStatement *statement, const char *path, GError *
       if (runs_on_each)
         tl_table_writer_add_text (self->writer, path);
       for (guint i = runs_on_each; i < self->columns->len; i++)
-        write_cell (self, g_array_index (self->columns, TlColumn, i).type,
-                    tl_sql_statement_get_cell (statement, i - runs_on_each));
+        tl_sql_write_cell (self->writer, tl_cli_get_format (self->cli),
+                           g_array_index (self->columns, TlColumn, i).type,
+                           tl_sql_statement_get_cell (statement, i - runs_on_each));
       has_row = tl_sql_statement_next (statement, &failure);
     }
 

@@ -10,10 +10,13 @@ const TlSqlExample tl_sql_examples[] = {
                                     "FROM events\n"
                                     "WHERE time_ns >= :begin AND time_ns < :end\n"
                                     "LIMIT 1000" },
-  { N_ ("Events per 10 ms, as a counter"),
-    "SELECT time_ns - (time_ns - :begin) % 10000000 AS time_ns, count(*) AS events\n"
-    "FROM events\n"
-    "GROUP BY 1" },
+  { N_ ("Context switches over time"),
+    "WITH RECURSIVE steps (at_ns, step) AS (\n"
+    "  SELECT :begin, (:end - :begin) / 100 + 1\n"
+    "  UNION ALL SELECT at_ns + step, step FROM steps WHERE at_ns + step < :end)\n"
+    "SELECT at_ns, (SELECT count(*) FROM events WHERE name GLOB '*sched_switch'\n"
+    "               AND time_ns >= at_ns AND time_ns < at_ns + step) AS switches\n"
+    "FROM steps" },
   { N_ ("The slowest system calls"), "SELECT name, thread, start_ns, duration_ns, ret\n"
                                      "FROM syscalls\n"
                                      "ORDER BY duration_ns DESC LIMIT 50" },
@@ -30,7 +33,7 @@ const TlSqlExample tl_sql_examples[] = {
                                   "FROM events\n"
                                   "WHERE name LIKE 'syscall_entry_open%'\n"
                                   "GROUP BY file ORDER BY opens DESC" },
-  { N_ ("Bytes written so far, as a counter"),
+  { N_ ("Bytes written so far"),
     "SELECT end_ns AS time_ns, sum(ret) OVER (ORDER BY end_ns) AS bytes\n"
     "FROM syscalls\n"
     "WHERE name IN ('write', 'pwrite64', 'writev') AND ret > 0" },

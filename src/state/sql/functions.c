@@ -45,9 +45,7 @@ append (Sample *self, TlSqlValue value)
   if (!self->are_real)
     added->integer = value.integer;
   else
-    added->real = value.type == TL_SQL_REAL   ? value.real
-                  : value.type == TL_SQL_HUGE ? (double) value.huge
-                                              : (double) value.integer;
+    added->real = tl_sql_value_to_double (value);
   return TRUE;
 }
 

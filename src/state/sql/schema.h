@@ -10,6 +10,13 @@ GPtrArray *tl_sql_list_tables (TlModel *model);
 /* The same without the tables of single events, for no trace in particular. */
 GPtrArray *tl_sql_list_common_tables (void);
 
+/* Whether to offer it. A trace declares many events that never happen. */
+static inline gboolean
+tl_sql_table_is_listed (const TlSqlTable *self)
+{
+  return !self->is_of_one_event || self->n_rows > 0;
+}
+
 /* Returns: (transfer full): @name as a statement must spell it, in quotes if need be. */
 char *tl_sql_quote_name (const char *name);
 

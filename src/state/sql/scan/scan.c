@@ -124,6 +124,7 @@ read_slice (TlScan *slice, GByteArray *out, gconstpointer data)
 
   sink.slice = out;
   tl_scan_run (slice, replay, NULL);
+  sink.n_offered = 0; /* The cost of the events includes that of their rows. */
   tl_replay_free (replay);
 }
 

@@ -61,6 +61,15 @@ TlSqlValue tl_sql_name (const char *name);
 /* Unknown if @number is not a number. */
 TlSqlValue tl_sql_real (double number);
 
+/* For an integer, a real or a huge value. */
+static inline double
+tl_sql_value_to_double (TlSqlValue value)
+{
+  return value.type == TL_SQL_REAL   ? value.real
+         : value.type == TL_SQL_HUGE ? (double) value.huge
+                                     : (double) value.integer;
+}
+
 void tl_sql_format_huge (guint64 number, char digits[TL_SQL_HUGE_DIGITS + 1]);
 /* Returns: the huge value that @value is the text of, or else @value. */
 TlSqlValue tl_sql_value_parse_huge (TlSqlValue value);
