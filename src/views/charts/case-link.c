@@ -19,6 +19,8 @@ get_kind_title (TlLatencyKind kind)
       return _ ("IRQ handler");
     case TL_LATENCY_SOFTIRQ:
       return _ ("Softirq handler");
+    case TL_LATENCY_SPAN:
+      return _ ("Span");
     default:
       return _ (tl_latency_kind_get_source (kind)->singular);
     }
@@ -90,7 +92,8 @@ tl_latency_case_describe (const TlLatencyCase *self, TlModel *model)
 void
 tl_latency_case_reveal (const TlLatencyCase *self, TlDocument *document)
 {
-  gboolean is_of_cpu = (self->kind & TL_LATENCY_HANDLERS) || self->thread == TL_THREAD_NONE;
+  gboolean is_of_cpu = (self->kind & TL_LATENCY_HANDLERS) ||
+                       (self->thread == TL_THREAD_NONE && self->kind != TL_LATENCY_SPAN);
   TlTarget target = tl_target (is_of_cpu ? "resources" : "control-flow");
 
   target.range = self->range;

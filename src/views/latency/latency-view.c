@@ -1,6 +1,7 @@
 /* The Latency view: a scatter plot of the visible range, with the figures, the histogram and the
  * longest cases of the selection or the whole trace. */
 #include "state/analyses/events/census.h"
+#include "state/analyses/spans/user-spans.h"
 #include "views/charts/case-link.h"
 #include "views/charts/chart-view.h"
 #include "views/latency/histogram-chart.h"
@@ -20,13 +21,14 @@ typedef struct
   const char *id;
   const char *title;
   TlLatencyKind kinds;
-  const char *events; /* A pattern for the events that it cannot do without. */
+  const char *events; /* Nullable: a pattern for the events that it cannot do without. */
 } Subject;
 
 static const Subject subjects[] = {
   { "syscall", N_ ("System calls"), TL_LATENCY_SYSCALL, "*sys*_exit*" },
   { "sched", N_ ("Scheduling"), TL_LATENCY_SCHED, "*sched_wak*" },
   { "irq", N_ ("IRQs and softirqs"), TL_LATENCY_HANDLERS, "*irq*_exit" },
+  { "span", N_ ("Spans"), TL_LATENCY_SPAN },
 };
 
 /* The sources of spans follow those. */
@@ -271,7 +273,8 @@ static int
 find_subject (TlModel *model)
 {
   for (guint i = 0; i < G_N_ELEMENTS (subjects); i++)
-    if (tl_census_has_events (model, subjects[i].events))
+    if (subjects[i].events != NULL ? tl_census_has_events (model, subjects[i].events)
+                                   : tl_user_spans_get (model, NULL)->n_kinds > 0)
       return i;
 
   for (guint i = 0; i < TL_N_SPAN_SOURCES; i++)
