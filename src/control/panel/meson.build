@@ -19,7 +19,7 @@ panel_sources = files(
   'log-window.c',
   'panel.c',
   'record-button.c',
-  'tree/actions.c',
+  'tree-actions.c',
   'tree/arrivals.c',
   'tree/commands.c',
   'tree/conditions.c',

@@ -2,7 +2,7 @@
 
 #include "control/panel/forms/host-key-dialog.h"
 #include "control/panel/jobs/activity.h"
-#include "control/panel/tree/actions.h"
+#include "control/panel/tree-actions.h"
 #include "control/panel/tree/arrivals.h"
 #include "control/panel/tree/inspector.h"
 #include "control/panel/tree/menus.h"

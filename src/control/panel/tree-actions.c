@@ -1,4 +1,4 @@
-#include "control/panel/tree/actions.h"
+#include "control/panel/tree-actions.h"
 
 #include "control/panel/forms/host-dialogs.h"
 #include "control/panel/forms/host-key-dialog.h"
