@@ -3,6 +3,7 @@
  * them. */
 #include "core/filter/event-match.h"
 #include "model.h"
+#include "views/control-flow/cpu-strip.h"
 #include "views/control-flow/switches.h"
 #include "views/flame-chart/stack-rows.h"
 #include "views/flame-graph/graph-rows.h"
@@ -130,6 +131,7 @@ time_control_flow (TlCatalog *catalog, TlAxis *axis)
   g_autoptr (TlRowTree) tree = tl_row_tree_new ();
   g_autoptr (TlThreadRows) rows = tl_thread_rows_new (catalog);
 
+  tl_cpu_strip_fill (catalog, tree);
   tl_thread_rows_fill (rows, tree, &(TlThreadLayout){ TL_THREAD_COLUMN_BUSIEST });
   tl_row_tree_commit (tree);
   printf ("Arrange %u threads\t%.1f\tms\n", catalog->n_threads, get_cpu_ms () - start);
@@ -138,6 +140,7 @@ time_control_flow (TlCatalog *catalog, TlAxis *axis)
   tl_row_tree_search (tree, "work");
   printf ("Filter their rows by name\t%.1f\tms\n", get_cpu_ms () - start);
   tl_row_tree_search (tree, "");
+  tl_row_tree_fold_all (tree, FALSE);
 
   g_autoptr (TlScene) scene = tl_scene_new (axis, tree, tl_thread_columns);
 

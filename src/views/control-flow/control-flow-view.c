@@ -57,6 +57,20 @@ get_timeline (TlView *view)
 }
 
 static void
+enable_kernel_commands (TlView *view, gboolean is_enabled)
+{
+  static const char *const names[] = {
+    "arrows",      "follow-backward", "follow-forward", "previous-event",
+    "next-event",  "choose-threads",  "only-active",    "hide-empty",
+    "flat",        "priorities",      "migrations",     "explain",
+    "go-to-waker", "back-from-waker", "sort-by-ptid",   "sort-by-birth",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    tl_view_set_command_enabled (view, names[i], is_enabled);
+}
+
+static void
 tl_control_flow_view_fill (TlTimelineView *base, TlRowTree *tree)
 {
   TlControlFlowView *self = TL_CONTROL_FLOW_VIEW (base);
@@ -88,6 +102,7 @@ tl_control_flow_view_fill (TlTimelineView *base, TlRowTree *tree)
   else if (self->events != NULL)
     tl_event_rows_fill (self->events, self->catalog, tree, &layout);
   tl_thread_parts_read (self->parts);
+  enable_kernel_commands (TL_VIEW (self), self->catalog->n_cpus > 0 || self->events == NULL);
 
   if (tl_row_tree_get_n_nodes (tree) > 0)
     return;

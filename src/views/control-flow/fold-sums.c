@@ -6,6 +6,8 @@
 #define DATA_KEY "tl-fold-sums"
 /* The sums of a live trace are made again no more often than this. */
 #define LIVE_PAUSE_MS 2000
+/* A batch begins no further sum after this long, so that the rows fill in one by one. */
+#define BATCH_US (50 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct
 {
@@ -95,9 +97,10 @@ run_batch (TlModel *model, gpointer request, GCancellable *cancellable, GError *
 {
   Batch *batch = request;
   TlHistory **history = g_atomic_rc_box_new (TlHistory *);
+  gint64 deadline = g_get_monotonic_time () + BATCH_US;
 
   *history = tl_history_new (NULL);
-  for (guint i = 0; i < batch->sums->len; i++)
+  for (guint i = 0; i < batch->sums->len && (i == 0 || g_get_monotonic_time () < deadline); i++)
     {
       Sum *sum = &g_array_index (batch->sums, Sum, i);
 
@@ -146,6 +149,12 @@ take_batch (TlView *view, gpointer result)
 
       if (sum == NULL || sum->terms.rows != done->terms.rows)
         continue;
+      if (done->history == NULL)
+        {
+          /* The next frame asks for it again, if it is still in sight. */
+          sum->end = TL_TIME_NONE;
+          continue;
+        }
       drop_result (sum);
       sum->history = g_steal_pointer (&done->history);
       sum->row = done->row;

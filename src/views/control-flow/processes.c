@@ -60,6 +60,11 @@ sum_families (TlProcesses *self)
         n_awaited[self->list[id].parent]--;
         n_awaited[id] = -1;
       }
+
+  /* Those still waiting are their own ancestors, which only a damaged trace can claim. */
+  for (TlProcessId id = 1; id < self->n_ids; id++)
+    if (n_awaited[id] > 0)
+      self->list[id].parent = 0;
 }
 
 TlProcesses *

@@ -18,7 +18,7 @@ typedef struct
 typedef struct
 {
   guint n_ids;
-  TlProcess *list;        /* By id. A damaged trace can make a process its own ancestor. */
+  TlProcess *list;        /* By id. */
   TlProcessId *of_thread; /* By thread; none for a thread without a row. */
   TlTime cpu_ns;          /* Of them all. */
 } TlProcesses;

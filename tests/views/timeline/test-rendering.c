@@ -4,7 +4,9 @@
 #include "support/paths.h"
 #include "support/script.h"
 #include "views/charts/area-chart.h"
+#include "views/control-flow/cpu-strip.h"
 #include "views/control-flow/thread-rows.h"
+#include "views/resources/resource-rows.h"
 #include "views/timeline/painting/render.h"
 #include "views/timeline/rows/row-tree.h"
 
@@ -270,6 +272,16 @@ test_counter_series (void)
   g_assert_cmpfloat (value.payload.number, ==, 3);
 }
 
+static TlCatalog *
+load_catalog (const char *script)
+{
+  g_autoptr (TlTraceset) traceset = tl_test_script_open (script);
+  g_autoptr (TlModel) model = tl_model_new (traceset, TL_MODEL_NO_CACHE);
+
+  g_assert_true (tl_model_load (model, NULL, NULL));
+  return tl_model_ref_catalog (model);
+}
+
 /* A busy thread forks helpers that never run. Returns: how many rows are in sight, with the
  * process's heading. */
 static int
@@ -284,12 +296,7 @@ count_rows_with_helpers (int n_helpers)
         i, i, i);
   g_string_append (script, "900 cpu0 sched_switch prev_tid=7 prev_state=1 next_tid=0\n");
 
-  g_autoptr (TlTraceset) traceset = tl_test_script_open (script->str);
-  g_autoptr (TlModel) model = tl_model_new (traceset, TL_MODEL_NO_CACHE);
-
-  g_assert_true (tl_model_load (model, NULL, NULL));
-
-  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
+  g_autoptr (TlCatalog) catalog = load_catalog (script->str);
   g_autoptr (TlThreadRows) rows = tl_thread_rows_new (catalog);
   g_autoptr (TlRowTree) tree = tl_row_tree_new ();
 
@@ -303,6 +310,62 @@ test_idle_crowd_is_folded (void)
 {
   g_assert_cmpint (count_rows_with_helpers (19), ==, 21);
   g_assert_cmpint (count_rows_with_helpers (20), ==, 3);
+}
+
+/* Returns: the height of the rows that @fill adds for the CPUs. */
+static int
+measure_cpus (void (*fill) (TlCatalog *, TlRowTree *), int n_cpus)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  for (int cpu = 0; cpu < n_cpus; cpu++)
+    g_string_append_printf (script, "%d cpu%d sched_switch prev_tid=0 prev_state=0 next_tid=%d\n",
+                            10 + cpu, cpu, 100 + cpu);
+
+  g_autoptr (TlCatalog) catalog = load_catalog (script->str);
+  g_autoptr (TlAxis) axis = tl_axis_new ();
+  g_autoptr (TlRowTree) tree = tl_row_tree_new ();
+  g_autoptr (TlScene) scene = tl_scene_new (axis, tree, NULL);
+
+  g_assert_cmpuint (catalog->n_cpus, ==, n_cpus);
+  fill (catalog, tree);
+  tl_row_tree_commit (tree);
+  return tl_scene_measure_rows (scene, tl_row_tree_get_count (tree));
+}
+
+static void
+test_many_cpus_fit (void)
+{
+  g_assert_cmpint (measure_cpus (tl_cpu_strip_fill, 16), <, 60);
+  g_assert_cmpint (measure_cpus (tl_cpu_strip_fill, 256), <, 60);
+  g_assert_cmpint (measure_cpus (tl_resource_rows_fill, 16), <, 1080 / 2);
+}
+
+static void
+test_ancestors_share_a_row (void)
+{
+  static const char *const expected[] = { "init › sshd › bash", "make", "3 more processes" };
+  g_autoptr (TlCatalog) catalog =
+      load_catalog ("1 cpu0 sched_process_fork parent_tid=1 parent_pid=1 parent_comm=init "
+                    "child_tid=5 child_pid=5 child_comm=sshd\n"
+                    "2 cpu0 sched_process_fork parent_tid=5 parent_pid=5 parent_comm=sshd "
+                    "child_tid=6 child_pid=6 child_comm=bash\n"
+                    "3 cpu0 sched_process_fork parent_tid=6 parent_pid=6 parent_comm=bash "
+                    "child_tid=7 child_pid=7 child_comm=make\n"
+                    "10 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7 next_comm=make\n"
+                    "90 cpu0 sched_switch prev_tid=7 prev_comm=make prev_state=1 next_tid=0\n");
+  g_autoptr (TlThreadRows) rows = tl_thread_rows_new (catalog);
+  g_autoptr (TlRowTree) tree = tl_row_tree_new ();
+  guint8 *sleeps = g_malloc0 (catalog->n_threads + 1);
+  g_autoptr (GBytes) asleep = g_bytes_new_take (sleeps, catalog->n_threads + 1);
+
+  for (TlThreadId id = 1; id <= catalog->n_threads; id++)
+    sleeps[id] = catalog->threads[id].identity.tid != 7;
+  tl_thread_rows_fill (rows, tree, &(TlThreadLayout){ TL_THREAD_COLUMN_BUSIEST, .asleep = asleep });
+  tl_row_tree_commit (tree);
+  g_assert_cmpint (tl_row_tree_get_count (tree), ==, G_N_ELEMENTS (expected));
+  for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
+    g_assert_cmpstr (tl_row_tree_get (tree, i).name, ==, expected[i]);
 }
 
 int
@@ -323,5 +386,7 @@ main (int argc, char **argv)
   g_test_add_func ("/rendering/deep-and-circular-trees", test_deep_and_circular_trees);
   g_test_add_func ("/rendering/counter-series", test_counter_series);
   g_test_add_func ("/rendering/idle-crowd-is-folded", test_idle_crowd_is_folded);
+  g_test_add_func ("/rows/many-cpus-fit", test_many_cpus_fit);
+  g_test_add_func ("/rows/ancestors-share-a-row", test_ancestors_share_a_row);
   return g_test_run ();
 }
