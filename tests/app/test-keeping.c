@@ -173,7 +173,7 @@ assert_fixture_is_restored (void)
   TL_UI_WAIT (tl_ui_shows (tl_ui_find ("List of Bookmarks"), "10.0 ms\tThe slow request"));
 
   g_assert_cmpstr (get_first_row (window, "control-flow").name, ==, "worker-1");
-  g_assert_cmpstr (get_first_row (window, "resources").name, ==, "CPU 1");
+  g_assert_cmpstr (get_first_row (window, "resources").name, ==, "CPU 1: State");
   g_assert_cmpstr (get_first_row (window, "counters").name, ==, "syscall_exit_write: ret");
 
   TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "functions"), "-D 4"));
