@@ -64,6 +64,18 @@ update_look (TlHostTree *self, GtkTreeIter *row, const TlNode *node)
                         COLUMN_ICON, look.icon, COLUMN_COLOR, look.color, -1);
 }
 
+/* As gtk_tree_store_remove(). GtkTreeView leaks if an expanded row goes before its children. */
+static gboolean
+remove_row (TlHostTree *self, GtkTreeIter *row)
+{
+  GtkTreeIter child;
+
+  while (gtk_tree_model_iter_children (GTK_TREE_MODEL (self->store), &child, row))
+    remove_row (self, &child);
+
+  return gtk_tree_store_remove (self->store, row);
+}
+
 /* Removes the rows from @row up to the one with @key, if there is one, and moves @row to that. */
 static gboolean
 skip_to_key (TlHostTree *self, GtkTreeIter *row, const char *key)
@@ -76,7 +88,7 @@ skip_to_key (TlHostTree *self, GtkTreeIter *row, const char *key)
       return FALSE;
 
   while (distance-- > 0)
-    gtk_tree_store_remove (self->store, row);
+    remove_row (self, row);
   return TRUE;
 }
 
@@ -125,7 +137,7 @@ update_children (TlHostTree *self, GtkTreeIter *parent, GPtrArray *nodes)
     }
 
   while (has_next)
-    has_next = gtk_tree_store_remove (self->store, &next);
+    has_next = remove_row (self, &next);
 }
 
 static void
