@@ -8,9 +8,10 @@ _tracelight_values() {
   stats:--by) echo event cpu process mode submode function trace ;;
   cpu-usage:--by) echo thread process cpu all ;;
   latency:--by) echo name thread name,thread ;;
-  latency:--kind) echo syscall sched irq hardirq softirq disk lock signal ;;
+  latency:--kind) echo syscall sched irq hardirq softirq span disk lock signal ;;
   *:--group) echo thread process program all ;;
-  flame:--source) echo calls off-cpu stacks ;;
+  flame:--source) echo calls off-cpu stacks spans ;;
+  *:--within) echo thread process host ;;
   export:--to) echo chrome folded ctf share ;;
   export:--weight) echo time calls ;;
   record:--trigger) echo crash ;;

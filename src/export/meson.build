@@ -1,6 +1,7 @@
 export_sources = files(
   'chrome/calls.c',
   'chrome/kernel.c',
+  'chrome/spans.c',
   'chrome/writer.c',
   'ctf/classes.c',
   'ctf/excerpts.c',

@@ -50,6 +50,12 @@ run_events (TlCli *cli, GError **error)
     return tl_filter_argument_reject (filter_text, span, "Events have no duration; intervals do",
                                       error);
 
+  if (tl_filter_uses_spans (filter) && tl_traceset_is_live (tl_model_get_traceset (model)))
+    return tl_usage_error (error, "--filter: spans are known only once they have ended, so a live "
+                                  "session cannot be filtered by them");
+  if (tl_filter_uses_spans (filter) && !tl_cli_load (cli, model, error))
+    return FALSE;
+
   /* The hosts of a live session are yet to come. */
   if (!tl_traceset_is_live (tl_model_get_traceset (model)) &&
       !tl_model_find_host (model, host_name, &host, error))
@@ -80,7 +86,7 @@ const TlCliCommand tl_events_command = {
       "With --format json, each line is one object. A filter is plain words, or conditions:\n"
       "  name == \"sched_switch\" && fields.next_comm ~ \"^worker-\"\n"
       "on name, time, cpu, trace, channel, host, tid, pid, ppid, comm, mode, submode, status,\n"
-      "fields.X and context.X, with == != < <= > >= ~ !~ && || ! and brackets.",
+      "span, span_key, fields.X and context.X, with == != < <= > >= ~ !~ && || ! and brackets.",
   .options = options,
   .run = run_events,
 };

@@ -47,10 +47,12 @@ export_chrome (TlCli *cli, GError **error)
   tl_chrome_writer_begin (&writer);
   tl_chrome_write_kernel (&writer, calls->model, calls->query.range);
   tl_chrome_write_calls (&writer, calls->model, calls->query.range, calls->query.filter);
+  tl_chrome_write_spans (&writer, calls->model, calls->query.range);
   tl_chrome_writer_end (&writer);
 
   if (writer.n_events == 0)
-    tl_cli_warn ("The export is empty: there are no kernel states or function calls to write");
+    tl_cli_warn (
+        "The export is empty: there are no kernel states, function calls or spans to write");
   return !g_cancellable_set_error_if_cancelled (writer.cancellable, error);
 }
 

@@ -4,13 +4,16 @@
 #include "state/analyses/plugins/plugin-pass.h"
 #include "state/tables/registry.h"
 
-static GStrv names;
 static gboolean wants_rows;
 
+/* Those of the folder, unless --plugin has named others. */
 static gboolean
 load_plugins (GError **error)
 {
-  g_auto (GStrv) problems = tl_plugins_load ((const char *const *) names, error);
+  if (tl_plugins_count () > 0)
+    return TRUE;
+
+  g_auto (GStrv) problems = tl_plugins_load (NULL, error);
   g_autofree char *folder = tl_plugins_dup_folder ();
 
   if (problems == NULL)
@@ -46,8 +49,6 @@ run_plugins (TlCli *cli, GError **error)
 }
 
 static const GOptionEntry options[] = {
-  { "plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &names,
-    "Run this file, or this plug-in of the folder; repeatable", "PLUGIN" },
   { "rows", 0, 0, G_OPTION_ARG_NONE, &wants_rows, "Print the timeline rows that they publish" },
   G_OPTION_ENTRY_NULL,
 };

@@ -2,6 +2,7 @@
 
 #include "cli/common/cli.h"
 #include "core/text/time-format.h"
+#include "state/analyses/plugins/plugins.h"
 #include "state/tables/calls/call-arguments.h"
 
 static const char *const format_names[] = {
@@ -29,6 +30,8 @@ add_common_entries (TlCliOptions *self, GOptionContext *context)
       "Read with this reader, such as babeltrace", "NAME" },
     { "sysroot", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->sysroots,
       "Take symbols from a folder, a binary or an nm listing; repeatable", "PATH" },
+    { "plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->plugins,
+      "Load this file, or this plug-in of the folder; repeatable", "PLUGIN" },
     G_OPTION_ENTRY_NULL,
   };
   gboolean is_own = self->command->flags & TL_CLI_OWNS_OUTPUT;
@@ -194,6 +197,12 @@ tl_cli_options_parse (TlCliOptions *self, const TlCliCommand *command, char **ar
     if (!g_file_test (*path, G_FILE_TEST_EXISTS))
       return tl_usage_error (error, "--sysroot %s does not exist", *path);
 
+  g_auto (GStrv) passed_over = NULL;
+
+  if (self->plugins != NULL &&
+      (passed_over = tl_plugins_load ((const char *const *) self->plugins, error)) == NULL)
+    return FALSE;
+
   int format = tl_choose ("--format", self->format_name, format_names, error);
 
   self->format = MAX (format, 0);
@@ -223,4 +232,5 @@ tl_cli_options_clear (TlCliOptions *self)
   g_free (self->output);
   g_free (self->reader);
   g_strfreev (self->sysroots);
+  g_strfreev (self->plugins);
 }

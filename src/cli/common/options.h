@@ -19,6 +19,7 @@ typedef struct
   char *output;
   char *reader;
   GStrv sysroots;
+  GStrv plugins;
 } TlCliOptions;
 
 /* Parses the command's own options too. For --help, it prints and exits. */

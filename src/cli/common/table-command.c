@@ -4,12 +4,16 @@ void
 tl_row_writer_init (TlRowWriter *self, TlCli *cli, TlTableCursor *cursor)
 {
   guint n_columns = cursor->columns->len;
-  TlTableColumn first = *tl_table_cursor_get_column (cursor, 0);
 
   *self = (TlRowWriter){ cursor, NULL, g_new (TlColumn, n_columns),
                          tl_cli_get_format (cli) == TL_FORMAT_TEXT };
-  if (self->is_text && first.is_printed_last)
-    g_array_append_val (g_array_remove_index (cursor->columns, 0), first);
+  for (guint i = n_columns; self->is_text && i-- > 0;)
+    {
+      TlTableColumn column = *tl_table_cursor_get_column (cursor, i);
+
+      if (column.is_printed_last)
+        g_array_append_val (g_array_remove_index (cursor->columns, i), column);
+    }
   for (guint i = 0; i < n_columns; i++)
     {
       const TlTableColumn *column = tl_table_cursor_get_column (cursor, i);

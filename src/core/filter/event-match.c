@@ -24,7 +24,10 @@ static void
 free_subscription (gpointer data)
 {
   Subscription *subscription = data;
+  TlFilterState *state = &subscription->environment.state;
 
+  if (state->free_data != NULL)
+    state->free_data (state->data);
   tl_judge_free (subscription->environment.judge);
   g_string_free (subscription->environment.content, TRUE);
   g_free (subscription);

@@ -16,6 +16,9 @@ typedef struct
   gint64 (*get_id) (gpointer data, const TlEvent *event, TlFilterVariable variable);
   const char *(*get_text) (gpointer data, const TlEvent *event, TlFilterVariable variable);
   gpointer data;
+  /* For `span` and `span_key`. Returns: their values, up to a NULL. */
+  const char *const *(*list_spans) (gpointer data, const TlEvent *event, TlFilterVariable variable);
+  GDestroyNotify free_data; /* Nullable. */
 } TlFilterState;
 
 /* Calls @hook on the events that match, for as long as @context lasts. */

@@ -14,6 +14,7 @@ static const struct
   [TL_FILTER_PPID] = { "ppid", TRUE }, [TL_FILTER_COMM] = { "comm" },
   [TL_FILTER_MODE] = { "mode" },       [TL_FILTER_SUBMODE] = { "submode" },
   [TL_FILTER_STATUS] = { "status" },   [TL_FILTER_DURATION] = { "duration", TRUE },
+  [TL_FILTER_SPAN] = { "span" },       [TL_FILTER_SPAN_KEY] = { "span_key" },
   [TL_FILTER_FIELDS] = { "fields." },  [TL_FILTER_CONTEXT] = { "context." },
 };
 

@@ -22,6 +22,8 @@ typedef enum
   TL_FILTER_MODE,
   TL_FILTER_SUBMODE,
   TL_FILTER_STATUS,
+  TL_FILTER_SPAN, /* This and the next have a value for each span that is open. */
+  TL_FILTER_SPAN_KEY,
   TL_FILTER_DURATION,
   TL_FILTER_FIELDS,  /* fields.X */
   TL_FILTER_CONTEXT, /* context.X */
@@ -46,6 +48,13 @@ const char *tl_filter_get_text (const TlFilter *self);
 
 /* Whether it names @variable. If so, sets @span, unless that is NULL, to the first place. */
 gboolean tl_filter_uses (const TlFilter *self, TlFilterVariable variable, TlFilterSpan *span);
+
+static inline gboolean
+tl_filter_uses_spans (const TlFilter *self)
+{
+  return tl_filter_uses (self, TL_FILTER_SPAN, NULL) ||
+         tl_filter_uses (self, TL_FILTER_SPAN_KEY, NULL);
+}
 
 /* Counts characters from 1. */
 guint tl_filter_get_column (const char *text, TlFilterSpan span);

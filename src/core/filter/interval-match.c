@@ -71,7 +71,9 @@ is_for_events (const TlOperand *operand, const TlFilterInterval *interval)
 
   return !operand->is_literal &&
          (tl_filter_variable_is_field (variable) || variable == TL_FILTER_TRACE ||
-          variable == TL_FILTER_CHANNEL || (variable == TL_FILTER_NAME && !interval->name));
+          variable == TL_FILTER_CHANNEL ||
+          (tl_filter_variable_is_of_spans (variable) && !interval->span_kind) ||
+          (variable == TL_FILTER_NAME && !interval->name));
 }
 
 static Verdict
@@ -86,10 +88,16 @@ decide_comparison (TlIntervalMatcher *self, const TlFilterNode *node,
 
   TlValue left = look_up (interval, node->left.variable);
   TlValue right = look_up (interval, node->right.variable);
+  const TlValue *other = node->right.is_literal ? NULL : &right;
+  const char *names[] = { interval->span_kind, interval->span_label, NULL };
+  const char *keys[] = { interval->span_key, NULL };
+  gboolean holds =
+      tl_filter_variable_is_of_spans (node->left.variable)
+          ? tl_judge_compare_each (self->judge, node,
+                                   node->left.variable == TL_FILTER_SPAN ? names : keys, other)
+          : tl_judge_compare (self->judge, node, &left, other);
 
-  return tl_judge_compare (self->judge, node, &left, node->right.is_literal ? NULL : &right)
-             ? HOLDS
-             : FAILS;
+  return holds ? HOLDS : FAILS;
 }
 
 static Verdict

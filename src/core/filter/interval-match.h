@@ -21,6 +21,8 @@ typedef struct
   const char *submode; /* The system call or the interrupt. */
   const char *status;
   const char *name; /* A function's name. Without one, conditions on `name` are ignored. */
+  /* If it is a span. Without a kind, conditions on `span` and `span_key` are ignored. */
+  const char *span_kind, *span_label, *span_key;
 } TlFilterInterval;
 
 static inline TlFilterInterval

@@ -257,3 +257,23 @@ tl_judge_search (TlJudge *self, const TlFilterNode *node, const TlValue *value)
 
   return tl_word_is_in (node, text.bytes, text.length);
 }
+
+gboolean
+tl_judge_compare_each (TlJudge *self, const TlFilterNode *node, const char *const *texts,
+                       const TlValue *right)
+{
+  gboolean needs_all =
+      node->relation == TL_RELATION_UNEQUAL || node->relation == TL_RELATION_UNLIKE;
+
+  if (node->kind == TL_NODE_PRESENCE)
+    return *texts != NULL;
+
+  for (; *texts != NULL; texts++)
+    {
+      TlValue left = tl_filter_text_value (*texts);
+
+      if (tl_judge_compare (self, node, &left, right) != needs_all)
+        return !needs_all;
+    }
+  return needs_all;
+}

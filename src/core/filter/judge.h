@@ -16,3 +16,14 @@ gboolean tl_judge_compare (TlJudge *self, const TlFilterNode *node, const TlValu
 /* Whether the word of @node is in the text of @value, in any case. */
 gboolean tl_judge_search (TlJudge *self, const TlFilterNode *node, const TlValue *value);
 gboolean tl_word_is_in (const TlFilterNode *node, const char *text, gsize length);
+
+static inline gboolean
+tl_filter_variable_is_of_spans (TlFilterVariable variable)
+{
+  return variable == TL_FILTER_SPAN || variable == TL_FILTER_SPAN_KEY;
+}
+
+/* For a left operand with several @texts, up to a NULL. != and !~ hold if they do for all of them,
+ * and any other condition if it does for one. */
+gboolean tl_judge_compare_each (TlJudge *self, const TlFilterNode *node, const char *const *texts,
+                                const TlValue *right);

@@ -81,6 +81,9 @@ look_up (TlFilterVariable variable, const TlEvent *event, const TlFilterState *s
     case TL_FILTER_PID:
     case TL_FILTER_PPID:
       return tl_filter_id_value (state->get_id (state->data, event, variable));
+    case TL_FILTER_SPAN:
+    case TL_FILTER_SPAN_KEY:
+      return absent; /* test_comparison() goes through their values. */
     default:
       return tl_filter_text_value (state->get_text (state->data, event, variable));
     }
@@ -106,7 +109,12 @@ test_comparison (const TlPlan *self, const TlEvent *event, TlPlanEnvironment *en
   const TlValue *left = fetch (self, 0, event, environment, &left_room);
   const TlValue *right =
       self->sources->len > 1 ? fetch (self, 1, event, environment, &right_room) : NULL;
+  TlFilterVariable variable = self->node->left.variable;
+  const TlFilterState *state = &environment->state;
 
+  if (tl_filter_variable_is_of_spans (variable))
+    return tl_judge_compare_each (environment->judge, self->node,
+                                  state->list_spans (state->data, event, variable), right);
   if (self->node->kind == TL_NODE_PRESENCE)
     return left->type != TL_VALUE_NONE;
   return tl_judge_compare (environment->judge, self->node, left, right);

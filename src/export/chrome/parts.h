@@ -14,3 +14,6 @@ void tl_chrome_write_kernel (TlChromeWriter *writer, TlModel *model, TlRange ran
 /* For each task, the calls that pass @filter, with its marks and counters. */
 void tl_chrome_write_calls (TlChromeWriter *writer, TlModel *model, TlRange range,
                             TlCallFilter *filter);
+
+/* The user's spans that end in @range, whole. */
+void tl_chrome_write_spans (TlChromeWriter *writer, TlModel *model, TlRange range);

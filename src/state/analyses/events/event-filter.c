@@ -1,11 +1,20 @@
 #include "state/analyses/events/event-filter.h"
 
 #include "state/analyses/events/census.h"
+#include "state/analyses/spans/open-spans.h"
 #include "state/analyses/timelines/catalog.h"
 
-static gint64
-get_id (gpointer state, const TlEvent *event, TlFilterVariable variable)
+typedef struct
 {
+  TlKernelState *state;
+  TlOpenSpans *spans; /* NULL unless the filter asks for them. */
+} Facts;
+
+static gint64
+get_id (gpointer facts, const TlEvent *event, TlFilterVariable variable)
+{
+  TlKernelState *state = ((Facts *) facts)->state;
+
   if (variable == TL_FILTER_TID)
     return tl_kernel_state_get_event_tid (state, event);
   if (variable == TL_FILTER_PID)
@@ -17,8 +26,10 @@ get_id (gpointer state, const TlEvent *event, TlFilterVariable variable)
 }
 
 static const char *
-get_text (gpointer state, const TlEvent *event, TlFilterVariable variable)
+get_text (gpointer facts, const TlEvent *event, TlFilterVariable variable)
 {
+  TlKernelState *state = ((Facts *) facts)->state;
+
   if (variable == TL_FILTER_COMM)
     return tl_kernel_state_get_event_comm (state, event);
   if (variable == TL_FILTER_HOST)
@@ -35,16 +46,42 @@ get_text (gpointer state, const TlEvent *event, TlFilterVariable variable)
   return cpu->current ? tl_thread_status_to_string (cpu->current->status) : NULL;
 }
 
+static const char *const *
+list_spans (gpointer facts, const TlEvent *event, TlFilterVariable variable)
+{
+  const Facts *self = facts;
+
+  return tl_open_spans_list (self->spans,
+                             tl_kernel_state_get_trace_host (self->state, event->klass->trace),
+                             tl_kernel_state_get_event_tid (self->state, event), event->time,
+                             variable == TL_FILTER_SPAN_KEY);
+}
+
+static void
+free_facts (gpointer facts)
+{
+  g_clear_pointer (&((Facts *) facts)->spans, tl_open_spans_free);
+  g_free (facts);
+}
+
 void
 tl_replay_add_filtered_hook (TlReplay *replay, TlFilter *filter, TlEventHook hook, gpointer data)
 {
   TlTracesetContext *context = replay->context;
-  TlFilterState state = { get_id, get_text, replay->state };
 
-  if (filter)
-    tl_filter_add_hook (filter, context, &state, TL_PRIORITY_BEFORE_STATE, hook, data);
-  else
-    tl_traceset_context_add_event_hook (context, NULL, TL_PRIORITY_BEFORE_STATE, hook, data, NULL);
+  if (filter == NULL)
+    {
+      tl_traceset_context_add_event_hook (context, NULL, TL_PRIORITY_BEFORE_STATE, hook, data,
+                                          NULL);
+      return;
+    }
+
+  Facts facts = { replay->state,
+                  tl_filter_uses_spans (filter) ? tl_open_spans_new (replay->model) : NULL };
+  TlFilterState state = { get_id, get_text, g_memdup2 (&facts, sizeof facts), list_spans,
+                          free_facts };
+
+  tl_filter_add_hook (filter, context, &state, TL_PRIORITY_BEFORE_STATE, hook, data);
 }
 
 /* A trace declares many events that never happen. Those are left out once the model is loaded. */

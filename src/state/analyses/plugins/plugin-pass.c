@@ -18,6 +18,8 @@ typedef struct
   TlCallCatalog *catalog;
   GPtrArray *function_names; /* By TlFunctionId; NULL until it is needed. */
   GHashTable *interrupted;   /* The ordinals of the calls that have no duration to tell. */
+  TlPluginMarks *marks;      /* NULL unless the pass is for one plug-in's spans. */
+  TlTracesetContext *context;
 } Pass;
 
 /* One plug-in's part in a pass. */
@@ -187,10 +189,42 @@ print (TracelightRun *run, const char *format, ...)
   TlOutput *output = run->pass->scan->output;
   va_list arguments;
 
+  if (output == NULL)
+    return;
+
   va_start (arguments, format);
   g_string_append_vprintf (tl_output_get_buffer (output), format, arguments);
   va_end (arguments);
   tl_output_drain (output);
+}
+
+static void
+add_mark (const Pass *pass, const char *key, const char *name, gboolean is_end)
+{
+  if (pass->marks == NULL || pass->context == NULL)
+    return;
+
+  TlPluginMark mark = {
+    tl_traceset_context_get_ordinal (pass->context),
+    tl_string_table_intern (pass->marks->strings, key ? key : "", -1),
+    tl_string_table_intern (pass->marks->strings, name ? name : "", -1),
+    key != NULL,
+    is_end,
+  };
+
+  g_array_append_val (pass->marks->list, mark);
+}
+
+static void
+begin_span (TracelightRun *run, const TracelightEvent *event, const char *key, const char *name)
+{
+  add_mark (run->pass, key, name, FALSE);
+}
+
+static void
+end_span (TracelightRun *run, const TracelightEvent *event, const char *key)
+{
+  add_mark (run->pass, key, NULL, TRUE);
 }
 
 static const TracelightApi api = {
@@ -205,6 +239,8 @@ static const TracelightApi api = {
   .set_state = tl_plugin_row_set_state,
   .set_counter = tl_plugin_row_set_counter,
   .print = print,
+  .begin_span = begin_span,
+  .end_span = end_span,
 };
 
 /* The pass */
@@ -219,6 +255,7 @@ read_events (Pass *pass, GError **error)
   TlTime last = tl_model_get_range (pass->model).end;
 
   pass->state = replay->state;
+  pass->context = context;
   tl_traceset_context_add_class_hook (context, on_class, pass, NULL);
   if (pass->call_hooks->len > 0)
     {
@@ -235,8 +272,10 @@ read_events (Pass *pass, GError **error)
   return TRUE;
 }
 
-TlPluginRows *
-tl_plugins_run (TlModel *model, TlScan *scan, GError **error)
+/* Runs @n_plugins, from the one at @first on. */
+static TlPluginRows *
+run_plugins (TlModel *model, TlScan *scan, guint first, guint n_plugins, TlPluginMarks *marks,
+             GError **error)
 {
   /* So that a plug-in can keep its state in static variables. */
   static GMutex one_at_a_time;
@@ -253,23 +292,53 @@ tl_plugins_run (TlModel *model, TlScan *scan, GError **error)
   g_autoptr (GHashTable) interrupted = tl_interruptions_dup_ordinals (interruptions, TL_TIME_MAX);
   Pass pass = {
     model,       scan,       scan->range.begin, NULL,           rows,        fields,
-    event_hooks, call_hooks, catalog,           function_names, interrupted,
+    event_hooks, call_hooks, catalog,           function_names, interrupted, marks,
   };
-  guint n_plugins = tl_plugins_count ();
   g_autofree TracelightRun *runs = g_new (TracelightRun, n_plugins);
 
   for (guint i = 0; i < n_plugins; i++)
     {
-      runs[i] = (TracelightRun){ &pass, i };
-      runs[i].data = tl_plugins_get (i)->begin (&api, &runs[i]);
+      runs[i] = (TracelightRun){ &pass, first + i };
+      runs[i].data = tl_plugins_get (first + i)->begin (&api, &runs[i]);
     }
 
   gboolean is_done = read_events (&pass, error);
 
+  pass.context = NULL;
   for (guint i = 0; i < n_plugins; i++)
-    if (tl_plugins_get (i)->end)
-      tl_plugins_get (i)->end (runs[i].data);
+    if (tl_plugins_get (first + i)->end)
+      tl_plugins_get (first + i)->end (runs[i].data);
 
   tl_plugin_rows_publish (rows);
   return is_done ? g_steal_pointer (&rows) : NULL;
+}
+
+TlPluginRows *
+tl_plugins_run (TlModel *model, TlScan *scan, GError **error)
+{
+  return run_plugins (model, scan, 0, tl_plugins_count (), NULL, error);
+}
+
+TlPluginMarks *
+tl_plugin_gather_marks (TlModel *model, guint plugin, GCancellable *cancellable, GError **error)
+{
+  TlPluginMarks *marks = g_new (TlPluginMarks, 1);
+
+  *marks =
+      (TlPluginMarks){ g_array_new (FALSE, FALSE, sizeof (TlPluginMark)), tl_string_table_new () };
+
+  g_autoptr (TlPluginRows) rows =
+      run_plugins (model, &(TlScan){ TL_RANGE_ALL, cancellable }, plugin, 1, marks, error);
+
+  if (rows == NULL)
+    g_clear_pointer (&marks, tl_plugin_marks_free);
+  return marks;
+}
+
+void
+tl_plugin_marks_free (TlPluginMarks *self)
+{
+  g_array_unref (self->list);
+  tl_string_table_free (self->strings);
+  g_free (self);
 }

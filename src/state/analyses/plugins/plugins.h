@@ -19,3 +19,10 @@ GStrv tl_plugins_load (const char *const *names, GError **error);
 
 guint tl_plugins_count (void);
 const TracelightPlugin *tl_plugins_get (guint index);
+
+/* Returns: (nullable): the kind of the spans that it publishes. */
+static inline const char *
+tl_plugin_get_span_kind (const TracelightPlugin *plugin)
+{
+  return plugin->version >= 2 ? plugin->span_kind : NULL;
+}

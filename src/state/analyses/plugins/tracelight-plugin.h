@@ -4,6 +4,8 @@
  *
  *   TRACELIGHT_PLUGIN ("Its name", begin, end);
  *
+ * or, if it publishes spans, with TRACELIGHT_SPAN_PLUGIN().
+ *
  * For each traceset, once it has loaded, Tracelight calls begin(), then the hooks in time order,
  * and then end(). One such run is over before the next starts, but it may be on another thread. The
  * functions of TracelightApi are for that thread only. Runs of different plug-ins interleave.
@@ -20,7 +22,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define TRACELIGHT_PLUGIN_VERSION 1
+#define TRACELIGHT_PLUGIN_VERSION 2
 
 #ifdef __cplusplus
 #define TRACELIGHT_EXTERN extern "C"
@@ -88,6 +90,14 @@ typedef struct
   /* To the command's output, or to the standard output of the window's process. */
   void (*print) (TracelightRun *run, const char *format, ...)
       __attribute__ ((__format__ (__printf__, 2, 3)));
+
+  /* Since version 2, for a TRACELIGHT_SPAN_PLUGIN(): @event begins or ends a span. An end pairs
+   * with the begin that has its @key, on any thread of the host; with NULL, spans nest on their
+   * thread.
+   * @name can be NULL too. */
+  void (*begin_span) (TracelightRun *run, const TracelightEvent *event, const char *key,
+                      const char *name);
+  void (*end_span) (TracelightRun *run, const TracelightEvent *event, const char *key);
 } TracelightApi;
 
 typedef struct
@@ -96,11 +106,16 @@ typedef struct
   const char *name;
   void *(*begin) (const TracelightApi *api, TracelightRun *run);
   void (*end) (void *data); /* Can be NULL. It is also called for a run that was cancelled. */
+  const char *span_kind;    /* Since version 2. NULL unless it publishes spans. */
 } TracelightPlugin;
 
-#define TRACELIGHT_PLUGIN(name, begin, end)                                                        \
+#define TRACELIGHT_PLUGIN(name, begin, end) TRACELIGHT_SPAN_PLUGIN (name, begin, end, 0)
+
+/* @kind names its spans as a whole, as in "transaction". They are gathered in a run of their own,
+ * whose rows and printing are discarded. */
+#define TRACELIGHT_SPAN_PLUGIN(name, begin, end, kind)                                             \
   TRACELIGHT_EXTERN __attribute__ ((__visibility__ ("default")))                                   \
   const TracelightPlugin tracelight_plugin;                                                        \
-  const TracelightPlugin tracelight_plugin = { TRACELIGHT_PLUGIN_VERSION, name, begin, end }
+  const TracelightPlugin tracelight_plugin = { TRACELIGHT_PLUGIN_VERSION, name, begin, end, kind }
 
 #endif

@@ -81,10 +81,16 @@ tl_span_definition_new (const TlSpanDefinition *values, GError **error)
   g_autoptr (TlSpanDefinition) self = g_new (TlSpanDefinition, 1);
 
   *self = (TlSpanDefinition){
-    copy_unless_empty (values->kind),  copy_unless_empty (values->from),
-    copy_unless_empty (values->to),    copy_unless_empty (values->key),
-    copy_unless_empty (values->label), values->within,
+    copy_unless_empty (values->kind),
+    copy_unless_empty (values->from),
+    copy_unless_empty (values->to),
+    copy_unless_empty (values->key),
+    copy_unless_empty (values->label),
+    values->within,
+    values->plugin,
   };
+  if (self->plugin != 0)
+    return g_steal_pointer (&self);
   if (self->from == NULL || self->to == NULL)
     return tl_fail_null (error, TL_ERROR_USAGE,
                          _ ("A span needs two events: “from” begins it and “to” ends it"));

@@ -33,6 +33,8 @@ typedef struct
   char *key;
   char *label; /* Nullable. The field of the begin, or else of the end, that names each span. */
   TlSpanWithin within;
+  /* Instead of all but the kind: the index of the plug-in that publishes them, plus 1. */
+  guint plugin;
 } TlSpanDefinition;
 
 /* It copies the strings, and takes an empty one for NULL. A missing kind is named after the events.

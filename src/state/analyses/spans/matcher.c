@@ -229,7 +229,11 @@ tl_span_obtain_track (const TlSpanBinding *binding, gint64 number, TlThreadId th
   TlSpanTrack *track = tl_record_table_get (tracks, *index);
 
   if (*index == n_before)
-    *track = (TlSpanTrack){ key, .number = number, .thread = thread, .host = binding->host,
+    *track = (TlSpanTrack){ key,
+                            .number = number,
+                            .pid = TL_ID_NONE,
+                            .thread = thread,
+                            .host = binding->host,
                             .error_numbering =
                                 tl_architecture_of (binding->bound.klass->trace)->errors };
   return track;
@@ -382,6 +386,7 @@ bind_rules (TlSpanMatcher *self, TlTracesetContext *context, const TlEventClass 
                        is_patchy_throughout (klass->trace);
 
   binding.host = tl_kernel_state_get_trace_host (self->state, klass->trace);
+  binding.context = context;
   binding.interrupt_flags = tl_interrupt_flags_find (klass);
   extend_gap (self, get_domain (&binding), is_patchy ? TL_TIME_MAX : TL_TIME_MIN);
   tl_rule_attach (context, TL_PRIORITY_AFTER_STATE, &binding, sizeof binding, g_free);

@@ -58,6 +58,8 @@ obtain_track (const TlSpanBinding *binding, const TlEvent *event, TlThreadId thr
   TlSpanTrack *track = tl_span_obtain_track (
       binding, tl_kernel_state_get_event_tid (binding->state, event), thread, &index);
 
+  if (track->pid == TL_ID_NONE)
+    track->pid = tl_kernel_state_get_event_pid (binding->state, event);
   if (thread == TL_THREAD_NONE && track->label == 0 && track->number != TL_ID_NONE)
     track->label = tl_string_table_intern (
         binding->strings, tl_kernel_state_get_event_comm (binding->state, event), -1);

@@ -18,7 +18,8 @@ typedef struct
   TlKernelState *state;
   TlStringTable *strings; /* For labels and names, since the model's is cached without them. */
   guint host;
-  guint kind;                     /* Its index, in a source that has kinds. */
+  guint kind; /* Its index, in a source that has kinds. */
+  TlTracesetContext *context;
   const TlField *interrupt_flags; /* Nullable. */
   gpointer data;                  /* The source's own. */
   guint flags;                    /* For the rule's prepare() to set. */

@@ -118,7 +118,7 @@ start_reading (TlSpanStore *self)
   g_autofree char *key = g_strconcat ("spans ", self->source->id, NULL);
 
   self->entry = tl_model_new_cache_entry (self->model, key);
-  self->blocks = tl_cache_entry_restore (self->entry, self->keeper);
+  self->blocks = self->source->prepare ? NULL : tl_cache_entry_restore (self->entry, self->keeper);
   if (self->blocks != NULL)
     return;
 
@@ -137,7 +137,12 @@ catch_up (TlSpanStore *self, GCancellable *cancellable, GError **error)
                   .data = self };
 
   if (self->entry == NULL && tl_spans_exist (self->model, self->source))
-    start_reading (self);
+    {
+      if (self->source->prepare != NULL &&
+          !self->source->prepare (self->source, self->model, self->data, cancellable, error))
+        return FALSE;
+      start_reading (self);
+    }
   if (self->replay == NULL)
     return TRUE;
   if (!tl_scan_run (&scan, self->replay, error))
@@ -148,7 +153,8 @@ catch_up (TlSpanStore *self, GCancellable *cancellable, GError **error)
       tl_span_store_finish (self, tl_model_get_range (self->model).end);
       g_clear_pointer (&self->replay, tl_replay_free);
       tl_span_store_end_page (self);
-      tl_cache_entry_commit (self->entry, self->blocks, self->keeper);
+      if (self->source->prepare == NULL)
+        tl_cache_entry_commit (self->entry, self->blocks, self->keeper);
     }
   return TRUE;
 }

@@ -59,6 +59,7 @@ typedef struct
   TlRecordKey key;
   guint64 n_spans;
   gint64 number; /* The device's, or the TID. */
+  gint64 pid;    /* In a source that has kinds; or else TL_ID_NONE. */
   TlThreadId thread;
   TlStringId label; /* What the trace calls it, or 0. */
   guint32 host;
@@ -80,8 +81,10 @@ typedef struct
   const TlRule *rules[3]; /* Tables up to a NULL. An event can fit a rule of each. */
 } TlSpanKind;
 
+typedef struct _TlSpanSource TlSpanSource;
+
 /* Mark the texts from @title to @needs with N_(). */
-typedef struct
+struct _TlSpanSource
 {
   const char *id;         /* "disk": names its kind of latency, and its cache file. */
   const char *command;    /* The name of its command, table and view. */
@@ -123,8 +126,12 @@ typedef struct
   /* The source's own data in one model. What its queries need of that goes into @keeper. */
   gpointer (*data_new) (TlKeeper *keeper);
   GDestroyNotify data_free;
+  /* Work that comes before reading. It fails only by being cancelled, and is then called again.
+   * The spans depend on more than the trace, so they are not cached. */
+  gboolean (*prepare) (const TlSpanSource *source, TlModel *model, gpointer data,
+                       GCancellable *cancellable, GError **error);
   void (*forget_host) (gpointer data, guint host); /* At a gap. */
-} TlSpanSource;
+};
 
 #define TL_SPAN_SOURCE(name) extern const TlSpanSource tl_##name##_spans;
 #include "state/analyses/spans/source-list.h"

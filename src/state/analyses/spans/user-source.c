@@ -1,6 +1,7 @@
 /* Makes a source from span definitions: its rules, and the hooks that read keys and labels. */
 #include "core/text/value-format.h"
 #include "state/analyses/spans/pairing.h"
+#include "state/analyses/spans/plugin-spans.h"
 #include "state/analyses/spans/user-spans.h"
 #include "state/rules/dialect.h"
 
@@ -42,7 +43,14 @@ typedef struct
   GArray *roles;
   TlRecordTable symbols;
   GString *text;
+  GArray *plugins; /* TlPluginSpans, by kind. */
 } Data;
+
+static void
+clear_plugin_spans (gpointer spans)
+{
+  g_clear_pointer (&((TlPluginSpans *) spans)->marks, tl_plugin_marks_free);
+}
 
 static gpointer
 data_new (TlKeeper *keeper)
@@ -51,6 +59,8 @@ data_new (TlKeeper *keeper)
 
   self->roles = g_array_new (FALSE, FALSE, sizeof (Role));
   self->text = g_string_new (NULL);
+  self->plugins = g_array_new (FALSE, TRUE, sizeof (TlPluginSpans));
+  g_array_set_clear_func (self->plugins, clear_plugin_spans);
   tl_record_table_init (&self->symbols, sizeof (Symbol));
   return self;
 }
@@ -61,6 +71,7 @@ data_free (gpointer data)
   Data *self = data;
 
   g_array_unref (self->roles);
+  g_array_unref (self->plugins);
   g_string_free (self->text, TRUE);
   tl_record_table_clear (&self->symbols);
   g_free (self);
@@ -272,6 +283,42 @@ prepare (gpointer data)
   g_array_append_val (roles, role);
 }
 
+/* Plug-ins */
+
+static gboolean
+run_plugins (const TlSpanSource *source, TlModel *model, gpointer data, GCancellable *cancellable,
+             GError **error)
+{
+  GArray *plugins = g_array_set_size (((Data *) data)->plugins, source->n_kinds);
+
+  for (guint kind = 0; kind < source->n_kinds; kind++)
+    {
+      guint plugin = tl_user_spans_get_definition (source, kind)->plugin;
+      TlPluginMarks **marks = &g_array_index (plugins, TlPluginSpans, kind).marks;
+
+      if (plugin != 0 && *marks == NULL &&
+          (*marks = tl_plugin_gather_marks (model, plugin - 1, cancellable, error)) == NULL)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static TlHookResult
+on_plugin_event (const TlEvent *event, gpointer data)
+{
+  const TlSpanBinding *binding = data;
+  GArray *plugins = ((Data *) binding->data)->plugins;
+
+  tl_plugin_spans_pair (&g_array_index (plugins, TlPluginSpans, binding->kind), binding, event);
+  return TL_HOOK_CONTINUE;
+}
+
+/* A plug-in can use any event, so any gap of a host discards its open spans there. */
+static const TlRule plugin_rules[] = {
+  { "*", on_plugin_event, .priority = TL_PRIORITY_BEFORE_STATE, .is_essential = TRUE },
+  { NULL },
+};
+
 /* The source */
 
 /* A name can hold characters that mean something in a pattern; prepare() compares it exactly. */
@@ -288,14 +335,24 @@ user_source_new (GPtrArray *definitions, const char *id)
   UserSource *self = g_new (UserSource, 1);
   TlSpanKind *kinds = g_new (TlSpanKind, definitions->len + 1);
   TlRule *all_rules = g_new0 (TlRule, 2 * definitions->len + 1);
+  gboolean has_plugins = FALSE;
 
   self->definitions = tl_span_definitions_new ();
   for (gsize i = 0; i < definitions->len; i++)
     {
       TlSpanDefinition *definition = tl_span_definition_new (definitions->pdata[i], NULL);
-      TlRule *begins = g_new0 (TlRule, 2), *ends = g_new0 (TlRule, 2);
 
       g_ptr_array_add (self->definitions, definition);
+      if (definition->plugin != 0)
+        {
+          all_rules[2 * i] = all_rules[2 * i + 1] = plugin_rules[0];
+          kinds[i] = (TlSpanKind){ definition->kind, { plugin_rules } };
+          has_plugins = TRUE;
+          continue;
+        }
+
+      TlRule *begins = g_new0 (TlRule, 2), *ends = g_new0 (TlRule, 2);
+
       all_rules[2 * i] = ends[0] = make_rule (definition->to, TRUE);
       all_rules[2 * i + 1] = begins[0] = make_rule (definition->from, FALSE);
       /* An event that does both ends one span before it begins the next. */
@@ -318,6 +375,7 @@ user_source_new (GPtrArray *definitions, const char *id)
     .open_size = sizeof (TlPairedSpan),
     .data_new = data_new,
     .data_free = data_free,
+    .prepare = has_plugins ? run_plugins : NULL,
   };
   return self;
 }
@@ -333,6 +391,7 @@ make_id (GPtrArray *definitions)
       const char *texts[] = { each->kind, each->from,  each->to,
                               each->key,  each->label, tl_span_within_words[each->within] };
 
+      g_checksum_update (digest, (const guchar *) &each->plugin, sizeof each->plugin);
       for (guint t = 0; t < G_N_ELEMENTS (texts); t++)
         g_checksum_update (digest, (const guchar *) (texts[t] ? texts[t] : ""),
                            texts[t] ? (gssize) strlen (texts[t]) + 1 : 1);

@@ -3,6 +3,7 @@
 
 #include "core/base/errors.h"
 #include "state/analyses/events/census.h"
+#include "state/analyses/plugins/plugins.h"
 #include "state/analyses/spans/definition-file.h"
 #include "state/analyses/spans/discovery.h"
 
@@ -46,6 +47,14 @@ tl_user_spans_list_definitions (TlModel *model, GPtrArray *saved)
   for (guint i = 0; i < found->len; i++)
     if (!is_replaced (chosen, found->pdata[i]) && has_events (model, classes, found->pdata[i]))
       g_ptr_array_add (chosen, tl_span_definition_new (found->pdata[i], NULL));
+  for (guint i = 0; tl_model_is_loaded (model) && i < tl_plugins_count (); i++)
+    {
+      TlSpanDefinition values = { (char *) tl_plugin_get_span_kind (tl_plugins_get (i)),
+                                  .plugin = i + 1 };
+
+      if (values.kind != NULL && *values.kind != '\0')
+        g_ptr_array_add (chosen, tl_span_definition_new (&values, NULL));
+    }
   return chosen;
 }
 
@@ -56,6 +65,12 @@ tl_user_spans_get (TlModel *model, GError **error)
   g_autoptr (GPtrArray) definitions = tl_user_spans_list_definitions (model, saved);
 
   return tl_user_spans_for (definitions);
+}
+
+gboolean
+tl_model_has_user_spans (TlModel *model)
+{
+  return tl_user_spans_get (model, NULL)->n_kinds > 0;
 }
 
 /* Checking */
@@ -106,6 +121,8 @@ tl_user_spans_check (TlModel *model, const TlSpanDefinition *definition, GError 
   g_autoptr (GPtrArray) classes = tl_span_list_classes (model);
   const char *label = definition->label;
 
+  if (definition->plugin != 0)
+    return TRUE;
   if (!check_event (classes, definition, FALSE, error) ||
       !check_event (classes, definition, TRUE, error))
     return FALSE;

@@ -12,8 +12,12 @@
  * goes on without it. */
 const TlSpanSource *tl_user_spans_get (TlModel *model, GError **error);
 
+/* Whether that source has any kind. */
+gboolean tl_model_has_user_spans (TlModel *model);
+
 /* Returns: (transfer full): those of @saved whose events @model has, and then the pairs that it has
- * by their names, unless a saved one has the same name or the same two events. */
+ * by their names, unless a saved one has the same name or the same two events. Once the model is
+ * loaded, those of the plug-ins follow. */
 GPtrArray *tl_user_spans_list_definitions (TlModel *model, GPtrArray *saved);
 
 /* The source for exactly these TlSpanDefinitions, which it copies. */

@@ -87,7 +87,7 @@ add_task (TlStackBuilder *self, const TlThreadIdentity *thread)
 }
 
 void
-tl_stack_builder_begin (TlStackBuilder *self, const TlThreadIdentity *thread, gboolean is_on_cpu)
+tl_stack_builder_begin_call (TlStackBuilder *self, const TlThreadIdentity *thread)
 {
   self->task = tl_record_table_obtain (
       &self->tasks,
@@ -96,6 +96,12 @@ tl_stack_builder_begin (TlStackBuilder *self, const TlThreadIdentity *thread, gb
     add_task (self, thread);
 
   self->path = TL_PATH_NONE;
+}
+
+void
+tl_stack_builder_begin (TlStackBuilder *self, const TlThreadIdentity *thread, gboolean is_on_cpu)
+{
+  tl_stack_builder_begin_call (self, thread);
   tl_stack_builder_push_name (self, self->roots[is_on_cpu != FALSE]);
 }
 
@@ -129,19 +135,40 @@ tl_stack_builder_push_name (TlStackBuilder *self, TlStringId name)
   tl_stack_builder_push (self, &(TlFunction){ .name = name, .kind = TL_FUNCTION_USER });
 }
 
-void
-tl_stack_builder_end (TlStackBuilder *self, TlRange range)
+static TlMoments
+measure_once (TlTime duration)
+{
+  return (TlMoments){ 1, duration, duration, duration, (double) duration * duration };
+}
+
+static TlCallStats
+measure_call (const TlStackBuilder *self, TlRange range, TlTime self_ns)
 {
   TlTime duration = tl_range_length (range);
   TlCallPlace place = { range.begin, self->task };
-  TlMoments once = { 1, duration, duration, duration, (double) duration * duration };
-  TlCallStats stats = { .duration = once,
-                        .self = once,
+
+  return (TlCallStats){ .duration = measure_once (duration),
+                        .self = measure_once (self_ns),
                         .shortest = place,
                         .longest = place,
                         .total_ns = duration,
                         .n_entries = 1,
                         .width_ns = duration };
+}
+
+void
+tl_stack_builder_end_call (TlStackBuilder *self, TlRange range, TlTime self_ns)
+{
+  TlCallStats stats = measure_call (self, range, self_ns);
+
+  tl_call_stats_merge (&g_array_index (self->paths, TlCallPath, self->path).stats, &stats);
+}
+
+void
+tl_stack_builder_end (TlStackBuilder *self, TlRange range)
+{
+  TlTime duration = tl_range_length (range);
+  TlCallStats stats = measure_call (self, range, duration);
 
   for (guint32 index = self->path; index != TL_PATH_NONE && duration > 0;)
     {

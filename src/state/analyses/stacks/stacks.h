@@ -22,4 +22,8 @@ TlCallProfile *tl_recorded_stack_profile_gather (TlModel *model, TlRange range,
                                                  GArray *kernel_addresses,
                                                  GCancellable *cancellable, GError **error);
 
+/* By the nesting of a user's spans on their threads. It lacks those two outermost frames. */
+TlCallProfile *tl_span_profile_new (TlModel *model, TlRange range, GCancellable *cancellable,
+                                    GError **error);
+
 gboolean tl_traceset_has_recorded_stacks (TlTraceset *traceset);

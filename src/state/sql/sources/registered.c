@@ -63,6 +63,9 @@ parse_options (const Source *self, const char *options, GPtrArray *arguments, GE
                                _ ("“%s” is not an option; “tracelight-cli %s --help” lists them"),
                                *word, self->def->name);
 
+      if (g_strcmp0 (parameter->placeholder, "FILE") == 0)
+        return tl_usage_error (error, _ ("A query reads no file, so it cannot take %s"), *halves);
+
       const char *value = parameter->type == TL_PARAMETER_FLAG ? "1"
                           : halves[1] != NULL                  ? halves[1]
                                                                : *++word;

@@ -1,5 +1,6 @@
 #include "state/tables/calls/flame-graph.h"
 
+#include "state/analyses/spans/user-spans.h"
 #include "state/analyses/stacks/stacks.h"
 #include "state/analyses/timelines/catalog.h"
 
@@ -15,6 +16,7 @@ const TlFlameSource tl_flame_sources[] = {
   { N_ ("Function Calls"), tl_model_has_calls },
   { N_ ("Recorded Stacks"), has_recorded_stacks, tl_recorded_stack_profile_new },
   { N_ ("Off-CPU"), tl_model_has_cpus, tl_off_cpu_profile_new },
+  { N_ ("Spans"), tl_model_has_user_spans, tl_span_profile_new },
   { NULL },
 };
 

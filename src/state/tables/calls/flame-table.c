@@ -99,10 +99,11 @@ static const TlTableParameter parameters[] = {
     "A graph for each thread (the default), process or program, or one for all", "WHAT",
     tl_call_groupings },
   { "source", TL_PARAMETER_CHOICE,
-    "calls (the default); off-cpu for waiting beside running; stacks for those that events carry. "
-    "The filters apply to calls alone",
+    "calls (the default); off-cpu for waiting beside running; stacks for those that events carry; "
+    "spans for your own spans. The filters apply to calls alone",
     "WHAT",
-    (const char *const[]){ "calls", "stacks", "off-cpu", NULL } /* As tl_flame_sources. */ },
+    (const char *const[]){ "calls", "stacks", "off-cpu", "spans",
+                           NULL } /* As tl_flame_sources. */ },
   { "invert", TL_PARAMETER_FLAG, "Start from self times, with the callers beneath" },
   { NULL },
 };
