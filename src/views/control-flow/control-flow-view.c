@@ -549,7 +549,8 @@ static const TlCommand commands[] = {
   { "migrations", NULL, N_ ("Migration Marks"), NULL, "m", NULL, redraw, MENU | ON },
 
   TL_WHY_COMMAND (explain),
-  { "go-to-waker", NULL, N_ ("Go to Waker"), NULL, "k", go_to_waker, NULL, MENU },
+  { "go-to-waker", NULL, N_ ("Go to Waker"), NULL, "k", go_to_waker, NULL,
+    MENU | TL_COMMAND_IN_CONTEXT },
   { "back-from-waker", NULL, N_ ("Back from Waker"), NULL, "j", go_back_from_waker, NULL, MENU },
 
   { "sort-by-cpu-time", NULL, N_ ("Sort by CPU Time"), NULL, NULL, NULL, NULL, MENU, SORT, sort_by,
