@@ -3,8 +3,8 @@
 #include "core/text/digits.h"
 #include "core/text/text.h"
 #include "core/text/time-format.h"
+#include "state/analyses/census/census.h"
 #include "state/analyses/coverage/coverage.h"
-#include "state/analyses/events/census.h"
 #include "state/analyses/timelines/catalog.h"
 
 #define LABEL_WIDTH 16

@@ -1,8 +1,8 @@
 #include "state/analyses/analyses.h"
 
 #include "state/analyses/calls/calls.h"
+#include "state/analyses/census/census.h"
 #include "state/analyses/coverage/coverage.h"
-#include "state/analyses/events/census.h"
 #include "state/analyses/latency/cells.h"
 #include "state/analyses/spans/spans.h"
 #include "state/analyses/statistics/meters.h"

@@ -1,6 +1,6 @@
 #include "state/tables/cursor.h"
 
-#include "state/analyses/events/census.h"
+#include "state/analyses/census/census.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "views/counters/plot-chooser.h"
 
 #include "core/text/text.h"
-#include "state/analyses/events/census.h"
+#include "state/analyses/census/census.h"
 #include "views/base/dialog.h"
 #include "views/base/query.h"
 #include "widgets/layout.h"

@@ -1,6 +1,6 @@
 /* The CPU Usage view: stacked charts of all CPUs and of each, above the busiest threads and
  * processes of the selection, or else of the visible range. */
-#include "state/analyses/events/census.h"
+#include "state/analyses/census/census.h"
 #include "state/analyses/timelines/cpu-usage.h"
 #include "state/analyses/timelines/load-format.h"
 #include "state/tables/cpu-usage-table.h"

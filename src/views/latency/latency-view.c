@@ -1,6 +1,6 @@
 /* The Latency view: a scatter plot of the visible range, with the figures, the histogram and the
  * longest cases of the selection or the whole trace. */
-#include "state/analyses/events/census.h"
+#include "state/analyses/census/census.h"
 #include "state/analyses/spans/user-spans.h"
 #include "views/charts/case-link.h"
 #include "views/charts/chart-view.h"

@@ -1,7 +1,7 @@
 #include "views/overview/overview-painter.h"
 
+#include "state/analyses/census/census.h"
 #include "state/analyses/coverage/coverage.h"
-#include "state/analyses/events/census.h"
 #include "views/base/event-search.h"
 #include "views/kernel/colours.h"
 #include "views/timeline/rows/row.h"

@@ -2,8 +2,8 @@
 
 #include "core/base/time-unit.h"
 #include "core/text/count-format.h"
+#include "state/analyses/census/census.h"
 #include "state/analyses/coverage/coverage.h"
-#include "state/analyses/events/census.h"
 #include "views/base/event-search.h"
 #include "views/overview/overview-painter.h"
 #include "widgets/widgets.h"

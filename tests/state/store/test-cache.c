@@ -2,7 +2,7 @@
 #include "core/base/files.h"
 #include "readers/open.h"
 #include "state/analyses/analyses.h"
-#include "state/analyses/events/census.h"
+#include "state/analyses/census/census.h"
 #include "support/catalog.h"
 #include "support/cli.h"
 #include "support/paths.h"

@@ -1,6 +1,6 @@
 #include "state/analyses/digests/recorded.h"
 
-#include "state/analyses/events/census.h"
+#include "state/analyses/census/census.h"
 #include "state/analyses/findings/needs.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 #include "state/analyses/events/event-filter.h"
 
-#include "state/analyses/events/census.h"
+#include "state/analyses/census/census.h"
 #include "state/analyses/spans/open-spans.h"
 #include "state/analyses/timelines/catalog.h"
 

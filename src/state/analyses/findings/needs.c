@@ -1,8 +1,8 @@
 #include "state/analyses/findings/needs.h"
 
 #include "state/analyses/calls/calls.h"
+#include "state/analyses/census/census.h"
 #include "state/analyses/coverage/coverage.h"
-#include "state/analyses/events/census.h"
 #include "state/analyses/waits/locks.h"
 #include "state/kernel/rules.h"
 

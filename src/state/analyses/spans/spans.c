@@ -1,6 +1,6 @@
 #include "state/analyses/spans/spans.h"
 
-#include "state/analyses/events/census.h"
+#include "state/analyses/census/census.h"
 #include "state/analyses/spans/store.h"
 #include "state/analyses/timelines/names.h"
 #include "state/model/scan.h"

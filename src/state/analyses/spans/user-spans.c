@@ -2,7 +2,7 @@
 #include "state/analyses/spans/user-spans.h"
 
 #include "core/base/errors.h"
-#include "state/analyses/events/census.h"
+#include "state/analyses/census/census.h"
 #include "state/analyses/plugins/plugins.h"
 #include "state/analyses/spans/definition-file.h"
 #include "state/analyses/spans/discovery.h"

@@ -2,7 +2,7 @@
  * several classes, as in two channels or two versions of a program: the table has the fields of
  * all.
  */
-#include "state/analyses/events/census.h"
+#include "state/analyses/census/census.h"
 #include "state/sql/sources/event-rows.h"
 #include "state/sql/sources/sources.h"
 

@@ -1,5 +1,5 @@
 /* The table of all events. */
-#include "state/analyses/events/census.h"
+#include "state/analyses/census/census.h"
 #include "state/sql/sources/event-rows.h"
 #include "state/sql/sources/sources.h"
 

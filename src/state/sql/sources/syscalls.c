@@ -1,5 +1,5 @@
 /* The table of the system calls whose entry and exit were both seen. */
-#include "state/analyses/events/census.h"
+#include "state/analyses/census/census.h"
 #include "state/analyses/latency/latency.h"
 #include "state/sql/sources/sources.h"
 

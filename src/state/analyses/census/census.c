@@ -1,4 +1,4 @@
-#include "state/analyses/events/census.h"
+#include "state/analyses/census/census.h"
 
 #include "state/store/cache/record-table.h"
 
