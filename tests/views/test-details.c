@@ -214,6 +214,43 @@ test_late_thread (void)
   assert_shows (&ui, "Took");
 }
 
+static void
+test_cpu_and_call (void)
+{
+  Ui ui = look_at (tl_ui_open_sample ());
+  TlTimelineUi cpus = tl_timeline_ui_show (ui.window, "resources");
+
+  tl_ui_click_at (cpus.widget, 100,
+                  tl_timeline_ui_get_y (&cpus, tl_timeline_ui_find (&cpus, "CPU 1")),
+                  GDK_BUTTON_PRIMARY);
+  assert_shows (&ui, "Who had CPU 1 in the whole trace");
+
+  TlTimelineUi calls = tl_timeline_ui_show (ui.window, "flame-chart");
+
+  tl_timeline_ui_search (&calls, "167");
+  tl_ui_click_at (calls.widget, tl_timeline_ui_get_x (&calls, DURING_THE_STALL),
+                  tl_timeline_ui_get_y (&calls, tl_timeline_ui_find (&calls, "Depth 1")),
+                  GDK_BUTTON_PRIMARY);
+  assert_shows (&ui, "worker-2 asleep on a timer");
+
+  /* Escape must not leave the call in the pane. */
+  tl_ui_key ("Escape");
+  assert_shows (&ui, "Where the CPU time went");
+}
+
+static void
+test_event (void)
+{
+  Ui ui = open_late_player ();
+
+  tl_ui_show_view (ui.window, "events");
+  tl_ui_key ("End");
+  assert_shows (&ui, "49 (real time 50)");
+
+  click_link (&ui, "hog");
+  g_assert_cmpuint (tl_document_get_thread (ui.document), ==, find_thread (&ui, 8));
+}
+
 static GPtrArray *
 list_cards (const Ui *ui)
 {
@@ -280,6 +317,8 @@ main (int argc, char **argv)
   tl_ui_add ("/details/thread-and-wait", test_thread_and_wait);
   tl_ui_add ("/details/figures-match-the-title", test_figures_match_the_title);
   tl_ui_add ("/details/late-thread", test_late_thread);
+  tl_ui_add ("/details/cpu-and-call", test_cpu_and_call);
+  tl_ui_add ("/details/event", test_event);
   tl_ui_add ("/details/no-dead-end", test_no_dead_end);
   return tl_ui_run ();
 }

@@ -159,3 +159,13 @@ tl_filter_point_at (const char *text, TlFilterSpan span)
 
   return g_strdup_printf ("  %s\n  %*s%s", printable, (int) measure (text, span.start), "", carets);
 }
+
+char *
+tl_filter_format_equality (const char *variable, const char *text)
+{
+  g_autoptr (GString) quoted = g_string_new (text);
+
+  g_string_replace (quoted, "\\", "\\\\", 0);
+  g_string_replace (quoted, "\"", "\\\"", 0);
+  return g_strdup_printf ("%s == \"%s\"", variable, quoted->str);
+}

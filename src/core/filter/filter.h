@@ -62,4 +62,7 @@ guint tl_filter_get_column (const char *text, TlFilterSpan span);
 /* Two lines for a terminal: @text, and carets under @span. */
 char *tl_filter_point_at (const char *text, TlFilterSpan span);
 
+/* Returns: (transfer full): `variable == "text"`, with @text quoted. */
+char *tl_filter_format_equality (const char *variable, const char *text);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlFilter, tl_filter_unref)

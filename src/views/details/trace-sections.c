@@ -1,5 +1,6 @@
 /* The sections about all threads and CPUs: a range's totals, where the time went, and what was
  * recorded. */
+#include "core/filter/filter.h"
 #include "core/text/count-format.h"
 #include "state/analyses/calls/calls.h"
 #include "state/analyses/calls/profile/call-report.h"
@@ -99,6 +100,26 @@ add_busiest_functions (const TlInquiry *inquiry, TlRange range, TlDetails *detai
     }
 }
 
+static void
+add_frequent_events (TlModel *model, TlDetails *details)
+{
+  g_autoptr (GArray) list = tl_recorded_count_events (model);
+  const TlEventCount *counts = (const TlEventCount *) list->data;
+
+  if (list->len > 0)
+    tl_details_add_section (details, _ ("Most frequent events"));
+  for (guint i = 0; i < MIN (list->len, TL_SECTION_MAX_SHARES); i++)
+    {
+      g_autofree char *filter = tl_filter_format_equality ("name", counts[i].name);
+      TlTarget events = tl_target ("events");
+
+      events.text = filter;
+      tl_details_add_share (details, tl_count_format (counts[i].count),
+                            (double) counts[i].count / counts[0].count, NULL);
+      tl_details_append (details, &events, "%s", counts[i].name);
+    }
+}
+
 static char *
 format_load (TlModel *model, TlRange range)
 {
@@ -133,6 +154,8 @@ tl_section_time (const TlInquiry *inquiry, TlDetails *details)
   add_busiest_moment (inquiry, details);
   if (inquiry->catalog->n_cpus == 0)
     add_busiest_functions (inquiry, TL_RANGE_ALL, details);
+  if (details->rows->len == 0)
+    add_frequent_events (inquiry->model, details);
 }
 
 void
@@ -151,6 +174,7 @@ tl_section_range (const TlInquiry *inquiry, TlDetails *details)
   if (has_cpus)
     {
       tl_details_take (details, _ ("CPU load"), format_load (inquiry->model, range));
+      tl_details_add_section (details, _ ("Time of all CPUs"));
       tl_section_add_states (details, &tl_cpu_style, times);
       add_busiest_processes (inquiry, range, _ ("Busiest processes"), details);
     }
@@ -221,8 +245,8 @@ add_blocked_rules (TlModel *model, TlDetails *details)
 
   tl_details_add_note (details, "–");
   tl_details_append (details, &findings,
-                     ngettext ("%u kind of finding could not be looked for",
-                               "%u kinds of finding could not be looked for", count),
+                     ngettext ("%u check for findings could not run",
+                               "%u checks for findings could not run", count),
                      count);
 }
 

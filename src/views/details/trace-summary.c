@@ -100,6 +100,6 @@ tl_trace_summary_new_section (TlDocument *document)
 {
   TlDetails *details = tl_details_new (NULL);
 
-  tl_details_add_section (details, tl_document_get_title (document));
+  tl_details_add_section (details, _ ("Trace summary"));
   return fill (details, document);
 }

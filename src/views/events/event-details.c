@@ -16,21 +16,34 @@ tl_event_format_thread (const TlEvent *event, TlKernelState *state)
   return tl_thread_name_format (name, tl_kernel_state_get_event_tid (state, event));
 }
 
+/* Returns: (nullable): the field with the TID of the thread that @field is about: "next_tid" for
+ * "next_comm" and for itself. ftrace and perf call a TID a PID. */
+static const TlField *
+find_tid_field (const TlEventClass *klass, const TlField *field)
+{
+  const char *underscore = strrchr (field->name, '_');
+  const char *unit = underscore ? underscore + 1 : field->name;
+  int length = (int) (unit - field->name);
+  g_autofree char *spellings =
+      g_strdup_printf ("%.*stid|%.*spid", length, field->name, length, field->name);
+  const TlField *tid = tl_dialect_find_field (klass, spellings);
+
+  return tid == field || g_str_equal (unit, "comm") ? tid : NULL;
+}
+
 /* Returns: (nullable): the thread that a field of a scheduler's or a signal's event stands for.
  * Other events, such as system calls, can have the numbers of a PID namespace. */
 static const TlThread *
 find_named_thread (const TlEvent *event, const TlField *field, TlKernelState *state)
 {
-  const char *event_name = tl_dialect_get_name (event->klass);
-  const char *suffix = strrchr (field->name, '_');
-  const char *unit = suffix ? suffix + 1 : field->name;
+  const char *name = tl_dialect_get_name (event->klass);
+  const TlField *tid_field = find_tid_field (event->klass, field);
 
-  if (!tl_trace_is_from_kernel (event->klass->trace) || field->scope != TL_SCOPE_PAYLOAD ||
-      !(g_str_has_prefix (event_name, "sched_") || g_str_has_prefix (event_name, "signal_")) ||
-      !(g_str_equal (unit, "tid") || g_str_equal (unit, "pid")))
+  if (tid_field == NULL || !tl_trace_is_from_kernel (event->klass->trace) ||
+      !(g_str_has_prefix (name, "sched_") || g_str_has_prefix (name, "signal_")))
     return NULL;
 
-  gint64 tid = tl_event_get_int (event, field);
+  gint64 tid = tl_event_get_int (event, tid_field);
   guint host = tl_kernel_state_get_trace_host (state, event->klass->trace);
 
   return tid > 0 && tid <= G_MAXINT32 ? tl_kernel_state_find_thread (state, host, tid) : NULL;

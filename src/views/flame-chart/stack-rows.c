@@ -3,6 +3,7 @@
 #include "state/analyses/timelines/names.h"
 #include "views/calls/describe.h"
 #include "views/calls/looks.h"
+#include "views/kernel/links.h"
 #include "views/kernel/styles.h"
 
 #include <glib/gi18n.h>
@@ -119,12 +120,18 @@ static void
 describe_call (const TlRow *row, const TlInterval *interval, TlDetails *details)
 {
   const TlTask *task = get_task (row->data, row->subject);
+  g_autofree char *name =
+      g_strdup_printf ("%s %" G_GINT64_FORMAT, tl_stacks_get_task_name (row->data, task),
+                       tl_id_or_minus_one (task->tid));
+  TlTarget thread = tl_target_thread (task->thread, interval->range);
 
   tl_details_set_title (details, tl_stacks_get_name (row->data, interval->payload.detail));
   if (interval->payload.link & TL_CALL_INHERITED)
     tl_details_say (details, _ ("It began in the parent process."), NULL);
-  tl_details_add (details, _ ("Thread"), "%s %" G_GINT64_FORMAT,
-                  tl_stacks_get_task_name (row->data, task), tl_id_or_minus_one (task->tid));
+  tl_details_add_link (details, _ ("Thread"), name,
+                       task->thread != TL_THREAD_NONE ? &thread : NULL);
+  details->subject = (TlSubject){ is_interrupted (row, interval) ? 0 : TL_ASPECT_PATH, task->thread,
+                                  interval->range };
   if (has_self_time (row, interval))
     tl_details_take (details, _ ("Self time"),
                      tl_duration_format (measure_self_time (row, interval->range)));

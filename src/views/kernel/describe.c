@@ -32,6 +32,17 @@ add_thread (const TlCatalog *catalog, TlDetails *details, const char *key,
     tl_details_add_thread (details, key, catalog, thread->identity.id, (TlRange){ time, time });
 }
 
+static gboolean
+shows_start (const TlCatalog *catalog, const TlWait *wait)
+{
+  const TlThreadInfo *thread = tl_catalog_get_thread (catalog, wait->thread);
+  TlInterval before;
+
+  return wait->asleep.begin == thread->identity.birth ||
+         (tl_history_find (catalog->history, thread->row, wait->asleep.begin - 1, &before) &&
+          before.payload.state != TL_THREAD_ABSENT && before.payload.state != TL_THREAD_UNKNOWN);
+}
+
 static void
 describe_wait (const TlCatalog *catalog, const TlWait *wait, TlDetails *details)
 {
@@ -55,7 +66,8 @@ describe_wait (const TlCatalog *catalog, const TlWait *wait, TlDetails *details)
   g_autofree char *name =
       tl_thread_name_format_short (&tl_catalog_get_thread (catalog, wait->thread)->identity);
   g_autofree char *length = tl_duration_format (tl_range_length (range));
-  g_autofree char *title = g_strdup_printf (_ ("%s waited %s"), name, length);
+  g_autofree char *title = g_strdup_printf (
+      shows_start (catalog, wait) ? _ ("%s waited %s") : _ ("%s waited at least %s"), name, length);
 
   tl_details_set_title (details, title);
 }

@@ -1,5 +1,6 @@
 #include "views/statistics/stat-links.h"
 
+#include "core/filter/filter.h"
 #include "state/analyses/timelines/catalog.h"
 #include "views/kernel/thread-filter.h"
 
@@ -36,11 +37,7 @@ require_name (GPtrArray *terms, const char *variable, TlTally *tally, const TlSt
               TlStatLevel level)
 {
   g_autofree char *name = tl_tally_dup_name (tally, level, path->values[level]);
-  g_autoptr (GString) quoted = g_string_new (name);
-
-  g_string_replace (quoted, "\\", "\\\\", 0);
-  g_string_replace (quoted, "\"", "\\\"", 0);
-  g_ptr_array_add (terms, g_strdup_printf ("%s == \"%s\"", variable, quoted->str));
+  g_ptr_array_add (terms, tl_filter_format_equality (variable, name));
 }
 
 static void

@@ -47,3 +47,51 @@ tl_recorded_list_topics (TlModel *model, gboolean are_recorded)
       g_strv_builder_add (names, _ (topics[i].name));
   return g_strv_builder_end (names);
 }
+
+static int
+compare_most_frequent_first (gconstpointer left, gconstpointer right)
+{
+  const TlEventCount *a = left, *b = right;
+
+  return (a->count < b->count) - (a->count > b->count);
+}
+
+/* @numbers has each name's index in @counts, plus 1. */
+static void
+add_count (GArray *counts, GHashTable *numbers, TlEventCount count)
+{
+  guint number = GPOINTER_TO_UINT (g_hash_table_lookup (numbers, count.name));
+
+  if (number > 0)
+    {
+      g_array_index (counts, TlEventCount, number - 1).count += count.count;
+    }
+  else if (count.count > 0)
+    {
+      g_array_append_val (counts, count);
+      g_hash_table_insert (numbers, (gpointer) count.name, GUINT_TO_POINTER (counts->len));
+    }
+}
+
+GArray *
+tl_recorded_count_events (TlModel *model)
+{
+  TlTraceset *traceset = tl_model_get_traceset (model);
+  GArray *counts = g_array_new (FALSE, FALSE, sizeof (TlEventCount));
+  g_autoptr (GHashTable) numbers = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < tl_traceset_get_n_traces (traceset); i++)
+    {
+      TlTrace *trace = tl_traceset_get_trace (traceset, i);
+
+      for (guint id = 0; id < tl_trace_get_n_event_classes (trace); id++)
+        {
+          const TlEventClass *klass = tl_trace_get_event_class (trace, id);
+
+          add_count (counts, numbers,
+                     (TlEventCount){ klass->name, tl_census_count_class (model, klass) });
+        }
+    }
+  g_array_sort (counts, compare_most_frequent_first);
+  return counts;
+}

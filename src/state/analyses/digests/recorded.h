@@ -5,3 +5,13 @@
 
 /* Returns: (transfer full): translated names for a list, such as "system calls". */
 GStrv tl_recorded_list_topics (TlModel *model, gboolean are_recorded);
+
+typedef struct
+{
+  const char *name; /* The traceset owns it. */
+  guint64 count;
+} TlEventCount;
+
+/* Returns: (transfer full): a TlEventCount for each name that any event has, the most frequent
+ * first. */
+GArray *tl_recorded_count_events (TlModel *model);

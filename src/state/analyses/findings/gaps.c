@@ -42,6 +42,10 @@ tl_find_lost_events (TlFinder *finder)
     tl_finder_add (finder, finding,
                    _ ("The recording has gaps of up to %s (%s in all), where nothing is known."),
                    longest, gaps);
+
+  if (n_events > 0)
+    tl_finder_add_brief (finder, _ ("The tracer lost %s events."),
+                         tl_finder_keep (finder, tl_count_format (n_events)));
 }
 
 static void
@@ -70,6 +74,10 @@ report_uncovered (TlFinder *finder, const TlGap *gap, TlTime total)
     tl_finder_add (finder, finding, "%s",
                    _ ("Switches are missing throughout, as when only some threads are recorded. A "
                       "thread has states only if all its switches are there."));
+
+  g_autofree char *brief = tl_gap_describe (gap);
+
+  tl_finder_add_brief (finder, "%s.", brief);
 }
 
 /* The longest gap of each cause, among the kernel's or among the others. */

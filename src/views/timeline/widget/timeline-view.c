@@ -111,6 +111,15 @@ keep_choices (TlTimelineView *self)
   restore_choices (self);
 }
 
+static TlDetails *
+describe_cpu (const TlRow *row)
+{
+  TlDetails *details = tl_details_new (row->name);
+
+  details->subject = (TlSubject){ TL_ASPECT_CPU, .cpu = row->cpu, .cpu_range = TL_RANGE_ALL };
+  return details;
+}
+
 static void
 on_picked (TlTimelineView *self, TlTime time)
 {
@@ -131,6 +140,9 @@ on_picked (TlTimelineView *self, TlTime time)
 
   if (has_interval)
     tl_document_set_details (get_document (self), tl_row_describe (&row, &interval, axis));
+  else if (row.style != NULL && row.id != TL_ROW_NONE && row.thread == TL_THREAD_NONE &&
+           row.style->losses == TL_LOSSES_OF_ROW_CPU && row.cpu != TL_CPU_ID_NONE)
+    tl_document_set_details (get_document (self), describe_cpu (&row));
   if (klass->pick != NULL)
     klass->pick (self, &row, has_interval ? &interval : NULL);
 }
