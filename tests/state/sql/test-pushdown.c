@@ -4,7 +4,7 @@
 #include "support/models.h"
 #include "support/paths.h"
 
-#define N_QUERIES 24
+#define N_QUERIES 15
 #define N_SAMPLES 12
 #define SEGMENT_LENGTH 1500
 

@@ -41,6 +41,8 @@ typedef struct
 {
   TlSqlSink sink;
   TlCallWalk *walk;
+  TlRange starts; /* Those that the conditions admit. */
+  guint n_open;   /* Of the calls with such a start. */
   const TlTask *task;
   const TlCall *call;
 } Row;
@@ -85,17 +87,30 @@ get_cell (gconstpointer data, guint column)
 }
 
 static void
+note_entry (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *event)
+{
+  Row *row = data;
+
+  row->n_open += tl_range_contains (row->starts, call->range.begin);
+  if (row->n_open == 0 && call->range.begin >= row->starts.end)
+    tl_call_walk_stop (row->walk);
+}
+
+static void
 add_call (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *event)
 {
   Row *row = data;
 
+  /* A forked process inherits calls with their ordinals, so there the task is part of the ID. */
+  guint64 id = call->ordinal | (call->flags & TL_CALL_INHERITED ? (task->id + 1ULL) << 40 : 0);
+
+  if (call->flags & TL_CALL_RESUMED)
+    return;
+
   row->task = task;
   row->call = call;
-  /* A forked process inherits calls with their ordinals, so the task is part of the ID. */
-  if (!(call->flags & TL_CALL_RESUMED))
-    tl_sql_sink_add (
-        &row->sink, call->ordinal | (call->flags & TL_CALL_INHERITED ? (task->id + 1ULL) << 40 : 0),
-        get_cell, row);
+  row->n_open -= tl_range_contains (row->starts, call->range.begin);
+  tl_sql_sink_add (&row->sink, id, get_cell, row);
 }
 
 /* A walk hides the start of the calls that are open where it begins, and the end of those that are
@@ -114,7 +129,7 @@ find_range (const TlSqlScan *scan)
 static gboolean
 scan_calls (TlSqlScan *scan, GError **error)
 {
-  static const TlCallObserver observer = { .left = add_call };
+  static const TlCallObserver observer = { note_entry, add_call };
   TlRange range = find_range (scan);
 
   if (!tl_model_has_calls (scan->scope->model))
@@ -126,7 +141,8 @@ scan_calls (TlSqlScan *scan, GError **error)
     return TRUE;
 
   g_autoptr (TlCallWalk) walk = tl_call_walk_new (scan->scope->model, NULL, range);
-  Row row = { tl_sql_sink (scan), walk };
+  Row row = { tl_sql_sink (scan), walk,
+              tl_sql_bounds_to_range (tl_sql_conditions_get_bounds (scan->conditions, START)) };
   gboolean is_read = tl_call_walk_run (walk, &observer, &row, scan->cancellable, error);
 
   tl_sql_sink_clear (&row.sink);

@@ -94,14 +94,17 @@ check_variant (const Source *self, const TlTableCursor *cursor, GError **error)
   if (cursor->def == (self->chooser ? self->chooser->variant : self->def))
     return TRUE;
 
-  for (const TlTableParameter *each = self->def->parameters; each->name != NULL; each++)
-    if (each->variant == cursor->def)
-      return tl_usage_error (error,
-                             _ ("--%s gives other columns, so it has a table of its own, "
-                                "whose name ends in _%s"),
-                             each->name, each->name);
-  return tl_usage_error (error, _ ("This table needs the argument ('--%s %s')"),
-                         self->chooser->name, self->chooser->placeholder);
+  if (self->chooser != NULL && cursor->def == self->def)
+    return tl_usage_error (error, _ ("This table needs the argument ('--%s %s')"),
+                           self->chooser->name, self->chooser->placeholder);
+
+  const TlTableParameter *given = self->def->parameters;
+
+  while (given->variant != cursor->def)
+    given++;
+  return tl_usage_error (
+      error, _ ("--%s gives other columns, so it has a table of its own, whose name ends in _%s"),
+      given->name, given->name);
 }
 
 static TlTableCursor *
