@@ -108,11 +108,10 @@ count_fitting_rows (const TlScene *self, int n_rows, double height)
   return low;
 }
 
-/* The names never take most of a narrow timeline. */
 static int
 get_gutter (const TlScene *self)
 {
-  return MIN (tl_axis_get_gutter (self->axis), self->width * 2 / 5);
+  return tl_axis_fit_gutter (self->axis, self->width);
 }
 
 TlBox
