@@ -29,6 +29,7 @@ views_sources = files(
   'charts/scatter-chart.c',
   'control-flow/activity.c',
   'control-flow/added-rows.c',
+  'control-flow/control-flow-commands.c',
   'control-flow/control-flow-view.c',
   'control-flow/cpu-strip.c',
   'control-flow/event-rows.c',

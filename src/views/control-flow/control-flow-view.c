@@ -1,22 +1,15 @@
 /* Control Flow: what each thread was doing. */
-#include "views/base/query.h"
 #include "views/control-flow/activity.h"
 #include "views/control-flow/added-rows.h"
+#include "views/control-flow/control-flow-private.h"
 #include "views/control-flow/cpu-strip.h"
 #include "views/control-flow/event-rows.h"
-#include "views/control-flow/fold-sums.h"
-#include "views/control-flow/guests.h"
 #include "views/control-flow/row-keys.h"
-#include "views/control-flow/sleepers.h"
 #include "views/control-flow/switches.h"
-#include "views/control-flow/thread-chooser.h"
 #include "views/control-flow/wakers.h"
-#include "views/events/cursor.h"
 #include "views/flame-chart/stack-rows.h"
 #include "views/kernel/dimming.h"
-#include "views/kernel/explain.h"
 #include "views/kernel/missing.h"
-#include "views/timeline/widget/timeline-view.h"
 
 #include <glib/gi18n.h>
 
@@ -24,51 +17,7 @@
 #define MIN_GUTTER 265
 #define MAX_GUTTER 430
 
-#define TL_TYPE_CONTROL_FLOW_VIEW (tl_control_flow_view_get_type ())
-G_DECLARE_FINAL_TYPE (TlControlFlowView, tl_control_flow_view, TL, CONTROL_FLOW_VIEW,
-                      TlTimelineView)
-
-struct _TlControlFlowView
-{
-  TlTimelineView parent_instance;
-
-  TlCatalog *catalog;
-  TlThreadRows *rows;
-  TlThreadEvents *events; /* Instead of the threads' states, without a kernel trace. */
-  TlQuery *events_query;
-  TlThreadParts *parts;
-  TlSleepers *sleepers;
-  TlFoldSums *sums;
-  TlGuests *guests;
-  const TlStacks *marked_stacks; /* Only to compare with. */
-  int gutter;                    /* The axis's, unless the user has changed it. */
-  GBytes *unchosen;
-  GBytes *dull;
-  TlQuery *dull_query;
-  GArray *waker_trail;
-};
-
 G_DEFINE_FINAL_TYPE (TlControlFlowView, tl_control_flow_view, TL_TYPE_TIMELINE_VIEW)
-
-static TlTimeline *
-get_timeline (TlView *view)
-{
-  return tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (view));
-}
-
-static void
-enable_kernel_commands (TlView *view, gboolean is_enabled)
-{
-  static const char *const names[] = {
-    "arrows",      "follow-backward", "follow-forward", "previous-event",
-    "next-event",  "choose-threads",  "only-active",    "hide-empty",
-    "flat",        "priorities",      "migrations",     "explain",
-    "go-to-waker", "back-from-waker", "sort-by-ptid",   "sort-by-birth",
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
-    tl_view_set_command_enabled (view, names[i], is_enabled);
-}
 
 static void
 tl_control_flow_view_fill (TlTimelineView *base, TlRowTree *tree)
@@ -102,7 +51,8 @@ tl_control_flow_view_fill (TlTimelineView *base, TlRowTree *tree)
   else if (self->events != NULL)
     tl_event_rows_fill (self->events, self->catalog, tree, &layout);
   tl_thread_parts_read (self->parts);
-  enable_kernel_commands (TL_VIEW (self), self->catalog->n_cpus > 0 || self->events == NULL);
+  tl_control_flow_enable_kernel_commands (TL_VIEW (self),
+                                          self->catalog->n_cpus > 0 || self->events == NULL);
 
   if (tl_row_tree_get_n_nodes (tree) > 0)
     return;
@@ -110,18 +60,6 @@ tl_control_flow_view_fill (TlTimelineView *base, TlRowTree *tree)
     tl_view_show_empty (TL_VIEW (self), _ ("Sorting the events by thread…"), "", NULL);
   else
     tl_show_missing_kernel_events (TL_VIEW (self), _ ("No threads"));
-}
-
-static void
-refill (TlView *view, gboolean is_on)
-{
-  tl_timeline_view_refill (TL_TIMELINE_VIEW (view));
-}
-
-static void
-redraw (TlView *view, gboolean is_on)
-{
-  tl_timeline_redraw (get_timeline (view));
 }
 
 static void
@@ -170,155 +108,6 @@ read_events (TlControlFlowView *self)
     tl_query_start (self->events_query, NULL);
 }
 
-/* Hiding threads */
-
-static void
-take_dull_threads (TlView *view, gpointer dull)
-{
-  TlControlFlowView *self = TL_CONTROL_FLOW_VIEW (view);
-  g_autoptr (GBytes) before = self->dull;
-
-  self->dull = dull;
-  if (before != dull && (before == NULL || dull == NULL || !g_bytes_equal (before, dull)))
-    tl_timeline_view_refill (TL_TIMELINE_VIEW (self));
-}
-
-static void
-find_dull_threads (TlView *view, gboolean is_on)
-{
-  TlControlFlowView *self = TL_CONTROL_FLOW_VIEW (view);
-  gboolean only_active = tl_view_get_toggle (view, "only-active");
-
-  if (self->catalog == NULL || (!only_active && !tl_view_get_toggle (view, "hide-empty")))
-    {
-      tl_query_cancel (self->dull_query);
-      take_dull_threads (view, NULL);
-      return;
-    }
-
-  TlDullRequest request = { tl_catalog_ref (self->catalog),
-                            tl_axis_get_visible (tl_view_get_axis (view)), only_active };
-
-  tl_query_start (self->dull_query, g_memdup2 (&request, sizeof request));
-}
-
-static void
-set_unchosen (TlView *view, GBytes *unchosen)
-{
-  TlControlFlowView *self = TL_CONTROL_FLOW_VIEW (view);
-
-  g_clear_pointer (&self->unchosen, g_bytes_unref);
-  self->unchosen = g_bytes_ref (unchosen);
-  tl_timeline_view_refill (TL_TIMELINE_VIEW (self));
-}
-
-static void
-choose_threads (TlView *view)
-{
-  TlControlFlowView *self = TL_CONTROL_FLOW_VIEW (view);
-
-  tl_choose_threads (view, self->catalog, self->unchosen, set_unchosen);
-}
-
-/* Undoes whatever hides the thread. */
-static void
-show_thread (TlControlFlowView *self, TlThreadId thread)
-{
-  TlView *view = TL_VIEW (self);
-
-  if (tl_thread_set_remove (&self->unchosen, thread))
-    tl_timeline_view_refill (TL_TIMELINE_VIEW (self));
-  if (tl_thread_set_has (self->dull, thread))
-    {
-      tl_view_set_toggle (view, "only-active", FALSE);
-      tl_view_set_toggle (view, "hide-empty", FALSE);
-    }
-  tl_sleepers_wake (self->sleepers, thread);
-  tl_timeline_view_show_row (TL_TIMELINE_VIEW (self), thread);
-}
-
-/* Following */
-
-static void
-follow_cpu (TlView *view, int direction)
-{
-  TlControlFlowView *self = TL_CONTROL_FLOW_VIEW (view);
-  TlTimelineView *base = TL_TIMELINE_VIEW (view);
-  TlTime time = tl_timeline_view_get_cursor (base, direction);
-  TlInterval state, stay;
-  TlRow row;
-
-  if (!tl_timeline_view_require_row (base, &row))
-    return;
-
-  const TlThreadInfo *thread = tl_catalog_get_thread (self->catalog, row.thread);
-
-  if (thread == NULL || !tl_history_find (self->catalog->history, thread->row, time, &state) ||
-      state.payload.state == TL_THREAD_ABSENT || state.payload.cpu == TL_CPU_ID_NONE)
-    tl_document_inform (tl_view_get_document (view), "%s",
-                        _ ("This thread has no CPU at that time"));
-  else if (!tl_find_next_stay (self->catalog, state.payload.cpu, time, direction, &stay))
-    tl_document_inform (tl_view_get_document (view), "%s",
-                        direction > 0 ? _ ("No later thread on this CPU")
-                                      : _ ("No earlier thread on this CPU"));
-  else
-    {
-      show_thread (self, stay.payload.detail);
-      tl_timeline_view_go_to (base, stay.range.begin);
-    }
-}
-
-static void
-step_event (TlView *view, int direction)
-{
-  TlRow row;
-
-  if (tl_timeline_view_require_row (TL_TIMELINE_VIEW (view), &row) && row.thread != TL_THREAD_NONE)
-    tl_event_cursor_step_thread (tl_event_cursor_get (tl_view_get_document (view)), row.thread,
-                                 direction);
-}
-
-static void
-go_to (TlView *view, TlTarget target)
-{
-  if (target.thread == TL_THREAD_NONE)
-    return;
-
-  show_thread (TL_CONTROL_FLOW_VIEW (view), target.thread);
-  tl_timeline_view_go_to (TL_TIMELINE_VIEW (view), target.range.begin);
-}
-
-static void
-go_to_waker (TlView *view)
-{
-  TlControlFlowView *self = TL_CONTROL_FLOW_VIEW (view);
-
-  go_to (view, tl_step_to_waker (tl_view_get_document (view), self->catalog, self->waker_trail));
-}
-
-static void
-go_back_from_waker (TlView *view)
-{
-  go_to (view, tl_step_back_from_waker (tl_view_get_document (view),
-                                        TL_CONTROL_FLOW_VIEW (view)->waker_trail));
-}
-
-static void
-explain (TlView *view)
-{
-  TlDocument *document = tl_view_get_document (view);
-
-  tl_stack_rows_select_call (get_timeline (view));
-  tl_explain_thread (document, TL_CONTROL_FLOW_VIEW (view)->catalog,
-                     tl_document_get_thread (document));
-}
-
-static void
-sort_by (TlView *view, int column)
-{
-  tl_timeline_sort_by (get_timeline (view), column);
-}
-
 /* The view */
 
 static void
@@ -328,14 +117,17 @@ follow_selected_thread (TlView *view)
   TlThreadId thread = tl_document_get_thread (tl_view_get_document (view));
   TlRow row = { 0 };
 
-  tl_timeline_get_selected (get_timeline (view), &row);
+  tl_timeline_get_selected (tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (view)), &row);
   if (row.thread == thread || (row.style == &tl_occupant_style && row.flags & TL_ROW_IS_PINNED))
     return;
 
   tl_sleepers_wake (self->sleepers, thread);
   if (tl_thread_rows_get_index (self->rows, thread) == TL_ROW_INDEX_NONE)
-    tl_row_tree_expose (tl_timeline_get_scene (get_timeline (view))->rows, thread);
-  tl_timeline_select (get_timeline (view), tl_thread_rows_get_index (self->rows, thread));
+    tl_row_tree_expose (
+        tl_timeline_get_scene (tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (view)))->rows,
+        thread);
+  tl_timeline_select (tl_timeline_view_get_timeline (TL_TIMELINE_VIEW (view)),
+                      tl_thread_rows_get_index (self->rows, thread));
 }
 
 /* Returns: (transfer none) (nullable): what the rows of calls are made from. */
@@ -388,7 +180,7 @@ tl_control_flow_view_refresh (TlView *view, TlChanges changes)
   TL_VIEW_CLASS (tl_control_flow_view_parent_class)->refresh (view, changes);
 
   if (changes & (TL_CHANGE_MODEL | TL_CHANGE_RANGE))
-    find_dull_threads (view, TRUE);
+    tl_control_flow_find_dull_threads (view, TRUE);
   if (changes & TL_CHANGE_THREAD)
     follow_selected_thread (view);
   if (changes & (TL_CHANGE_MODEL | TL_CHANGE_FILTER))
@@ -401,7 +193,7 @@ tl_control_flow_view_reveal (TlView *view, const TlTarget *target)
   TlTimelineView *base = TL_TIMELINE_VIEW (view);
 
   if (target->thread != TL_THREAD_NONE)
-    show_thread (TL_CONTROL_FLOW_VIEW (view), target->thread);
+    tl_control_flow_show_thread (TL_CONTROL_FLOW_VIEW (view), target->thread);
   else if (target->cpu != TL_CPU_ID_NONE)
     tl_timeline_view_show_row (base, tl_control_flow_key (TL_KEY_CPU, target->cpu));
   else if (target->text != NULL)
@@ -440,22 +232,11 @@ on_allocated (GtkWidget *widget)
 }
 
 static void
-remove_added_row (TlView *view)
-{
-  TlDocument *document = tl_view_get_document (view);
-  TlRow row;
-
-  if (tl_timeline_view_require_row (TL_TIMELINE_VIEW (view), &row) &&
-      !tl_added_rows_remove (tl_added_rows_get (document), row.data))
-    tl_document_inform (document, "%s", _ ("Only a row that another view added can be removed"));
-}
-
-static void
 tl_control_flow_view_constructed (GObject *object)
 {
   static const TlQueryFuncs dull_funcs = {
     tl_find_dull_threads,
-    take_dull_threads,
+    tl_control_flow_take_dull_threads,
     tl_dull_request_free,
     (GDestroyNotify) g_bytes_unref,
   };
@@ -520,52 +301,6 @@ tl_control_flow_view_init (TlControlFlowView *self)
   self->waker_trail = g_array_new (FALSE, FALSE, sizeof (TlTarget));
 }
 
-#define GROUP TL_COMMAND_STARTS_GROUP
-#define MENU TL_COMMAND_IN_MENU
-#define ON TL_COMMAND_STARTS_ON
-#define SORT N_ ("Sort")
-
-static const TlCommand commands[] = {
-  { "arrows", "tl-arrows-symbolic", N_ ("Arrows"), N_ ("Show Each CPU's Way from Thread to Thread"),
-    "r", NULL, redraw, GROUP | ON },
-  { "follow-backward", "tl-follow-backward-symbolic", N_ ("Follow CPU Backward"), NULL,
-    "bracketleft", NULL, NULL, 0, NULL, follow_cpu, -1 },
-  { "follow-forward", "tl-follow-forward-symbolic", N_ ("Follow CPU Forward"), NULL, "bracketright",
-    NULL, NULL, 0, NULL, follow_cpu, 1 },
-
-  { "previous-event", "tl-previous-event-symbolic", N_ ("Previous Event of Thread"), NULL,
-    "<Control>Left", NULL, NULL, 0, NULL, step_event, TL_BACKWARD },
-  { "next-event", "tl-next-event-symbolic", N_ ("Next Event of Thread"), NULL, "<Control>Right",
-    NULL, NULL, 0, NULL, step_event, TL_FORWARD },
-
-  { "choose-threads", "tl-filter-symbolic", N_ ("Choose Threads…"), NULL, "c", choose_threads, NULL,
-    GROUP },
-  { "only-active", NULL, N_ ("Active Only"), N_ ("Show Only Threads Active in the Visible Range"),
-    "o", NULL, find_dull_threads },
-  { "hide-empty", NULL, N_ ("Hide Empty Rows"), NULL, "h", NULL, find_dull_threads, MENU },
-  { "flat", NULL, N_ ("Flat List by Process"), NULL, NULL, NULL, refill, MENU },
-  { "remove-row", NULL, N_ ("Remove Added Row"), NULL, "Delete", remove_added_row, NULL, MENU },
-  { "priorities", NULL, N_ ("Priority Rows"), NULL, NULL, NULL, refill, MENU },
-  { "migrations", NULL, N_ ("Migration Marks"), NULL, "m", NULL, redraw, MENU | ON },
-
-  TL_WHY_COMMAND (explain),
-  { "go-to-waker", NULL, N_ ("Go to Waker"), NULL, "k", go_to_waker, NULL,
-    MENU | TL_COMMAND_IN_CONTEXT },
-  { "back-from-waker", NULL, N_ ("Back from Waker"), NULL, "j", go_back_from_waker, NULL, MENU },
-
-  { "sort-by-cpu-time", NULL, N_ ("Sort by CPU Time"), NULL, NULL, NULL, NULL, MENU, SORT, sort_by,
-    TL_THREAD_COLUMN_BUSIEST },
-  { "sort-by-name", NULL, N_ ("Sort by Name"), NULL, NULL, NULL, NULL, MENU, SORT, sort_by,
-    TL_THREAD_COLUMN_NAME },
-  { "sort-by-tid", NULL, N_ ("Sort by TID"), NULL, NULL, NULL, NULL, MENU, SORT, sort_by,
-    TL_THREAD_COLUMN_TID },
-  { "sort-by-ptid", NULL, N_ ("Sort by PTID"), NULL, NULL, NULL, NULL, MENU, SORT, sort_by,
-    TL_THREAD_COLUMN_PTID },
-  { "sort-by-birth", NULL, N_ ("Sort by Birth"), NULL, NULL, NULL, NULL, MENU, SORT, sort_by,
-    TL_THREAD_COLUMN_BIRTH },
-  { NULL },
-};
-
 /* A trace of calls alone opens on the Flame Chart. */
 static gboolean
 has_data (TlModel *model)
@@ -580,7 +315,7 @@ const TlViewInfo tl_control_flow_view_info = {
   .summary = N_ ("What each thread was doing"),
   .kind = TL_VIEW_TIMELINE,
   .get_type = tl_control_flow_view_get_type,
-  .commands = { tl_axis_commands, tl_timeline_commands, commands },
+  .commands = { tl_axis_commands, tl_timeline_commands, tl_control_flow_commands },
   .events = TL_KERNEL_VIEW_EVENTS,
   .has_data = has_data,
 };

@@ -119,6 +119,17 @@ tl_thread_parts_fill (TlThreadParts *self, TlRowTree *tree, TlRowNode node, guin
   return tl_row_tree_get_n_nodes (tree) > n_before || self->awaits_spans;
 }
 
+/* Spans are defined in another view, so it is enough to check on the way back. */
+static void
+on_mapped (TlThreadParts *self)
+{
+  if (self->spans == NULL ||
+      !tl_thread_spans_are_outdated (self->spans, tl_view_get_model (TL_VIEW (self->view))))
+    return;
+  self->are_spans_stale = TRUE;
+  tl_thread_parts_read (self);
+}
+
 static void
 free_parts (gpointer data)
 {
@@ -143,5 +154,6 @@ tl_thread_parts_new (TlTimelineView *view)
   *self = (TlThreadParts){ view, tl_query_new (TL_VIEW (view), &calls_funcs),
                            tl_query_new (TL_VIEW (view), &spans_funcs), .owners = new_owners () };
   g_object_set_data_full (G_OBJECT (view), DATA_KEY, self, free_parts);
+  g_signal_connect_swapped (view, "map", G_CALLBACK (on_mapped), self);
   return self;
 }

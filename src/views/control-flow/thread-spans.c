@@ -1,13 +1,13 @@
 #include "views/control-flow/thread-spans.h"
 
-#include "state/analyses/spans/spans.h"
+#include "state/analyses/spans/user-spans.h"
 
 #include <glib/gi18n.h>
 
 struct _TlThreadSpans
 {
-  GPtrArray *sources; /* TlSpanSource */
-  TlLanes *lanes;     /* A set for each owner and source. */
+  const TlSpanSource *sources[TL_N_SPAN_SOURCES + 1]; /* The last is the user's. */
+  TlLanes *lanes;                                     /* A set for each owner and kind of span. */
 };
 
 typedef struct
@@ -19,9 +19,11 @@ typedef struct
 } Collector;
 
 static guint64
-get_set (guint64 owner, const TlSpanSource *source)
+get_set (guint64 owner, const TlSpanSource *source, guint kind)
 {
-  return tl_row_key_derive (owner, g_str_hash (source->id));
+  guint64 set = tl_row_key_derive (owner, g_str_hash (source->id));
+
+  return source->n_kinds > 0 ? tl_row_key_derive (set, g_str_hash (source->kinds[kind].name)) : set;
 }
 
 /* A span on a device's track belongs to the thread that began it. */
@@ -29,23 +31,13 @@ static void
 collect (const TlSpan *span, const TlSpanTrack *track, gpointer data)
 {
   Collector *self = data;
-  guint64 owner = self->source->name_track != NULL
+  guint64 owner = self->source->name_track != NULL && self->source->n_kinds == 0
                       ? span->thread
                       : tl_span_owner (track->thread, track->host, track->number);
 
-  if (span->range.begin != TL_TIME_NONE && g_hash_table_contains (self->owners, &owner))
-    tl_lanes_add_interval (self->lanes, get_set (owner, self->source), span->range,
+  if (tl_span_is_whole (span) && g_hash_table_contains (self->owners, &owner))
+    tl_lanes_add_interval (self->lanes, get_set (owner, self->source, span->kind), span->range,
                            tl_string_table_get (self->strings, span->name));
-}
-
-static GPtrArray *
-list_sources (TlModel *model)
-{
-  GPtrArray *sources = g_ptr_array_new ();
-
-  for (guint i = 0; i < TL_N_SPAN_SOURCES; i++)
-    g_ptr_array_add (sources, (gpointer) tl_span_sources[i]);
-  return sources;
 }
 
 gpointer
@@ -54,10 +46,12 @@ tl_thread_spans_new (TlModel *model, gpointer owners, GCancellable *cancellable,
   g_autoptr (TlThreadSpans) self = g_new (TlThreadSpans, 1);
   g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
 
-  *self = (TlThreadSpans){ list_sources (model), tl_lanes_new () };
-  for (guint i = 0; i < self->sources->len; i++)
+  self->lanes = tl_lanes_new ();
+  memcpy (self->sources, tl_span_sources, sizeof tl_span_sources);
+  self->sources[TL_N_SPAN_SOURCES] = tl_user_spans_get (model, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (self->sources); i++)
     {
-      Collector collector = { self->lanes, owners, catalog->strings, self->sources->pdata[i] };
+      Collector collector = { self->lanes, owners, catalog->strings, self->sources[i] };
 
       if (tl_spans_exist (model, collector.source) &&
           !tl_spans_foreach (model, collector.source, TL_SPANS_ENDING, TL_RANGE_ALL, collect,
@@ -71,7 +65,6 @@ tl_thread_spans_new (TlModel *model, gpointer owners, GCancellable *cancellable,
 void
 tl_thread_spans_free (TlThreadSpans *self)
 {
-  g_ptr_array_unref (self->sources);
   tl_lanes_free (self->lanes);
   g_free (self);
 }
@@ -81,12 +74,21 @@ tl_thread_spans_fill (TlThreadSpans *self, guint64 owner, TlRowTree *tree, TlRow
 {
   TlThreadId thread = tl_row_tree_get_row (tree, node).thread;
 
-  for (guint i = 0; i < self->sources->len; i++)
-    {
-      const TlSpanSource *source = self->sources->pdata[i];
-      TlRow first = { get_set (owner, source), _ (source->plural), .flags = TL_ROW_IS_PART,
-                      .thread = thread, .alias = source->id };
+  for (guint i = 0; i < G_N_ELEMENTS (self->sources); i++)
+    for (guint kind = 0; kind < MAX (1, self->sources[i]->n_kinds); kind++)
+      {
+        const TlSpanSource *source = self->sources[i];
+        const char *name = source->n_kinds > 0 ? source->kinds[kind].name : NULL;
+        TlRow first = { get_set (owner, source, kind), name ? name : _ (source->plural),
+                        .flags = TL_ROW_IS_PART, .thread = thread,
+                        .alias = name ? name : source->id };
 
-      tl_lanes_fill (self->lanes, first.key, tree, node, &first);
-    }
+        tl_lanes_fill (self->lanes, first.key, tree, node, &first);
+      }
+}
+
+gboolean
+tl_thread_spans_are_outdated (TlThreadSpans *self, TlModel *model)
+{
+  return self->sources[TL_N_SPAN_SOURCES] != tl_user_spans_get (model, NULL);
 }

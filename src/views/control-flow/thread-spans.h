@@ -18,6 +18,9 @@ gpointer tl_thread_spans_new (TlModel *model, gpointer owners, GCancellable *can
                               GError **error);
 void tl_thread_spans_free (TlThreadSpans *self);
 
+/* Whether the user has defined other spans since. */
+gboolean tl_thread_spans_are_outdated (TlThreadSpans *self, TlModel *model);
+
 /* Adds the owner's spans as parts of its row, at @node. */
 void tl_thread_spans_fill (TlThreadSpans *self, guint64 owner, TlRowTree *tree, TlRowNode node);
 

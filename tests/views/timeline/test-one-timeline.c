@@ -399,6 +399,9 @@ test_opens_on_events (void)
 
   TL_UI_WAIT (shows (&ui, "sink"));
   g_assert_cmpuint (count_events (&ui), ==, tl_model_get_n_events (tl_view_get_model (view)));
+
+  tl_ui_key ("Down Down space");
+  TL_UI_WAIT (shows (&ui, "ros2:callback"));
 }
 
 #define FIRST_SIGHT(function, name)                                                                \
