@@ -13,7 +13,8 @@ struct _TlLegendStrip
   GtkBox parent_instance;
 
   GtkWidget *entries;
-  GtkWidget *more; /* Opens the view's whole legend. */
+  GtkWidget *more;    /* Opens the view's whole legend. */
+  const TlView *view; /* Only to compare with. */
 };
 
 G_DEFINE_FINAL_TYPE (TlLegendStrip, tl_legend_strip, GTK_TYPE_BOX)
@@ -64,12 +65,14 @@ add_entries (TlLegendStrip *self, TlColourKey key, TlLookFlags dotted)
       add_entry (self, &key.looks[i]);
 }
 
-void
-tl_legend_strip_set_view (TlLegendStrip *self, TlView *view)
+static void
+show_view (TlLegendStrip *self, TlView *view)
 {
   const TlTimelineViewClass *klass =
       TL_IS_TIMELINE_VIEW (view) ? TL_TIMELINE_VIEW_GET_CLASS (view) : NULL;
-  gboolean has_more = klass != NULL && klass->legend != NULL;
+  const TlRowStyle *const *legend =
+      klass ? tl_timeline_view_get_legend (TL_TIMELINE_VIEW (view)) : NULL;
+  gboolean has_more = legend != NULL;
   TlColourKey key = klass ? klass->key : (TlColourKey){ NULL };
 
   gtk_widget_set_visible (self->more, has_more);
@@ -77,11 +80,31 @@ tl_legend_strip_set_view (TlLegendStrip *self, TlView *view)
                                   has_more ? gtk_widget_get_action_group (GTK_WIDGET (view), "view")
                                            : NULL);
   /* A flame graph colours its boxes by name. */
-  if (has_more && !klass->has_own_axis && klass->legend[0]->kind == TL_ROW_STATES)
-    key = (TlColourKey){ klass->legend[0]->states, TL_N_STATES };
+  if (has_more && !klass->has_own_axis && legend[0]->kind == TL_ROW_STATES)
+    key = (TlColourKey){ legend[0]->states, TL_N_STATES };
 
   /* In a narrow window the last entries are left out, so "unknown" goes last. */
   tl_container_clear (self->entries);
   add_entries (self, key, 0);
   add_entries (self, key, TL_LOOK_DOTTED);
+}
+
+static void
+on_legend_changed (TlLegendStrip *self, TlView *view)
+{
+  if (view == self->view)
+    show_view (self, view);
+}
+
+void
+tl_legend_strip_set_view (TlLegendStrip *self, TlView *view)
+{
+  self->view = view;
+  if (TL_IS_TIMELINE_VIEW (view))
+    {
+      g_signal_handlers_disconnect_by_data (view, self);
+      g_signal_connect_object (view, "legend-changed", G_CALLBACK (on_legend_changed), self,
+                               G_CONNECT_SWAPPED);
+    }
+  show_view (self, view);
 }

@@ -45,6 +45,7 @@ tl_control_flow_view_fill (TlTimelineView *base, TlRowTree *tree)
   scene->empty_columns = tl_thread_rows_find_empty_columns (self->rows);
   if (self->catalog->n_cpus > 0)
     {
+      tl_timeline_view_set_legend (base, TL_TIMELINE_VIEW_GET_CLASS (base)->legend);
       tl_cpu_strip_fill (self->catalog, tree);
       tl_thread_rows_fill (self->rows, tree, &layout);
     }
@@ -88,9 +89,12 @@ list_events (TlModel *model, gpointer request, GCancellable *cancellable, GError
 static void
 take_events (TlView *view, gpointer events)
 {
+  static const TlRowStyle *const legend[] = { &tl_event_row_style, NULL };
   g_autoptr (TlThreadEvents) before G_GNUC_UNUSED = TL_CONTROL_FLOW_VIEW (view)->events;
 
   TL_CONTROL_FLOW_VIEW (view)->events = events;
+  if (TL_CONTROL_FLOW_VIEW (view)->catalog->n_cpus == 0)
+    tl_timeline_view_set_legend (TL_TIMELINE_VIEW (view), legend);
   tl_timeline_view_refill (TL_TIMELINE_VIEW (view));
 }
 

@@ -377,6 +377,7 @@ test_events_by_thread (void)
 
   TL_UI_WAIT (shows (&ui, "workload-instru"));
   g_assert_cmpuint (count_events (&ui), ==, tl_model_get_n_events (tl_view_get_model (ui.view)));
+  g_assert_false (tl_ui_shows (ui.window, "Waiting for a CPU"));
   tl_ui_key ("Down Down space");
   g_assert_cmpint (tl_timeline_ui_get_selected (&ui).number, ==, 167);
   TL_UI_WAIT (shows (&ui, "Calls"));

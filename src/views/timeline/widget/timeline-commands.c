@@ -167,7 +167,8 @@ show_legend (TlView *view)
     return;
   if (popover == NULL)
     {
-      popover = tl_legend_new (timeline, klass->legend, klass->marks);
+      popover = tl_legend_new (timeline, tl_timeline_view_get_legend (TL_TIMELINE_VIEW (view)),
+                               klass->marks);
       g_object_set_data (G_OBJECT (timeline), "tl-legend", popover);
     }
   gtk_popover_set_pointing_to (popover, &corner);
@@ -178,9 +179,10 @@ static TlColourKey
 get_key (TlView *view)
 {
   const TlTimelineViewClass *klass = TL_TIMELINE_VIEW_GET_CLASS (view);
+  const TlRowStyle *const *legend = tl_timeline_view_get_legend (TL_TIMELINE_VIEW (view));
 
-  if (klass->legend != NULL && klass->legend[0]->kind == TL_ROW_STATES)
-    return (TlColourKey){ klass->legend[0]->states, TL_N_STATES };
+  if (legend != NULL && legend[0]->kind == TL_ROW_STATES)
+    return (TlColourKey){ legend[0]->states, TL_N_STATES };
   return klass->key;
 }
 

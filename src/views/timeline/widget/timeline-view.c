@@ -16,6 +16,7 @@ typedef struct
   TlTimeline *timeline;
   TlRowTree *tree; /* The scene's. */
   GtkWidget *search;
+  const TlRowStyle *const *legend;
   TlPins *pins;
   char *choices_key;
   gboolean is_saving;
@@ -45,6 +46,21 @@ TlScene *
 tl_timeline_view_get_scene (TlTimelineView *self)
 {
   return tl_timeline_get_scene (get_private (self)->timeline);
+}
+
+const TlRowStyle *const *
+tl_timeline_view_get_legend (TlTimelineView *self)
+{
+  return get_private (self)->legend;
+}
+
+void
+tl_timeline_view_set_legend (TlTimelineView *self, const TlRowStyle *const *legend)
+{
+  if (get_private (self)->legend == legend)
+    return;
+  get_private (self)->legend = legend;
+  g_signal_emit_by_name (self, "legend-changed");
 }
 
 void
@@ -270,6 +286,7 @@ tl_timeline_view_constructed (GObject *object)
   g_autoptr (TlRowTree) tree = tl_row_tree_new ();
   GtkWidget *timeline = tl_timeline_new (axis, tree, klass->columns, name);
 
+  priv->legend = klass->legend;
   priv->tree = tree;
   priv->timeline = TL_TIMELINE (timeline);
   g_signal_connect_swapped (timeline, "picked", G_CALLBACK (on_picked), self);
@@ -353,6 +370,8 @@ tl_timeline_view_class_init (TlTimelineViewClass *klass)
   GTK_WIDGET_CLASS (klass)->destroy = tl_timeline_view_destroy;
   TL_VIEW_CLASS (klass)->refresh = tl_timeline_view_refresh;
   klass->activate = zoom_to_interval;
+  g_signal_new ("legend-changed", TL_TYPE_TIMELINE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
 }
 
 static void

@@ -45,6 +45,10 @@ extern const TlCommand tl_timeline_chart_commands[];
 TlTimeline *tl_timeline_view_get_timeline (TlTimelineView *self);
 TlScene *tl_timeline_view_get_scene (TlTimelineView *self);
 
+/* It is the class's at first. Setting another, which must be static, emits "legend-changed". */
+const TlRowStyle *const *tl_timeline_view_get_legend (TlTimelineView *self);
+void tl_timeline_view_set_legend (TlTimelineView *self, const TlRowStyle *const *legend);
+
 /* Makes the rows again, at once. */
 void tl_timeline_view_refill (TlTimelineView *self);
 
