@@ -20,7 +20,7 @@ open_path (TlWindow *window, const char *path)
 
 /* An open trace follows its recording when that is renamed, and closes when it is deleted. */
 static void
-follow_recordings (TlWindow *window, TlConnection *connection, const TlJob *job)
+follow_recordings (TlWindow *window, TlConnection *connection, const TlHostJob *job)
 {
   for (guint i = 0; i < job->requests->len; i++)
     {

@@ -190,7 +190,7 @@ check_silence (TlNotice *notice, TlConnection *connection, Memory *memory)
 }
 
 static void
-on_job_finished (TlNotice *notice, TlConnection *connection, const TlJob *job)
+on_job_finished (TlNotice *notice, TlConnection *connection, const TlHostJob *job)
 {
   TlParams *host = tl_connection_get_tree (connection)->params;
   gboolean has_reported = FALSE;

@@ -63,7 +63,7 @@ open_here (gpointer panel, const char *path)
 }
 
 static void
-on_job_finished (TlControlPanel *self, TlConnection *connection, const TlJob *job)
+on_job_finished (TlControlPanel *self, TlConnection *connection, const TlHostJob *job)
 {
   const TlNodeCommand *command = job->origin;
 
@@ -246,7 +246,7 @@ tl_control_panel_new (TlHostList *hosts, TlNotice *notice)
   self->tree = TL_HOST_TREE (tl_host_tree_new (hosts));
   self->actions = tl_tree_actions_new (hosts, self->tree, open_here, self);
   gtk_container_add (GTK_CONTAINER (self->scroller), GTK_WIDGET (self->tree));
-  gtk_container_add (GTK_CONTAINER (self->tree_pane), tl_activity_new (hosts));
+  gtk_container_add (GTK_CONTAINER (self->tree_pane), tl_activity_strip_new (hosts));
   gtk_container_add (
       GTK_CONTAINER (self->header),
       tl_icon_button_new ("tl-gauge-symbolic", _ ("What Fills the Buffers"), "win.buffer-use"));

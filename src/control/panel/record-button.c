@@ -144,7 +144,7 @@ show_dialog (TlRecordButton *self, TlParams *context, TlParams *initial)
   self->context = context;
   tl_params_set (context, "host", tl_node_get_name (host));
   tl_params_set (context, "several_hosts", hosts->children->len > 1 ? "true" : NULL);
-  tl_form_ask (GTK_WIDGET (self), &(TlQuestion){ &tl_record_form, context, initial, hosts },
+  tl_form_ask (GTK_WIDGET (self), &(TlFormQuestion){ &tl_record_form, context, initial, hosts },
                start_take, self, NULL);
 }
 

@@ -46,7 +46,7 @@ static void
 submit_one (TlConnection *connection, const char *command_name, TlParams *request)
 {
   const TlNodeCommand *command = tl_node_command_find (command_name);
-  TlJob *job = tl_job_new (_ (command->activity), command->operation);
+  TlHostJob *job = tl_host_job_new (_ (command->activity), command->operation);
 
   job->origin = command;
   job->fetches = command->effect == TL_EFFECT_OPEN;

@@ -126,7 +126,7 @@ has_share (const TlProcessRows *self, TlTime cpu_ns, double share)
 static gboolean
 is_ancestor_only (const TlProcessRows *self, TlProcessId id)
 {
-  const TlProcess *process = &self->processes->list[id];
+  const TlProcessNode *process = &self->processes->list[id];
 
   return id != 0 && self->places[id].n_awake_branches > 0 &&
          (self->places[id].n_awake == 0 ||
@@ -192,7 +192,7 @@ tl_process_rows_is_lone (TlProcessRows *self, TlThreadId thread)
 static gboolean
 starts_folded (const TlProcessRows *self, TlKeyKind kind, TlProcessId id)
 {
-  const TlProcess *process = &self->processes->list[id];
+  const TlProcessNode *process = &self->processes->list[id];
   gboolean holds_family = kind == TL_KEY_ANCESTORS || !is_ancestor_only (self, id);
   TlTime cpu_ns = holds_family ? process->family_cpu_ns : process->cpu_ns;
 
@@ -287,7 +287,7 @@ add_kernel (TlProcessRows *self, gboolean if_busy)
 static void
 fold_idle_crowd (TlProcessRows *self, TlProcessId id)
 {
-  const TlProcess *process = &self->processes->list[id];
+  const TlProcessNode *process = &self->processes->list[id];
   Place *place = &self->places[id];
 
   if (self->options.is_growing || is_ancestor_only (self, id) ||

@@ -73,7 +73,7 @@ tl_processes_new (const TlCatalog *catalog, gboolean is_flat)
   TlProcesses *self = g_new0 (TlProcesses, 1);
 
   self->n_ids = tl_process_id_for_kernel (catalog, catalog->n_hosts);
-  self->list = g_new0 (TlProcess, self->n_ids);
+  self->list = g_new0 (TlProcessNode, self->n_ids);
   self->of_thread = g_new0 (TlProcessId, catalog->n_threads + 1);
   assign_threads (self, catalog);
   if (!is_flat)

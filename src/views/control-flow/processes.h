@@ -13,12 +13,12 @@ typedef struct
   guint n_children;
   TlTime cpu_ns;
   TlTime family_cpu_ns; /* With its descendants'. */
-} TlProcess;
+} TlProcessNode;
 
 typedef struct
 {
   guint n_ids;
-  TlProcess *list;        /* By id. */
+  TlProcessNode *list;    /* By id. */
   TlProcessId *of_thread; /* By thread; none for a thread without a row. */
   TlTime cpu_ns;          /* Of them all. */
 } TlProcesses;

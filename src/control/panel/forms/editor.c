@@ -12,7 +12,7 @@
 struct _TlEditor
 {
   GtkBox parent_instance;
-  const TlInput *input;
+  const TlFormInput *input;
   GtkWidget *control;
   GtkWidget *browse; /* Nullable. */
   GtkFileChooserNative *chooser;
@@ -85,7 +85,7 @@ on_file_chosen (TlEditor *self, int response)
 
   g_autofree char *quoted = g_shell_quote (path);
 
-  tl_editor_set_answer (self, self->input->type == TL_INPUT_COMMAND ? quoted : path);
+  tl_editor_set_answer (self, self->input->type == TL_FORM_COMMAND ? quoted : path);
 }
 
 static void
@@ -95,8 +95,8 @@ browse (TlEditor *self)
     {
       self->chooser = gtk_file_chooser_native_new (
           NULL, GTK_WINDOW (gtk_widget_get_toplevel (GTK_WIDGET (self))),
-          self->input->type == TL_INPUT_FOLDER ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
-                                               : GTK_FILE_CHOOSER_ACTION_OPEN,
+          self->input->type == TL_FORM_FOLDER ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
+                                              : GTK_FILE_CHOOSER_ACTION_OPEN,
           _ ("_Choose"), NULL);
       gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
       g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (on_file_chosen), self);
@@ -145,23 +145,23 @@ draw_placeholder (GtkWidget *widget, cairo_t *cr)
 }
 
 static GtkWidget *
-create_control (const TlInput *input, const char **signal)
+create_control (const TlFormInput *input, const char **signal)
 {
   *signal = "changed";
 
   switch (input->type)
     {
-    case TL_INPUT_CHECK:
+    case TL_FORM_CHECK:
       *signal = "toggled";
       return gtk_check_button_new_with_mnemonic (_ (input->label));
-    case TL_INPUT_MENU:
+    case TL_FORM_MENU:
       return gtk_combo_box_text_new ();
-    case TL_INPUT_RADIO:
+    case TL_FORM_RADIO:
       *signal = NULL;
       return g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
                            RADIO_SPACING, "margin-top", RADIO_SPACING / 2, "margin-bottom",
                            RADIO_SPACING, NULL);
-    case TL_INPUT_LIST:
+    case TL_FORM_LIST:
       return tl_check_list_new (_ (input->placeholder));
     default:
       return g_object_new (GTK_TYPE_ENTRY, "activates-default", TRUE, "width-chars", ENTRY_CHARS,
@@ -171,7 +171,7 @@ create_control (const TlInput *input, const char **signal)
 }
 
 TlEditor *
-tl_editor_new (const TlInput *input)
+tl_editor_new (const TlFormInput *input)
 {
   TlEditor *self = g_object_new (TL_TYPE_EDITOR, "name", input->key, "hexpand", TRUE, NULL);
   const char *signal;
@@ -193,8 +193,8 @@ tl_editor_new (const TlInput *input)
       tl_widget_set_accessible_name (self->control, name->str);
     }
 
-  if (input->type == TL_INPUT_FOLDER || input->type == TL_INPUT_FILE ||
-      input->type == TL_INPUT_COMMAND)
+  if (input->type == TL_FORM_FOLDER || input->type == TL_FORM_FILE ||
+      input->type == TL_FORM_COMMAND)
     add_browse_button (self);
 
   gtk_widget_show_all (GTK_WIDGET (self));
@@ -228,13 +228,13 @@ add_radio (TlEditor *self, const TlChoice *choice)
 static void
 show_choices (TlEditor *self)
 {
-  if (self->input->type == TL_INPUT_LIST)
+  if (self->input->type == TL_FORM_LIST)
     {
       tl_check_list_set_choices (TL_CHECK_LIST (self->control), self->choices);
       return;
     }
 
-  if (self->input->type == TL_INPUT_MENU)
+  if (self->input->type == TL_FORM_MENU)
     gtk_combo_box_text_remove_all (GTK_COMBO_BOX_TEXT (self->control));
   else
     gtk_container_foreach (GTK_CONTAINER (self->control),
@@ -244,14 +244,14 @@ show_choices (TlEditor *self)
     {
       const TlChoice *choice = &g_array_index (self->choices, TlChoice, i);
 
-      if (self->input->type == TL_INPUT_RADIO)
+      if (self->input->type == TL_FORM_RADIO)
         add_radio (self, choice);
       else
         gtk_combo_box_text_append (GTK_COMBO_BOX_TEXT (self->control), choice->value,
                                    choice->title != NULL ? _ (choice->title) : choice->value);
     }
 
-  if (self->input->type == TL_INPUT_MENU)
+  if (self->input->type == TL_FORM_MENU)
     gtk_combo_box_set_active (GTK_COMBO_BOX (self->control), 0);
 }
 
@@ -284,12 +284,12 @@ tl_editor_dup_answer (TlEditor *self)
 {
   if (GTK_IS_ENTRY (self->control))
     return g_strstrip (g_strdup (gtk_entry_get_text (GTK_ENTRY (self->control))));
-  if (self->input->type == TL_INPUT_CHECK)
+  if (self->input->type == TL_FORM_CHECK)
     return g_strdup (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->control)) ? "true"
                                                                                       : "");
-  if (self->input->type == TL_INPUT_MENU)
+  if (self->input->type == TL_FORM_MENU)
     return g_strdup (gtk_combo_box_get_active_id (GTK_COMBO_BOX (self->control)) ?: "");
-  if (self->input->type == TL_INPUT_LIST)
+  if (self->input->type == TL_FORM_LIST)
     return tl_check_list_dup_checked (TL_CHECK_LIST (self->control));
 
   g_autoptr (GList) buttons = gtk_container_get_children (GTK_CONTAINER (self->control));
@@ -313,11 +313,11 @@ tl_editor_set_answer (TlEditor *self, const char *answer)
 {
   if (GTK_IS_ENTRY (self->control))
     gtk_entry_set_text (GTK_ENTRY (self->control), answer);
-  else if (self->input->type == TL_INPUT_CHECK)
+  else if (self->input->type == TL_FORM_CHECK)
     gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self->control), *answer != '\0');
-  else if (self->input->type == TL_INPUT_MENU)
+  else if (self->input->type == TL_FORM_MENU)
     gtk_combo_box_set_active_id (GTK_COMBO_BOX (self->control), answer);
-  else if (self->input->type == TL_INPUT_LIST)
+  else if (self->input->type == TL_FORM_LIST)
     tl_check_list_set_checked (TL_CHECK_LIST (self->control), answer);
   else
     gtk_container_foreach (GTK_CONTAINER (self->control), activate_if_named, (gpointer) answer);
@@ -327,16 +327,16 @@ const char *
 tl_editor_check (TlEditor *self)
 {
   g_autofree char *answer = tl_editor_dup_answer (self);
-  TlInputType type = self->input->type;
+  TlFormInputType type = self->input->type;
   const char *problem = NULL;
 
   if (*answer == '\0')
     problem = NULL;
-  else if (type == TL_INPUT_NUMBER && !g_regex_match_simple ("^\\d{1,9}$", answer, 0, 0))
+  else if (type == TL_FORM_NUMBER && !g_regex_match_simple ("^\\d{1,9}$", answer, 0, 0))
     problem = _ ("Enter a whole number.");
-  else if (type == TL_INPUT_SIZE && !g_regex_match_simple ("^[1-9]\\d*[kKMG]?$", answer, 0, 0))
+  else if (type == TL_FORM_SIZE && !g_regex_match_simple ("^[1-9]\\d*[kKMG]?$", answer, 0, 0))
     problem = _ ("Enter a size such as 4096, 512k, 16M or 1G.");
-  else if (type == TL_INPUT_COMMAND && !g_shell_parse_argv (answer, NULL, NULL, NULL))
+  else if (type == TL_FORM_COMMAND && !g_shell_parse_argv (answer, NULL, NULL, NULL))
     problem = _ ("A quote in the command is not closed.");
 
   (problem != NULL ? gtk_style_context_add_class : gtk_style_context_remove_class) (

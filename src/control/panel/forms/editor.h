@@ -8,7 +8,7 @@
 #define TL_TYPE_EDITOR (tl_editor_get_type ())
 G_DECLARE_FINAL_TYPE (TlEditor, tl_editor, TL, EDITOR, GtkBox)
 
-TlEditor *tl_editor_new (const TlInput *input);
+TlEditor *tl_editor_new (const TlFormInput *input);
 
 /* Offers the choices that suit @values. If they differ from the previous ones, the answer is
  * reset. */

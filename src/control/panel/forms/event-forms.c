@@ -4,8 +4,8 @@
 
 #include <glib/gi18n.h>
 
-#define REQUIRED .flags = TL_INPUT_REQUIRED
-#define ADVANCED .flags = TL_INPUT_ADVANCED
+#define REQUIRED .flags = TL_FORM_REQUIRED
+#define ADVANCED .flags = TL_FORM_ADVANCED
 
 #define ON_SESSION "node=session"
 #define IN_TREE "node=session|domain|channel"
@@ -60,28 +60,28 @@ static const TlChoice outputs[] = {
   { "", N_ ("The default") }, { "splice" }, { "mmap" }, { NULL }
 };
 
-static const TlInput channel_inputs[] = {
-  { "channel", TL_INPUT_TEXT, N_ ("_Name"), NULL,
+static const TlFormInput channel_inputs[] = {
+  { "channel", TL_FORM_TEXT, N_ ("_Name"), NULL,
     N_ ("A kernel channel called “metadata” sets the buffers of the metadata"), REQUIRED },
-  { "domain", TL_INPUT_MENU, N_ ("_For"), .when = ON_SESSION, .choices = tracers },
-  { "subbuffer_size", TL_INPUT_SIZE, N_ ("Sub-buffer _size"), N_ ("LTTng’s default"),
+  { "domain", TL_FORM_MENU, N_ ("_For"), .when = ON_SESSION, .choices = tracers },
+  { "subbuffer_size", TL_FORM_SIZE, N_ ("Sub-buffer _size"), N_ ("LTTng’s default"),
     N_ ("Rounded up to a power of two"), .initial = "1M" },
-  { "subbuffer_count", TL_INPUT_NUMBER, N_ ("Su_b-buffers"), N_ ("LTTng’s default"),
+  { "subbuffer_count", TL_FORM_NUMBER, N_ ("Su_b-buffers"), N_ ("LTTng’s default"),
     N_ ("For each CPU. Each snapshot uses one up."), .initial = "8" },
-  { "when_full", TL_INPUT_MENU, N_ ("_When full"), .choices = full_modes },
-  { "buffers", TL_INPUT_MENU, N_ ("B_uffers"), .when = USERSPACE, .choices = owners, ADVANCED },
-  { "output", TL_INPUT_MENU, N_ ("_Output"), .when = KERNEL, .choices = outputs, ADVANCED },
-  { "switch_timer", TL_INPUT_NUMBER, N_ ("Sw_itch timer (µs)"), N_ ("Off"),
+  { "when_full", TL_FORM_MENU, N_ ("_When full"), .choices = full_modes },
+  { "buffers", TL_FORM_MENU, N_ ("B_uffers"), .when = USERSPACE, .choices = owners, ADVANCED },
+  { "output", TL_FORM_MENU, N_ ("_Output"), .when = KERNEL, .choices = outputs, ADVANCED },
+  { "switch_timer", TL_FORM_NUMBER, N_ ("Sw_itch timer (µs)"), N_ ("Off"),
     N_ ("How often a sub-buffer is written out even if it is not full"), ADVANCED },
-  { "read_timer", TL_INPUT_NUMBER, N_ ("_Read timer (µs)"), N_ ("LTTng’s default"),
+  { "read_timer", TL_FORM_NUMBER, N_ ("_Read timer (µs)"), N_ ("LTTng’s default"),
     N_ ("How often to look for full sub-buffers"), ADVANCED },
-  { "monitor_timer", TL_INPUT_NUMBER, N_ ("Monitor _timer (µs)"), N_ ("LTTng’s default"),
+  { "monitor_timer", TL_FORM_NUMBER, N_ ("Monitor _timer (µs)"), N_ ("LTTng’s default"),
     N_ ("How often the use of the buffers is sampled"), ADVANCED },
-  { "blocking_timeout", TL_INPUT_TEXT, N_ ("B_locking (µs)"), N_ ("Off, a number, or inf"),
+  { "blocking_timeout", TL_FORM_TEXT, N_ ("B_locking (µs)"), N_ ("Off, a number, or inf"),
     N_ ("How long a program run with LTTNG_UST_ALLOW_BLOCKING=1 waits for room"), USERSPACE,
     ADVANCED },
-  { "tracefile_size", TL_INPUT_SIZE, N_ ("File si_ze"), N_ ("No limit"), ADVANCED },
-  { "tracefile_count", TL_INPUT_NUMBER, N_ ("Files to _keep"), N_ ("No limit"),
+  { "tracefile_size", TL_FORM_SIZE, N_ ("File si_ze"), N_ ("No limit"), ADVANCED },
+  { "tracefile_count", TL_FORM_NUMBER, N_ ("Files to _keep"), N_ ("No limit"),
     .when = "tracefile_size!=", ADVANCED },
   { NULL },
 };
@@ -218,32 +218,32 @@ static const TlChoice selections[] = {
 static const TlChoice any_level[] = { { "", N_ ("Any") }, { NULL } };
 static const TlChoice any_channel[] = { { "", N_ ("The first, or a new one") }, { NULL } };
 
-static const TlInput events_inputs[] = {
-  { "session", TL_INPUT_MENU, N_ ("_Session"), .when = "node=provider|source",
+static const TlFormInput events_inputs[] = {
+  { "session", TL_FORM_MENU, N_ ("_Session"), .when = "node=provider|source",
     .list_choices = list_sessions },
-  { "domain", TL_INPUT_MENU, N_ ("_From"), .when = ON_SESSION, .choices = domains },
-  { "type", TL_INPUT_MENU, N_ ("_Kind"), .when = IN_TREE "&" KERNEL, .choices = types },
-  { "which", TL_INPUT_MENU, N_ ("_Which"), .when = IN_TREE "&type=tracepoint|syscall|",
+  { "domain", TL_FORM_MENU, N_ ("_From"), .when = ON_SESSION, .choices = domains },
+  { "type", TL_FORM_MENU, N_ ("_Kind"), .when = IN_TREE "&" KERNEL, .choices = types },
+  { "which", TL_FORM_MENU, N_ ("_Which"), .when = IN_TREE "&type=tracepoint|syscall|",
     .choices = selections },
-  { "events", TL_INPUT_LIST, N_ ("Events"), N_ ("Search"), .when = "which=list", REQUIRED,
+  { "events", TL_FORM_LIST, N_ ("Events"), N_ ("Search"), .when = "which=list", REQUIRED,
     .list_choices = list_sources },
-  { "events", TL_INPUT_TEXT, N_ ("_Names"), N_ ("sched_*, my_provider:my_event"),
+  { "events", TL_FORM_TEXT, N_ ("_Names"), N_ ("sched_*, my_provider:my_event"),
     N_ ("With commas. A star stands for any text."), "which=names", REQUIRED },
-  { "location", TL_INPUT_TEXT, N_ ("_Location"), N_ ("vfs_read, vfs_read+0x10 or an address"),
+  { "location", TL_FORM_TEXT, N_ ("_Location"), N_ ("vfs_read, vfs_read+0x10 or an address"),
     .when = "type=probe|function", REQUIRED },
-  { "location", TL_INPUT_TEXT, N_ ("_Location"), N_ ("/usr/bin/server:handle_request"),
+  { "location", TL_FORM_TEXT, N_ ("_Location"), N_ ("/usr/bin/server:handle_request"),
     N_ ("PATH:FUNCTION, or sdt:PATH:PROVIDER:NAME"), "type=userspace-probe", REQUIRED },
-  { "events", TL_INPUT_TEXT, N_ ("Event _name"), .when = PROBES, REQUIRED },
-  { "filter", TL_INPUT_TEXT, N_ ("F_ilter"), "size > 4096 && $ctx.procname == \"web*\"",
+  { "events", TL_FORM_TEXT, N_ ("Event _name"), .when = PROBES, REQUIRED },
+  { "filter", TL_FORM_TEXT, N_ ("F_ilter"), "size > 4096 && $ctx.procname == \"web*\"",
     N_ ("Only the events whose fields match are recorded"), "type=tracepoint|syscall|", ADVANCED },
-  { "level", TL_INPUT_MENU, N_ ("_Log level"), NULL, N_ ("This level, and those that are worse"),
+  { "level", TL_FORM_MENU, N_ ("_Log level"), NULL, N_ ("This level, and those that are worse"),
     "domain!=kernel", ADVANCED, .choices = any_level, .list_choices = list_levels },
-  { "exact_level", TL_INPUT_CHECK, N_ ("_Only this level"), .when = "level!=", ADVANCED },
-  { "exclusions", TL_INPUT_TEXT, N_ ("E_xcept"), N_ ("Names that a wildcard is to leave out"),
+  { "exact_level", TL_FORM_CHECK, N_ ("_Only this level"), .when = "level!=", ADVANCED },
+  { "exclusions", TL_FORM_TEXT, N_ ("E_xcept"), N_ ("Names that a wildcard is to leave out"),
     N_ ("With LTTng 2.13.5 to 2.13.9, running “lttng list” on such a session crashes the daemon. "
         "Tracelight avoids that."),
     USERSPACE "&which=all|names", ADVANCED },
-  { "channel", TL_INPUT_MENU, N_ ("C_hannel"), .when = "node!=channel&domain=kernel|userspace",
+  { "channel", TL_FORM_MENU, N_ ("C_hannel"), .when = "node!=channel&domain=kernel|userspace",
     ADVANCED, .choices = any_channel, .list_choices = list_channels },
   { NULL },
 };
@@ -301,11 +301,11 @@ check_contexts (TlParams *values, const TlNode *host)
   return check_tracer (values, host) ?: has_none ? "" : NULL;
 }
 
-static const TlInput contexts_inputs[] = {
-  { "domain", TL_INPUT_MENU, N_ ("_For"), .when = ON_SESSION, .choices = tracers },
-  { "contexts", TL_INPUT_LIST, N_ ("Contexts"), N_ ("Search"), .when = "domain=kernel|userspace",
+static const TlFormInput contexts_inputs[] = {
+  { "domain", TL_FORM_MENU, N_ ("_For"), .when = ON_SESSION, .choices = tracers },
+  { "contexts", TL_FORM_LIST, N_ ("Contexts"), N_ ("Search"), .when = "domain=kernel|userspace",
     .choices = contexts },
-  { "other_contexts", TL_INPUT_TEXT, N_ ("_Others"), N_ ("euid, $app.provider:name"),
+  { "other_contexts", TL_FORM_TEXT, N_ ("_Others"), N_ ("euid, $app.provider:name"),
     N_ ("With commas. “lttng add-context --list” names them all.") },
   { NULL },
 };
@@ -335,11 +335,11 @@ static const TlChoice attributes[] = {
   { NULL },
 };
 
-static const TlInput tracking_inputs[] = {
-  { "change", TL_INPUT_RADIO, N_ ("Change"), .choices = changes },
-  { "domain", TL_INPUT_MENU, N_ ("_For"), .when = ON_SESSION, .choices = tracers },
-  { "attribute", TL_INPUT_MENU, N_ ("_By"), .choices = attributes },
-  { "ids", TL_INPUT_TEXT, N_ ("_Which"), N_ ("All, or such as 1234, 1240") },
+static const TlFormInput tracking_inputs[] = {
+  { "change", TL_FORM_RADIO, N_ ("Change"), .choices = changes },
+  { "domain", TL_FORM_MENU, N_ ("_For"), .when = ON_SESSION, .choices = tracers },
+  { "attribute", TL_FORM_MENU, N_ ("_By"), .choices = attributes },
+  { "ids", TL_FORM_TEXT, N_ ("_Which"), N_ ("All, or such as 1234, 1240") },
   { NULL },
 };
 

@@ -11,7 +11,7 @@
 
 typedef struct
 {
-  const TlInput *input;
+  const TlFormInput *input;
   GtkWidget *label; /* NULL if the editor speaks for itself. */
   TlEditor *editor;
   gboolean was_shown;
@@ -112,7 +112,7 @@ tl_form_dialog_init (TlFormDialog *self)
 static gboolean
 update_row (TlFormDialog *self, Row *row, TlParams *values)
 {
-  const TlInput *input = row->input;
+  const TlFormInput *input = row->input;
   gboolean shown = tl_params_match (values, input->when);
 
   gtk_widget_set_visible (GTK_WIDGET (row->editor), shown);
@@ -172,8 +172,8 @@ update (TlFormDialog *self)
         continue;
 
       problem = tl_editor_check (row->editor) ?: problem;
-      has_advanced |= (row->input->flags & TL_INPUT_ADVANCED) != 0;
-      if (row->input->flags & TL_INPUT_REQUIRED)
+      has_advanced |= (row->input->flags & TL_FORM_ADVANCED) != 0;
+      if (row->input->flags & TL_FORM_REQUIRED)
         complete &= tl_params_has (self->answers, row->input->key);
     }
 
@@ -194,13 +194,13 @@ update (TlFormDialog *self)
 }
 
 static void
-add_row (TlFormDialog *self, const TlInput *input, GtkGrid *grid, GtkSizeGroup *labels)
+add_row (TlFormDialog *self, const TlFormInput *input, GtkGrid *grid, GtkSizeGroup *labels)
 {
   Row row = { input, NULL, tl_editor_new (input) };
-  gboolean is_wide = input->type == TL_INPUT_RADIO || input->type == TL_INPUT_LIST;
+  gboolean is_wide = input->type == TL_FORM_RADIO || input->type == TL_FORM_LIST;
   int top = self->rows->len;
 
-  if (!is_wide && input->type != TL_INPUT_CHECK)
+  if (!is_wide && input->type != TL_FORM_CHECK)
     {
       row.label = g_object_new (GTK_TYPE_LABEL, "label", _ (input->label), "use-underline", TRUE,
                                 "mnemonic-widget", row.editor, "xalign", 1.0, NULL);
@@ -239,8 +239,8 @@ fill_body (TlFormDialog *self)
       g_object_set (self->introduction, "label", text, "visible", *text != '\0', NULL);
     }
 
-  for (const TlInput *input = self->form->inputs; input != NULL && input->key != NULL; input++)
-    add_row (self, input, input->flags & TL_INPUT_ADVANCED ? self->advanced : self->basics, labels);
+  for (const TlFormInput *input = self->form->inputs; input != NULL && input->key != NULL; input++)
+    add_row (self, input, input->flags & TL_FORM_ADVANCED ? self->advanced : self->basics, labels);
 
   gtk_expander_set_expanded (GTK_EXPANDER (self->expander),
                              tl_params_has (self->context, "unfolded"));
@@ -263,12 +263,13 @@ add_buttons (TlFormDialog *self)
 }
 
 static gboolean
-has_anything_to_say (const TlQuestion *question)
+has_anything_to_say (const TlFormQuestion *question)
 {
   if (!tl_params_match (question->context, question->form->when))
     return FALSE;
 
-  for (const TlInput *input = question->form->inputs; input != NULL && input->key != NULL; input++)
+  for (const TlFormInput *input = question->form->inputs; input != NULL && input->key != NULL;
+       input++)
     if (tl_params_match (question->context, input->when))
       return TRUE;
 
@@ -287,8 +288,8 @@ focus_first_row (TlFormDialog *self)
 }
 
 TlFormDialog *
-tl_form_ask (GtkWidget *parent, const TlQuestion *question, TlAnswersFunc accepted, gpointer data,
-             GDestroyNotify destroy)
+tl_form_ask (GtkWidget *parent, const TlFormQuestion *question, TlAnswersFunc accepted,
+             gpointer data, GDestroyNotify destroy)
 {
   GtkWidget *window = gtk_widget_get_toplevel (parent);
   TlFormDialog *self = g_object_new (TL_TYPE_FORM_DIALOG, "title", _ (question->form->title),

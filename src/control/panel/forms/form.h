@@ -10,17 +10,17 @@ G_DECLARE_FINAL_TYPE (TlFormDialog, tl_form_dialog, TL, FORM_DIALOG, GtkDialog)
 
 typedef enum
 {
-  TL_INPUT_TEXT,
-  TL_INPUT_NUMBER, /* A whole one. */
-  TL_INPUT_SIZE,   /* Bytes, with an optional k, M or G. */
-  TL_INPUT_FOLDER, /* These three have a button to browse, unless the path is a remote one. */
-  TL_INPUT_FILE,
-  TL_INPUT_COMMAND,
-  TL_INPUT_CHECK, /* "true", or unset. */
-  TL_INPUT_MENU,  /* One of the choices; the first by default. */
-  TL_INPUT_RADIO, /* One of the choices, shown with their summaries. */
-  TL_INPUT_LIST,  /* Any number of the choices, with commas. */
-} TlInputType;
+  TL_FORM_TEXT,
+  TL_FORM_NUMBER, /* A whole one. */
+  TL_FORM_SIZE,   /* Bytes, with an optional k, M or G. */
+  TL_FORM_FOLDER, /* These three have a button to browse, unless the path is a remote one. */
+  TL_FORM_FILE,
+  TL_FORM_COMMAND,
+  TL_FORM_CHECK, /* "true", or unset. */
+  TL_FORM_MENU,  /* One of the choices; the first by default. */
+  TL_FORM_RADIO, /* One of the choices, shown with their summaries. */
+  TL_FORM_LIST,  /* Any number of the choices, with commas. */
+} TlFormInputType;
 
 typedef struct
 {
@@ -36,25 +36,25 @@ typedef void (*TlChoicesFunc) (TlParams *values, const TlNode *subject, GArray *
 
 typedef enum
 {
-  TL_INPUT_REQUIRED = 1 << 0,
-  TL_INPUT_ADVANCED = 1 << 1, /* Folded away at first, unless the context has "unfolded". */
-} TlInputFlags;
+  TL_FORM_REQUIRED = 1 << 0,
+  TL_FORM_ADVANCED = 1 << 1, /* Folded away at first, unless the context has "unfolded". */
+} TlFormInputFlags;
 
 /* One input of a form. Its strings are translated when shown. "The values" are the question's
  * context plus the answers to the inputs above this one. */
 typedef struct
 {
   const char *key;
-  TlInputType type;
+  TlFormInputType type;
   const char *label;
   const char *placeholder; /* What leaving it empty means, or an example. */
   const char *help;        /* A tooltip. */
   const char *when;        /* Unless the values match, it is hidden and has no answer. */
-  TlInputFlags flags;
+  TlFormInputFlags flags;
   const char *initial;
   const TlChoice *choices; /* Ends with a NULL value. */
   TlChoicesFunc list_choices;
-} TlInput;
+} TlFormInput;
 
 typedef struct
 {
@@ -62,7 +62,7 @@ typedef struct
   const char *accept;
   /* Nullable. A %s stands for the context's "names", and {key} for any other of its values. */
   const char *introduction;
-  const TlInput *inputs; /* Ends with a NULL key; nullable. */
+  const TlFormInput *inputs; /* Ends with a NULL key; nullable. */
   gboolean destructive;
   /* Nullable. Returns: (nullable): what is wrong with the values, translated; empty if they are
    * only incomplete. */
@@ -80,13 +80,13 @@ typedef struct
   TlParams *context;
   TlParams *initial;     /* Overrides the table's initial answers; nullable. */
   const TlNode *subject; /* For listing choices. It is copied. */
-} TlQuestion;
+} TlFormQuestion;
 
 /* Shows a modal dialog over the window of @parent, and returns. Calls @accepted unless the user
  * cancels, and @destroy in any case. If there is nothing to ask or tell, it accepts at once.
  * Returns: (transfer none) (nullable): the dialog, unless it is gone already. */
-TlFormDialog *tl_form_ask (GtkWidget *parent, const TlQuestion *question, TlAnswersFunc accepted,
-                           gpointer data, GDestroyNotify destroy);
+TlFormDialog *tl_form_ask (GtkWidget *parent, const TlFormQuestion *question,
+                           TlAnswersFunc accepted, gpointer data, GDestroyNotify destroy);
 
 /* Called from @accepted, keeps the dialog open and shows @activity until tl_form_dialog_finish().
  */

@@ -59,13 +59,13 @@ ask (GtkWidget *parent, const TlForm *form, TlHostList *hosts, TlConnection *con
     }
 
   *subject = (Subject){ g_object_ref (hosts), connection };
-  subject->dialog = tl_form_ask (parent, &(TlQuestion){ form, context, host, others }, accepted,
+  subject->dialog = tl_form_ask (parent, &(TlFormQuestion){ form, context, host, others }, accepted,
                                  subject, free_subject);
 }
 
 /* Only a failure to log in can be the fault of the answers. The tree shows any other. */
 static void
-on_job_finished (Subject *subject, const TlJob *job)
+on_job_finished (Subject *subject, const TlHostJob *job)
 {
   g_autofree char *failure = NULL;
 
@@ -111,7 +111,7 @@ save_host (TlParams *answers, gpointer data)
     }
 
   /* The dialog shows how it goes, so the panel need not. */
-  TlJob *job = tl_job_new (NULL, NULL);
+  TlHostJob *job = tl_host_job_new (NULL, NULL);
 
   subject->connection = connection;
   subject->order = job->order;

@@ -97,7 +97,7 @@ on_key_accepted (gpointer data)
   if (!end_work (self))
     return;
 
-  tl_connection_submit (self->connection, tl_job_new (_ ("Connecting…"), NULL));
+  tl_connection_submit (self->connection, tl_host_job_new (_ ("Connecting…"), NULL));
   gtk_widget_destroy (GTK_WIDGET (self));
 }
 

@@ -4,8 +4,8 @@
 
 #include <glib/gi18n.h>
 
-#define REQUIRED .flags = TL_INPUT_REQUIRED
-#define ADVANCED .flags = TL_INPUT_ADVANCED
+#define REQUIRED .flags = TL_FORM_REQUIRED
+#define ADVANCED .flags = TL_FORM_ADVANCED
 
 static const TlNode *
 find_host (TlParams *values, const TlNode *hosts)
@@ -102,30 +102,30 @@ static const TlChoice endings[] = {
   { NULL },
 };
 
-static const TlInput record_inputs[] = {
-  { "preset", TL_INPUT_RADIO, N_ ("What to record"),
+static const TlFormInput record_inputs[] = {
+  { "preset", TL_FORM_RADIO, N_ ("What to record"),
     .when = "again=", .list_choices = list_presets },
-  { "host", TL_INPUT_MENU, N_ ("_On"), .when = "several_hosts=true", .list_choices = list_hosts },
-  { "flight", TL_INPUT_CHECK, N_ ("As a _flight recorder"), NULL,
+  { "host", TL_FORM_MENU, N_ ("_On"), .when = "several_hosts=true", .list_choices = list_hosts },
+  { "flight", TL_FORM_CHECK, N_ ("As a _flight recorder"), NULL,
     N_ ("Runs in memory, and keeps the moments before you stop"), "again=true" },
-  { "until", TL_INPUT_MENU, N_ ("Recor_d"), .when = "preset!=functions|all", .choices = endings },
-  { "seconds", TL_INPUT_NUMBER, N_ ("_Seconds"), .when = "until=time", REQUIRED, .initial = "5" },
-  { "program", TL_INPUT_COMMAND, N_ ("_Program"), N_ ("./server --port 8080"),
+  { "until", TL_FORM_MENU, N_ ("Recor_d"), .when = "preset!=functions|all", .choices = endings },
+  { "seconds", TL_FORM_NUMBER, N_ ("_Seconds"), .when = "until=time", REQUIRED, .initial = "5" },
+  { "program", TL_FORM_COMMAND, N_ ("_Program"), N_ ("./server --port 8080"),
     N_ ("The program and its arguments, quoted as in a shell"), "until=program|", REQUIRED },
-  { "which", TL_INPUT_MENU, N_ ("_Tracepoints"), .when = "preset=tracepoints",
-    .choices = selections, .list_choices = offer_list },
-  { "events", TL_INPUT_TEXT, N_ ("_Names"), N_ ("my_app:*, lttng_ust_tracef:*"),
+  { "which", TL_FORM_MENU, N_ ("_Tracepoints"), .when = "preset=tracepoints", .choices = selections,
+    .list_choices = offer_list },
+  { "events", TL_FORM_TEXT, N_ ("_Names"), N_ ("my_app:*, lttng_ust_tracef:*"),
     N_ ("With commas. A star stands for any text."), "which=names", REQUIRED },
-  { "events", TL_INPUT_LIST, N_ ("Tracepoints"), N_ ("Search"), .when = "which=list", REQUIRED,
+  { "events", TL_FORM_LIST, N_ ("Tracepoints"), N_ ("Search"), .when = "which=list", REQUIRED,
     .list_choices = list_tracepoints },
-  { "buffer_mib", TL_INPUT_NUMBER, N_ ("_Buffers (MiB)"), G_STRINGIFY (TL_DEFAULT_BUFFER_MIB),
+  { "buffer_mib", TL_FORM_NUMBER, N_ ("_Buffers (MiB)"), G_STRINGIFY (TL_DEFAULT_BUFFER_MIB),
     N_ ("For each CPU. Larger ones lose fewer events, and a flight recorder looks further back."),
     ADVANCED },
-  { "events", TL_INPUT_TEXT, N_ ("More _events"), N_ ("net_dev_*, my_provider:*"),
+  { "events", TL_FORM_TEXT, N_ ("More _events"), N_ ("net_dev_*, my_provider:*"),
     N_ ("Names or wildcards, with commas"), "again=&preset!=tracepoints", ADVANCED },
-  { "events", TL_INPUT_TEXT, N_ ("_Events"), NULL, N_ ("Names or wildcards, with commas"),
-    "again=true", TL_INPUT_ADVANCED | TL_INPUT_REQUIRED },
-  { "folder", TL_INPUT_FOLDER, N_ ("Save _in"), "~/lttng-traces",
+  { "events", TL_FORM_TEXT, N_ ("_Events"), NULL, N_ ("Names or wildcards, with commas"),
+    "again=true", TL_FORM_ADVANCED | TL_FORM_REQUIRED },
+  { "folder", TL_FORM_FOLDER, N_ ("Save _in"), "~/lttng-traces",
     N_ ("Each recording gets a new folder in this one, on this computer"), ADVANCED },
   { NULL },
 };

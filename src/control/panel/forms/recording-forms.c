@@ -11,8 +11,8 @@ check_label (TlParams *values, const TlNode *host)
              : NULL;
 }
 
-static const TlInput rename_inputs[] = {
-  { "new_label", TL_INPUT_TEXT, N_ ("_Name"), N_ ("As it was recorded") },
+static const TlFormInput rename_inputs[] = {
+  { "new_label", TL_FORM_TEXT, N_ ("_Name"), N_ ("As it was recorded") },
   { NULL },
 };
 
@@ -24,9 +24,9 @@ const TlForm tl_rename_recording_form = {
   .check = check_label,
 };
 
-static const TlInput save_inputs[] = {
-  { "copy_folder", TL_INPUT_FOLDER, N_ ("_Folder"), N_ ("On this computer, such as ~/bug-1234"),
-    .flags = TL_INPUT_REQUIRED },
+static const TlFormInput save_inputs[] = {
+  { "copy_folder", TL_FORM_FOLDER, N_ ("_Folder"), N_ ("On this computer, such as ~/bug-1234"),
+    .flags = TL_FORM_REQUIRED },
   { NULL },
 };
 
@@ -37,8 +37,8 @@ const TlForm tl_save_recording_form = {
   save_inputs,
 };
 
-static const TlInput delete_inputs[] = {
-  { "with_copy", TL_INPUT_CHECK, N_ ("Also delete the cop_y on this computer, if there is one"),
+static const TlFormInput delete_inputs[] = {
+  { "with_copy", TL_FORM_CHECK, N_ ("Also delete the cop_y on this computer, if there is one"),
     .when = "remote=true" },
   { NULL },
 };

@@ -5,8 +5,8 @@
 
 #include <glib/gi18n.h>
 
-#define REQUIRED .flags = TL_INPUT_REQUIRED
-#define ADVANCED .flags = TL_INPUT_ADVANCED
+#define REQUIRED .flags = TL_FORM_REQUIRED
+#define ADVANCED .flags = TL_FORM_ADVANCED
 
 static const char *
 check_host (TlParams *values, const TlNode *others)
@@ -21,17 +21,17 @@ check_host (TlParams *values, const TlNode *others)
   return NULL;
 }
 
-static const TlInput host_inputs[] = {
-  { "address", TL_INPUT_TEXT, N_ ("_Address"), N_ ("user@host, or a name from ~/.ssh/config"),
+static const TlFormInput host_inputs[] = {
+  { "address", TL_FORM_TEXT, N_ ("_Address"), N_ ("user@host, or a name from ~/.ssh/config"),
     N_ ("Tracelight logs in with ssh and your own keys, and never stores a password"),
     .when = "local=", REQUIRED },
-  { "host", TL_INPUT_TEXT, N_ ("_Name"), N_ ("The same as the address") },
-  { "port", TL_INPUT_NUMBER, N_ ("_Port"), N_ ("As ssh chooses"), .when = "local=", ADVANCED },
-  { "ssh_config", TL_INPUT_FILE, N_ ("ssh c_onfiguration"), "~/.ssh/config",
+  { "host", TL_FORM_TEXT, N_ ("_Name"), N_ ("The same as the address") },
+  { "port", TL_FORM_NUMBER, N_ ("_Port"), N_ ("As ssh chooses"), .when = "local=", ADVANCED },
+  { "ssh_config", TL_FORM_FILE, N_ ("ssh c_onfiguration"), "~/.ssh/config",
     .when = "local=", ADVANCED },
-  { "tracing_group", TL_INPUT_TEXT, N_ ("Tracing _group"), "tracing",
+  { "tracing_group", TL_FORM_TEXT, N_ ("Tracing _group"), "tracing",
     N_ ("The group whose members can use root’s session daemon"), ADVANCED },
-  { "timeout", TL_INPUT_NUMBER, N_ ("_Timeout (s)"), G_STRINGIFY (TL_HOST_DEFAULT_TIMEOUT),
+  { "timeout", TL_FORM_NUMBER, N_ ("_Timeout (s)"), G_STRINGIFY (TL_HOST_DEFAULT_TIMEOUT),
     N_ ("How long to wait for a command"), ADVANCED },
   { NULL },
 };
@@ -78,19 +78,19 @@ static const TlChoice destinations[] = {
   { NULL },
 };
 
-static const TlInput session_inputs[] = {
-  { "session", TL_INPUT_TEXT, N_ ("_Name"), REQUIRED },
-  { "mode", TL_INPUT_RADIO, N_ ("Mode"), .choices = modes },
-  { "destination", TL_INPUT_MENU, N_ ("_Send events to"), .choices = destinations, ADVANCED },
-  { "folder", TL_INPUT_FOLDER, N_ ("_Folder"), N_ ("A new one in ~/lttng-traces"),
+static const TlFormInput session_inputs[] = {
+  { "session", TL_FORM_TEXT, N_ ("_Name"), REQUIRED },
+  { "mode", TL_FORM_RADIO, N_ ("Mode"), .choices = modes },
+  { "destination", TL_FORM_MENU, N_ ("_Send events to"), .choices = destinations, ADVANCED },
+  { "folder", TL_FORM_FOLDER, N_ ("_Folder"), N_ ("A new one in ~/lttng-traces"),
     .when = "destination=folder", ADVANCED },
-  { "url", TL_INPUT_TEXT, N_ ("Relay _URL"), "net://HOST[:CONTROL[:DATA]][/FOLDER]",
+  { "url", TL_FORM_TEXT, N_ ("Relay _URL"), "net://HOST[:CONTROL[:DATA]][/FOLDER]",
     N_ ("Where lttng-relayd listens"), "destination=relay", REQUIRED },
-  { "control_url", TL_INPUT_TEXT, N_ ("C_ontrol URL"), "tcp://HOST:5342", NULL, "destination=urls",
-    TL_INPUT_ADVANCED | TL_INPUT_REQUIRED },
-  { "data_url", TL_INPUT_TEXT, N_ ("_Data URL"), "tcp://HOST:5343", NULL, "destination=urls",
-    TL_INPUT_ADVANCED | TL_INPUT_REQUIRED },
-  { "live_timer", TL_INPUT_NUMBER, N_ ("De_lay (µs)"), N_ ("Half a second"),
+  { "control_url", TL_FORM_TEXT, N_ ("C_ontrol URL"), "tcp://HOST:5342", NULL, "destination=urls",
+    TL_FORM_ADVANCED | TL_FORM_REQUIRED },
+  { "data_url", TL_FORM_TEXT, N_ ("_Data URL"), "tcp://HOST:5343", NULL, "destination=urls",
+    TL_FORM_ADVANCED | TL_FORM_REQUIRED },
+  { "live_timer", TL_FORM_NUMBER, N_ ("De_lay (µs)"), N_ ("Half a second"),
     N_ ("How often the events are sent on"), "mode=live", ADVANCED },
   { NULL },
 };
@@ -99,9 +99,9 @@ const TlForm tl_session_form = {
   N_ ("New Session"), N_ ("C_reate"), NULL, session_inputs, .check = check_session,
 };
 
-static const TlInput snapshot_inputs[] = {
-  { "label", TL_INPUT_TEXT, N_ ("_Name"), N_ ("Numbered") },
-  { "max_size", TL_INPUT_SIZE, N_ ("Largest _size"), N_ ("No limit, or such as 100M"),
+static const TlFormInput snapshot_inputs[] = {
+  { "label", TL_FORM_TEXT, N_ ("_Name"), N_ ("Numbered") },
+  { "max_size", TL_FORM_SIZE, N_ ("Largest _size"), N_ ("No limit, or such as 100M"),
     N_ ("It has to hold at least one sub-buffer for each CPU and channel") },
   { NULL },
 };
@@ -125,9 +125,9 @@ check_rotation (TlParams *values, const TlNode *host)
   return NULL;
 }
 
-static const TlInput rotation_inputs[] = {
-  { "period", TL_INPUT_TEXT, N_ ("_Every"), N_ ("Never, or such as 30s, 10m, 1h") },
-  { "size", TL_INPUT_SIZE, N_ ("At a _size of"), N_ ("Never, or such as 500M") },
+static const TlFormInput rotation_inputs[] = {
+  { "period", TL_FORM_TEXT, N_ ("_Every"), N_ ("Never, or such as 30s, 10m, 1h") },
+  { "size", TL_FORM_SIZE, N_ ("At a _size of"), N_ ("Never, or such as 500M") },
   { NULL },
 };
 
@@ -148,8 +148,8 @@ const TlForm tl_clear_form = {
   .destructive = TRUE,
 };
 
-static const TlInput destroy_inputs[] = {
-  { "last_snapshot", TL_INPUT_CHECK, N_ ("Record a _last snapshot first"), NULL,
+static const TlFormInput destroy_inputs[] = {
+  { "last_snapshot", TL_FORM_CHECK, N_ ("Record a _last snapshot first"), NULL,
     N_ ("Otherwise the events that are in memory are lost"), "any_snapshot_mode=true",
     .initial = "true" },
   { NULL },
@@ -170,10 +170,10 @@ static const TlChoice places[] = {
   { NULL },
 };
 
-static const TlInput save_inputs[] = {
-  { "place", TL_INPUT_MENU, N_ ("_On"), .when = "remote=true", .choices = places },
-  { "folder", TL_INPUT_FOLDER, N_ ("_Folder"), "~/.lttng/sessions" },
-  { "force", TL_INPUT_CHECK, N_ ("_Replace a profile of the same name") },
+static const TlFormInput save_inputs[] = {
+  { "place", TL_FORM_MENU, N_ ("_On"), .when = "remote=true", .choices = places },
+  { "folder", TL_FORM_FOLDER, N_ ("_Folder"), "~/.lttng/sessions" },
+  { "force", TL_FORM_CHECK, N_ ("_Replace a profile of the same name") },
   { NULL },
 };
 
@@ -184,22 +184,22 @@ const TlForm tl_save_form = {
   save_inputs,
 };
 
-static const TlInput load_inputs[] = {
-  { "place", TL_INPUT_MENU, N_ ("_From"), .when = "remote=true", .choices = places },
-  { "profile", TL_INPUT_FILE, N_ ("_Profile"), N_ ("All in ~/.lttng/sessions"),
+static const TlFormInput load_inputs[] = {
+  { "place", TL_FORM_MENU, N_ ("_From"), .when = "remote=true", .choices = places },
+  { "profile", TL_FORM_FILE, N_ ("_Profile"), N_ ("All in ~/.lttng/sessions"),
     N_ ("A .lttng file, or a folder of them"), "place=" },
-  { "profile", TL_INPUT_FILE, N_ ("_Profile"), N_ ("A .lttng file"), .when = "place=here",
+  { "profile", TL_FORM_FILE, N_ ("_Profile"), N_ ("A .lttng file"), .when = "place=here",
     REQUIRED },
-  { "only", TL_INPUT_TEXT, N_ ("_Only the session"), N_ ("Every session") },
-  { "new_name", TL_INPUT_TEXT, N_ ("_New name"), N_ ("As it was saved"), .when = "only!=" },
-  { "force", TL_INPUT_CHECK, N_ ("_Destroy a session of the same name first") },
+  { "only", TL_FORM_TEXT, N_ ("_Only the session"), N_ ("Every session") },
+  { "new_name", TL_FORM_TEXT, N_ ("_New name"), N_ ("As it was saved"), .when = "only!=" },
+  { "force", TL_FORM_CHECK, N_ ("_Destroy a session of the same name first") },
   { NULL },
 };
 
 const TlForm tl_load_form = { N_ ("Load Sessions"), N_ ("_Load"), NULL, load_inputs };
 
-static const TlInput attach_inputs[] = {
-  { "live_port", TL_INPUT_NUMBER, N_ ("Live _port"), G_STRINGIFY (TL_DEFAULT_LIVE_PORT),
+static const TlFormInput attach_inputs[] = {
+  { "live_port", TL_FORM_NUMBER, N_ ("Live _port"), G_STRINGIFY (TL_DEFAULT_LIVE_PORT),
     .when = "usual_relay=" },
   { NULL },
 };

@@ -3,7 +3,7 @@
 
 #include <glib/gi18n.h>
 
-#define REQUIRED .flags = TL_INPUT_REQUIRED
+#define REQUIRED .flags = TL_FORM_REQUIRED
 #define ON_BUFFERS "condition=buffer-high|buffer-low"
 #define PERCENT 100
 
@@ -164,31 +164,31 @@ static const TlChoice limits[] = {
 /* Snapshot When… asks for all but the first two. */
 #define FIRST_OF_CONDITION 2
 
-static const TlInput trigger_inputs[] = {
-  { "session", TL_INPUT_MENU, N_ ("_Session"), .when = "node!=session",
+static const TlFormInput trigger_inputs[] = {
+  { "session", TL_FORM_MENU, N_ ("_Session"), .when = "node!=session",
     .list_choices = list_sessions },
-  { "action", TL_INPUT_MENU, N_ ("Ac_tion"), .list_choices = list_actions },
-  { "condition", TL_INPUT_RADIO, N_ ("When"), .when = "node!=source",
+  { "action", TL_FORM_MENU, N_ ("Ac_tion"), .list_choices = list_actions },
+  { "condition", TL_FORM_RADIO, N_ ("When"), .when = "node!=source",
     .list_choices = list_conditions },
-  { "events", TL_INPUT_TEXT, N_ ("_Event"), N_ ("my_provider:my_event"),
+  { "events", TL_FORM_TEXT, N_ ("_Event"), N_ ("my_provider:my_event"),
     N_ ("A star stands for any text"), "condition=event", REQUIRED },
-  { "events", TL_INPUT_TEXT, N_ ("S_ystem call"), "openat", N_ ("A star stands for any text"),
+  { "events", TL_FORM_TEXT, N_ ("S_ystem call"), "openat", N_ ("A star stands for any text"),
     "condition=syscall", REQUIRED },
-  { "site", TL_INPUT_MENU, N_ ("_Moment"), .when = "condition=syscall", .choices = sites },
-  { "site", TL_INPUT_MENU, N_ ("_Moment"), .when = "node=source&type=syscall", .choices = sites },
-  { "filter", TL_INPUT_TEXT, N_ ("F_ilter"), N_ ("None, or such as: size > 4096"),
+  { "site", TL_FORM_MENU, N_ ("_Moment"), .when = "condition=syscall", .choices = sites },
+  { "site", TL_FORM_MENU, N_ ("_Moment"), .when = "node=source&type=syscall", .choices = sites },
+  { "filter", TL_FORM_TEXT, N_ ("F_ilter"), N_ ("None, or such as: size > 4096"),
     N_ ("Only an event whose fields match counts"), "condition=event|syscall|" },
-  { "filter", TL_INPUT_TEXT, N_ ("F_ilter"), N_ ("None, or: $ctx.procname == \"server*\""),
+  { "filter", TL_FORM_TEXT, N_ ("F_ilter"), N_ ("None, or: $ctx.procname == \"server*\""),
     N_ ("The name is that of the thread that crashes"), "condition=crash" },
-  { "watched_session", TL_INPUT_MENU, N_ ("O_f session"), .when = ON_BUFFERS,
+  { "watched_session", TL_FORM_MENU, N_ ("O_f session"), .when = ON_BUFFERS,
     .list_choices = list_measured_sessions },
-  { "domain", TL_INPUT_MENU, N_ ("_Domain"), .when = ON_BUFFERS, .list_choices = list_tracers },
-  { "channel", TL_INPUT_MENU, N_ ("C_hannel"), .when = ON_BUFFERS, REQUIRED,
+  { "domain", TL_FORM_MENU, N_ ("_Domain"), .when = ON_BUFFERS, .list_choices = list_tracers },
+  { "channel", TL_FORM_MENU, N_ ("C_hannel"), .when = ON_BUFFERS, REQUIRED,
     .list_choices = list_channels },
-  { "percent", TL_INPUT_NUMBER, N_ ("_Level (%)"), .when = ON_BUFFERS, REQUIRED, .initial = "75" },
-  { "limit", TL_INPUT_MENU, N_ ("How _often"), NULL,
+  { "percent", TL_FORM_NUMBER, N_ ("_Level (%)"), .when = ON_BUFFERS, REQUIRED, .initial = "75" },
+  { "limit", TL_FORM_MENU, N_ ("How _often"), NULL,
     N_ ("A snapshot for each of many events soon fills the disk"), .choices = limits },
-  { "count", TL_INPUT_NUMBER, N_ ("_N"), .when = "limit=every|once", REQUIRED, .initial = "10" },
+  { "count", TL_FORM_NUMBER, N_ ("_N"), .when = "limit=every|once", REQUIRED, .initial = "10" },
   { NULL },
 };
 

@@ -6,8 +6,8 @@
 
 #include <gtk/gtk.h>
 
-#define TL_TYPE_ACTIVITY (tl_activity_get_type ())
-G_DECLARE_FINAL_TYPE (TlActivity, tl_activity, TL, ACTIVITY, GtkBox)
+#define TL_TYPE_ACTIVITY_STRIP (tl_activity_strip_get_type ())
+G_DECLARE_FINAL_TYPE (TlActivityStrip, tl_activity_strip, TL, ACTIVITY_STRIP, GtkBox)
 
 /* Its button activates "control.cancel". */
-GtkWidget *tl_activity_new (TlHostList *hosts);
+GtkWidget *tl_activity_strip_new (TlHostList *hosts);

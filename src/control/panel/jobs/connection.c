@@ -12,7 +12,7 @@
 /* What a worker has to itself while it runs. */
 typedef struct
 {
-  TlJob *job;
+  TlHostJob *job;
   TlParams *host;
   TlClient *client;
   TlNode *tree;
@@ -39,11 +39,11 @@ static guint changed_signal, job_finished_signal;
 
 static void start_next (TlConnection *self);
 
-TlJob *
-tl_job_new (const char *activity, TlOperation *operation)
+TlHostJob *
+tl_host_job_new (const char *activity, TlOperation *operation)
 {
   static guint n_jobs;
-  TlJob *job = g_new0 (TlJob, 1);
+  TlHostJob *job = g_new0 (TlHostJob, 1);
 
   job->order = ++n_jobs;
   job->activity = activity;
@@ -55,7 +55,7 @@ tl_job_new (const char *activity, TlOperation *operation)
 static void
 free_job (gpointer data)
 {
-  TlJob *job = data;
+  TlHostJob *job = data;
 
   g_ptr_array_unref (job->requests);
   g_clear_error (&job->error);
@@ -148,7 +148,7 @@ fetch (Turn *turn, TlParams *request, GCancellable *cancellable, GError **error)
 static void
 run_requests (Turn *turn, GCancellable *cancellable)
 {
-  TlJob *job = turn->job;
+  TlHostJob *job = turn->job;
 
   for (guint i = 0; i < job->requests->len; i++)
     {
@@ -234,7 +234,7 @@ adopt_turn (TlConnection *self, Turn *turn)
   else
     {
       /* The cancelled command may have had its effect. */
-      g_queue_push_tail (&self->jobs, tl_job_new (NULL, NULL));
+      g_queue_push_tail (&self->jobs, tl_host_job_new (NULL, NULL));
       g_signal_emit (self, changed_signal, 0);
     }
 }
@@ -265,7 +265,7 @@ start_next (TlConnection *self)
   if (self->worker != NULL || g_queue_is_empty (&self->jobs))
     return;
 
-  TlJob *job = g_queue_pop_head (&self->jobs);
+  TlHostJob *job = g_queue_pop_head (&self->jobs);
   gboolean is_refresh = job->activity != NULL && job->requests->len == 0;
 
   self->disowns_turn = FALSE;
@@ -314,7 +314,7 @@ tl_connection_get_client (TlConnection *self)
 }
 
 void
-tl_connection_submit (TlConnection *self, TlJob *job)
+tl_connection_submit (TlConnection *self, TlHostJob *job)
 {
   g_queue_push_tail (&self->jobs, job);
   start_next (self);
@@ -327,7 +327,7 @@ tl_connection_poll (TlConnection *self)
   if (self->client == NULL || self->worker != NULL)
     return;
 
-  g_queue_push_tail (&self->jobs, tl_job_new (NULL, NULL));
+  g_queue_push_tail (&self->jobs, tl_host_job_new (NULL, NULL));
   start_next (self);
 }
 
@@ -351,8 +351,8 @@ tl_connection_disconnect (TlConnection *self)
 const char *
 tl_connection_get_activity (TlConnection *self)
 {
-  const TlJob *running = self->disowns_turn ? NULL : self->turn.job;
-  const TlJob *waiting = g_queue_peek_tail (&self->jobs);
+  const TlHostJob *running = self->disowns_turn ? NULL : self->turn.job;
+  const TlHostJob *waiting = g_queue_peek_tail (&self->jobs);
 
   if (running != NULL && running->activity != NULL)
     return running->activity;

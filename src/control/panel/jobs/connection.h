@@ -3,7 +3,7 @@
  *
  * Signals:
  *   changed                        The tree, or what it is busy with.
- *   job-finished (const TlJob *)   After "changed". */
+ *   job-finished (const TlHostJob *)   After "changed". */
 #pragma once
 
 #include "control/lttng/node.h"
@@ -24,9 +24,9 @@ typedef struct
   /* The error from connecting, from the first request that failed, or from listing. A failed
    * request does not stop the others, and each gets the key "done" or "failure". */
   GError *error;
-} TlJob;
+} TlHostJob;
 
-TlJob *tl_job_new (const char *activity, TlOperation *operation);
+TlHostJob *tl_host_job_new (const char *activity, TlOperation *operation);
 
 TlConnection *tl_connection_new (TlParams *host, TlCommandLog *log);
 
@@ -43,7 +43,7 @@ const TlNode *tl_connection_get_tree (TlConnection *self);
 TlClient *tl_connection_get_client (TlConnection *self);
 
 /* Takes over @job. */
-void tl_connection_submit (TlConnection *self, TlJob *job);
+void tl_connection_submit (TlConnection *self, TlHostJob *job);
 /* Lists the host quietly, if it is connected and idle. */
 void tl_connection_poll (TlConnection *self);
 /* Cancels the job that runs, and drops those that wait. */

@@ -72,7 +72,7 @@ on_changed (TlHostList *self, TlConnection *connection)
 }
 
 static void
-on_job_finished (TlHostList *self, const TlJob *job, TlConnection *connection)
+on_job_finished (TlHostList *self, const TlHostJob *job, TlConnection *connection)
 {
   g_signal_emit (self, job_finished_signal, 0, connection, job);
 }
@@ -103,7 +103,7 @@ tl_host_list_load (TlHostList *self, GError **error)
       TlConnection *connection = append (self, hosts->pdata[i]);
 
       if (tl_params_match (hosts->pdata[i], "connected=true&address="))
-        tl_connection_submit (connection, tl_job_new (NULL, NULL));
+        tl_connection_submit (connection, tl_host_job_new (NULL, NULL));
     }
 
   return hosts != NULL;

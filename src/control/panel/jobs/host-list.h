@@ -3,7 +3,7 @@
  * Signals:
  *   changed                                        A connection changed, came or went.
  *   added (TlConnection *)                         By the user.
- *   job-finished (TlConnection *, const TlJob *)
+ *   job-finished (TlConnection *, const TlHostJob *)
  *   failed (const char *)                          The hosts could not be saved. */
 #pragma once
 

@@ -53,7 +53,7 @@ announce (TlArrivals *self, TlConnection *connection, const TlNode *latest, guin
 }
 
 void
-tl_arrivals_update (TlArrivals *self, TlConnection *connection, const TlJob *job)
+tl_arrivals_update (TlArrivals *self, TlConnection *connection, const TlHostJob *job)
 {
   const TlNode *sessions =
       tl_node_find (tl_connection_get_tree (connection), TL_NODE_SESSIONS, NULL);

@@ -11,4 +11,4 @@ TlArrivals *tl_arrivals_new (TlNotice *notice, TlHostTree *tree);
 void tl_arrivals_free (TlArrivals *self);
 
 /* Looks for them in the tree that @job has left. */
-void tl_arrivals_update (TlArrivals *self, TlConnection *connection, const TlJob *job);
+void tl_arrivals_update (TlArrivals *self, TlConnection *connection, const TlHostJob *job);

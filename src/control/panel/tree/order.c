@@ -56,7 +56,7 @@ describe_target (const TlNode *node)
 
 /* A target can have several requests. It is left out of the next attempt if all of them worked. */
 static void
-mark_finished_targets (Order *order, const TlJob *job)
+mark_finished_targets (Order *order, const TlHostJob *job)
 {
   for (guint i = 0; i < job->requests->len; i++)
     {
@@ -69,7 +69,7 @@ mark_finished_targets (Order *order, const TlJob *job)
 }
 
 static void
-on_job_finished (Order *order, const TlJob *job, TlConnection *connection)
+on_job_finished (Order *order, const TlHostJob *job, TlConnection *connection)
 {
   if (job->order != order->number)
     return;
@@ -87,7 +87,7 @@ on_job_finished (Order *order, const TlJob *job, TlConnection *connection)
 }
 
 static void
-add_request (Order *order, guint index, TlParams *answers, TlJob *job)
+add_request (Order *order, guint index, TlParams *answers, TlHostJob *job)
 {
   TlParams *request = tl_params_copy (order->requests->pdata[index]);
   g_autofree char *number = g_strdup_printf ("%u", index);
@@ -110,7 +110,7 @@ submit (TlParams *answers, gpointer data)
 {
   Order *order = data;
   const TlNodeCommand *command = order->command;
-  TlJob *job = NULL;
+  TlHostJob *job = NULL;
 
   order->number = 0;
   g_string_truncate (order->failures, 0);
@@ -121,7 +121,7 @@ submit (TlParams *answers, gpointer data)
 
       if (!tl_params_has (order->requests->pdata[i], "submitted"))
         {
-          job = job ?: tl_job_new (_ (command->activity), command->operation);
+          job = job ?: tl_host_job_new (_ (command->activity), command->operation);
           job->origin = command;
           job->order = order->number = order->number ?: job->order;
           add_request (order, i, answers, job);
@@ -265,8 +265,9 @@ tl_order_place (const TlNodeCommand *command, GArray *targets, GtkWidget *parent
 
   tl_params_set (initial, "new_label", tl_params_get (context, "own_name"));
 
-  TlFormDialog *dialog = tl_form_ask (
-      parent, &(TlQuestion){ command->form, context, initial, host }, submit, order, free_order);
+  TlFormDialog *dialog =
+      tl_form_ask (parent, &(TlFormQuestion){ command->form, context, initial, host }, submit,
+                   order, free_order);
 
   if (dialog != NULL && command->form->inputs != NULL)
     order->dialog = dialog;

@@ -56,7 +56,7 @@ say_about (GString *text, const char *untranslated, TlParams *request, const cha
 }
 
 char *
-tl_outcome_describe_failures (const TlJob *job)
+tl_outcome_describe_failures (const TlHostJob *job)
 {
   const TlNodeCommand *command = job->origin;
   g_autoptr (GString) text = g_string_new (NULL);
@@ -74,7 +74,7 @@ tl_outcome_describe_failures (const TlJob *job)
 }
 
 static void
-collect (TlOutcome *self, const TlJob *job)
+collect (TlOutcome *self, const TlHostJob *job)
 {
   const TlNodeCommand *command = job->origin;
 
@@ -109,7 +109,7 @@ collect (TlOutcome *self, const TlJob *job)
 }
 
 static void
-show (TlOutcome *self, TlConnection *connection, const TlJob *job)
+show (TlOutcome *self, TlConnection *connection, const TlHostJob *job)
 {
   const TlNodeCommand *command = job->origin;
   const char *host = tl_connection_get_name (connection);
@@ -171,7 +171,7 @@ find_result (const TlNode *host, TlEffect effect, TlParams *request)
 }
 
 static void
-note_finished_traces (const TlNode *host, const TlJob *job)
+note_finished_traces (const TlNode *host, const TlHostJob *job)
 {
   for (guint i = 0; i < job->requests->len; i++)
     {
@@ -185,7 +185,7 @@ note_finished_traces (const TlNode *host, const TlJob *job)
 }
 
 void
-tl_outcome_present (TlOutcome *self, TlConnection *connection, const TlJob *job)
+tl_outcome_present (TlOutcome *self, TlConnection *connection, const TlHostJob *job)
 {
   const TlNodeCommand *command = job->origin;
 

@@ -13,7 +13,7 @@ void tl_outcome_free (TlOutcome *self);
 
 /* Returns: (nullable): why @job has left requests undone. If they have the key "in_dialog", the
  * notice leaves it to their dialog to say so. */
-char *tl_outcome_describe_failures (const TlJob *job);
+char *tl_outcome_describe_failures (const TlHostJob *job);
 
 /* The jobs of one command share the notice, where a failure takes precedence over a success. */
-void tl_outcome_present (TlOutcome *self, TlConnection *connection, const TlJob *job);
+void tl_outcome_present (TlOutcome *self, TlConnection *connection, const TlHostJob *job);

@@ -133,7 +133,7 @@ static inline TlHidden
 prepare (TlCallBinding *binding, TlStack *stack, const TlEvent *event, guint n_open)
 {
   TlCallTracker *self = binding->tracker;
-  TlProcess *process = stack->process;
+  TlTrackedProcess *process = stack->process;
 
   if (TL_UNLIKELY (!process->has_program))
     tl_tracker_start_program (self, process, tl_tracker_get_task (self, stack)->name, 0);

@@ -71,7 +71,7 @@ tl_call_binding_follows_kernel (TlCallBinding *binding, TlStack *stack, const Tl
 }
 
 /* owners.c */
-TlProcess *tl_call_binding_get_process (TlCallBinding *binding, const TlEvent *event);
+TlTrackedProcess *tl_call_binding_get_process (TlCallBinding *binding, const TlEvent *event);
 TlStack *tl_call_binding_get_stack (TlCallBinding *binding, const TlEvent *event);
 
 /* Their data is a TlCallBinding. */

@@ -12,7 +12,7 @@ get_scope (const TlCallBinding *binding)
   return binding->is_lttng ? -1 - (gint64) binding->host : tl_trace_get_index (binding->trace);
 }
 
-TlProcess *
+TlTrackedProcess *
 tl_call_binding_get_process (TlCallBinding *binding, const TlEvent *event)
 {
   TlTaskKey key = {
@@ -63,7 +63,7 @@ add_stack (TlCallBinding *binding, const TlTaskKey *key, const TlEvent *event,
            gboolean has_namesake)
 {
   TlCallTracker *self = binding->tracker;
-  TlProcess *process = tl_call_binding_get_process (binding, event);
+  TlTrackedProcess *process = tl_call_binding_get_process (binding, event);
 
   if (has_namesake)
     process = tl_tracker_add_namesake_process (self, process);

@@ -59,7 +59,7 @@ on_note (const TlEvent *event, gpointer data)
 }
 
 static void
-abandon_calls (TlCallTracker *self, TlProcess *process)
+abandon_calls (TlCallTracker *self, TlTrackedProcess *process)
 {
   for (guint i = 0; i < process->stacks->len; i++)
     {
@@ -89,7 +89,7 @@ static TlHookResult
 on_process_name (const TlEvent *event, gpointer data)
 {
   TlCallBinding *binding = data;
-  TlProcess *process = tl_call_binding_get_process (binding, event);
+  TlTrackedProcess *process = tl_call_binding_get_process (binding, event);
   TlStringId name = tl_call_binding_intern_text (binding, event, binding->name);
 
   if (process->has_program)
@@ -117,10 +117,10 @@ on_fork (const TlEvent *event, gpointer data)
   TlCallTracker *self = binding->tracker;
   TlStack *stack = tl_call_binding_get_stack (binding, event);
   TlTask *task = tl_tracker_get_task (self, stack);
-  TlProcess *child = stack->process;
+  TlTrackedProcess *child = stack->process;
   TlTaskKey key = { .scope = child->key.scope,
                     .pid = tl_event_get_int_or (event, binding->detail, TL_ID_NONE) };
-  TlProcess *parent = tl_tracker_ensure_process (self, &key);
+  TlTrackedProcess *parent = tl_tracker_ensure_process (self, &key);
 
   if (parent == child || !parent->has_program || parent->stacks->len == 0)
     return TL_HOOK_CONTINUE;
@@ -183,7 +183,7 @@ on_remap (const TlEvent *event, gpointer data)
 {
   TlCallBinding *binding = data;
 
-  for (TlProcess *process = tl_call_binding_get_process (binding, event); process != NULL;
+  for (TlTrackedProcess *process = tl_call_binding_get_process (binding, event); process != NULL;
        process = process->namesake)
     process->space = binding->tracker->n_spaces++;
   return TL_HOOK_CONTINUE;

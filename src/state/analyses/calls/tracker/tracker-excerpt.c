@@ -29,7 +29,7 @@ write_frame (TlCallTracker *self, const char *kind, const TlFrame *frame, GStrin
 }
 
 static void
-write_process (TlCallTracker *self, const TlProcess *process, GString *out)
+write_process (TlCallTracker *self, const TlTrackedProcess *process, GString *out)
 {
   tl_record_begin (out, "process");
   tl_record_put_int (out, "process", process->id, NONE);
@@ -162,9 +162,10 @@ get_number (const TlExcerptRecord *record, const char *key)
 }
 
 static void
-read_program (const Reader *self, const TlExcerptRecord *record, TlProcess *process)
+read_program (const Reader *self, const TlExcerptRecord *record, TlTrackedProcess *process)
 {
-  const TlProcess *first = g_hash_table_lookup (self->programs, get_number (record, "program"));
+  const TlTrackedProcess *first =
+      g_hash_table_lookup (self->programs, get_number (record, "program"));
 
   if (first != NULL)
     {
@@ -190,7 +191,7 @@ read_process (const Reader *self, const TlExcerptRecord *record)
     .pid_ns = tl_record_get_int (record, "pid_ns", 0),
     .pid = tl_record_get_int (record, "pid", TL_ID_NONE),
   };
-  TlProcess *process = tl_tracker_ensure_process (self->tracker, &key);
+  TlTrackedProcess *process = tl_tracker_ensure_process (self->tracker, &key);
 
   if (tl_record_get_flag (record, "is_namesake"))
     process = tl_tracker_add_namesake_process (self->tracker, process);
@@ -220,7 +221,7 @@ read_stream (const Reader *self, const TlExcerptRecord *record, TlStack *stack)
 }
 
 static void
-read_stack (const Reader *self, const TlExcerptRecord *record, TlProcess *process)
+read_stack (const Reader *self, const TlExcerptRecord *record, TlTrackedProcess *process)
 {
   TlCallTracker *tracker = self->tracker;
   TlTaskKey key = { process->key.scope, process->key.pid_ns,
@@ -251,7 +252,7 @@ read_stack (const Reader *self, const TlExcerptRecord *record, TlProcess *proces
 
 /* Only its function and level are set. */
 static TlFrame
-read_frame (const Reader *self, const TlExcerptRecord *record, const TlProcess *process)
+read_frame (const Reader *self, const TlExcerptRecord *record, const TlTrackedProcess *process)
 {
   TlFunction function = {
     .address = tl_record_get_int (record, "address", 0),
@@ -288,7 +289,7 @@ read_call (const Reader *self, const TlExcerptRecord *record, TlStack *stack)
 }
 
 static void
-read_forked_call (const Reader *self, const TlExcerptRecord *record, TlProcess *process)
+read_forked_call (const Reader *self, const TlExcerptRecord *record, TlTrackedProcess *process)
 {
   TlFrame frame = read_frame (self, record, process);
 
@@ -306,7 +307,7 @@ read_excerpt (TlCallTracker *tracker, TlTrace *trace, TlTime now)
   Reader self = { tracker, trace,     tl_kernel_state_get_trace_host (tracker->state, trace),
                   now,     processes, programs,
                   stacks };
-  TlProcess *process;
+  TlTrackedProcess *process;
   TlStack *stack;
 
   TL_FOREACH_RECORD (record, trace, "process")

@@ -28,9 +28,9 @@ typedef struct
   gint64 track;
 } TlTaskKey;
 
-typedef struct _TlProcess TlProcess;
+typedef struct _TlTrackedProcess TlTrackedProcess;
 
-struct _TlProcess
+struct _TlTrackedProcess
 {
   TlTaskKey key;
   guint32 id;
@@ -39,10 +39,10 @@ struct _TlProcess
   gboolean has_program;
 
   /* Checkpoints copy the members above, so pointers go below. */
-  TlProcess *namesake; /* Another with the same key, or NULL. */
+  TlTrackedProcess *namesake; /* Another with the same key, or NULL. */
   GPtrArray *stacks;
-  TlProcess *parent; /* From its fork until it has inherited its calls. */
-  GPtrArray *forks;  /* Copies of its stacks, as arrays of TlFrame, that no child has claimed. */
+  TlTrackedProcess *parent; /* From its fork until it has inherited its calls. */
+  GPtrArray *forks; /* Copies of its stacks, as arrays of TlFrame, that no child has claimed. */
 };
 
 typedef enum
@@ -83,7 +83,7 @@ struct _TlStack
   TlTrace *trace;
   const TlTracefile *stream; /* One that has its calls; NULL before the first. */
   TlStack *namesake;         /* An older one with the same key, or NULL. */
-  TlProcess *process;
+  TlTrackedProcess *process;
   TlFrame *frames;
   guint capacity;
 };
@@ -106,7 +106,7 @@ struct _TlCallTracker
   GPtrArray *stacks;           /* By TlTaskId. */
   GPtrArray *thread_stacks;    /* By TlThreadId, with holes. */
   GHashTable *living;          /* TlTaskKey → the newest TlStack, which may have ended. */
-  GHashTable *processes;       /* TlTaskKey → TlProcess */
+  GHashTable *processes;       /* TlTaskKey → TlTrackedProcess */
   GPtrArray *all_processes;    /* By their id. */
   TlRecordTable by_address;    /* (address, space) → function */
   TlRecordTable by_name;       /* (address, name) → function */
@@ -144,10 +144,10 @@ tl_tracker_get_end_of_trace (const TlCallTracker *self, TlTrace *trace)
 
 /* tracker.c */
 
-TlProcess *tl_tracker_add_process (TlCallTracker *self, const TlTaskKey *key);
-TlProcess *tl_tracker_ensure_process (TlCallTracker *self, const TlTaskKey *key);
-TlProcess *tl_tracker_add_namesake_process (TlCallTracker *self, TlProcess *first);
-TlStack *tl_tracker_add_stack (TlCallTracker *self, const TlTaskKey *key, TlProcess *process,
+TlTrackedProcess *tl_tracker_add_process (TlCallTracker *self, const TlTaskKey *key);
+TlTrackedProcess *tl_tracker_ensure_process (TlCallTracker *self, const TlTaskKey *key);
+TlTrackedProcess *tl_tracker_add_namesake_process (TlCallTracker *self, TlTrackedProcess *first);
+TlStack *tl_tracker_add_stack (TlCallTracker *self, const TlTaskKey *key, TlTrackedProcess *process,
                                TlTrace *trace);
 /* Returns: (nullable) */
 TlStack *tl_tracker_find_thread_stack (TlCallTracker *self, const TlThread *thread);
@@ -155,7 +155,7 @@ TlStack *tl_tracker_find_thread_stack (TlCallTracker *self, const TlThread *thre
 void tl_tracker_watch_thread (TlCallTracker *self, TlStack *stack, TlThreadId thread);
 void tl_tracker_link_thread (TlCallTracker *self, TlStack *stack, const TlThread *thread,
                              TlTime now);
-void tl_tracker_start_program (TlCallTracker *self, TlProcess *process, TlStringId name,
+void tl_tracker_start_program (TlCallTracker *self, TlTrackedProcess *process, TlStringId name,
                                TlStringId session);
 /* Adds @function, unless it has a name and is there already. */
 TlFunctionId tl_tracker_intern_function (TlCallTracker *self, const TlFunction *function);

@@ -27,9 +27,9 @@ save_processes (TlCallTracker *self, GByteArray *out)
   tl_bytes_put_uint (out, self->all_processes->len);
   for (guint i = 0; i < self->all_processes->len; i++)
     {
-      const TlProcess *process = g_ptr_array_index (self->all_processes, i);
+      const TlTrackedProcess *process = g_ptr_array_index (self->all_processes, i);
 
-      tl_bytes_put_blob (out, process, G_STRUCT_OFFSET (TlProcess, namesake));
+      tl_bytes_put_blob (out, process, G_STRUCT_OFFSET (TlTrackedProcess, namesake));
       tl_bytes_put_uint (out, process->forks->len);
       for (guint j = 0; j < process->forks->len; j++)
         tl_bytes_put_array (out, g_ptr_array_index (process->forks, j));
@@ -37,7 +37,7 @@ save_processes (TlCallTracker *self, GByteArray *out)
 
   for (guint i = 0; i < self->all_processes->len; i++)
     {
-      const TlProcess *process = g_ptr_array_index (self->all_processes, i);
+      const TlTrackedProcess *process = g_ptr_array_index (self->all_processes, i);
 
       tl_bytes_put_uint (out, process->namesake ? process->namesake->id + 1 : 0);
       tl_bytes_put_uint (out, process->parent ? process->parent->id + 1 : 0);
@@ -49,7 +49,7 @@ restore_processes (TlCallTracker *self, TlByteReader *reader)
 {
   for (guint count = tl_bytes_take_count (reader); count > 0; count--)
     {
-      TlProcess *process = tl_tracker_add_process (self, &(TlTaskKey){ 0 });
+      TlTrackedProcess *process = tl_tracker_add_process (self, &(TlTaskKey){ 0 });
 
       tl_bytes_take_into (reader, process, sizeof *process);
       if (!g_hash_table_contains (self->processes, &process->key))
@@ -65,7 +65,7 @@ restore_processes (TlCallTracker *self, TlByteReader *reader)
 
   for (guint i = 0; i < self->all_processes->len; i++)
     {
-      TlProcess *process = g_ptr_array_index (self->all_processes, i);
+      TlTrackedProcess *process = g_ptr_array_index (self->all_processes, i);
 
       process->namesake = take_item (reader, self->all_processes);
       process->parent = take_item (reader, self->all_processes);

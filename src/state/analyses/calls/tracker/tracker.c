@@ -42,7 +42,7 @@ free_stack (gpointer data)
 static void
 free_process (gpointer data)
 {
-  TlProcess *process = data;
+  TlTrackedProcess *process = data;
 
   g_ptr_array_unref (process->stacks);
   g_ptr_array_unref (process->forks);
@@ -127,10 +127,10 @@ tl_call_tracker_free (TlCallTracker *self)
   g_free (self);
 }
 
-TlProcess *
+TlTrackedProcess *
 tl_tracker_add_process (TlCallTracker *self, const TlTaskKey *key)
 {
-  TlProcess *process = g_new0 (TlProcess, 1);
+  TlTrackedProcess *process = g_new0 (TlTrackedProcess, 1);
 
   process->key = *key;
   process->id = self->all_processes->len;
@@ -141,10 +141,10 @@ tl_tracker_add_process (TlCallTracker *self, const TlTaskKey *key)
   return process;
 }
 
-TlProcess *
+TlTrackedProcess *
 tl_tracker_ensure_process (TlCallTracker *self, const TlTaskKey *key)
 {
-  TlProcess *process = g_hash_table_lookup (self->processes, key);
+  TlTrackedProcess *process = g_hash_table_lookup (self->processes, key);
 
   if (process == NULL)
     {
@@ -154,10 +154,10 @@ tl_tracker_ensure_process (TlCallTracker *self, const TlTaskKey *key)
   return process;
 }
 
-TlProcess *
-tl_tracker_add_namesake_process (TlCallTracker *self, TlProcess *first)
+TlTrackedProcess *
+tl_tracker_add_namesake_process (TlCallTracker *self, TlTrackedProcess *first)
 {
-  TlProcess *process = tl_tracker_add_process (self, &first->key);
+  TlTrackedProcess *process = tl_tracker_add_process (self, &first->key);
 
   process->namesake = first->namesake;
   first->namesake = process;
@@ -165,7 +165,7 @@ tl_tracker_add_namesake_process (TlCallTracker *self, TlProcess *first)
 }
 
 void
-tl_tracker_start_program (TlCallTracker *self, TlProcess *process, TlStringId name,
+tl_tracker_start_program (TlCallTracker *self, TlTrackedProcess *process, TlStringId name,
                           TlStringId session)
 {
   TlProgram program = { name, session, process->key.pid };
@@ -181,7 +181,8 @@ tl_tracker_start_program (TlCallTracker *self, TlProcess *process, TlStringId na
 }
 
 TlStack *
-tl_tracker_add_stack (TlCallTracker *self, const TlTaskKey *key, TlProcess *process, TlTrace *trace)
+tl_tracker_add_stack (TlCallTracker *self, const TlTaskKey *key, TlTrackedProcess *process,
+                      TlTrace *trace)
 {
   TlStack *stack = g_new0 (TlStack, 1);
 
