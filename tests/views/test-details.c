@@ -102,6 +102,16 @@ click_link (const Ui *ui, const char *words)
 }
 
 static void
+assert_link_is_named (const char *label, int index, const char *name)
+{
+  AtkObject *link =
+      atk_object_ref_accessible_child (gtk_widget_get_accessible (tl_ui_find (label)), index);
+
+  g_assert_cmpstr (atk_object_get_name (link), ==, name);
+  g_object_unref (link);
+}
+
+static void
 test_stall_in_one_click (void)
 {
   Ui ui = look_at (tl_ui_open_sample ());
@@ -115,6 +125,8 @@ test_stall_in_one_click (void)
   g_assert_cmpuint (tl_document_get_thread (ui.document), ==, find_thread (&ui, 167));
   g_assert_cmpint (tl_axis_get_t1 (ui.axis), ==, STALL.begin);
 
+  assert_link_is_named ("worker-2 asleep on a timer in flush_journal", 0, "worker-2");
+  assert_link_is_named ("worker-2 waiting for the disk in fsync", 1, "fsync");
   tl_ui_click ("Show Critical Path");
   TL_UI_WAIT (tl_ui_shows (tl_ui_find ("Summary of the path"), "worker-2 (169)"));
   assert_shows (&ui, "3 threads waited 208 ms");

@@ -52,16 +52,39 @@ create_wrapping_label (const char *text, const char *style_class)
   return label;
 }
 
+/* GTK gives a screen reader each link as a child of its label, but without a name. It makes them
+ * anew whenever it parses the markup again, which a new allocation follows. */
+static void
+name_links (GtkWidget *label)
+{
+  AtkObject *accessible = gtk_widget_get_accessible (label);
+
+  for (int i = 0; i < atk_hypertext_get_n_links (ATK_HYPERTEXT (accessible)); i++)
+    {
+      AtkHyperlink *link = atk_hypertext_get_link (ATK_HYPERTEXT (accessible), i);
+      AtkObject *child = atk_object_ref_accessible_child (accessible, i);
+      g_autofree char *words = g_utf8_substring (gtk_label_get_text (GTK_LABEL (label)),
+                                                 atk_hyperlink_get_start_index (link),
+                                                 atk_hyperlink_get_end_index (link));
+
+      atk_object_set_name (child, words);
+      g_object_unref (child);
+    }
+}
+
 static GtkWidget *
 create_value (TlDetailsBlock *self, const TlDetailsItem *item)
 {
   GtkWidget *label = create_wrapping_label (NULL, item->words ? NULL : "numeric");
   g_autoptr (GString) markup = g_string_new (NULL);
+  guint n_earlier_links = self->links->len;
 
   tl_item_append_markup (item, tl_document_get_axis (self->document), markup, self->links);
   g_object_set (label, "track-visited-links", FALSE, "selectable", item->kind == TL_ITEM_ROW, NULL);
   tl_label_forbid_hyphens (label);
   gtk_label_set_markup (GTK_LABEL (label), markup->str);
+  if (self->links->len > n_earlier_links)
+    g_signal_connect (label, "size-allocate", G_CALLBACK (name_links), NULL);
   g_signal_connect_swapped (label, "activate-link", G_CALLBACK (follow_link), self);
   return label;
 }
