@@ -41,6 +41,8 @@
     <file>ui/rows-dialog.ui</file>
     <file>ui/search-box.ui</file>
     <file>ui/share-dialog.ui</file>
+    <file>ui/span-dialog.ui</file>
+    <file>ui/span-tools.ui</file>
     <file>ui/shortcuts.ui</file>
     <file>ui/statistics.ui</file>
     <file>ui/status-line.ui</file>

@@ -4,7 +4,7 @@
  *   TL_VIEW_FAMILY (x)      stands for the views that add_x_views() in registry.c makes.
  *   TL_VIEW_GROUP (title)   The views that follow share one tab. With NULL, each has its own.
  *
- * A trace opens on the first view that has something to show. */
+ * A trace opens on the first view that has something to show, unless one opens_first(). */
 
 TL_VIEW_ENTRY (control_flow)
 TL_VIEW_ENTRY (resources)
@@ -20,6 +20,7 @@ TL_VIEW_ENTRY (statistics)
 TL_VIEW_ENTRY (counters)
 TL_VIEW_ENTRY (cpu_usage)
 TL_VIEW_ENTRY (latency)
+TL_VIEW_ENTRY (user_spans)
 TL_VIEW_FAMILY (span)  /* state/analyses/spans/source-list.h */
 TL_VIEW_FAMILY (table) /* state/tables/table-list.h */
 TL_VIEW_ENTRY (findings)

@@ -117,6 +117,13 @@ find_best_slot (TlViewPane *self)
 
   for (guint i = 0; chosen == NULL && i < self->slots->len; i++)
     {
+      const TlViewInfo *info = get_slot (self, i)->info;
+
+      if (info->opens_first != NULL && info->opens_first (tl_document_get_model (self->document)))
+        chosen = get_slot (self, i);
+    }
+  for (guint i = 0; chosen == NULL && i < self->slots->len; i++)
+    {
       Slot *slot = get_slot (self, i);
 
       if (is_early && slot->info->kind != TL_VIEW_TIMELINE)

@@ -106,7 +106,10 @@ decide_word (TlIntervalMatcher *self, const TlFilterNode *node, const TlFilterIn
   static const TlFilterVariable searched[] = {
     TL_FILTER_COMM, TL_FILTER_SUBMODE, TL_FILTER_STATUS, TL_FILTER_NAME, TL_FILTER_TID,
   };
+  TlValue label = tl_filter_text_value (interval->span_label);
 
+  if (tl_judge_search (self->judge, node, &label))
+    return HOLDS;
   for (gsize i = 0; i < G_N_ELEMENTS (searched); i++)
     {
       TlValue value = look_up (interval, searched[i]);

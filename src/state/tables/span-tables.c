@@ -10,14 +10,6 @@ typedef struct
   const TlSpanSource *source;
 } Table;
 
-/* Those of one source. */
-typedef struct
-{
-  gsize is_made;
-  Table totals, spans;
-  TlTableParameter parameters[2];
-} Tables;
-
 static char *
 format_no_bytes (gconstpointer row)
 {
@@ -73,16 +65,12 @@ static const TlTableColumn span_columns[] = {
   { NULL },
 };
 
-/* Drops the columns that mean nothing for the cursor's source. Returns: that source. */
+/* Returns: the cursor's source. */
 static const TlSpanSource *
-fit_to_source (TlTableCursor *cursor)
+check_source (TlTableCursor *cursor)
 {
   const TlSpanSource *source = ((const Table *) cursor->def)->source;
 
-  tl_table_cursor_keep_if (cursor, "bytes", source->moves_bytes);
-  tl_table_cursor_keep_if (cursor, "bytes_per_second", source->moves_bytes);
-  tl_table_cursor_keep_if (cursor, "errors", source->can_fail);
-  tl_table_cursor_keep_if (cursor, "error", source->can_fail);
   if (source->events == NULL && !tl_spans_exist (cursor->model, source))
     tl_table_cursor_warn (cursor,
                           "none found: “lttng enable-event --kernel %s” records their events",
@@ -93,7 +81,7 @@ fit_to_source (TlTableCursor *cursor)
 static GArray *
 list_totals (TlTableCursor *cursor, GError **error)
 {
-  return tl_span_totals_list (cursor->model, fit_to_source (cursor), cursor->range,
+  return tl_span_totals_list (cursor->model, check_source (cursor), cursor->range,
                               cursor->cancellable, error);
 }
 
@@ -111,10 +99,31 @@ list_spans (TlTableCursor *cursor, GError **error)
 {
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (Row));
 
-  if (!tl_spans_foreach (cursor->model, fit_to_source (cursor), TL_SPANS_ENDING, cursor->range,
+  if (!tl_spans_foreach (cursor->model, check_source (cursor), TL_SPANS_ENDING, cursor->range,
                          append_row, rows, cursor->cancellable, error))
     return NULL;
   return g_steal_pointer (&rows);
+}
+
+/* Those of one source. */
+typedef struct
+{
+  gsize is_made;
+  Table totals, spans;
+  TlTableColumn total_columns[G_N_ELEMENTS (total_columns)];
+  TlTableColumn span_columns[G_N_ELEMENTS (span_columns)];
+  TlTableParameter parameters[2];
+} Tables;
+
+/* Fills @kept with the columns that mean something for @source. Returns: @kept. */
+static const TlTableColumn *
+choose_columns (const TlSpanSource *source, const TlTableColumn *all, TlTableColumn *kept)
+{
+  for (TlTableColumn *next = kept; all->key != NULL; all++)
+    if ((source->moves_bytes || !g_str_has_prefix (all->key, "bytes")) &&
+        (source->can_fail || !g_str_has_prefix (all->key, "error")))
+      *next++ = *all;
+  return kept;
 }
 
 const TlTableDef *
@@ -128,12 +137,12 @@ tl_span_table_get (const TlSpanSource *source)
       TlTableDef def = { source->command,
                          source->summary,
                          .events = source->events,
-                         .columns = total_columns,
+                         .columns = choose_columns (source, total_columns, self->total_columns),
                          .parameters = self->parameters,
                          .list = list_totals };
 
       self->totals = self->spans = (Table){ def, source };
-      self->spans.def.columns = span_columns;
+      self->spans.def.columns = choose_columns (source, span_columns, self->span_columns);
       self->spans.def.list = list_spans;
       self->parameters[0] =
           (TlTableParameter){ "list", TL_PARAMETER_FLAG,

@@ -24,7 +24,7 @@ typedef struct
 static const TlTableColumn columns[] = {
   { "kind", N_ ("Kind"), TL_COLUMN_TEXT, N_ ("Its definition, such as app:request"), ROW (kind) },
   { "name", N_ ("Name"), TL_COLUMN_TEXT, N_ ("Its label, or else its kind"), ROW (name),
-    .is_printed_last = TRUE },
+    .sample = "a typical name", .is_printed_last = TRUE },
   { "key", N_ ("Key"), TL_COLUMN_TEXT, N_ ("The value that pairs its begin with its end"),
     ROW (key), .is_optional = TRUE },
   { "start_ns", N_ ("Start"), TL_COLUMN_TIME, N_ ("Its begin"), ROW (range.begin) },

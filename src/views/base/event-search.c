@@ -69,6 +69,9 @@ on_grown (TlEventSearch *self)
 {
   if (self->origin != tl_axis_get_origin (tl_document_get_axis (self->document)))
     on_times_changed (self);
+  /* An event is known to be in a span only once that has ended, and definitions can change. */
+  if (self->matches && tl_filter_uses_spans (tl_event_list_get_filter (self->matches)))
+    restart (self);
   carry_on (self);
 }
 

@@ -67,6 +67,8 @@ typedef struct
   /* Optional, and quick. If it returns FALSE for a trace, the view comes last in its group's
    * menu, and a tab with only such views is hidden. */
   gboolean (*has_data) (TlModel *model);
+  /* Optional, and quick: whether it is the best view to open this trace on. */
+  gboolean (*opens_first) (TlModel *model);
 } TlViewInfo;
 
 typedef enum

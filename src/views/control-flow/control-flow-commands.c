@@ -182,7 +182,7 @@ explain (TlView *view)
 
   tl_stack_rows_select_call (get_timeline (view));
   tl_explain_thread (document, TL_CONTROL_FLOW_VIEW (view)->catalog,
-                     tl_document_get_thread (document));
+                     tl_span_lanes_select (get_timeline (view), tl_document_get_thread (document)));
 }
 
 static void

@@ -24,7 +24,8 @@ struct _TlControlFlowView
   TlFoldSums *sums;
   TlGuests *guests;
   const TlStacks *marked_stacks; /* Only to compare with. */
-  int gutter;                    /* The axis's, unless the user has changed it. */
+  const TlSpanLanes *marked_lanes;
+  int gutter; /* The axis's, unless the user has changed it. */
   GBytes *unchosen;
   GBytes *dull;
   TlQuery *dull_query;

@@ -150,17 +150,22 @@ apply_filter (TlControlFlowView *self)
   g_autoptr (TlFilter) filter =
       tl_document_dup_parsed_filter (tl_view_get_document (TL_VIEW (self)));
   TlStacks *stacks = find_stacks (self);
+  TlSpanLanes *lanes = tl_thread_parts_get_span_lanes (self->parts);
 
   self->marked_stacks = stacks;
+  self->marked_lanes = lanes;
   tl_dim_kernel_rows (highlight, self->catalog, filter, TL_THREAD_NONE);
   if (stacks != NULL && tl_highlight_has_filter (highlight))
     tl_highlight_add_matcher (highlight, &tl_call_matcher, tl_stacks_ref (stacks));
+  if (lanes != NULL && tl_highlight_has_filter (highlight))
+    tl_highlight_add_matcher (highlight, &tl_span_matcher, tl_span_lanes_ref (lanes));
 }
 
 static void
 on_rows_changed (TlControlFlowView *self)
 {
-  if (self->catalog != NULL && find_stacks (self) != self->marked_stacks)
+  if (self->catalog != NULL && (find_stacks (self) != self->marked_stacks ||
+                                tl_thread_parts_get_span_lanes (self->parts) != self->marked_lanes))
     apply_filter (self);
 }
 

@@ -63,6 +63,12 @@ tl_thread_parts_get_stacks (TlThreadParts *self)
   return self->stacks;
 }
 
+TlSpanLanes *
+tl_thread_parts_get_span_lanes (TlThreadParts *self)
+{
+  return self->spans ? tl_thread_spans_get_user_lanes (self->spans) : NULL;
+}
+
 static GHashTable *
 new_owners (void)
 {

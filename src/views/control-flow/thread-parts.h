@@ -3,6 +3,7 @@
 #pragma once
 
 #include "views/flame-chart/stacks.h"
+#include "views/spans/span-lanes.h"
 #include "views/timeline/widget/timeline-view.h"
 
 typedef struct _TlThreadParts TlThreadParts;
@@ -15,6 +16,8 @@ void tl_thread_parts_expire (TlThreadParts *self);
 
 /* Returns: (transfer none) (nullable): what the rows of calls are made from, once it is read. */
 TlStacks *tl_thread_parts_get_stacks (TlThreadParts *self);
+/* The same for the rows of the user's spans. */
+TlSpanLanes *tl_thread_parts_get_span_lanes (TlThreadParts *self);
 
 /* Adds the parts of the thread whose row is at @node. Returns: FALSE if it is known to have none.
  */

@@ -1,13 +1,13 @@
 #include "views/control-flow/thread-spans.h"
 
-#include "state/analyses/spans/user-spans.h"
+#include "views/timeline/rows/lanes.h"
 
 #include <glib/gi18n.h>
 
 struct _TlThreadSpans
 {
-  const TlSpanSource *sources[TL_N_SPAN_SOURCES + 1]; /* The last is the user's. */
-  TlLanes *lanes;                                     /* A set for each owner and kind of span. */
+  TlLanes *lanes; /* A set for each owner and listed source. */
+  TlSpanLanes *user_lanes;
 };
 
 typedef struct
@@ -19,11 +19,9 @@ typedef struct
 } Collector;
 
 static guint64
-get_set (guint64 owner, const TlSpanSource *source, guint kind)
+get_set (guint64 owner, const TlSpanSource *source)
 {
-  guint64 set = tl_row_key_derive (owner, g_str_hash (source->id));
-
-  return source->n_kinds > 0 ? tl_row_key_derive (set, g_str_hash (source->kinds[kind].name)) : set;
+  return tl_row_key_derive (owner, g_str_hash (source->id));
 }
 
 /* A span on a device's track belongs to the thread that began it. */
@@ -31,12 +29,12 @@ static void
 collect (const TlSpan *span, const TlSpanTrack *track, gpointer data)
 {
   Collector *self = data;
-  guint64 owner = self->source->name_track != NULL && self->source->n_kinds == 0
+  guint64 owner = self->source->name_track != NULL
                       ? span->thread
                       : tl_span_owner (track->thread, track->host, track->number);
 
   if (tl_span_is_whole (span) && g_hash_table_contains (self->owners, &owner))
-    tl_lanes_add_interval (self->lanes, get_set (owner, self->source, span->kind), span->range,
+    tl_lanes_add_interval (self->lanes, get_set (owner, self->source), span->range,
                            tl_string_table_get (self->strings, span->name));
 }
 
@@ -46,12 +44,10 @@ tl_thread_spans_new (TlModel *model, gpointer owners, GCancellable *cancellable,
   g_autoptr (TlThreadSpans) self = g_new (TlThreadSpans, 1);
   g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
 
-  self->lanes = tl_lanes_new ();
-  memcpy (self->sources, tl_span_sources, sizeof tl_span_sources);
-  self->sources[TL_N_SPAN_SOURCES] = tl_user_spans_get (model, NULL);
-  for (guint i = 0; i < G_N_ELEMENTS (self->sources); i++)
+  *self = (TlThreadSpans){ tl_lanes_new () };
+  for (guint i = 0; i < TL_N_SPAN_SOURCES; i++)
     {
-      Collector collector = { self->lanes, owners, catalog->strings, self->sources[i] };
+      Collector collector = { self->lanes, owners, catalog->strings, tl_span_sources[i] };
 
       if (tl_spans_exist (model, collector.source) &&
           !tl_spans_foreach (model, collector.source, TL_SPANS_ENDING, TL_RANGE_ALL, collect,
@@ -59,14 +55,22 @@ tl_thread_spans_new (TlModel *model, gpointer owners, GCancellable *cancellable,
         return NULL;
     }
   tl_lanes_finish (self->lanes, tl_model_get_range (model).end);
-  return g_steal_pointer (&self);
+  self->user_lanes = tl_span_lanes_new (model, owners, cancellable, error);
+  return self->user_lanes ? g_steal_pointer (&self) : NULL;
 }
 
 void
 tl_thread_spans_free (TlThreadSpans *self)
 {
   tl_lanes_free (self->lanes);
+  g_clear_pointer (&self->user_lanes, tl_span_lanes_unref);
   g_free (self);
+}
+
+TlSpanLanes *
+tl_thread_spans_get_user_lanes (TlThreadSpans *self)
+{
+  return self->user_lanes;
 }
 
 void
@@ -74,21 +78,19 @@ tl_thread_spans_fill (TlThreadSpans *self, guint64 owner, TlRowTree *tree, TlRow
 {
   TlThreadId thread = tl_row_tree_get_row (tree, node).thread;
 
-  for (guint i = 0; i < G_N_ELEMENTS (self->sources); i++)
-    for (guint kind = 0; kind < MAX (1, self->sources[i]->n_kinds); kind++)
-      {
-        const TlSpanSource *source = self->sources[i];
-        const char *name = source->n_kinds > 0 ? source->kinds[kind].name : NULL;
-        TlRow first = { get_set (owner, source, kind), name ? name : _ (source->plural),
-                        .flags = TL_ROW_IS_PART, .thread = thread,
-                        .alias = name ? name : source->id };
+  tl_span_lanes_fill (self->user_lanes, owner, tree, node);
+  for (guint i = 0; i < TL_N_SPAN_SOURCES; i++)
+    {
+      const TlSpanSource *source = tl_span_sources[i];
+      TlRow first = { get_set (owner, source), _ (source->plural), .flags = TL_ROW_IS_PART,
+                      .thread = thread, .alias = source->id };
 
-        tl_lanes_fill (self->lanes, first.key, tree, node, &first);
-      }
+      tl_lanes_fill (self->lanes, first.key, tree, node, &first);
+    }
 }
 
 gboolean
 tl_thread_spans_are_outdated (TlThreadSpans *self, TlModel *model)
 {
-  return self->sources[TL_N_SPAN_SOURCES] != tl_user_spans_get (model, NULL);
+  return tl_span_lanes_get_source (self->user_lanes) != tl_user_spans_get (model, NULL);
 }

@@ -10,6 +10,7 @@
 #include "views/events/export.h"
 #include "views/events/locate.h"
 #include "views/kernel/thread-filter.h"
+#include "views/spans/span-dialog.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -366,6 +367,15 @@ keep_thread (TlView *view)
 }
 
 static void
+new_span (TlView *view)
+{
+  const TlEventRow *row = require_focused_row (view);
+
+  if (row != NULL)
+    tl_span_dialog_show (view, row->klass);
+}
+
+static void
 show_thread (TlView *view)
 {
   const TlEventRow *row = require_focused_row (view);
@@ -395,6 +405,7 @@ static const TlCommand commands[] = {
   { "only-thread", NULL, N_ ("Keep Only This Thread"), NULL, NULL, keep_thread, NULL, CONTEXT },
   { "show-thread", NULL, N_ ("Show the Thread in Control Flow"), NULL, NULL, show_thread, NULL,
     CONTEXT },
+  { "new-span", NULL, N_ ("New Span…"), NULL, NULL, new_span, NULL, CONTEXT },
   { "export-selection-csv", NULL, N_ ("Export the Selection as CSV…"), NULL, NULL, NULL, NULL,
     MENU | GROUP, NULL, export_selection, TL_FORMAT_CSV },
   { "export-selection-text", NULL, N_ ("Export the Selection as Text…"), NULL, NULL, NULL, NULL,

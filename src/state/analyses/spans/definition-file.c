@@ -30,6 +30,20 @@ read_text (GKeyFile *file, const char *group, const char *key, char **text, GErr
   return TRUE;
 }
 
+/* A mistyped "key" would otherwise give other spans without a word. */
+static gboolean
+check_keys (GKeyFile *file, const char *group, GError **error)
+{
+  static const char *const known[] = { "from", "to", "key", "label", "within", NULL };
+  g_auto (GStrv) keys = g_key_file_get_keys (file, group, NULL, NULL);
+
+  for (char **key = keys; *key != NULL; key++)
+    if (!g_strv_contains (known, *key))
+      return tl_fail (error, TL_ERROR_DAMAGED,
+                      _ ("“%s” is none of from, to, key, label and within"), *key);
+  return TRUE;
+}
+
 static TlSpanDefinition *
 read_definition (GKeyFile *file, const char *group, GError **error)
 {
@@ -38,7 +52,7 @@ read_definition (GKeyFile *file, const char *group, GError **error)
 
   if (!g_str_has_prefix (group, GROUP_PREFIX) || !g_utf8_validate (group, -1, NULL))
     return tl_fail_null (error, TL_ERROR_DAMAGED, _ ("A definition begins with [span NAME]"));
-  if (!read_text (file, group, "from", &values->from, error) ||
+  if (!check_keys (file, group, error) || !read_text (file, group, "from", &values->from, error) ||
       !read_text (file, group, "to", &values->to, error) ||
       !read_text (file, group, "key", &values->key, error) ||
       !read_text (file, group, "label", &values->label, error) ||

@@ -10,7 +10,7 @@ char *tl_span_file_dup_default_path (void);
  * Returns: (transfer full) (nullable): its TlSpanDefinitions. */
 GPtrArray *tl_span_file_read (const char *path, GError **error);
 
-/* These two change the default file, and keep its comments and the keys that they do not know. A
+/* These two change the default file, and keep its comments. A
  * file that cannot be read is left as it is. */
 
 /* Replaces any definition of the same kind. */

@@ -366,8 +366,6 @@ user_source_new (GPtrArray *definitions, const char *id)
     .plural = N_ ("Spans"),
     .singular = N_ ("Span"),
     .summary = N_ ("Pair your own events into spans, and tell how long they take"),
-    .needs = N_ ("Events whose names pair up, such as job_begin and job_end, become spans by "
-                 "themselves. New Span… pairs any others."),
     .rules = all_rules,
     .label_rules = label_rules,
     .kinds = kinds,

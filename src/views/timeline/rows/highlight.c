@@ -7,14 +7,19 @@
 /* So few intervals are matched within the frame. */
 #define MAX_IMMEDIATE_INTERVALS 300
 #define MAX_MASKS 1024
+#define MAX_MATCHERS 3
 
-/* A matcher, which a job can hold for longer than the highlight does. */
 typedef struct
 {
   const TlMatcher *funcs;
   gpointer data;
-  const TlMatcher *more_funcs; /* Nullable: for the rows that @funcs does not apply to. */
-  gpointer more_data;
+} Matcher;
+
+/* The matchers, which a job can hold for longer than the highlight does. */
+typedef struct
+{
+  Matcher matchers[MAX_MATCHERS]; /* Each is for other rows. */
+  guint n_matchers;
   guint serial;
   TlIntervalMatcher *in_frame;
   TlIntervalMatcher *in_job;
@@ -61,9 +66,8 @@ clear_judge (gpointer data)
 {
   Judge *judge = data;
 
-  judge->funcs->free (judge->data);
-  if (judge->more_funcs != NULL)
-    judge->more_funcs->free (judge->more_data);
+  for (guint i = 0; i < judge->n_matchers; i++)
+    judge->matchers[i].funcs->free (judge->matchers[i].data);
   tl_interval_matcher_free (judge->in_frame);
   tl_interval_matcher_free (judge->in_job);
 }
@@ -119,10 +123,8 @@ replace_judge (TlHighlight *self, Judge *judge)
 void
 tl_highlight_set (TlHighlight *self, TlFilter *filter, const TlMatcher *matcher, gpointer data)
 {
-  Judge judge = { matcher,
-                  data,
-                  NULL,
-                  NULL,
+  Judge judge = { { { matcher, data } },
+                  1,
                   ++self->serial,
                   tl_interval_matcher_new (filter),
                   tl_interval_matcher_new (filter),
@@ -136,14 +138,19 @@ tl_highlight_set (TlHighlight *self, TlFilter *filter, const TlMatcher *matcher,
 void
 tl_highlight_add_matcher (TlHighlight *self, const TlMatcher *matcher, gpointer data)
 {
-  self->judge->more_funcs = matcher;
-  self->judge->more_data = data;
+  g_return_if_fail (self->judge->n_matchers < MAX_MATCHERS);
+
+  self->judge->matchers[self->judge->n_matchers++] = (Matcher){ matcher, data };
 }
 
-static gboolean
-needs_added_matcher (const Judge *judge, const TlRow *row)
+/* Returns: (nullable) */
+static const Matcher *
+find_matcher (const Judge *judge, const TlRow *row)
 {
-  return judge->more_funcs != NULL && judge->more_funcs->applies (row, judge->more_data);
+  for (guint i = 0; i < judge->n_matchers; i++)
+    if (judge->matchers[i].funcs->applies (row, judge->matchers[i].data))
+      return &judge->matchers[i];
+  return NULL;
 }
 
 void
@@ -168,14 +175,13 @@ tl_highlight_is_busy (TlHighlight *self)
 gboolean
 tl_highlight_applies (TlHighlight *self, const TlRow *row)
 {
-  return self->judge != NULL && (self->judge->funcs->applies (row, self->judge->data) ||
-                                 needs_added_matcher (self->judge, row));
+  return self->judge != NULL && find_matcher (self->judge, row) != NULL;
 }
 
 gboolean
 tl_highlight_has_filter (TlHighlight *self)
 {
-  return self->judge != NULL && !self->judge->funcs->is_selection;
+  return self->judge != NULL && !self->judge->matchers[0].funcs->is_selection;
 }
 
 static TlEmphasis
@@ -183,11 +189,10 @@ judge_interval (const Judge *judge, TlIntervalMatcher *filter, const TlRow *row,
                 const TlInterval *interval)
 {
   TlFilterInterval subject = tl_filter_interval (interval->range);
+  const Matcher *matcher = find_matcher (judge, row);
 
-  if (tl_range_length (interval->range) < judge->least_duration ||
-      !(needs_added_matcher (judge, row)
-            ? judge->more_funcs->describe (row, interval, &subject, judge->more_data)
-            : judge->funcs->describe (row, interval, &subject, judge->data)) ||
+  if (tl_range_length (interval->range) < judge->least_duration || matcher == NULL ||
+      !matcher->funcs->describe (row, interval, &subject, matcher->data) ||
       !tl_interval_matcher_test (filter, &subject))
     return judge->of_others;
   return tl_interval_matcher_was_partial (filter) ? TL_EMPHASIS_PLAIN : TL_EMPHASIS_MARKED;

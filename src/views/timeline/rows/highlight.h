@@ -37,7 +37,7 @@ TlHighlight *tl_highlight_new (void);
 /* If @filter is empty, the matcher alone decides what matches. */
 void tl_highlight_set (TlHighlight *self, TlFilter *filter, const TlMatcher *matcher,
                        gpointer data);
-/* Once, right after that: a second matcher, for another kind of row. */
+/* Right after that, and at most twice: a matcher for another kind of row. */
 void tl_highlight_add_matcher (TlHighlight *self, const TlMatcher *matcher, gpointer data);
 void tl_highlight_clear (TlHighlight *self);
 

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#define OPEN 1
 #define COLOURS 0x7a8fa6, 0x8fa5bd
 #define LANE_SIZE 85
 #define COUNTER_SIZE 200
@@ -65,7 +64,7 @@ describe (const TlRow *row, const TlInterval *interval, TlDetails *details)
 }
 
 static const TlRowStyle interval_style = {
-  .states[OPEN] = { N_ ("Span"), COLOURS, 1, TL_LOOK_PICKED },
+  .states[TL_LANE_OPEN] = { N_ ("Span"), COLOURS, 1, TL_LOOK_PICKED },
   .losses = TL_LOSSES_ALL,
   .pick_colour = pick_colour,
   .label = append_label,
@@ -126,14 +125,25 @@ intern_label (TlLanes *self, const char *label)
   return self->labels->len - 1;
 }
 
+static void
+add_bar (TlLanes *self, guint64 set, TlRange range, TlPayload payload)
+{
+  Item item = { set, { range.begin, MAX (range.end, tl_time_shift (range.begin, 1)) }, payload };
+
+  item.payload.state = TL_LANE_OPEN;
+  g_array_append_val (self->items, item);
+}
+
 void
 tl_lanes_add_interval (TlLanes *self, guint64 set, TlRange range, const char *label)
 {
-  Item item = { set,
-                { range.begin, MAX (range.end, tl_time_shift (range.begin, 1)) },
-                { .detail = intern_label (self, label ? label : ""), .state = OPEN } };
+  add_bar (self, set, range, (TlPayload){ .detail = intern_label (self, label ? label : "") });
+}
 
-  g_array_append_val (self->items, item);
+void
+tl_lanes_add_link (TlLanes *self, guint64 set, TlRange range, guint32 link)
+{
+  add_bar (self, set, range, (TlPayload){ .link = link });
 }
 
 void
@@ -205,6 +215,12 @@ tl_lanes_finish (TlLanes *self, TlTime end)
 }
 
 gboolean
+tl_lanes_has_set (TlLanes *self, guint64 set)
+{
+  return g_hash_table_contains (self->sets, &set);
+}
+
+gboolean
 tl_lanes_fill (TlLanes *self, guint64 id, TlRowTree *tree, TlRowNode parent, const TlRow *first)
 {
   const Set *set = g_hash_table_lookup (self->sets, &id);
@@ -220,11 +236,14 @@ tl_lanes_fill (TlLanes *self, guint64 id, TlRowTree *tree, TlRowNode parent, con
 
   row.name = name ? name : first->name;
   row.flags |= name ? TL_ROW_STARTS_FOLDED : 0;
-  row.style = set->is_counter ? &counter_style : &interval_style;
+  if (row.style == NULL)
+    {
+      row.style = set->is_counter ? &counter_style : &interval_style;
+      row.data = self;
+    }
   row.history = self->history;
   row.id = g_array_index (set->lanes, Lane, 0).row;
   row.size = set->is_counter ? COUNTER_SIZE : LANE_SIZE;
-  row.data = self;
   parent = tl_row_tree_add (tree, parent, &row);
 
   row.flags = TL_ROW_IS_PART;

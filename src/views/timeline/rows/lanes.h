@@ -8,19 +8,27 @@
 
 typedef struct _TlLanes TlLanes;
 
+/* The state of every interval. */
+#define TL_LANE_OPEN 1
+
 TlLanes *tl_lanes_new (void);
 void tl_lanes_free (TlLanes *self);
 
 /* A @set is any number, and has either intervals or values. An empty @range becomes one
  * nanosecond. @label is nullable. */
 void tl_lanes_add_interval (TlLanes *self, guint64 set, TlRange range, const char *label);
+/* For rows with a style of their own, which finds out the rest from the payload's @link. */
+void tl_lanes_add_link (TlLanes *self, guint64 set, TlRange range, guint32 link);
 /* It lasts until the set's next value. */
 void tl_lanes_add_value (TlLanes *self, guint64 set, TlTime time, double value);
 
 /* The last values last until @end. */
 void tl_lanes_finish (TlLanes *self, TlTime end);
 
-/* Adds the set's rows. The first is like @first, and the others are its parts.
+gboolean tl_lanes_has_set (TlLanes *self, guint64 set);
+
+/* Adds the set's rows. The first is like @first, and the others are its parts. If @first has a
+ * style, they keep that and its data.
  * Returns: FALSE if the set is empty. */
 gboolean tl_lanes_fill (TlLanes *self, guint64 set, TlRowTree *tree, TlRowNode parent,
                         const TlRow *first);

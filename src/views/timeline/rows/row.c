@@ -96,6 +96,8 @@ tl_row_describe (const TlRow *row, const TlInterval *interval, TlAxis *axis)
     tl_details_add (details, _ ("State"), "%s", state);
   if (row->style->lacks_end != NULL && row->style->lacks_end (row, interval))
     add_known_times (details, interval->range);
+  else if (row->style->has_instants && tl_range_length (interval->range) == 1)
+    tl_details_add_time (details, _ ("Time"), interval->range.begin);
   else if (!tl_axis_has_durations (axis))
     {
       add_times (details, interval->range, axis);
