@@ -1,6 +1,6 @@
 /* Writes a synthetic kernel trace, laid out as LTTng would: threads that read and write, sleep,
- * wake one another and are interrupted, on any number of CPUs. The same arguments give the same
- * trace. */
+ * wake one another and are interrupted, on any number of CPUs. With --spans, each turn of a thread
+ * is also a request with a nested stage. The same arguments give the same trace. */
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
@@ -51,6 +51,10 @@ typedef enum
   SOFTIRQ_RAISE,
   SOFTIRQ_ENTRY,
   SOFTIRQ_EXIT,
+  REQUEST_BEGIN,
+  REQUEST_END,
+  STAGE_ENTER,
+  STAGE_EXIT,
 } EventId;
 
 static const char *const classes[][2] = {
@@ -65,7 +69,13 @@ static const char *const classes[][2] = {
   [SOFTIRQ_RAISE] = { "irq_softirq_raise", "u32 vec;" },
   [SOFTIRQ_ENTRY] = { "irq_softirq_entry", "u32 vec;" },
   [SOFTIRQ_EXIT] = { "irq_softirq_exit", "u32 vec;" },
+  [REQUEST_BEGIN] = { "request_begin", "u64 id;" },
+  [REQUEST_END] = { "request_end", "u64 id;" },
+  [STAGE_ENTER] = { "stage_enter", "u64 depth;" },
+  [STAGE_EXIT] = { "stage_exit", "u64 depth;" },
 };
+
+static gboolean has_spans;
 
 /* Each CPU has threads of its own, so that its stream can be written by itself. */
 typedef struct
@@ -165,6 +175,17 @@ write_simple (Stream *stream, EventId id, guint64 number, gsize size)
   put (stream, number, size);
 }
 
+static void
+write_request (Stream *stream)
+{
+  guint64 id = (guint64) stream->cpu << 48 | stream->n_events;
+
+  write_simple (stream, REQUEST_BEGIN, id, 8);
+  write_simple (stream, STAGE_ENTER, 0, 8);
+  write_simple (stream, STAGE_EXIT, 0, 8);
+  write_simple (stream, REQUEST_END, id, 8);
+}
+
 /* @tid comes back from its read, and sleeps in the next one. Either it wakes @next, or a timer does
  * after the CPU has idled. */
 static void
@@ -173,6 +194,8 @@ write_turn (Stream *stream, guint tid, guint next)
   gboolean uses_timer = tid == next || g_rand_int_range (stream->random, 0, 8) == 0;
 
   write_simple (stream, READ_EXIT, 64, 8);
+  if (has_spans)
+    write_request (stream);
   write_entry (stream, WRITE_ENTRY);
   if (!uses_timer)
     write_wake (stream, next);
@@ -220,7 +243,7 @@ write_metadata (const char *path)
 {
   g_autoptr (GString) text = g_string_new (preamble);
 
-  for (guint id = 0; id < G_N_ELEMENTS (classes); id++)
+  for (guint id = 0; id < (has_spans ? G_N_ELEMENTS (classes) : REQUEST_BEGIN); id++)
     g_string_append_printf (text, "event { name = \"%s\"; id = %u; fields := struct { %s }; };\n",
                             classes[id][0], id, classes[id][1]);
 
@@ -232,11 +255,14 @@ main (int argc, char **argv)
 {
   guint64 n_events, n_cpus, n_threads;
 
-  if (argc != 5 || !g_ascii_string_to_unsigned (argv[2], 10, 1, G_MAXINT64, &n_events, NULL) ||
+  has_spans = argc == 6 && g_str_equal (argv[5], "--spans");
+  if (argc != 5 + has_spans ||
+      !g_ascii_string_to_unsigned (argv[2], 10, 1, G_MAXINT64, &n_events, NULL) ||
       !g_ascii_string_to_unsigned (argv[3], 10, 1, 8192, &n_cpus, NULL) ||
       !g_ascii_string_to_unsigned (argv[4], 10, n_cpus, 4000000, &n_threads, NULL))
     {
-      g_printerr ("usage: %s FOLDER EVENTS CPUS THREADS\nEach CPU needs a thread.\n", argv[0]);
+      g_printerr ("usage: %s FOLDER EVENTS CPUS THREADS [--spans]\nEach CPU needs a thread.\n",
+                  argv[0]);
       return 2;
     }
 

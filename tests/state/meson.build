@@ -9,6 +9,7 @@ test_programs += { 'name': 'state/analyses/latency', 'dependencies': [models_dep
 test_programs += { 'name': 'state/analyses/disk', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/analyses/signals', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/analyses/spans', 'dependencies': [models_dep] }
+test_programs += { 'name': 'state/analyses/user-spans', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/analyses/locks', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/analyses/statistics', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/kernel/trace-compass', 'dependencies': [state_dep, readers_dep] }

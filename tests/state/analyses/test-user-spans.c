@@ -1,0 +1,199 @@
+/* Spans of a user's own events: how they are found, paired and saved. */
+#include "state/analyses/spans/definition-file.h"
+#include "state/analyses/spans/user-spans.h"
+#include "support/models.h"
+#include "support/paths.h"
+
+#include <glib/gstdio.h>
+
+#define USER "env domain=ust tracer_name=lttng-ust\n"
+#define BY(pid, tid) " context.vpid=" #pid " context.vtid=" #tid "\n"
+#define BEGIN(time, id, tid) #time " cpu0 a:job_begin id=" #id BY(1, tid)
+#define END(time, id, tid) #time " cpu0 a:job_end id=" #id BY(1, tid)
+
+typedef struct
+{
+  const char *name;
+  const char *script;
+  const char *spans; /* "NAME#KEY BEGIN-END TID>END_TID; " for each; ? if it is unknown. */
+  TlSpanDefinition definition; /* Without one, they are found by their names. */
+} Story;
+
+/* clang-format off */
+static const Story stories[] = {
+  { "by-key", USER BEGIN (1, 7, 1) BEGIN (2, 8, 1) END (3, 7, 2) END (4, 8, 1),
+    "a:job#7 1-3 1>2; a:job#8 2-4 1>1; " },
+  { "nested",
+    USER "1 cpu0 a:f_enter" BY (1, 1) "2 cpu0 a:f_enter" BY (1, 2) "3 cpu0 a:f_enter" BY (1, 1)
+    "4 cpu0 a:f_exit" BY (1, 2) "5 cpu1 a:f_exit" BY (1, 1) "6 cpu0 a:f_exit" BY (1, 1),
+    "a:f 2-4 2>2; a:f 3-5 1>1; a:f 1-6 1>1; " },
+  { "overlapping-names",
+    USER "1 cpu0 a:s_start name=x" BY (1, 1) "2 cpu0 a:s_start name=y" BY (1, 1)
+    "3 cpu0 a:s_stop name=x" BY (1, 1) "4 cpu0 a:s_stop name=y" BY (1, 1),
+    "x 1-3 1>1; y 2-4 1>1; " },
+  { "field-that-identifies-nothing",
+    USER "1 cpu0 a:io_entry size=5 worker_id=1" BY (1, 1) "2 cpu0 a:io_exit size=3 worker_id=2" BY (1, 1),
+    "a:io 1-2 1>1; " },
+  { "text-key",
+    USER "1 cpu0 a:x_begin trace_id=p span_id=q" BY (1, 1) "2 cpu0 a:x_begin trace_id=p span_id=r" BY (1, 1)
+    "3 cpu0 a:x_end trace_id=p span_id=q" BY (1, 2),
+    "a:x#p,q 1-3 1>2; a:x#p,r 2-? 1>?; " },
+  { "unmatched", USER END (1, 7, 1) BEGIN (2, 8, 1) BEGIN (3, 8, 1) END (4, 8, 1),
+    "a:job#7 ?-1 ?>1; a:job#8 3-4 1>1; a:job#8 2-? 1>?; " },
+  { "two-processes",
+    USER BEGIN (1, 7, 1) "2 cpu0 a:job_end id=7" BY (5, 5) END (3, 7, 2),
+    "a:job#7 ?-2 ?>5; a:job#7 1-3 1>2; " },
+  { "ambiguous",
+    USER BEGIN (1, 7, 1) BEGIN (2, 7, 1) END (3, 7, 2) END (4, 7, 2) BEGIN (5, 7, 1) END (6, 7, 2),
+    "a:job#7 1-? 1>?; a:job#7 ?-3 ?>2; a:job#7 2-? 1>?; a:job#7 ?-4 ?>2; a:job#7 5-6 1>2; " },
+  { "no-threads-recorded",
+    USER "1 cpu0 a:f_enter\n2 cpu1 a:f_exit\n3 cpu0 a:f_enter\n4 cpu1 a:f_enter\n5 cpu0 a:f_exit\n",
+    "a:f 1-2 ?>?; a:f 3-? ?>?; a:f ?-5 ?>?; a:f 4-? ?>?; " },
+  { "gap",
+    USER BEGIN (1, 7, 1) "2 cpu1 lost until=5 events=1\n" BEGIN (3, 8, 1) END (6, 7, 1) END (7, 8, 1)
+    "8 cpu1 a:job_begin id=9" BY (1, 1) END (9, 9, 1),
+    "a:job#7 1-? 1>?; a:job#8 3-? 1>?; a:job#7 ?-6 ?>1; a:job#8 ?-7 ?>1; a:job#9 8-9 1>1; " },
+  { "gap-in-other-events",
+    "0 cpu0 work_start\n2 cpu0 lost until=3 events=1\n9 cpu0 work_end\n"
+    "trace user\n" USER BEGIN (1, 7, 1) END (4, 7, 1),
+    "work 0-? ?>?; a:job#7 1-4 1>1; work ?-9 ?>?; " },
+  { "two-hosts", USER BEGIN (1, 7, 1) "trace other\n" USER "env hostname=other\n" END (2, 7, 1),
+    "a:job#7 ?-2 ?>1; a:job#7 1-? 1>?; " },
+  { "label-of-two-kinds",
+    USER "1 cpu0 a:x_begin kind=get" BY (1, 1) "2 cpu0 a:y_begin kind=get" BY (1, 1)
+    "3 cpu0 a:y_end" BY (1, 1) "4 cpu0 a:x_end" BY (1, 1),
+    "get (a:y) 2-3 1>1; get (a:x) 1-4 1>1; " },
+  { "ros-2",
+    USER "0 cpu0 ros2:rclcpp_callback_register callback=16 symbol=tick" BY (1, 1)
+    "1 cpu0 ros2:callback_start callback=16" BY (1, 2) "2 cpu0 ros2:callback_start callback=16" BY (5, 5)
+    "3 cpu0 ros2:callback_end callback=16" BY (1, 2) "4 cpu0 ros2:callback_end callback=16" BY (5, 5),
+    "tick#16 1-3 2>2; 16#16 2-4 5>5; " },
+  { "shown-otherwise",
+    "1 cpu0 irq_handler_entry irq=3\n2 cpu0 irq_handler_exit irq=3\n"
+    "3 cpu0 lttng_statedump_start\n4 cpu0 lttng_statedump_end\n", "" },
+  { "between-programs",
+    USER "1 cpu0 a:send id=-7" BY (1, 1) "2 cpu0 b:take request=-7 status=ok" BY (5, 5),
+    "ok#-7 1-2 1>5; ", { .from = "a:send", "b:take", "id=request", "status" } },
+  { "one-event", USER "1 cpu0 a:tick" BY (1, 1) "3 cpu0 a:tick" BY (1, 1),
+    "t ?-1 ?>1; t 1-3 1>1; t 3-? 1>?; ", { "t", "a:tick", "a:tick" } },
+  { "key-that-is-gone", USER BEGIN (1, 7, 1) END (2, 8, 1),
+    "a:job 1-? 1>?; a:job ?-2 ?>1; ", { .from = "a:job_begin", "a:job_end", "serial" } },
+};
+/* clang-format on */
+
+typedef struct
+{
+  TlModel *model;
+  GString *text;
+} Telling;
+
+static void
+tell_number (GString *text, const char *before, gboolean is_known, gint64 number)
+{
+  g_string_append (text, before);
+  if (is_known && number != TL_ID_NONE)
+    g_string_append_printf (text, "%" G_GINT64_FORMAT, number);
+  else
+    g_string_append_c (text, '?');
+}
+
+static void
+tell_span (const TlSpan *span, const TlSpanTrack *track, gpointer data)
+{
+  Telling *self = data;
+  g_autofree char *key = tl_span_dup_key (span);
+
+  g_string_append (self->text,
+                   tl_string_table_get (tl_model_get_strings (self->model), span->name));
+  if (key != NULL)
+    g_string_append_printf (self->text, "#%s", key);
+  tell_number (self->text, " ", span->range.begin != TL_TIME_NONE, span->range.begin);
+  tell_number (self->text, "-", span->range.end != TL_TIME_NONE, span->range.end);
+  tell_number (self->text, " ", span->range.begin != TL_TIME_NONE, track->number);
+  tell_number (self->text, ">", span->range.end != TL_TIME_NONE, span->end_tid);
+  g_string_append (self->text, "; ");
+}
+
+static void
+check_spans (TlModel *model, const TlSpanSource *source, const char *expected)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  g_assert_true (tl_spans_foreach (model, source, TL_SPANS_WITH_UNENDED, TL_RANGE_ALL, tell_span,
+                                   &(Telling){ model, text }, NULL, NULL));
+  g_assert_cmpstr (text->str, ==, expected);
+}
+
+static void
+test_story (gconstpointer data)
+{
+  const Story *story = data;
+  g_autoptr (TlModel) model = tl_test_load_script (story->script);
+  g_autoptr (GPtrArray) given = tl_span_definitions_new ();
+
+  if (story->definition.from != NULL)
+    g_ptr_array_add (given, tl_span_definition_new (&story->definition, NULL));
+  check_spans (model, given->len > 0 ? tl_user_spans_for (given) : tl_user_spans_get (model, NULL),
+               story->spans);
+}
+
+static void
+test_saving (void)
+{
+  g_autoptr (TlModel) model = tl_test_load_script (USER BEGIN (1, 7, 1) END (2, 7, 1));
+  TlSpanDefinition mine = { "mine", "a:job_begin", "a:job_end", .label = "id" };
+
+  g_assert_true (tl_span_file_save (&mine, NULL));
+  g_assert_true (
+      tl_span_file_save (&(TlSpanDefinition){ "of another program", "b:x", "b:y" }, NULL));
+  g_assert_false (tl_span_file_save (&(TlSpanDefinition){ "[", "b:x", "b:y" }, NULL));
+  g_assert_cmpuint (tl_user_spans_get (model, NULL)->n_kinds, ==, 1);
+  check_spans (model, tl_user_spans_get (model, NULL), "7 1-2 1>1; ");
+
+  g_assert_true (tl_span_file_remove ("mine", NULL));
+  check_spans (model, tl_user_spans_get (model, NULL), "a:job#7 1-2 1>1; ");
+}
+
+static void
+test_bad_files_are_kept (void)
+{
+  static const char *const files[][2] = {
+    { "[spans]\nversion=2\n", "newer Tracelight" },
+    { "[span x]\nfrom=a\nto=b\n", "version=1" },
+    { "[spans]\nversion=1\n[span x]\nfrom=a\n", "[span x]: A span needs two events" },
+    { "[spans]\nversion=1\n[span x]\nfrom=a\nto=b\nwithin=cpu\n", "not “cpu”" },
+    { "[spans]\nversion=1\n[span x]\nfrom=a\nto=b\nkye=id\n", "“kye”" },
+    { "text", "Cannot read" },
+  };
+  g_autofree char *path = tl_span_file_dup_default_path ();
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
+  for (guint i = 0; i < G_N_ELEMENTS (files); i++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autofree char *after = NULL;
+
+      g_assert_true (g_file_set_contents (path, files[i][0], -1, NULL));
+      g_assert_false (tl_span_file_save (&(TlSpanDefinition){ "y", "a", "b" }, &error));
+      g_assert_nonnull (strstr (error->message, path));
+      g_assert_nonnull (strstr (error->message, files[i][1]));
+      g_assert_true (g_file_get_contents (path, &after, NULL, NULL));
+      g_assert_cmpstr (after, ==, files[i][0]);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  tl_test_init (&argc, &argv);
+  for (guint i = 0; i < G_N_ELEMENTS (stories); i++)
+    {
+      g_autofree char *path = g_strconcat ("/user-spans/", stories[i].name, NULL);
+
+      g_test_add_data_func (path, &stories[i], test_story);
+    }
+  g_test_add_func ("/user-spans/saving", test_saving);
+  g_test_add_func ("/user-spans/bad-files-are-kept", test_bad_files_are_kept);
+  return g_test_run ();
+}
