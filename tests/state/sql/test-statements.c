@@ -42,6 +42,19 @@ test_fields_of_a_subquery (void)
 }
 
 static void
+test_spans (void)
+{
+  g_autoptr (TlModel) model = tl_test_load_script ("10 cpu0 app:job_begin id=5 context.vtid=1\n"
+                                                   "25 cpu0 app:job_end id=5 context.vtid=1\n");
+
+  tl_test_sql_check (model,
+                     "SELECT s.duration_ns, e.time_ns FROM "
+                     "spans('--from app:job_begin --to app:job_end --key id') s JOIN events e "
+                     "ON e.fields ->> 'id' = s.key ORDER BY 2",
+                     "15|10 15|25");
+}
+
+static void
 test_unsigned (void)
 {
   g_autoptr (TlModel) model = tl_test_load_trace ("sample", TL_TEST_ONE_SEGMENT);
@@ -228,6 +241,7 @@ main (int argc, char **argv)
   tl_test_init (&argc, &argv);
   g_test_add_func ("/sql/odd-names", test_odd_names);
   g_test_add_func ("/sql/fields-of-a-subquery", test_fields_of_a_subquery);
+  g_test_add_func ("/sql/spans", test_spans);
   g_test_add_func ("/sql/unsigned", test_unsigned);
   g_test_add_func ("/sql/functions", test_functions);
   g_test_add_func ("/sql/tables-agree", test_tables_agree);
