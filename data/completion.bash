@@ -7,6 +7,7 @@ _tracelight_values() {
   *:--reader) echo ctf babeltrace uftrace ftrace chrome ;;
   stats:--by) echo event cpu process mode submode function trace ;;
   cpu-usage:--by) echo thread process cpu all ;;
+  groups:--by | groups:--sum) echo fields. context. ;;
   latency:--by) echo name thread name,thread ;;
   latency:--kind) echo syscall sched irq hardirq softirq span disk lock signal ;;
   *:--group) echo thread process program all ;;

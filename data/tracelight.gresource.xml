@@ -12,6 +12,7 @@
     <file>ui/control-panel.ui</file>
     <file>ui/details.ui</file>
     <file>ui/empty-page.ui</file>
+    <file>ui/field-dialog.ui</file>
     <file>ui/finding-card.ui</file>
     <file>ui/finding-cards.ui</file>
     <file>ui/finding.ui</file>
@@ -19,6 +20,8 @@
     <file>ui/flame-graph-tools.ui</file>
     <file>ui/form.ui</file>
     <file>ui/functions-tools.ui</file>
+    <file>ui/groups-pane.ui</file>
+    <file>ui/groups-tools.ui</file>
     <file>ui/host-key-dialog.ui</file>
     <file>ui/inspector.ui</file>
     <file>ui/join-dialog.ui</file>

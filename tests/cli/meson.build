@@ -1,4 +1,4 @@
-foreach topic : ['calls', 'events', 'export', 'manual', 'plugins', 'program', 'query', 'ranges', 'safety', 'stats', 'summaries', 'uftrace', 'user-spans', 'who']
+foreach topic : ['calls', 'events', 'export', 'groups', 'manual', 'plugins', 'program', 'query', 'ranges', 'safety', 'stats', 'summaries', 'uftrace', 'user-spans', 'who']
   test_programs += { 'name': 'cli' / topic, 'dependencies': [core_dep], 'depends': [cli_program] }
 endforeach
 

@@ -24,6 +24,7 @@ test_programs += { 'name': 'state/analyses/findings', 'dependencies': [models_de
 test_programs += { 'name': 'state/analyses/digests', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/analyses/field-meanings', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/analyses/stacks', 'dependencies': [models_dep] }
+test_programs += { 'name': 'state/analyses/field-totals', 'dependencies': [state_dep] }
 test_programs += { 'name': 'state/analyses/event-list', 'dependencies': [state_dep, readers_dep] }
 test_programs += { 'name': 'state/kernel/stray-exits', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/kernel/syscalls', 'dependencies': [models_dep] }

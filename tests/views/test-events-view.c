@@ -2,6 +2,7 @@
 #include "readers/open.h"
 #include "state/analyses/analyses.h"
 #include "support/cli.h"
+#include "support/tables.h"
 #include "support/ui.h"
 #include "views/base/event-search.h"
 #include "views/events/cursor.h"
@@ -329,6 +330,77 @@ test_opens_where_covered (void)
   gtk_widget_destroy (window);
 }
 
+static void
+test_field_columns (void)
+{
+  TlWindow *window = tl_ui_open_sample ();
+  g_autofree char *path = g_build_filename (g_get_user_cache_dir (), "columns.csv", NULL);
+  g_autofree char *csv = NULL;
+
+  show_events (window);
+  search (WORKER_SWITCHES);
+  tl_ui_click_at (gtk_tree_view_column_get_button (
+                      gtk_tree_view_get_column (tl_virtual_table_get_tree (table), 0)),
+                  10, 10, GDK_BUTTON_SECONDARY);
+  tl_ui_click ("next_comm");
+  click_row (0, GDK_BUTTON_SECONDARY);
+  tl_ui_click ("Show a Field as a Column…");
+  tl_ui_click ("Other Field…");
+  gtk_entry_set_text (GTK_ENTRY (tl_ui_find ("Field")), "next_prio");
+  tl_ui_click ("Choose");
+  tl_ui_close (window);
+
+  show_events (tl_ui_open_sample ());
+  g_assert_cmpstrv (tl_document_get_state (document, "events.columns"),
+                    ((const char *[]){ "fields.next_comm", "fields.next_prio", NULL }));
+  g_assert_nonnull (tl_ui_find ("next_comm"));
+  g_mkdir_with_parents (g_get_user_cache_dir (), 0700);
+  g_action_group_activate_action (gtk_widget_get_action_group (GTK_WIDGET (view), "view"),
+                                  "export-matches-csv", NULL);
+  tl_ui_choose_file (path);
+  TL_UI_WAIT (g_file_get_contents (path, &csv, NULL, NULL));
+  g_assert_true (
+      g_regex_match_simple (",fields.next_comm,fields.next_prio\n.*,worker-.,20\n", csv, 0, 0));
+
+  click_row (0, GDK_BUTTON_SECONDARY);
+  tl_ui_click ("Show a Field as a Column…");
+  tl_ui_click ("next_comm");
+  g_assert_cmpstrv (tl_document_get_state (document, "events.columns"),
+                    ((const char *[]){ "fields.next_prio", NULL }));
+}
+
+static void
+test_groups (void)
+{
+  show_events (tl_ui_open_sample ());
+  search (WORKER_SWITCHES);
+  tl_ui_click ("Group By…");
+  tl_ui_click ("next_comm");
+  tl_ui_click ("Sum Of…");
+  tl_ui_click ("next_prio");
+  settle ();
+
+  TlTable *groups = tl_ui_find_table ("Groups");
+  guint n_groups = tl_table_row_count_children (tl_table_get_rows (groups));
+  gint64 count = tl_ui_get_number (groups, "worker-1", 1);
+
+  g_assert_cmpfloat (tl_ui_find_row (groups, "worker-1")->cells[2].real, ==, 20.0 * count);
+  tl_ui_click_row (groups, "worker-1");
+  settle ();
+  g_assert_cmpstr (tl_document_get_filter (document), ==,
+                   WORKER_SWITCHES " && fields.next_comm == \"worker-1\"");
+  g_assert_cmpint (
+      tl_event_list_get_n_rows (tl_event_search_get_matches (tl_event_search_get (document))), ==,
+      count);
+  g_assert_cmpuint (tl_table_row_count_children (tl_table_get_rows (groups)), ==, n_groups);
+
+  search ("name == sched_waking");
+  g_assert_cmpuint (tl_table_row_count_children (tl_table_get_rows (groups)), ==, 1);
+  g_assert_nonnull (tl_ui_find_row (groups, "(without the field)"));
+  tl_ui_click ("Stop Grouping");
+  g_assert_false (gtk_widget_get_mapped (GTK_WIDGET (groups)));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -343,5 +415,7 @@ main (int argc, char **argv)
   tl_ui_add ("/events/completion", test_completion);
   tl_ui_add ("/events/thread-steps", test_thread_steps);
   tl_ui_add ("/events/copy-and-export", test_copy_and_export);
+  tl_ui_add ("/events/field-columns", test_field_columns);
+  tl_ui_add ("/events/groups", test_groups);
   return tl_ui_run ();
 }

@@ -103,6 +103,8 @@ select_second_second (TlView *view)
 static const char *
 get_needed_options (const TlTableDef *def)
 {
+  if (def == &tl_groups_table)
+    return "--by=fields.next_tid --filter=sched_switch";
   if (def == &tl_counters_table)
     return "--event=sched_switch --field=fields.next_tid";
   return def == &tl_intervals_table || def == &tl_why_table ? "--thread=168" : NULL;

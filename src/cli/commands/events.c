@@ -63,7 +63,7 @@ run_events (TlCli *cli, GError **error)
 
   g_autoptr (TlReplay) replay = tl_replay_new (model);
   g_autoptr (TlEventWriter) writer =
-      tl_event_writer_new (tl_cli_get_output (cli), tl_cli_get_format (cli), replay->state);
+      tl_event_writer_new (tl_cli_get_output (cli), tl_cli_get_format (cli), replay->state, NULL);
   Printer printer = { writer, limit, replay->state };
 
   tl_replay_add_filtered_hook (replay, filter_text ? filter : NULL, print_event, &printer);

@@ -54,6 +54,8 @@ tl_row_writer_add (TlRowWriter *self)
 
       if (!cell->is_known || (is_heading && i > 0))
         tl_table_writer_add_none (self->writer);
+      else if (cell->text != NULL && column->type == TL_COLUMN_NUMBER)
+        tl_table_writer_add_digits (self->writer, cell->text);
       else if (cell->text != NULL)
         tl_table_writer_add_indented (self->writer, cell->text, i == 0 ? nesting.depth : 0);
       else if (column->storage == TL_STORED_DOUBLE)

@@ -53,6 +53,7 @@ typedef enum
  *   TIME, BYTES, RATE     a 64-bit integer                            G_MININT64
  *   DURATION              the same, or a TlRange, for its length      G_MININT64
  *   NUMBER, PERCENT       a double                                    NAN
+ *   NUMBER                or, to be exact, a string as JSON has it    NULL
  *   ID                    a gint32 or a gint64                        TL_TID_NONE, TL_ID_NONE
  *   THREAD, THREAD_NAME   a TlThreadId                                TL_THREAD_NONE
  *   CPU                   a TlCpuId                                   TL_CPU_ID_NONE

@@ -8,12 +8,16 @@
 #include "views/events/columns.h"
 #include "views/events/cursor.h"
 #include "views/events/export.h"
+#include "views/events/field-columns.h"
+#include "views/events/groups-pane.h"
 #include "views/events/locate.h"
 #include "views/kernel/thread-filter.h"
 #include "views/spans/span-dialog.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
+
+#define GROUPS_WIDTH 300
 
 G_DECLARE_FINAL_TYPE (TlEventsView, tl_events_view, TL, EVENTS_VIEW, TlView)
 
@@ -26,12 +30,14 @@ struct _TlEventsView
   TlEventSearch *search;
   TlEventCursor *cursor;
   TlEventExporter *exporter;
+  TlGroupsPane *groups;
   TlQuery *paging;
   TlQuery *locating;
 
   TlEventList *all;
   TlEventList *list; /* What the table shows: @all or the matches. */
   TlFilter *marks;
+  GStrv columns; /* The paths of the fields that are columns. */
   TlEventPage *page;
   gboolean must_locate; /* The table has not caught up with the cursor or T1. */
 };
@@ -62,7 +68,7 @@ show_visible_rows (TlEventsView *self)
       guint64 first = visible.first - MIN (visible.first, visible.count);
       guint64 end = MIN (visible.first + 2 * visible.count, tl_event_list_get_n_rows (self->list));
 
-      tl_query_start (self->paging, tl_event_page_new (self->list, self->marks,
+      tl_query_start (self->paging, tl_event_page_new (self->list, self->marks, self->columns,
                                                        (TlRowSpan){ first, end - first }));
     }
 }
@@ -274,6 +280,68 @@ update_rows (TlEventsView *self)
   locate (self);
 }
 
+/* Fields as columns and as groups */
+
+static void
+show_columns (TlEventsView *self)
+{
+  g_strfreev (self->columns);
+  self->columns = tl_field_columns_dup (tl_view_get_document (TL_VIEW (self)));
+  tl_event_columns_show_fields (tl_virtual_table_get_tree (self->table), self->columns);
+  tl_query_cancel (self->paging);
+  g_clear_pointer (&self->page, tl_event_page_free);
+  show_visible_rows (self);
+}
+
+static GStrv
+list_fields_in_sight (TlView *view, gboolean only_numbers)
+{
+  TlEventsView *self = TL_EVENTS_VIEW (view);
+
+  return tl_event_page_list_fields (self->page, tl_virtual_table_get_visible (self->table),
+                                    only_numbers);
+}
+
+/* Those of the selected event, or else of all in sight. */
+static GStrv
+list_fields_at_hand (TlEventsView *self)
+{
+  if (tl_virtual_table_get_selection (self->table).count == 0 || get_focused_row (self) == NULL)
+    return list_fields_in_sight (TL_VIEW (self), FALSE);
+  return tl_event_page_list_fields (
+      self->page, (TlRowSpan){ tl_virtual_table_get_focus (self->table), 1 }, FALSE);
+}
+
+static void
+on_heading_clicked (TlView *view, GtkWidget *heading)
+{
+  g_auto (GStrv) fields = list_fields_in_sight (view, FALSE);
+
+  tl_field_columns_choose (view, (const char *const *) fields, heading);
+}
+
+static void
+choose_columns (TlView *view)
+{
+  g_auto (GStrv) fields = list_fields_at_hand (TL_EVENTS_VIEW (view));
+
+  tl_field_columns_choose (view, (const char *const *) fields, NULL);
+}
+
+static void
+choose_grouping (TlView *view)
+{
+  g_auto (GStrv) fields = list_fields_at_hand (TL_EVENTS_VIEW (view));
+
+  tl_groups_pane_choose (TL_EVENTS_VIEW (view)->groups, (const char *const *) fields, NULL);
+}
+
+static void
+copy_groups (TlView *view)
+{
+  tl_groups_pane_copy (TL_EVENTS_VIEW (view)->groups);
+}
+
 /* Commands */
 
 static void
@@ -313,11 +381,7 @@ static void
 narrow (TlView *view, const char *condition)
 {
   TlDocument *document = tl_view_get_document (view);
-  const char *filter = tl_document_get_filter (document);
-  gboolean has_or = g_regex_match_simple ("\\|\\||\\bor\\b", filter, G_REGEX_CASELESS, 0);
-  g_autofree char *narrower =
-      *filter ? g_strdup_printf (has_or ? "(%s) && %s" : "%s && %s", filter, condition)
-              : g_strdup (condition);
+  g_autofree char *narrower = tl_filter_text_narrow (tl_document_get_filter (document), condition);
 
   tl_document_set_filter (document, narrower);
 }
@@ -406,6 +470,10 @@ static const TlCommand commands[] = {
   { "show-thread", NULL, N_ ("Show the Thread in Control Flow"), NULL, NULL, show_thread, NULL,
     CONTEXT },
   { "new-span", NULL, N_ ("New Span…"), NULL, NULL, new_span, NULL, CONTEXT },
+  { "choose-columns", NULL, N_ ("Show a Field as a Column…"), NULL, NULL, choose_columns, NULL,
+    CONTEXT | GROUP },
+  { "choose-grouping", NULL, N_ ("Group by a Field…"), NULL, NULL, choose_grouping, NULL, CONTEXT },
+  { "copy-groups", NULL, N_ ("Copy the Groups as CSV"), NULL, NULL, copy_groups, NULL, MENU },
   { "export-selection-csv", NULL, N_ ("Export the Selection as CSV…"), NULL, NULL, NULL, NULL,
     MENU | GROUP, NULL, export_selection, TL_FORMAT_CSV },
   { "export-selection-text", NULL, N_ ("Export the Selection as Text…"), NULL, NULL, NULL, NULL,
@@ -428,6 +496,7 @@ tl_events_view_refresh (TlView *view, TlChanges changes)
     tl_event_columns_fit (tl_virtual_table_get_tree (self->table), tl_view_get_document (view));
   if (changes & (TL_CHANGE_MODEL | TL_CHANGE_TIME_STYLE | TL_CHANGE_FILTER))
     update_rows (self);
+  tl_groups_pane_refresh (self->groups, changes);
   locate (self);
 }
 
@@ -444,9 +513,15 @@ tl_events_view_reveal (TlView *view, const TlTarget *target)
 static void
 build_table (TlEventsView *self)
 {
+  GtkPaned *paned = g_object_new (GTK_TYPE_PANED, "position", GROUPS_WIDTH, NULL);
+
   self->table = tl_virtual_table_new (tl_event_columns_create_store ());
-  tl_view_set_content (TL_VIEW (self), GTK_WIDGET (self->table));
-  tl_event_columns_add (tl_virtual_table_get_tree (self->table));
+  self->groups = tl_groups_pane_new (TL_VIEW (self), list_fields_in_sight);
+  gtk_paned_pack1 (paned, tl_groups_pane_get_widget (self->groups), FALSE, FALSE);
+  gtk_paned_pack2 (paned, GTK_WIDGET (self->table), TRUE, FALSE);
+  tl_view_set_content (TL_VIEW (self), GTK_WIDGET (paned));
+  tl_event_columns_add (tl_virtual_table_get_tree (self->table), on_heading_clicked,
+                        TL_VIEW (self));
   tl_widget_set_accessible_name (GTK_WIDGET (tl_virtual_table_get_tree (self->table)),
                                  _ ("Event table"));
 
@@ -473,11 +548,14 @@ tl_events_view_constructed (GObject *object)
   self->count_label = tl_label_new ("", "dim-label");
   tl_view_add_tool (view, self->count_label, _ ("Number of events"), GTK_PACK_END);
   build_table (self);
+  show_columns (self);
   set_list (self, self->all, NULL);
 
   tl_connect_swapped (self->search, "changed", update_rows, self);
   tl_connect_swapped (self->cursor, "moved", on_cursor_moved, self);
   tl_connect_swapped (tl_view_get_document (view), "loaded", on_loaded, self);
+  tl_connect_swapped (tl_view_get_document (view), "state-changed::" TL_FIELD_COLUMNS_KEY,
+                      show_columns, self);
 }
 
 static void
@@ -485,6 +563,7 @@ tl_events_view_finalize (GObject *object)
 {
   TlEventsView *self = TL_EVENTS_VIEW (object);
 
+  g_strfreev (self->columns);
   tl_event_list_unref (self->all);
   tl_event_list_unref (self->list);
   g_clear_pointer (&self->marks, tl_filter_unref);

@@ -5,6 +5,7 @@
 #include "state/analyses/events/event-writer.h"
 #include "state/model/scan.h"
 #include "views/base/query-progress.h"
+#include "views/events/field-columns.h"
 #include "widgets/file-dialog.h"
 #include "widgets/widgets.h"
 
@@ -19,6 +20,7 @@ typedef struct
   TlEventList *list;
   TlRowSpan rows;
   TlFormat format;
+  GStrv columns;
   char *path; /* NULL for the clipboard. */
 
   TlEventWriter *writer;
@@ -35,13 +37,14 @@ struct _TlEventExporter
 };
 
 static Job *
-create_job (TlEventList *list, TlRowSpan rows, TlFormat format)
+create_job (TlEventExporter *self, TlEventList *list, TlRowSpan rows, TlFormat format)
 {
   Job *job = g_atomic_rc_box_new0 (Job);
 
   job->list = tl_event_list_ref (list);
   job->rows = rows;
   job->format = format;
+  job->columns = tl_field_columns_dup (tl_view_get_document (self->view));
   return job;
 }
 
@@ -51,6 +54,7 @@ clear_job (gpointer data)
   Job *job = data;
 
   tl_event_list_unref (job->list);
+  g_strfreev (job->columns);
   g_free (job->path);
   g_free (job->text);
 }
@@ -82,7 +86,8 @@ run_job (TlModel *model, gpointer request, GCancellable *cancellable, GError **e
     return NULL;
 
   g_autoptr (TlReplay) replay = tl_replay_new (model);
-  g_autoptr (TlEventWriter) writer = tl_event_writer_new (output, job->format, replay->state);
+  g_autoptr (TlEventWriter) writer =
+      tl_event_writer_new (output, job->format, replay->state, (const char *const *) job->columns);
 
   TlScan scan = { { TL_TIME_MIN, tl_time_shift (tl_model_get_range (model).end, 1) },
                   cancellable,
@@ -150,7 +155,7 @@ tl_event_exporter_save (TlEventExporter *self, TlEventList *list, TlRowSpan rows
     }
 
   g_clear_pointer (&self->asking, release_job);
-  self->asking = create_job (list, rows, format);
+  self->asking = create_job (self, list, rows, format);
   tl_choose_file_to_save (GTK_WIDGET (self->view), _ ("Export Events"),
                           format == TL_FORMAT_CSV ? "events.csv" : "events.txt", on_file_chosen);
 }
@@ -159,7 +164,7 @@ void
 tl_event_exporter_copy (TlEventExporter *self, TlEventList *list, TlRowSpan rows)
 {
   if (rows.count <= MAX_COPIED_ROWS)
-    tl_query_start (self->copying, create_job (list, rows, TL_FORMAT_TEXT));
+    tl_query_start (self->copying, create_job (self, list, rows, TL_FORMAT_TEXT));
   else
     tl_document_inform (tl_view_get_document (self->view), "%s",
                         _ ("That is too much for the clipboard. Export the selection instead."));

@@ -50,6 +50,8 @@ write_row (const Export *export, const TlTableRow *row)
         tl_table_writer_add_text (export->writer, cell->text);
       else if (!cell->has_number)
         tl_table_writer_add_none (export->writer);
+      else if (export->table->columns[i].storage == TL_STORED_STRING)
+        tl_table_writer_add_digits (export->writer, cell->text);
       else if (export->table->columns[i].storage == TL_STORED_DOUBLE)
         tl_table_writer_add_double (export->writer, cell->real);
       else

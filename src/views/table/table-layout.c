@@ -103,6 +103,14 @@ set_share (TlCell *cell, const TlTableColumn *column, gint64 whole)
     cell->share = whole > 0 ? (float) MAX ((double) cell->number / (double) whole, 0) : 0;
 }
 
+/* Large integers can share a double. What that rounds off then decides their order. */
+static void
+set_from_digits (TlCell *cell, const char *digits)
+{
+  cell->real = g_ascii_strtod (digits, NULL);
+  cell->number = strpbrk (digits, ".e") ? 0 : (gint64) (strtold (digits, NULL) - cell->real);
+}
+
 static void
 set_cell (const Reader *self, TlCell *cell, int source)
 {
@@ -118,6 +126,8 @@ set_cell (const Reader *self, TlCell *cell, int source)
   cell->has_number = TRUE;
   cell->number = datum->number;
   cell->real = datum->real;
+  if (datum->text != NULL)
+    set_from_digits (cell, datum->text);
   if (column->type == TL_COLUMN_PERCENT)
     cell->share = (float) (datum->real / 100);
   if (column->get_whole != NULL)

@@ -85,6 +85,21 @@ find_longest (const TlTableRow *parent, guint index, guint depth, Longest *longe
     }
 }
 
+/* A number that comes as digits can have any length, and must not be cut. */
+static void
+widen_for_digits (TlTable *self, guint index)
+{
+  GtkTreeViewColumn *column = gtk_tree_view_get_column (self->tree, index);
+  Longest longest = { "" };
+
+  find_longest (self->root, index, 0, &longest);
+
+  int width = tl_table_measure_text (self, longest.text) + TL_TABLE_CELL_MARGINS;
+
+  if (width > gtk_tree_view_column_get_fixed_width (column))
+    gtk_tree_view_column_set_fixed_width (column, width);
+}
+
 void
 tl_table_find_text_widths (TlTable *self)
 {
@@ -102,6 +117,8 @@ tl_table_find_text_widths (TlTable *self)
         g_object_set_data (G_OBJECT (gtk_tree_view_get_column (self->tree, i)), TEXT_WIDTH_KEY,
                            GINT_TO_POINTER (width));
       }
+    else if (self->columns[i].storage == TL_STORED_STRING)
+      widen_for_digits (self, i);
 }
 
 /* Text that would be cut gets the @spare width before the columns share out the rest. */

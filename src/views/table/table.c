@@ -238,7 +238,7 @@ on_button_press (TlTable *self, GdkEventButton *event)
       !gtk_tree_selection_path_is_selected (gtk_tree_view_get_selection (self->tree), path))
     gtk_tree_view_set_cursor (self->tree, path, NULL, FALSE);
   gtk_widget_grab_focus (GTK_WIDGET (self->tree));
-  tl_commands_pop_up (self->view, GTK_WIDGET (self));
+  tl_commands_pop_up (self->view, GTK_WIDGET (self->tree));
   return GDK_EVENT_STOP;
 }
 

@@ -4,6 +4,7 @@
 #include "core/text/digits.h"
 #include "core/text/text.h"
 #include "core/text/value-format.h"
+#include "state/analyses/events/field-path.h"
 
 /* "[CPU] NAME:TID", so that the names of events line up. */
 #define PLACE_WIDTH 26
@@ -29,6 +30,7 @@ struct _TlEventWriter
   GPtrArray *content_formats; /* By trace, an array of them by class. */
   Place places[N_PLACES];
   gboolean has_several_hosts;
+  const char *const *columns;
 };
 
 typedef struct
@@ -37,8 +39,18 @@ typedef struct
   const char *name; /* NULL if unknown. */
 } Thread;
 
+static void
+append_csv_header (TlEventWriter *self)
+{
+  tl_string_append (self->out, "time_ns,trace,cpu,name,tid,comm,fields,context");
+  for (const char *const *path = self->columns; path != NULL && *path != NULL; path++)
+    tl_text_append_csv (g_string_append_c (self->out, ','), *path, -1);
+  g_string_append_c (self->out, '\n');
+}
+
 TlEventWriter *
-tl_event_writer_new (TlOutput *output, TlFormat format, TlKernelState *state)
+tl_event_writer_new (TlOutput *output, TlFormat format, TlKernelState *state,
+                     const char *const *columns)
 {
   TlEventWriter *self = g_new (TlEventWriter, 1);
 
@@ -49,8 +61,9 @@ tl_event_writer_new (TlOutput *output, TlFormat format, TlKernelState *state)
                            g_string_new (NULL),
                            g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref) };
   self->has_several_hosts = tl_kernel_state_get_n_hosts (state) > 1;
+  self->columns = columns;
   if (format == TL_FORMAT_CSV)
-    tl_string_append (self->out, "time_ns,trace,cpu,name,tid,comm,fields,context\n");
+    append_csv_header (self);
   return self;
 }
 
@@ -167,6 +180,21 @@ append_csv_fields (TlEventWriter *self, const TlEvent *event, TlScope scope)
   tl_text_append_csv (self->out, self->cell->str, self->cell->len);
 }
 
+/* A number is written in decimal and without its labels, so that a spreadsheet can add it up. */
+static void
+append_csv_value (GString *out, const TlValue *value)
+{
+  g_string_append_c (out, ',');
+  if (value != NULL && tl_value_type_is_number (value->type))
+    tl_value_append_json (out, value);
+  else if (value != NULL)
+    {
+      g_autofree char *text = tl_value_to_string (value);
+
+      tl_text_append_csv (out, text, -1);
+    }
+}
+
 static void
 append_csv (TlEventWriter *self, const TlEvent *event, Thread thread)
 {
@@ -185,6 +213,8 @@ append_csv (TlEventWriter *self, const TlEvent *event, Thread thread)
   tl_text_append_csv (out, thread.name ? thread.name : "", -1);
   append_csv_fields (self, event, TL_SCOPE_PAYLOAD);
   append_csv_fields (self, event, TL_SCOPE_CONTEXT);
+  for (const char *const *path = self->columns; path != NULL && *path != NULL; path++)
+    append_csv_value (out, tl_field_path_find_value (*path, event));
 }
 
 static void

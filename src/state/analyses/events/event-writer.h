@@ -6,8 +6,10 @@
 
 typedef struct _TlEventWriter TlEventWriter;
 
-/* @output and @state must outlive it. */
-TlEventWriter *tl_event_writer_new (TlOutput *output, TlFormat format, TlKernelState *state);
+/* CSV gets a last column for each of @columns, which is nullable and has paths as in field-path.h.
+ * The arguments must outlive the writer. */
+TlEventWriter *tl_event_writer_new (TlOutput *output, TlFormat format, TlKernelState *state,
+                                    const char *const *columns);
 void tl_event_writer_free (TlEventWriter *self);
 
 /* Call it from a hook at TL_PRIORITY_BEFORE_STATE, so that a switch belongs to the thread that it

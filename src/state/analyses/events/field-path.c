@@ -10,6 +10,20 @@ get_scope_prefix (TlScope scope)
   return scope == TL_SCOPE_PAYLOAD ? "fields." : "context.";
 }
 
+char *
+tl_field_path_of (const TlField *field)
+{
+  return g_strconcat (get_scope_prefix (field->scope), field->name, NULL);
+}
+
+gboolean
+tl_field_path_has_scope (const char *path)
+{
+  return (g_str_has_prefix (path, get_scope_prefix (TL_SCOPE_PAYLOAD)) ||
+          g_str_has_prefix (path, get_scope_prefix (TL_SCOPE_CONTEXT))) &&
+         strchr (path, '.')[1] != '\0';
+}
+
 /* Returns: (nullable): what follows @name in @path, if it begins with the whole name. */
 static const char *
 skip_name (const char *path, const char *name)
@@ -71,6 +85,17 @@ tl_field_path_get_value (const TlFieldPath *self, const TlEvent *event)
   for (const char *path = self->members; value != NULL && *path != '\0';)
     value = enter (value, &path);
   return value;
+}
+
+const TlValue *
+tl_field_path_find_value (const char *path, const TlEvent *event)
+{
+  TlFieldPath resolved;
+  const TlValue *value = tl_field_path_resolve (&resolved, event->klass, path)
+                             ? tl_field_path_get_value (&resolved, event)
+                             : NULL;
+
+  return value != NULL && value->type != TL_VALUE_NONE ? value : NULL;
 }
 
 gboolean

@@ -42,6 +42,7 @@ convert_column (const TlTableColumn *column)
   return (TlSqlColumn){
     is_text && g_str_equal (column->key, "thread") ? "thread_name" : column->key,
     is_text                               ? TL_SQL_HOLDS_TEXT
+    : column->storage == TL_STORED_STRING ? TL_SQL_HOLDS_ANYTHING
     : column->storage == TL_STORED_DOUBLE ? TL_SQL_HOLDS_REALS
                                           : TL_SQL_HOLDS_INTEGERS,
     column->type == TL_COLUMN_THREAD ? TL_COLUMN_ID : column->type,
@@ -82,6 +83,19 @@ stands_for_unknown (const TlTableColumn *column, gint64 number)
          (column->type == TL_COLUMN_TIME && number == 0 && g_str_equal (column->key, "birth_ns"));
 }
 
+static TlSqlValue
+read_digits (const char *digits)
+{
+  gint64 integer;
+  guint64 huge;
+
+  if (g_ascii_string_to_signed (digits, 10, G_MININT64, G_MAXINT64, &integer, NULL))
+    return tl_sql_integer (integer);
+  if (g_ascii_string_to_unsigned (digits, 10, 0, G_MAXUINT64, &huge, NULL))
+    return tl_sql_unsigned (huge);
+  return tl_sql_real (g_ascii_strtod (digits, NULL));
+}
+
 TlSqlValue
 tl_sql_cursor_get_cell (TlTableCursor *cursor, GArray *origins, guint index)
 {
@@ -100,6 +114,8 @@ tl_sql_cursor_get_cell (TlTableCursor *cursor, GArray *origins, guint index)
     return tl_sql_integer (G_STRUCT_MEMBER (TlThreadId, cursor->row, column->offset));
   if (tl_column_type_is_text (column->type))
     return holds_keys (column) ? parse_key (cell->text) : tl_sql_name (cell->text);
+  if (column->storage == TL_STORED_STRING)
+    return read_digits (cell->text);
   if (column->storage == TL_STORED_DOUBLE)
     return tl_sql_real (cell->real);
   return stands_for_unknown (column, cell->number) ? TL_SQL_UNKNOWN : tl_sql_integer (cell->number);
