@@ -48,18 +48,18 @@ static void
 test_signals (void)
 {
   g_autofree char *path = write_trace (
-      "a-10 [000] d..1. 1.0: signal_generate: sig=10 errno=0 code=0 comm=b pid=11 grp=1 res=0\n"
+      "a-10 [000] d..1. 1.0: signal_generate: sig=14 errno=0 code=0 comm=b pid=11 grp=1 res=0\n"
       "a-10 [000] d..2. 2.0" SWITCH (a, 10, S, b, 11)
-      "b-11 [000] d..1. 3.0: signal_deliver: sig=10 errno=0 code=0 sa_handler=4011d6 sa_flags=0\n"
-      "b-11 [000] d..1. 4.0: signal_deliver: sig=10 errno=0 code=0 sa_handler=4011d6 sa_flags=0\n");
+      "b-11 [000] d..1. 3.0: signal_deliver: sig=14 errno=0 code=0 sa_handler=4011d6 sa_flags=0\n"
+      "b-11 [000] d..1. 4.0: signal_deliver: sig=14 errno=0 code=0 sa_handler=4011d6 sa_flags=0\n");
   g_autofree char *totals = tl_test_cli_output ("signals", "--format=json", path, NULL);
   g_autofree char *list = tl_test_cli_output ("signals", "--list", "--format=json", path, NULL);
   g_autofree char *cases = tl_test_cli_output ("latency", "--kind=signal", "--format=json", path, NULL);
 
-  assert_line (totals, "*\"SIGUSR1\",\"count\":2,\"timed\":1,\"min_ns\":2000000000,*");
+  assert_line (totals, "*\"SIGALRM\",\"count\":2,\"timed\":1,\"min_ns\":2000000000,*");
   assert_line (list, "*\"duration_ns\":2000000000,\"tid\":10,\"thread\":\"a\",\"end_tid\":11,*");
   assert_line (list, "*\"start_ns\":null,\"end_ns\":4000000000,\"duration_ns\":null,*");
-  assert_line (cases, "*\"SIGUSR1\",\"kind\":\"signal\",\"count\":1,*");
+  assert_line (cases, "*\"SIGALRM\",\"kind\":\"signal\",\"count\":1,*");
 }
 
 static void

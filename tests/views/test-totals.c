@@ -355,12 +355,12 @@ test_signals (void)
 
   g_assert_true (g_file_set_contents (
       path,
-      "a-10 [000] 1.0: signal_generate: sig=10 errno=0 code=0 comm=b pid=11 grp=0 res=0\n"
-      "a-10 [000] 2.0: signal_generate: sig=12 errno=0 code=0 comm=b pid=11 grp=0 res=0\n"
+      "a-10 [000] 1.0: signal_generate: sig=1 errno=0 code=0 comm=b pid=11 grp=0 res=0\n"
+      "a-10 [000] 2.0: signal_generate: sig=2 errno=0 code=0 comm=b pid=11 grp=0 res=0\n"
       "a-10 [000] 3.0: sched_switch: prev_comm=a prev_pid=10 prev_prio=120 prev_state=S ==> "
       "next_comm=b next_pid=11 next_prio=120\n"
-      "b-11 [000] 4.0: signal_deliver: sig=10 errno=0 code=0 sa_handler=1 sa_flags=0\n"
-      "b-11 [000] 6.0: signal_deliver: sig=12 errno=0 code=0 sa_handler=1 sa_flags=0\n",
+      "b-11 [000] 4.0: signal_deliver: sig=1 errno=0 code=0 sa_handler=1 sa_flags=0\n"
+      "b-11 [000] 6.0: signal_deliver: sig=2 errno=0 code=0 sa_handler=1 sa_flags=0\n",
       -1, NULL));
 
   TlView *view = tl_ui_show_view (tl_ui_open (path), "signals");
@@ -369,14 +369,14 @@ test_signals (void)
   g_autoptr (GString) label = g_string_new (NULL);
   TlInterval bar;
 
-  g_assert_nonnull (strstr (csv, "SIGUSR1,1,3000000000,"));
+  g_assert_nonnull (strstr (csv, "SIGHUP,1,3000000000,"));
 
   /* The two overlap, so the receiver has two rows. */
   g_assert_cmpstr (second.name, ==, "b (11)");
   g_assert_true (tl_row_find (&second, 3 * TL_SECOND, &bar));
   g_assert_cmpint (tl_range_length (bar.range), ==, 4 * TL_SECOND);
   tl_row_get_label (&second, &bar.payload, label);
-  g_assert_cmpstr (label->str, ==, "SIGUSR2");
+  g_assert_cmpstr (label->str, ==, "SIGINT");
 
   g_autoptr (TlDetails) details = tl_row_describe (&second, &bar, tl_view_get_axis (view));
 

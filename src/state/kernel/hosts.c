@@ -135,8 +135,8 @@ tl_machine_add_cpu (TlKernelState *state, TlHost *host, gint32 number)
   cpu->id = state->cpus->len;
   cpu->host = host->index;
   cpu->number = number;
-  if (host->scheduler_trace != NULL)
-    cpu->error_numbering = tl_architecture_of (host->scheduler_trace)->errors;
+  cpu->error_numbering =
+      host->scheduler_trace ? tl_error_numbering_of (host->scheduler_trace) : TL_ERRORS_UNKNOWN;
   cpu->lost_until = TL_TIME_MIN;
   cpu->queue_known_from = tl_host_get_followed_tids (host) ? TL_TIME_MAX : host->lost_until;
   g_ptr_array_add (state->cpus, cpu);

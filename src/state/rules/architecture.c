@@ -97,6 +97,15 @@ tl_family_of (TlTrace *trace)
   return TL_FAMILY_OTHER;
 }
 
+TlErrorNumbering
+tl_error_numbering_of (TlTrace *trace)
+{
+  TlErrorNumbering named = tl_architecture_of (trace)->errors;
+
+  return named == TL_ERRORS_GENERIC && tl_family_of (trace) == TL_FAMILY_OTHER ? TL_ERRORS_UNKNOWN
+                                                                               : named;
+}
+
 static const char *
 get_calls (const TlArchitecture *self, gboolean is_32_bit, gint32 number)
 {

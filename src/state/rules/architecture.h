@@ -32,6 +32,8 @@ const TlArchitecture *tl_architecture_of (TlTrace *trace);
 
 /* That architecture's family. If the trace names none, events that only x86 has can still tell. */
 TlFamily tl_family_of (TlTrace *trace);
+/* That architecture's or that family's, or else TL_ERRORS_UNKNOWN. */
+TlErrorNumbering tl_error_numbering_of (TlTrace *trace);
 
 /* Returns: (transfer full): "read", or "syscall 0" if the name is not known. */
 char *tl_architecture_name_syscall (const TlArchitecture *self, gboolean is_32_bit, gint32 number);

@@ -128,7 +128,14 @@ static const struct
 const char *
 tl_error_get_name (TlErrorNumbering numbering, guint number)
 {
-  g_return_val_if_fail (numbering < N_NUMBERINGS && number > 0, NULL);
+  g_return_val_if_fail (numbering <= TL_ERRORS_UNKNOWN && number > 0, NULL);
+
+  /* An unknown machine is taken not to be an Alpha, which has no tracepoints for system calls. */
+  if (numbering == TL_ERRORS_UNKNOWN && number > G_N_ELEMENTS (common_errors) &&
+      number < FIRST_KERNEL_ERROR)
+    return NULL;
+  if (numbering == TL_ERRORS_UNKNOWN)
+    numbering = TL_ERRORS_GENERIC;
 
   for (guint i = 0; i < G_N_ELEMENTS (varying_errors); i++)
     if (varying_errors[i].numbers[numbering] == number)

@@ -10,6 +10,7 @@ typedef enum
   TL_ERRORS_MIPS,
   TL_ERRORS_PARISC,
   TL_ERRORS_SPARC,
+  TL_ERRORS_UNKNOWN, /* Only the numbers that all agree on have names. */
 } TlErrorNumbering;
 
 /* Returns: (nullable): such as "EAGAIN" for 11. */

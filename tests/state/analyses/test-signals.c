@@ -4,6 +4,7 @@
 #include "support/paths.h"
 
 #define RUNNING                                                                                    \
+  "env machine=x86_64\n"                                                                           \
   "0 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7\n"                                       \
   "0 cpu1 sched_switch prev_tid=0 prev_state=0 next_tid=8\n"                                       \
   "0 cpu2 sched_switch prev_tid=0 prev_state=0 next_tid=9\n"
@@ -25,6 +26,10 @@ typedef struct
 
 /* clang-format off */
 static const Story stories[] = {
+  { "unknown-machine",
+    RUNNING "env machine=unknown\n"
+    SEND (1, 10, 8, 0) TAKE (2, 1, 10) SEND (3, 15, 8, 0) TAKE (4, 1, 15),
+    "signal 10 1-2 7>8; SIGTERM 3-4 7>8; " },
   { "to-threads",
     RUNNING SEND (1, 10, 8, 0) SEND (2, 10, 9, 0) SEND (3, 12, 8, 0)
     TAKE (4, 2, 10) TAKE (5, 1, 12) TAKE (6, 1, 10),
@@ -67,7 +72,7 @@ static const Story stories[] = {
     "trace other\nenv hostname=other\n" RUNNING TAKE (2, 1, 10) "3 cpu2 lost until=4 events=3\n",
     "SIGUSR1 -1-2 -1>8; SIGUSR1 1-5 7>8; " },
   { "mips",
-    "env machine=mips\n" RUNNING SEND (1, 10, 8, 0) TAKE (2, 1, 10),
+    RUNNING "env machine=mips\n" SEND (1, 10, 8, 0) TAKE (2, 1, 10),
     "signal 10 1-2 7>8; " },
 };
 /* clang-format on */

@@ -71,8 +71,10 @@ static const Story stories[] = {
     "open 10-11 = ENOENT; lseek 12-13 = 4294967294; " },
   { "unknown-machine",
     "env tracer_name=ftrace\n" RUNNING "10 cpu0 sys_enter id=3\n"
-    "11 cpu0 sys_exit ret=-110\n",
-    "syscall 3 10-11 = ETIMEDOUT; " },
+    "11 cpu0 sys_exit ret=-110\n"
+    "12 cpu0 sys_enter id=3\n"
+    "13 cpu0 sys_exit ret=-2\n",
+    "syscall 3 10-11 = -110; syscall 3 12-13 = ENOENT; " },
   { "address-of-an-unknown-machine",
     "env tracer_name=ftrace\n" RUNNING "10 cpu0 sys_enter id=192 args=[0,4096,3]\n"
     "11 cpu0 sys_exit ret=-1225785344\n",

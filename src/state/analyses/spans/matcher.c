@@ -229,13 +229,13 @@ tl_span_obtain_track (const TlSpanBinding *binding, gint64 number, TlThreadId th
   TlSpanTrack *track = tl_record_table_get (tracks, *index);
 
   if (*index == n_before)
-    *track = (TlSpanTrack){ key,
-                            .number = number,
-                            .pid = TL_ID_NONE,
-                            .thread = thread,
-                            .host = binding->host,
-                            .error_numbering =
-                                tl_architecture_of (binding->bound.klass->trace)->errors };
+    *track =
+        (TlSpanTrack){ key,
+                       .number = number,
+                       .pid = TL_ID_NONE,
+                       .thread = thread,
+                       .host = binding->host,
+                       .error_numbering = tl_error_numbering_of (binding->bound.klass->trace) };
   return track;
 }
 
