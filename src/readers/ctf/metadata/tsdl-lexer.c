@@ -28,6 +28,10 @@ tl_lexer_fail (TlLexer *self, TlError code, const char *format, ...)
 static gboolean
 looks_at (const TlLexer *self, const char *text)
 {
+  /* Nearly every call ends here. */
+  if (self->next == self->end || *self->next != *text)
+    return FALSE;
+
   gsize length = strlen (text);
 
   return (gsize) (self->end - self->next) >= length && memcmp (self->next, text, length) == 0;
