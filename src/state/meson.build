@@ -151,6 +151,7 @@ state_sources = files(
   'sql/connection.c',
   'sql/examples.c',
   'sql/functions.c',
+  'sql/implied.c',
   'sql/output.c',
   'sql/rewrite.c',
   'sql/scan/condition.c',

@@ -32,6 +32,30 @@ test_each (void)
 }
 
 static void
+test_each_with_failures (void)
+{
+  const char *query = "SELECT count(*) > 0 AS found FROM \"lttng_ust_cyg_profile:func_entry\"";
+  g_autofree char *sample = tl_test_sample_path ();
+  g_autofree char *without = tl_test_fixture_path ("lost-events");
+  g_autofree char *missing = tl_test_scratch_path ("missing");
+  g_autofree char *expected = g_strdup_printf ("trace,found\n%s,1\n", sample);
+  g_autoptr (TlTestRun) lacking =
+      tl_test_cli_run ("query", "--each", "--format=csv", query, without, sample, NULL);
+  g_autoptr (TlTestRun) failing =
+      tl_test_cli_run ("query", "--each", "--format=csv", query, missing, sample, NULL);
+
+  g_assert_cmpint (lacking->status, ==, 0);
+  g_assert_cmpstr (lacking->out, ==, expected);
+  g_assert_nonnull (strstr (lacking->err, "so it has no rows"));
+  g_assert_cmpint (failing->status, ==, 1);
+  g_assert_cmpstr (failing->out, ==, expected);
+  g_assert_nonnull (strstr (failing->err, "1 of 2 traces"));
+  g_assert_nonnull (strstr (failing->err, missing));
+  tl_test_cli_fails (2, "no such table: nope", "query", "--each", "SELECT * FROM nope", without,
+                     sample, NULL);
+}
+
+static void
 test_tables (void)
 {
   g_autofree char *sample = tl_test_sample_path ();
@@ -63,6 +87,7 @@ main (int argc, char **argv)
   tl_test_init (&argc, &argv);
   g_test_add_func ("/query/formats", test_formats);
   g_test_add_func ("/query/each", test_each);
+  g_test_add_func ("/query/each-with-failures", test_each_with_failures);
   g_test_add_func ("/query/tables", test_tables);
   g_test_add_func ("/query/mistakes", test_mistakes);
   return g_test_run ();

@@ -56,6 +56,7 @@ typedef struct
   GArray *columns;       /* Those that are printed: with --each, the trace comes first. */
   GStringChunk *names;   /* Of the columns, which outlive the first statement. */
   TlTableWriter *writer; /* NULL until the first statement has a row or has ended. */
+  gboolean lacks_table;  /* The current trace failed for want of a table. */
 } Printer;
 
 static void
@@ -167,9 +168,8 @@ run_statement (Printer *self, TlModel *model, const char *path, gboolean prints,
   if (!tl_sql_statement_prepare (statement, self->text, error) ||
       (prints && !print_rows (self, statement, path, error)))
     {
+      self->lacks_table = tl_sql_statement_lacks_table (statement);
       add_position (statement, self->text, error);
-      if (runs_on_each)
-        g_prefix_error (error, "%s: ", path);
       return FALSE;
     }
 
@@ -196,6 +196,93 @@ query_traceset (Printer *self, const char *const *paths, GError **error)
          tl_cli_load (self->cli, model, error) && run_statement (self, model, *paths, TRUE, error);
 }
 
+/* Running on each trace */
+
+typedef struct
+{
+  GError *error;
+  gboolean lacks_table;
+} Failure;
+
+static void
+clear_failure (gpointer failure)
+{
+  g_clear_error (&((Failure *) failure)->error);
+}
+
+/* A statement that fits no trace is itself at fault. */
+static gboolean
+is_wrong_statement (GArray *failures, guint n_traces)
+{
+  guint n_mistakes = 0;
+
+  for (guint i = 0; i < failures->len; i++)
+    n_mistakes +=
+        g_error_matches (g_array_index (failures, Failure, i).error, TL_ERROR, TL_ERROR_USAGE);
+  return n_mistakes == n_traces;
+}
+
+/* A trace that lacks an event gets only a warning, since a run need not produce every event. */
+static gboolean
+report_failures (GArray *failures, guint n_traces, GError **error)
+{
+  g_autoptr (GString) lines = g_string_new (NULL);
+  guint n_failed = 0;
+
+  for (guint i = 0; i < failures->len; i++)
+    {
+      const Failure *each = &g_array_index (failures, Failure, i);
+      g_autofree char *line =
+          g_strndup (each->error->message, strcspn (each->error->message, "\n"));
+
+      if (each->lacks_table)
+        tl_cli_warn ("%s, so it has no rows", line);
+      else
+        g_string_append_printf (lines, "\n  %s", line);
+      n_failed += !each->lacks_table;
+    }
+  return n_failed == 0 || tl_fail (error, TL_ERROR_FAILED, "The query failed on %u of %u traces:%s",
+                                   n_failed, n_traces, lines->str);
+}
+
+static gboolean
+query_each (Printer *self, const char *const *paths, GError **error)
+{
+  g_autoptr (GArray) failures = g_array_new (FALSE, FALSE, sizeof (Failure));
+  TlOutput *output = tl_cli_get_output (self->cli);
+  guint n_traces = g_strv_length ((GStrv) paths);
+
+  g_array_set_clear_func (failures, clear_failure);
+  for (guint i = 0; i < n_traces && tl_output_drain (output); i++)
+    {
+      GError *failure = NULL;
+
+      self->lacks_table = FALSE;
+      if (!query_traceset (self, (const char *[]){ paths[i], NULL }, &failure))
+        {
+          if (!g_str_has_prefix (failure->message, paths[i]))
+            g_prefix_error (&failure, "%s: ", paths[i]);
+          g_array_append_vals (failures, &(Failure){ failure, self->lacks_table }, 1);
+        }
+      tl_cli_close_models (self->cli);
+      if (g_cancellable_set_error_if_cancelled (tl_cli_get_cancellable (self->cli), error))
+        return FALSE;
+    }
+
+  if (is_wrong_statement (failures, n_traces))
+    {
+      g_propagate_error (error, g_steal_pointer (&g_array_index (failures, Failure, 0).error));
+      return FALSE;
+    }
+
+  /* The output of a command that fails is otherwise discarded. */
+  gboolean has_table = self->writer != NULL;
+
+  g_clear_pointer (&self->writer, tl_table_writer_finish);
+  return (!has_table || tl_output_close (output, error)) &&
+         report_failures (failures, n_traces, error);
+}
+
 static gboolean
 run_query (TlCli *cli, GError **error)
 {
@@ -214,16 +301,8 @@ run_query (TlCli *cli, GError **error)
                                g_array_new (FALSE, FALSE, sizeof (TlColumn)),
                                g_string_chunk_new (256) };
 
-  if (!runs_on_each)
-    return query_traceset (&printer, arguments + 1, error);
-
-  for (const char *const *path = arguments + 1; *path != NULL; path++)
-    {
-      if (!query_traceset (&printer, (const char *[]){ *path, NULL }, error))
-        return FALSE;
-      tl_cli_close_models (cli);
-    }
-  return TRUE;
+  return runs_on_each ? query_each (&printer, arguments + 1, error)
+                      : query_traceset (&printer, arguments + 1, error);
 }
 
 static const GOptionEntry options[] = {
@@ -241,7 +320,7 @@ const TlCliCommand tl_query_command = {
   .details =
       "SQL is one SELECT statement in SQLite's dialect, or - to read it from standard input.\n"
       "The tables are events, one for each event name, threads, thread_states, cpu_states,\n"
-      "syscalls, calls, and those of the other commands, as in latency('--kind sched').\n"
+      "syscalls, calls, spans, and those of the other commands, as in latency('--kind sched').\n"
       "It also has median(x), percentile(x, 99) and overlap(start, end, start, end).\n"
       "\n"
       "Example: tracelight-cli query \"SELECT name, count(*) FROM syscalls GROUP BY name\" TRACE",

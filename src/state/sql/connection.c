@@ -11,10 +11,15 @@ authorize (void *data, int action, const char *first, const char *second, const 
            const char *trigger)
 {
   static const char *const unsafe_functions[] = { "load_extension", "fts3_tokenizer", NULL };
+  static const char *const of_intervals[] = { "thread_states", "cpu_states", "syscalls",
+                                              "calls",         "spans",      NULL };
 
   /* A table of which no column is used is reported too, with an empty name. */
   if (action == SQLITE_READ && g_str_equal (first, "events") && *second != '\0')
     ((TlSqlSession *) data)->n_event_references++;
+  if (action == SQLITE_READ && g_strv_contains (of_intervals, first) &&
+      g_str_equal (second, "duration_ns"))
+    ((TlSqlSession *) data)->n_duration_references++;
   if (action == SQLITE_FUNCTION)
     return g_strv_contains (unsafe_functions, second) ? SQLITE_DENY : SQLITE_OK;
   return action == SQLITE_ATTACH || action == SQLITE_DETACH || action == SQLITE_PRAGMA ||

@@ -136,6 +136,12 @@ finish_sample (sqlite3_context *context)
     sqlite3_free (self->numbers);
 }
 
+static gboolean
+is_number (sqlite3_value *value)
+{
+  return sqlite3_value_type (value) == SQLITE_INTEGER || sqlite3_value_type (value) == SQLITE_FLOAT;
+}
+
 /* overlap (start, end, start, end, …): the length of what all those intervals share. */
 static void
 measure_overlap (sqlite3_context *context, int argc, sqlite3_value **argv)
@@ -154,6 +160,11 @@ measure_overlap (sqlite3_context *context, int argc, sqlite3_value **argv)
       if (sqlite3_value_type (argv[i]) == SQLITE_NULL ||
           sqlite3_value_type (argv[i + 1]) == SQLITE_NULL)
         return;
+      if (!is_number (argv[i]) || !is_number (argv[i + 1]))
+        {
+          sqlite3_result_error (context, _ ("overlap needs numbers"), -1);
+          return;
+        }
       shared = tl_range_intersect (
           shared, (TlRange){ sqlite3_value_int64 (argv[i]), sqlite3_value_int64 (argv[i + 1]) });
     }

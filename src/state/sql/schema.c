@@ -5,7 +5,7 @@
 #include <sqlite3.h>
 
 static GPtrArray *
-list_common_tables (guint64 n_events)
+list_common_tables (guint64 n_events, guint n_threads)
 {
   GPtrArray *tables = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_sql_table_free);
 
@@ -13,23 +13,30 @@ list_common_tables (guint64 n_events)
   tl_sql_add_state_tables (tables, n_events);
   tl_sql_add_syscalls_table (tables, n_events);
   tl_sql_add_calls_table (tables, n_events);
-  tl_sql_add_registered_tables (tables);
+  tl_sql_add_registered_tables (tables, n_threads);
   return tables;
 }
 
 GPtrArray *
 tl_sql_list_common_tables (void)
 {
-  return list_common_tables (0);
+  return list_common_tables (0, 0);
 }
 
 GPtrArray *
 tl_sql_list_tables (TlModel *model)
 {
-  GPtrArray *tables = list_common_tables (tl_model_get_n_events (model));
+  return tl_sql_list_tables_for (model, NULL);
+}
+
+GPtrArray *
+tl_sql_list_tables_for (TlModel *model, const char *statement)
+{
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (model);
+  GPtrArray *tables = list_common_tables (tl_model_get_n_events (model), catalog->n_threads);
   g_autoptr (GHashTable) names = tl_sql_names_new ();
 
-  tl_sql_add_event_tables (tables, model);
+  tl_sql_add_event_tables (tables, model, statement);
   g_hash_table_add (names, g_strdup ("json_each"));
   g_hash_table_add (names, g_strdup ("json_tree"));
   for (guint i = 0; i < tables->len; i++)

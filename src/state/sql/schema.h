@@ -7,6 +7,8 @@
  * Returns: (transfer full): TlSqlTables with distinct names. `events` is the first, and those of
  * single events come last. */
 GPtrArray *tl_sql_list_tables (TlModel *model);
+/* The same, but quicker: without most of the events' tables that @statement does not name. */
+GPtrArray *tl_sql_list_tables_for (TlModel *model, const char *statement);
 /* The same without the tables of single events, for no trace in particular. */
 GPtrArray *tl_sql_list_common_tables (void);
 

@@ -2,22 +2,26 @@
 
 #include "core/base/errors.h"
 #include "state/sql/connection.h"
+#include "state/sql/implied.h"
 #include "state/sql/rewrite.h"
 #include "state/sql/schema.h"
 
 #define NO_PLACE ((TlSqlSpan){ G_MAXSIZE })
+/* Each costs a compilation. */
+#define MAX_IMPLIED_CONDITIONS 64
 
 struct _TlSqlStatement
 {
   TlSqlSession session;
-  GPtrArray *tables;
+  GPtrArray *tables; /* NULL until it is prepared. */
   TlRange focus;
   char *text;
   sqlite3 *connection;
   sqlite3_stmt *compiled;
   GArray *columns;
   TlSqlSpan mistake;
-  TlSqlSpan bit_operator; /* One that may be given a huge value. */
+  gboolean lacks_table;
+  TlSqlSpan signed_operation; /* One that may be given a huge value. */
 };
 
 static void
@@ -36,7 +40,6 @@ tl_sql_statement_new (TlModel *model, TlRange range, GCancellable *cancellable)
   if (!tl_model_is_loaded (model))
     range.end = MIN (range.end, events.end);
   tl_sql_session_init (&self->session, model, range, cancellable);
-  self->tables = tl_sql_list_tables (model);
   self->focus = tl_range_intersect (range, events);
   self->columns = g_array_new (FALSE, FALSE, sizeof (TlColumn));
   g_array_set_clear_func (self->columns, clear_column);
@@ -50,7 +53,7 @@ tl_sql_statement_free (TlSqlStatement *self)
   sqlite3_finalize (self->compiled);
   sqlite3_close (self->connection);
   tl_sql_session_clear (&self->session);
-  g_ptr_array_unref (self->tables);
+  g_clear_pointer (&self->tables, g_ptr_array_unref);
   g_array_unref (self->columns);
   g_free (self->text);
   g_free (self);
@@ -113,7 +116,7 @@ find_advice (TlSqlStatement *self, const char *message, TlSqlSpan span)
   if (span.length > 0 && span.start > 0 && self->text[span.start] == ':' &&
       g_ascii_isalnum (self->text[span.start - 1]))
     return _ ("A name with a colon needs double quotes, as in \"app:request_begin\"");
-  if (g_str_has_prefix (message, "no such table"))
+  if (self->lacks_table)
     return _ ("The trace has no event of that name");
   if (g_str_has_prefix (message, "no such column") && span.length > 0 &&
       self->text[span.start] == '"')
@@ -141,6 +144,8 @@ explain_failure (TlSqlStatement *self, int status, GError **error)
   if (status == SQLITE_AUTH || g_str_has_suffix (message, "may not be modified"))
     return reject_as_writing (self, error);
 
+  self->lacks_table = g_str_has_prefix (message, "no such table");
+
   TlSqlSpan span = locate_mistake (self, message);
   g_autofree char *advised = g_strjoin (". ", message, find_advice (self, message, span), NULL);
 
@@ -152,6 +157,12 @@ tl_sql_statement_get_mistake (TlSqlStatement *self, TlSqlSpan *span)
 {
   *span = self->mistake;
   return span->start != NO_PLACE.start;
+}
+
+gboolean
+tl_sql_statement_lacks_table (TlSqlStatement *self)
+{
+  return self->lacks_table;
 }
 
 /* The result's columns */
@@ -208,7 +219,7 @@ compile (TlSqlStatement *self, const char *text, GError **error)
   const char *rest;
 
   sqlite3_finalize (g_steal_pointer (&self->compiled));
-  self->session.n_event_references = 0;
+  self->session.n_event_references = self->session.n_duration_references = 0;
 
   int status = sqlite3_prepare_v2 (self->connection, text, -1, &self->compiled, &rest);
 
@@ -255,10 +266,36 @@ compile_faster (TlSqlStatement *self, const char *text, const char *faster, GErr
   return compile (self, text, error);
 }
 
+/* Compiles the statement again with what @imply finds in it. With @checks_table, a condition is
+ * kept only if the duration that it reads is a table's, and not that of a subquery. */
+static gboolean
+compile_implied (TlSqlStatement *self, GArray *(*imply) (const char *text), gboolean checks_table,
+                 GError **error)
+{
+  g_autoptr (GString) text = g_string_new (sqlite3_sql (self->compiled));
+  g_autoptr (GArray) conditions = imply (text->str);
+  guint n_references = self->session.n_duration_references;
+
+  for (guint i = 0; i < MIN (conditions->len, MAX_IMPLIED_CONDITIONS); i++)
+    {
+      const TlSqlImplied *each = &g_array_index (conditions, TlSqlImplied, i);
+
+      g_string_insert (text, (gssize) each->offset, each->text);
+      if (compile (self, text->str, NULL) &&
+          (!checks_table || self->session.n_duration_references > n_references))
+        n_references = self->session.n_duration_references;
+      else
+        g_string_erase (text, (gssize) each->offset, (gssize) strlen (each->text));
+    }
+  return conditions->len == 0 || compile (self, text->str, error);
+}
+
 gboolean
 tl_sql_statement_prepare (TlSqlStatement *self, const char *text, GError **error)
 {
   g_return_val_if_fail (self->text == NULL, FALSE);
+
+  self->tables = tl_sql_list_tables_for (self->session.scope.model, text);
 
   g_autofree char *quoted = tl_sql_quote_huge_numbers (text);
   const char *exact = quoted ? quoted : text;
@@ -267,7 +304,7 @@ tl_sql_statement_prepare (TlSqlStatement *self, const char *text, GError **error
 
   self->text = g_strdup (text);
   if (tl_sql_find_word (text, "signed").length == 0)
-    self->bit_operator = tl_sql_find_bit_operator (text);
+    self->signed_operation = tl_sql_find_signed_operation (text);
   self->connection = tl_sql_connect (&self->session, self->tables, error);
 
   /* The text as it was typed gives the places of mistakes, and the names of columns. */
@@ -276,7 +313,8 @@ tl_sql_statement_prepare (TlSqlStatement *self, const char *text, GError **error
   list_columns (self);
   return (quoted == NULL || compile (self, quoted, error)) &&
          (faster == NULL || compile_faster (self, exact, faster, error)) &&
-         bind_parameters (self, error);
+         compile_implied (self, tl_sql_imply_overlaps, FALSE, error) &&
+         compile_implied (self, tl_sql_imply_ends, TRUE, error) && bind_parameters (self, error);
 }
 
 /* Rows */
@@ -288,10 +326,10 @@ tl_sql_statement_next (TlSqlStatement *self, GError **error)
 
   if (status != SQLITE_ROW && status != SQLITE_DONE)
     return explain_failure (self, status, error);
-  if (self->bit_operator.length > 0 && g_atomic_int_get (&self->session.scope.has_huge_values))
+  if (self->signed_operation.length > 0 && g_atomic_int_get (&self->session.scope.has_huge_values))
     return reject (
-        self, self->bit_operator,
-        _ ("The query reads values of 2^63 or more, for which this operator needs signed(), as in "
+        self, self->signed_operation,
+        _ ("The query reads values of 2^63 or more, for which this operation needs signed(), as in "
            "signed(address) & 0xfff"),
         error);
   return status == SQLITE_ROW;

@@ -29,6 +29,8 @@ gboolean tl_sql_statement_next (TlSqlStatement *self, GError **error);
 
 /* After a TL_ERROR_USAGE. Returns: FALSE if the mistake has no one place. */
 gboolean tl_sql_statement_get_mistake (TlSqlStatement *self, TlSqlSpan *span);
+/* Whether the mistake is the name of a table, which another trace may have. */
+gboolean tl_sql_statement_lacks_table (TlSqlStatement *self);
 
 /* Returns: (transfer none): TlColumns with distinct keys. The type is as a TlSqlColumn's meaning,
  * from the table's column or else from the name, and TL_COLUMN_INTEGER where neither tells. A cell

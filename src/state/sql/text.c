@@ -104,12 +104,31 @@ tl_sql_is_bit_operator (const char *text, TlSqlSpan token)
                            : token.length == 2 && strchr ("<>", *start) && start[1] == *start;
 }
 
+/* The AS of `CAST(x AS INTEGER)`, or a call of format() that has %d, %x or the like. */
+static gboolean
+converts_to_integer (const char *text, TlSqlSpan token)
+{
+  TlSqlSpan next = tl_sql_find_next_token (text, token);
+
+  if (tl_sql_token_is (text, token, "as"))
+    return tl_sql_token_is (text, next, "integer") || tl_sql_token_is (text, next, "int") ||
+           tl_sql_token_is (text, next, "bigint");
+  if (!tl_sql_token_is (text, token, "format") && !tl_sql_token_is (text, token, "printf"))
+    return FALSE;
+
+  TlSqlSpan first = tl_sql_find_next_token (text, next);
+  g_autofree char *template = g_strndup (text + first.start, first.length);
+
+  return g_regex_match_simple ("%[-+ #!,.0-9l]*[diuxXop]", template, G_REGEX_RAW, 0);
+}
+
 TlSqlSpan
-tl_sql_find_bit_operator (const char *text)
+tl_sql_find_signed_operation (const char *text)
 {
   TlSqlSpan token = tl_sql_find_token (text, 0);
 
-  while (token.length > 0 && !tl_sql_is_bit_operator (text, token))
+  while (token.length > 0 && !tl_sql_is_bit_operator (text, token) &&
+         !converts_to_integer (text, token))
     token = tl_sql_find_next_token (text, token);
   return token;
 }

@@ -21,7 +21,8 @@ gboolean tl_sql_is_bit_operator (const char *text, TlSqlSpan token);
 
 /* These return the first such token, or an empty one. */
 TlSqlSpan tl_sql_find_word (const char *text, const char *word);
-TlSqlSpan tl_sql_find_bit_operator (const char *text);
+/* A bit operator, or a cast or a format that makes a signed integer of a value. */
+TlSqlSpan tl_sql_find_signed_operation (const char *text);
 
 /* Returns: (transfer full): "line 2, column 8". */
 char *tl_sql_span_describe (TlSqlSpan span, const char *text);

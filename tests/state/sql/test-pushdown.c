@@ -25,6 +25,8 @@ static const Case cases[] = {
   { "sample", "calls", "thread,function,depth,start_ns,end_ns,self_ns" },
   { "uftrace/fork-exec/data", "calls", "tid,function,depth,start_ns,end_ns,self_ns" },
   { "uftrace/longjmp/data", "calls", "tid,function,depth,start_ns,end_ns,self_ns" },
+  { "lost-events", "spans('--from irq_softirq_entry --to irq_softirq_exit --label vec')",
+    "thread,name,start_ns,end_ns,duration_ns" },
   { "lost-events", "cpu_usage('--by process')", "name,pid,percent,cpu_ns" },
 };
 

@@ -55,6 +55,27 @@ test_spans (void)
 }
 
 static void
+test_spans_by_time (void)
+{
+  g_autoptr (TlModel) model = tl_test_load_script ("env domain=ust\n"
+                                                   "10 cpu0 app:job_begin id=5 context.vtid=1\n"
+                                                   "11 cpu0 app:job_begin id=6 context.vtid=1\n"
+                                                   "12 cpu0 app:job_begin id=7 context.vtid=1\n"
+                                                   "20 cpu0 app:job_end id=5 context.vtid=1\n"
+                                                   "25 cpu0 app:job_end id=6 context.vtid=1\n"
+                                                   "25 cpu0 app:job_end id=7 context.vtid=1\n");
+
+  tl_test_sql_check (model, "SELECT id FROM spans JOIN \"app:job_begin\" ON id = key ORDER BY 1",
+                     "5 6 7");
+  tl_test_sql_check (model, "SELECT key, start_ns FROM spans WHERE end_ns = 20", "5|10");
+  tl_test_sql_check (model, "SELECT key FROM spans WHERE end_ns = 20 OR end_ns = 25 ORDER BY 1",
+                     "5 6 7");
+  tl_test_sql_check (model, "SELECT key FROM spans WHERE end_ns = 25 OR start_ns = 11 ORDER BY 1",
+                     "6 7");
+  tl_test_sql_check (model, "SELECT key FROM spans WHERE start_ns > 12 AND end_ns < 5", "");
+}
+
+static void
 test_unsigned (void)
 {
   g_autoptr (TlModel) model = tl_test_load_trace ("sample", TL_TEST_ONE_SEGMENT);
@@ -132,6 +153,9 @@ test_mistakes (void)
     { "SELECT * FROM disk('--list')", "disk", "_list" },
     { "SELECT hrtimer & 1 FROM timer_hrtimer_expire_entry", "&", "signed()" },
     { "SELECT json_extract(fields, '$.hrtimer') % 2 FROM events", "%", "signed()" },
+    { "SELECT CAST(hrtimer AS INTEGER) FROM timer_hrtimer_expire_entry", "AS", "signed()" },
+    { "SELECT format('%016x', hrtimer) FROM timer_hrtimer_expire_entry", "format", "signed()" },
+    { "SELECT overlap(1, 2, 'a', 3)", "overlap", "needs numbers" },
     { "SELECT load_extension('x')", "load_extension", "not authorized" },
     { "ATTACH ':memory:' AS other", "ATTACH", "only read" },
     { "VACUUM", "VACUUM", "only read" },
@@ -204,6 +228,49 @@ test_large_joins (void)
                      "1");
 }
 
+/* Pairing by time first would match each span with the states of all threads. */
+static void
+test_join_order (void)
+{
+  g_autoptr (TlModel) model = tl_test_load_trace ("sample", TL_TEST_ONE_SEGMENT);
+  g_autoptr (GPtrArray) steps = tl_test_sql_rows (
+      model, TL_RANGE_ALL,
+      "EXPLAIN QUERY PLAN SELECT count(*) FROM spans s JOIN threads t USING (thread) "
+      "JOIN thread_states x ON x.tid = t.tid AND x.start_ns < s.end_ns AND x.end_ns > s.start_ns");
+
+  g_assert_cmpuint (steps->len, ==, 3);
+  g_assert_null (strstr (steps->pdata[2], "SCAN t "));
+}
+
+/* Without the conditions that they imply, the first two would try billions of pairs. */
+static void
+test_implied_conditions (void)
+{
+  g_autoptr (TlModel) model = tl_test_load_trace ("sample", TL_TEST_ONE_SEGMENT);
+
+  tl_test_sql_check (model,
+                     "SELECT count(*) = (SELECT count(*) FROM cpu_states) FROM cpu_states a "
+                     "JOIN cpu_states b ON a.cpu = b.cpu AND overlap(a.start_ns, a.start_ns + "
+                     "a.duration_ns, b.start_ns, b.start_ns + b.duration_ns) > 0",
+                     "1");
+  tl_test_sql_check (model,
+                     "SELECT (SELECT count(s.tid) FROM events e LEFT JOIN syscalls s "
+                     "ON e.time_ns BETWEEN s.start_ns AND s.start_ns + s.duration_ns -- note\n"
+                     "AND s.name = 'write') = "
+                     "(SELECT count(*) FROM events e JOIN syscalls s "
+                     "ON e.time_ns BETWEEN s.start_ns AND s.end_ns AND s.name = 'write')",
+                     "1");
+  tl_test_sql_check (model,
+                     "SELECT count(*) FROM (SELECT 1 start_ns, 5 duration_ns, 2 end_ns) s "
+                     "WHERE s.start_ns + s.duration_ns > 3",
+                     "1");
+  tl_test_sql_check (model,
+                     "SELECT count(*) FROM (SELECT 5 a, 1 b, NULL c) "
+                     "WHERE NOT (1 AND overlap(a, c, 0, b) > 0) "
+                     "OR CASE WHEN 1 THEN 1 AND overlap(a, c, 0, b) > 0 END IS 0",
+                     "0");
+}
+
 static void
 check_has_rows (TlModel *model, const char *text)
 {
@@ -242,12 +309,15 @@ main (int argc, char **argv)
   g_test_add_func ("/sql/odd-names", test_odd_names);
   g_test_add_func ("/sql/fields-of-a-subquery", test_fields_of_a_subquery);
   g_test_add_func ("/sql/spans", test_spans);
+  g_test_add_func ("/sql/spans-by-time", test_spans_by_time);
   g_test_add_func ("/sql/unsigned", test_unsigned);
   g_test_add_func ("/sql/functions", test_functions);
   g_test_add_func ("/sql/tables-agree", test_tables_agree);
   g_test_add_func ("/sql/mistakes", test_mistakes);
   g_test_add_func ("/sql/cancel", test_cancel);
   g_test_add_func ("/sql/large-joins", test_large_joins);
+  g_test_add_func ("/sql/join-order", test_join_order);
+  g_test_add_func ("/sql/implied-conditions", test_implied_conditions);
   g_test_add_func ("/sql/examples", test_examples);
   return g_test_run ();
 }

@@ -153,8 +153,18 @@ compare_names (gconstpointer a, gconstpointer b)
                  (*(const TlEventClass *const *) b)->name);
 }
 
+/* A table's name contains its event's name, unless that needs escaping. One that starts with the
+ * prefix for taken names can decide what another is called. */
+static gboolean
+may_be_named (const char *event, const char *statement)
+{
+  return statement == NULL || strcasestr (statement, event) != NULL ||
+         event[strspn (event, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_:")] != '\0' ||
+         g_ascii_strncasecmp (event, "event_", strlen ("event_")) == 0;
+}
+
 void
-tl_sql_add_event_tables (GPtrArray *tables, TlModel *model)
+tl_sql_add_event_tables (GPtrArray *tables, TlModel *model, const char *statement)
 {
   g_autoptr (GPtrArray) classes = tl_sql_list_event_classes (model);
   g_autoptr (GPtrArray) namesakes = g_ptr_array_new ();
@@ -166,7 +176,8 @@ tl_sql_add_event_tables (GPtrArray *tables, TlModel *model)
       if (i + 1 < classes->len && compare_names (&classes->pdata[i], &classes->pdata[i + 1]) == 0)
         continue;
 
-      g_ptr_array_add (tables, make_table (model, namesakes));
+      if (may_be_named (((const TlEventClass *) classes->pdata[i])->name, statement))
+        g_ptr_array_add (tables, make_table (model, namesakes));
       g_ptr_array_set_size (namesakes, 0);
     }
 }

@@ -107,6 +107,27 @@ check_variant (const Source *self, const TlTableCursor *cursor, GError **error)
       given->name, given->name);
 }
 
+/* Whether its rows are in the order of their ends, and a range only selects those that end in it.
+ */
+static gboolean
+is_listed_by_end (TlTableCursor *cursor)
+{
+  return g_str_equal (cursor->def->name, "spans") &&
+         !tl_table_cursor_get_number (cursor, "unmatched");
+}
+
+static TlRange
+find_wanted_ends (const TlSqlScan *scan)
+{
+  TlSqlBounds starts = tl_sql_conditions_get_bounds (
+      scan->conditions, tl_sql_table_find_column (scan->table, "start_ns"));
+  TlSqlBounds ends = tl_sql_conditions_get_bounds (
+      scan->conditions, tl_sql_table_find_column (scan->table, "end_ns"));
+
+  ends.low = MAX (ends.low, starts.low);
+  return tl_sql_bounds_to_range (ends);
+}
+
 static TlTableCursor *
 open_cursor (const TlSqlScan *scan, const char *options, GError **error)
 {
@@ -128,8 +149,12 @@ open_cursor (const TlSqlScan *scan, const char *options, GError **error)
 
   if (cursor == NULL || !check_variant (self, cursor, error) ||
       !parse_time (model, arguments, "begin", &range.begin, error) ||
-      !parse_time (model, arguments, "end", &range.end, error) ||
-      !tl_table_cursor_open (cursor, model, range, scan->cancellable, error))
+      !parse_time (model, arguments, "end", &range.end, error))
+    return NULL;
+
+  if (is_listed_by_end (cursor))
+    range = tl_range_intersect (range, find_wanted_ends (scan));
+  if (!tl_table_cursor_open (cursor, model, range, scan->cancellable, error))
     return NULL;
   return g_steal_pointer (&cursor);
 }
@@ -153,17 +178,35 @@ get_cell (gconstpointer data, guint column)
   return tl_sql_cursor_get_cell (row->cursor, ((Source *) row->table->data)->origins, column);
 }
 
+typedef struct
+{
+  TlTime end;
+  guint64 n_earlier; /* Rows with that end. */
+} Position;
+
+/* A row's number would depend on the range, so this goes by its end. Rows that end together are
+ * spread over all 64 bits, far from the times of a trace. */
+static guint64
+identify_by_end (TlTime end, Position *last)
+{
+  *last = (Position){ end, end == last->end ? last->n_earlier + 1 : 0 };
+  return (guint64) end + last->n_earlier * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+}
+
 static gboolean
 add_rows (TlSqlScan *scan, const Row *row, GError **error)
 {
   g_auto (TlSqlSink) sink = tl_sql_sink (scan);
   TlTableCursor *cursor = row->cursor;
+  int end = is_listed_by_end (cursor) ? tl_table_cursor_find_column (cursor, "end_ns") : -1;
+  Position last = { TL_TIME_NONE };
   GError *failure = NULL;
 
-  for (guint64 id = 0; tl_table_cursor_next (cursor, &failure); id++)
+  for (guint64 n = 0; tl_table_cursor_next (cursor, &failure); n++)
     if (!cursor->def->is_nested ||
         !(((const TlNesting *) cursor->row)->flags & TL_TABLE_ROW_HEADING))
-      tl_sql_sink_add (&sink, id, get_cell, row);
+      tl_sql_sink_add (&sink, end >= 0 ? identify_by_end (cursor->cells[end].number, &last) : n,
+                       get_cell, row);
 
   for (guint i = 0; i < cursor->warnings->len; i++)
     tl_sql_scope_warn (scan->scope, cursor->warnings->pdata[i]);
@@ -217,7 +260,7 @@ add_table (GPtrArray *tables, const TlTableDef *def, const TlTableParameter *cho
 }
 
 void
-tl_sql_add_registered_tables (GPtrArray *tables)
+tl_sql_add_registered_tables (GPtrArray *tables, guint n_threads)
 {
   /* A comparison needs a second traceset, and plug-ins are code that a query must not load. */
   static const char *const left_out[] = { "diff", "plugins", NULL };
@@ -228,6 +271,9 @@ tl_sql_add_registered_tables (GPtrArray *tables)
         continue;
 
       add_table (tables, *def, NULL);
+      /* So that a join reads `threads` before a table that it selects rows of. */
+      if (g_str_equal ((*def)->name, "threads"))
+        ((TlSqlTable *) tables->pdata[tables->len - 1])->n_rows = n_threads;
       for (const TlTableParameter *each = (*def)->parameters; each && each->name; each++)
         if (each->variant != NULL && each->doc != NULL)
           add_table (tables, *def, each);

@@ -15,6 +15,7 @@ void tl_sql_add_state_tables (GPtrArray *tables, guint64 n_events);
 void tl_sql_add_syscalls_table (GPtrArray *tables, guint64 n_events);
 void tl_sql_add_calls_table (GPtrArray *tables, guint64 n_events);
 /* Those of the registry, and their variants. */
-void tl_sql_add_registered_tables (GPtrArray *tables);
-/* One for each name of an event. Their names may be taken. */
-void tl_sql_add_event_tables (GPtrArray *tables, TlModel *model);
+void tl_sql_add_registered_tables (GPtrArray *tables, guint n_threads);
+/* One for each name of an event. Their names may be taken. Unless @statement is NULL, it leaves out
+ * those that the statement cannot refer to. */
+void tl_sql_add_event_tables (GPtrArray *tables, TlModel *model, const char *statement);

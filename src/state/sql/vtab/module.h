@@ -11,8 +11,9 @@ typedef struct
   TlSqlScope scope;
   GCancellable *cancellable; /* Nullable. */
   GPtrArray *plans;
-  GError *error;            /* Why a table failed, if one has. */
-  guint n_event_references; /* To columns of `events`, in what has been compiled. */
+  GError *error;               /* Why a table failed, if one has. */
+  guint n_event_references;    /* To columns of `events`, in what has been compiled. */
+  guint n_duration_references; /* To duration_ns where that is end_ns - start_ns. */
 } TlSqlSession;
 
 void tl_sql_session_init (TlSqlSession *self, TlModel *model, TlRange range,
