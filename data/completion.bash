@@ -9,7 +9,8 @@ _tracelight_values() {
   cpu-usage:--by) echo thread process cpu all ;;
   groups:--by | groups:--sum) echo fields. context. ;;
   latency:--by) echo name thread name,thread ;;
-  latency:--kind) echo syscall sched irq hardirq softirq span disk lock signal ;;
+  latency:--kind) echo syscall sched irq hardirq softirq span function disk lock signal ;;
+  outliers:--kind) echo span function syscall sched disk lock signal ;;
   *:--group) echo thread process program all ;;
   flame:--source) echo calls off-cpu stacks spans ;;
   *:--within) echo thread process host ;;

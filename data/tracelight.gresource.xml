@@ -27,6 +27,9 @@
     <file>ui/join-dialog.ui</file>
     <file>ui/join-row.ui</file>
     <file>ui/latency-tools.ui</file>
+    <file>ui/outlier-cause.ui</file>
+    <file>ui/outlier-heading.ui</file>
+    <file>ui/outliers.ui</file>
     <file>ui/legend.ui</file>
     <file>ui/log-window.ui</file>
     <file>ui/menus.ui</file>

@@ -93,6 +93,8 @@ views_sources = files(
   'latency/histogram-chart.c',
   'latency/latency-job.c',
   'latency/latency-view.c',
+  'outliers/outlier-link.c',
+  'outliers/outliers-view.c',
   'overview/overview-painter.c',
   'overview/overview.c',
   'plugins/plugin-runner.c',

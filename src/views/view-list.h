@@ -23,6 +23,7 @@ TL_VIEW_ENTRY (latency)
 TL_VIEW_ENTRY (user_spans)
 TL_VIEW_FAMILY (span)  /* state/analyses/spans/source-list.h */
 TL_VIEW_FAMILY (table) /* state/tables/table-list.h */
+TL_VIEW_ENTRY (outliers)
 TL_VIEW_ENTRY (findings)
 TL_VIEW_ENTRY (plugins)
 

@@ -21,6 +21,7 @@ test_programs += { 'name': 'state/analyses/call-owners', 'dependencies': [state_
 test_programs += { 'name': 'state/analyses/symbols', 'dependencies': [state_dep, readers_dep] }
 test_programs += { 'name': 'state/analyses/critical-path', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/analyses/findings', 'dependencies': [models_dep] }
+test_programs += { 'name': 'state/analyses/outliers', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/analyses/digests', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/analyses/field-meanings', 'dependencies': [models_dep] }
 test_programs += { 'name': 'state/analyses/stacks', 'dependencies': [models_dep] }

@@ -21,6 +21,7 @@ test_programs += {
   'sources': files('timeline-ui.c'),
   'dependencies': [ui_dep, dependency('libxml-2.0', include_type: 'system')],
 }
+test_programs += { 'name': 'views/outliers-view', 'dependencies': [ui_dep] }
 test_programs += { 'name': 'views/request-runner', 'dependencies': [views_dep] }
 test_programs += { 'name': 'views/timeline/honest-pixels', 'dependencies': [views_dep] }
 test_programs += { 'name': 'views/timeline/rendering', 'dependencies': [views_dep] }

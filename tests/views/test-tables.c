@@ -34,7 +34,7 @@ project (const char *csv, GStrv keys)
   for (char **line = lines + 1; *line != NULL && **line != '\0'; line++)
     {
       /* The Latency view has a row for the sum of the others. */
-      if (g_str_has_prefix (*line, "All,"))
+      if (g_regex_match_simple ("^(All)?,?All,", *line, 0, 0))
         continue;
 
       g_auto (GStrv) cells = split_cells (*line);
@@ -205,9 +205,9 @@ test_registry (void)
 {
   TlDocument *document = tl_view_get_document (tl_ui_show_view (tl_ui_open_sample (), "resources"));
 
-  /* These two need a base and a plug-in, and have tests of their own. */
+  /* These need a base, a plug-in or a user's events, and have tests of their own. */
   for (const TlTableDef *const *def = tl_table_def_list (); *def != NULL; def++)
-    if (*def != &tl_diff_table && *def != &tl_plugins_table)
+    if (*def != &tl_diff_table && *def != &tl_plugins_table && *def != &tl_spans_table)
       check_table (*def, document, get_needed_options (*def));
 }
 
@@ -233,6 +233,27 @@ test_cpu_usage_view (void)
   g_assert_true (assert_same_rows (view, "Busiest processes", "cpu-usage", "--by=process"));
 }
 
+/* The command line lists the threads and their names apart. */
+static void
+assert_same_tree_of_threads (void)
+{
+  g_autofree char *sample = tl_test_sample_path ();
+  g_autofree char *threads =
+      tl_test_cli_output ("latency", "--format=csv", "--by=thread", sample, NULL);
+  g_autofree char *names =
+      tl_test_cli_output ("latency", "--format=csv", "--by=name,thread", sample, NULL);
+  g_autofree char *shown = tl_table_to_csv (tl_ui_find_table ("Latencies"), FALSE);
+  g_auto (GStrv) keys = split_cells ("name,tid,count,total_ns,p99_ns");
+  g_autofree char *thread_rows = project (threads, keys);
+  g_autofree char *name_rows = project (names, keys);
+  g_autofree char *printed =
+      g_strconcat ("name,tid,count,total_ns,p99_ns\n", thread_rows, "\n", name_rows, NULL);
+  g_autofree char *printed_rows = project (printed, keys);
+  g_autofree char *shown_rows = project (shown, keys);
+
+  g_assert_cmpstr (shown_rows, ==, printed_rows);
+}
+
 static void
 test_latency_view (void)
 {
@@ -242,8 +263,9 @@ test_latency_view (void)
   g_assert_true (assert_same_rows (view, "Latencies", "latency", NULL));
   g_assert_true (assert_same_rows (view, "Longest cases", "latency", "--longest=50"));
   gtk_combo_box_set_active_id (GTK_COMBO_BOX (tl_ui_find ("Grouping")), "thread");
+  tl_axis_clear_selection (tl_view_get_axis (view));
   tl_ui_settle ();
-  g_assert_true (assert_same_rows (view, "Latencies", "latency", "--by=thread"));
+  assert_same_tree_of_threads ();
 }
 
 static void

@@ -438,7 +438,7 @@ test_without_the_events (void)
   TlWindow *window = tl_ui_open (path);
 
   TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "cpu-usage"), "sched_switch"));
-  TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "latency"), "No latencies"));
+  TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "latency"), "search_index"));
   TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "disk"), "block_rq_issue"));
   TL_UI_WAIT (tl_ui_shows (tl_ui_show_view (window, "statistics"), "func_entry"));
 }

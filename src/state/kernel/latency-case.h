@@ -1,4 +1,5 @@
-/* One system call, wait for a CPU, handler or span, seen from its start to its end. */
+/* One system call, function call, wait for a CPU, handler or span, seen from its start to its end.
+ */
 #pragma once
 
 #include "state/kernel/entities.h"
@@ -10,8 +11,9 @@ typedef enum
   TL_LATENCY_SCHED = 1 << 1,   /* From wake-up to switch-in. */
   TL_LATENCY_IRQ = 1 << 2,     /* Includes interrupt vectors. */
   TL_LATENCY_SOFTIRQ = 1 << 3,
-  TL_LATENCY_SPAN = 1 << 4,       /* Of a source that was made at run time. */
-  TL_LATENCY_FIRST_SPAN = 1 << 5, /* Each listed source has a bit from here on. */
+  TL_LATENCY_SPAN = 1 << 4, /* Of a source that was made at run time. */
+  TL_LATENCY_FUNCTION = 1 << 5,
+  TL_LATENCY_FIRST_SPAN = 1 << 6, /* Each listed source has a bit from here on. */
 
   TL_LATENCY_HANDLERS = TL_LATENCY_IRQ | TL_LATENCY_SOFTIRQ,
 } TlLatencyKind;
@@ -27,6 +29,15 @@ typedef struct
   guint16 kind;      /* One TlLatencyKind. */
   guint8 error_numbering; /* The TlErrorNumbering of its host. */
 } TlLatencyCase;
+
+/* For a function call that no kernel thread is known for, @thread is this bit and a TlTaskId. */
+#define TL_LATENCY_TASK (1u << 31)
+
+static inline TlThreadId
+tl_latency_case_get_kernel_thread (const TlLatencyCase *self)
+{
+  return self->thread & TL_LATENCY_TASK ? TL_THREAD_NONE : self->thread;
+}
 
 typedef void (*TlLatencyFunc) (const TlLatencyCase *latency, gpointer data);
 

@@ -1,6 +1,7 @@
 /* The rows of tl_latency_table and of its variant, for a view that keeps the TlLatencies. */
 #pragma once
 
+#include "state/analyses/latency/case-thread.h"
 #include "state/analyses/latency/latency.h"
 #include "state/tables/definition.h"
 
@@ -26,8 +27,10 @@ typedef struct
   TlNesting nesting;
   TlLatencyGroup group; /* Without its histogram. */
   TlStringId name;      /* The cases', or else their thread's. */
-  TlThreadId thread;    /* If they are grouped by it. */
-  const char *kind;     /* If they are grouped by name. */
+  TlCaseThread thread;  /* If they are grouped by it. */
+  gboolean is_of_thread;
+  TlPriorities priorities; /* Of that thread, or of all that a wait for a CPU is named after. */
+  const char *kind;        /* If they are grouped by name. */
 } TlLatencyGroupRow;
 
 typedef struct
@@ -35,6 +38,7 @@ typedef struct
   TlLatencyCase latency;
   const char *kind;
   const char *error;
+  TlCaseThread thread;
 } TlLatencyCaseRow;
 
 extern const TlTableDef tl_latency_case_table;
@@ -46,4 +50,8 @@ char *tl_latency_case_format_result (const TlLatencyCase *self);
  * the groups, for a row above them. Returns: (transfer full) */
 GArray *tl_latency_table_list_groups (TlModel *model, const TlLatencyGroup *all, GArray *groups,
                                       TlLatencyGrouping grouping);
-GArray *tl_latency_table_list_cases (GArray *cases);
+GArray *tl_latency_table_list_cases (TlModel *model, GArray *cases);
+
+/* As the first, with the groups in @names, which are by name and thread, below their @threads. */
+GArray *tl_latency_table_list_tree (TlModel *model, const TlLatencyGroup *all, GArray *threads,
+                                    GArray *names);

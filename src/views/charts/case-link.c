@@ -21,6 +21,8 @@ get_kind_title (TlLatencyKind kind)
       return _ ("Softirq handler");
     case TL_LATENCY_SPAN:
       return _ ("Span");
+    case TL_LATENCY_FUNCTION:
+      return _ ("Function");
     default:
       return _ (tl_latency_kind_get_source (kind)->singular);
     }
@@ -63,9 +65,13 @@ tl_latency_case_describe (const TlLatencyCase *self, TlModel *model)
   g_autofree char *result = tl_latency_case_format_result (self);
   const char *host = tl_catalog_find_host_name (catalog, self->thread, self->cpu);
   TlDetails *details = tl_details_new (title);
+  TlCaseThread thread = tl_latency_case_describe_thread (self, catalog);
   TlWait wait;
 
-  add_thread (details, _ ("Thread"), tl_catalog_get_thread (catalog, self->thread));
+  if (thread.id == TL_THREAD_NONE && thread.tid != TL_ID_NONE)
+    tl_details_take (details, _ ("Thread"),
+                     tl_thread_name_format (thread.name ? thread.name : "", thread.tid));
+  add_thread (details, _ ("Thread"), tl_catalog_get_thread (catalog, thread.id));
   if (self->kind == TL_LATENCY_SCHED)
     add_thread (details, _ ("Woken by"),
                 tl_catalog_get_thread (catalog, TL_WAKER_THREAD (self->result)));
@@ -77,7 +83,7 @@ tl_latency_case_describe (const TlLatencyCase *self, TlModel *model)
     tl_details_add (details, _ ("Result"), "%s", result);
   tl_details_add_range (details, self->range);
 
-  details->subject = (TlSubject){ 0, self->thread, self->range, self->cpu, self->range };
+  details->subject = (TlSubject){ 0, thread.id, self->range, self->cpu, self->range };
   if (self->kind == TL_LATENCY_SCHED &&
       tl_wait_find (model, self->thread, self->range.begin, &wait))
     details->subject =
@@ -94,11 +100,13 @@ tl_latency_case_reveal (const TlLatencyCase *self, TlDocument *document)
 {
   gboolean is_of_cpu = (self->kind & TL_LATENCY_HANDLERS) ||
                        (self->thread == TL_THREAD_NONE && self->kind != TL_LATENCY_SPAN);
-  TlTarget target = tl_target (is_of_cpu ? "resources" : "control-flow");
+  TlTarget target = tl_target (is_of_cpu                           ? "resources"
+                               : self->kind == TL_LATENCY_FUNCTION ? "flame-chart"
+                                                                   : "control-flow");
 
   target.range = self->range;
   target.cpu = self->cpu;
-  target.thread = is_of_cpu ? TL_THREAD_NONE : self->thread;
+  target.thread = is_of_cpu ? TL_THREAD_NONE : tl_latency_case_get_kernel_thread (self);
   tl_document_reveal (document, &target);
   tl_document_set_details (document,
                            tl_latency_case_describe (self, tl_document_get_model (document)));

@@ -11,13 +11,15 @@ const TlTableLayout tl_latency_group_layout = {
   N_ ("Latencies"),
   NULL,
   { "name", "tid", "count", "total_ns", "min_ns", "mean_ns", "p50_ns", "p99_ns", "max_ns",
-    "stddev_ns", "errors" },
+    "stddev_ns", "errors", "priority" },
   "total_ns",
 };
 
 const TlTableLayout tl_latency_case_layout = {
-  &tl_latency_case_table, N_ ("Longest cases"),
-  N_ ("Longest"),         { "name", "duration_ns", "ret", "thread", "tid", "start_ns", "errno" },
+  &tl_latency_case_table,
+  N_ ("Longest cases"),
+  N_ ("Longest"),
+  { "name", "duration_ns", "ret", "thread", "tid", "start_ns", "errno", "priority" },
   "duration_ns",
 };
 
@@ -71,8 +73,21 @@ tl_latency_job_find_groups (TlModel *model, gpointer request, GCancellable *canc
   if (groups == NULL)
     return NULL;
 
-  g_autoptr (GArray) rows =
-      tl_latency_table_list_groups (model, tl_latency_job_get_all (job), groups, job->grouping);
+  /* A thread unfolds into its names. All the waits of a thread have one name, its own. */
+  g_autoptr (GArray) names = NULL;
+
+  if (job->grouping == TL_LATENCY_BY_THREAD && job->kinds != TL_LATENCY_SCHED)
+    {
+      names = tl_latencies_group (job->source.latencies, NULL,
+                                  TL_LATENCY_BY_NAME | TL_LATENCY_BY_THREAD, cancellable, error);
+      if (names == NULL)
+        return NULL;
+    }
+
+  const TlLatencyGroup *all = tl_latency_job_get_all (job);
+  g_autoptr (GArray) rows = names
+                                ? tl_latency_table_list_tree (model, all, groups, names)
+                                : tl_latency_table_list_groups (model, all, groups, job->grouping);
 
   job->rows = tl_table_layout_read_rows (&tl_latency_group_layout, model, rows);
   return g_atomic_rc_box_acquire (job);
@@ -96,7 +111,7 @@ tl_latency_job_find_cases (TlModel *model, gpointer request, GCancellable *cance
   if (cases == NULL)
     return NULL;
 
-  g_autoptr (GArray) rows = tl_latency_table_list_cases (cases);
+  g_autoptr (GArray) rows = tl_latency_table_list_cases (model, cases);
 
   job->rows = tl_table_layout_read_rows (&tl_latency_case_layout, model, rows);
   return g_atomic_rc_box_acquire (job);

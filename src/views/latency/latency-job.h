@@ -15,10 +15,12 @@ enum
   TL_GROUP_COLUMN_COUNT,
   TL_GROUP_COLUMN_MINIMUM = 4,
   TL_GROUP_COLUMN_ERRORS = 10,
+  TL_GROUP_COLUMN_PRIORITY,
 
   TL_CASE_COLUMN_RESULT = 2,
   TL_CASE_COLUMN_THREAD,
   TL_CASE_COLUMN_ERROR = 6,
+  TL_CASE_COLUMN_PRIORITY,
 };
 
 /* The request and the result of any of the view's queries. It is a g_atomic_rc_box. */

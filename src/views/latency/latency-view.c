@@ -1,5 +1,6 @@
 /* The Latency view: a scatter plot of the visible range, with the figures, the histogram and the
  * longest cases of the selection or the whole trace. */
+#include "state/analyses/calls/calls.h"
 #include "state/analyses/census/census.h"
 #include "state/analyses/spans/user-spans.h"
 #include "views/charts/case-link.h"
@@ -29,6 +30,7 @@ static const Subject subjects[] = {
   { "sched", N_ ("Scheduling"), TL_LATENCY_SCHED, "*sched_wak*" },
   { "irq", N_ ("IRQs and softirqs"), TL_LATENCY_HANDLERS, "*irq*_exit" },
   { "span", N_ ("Spans"), TL_LATENCY_SPAN },
+  { "function", N_ ("Functions"), TL_LATENCY_FUNCTION },
 };
 
 /* The sources of spans follow those. */
@@ -131,6 +133,8 @@ show_cases (TlView *view, gpointer result)
   tl_table_show_column (self->cases, TL_CASE_COLUMN_THREAD, job->kinds != TL_LATENCY_SCHED);
   tl_table_show_column (self->cases, TL_CASE_COLUMN_RESULT, tl_latency_kind_can_fail (job->kinds));
   tl_table_show_column (self->cases, TL_CASE_COLUMN_ERROR, tl_latency_kind_can_fail (job->kinds));
+  tl_table_show_column (self->cases, TL_CASE_COLUMN_PRIORITY,
+                        tl_model_has_cpus (tl_view_get_model (view)));
   tl_table_set_rows (self->cases, g_steal_pointer (&job->rows));
   tl_histogram_chart_set (self->histogram, tl_latency_job_get_all (job));
 }
@@ -181,10 +185,14 @@ get_filter (const TlTableRow *row)
     return (TlLatencyFilter){ 0 };
 
   const TlLatencyGroupRow *data = row->data;
+  const TlLatencyCase *member = &data->group.longest;
+  TlLatencyFilter filter = { 0 };
 
   if (data->kind != NULL)
-    return (TlLatencyFilter){ .kinds = data->group.longest.kind, .name = data->name };
-  return (TlLatencyFilter){ .thread = data->thread ? data->thread : TL_LATENCY_UNKNOWN_THREAD };
+    filter = (TlLatencyFilter){ .kinds = member->kind, .name = data->name };
+  if (data->is_of_thread)
+    filter.thread = member->thread ? member->thread : TL_LATENCY_UNKNOWN_THREAD;
+  return filter;
 }
 
 static void
@@ -227,6 +235,7 @@ show_group_columns (TlLatencyView *self, const TlLatencyJob *job)
 
   tl_table_show_column (self->groups, TL_GROUP_COLUMN_TID, job->grouping == TL_LATENCY_BY_THREAD);
   tl_table_show_column (self->groups, TL_GROUP_COLUMN_ERRORS, can_fail);
+  tl_table_show_column (self->groups, TL_GROUP_COLUMN_PRIORITY, job->kinds == TL_LATENCY_SCHED);
   tl_split_set_least (self->split, tl_table_get_least_width (self->groups));
 }
 
@@ -268,13 +277,21 @@ on_subject_changed (TlLatencyView *self)
 
 /* The view */
 
+static gboolean
+has_subject (TlModel *model, const Subject *subject)
+{
+  if (subject->events != NULL)
+    return tl_census_has_events (model, subject->events);
+  return subject->kinds == TL_LATENCY_SPAN ? tl_model_has_user_spans (model)
+                                           : tl_calls_get_n_functions (model) > 0;
+}
+
 /* Returns: the first subject that the trace has events for, or -1. */
 static int
 find_subject (TlModel *model)
 {
   for (guint i = 0; i < G_N_ELEMENTS (subjects); i++)
-    if (subjects[i].events != NULL ? tl_census_has_events (model, subjects[i].events)
-                                   : tl_user_spans_get (model, NULL)->n_kinds > 0)
+    if (has_subject (model, &subjects[i]))
       return i;
 
   for (guint i = 0; i < TL_N_SPAN_SOURCES; i++)
@@ -419,7 +436,7 @@ tl_latency_view_init (TlLatencyView *self)
 const TlViewInfo tl_latency_view_info = {
   .id = "latency",
   .title = N_ ("Latency"),
-  .summary = N_ ("How long system calls, waits for a CPU and interrupt handlers take"),
+  .summary = N_ ("How long system calls, functions, spans, waits for a CPU and handlers take"),
   .kind = TL_VIEW_ANALYSIS,
   .get_type = tl_latency_view_get_type,
   .commands = TL_CHART_COMMANDS,

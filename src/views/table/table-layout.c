@@ -78,9 +78,10 @@ name_thread (const Reader *self, const TlTableColumn *column, const char *name)
 {
   const TlCatalog *catalog = self->cursor->catalog;
   TlThreadId id = G_STRUCT_MEMBER (TlThreadId, self->cursor->row, column->offset);
+  const TlThreadInfo *thread = tl_catalog_get_thread (catalog, id);
 
-  return tl_catalog_dup_name_on_host (catalog, name,
-                                      tl_catalog_get_thread (catalog, id)->identity.host);
+  /* Without one, the name is the column's stand-in. */
+  return thread ? tl_catalog_dup_name_on_host (catalog, name, thread->identity.host) : NULL;
 }
 
 /* Returns: (nullable): the text that replaces the cell's usual one. */

@@ -3,6 +3,8 @@
 #include "state/analyses/waits/wait.h"
 #include "views/kernel/links.h"
 
+#include <glib/gi18n.h>
+
 static TlTarget
 get_link (const TlFinding *finding, const TlMention *mention)
 {
@@ -88,6 +90,8 @@ choose_other_view (const TlFinding *finding, TlModel *model)
 {
   if (g_str_equal (finding->rule, "slow_function"))
     return "flame-chart";
+  if (g_str_equal (finding->rule, TL_SLOW_SPANS_RULE))
+    return "control-flow";
   return tl_model_has_cpus (model) ? "resources" : "events";
 }
 
@@ -118,6 +122,14 @@ tl_finding_reveal (const TlFinding *self, TlDocument *document)
   else
     {
       tl_details_add_range (details, self->range);
+    }
+
+  if (g_str_equal (self->rule, TL_SLOW_SPANS_RULE))
+    {
+      TlTarget outliers = tl_target ("outliers");
+
+      outliers.text = "span";
+      tl_details_add_button (details, _ ("Show All Outliers"), &outliers);
     }
 
   /* Resources fades every thread but the selected one, which would hide who had the CPU. */

@@ -133,10 +133,11 @@ show_findings (TlView *view, gpointer findings)
   if (show_unchecked_rules (self) + self->findings->len > 0)
     tl_view_show_content (view);
   else
-    tl_view_show_empty (view, _ ("Nothing stands out"),
-                        _ ("This trace shows no lock convoy, late thread, unusually slow call, "
-                           "long handler, saturated CPU or lost event."),
-                        NULL);
+    tl_view_show_empty (
+        view, _ ("Nothing stands out"),
+        _ ("This trace shows no lock convoy, late thread, unusually slow call or span, "
+           "long handler, saturated CPU or lost event."),
+        NULL);
 }
 
 static void

@@ -125,6 +125,14 @@ tl_finder_say_thread_briefly (TlFinder *self, TlThreadId thread)
   return tl_finder_keep (self, tl_text_to_printable (name, -1));
 }
 
+void
+tl_finder_mention_thread (TlFinder *self, TlThreadId thread)
+{
+  if (tl_finder_get_thread (self, thread).row != TL_ROW_NONE)
+    add_mention (self, (TlMention){ g_strdup (tl_finder_say_thread_briefly (self, thread)), thread,
+                                    TL_CPU_ID_NONE });
+}
+
 const char *
 tl_finder_say_function (TlFinder *self, const char *name, TlThreadId thread, TlRange range)
 {

@@ -48,6 +48,8 @@ const char *tl_finder_say_function (TlFinder *self, const char *name, TlThreadId
                                     TlRange range);
 /* For a brief: without the TID. */
 const char *tl_finder_say_thread_briefly (TlFinder *self, TlThreadId thread);
+/* For a sentence that is made elsewhere, and names @thread in that way. */
+void tl_finder_mention_thread (TlFinder *self, TlThreadId thread);
 
 /* A sentence on the largest part of the critical path, after a space; "" if that is unknown. */
 const char *tl_finder_say_why (TlFinder *self, TlThreadId thread, TlRange range);
@@ -60,5 +62,6 @@ void tl_find_priority_inversions (TlFinder *finder);
 void tl_find_saturated_cpus (TlFinder *finder);
 void tl_find_scheduling_latencies (TlFinder *finder);
 void tl_find_slow_functions (TlFinder *finder);
+void tl_find_slow_spans (TlFinder *finder);
 void tl_find_slow_syscalls (TlFinder *finder);
 void tl_find_uncovered_ranges (TlFinder *finder);

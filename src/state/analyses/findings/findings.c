@@ -20,6 +20,7 @@ static const struct
     TL_NEEDS_SECONDS | TL_NEEDS_SWITCHES | TL_NEEDS_SYSCALLS },
   { "slow_function", N_ ("Slow function"), tl_find_slow_functions,
     TL_NEEDS_SECONDS | TL_NEEDS_CALLS },
+  { TL_SLOW_SPANS_RULE, N_ ("Outliers"), tl_find_slow_spans, TL_NEEDS_SECONDS | TL_NEEDS_SPANS },
   { "long_handler", N_ ("Long handler"), tl_find_long_handlers,
     TL_NEEDS_SECONDS | TL_NEEDS_HANDLERS },
   { "saturated_cpu", N_ ("Saturated CPU"), tl_find_saturated_cpus, NEEDS_WAITS | TL_NEEDS_WAKEUPS },

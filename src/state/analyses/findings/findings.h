@@ -3,6 +3,8 @@
 
 #include "state/model/model.h"
 
+#define TL_SLOW_SPANS_RULE "slow_spans"
+
 /* A name in a finding's sentence, and what it stands for. */
 typedef struct
 {

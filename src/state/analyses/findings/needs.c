@@ -3,6 +3,7 @@
 #include "state/analyses/calls/calls.h"
 #include "state/analyses/census/census.h"
 #include "state/analyses/coverage/coverage.h"
+#include "state/analyses/spans/user-spans.h"
 #include "state/analyses/waits/locks.h"
 #include "state/kernel/rules.h"
 
@@ -33,6 +34,8 @@ tl_needs_explain_unmet (TlNeeds needs, TlModel *model, TlRange range)
 
   if (needs & TL_NEEDS_CALLS && tl_calls_get_n_functions (model) == 0)
     return _ ("The trace has no function calls.");
+  if (needs & TL_NEEDS_SPANS && !tl_model_has_user_spans (model))
+    return _ ("The trace has no spans of your own events.");
   if (needs & TL_NEEDS_SECONDS && tl_traceset_counts_ticks (tl_model_get_traceset (model)))
     return _ ("The trace's clock counts ticks of an unknown length.");
   if (needs & TL_NEEDS_ALL_CPUS && tl_coverage_hides_all_waits (model, range))

@@ -14,6 +14,7 @@ typedef enum
   TL_NEEDS_CALLS = 1 << 5,
   TL_NEEDS_ALL_CPUS = 1 << 6, /* At least for a while. */
   TL_NEEDS_SECONDS = 1 << 7,  /* For its thresholds. */
+  TL_NEEDS_SPANS = 1 << 8,    /* Of the user's own events. */
 } TlNeeds;
 
 /* Returns: (nullable): a translated sentence on the first of @needs that @range does not meet. */

@@ -1,6 +1,7 @@
 #include "state/analyses/latency/latency.h"
 
 #include "state/analyses/latency/cases.h"
+#include "state/analyses/latency/function-cases.h"
 #include "state/analyses/latency/latency-private.h"
 #include "state/analyses/spans/user-spans.h"
 #include "state/analyses/timelines/catalog.h"
@@ -35,7 +36,7 @@ tl_latency_kind_can_fail (TlLatencyKind kind)
 const char *
 tl_latency_kind_to_string (TlLatencyKind kind)
 {
-  static const char *const words[] = { "syscall", "sched", "irq", "softirq", "span" };
+  static const char *const words[] = { "syscall", "sched", "irq", "softirq", "span", "function" };
   const TlSpanSource *source = tl_latency_kind_get_source (kind);
 
   return source ? source->id : words[g_bit_nth_lsf (kind, -1)];
@@ -73,19 +74,25 @@ typedef struct
   guint track;
 } SpanList;
 
-static void
-append_span (const TlSpan *span, const TlSpanTrack *track, gpointer data)
+TlLatencyCase
+tl_latency_case_of_span (const TlSpan *span, const TlSpanTrack *track, TlLatencyKind kind)
 {
-  const SpanList *list = data;
-  TlLatencyCase latency = {
+  return (TlLatencyCase){
     span->range,
     span->error,
     span->name,
     track->thread ? track->thread : span->thread,
     span->cpu,
-    list->latencies->kinds,
+    kind,
     track->error_numbering,
   };
+}
+
+static void
+append_span (const TlSpan *span, const TlSpanTrack *track, gpointer data)
+{
+  const SpanList *list = data;
+  TlLatencyCase latency = tl_latency_case_of_span (span, track, list->latencies->kinds);
 
   if (span->range.begin != TL_TIME_NONE &&
       (list->track == TL_TRACK_ANY || list->track == span->track))
@@ -125,7 +132,9 @@ tl_latencies_new (TlModel *model, TlLatencyKind kinds, TlRange range, GCancellab
 
   g_autoptr (TlLatencies) self = latencies_alloc (model, kinds);
 
-  self->digests = tl_summarizer_cover (model, &tl_cell_collector, range, cancellable, error);
+  self->digests = kinds == TL_LATENCY_FUNCTION
+                      ? tl_function_cases_summarize (model, range, cancellable, error)
+                      : tl_summarizer_cover (model, &tl_cell_collector, range, cancellable, error);
   if (self->digests == NULL)
     return NULL;
 
@@ -194,17 +203,20 @@ tl_cell_iter_next (TlCellIter *iter)
 }
 
 static void
-visit_admitted (gconstpointer cases, gsize n_cases, gpointer data)
+visit_if_admitted (const TlLatencyCase *latency, gpointer data)
 {
   const TlCaseScan *scan = data;
+  TlLatencyCase named = *latency;
 
+  if (admit (scan->latencies, scan->filter, &named))
+    scan->func (&named, scan->data);
+}
+
+static void
+visit_admitted (gconstpointer cases, gsize n_cases, gpointer scan)
+{
   for (gsize i = 0; i < n_cases; i++)
-    {
-      TlLatencyCase named = ((const TlLatencyCase *) cases)[i];
-
-      if (admit (scan->latencies, scan->filter, &named))
-        scan->func (&named, scan->data);
-    }
+    visit_if_admitted ((const TlLatencyCase *) cases + i, scan);
 }
 
 gboolean
@@ -221,6 +233,11 @@ tl_case_scan_run (TlCaseScan *scan, guint first, guint last, GCancellable *cance
 
   TlRange range = { tl_latencies_get_digest (self, first)->range.begin,
                     tl_latencies_get_digest (self, last)->range.end };
+
+  if (self->kinds == TL_LATENCY_FUNCTION)
+    return tl_function_cases_foreach (self->model, range, visit_if_admitted, scan, cancellable,
+                                      error);
+
   g_auto (TlDeferred) cases;
   g_autoptr (TlReplay) replay = tl_replay_new (self->model);
 

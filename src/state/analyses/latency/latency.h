@@ -1,4 +1,4 @@
-/* How long system calls, waits for a CPU, handlers and spans take, in any range. A case
+/* How long system calls, functions, waits for a CPU, handlers and spans take, in any range. A case
  * counts whole, in the range where it ends.
  *
  * Queries block, and work on any thread. They return NULL or
@@ -19,16 +19,20 @@ gboolean tl_latency_kind_can_fail (TlLatencyKind kind);
 /* The word that the command line uses for one kind, such as "sched". */
 const char *tl_latency_kind_to_string (TlLatencyKind kind);
 
+/* @kind is that of the span's source. Its thread is its track's, or else who began it. */
+TlLatencyCase tl_latency_case_of_span (const TlSpan *span, const TlSpanTrack *track,
+                                       TlLatencyKind kind);
+
 /* The cases of some kinds in a range. It never changes, so threads can share it. */
 typedef struct _TlLatencies TlLatencies;
 
-/* @kinds is that of one source of spans, or any of the others together. */
+/* @kinds is that of functions, that of one source of spans, or any of the others together. */
 TlLatencies *tl_latencies_new (TlModel *model, TlLatencyKind kinds, TlRange range,
                                GCancellable *cancellable, GError **error);
 
 #define TL_TRACK_ANY G_MAXUINT
 
-/* The spans whose beginning was seen. A case's thread is its track's, or else who began it. */
+/* The spans whose beginning was seen. */
 TlLatencies *tl_latencies_new_for_spans (TlModel *model, const TlSpanSource *source, guint track,
                                          TlRange range, GCancellable *cancellable, GError **error);
 TlLatencies *tl_latencies_ref (TlLatencies *self);
