@@ -86,6 +86,26 @@ test_folder_and_rows (void)
   g_assert_cmpstr (early, ==, "0 bytes written\n");
 }
 
+static void
+test_spans (void)
+{
+  g_autofree char *plugin = tl_test_scratch_path ("open-files.so");
+
+  build_example ("open-files.c", plugin);
+
+  g_autofree char *spans = tl_test_cli_output (
+      "query", "--plugin", plugin, "--format=csv",
+      "select distinct s.kind, s.name, a.name as first, b.name as last from spans s"
+      " join events a on a.time_ns = start_ns join events b on b.time_ns = end_ns"
+      " where s.name = '/lib/x86_64-linux-gnu/libc.so.6'",
+      sample, NULL);
+
+  g_assert_cmpstr (
+      spans, ==,
+      "kind,name,first,last\n"
+      "open file,/lib/x86_64-linux-gnu/libc.so.6,syscall_exit_openat,syscall_entry_close\n");
+}
+
 /* Its source has the first release's structures written out, as a plug-in built then has. */
 static void
 test_first_version (void)
@@ -163,5 +183,6 @@ main (int argc, char **argv)
   g_test_add_func ("/plugins/thread-name-without-a-kernel-trace",
                    test_thread_name_without_a_kernel_trace);
   g_test_add_func ("/plugins/refusals", test_refusals);
+  g_test_add_func ("/plugins/spans", test_spans);
   return g_test_run ();
 }

@@ -89,6 +89,17 @@ test_mistakes (void)
                      NULL);
 }
 
+static void
+test_damaged_file (void)
+{
+  save_definitions ("text");
+
+  g_autoptr (TlTestRun) run = tl_test_cli_run ("flame", "--source=spans", sample, NULL);
+
+  g_assert_nonnull (strstr (run->err, "The saved spans are left out: Cannot read"));
+  tl_test_cli_fails (1, "spans.ini", "spans", sample, NULL);
+}
+
 /* Its file of definitions is saved, and each of its commands on the sample prints rows. */
 static void
 test_manual (void)
@@ -138,6 +149,7 @@ main (int argc, char **argv)
   g_test_add_func ("/user-spans/saved-spans-are-everywhere", test_saved_spans_are_everywhere);
   g_test_add_func ("/user-spans/unmatched", test_unmatched);
   g_test_add_func ("/user-spans/mistakes", test_mistakes);
+  g_test_add_func ("/user-spans/damaged-file", test_damaged_file);
   g_test_add_func ("/user-spans/manual", test_manual);
   return g_test_run ();
 }

@@ -1,5 +1,6 @@
 test_programs += { 'name': 'views/calls', 'dependencies': [ui_dep] }
 test_programs += { 'name': 'views/events-view', 'dependencies': [ui_dep], 'depends': [cli_program] }
+test_programs += { 'name': 'views/user-spans', 'dependencies': [ui_dep] }
 test_programs += { 'name': 'views/query', 'dependencies': [ui_dep] }
 test_programs += { 'name': 'views/totals', 'dependencies': [ui_dep] }
 test_programs += { 'name': 'views/progress', 'dependencies': [ui_dep] }

@@ -121,11 +121,17 @@ tint_crowds (const TlRow *row, TlScene *scene, TlCanvas *canvas, TlBox box)
   for (guint i = 0; i < slices->len; i++)
     {
       const TlSlice *slice = &g_array_index (slices, TlSlice, i);
+      TlBox bar = { box.x + slice->column, box.y, slice->n_columns, box.height };
 
-      if (!slice->is_exact && slice->share[TL_LANE_OPEN] > 0)
-        tl_canvas_tint (canvas,
-                        (TlBox){ box.x + slice->column, box.y, slice->n_columns, box.height },
-                        pick_colour (row, &slice->interval.payload, &scene->palette), CROWD_ALPHA);
+      if (slice->is_exact || slice->share[TL_LANE_OPEN] == 0)
+        continue;
+      if (row->style->has_instants)
+        tl_canvas_fill (
+            canvas, bar,
+            tl_state_look_get_colour (&row->style->states[TL_LANE_OPEN], &scene->palette));
+      else
+        tl_canvas_tint (canvas, bar, pick_colour (row, &slice->interval.payload, &scene->palette),
+                        CROWD_ALPHA);
     }
 }
 
@@ -144,6 +150,7 @@ static const TlRowStyle unmatched_style = {
   .losses = TL_LOSSES_ALL,
   .has_instants = TRUE,
   .describe = describe,
+  .decorate = tint_crowds,
 };
 
 /* Making */

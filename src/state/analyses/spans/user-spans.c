@@ -61,9 +61,15 @@ tl_user_spans_list_definitions (TlModel *model, GPtrArray *saved)
 const TlSpanSource *
 tl_user_spans_get (TlModel *model, GError **error)
 {
-  g_autoptr (GPtrArray) saved = tl_span_file_read (NULL, error);
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (GPtrArray) saved = tl_span_file_read (NULL, &failure);
   g_autoptr (GPtrArray) definitions = tl_user_spans_list_definitions (model, saved);
 
+  if (failure != NULL && error == NULL)
+    tl_traceset_warn (tl_model_get_traceset (model), _ ("The saved spans are left out"), -1, "%s",
+                      failure->message);
+  else if (failure != NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
   return tl_user_spans_for (definitions);
 }
 

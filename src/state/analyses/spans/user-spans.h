@@ -8,8 +8,8 @@
 #include "state/analyses/spans/spans.h"
 
 /* The source for the saved definitions and for the pairs that @model has by their names. It is
- * quick, and has no kinds if there is neither. If the saved file cannot be read, it sets @error and
- * goes on without it. */
+ * quick, and has no kinds if there is neither. If the saved file cannot be read, it goes on without
+ * it, and sets @error or else gives the traceset a warning. */
 const TlSpanSource *tl_user_spans_get (TlModel *model, GError **error);
 
 /* Whether that source has any kind. */
