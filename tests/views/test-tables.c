@@ -1,5 +1,6 @@
 /* The window and the command line give the same rows for every registered table. */
 #include "state/analyses/plugins/plugins.h"
+#include "state/analyses/spans/definition-file.h"
 #include "state/tables/cursor.h"
 #include "state/tables/registry.h"
 #include "support/cli.h"
@@ -203,6 +204,10 @@ check_table (const TlTableDef *def, TlDocument *document, const char *option)
 static void
 test_registry (void)
 {
+  TlSpanDefinition sync = { "sync", "syscall_entry_fsync", "syscall_exit_fsync", .label = "fd" };
+
+  g_assert_true (tl_span_file_save (&sync, NULL));
+
   TlDocument *document = tl_view_get_document (tl_ui_show_view (tl_ui_open_sample (), "resources"));
 
   /* These need a base, a plug-in or a user's events, and have tests of their own. */

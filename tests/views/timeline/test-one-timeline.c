@@ -394,7 +394,7 @@ test_opens_on_events (void)
   TlWindow *window = tl_ui_open (path);
   TlView *view = tl_ui_find_type (window, TL_TYPE_TIMELINE_VIEW);
 
-  g_assert_cmpstr (tl_view_get_info (view)->id, ==, "control-flow");
+  g_assert_cmpstr (tl_view_get_info (view)->id, ==, "spans");
 
   TlTimelineUi ui = tl_timeline_ui_show (window, "control-flow");
 

@@ -325,8 +325,16 @@ static const TlRule plugin_rules[] = {
 static TlRule
 make_rule (const char *name, gboolean is_end)
 {
-  return (TlRule){ strpbrk (name, "|*") ? "*" : name, on_event, .prepare = prepare,
-                   .variant = is_end, .is_essential = TRUE };
+  /* The kernel state leaves an interrupt at this event, which still belongs to that interrupt. */
+  gboolean leaves_handler = is_end && g_str_has_suffix (name, "_exit") &&
+                            (strchr (name, ':') == NULL || g_str_has_prefix (name, "irq"));
+
+  return (TlRule){ strpbrk (name, "|*") ? "*" : name,
+                   on_event,
+                   .prepare = prepare,
+                   .variant = is_end,
+                   .priority = leaves_handler ? TL_PRIORITY_BEFORE_STATE : 0,
+                   .is_essential = TRUE };
 }
 
 static UserSource *
