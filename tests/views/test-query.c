@@ -127,6 +127,13 @@ test_timeline (void)
   TL_UI_WAIT (has_pinned_row (rows, "Query 1", TL_ROW_STATES));
   TL_UI_WAIT (has_pinned_row (rows, "bytes", TL_ROW_COUNTER));
   tl_ui_flush ();
+
+  /* The trace's notes bring them back. */
+  tl_ui_close (window);
+  timeline = TL_TIMELINE_VIEW (tl_ui_show_view (tl_ui_open_sample (), "control-flow"));
+  rows = tl_timeline_view_get_scene (timeline)->rows;
+  TL_UI_WAIT (has_pinned_row (rows, "Query 1", TL_ROW_STATES));
+  TL_UI_WAIT (has_pinned_row (rows, "bytes", TL_ROW_COUNTER));
 }
 
 static char *
