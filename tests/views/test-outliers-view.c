@@ -77,6 +77,12 @@ test_case_leads_to_its_place (void)
   TlView *view = tl_ui_show_view (window, "outliers");
   g_autofree char *before = tl_ui_read_text (tl_ui_find ("Causes"));
 
+  g_action_group_activate_action (gtk_widget_get_action_group (GTK_WIDGET (view), "view"),
+                                  "copy-causes", NULL);
+
+  g_autofree char *copied = tl_ui_read_clipboard ();
+
+  g_assert_true (g_str_has_prefix (copied, "6 of 240 calls of handle_request took "));
   click_on (GTK_TYPE_LIST_BOX_ROW, "calls of handle_request");
 
   TlTable *cases = tl_ui_find_table ("Slow cases");
@@ -111,6 +117,7 @@ test_latency_of_one_thread (void)
   TlTable *groups = tl_ui_find_table ("Latencies");
 
   g_assert_cmpint (tl_ui_get_number (groups, "worker-0 / handle_request", 2), ==, 87);
+  /* This unfolds the thread. */
   tl_table_select (groups, tl_ui_find_row (groups, "worker-0 / flush_journal"));
   tl_ui_click_row (groups, "worker-0 / parse_request");
   tl_ui_settle ();

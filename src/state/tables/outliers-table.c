@@ -175,7 +175,7 @@ static const TlTableColumn columns[] = {
   { "name", N_ ("Name"), TL_COLUMN_TEXT, N_ ("The span, the function or the call"),
     ROW (outlier.label) },
   { "key", N_ ("Key"), TL_COLUMN_TEXT, N_ ("The value that pairs a span's begin with its end"),
-    ROW (outlier.key), .is_optional = TRUE },
+    ROW (outlier.key) },
   { "start_ns", N_ ("Start"), TL_COLUMN_TIME, N_ ("When it began"),
     ROW (outlier.latency.range.begin), .gives_way = TRUE },
   { "end_ns", NULL, TL_COLUMN_TIME, "When it ended", ROW (outlier.latency.range.end) },
@@ -249,14 +249,11 @@ list_outliers (TlTableCursor *cursor, GError **error)
 {
   g_autoptr (TlOutliers) outliers = find (cursor, error);
   g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (cursor->model);
-  gboolean has_keys = FALSE;
 
   if (outliers == NULL)
     return NULL;
 
-  for (guint i = 0; i < outliers->cases->len; i++)
-    has_keys |= g_array_index (outliers->cases, TlOutlier, i).key != NULL;
-  tl_table_cursor_show_if (cursor, "key", has_keys);
+  tl_table_cursor_show_if (cursor, "key", outliers->has_keys);
   return tl_outliers_table_list (outliers, 0, outliers->groups->len, catalog);
 }
 

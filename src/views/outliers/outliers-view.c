@@ -37,6 +37,8 @@ struct _TlOutliersView
 
 G_DEFINE_FINAL_TYPE (TlOutliersView, tl_outliers_view, TL_TYPE_VIEW)
 
+#define KEY_COLUMN 1
+
 static const TlTableLayout layout = {
   &tl_outliers_table,
   N_ ("Slow cases"),
@@ -120,6 +122,7 @@ show_cases (TlOutliersView *self, guint first, guint end)
   g_autoptr (GArray) rows = tl_outliers_table_list (self->outliers, first, end, catalog);
 
   tl_table_select (self->cases, NULL);
+  tl_table_show_column (self->cases, KEY_COLUMN, self->outliers->has_keys);
   tl_table_set_rows (self->cases, tl_table_layout_read_rows (&layout, model, rows));
 }
 
@@ -365,6 +368,28 @@ tl_outliers_view_init (TlOutliersView *self)
   self->scope = TL_RANGE_ALL;
 }
 
+static void
+copy_causes (TlView *view)
+{
+  const TlOutliers *outliers = TL_OUTLIERS_VIEW (view)->outliers;
+  g_autoptr (TlCatalog) catalog = tl_model_ref_catalog (tl_view_get_model (view));
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; outliers != NULL && i < outliers->groups->len; i++)
+    {
+      g_autofree char *sentence =
+          tl_outlier_group_describe (&g_array_index (outliers->groups, TlOutlierGroup, i), catalog);
+
+      g_string_append_printf (text, "%s\n", sentence);
+    }
+  tl_widget_copy_text (GTK_WIDGET (view), text->str);
+}
+
+static const TlCommand commands[] = {
+  { "copy-causes", NULL, N_ ("Copy Causes"), .activate = copy_causes, .flags = TL_COMMAND_IN_MENU },
+  { NULL },
+};
+
 static gboolean
 has_data (TlModel *model)
 {
@@ -378,6 +403,6 @@ const TlViewInfo tl_outliers_view_info = {
   .summary = N_ ("Which spans and calls were unusually slow, and why"),
   .kind = TL_VIEW_ANALYSIS,
   .get_type = tl_outliers_view_get_type,
-  .commands = { tl_table_commands },
+  .commands = { tl_table_commands, commands },
   .has_data = has_data,
 };

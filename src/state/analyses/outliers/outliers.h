@@ -60,6 +60,7 @@ typedef struct
   GArray *cases;  /* TlOutlier, group after group. */
   GArray *groups; /* TlOutlierGroup: by falling excess, with the inner ones last. */
 
+  gboolean has_keys;
   guint64 n_examined;
   guint64 n_too_rare; /* Of those, the cases of names that have too few to tell what is usual. */
   guint64 n_left_out; /* The outliers past TL_MAX_OUTLIERS. */
