@@ -26,7 +26,7 @@ static const TlTableColumn columns[] = {
   { "name", N_ ("Name"), TL_COLUMN_TEXT, N_ ("Its label, or else its kind"), ROW (name),
     .sample = "a typical name", .is_printed_last = TRUE },
   { "key", N_ ("Key"), TL_COLUMN_TEXT, N_ ("The value that pairs its begin with its end"),
-    ROW (key), .is_optional = TRUE },
+    ROW (key) },
   { "start_ns", N_ ("Start"), TL_COLUMN_TIME, N_ ("Its begin"), ROW (range.begin) },
   { "end_ns", N_ ("End"), TL_COLUMN_TIME, N_ ("Its end"), ROW (range.end) },
   { "duration_ns", N_ ("Duration"), TL_COLUMN_DURATION, N_ ("From its begin to its end"),

@@ -219,6 +219,8 @@ static const TlTableLayout group_layout = {
 static const TlTableLayout span_layout = {
   &tl_spans_table,
   N_ ("Spans"),
+  .keys = { "name", "key", "duration_ns", "start_ns", "end_ns", "thread", "tid", "end_tid",
+            "kind" },
   .sort_key = "start_ns",
   .max_rows = MAX_LISTED_SPANS,
 };
