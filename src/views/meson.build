@@ -73,6 +73,7 @@ views_sources = files(
   'events/locate.c',
   'events/move.c',
   'events/page.c',
+  'events/row-actions.c',
   'events/search-box.c',
   'flame-chart/call-inquiry.c',
   'flame-chart/flame-chart-view.c',

@@ -1,7 +1,6 @@
 /* The Events view: a table of all events or of the filter's matches, which follows T1 and sets it.
  */
 #include "core/text/count-format.h"
-#include "core/text/text.h"
 #include "views/base/commands.h"
 #include "views/base/event-search.h"
 #include "views/base/query.h"
@@ -11,7 +10,7 @@
 #include "views/events/field-columns.h"
 #include "views/events/groups-pane.h"
 #include "views/events/locate.h"
-#include "views/kernel/thread-filter.h"
+#include "views/events/row-actions.h"
 #include "views/spans/span-dialog.h"
 #include "widgets/widgets.h"
 
@@ -376,16 +375,6 @@ export_matches (TlView *view, int format)
   tl_event_exporter_save (self->exporter, matches ? matches : self->all, TL_ROWS_ALL, format);
 }
 
-/* Adds @condition to the document's filter. */
-static void
-narrow (TlView *view, const char *condition)
-{
-  TlDocument *document = tl_view_get_document (view);
-  g_autofree char *narrower = tl_filter_text_narrow (tl_document_get_filter (document), condition);
-
-  tl_document_set_filter (document, narrower);
-}
-
 /* Returns: (nullable) */
 static const TlEventRow *
 require_focused_row (TlView *view)
@@ -401,13 +390,9 @@ static void
 narrow_by_type (TlView *view, gboolean keeps)
 {
   const TlEventRow *row = require_focused_row (view);
-  g_autoptr (GString) condition = g_string_new (keeps ? "name == " : "name != ");
 
-  if (row)
-    {
-      tl_text_append_quoted (condition, row->klass->name, -1);
-      narrow (view, condition->str);
-    }
+  if (row != NULL)
+    tl_event_row_narrow_by_type (row, tl_view_get_document (view), keeps);
 }
 
 static void
@@ -415,19 +400,8 @@ keep_thread (TlView *view)
 {
   const TlEventRow *row = require_focused_row (view);
 
-  if (row == NULL)
-    return;
-
-  if (row->ids.tid == TL_ID_NONE)
-    {
-      tl_document_inform (tl_view_get_document (view), "%s", _ ("The event's thread is unknown"));
-      return;
-    }
-
-  g_autofree char *condition =
-      tl_thread_to_filter (tl_view_get_model (view), row->thread_id, row->host, row->ids);
-
-  narrow (view, condition);
+  if (row != NULL)
+    tl_event_row_keep_thread (row, tl_view_get_document (view));
 }
 
 static void
@@ -443,13 +417,9 @@ static void
 show_thread (TlView *view)
 {
   const TlEventRow *row = require_focused_row (view);
-  TlTarget target = tl_target ("control-flow");
 
-  target.thread = row ? row->thread_id : TL_THREAD_NONE;
-  if (target.thread != TL_THREAD_NONE)
-    tl_document_reveal (tl_view_get_document (view), &target);
-  else if (row)
-    tl_document_inform (tl_view_get_document (view), "%s", _ ("The event's thread has no row"));
+  if (row != NULL)
+    tl_event_row_show_thread (row, tl_view_get_document (view));
 }
 
 #define GROUP TL_COMMAND_STARTS_GROUP
