@@ -6,23 +6,27 @@ foreach topic : ['endurance', 'frame', 'keeping', 'navigation', 'opening', 'prog
   }
 endforeach
 
-test_programs += [
-  { 'name': 'app/control-dialogs', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program], 'sources': files('control-driver.c') },
-  { 'name': 'app/control-tree', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program], 'sources': files('control-driver.c') },
-  { 'name': 'app/flight-recorder', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program, crashing_program], 'sources': files('control-driver.c') },
-  { 'name': 'app/recordings', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program], 'sources': files('control-driver.c') },
-  { 'name': 'app/recording', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program], 'sources': files('control-driver.c') },
-]
-test_programs += {
-  'name': 'app/journeys',
-  'dependencies': [lttng_support_dep, ui_dep],
-  'depends': [compiled_schemas, traced_program],
-}
+control_driver_dep = declare_dependency(
+  link_with: static_library(
+    'tl-test-control-driver',
+    'control-driver.c',
+    include_directories: '..',
+    dependencies: app_headers,
+  ),
+  dependencies: [lttng_support_dep, ui_dep],
+)
+foreach topic : ['control-dialogs', 'control-tree', 'flight-recorder', 'journeys', 'recording', 'recordings', 'watching']
+  test_programs += {
+    'name': 'app' / topic,
+    'dependencies': [control_driver_dep],
+    'depends': [compiled_schemas, traced_program, crashing_program],
+  }
+endforeach
+
 test_programs += {
   'name': 'app/accessibility',
   'sources': x_server_sources,
   'dependencies': [gio_dep, dependency('atspi-2', include_type: 'system')],
   'depends': [app_program, compiled_schemas],
 }
-test_programs += { 'name': 'app/watching', 'dependencies': [lttng_support_dep, ui_dep], 'depends': [compiled_schemas, traced_program], 'sources': files('control-driver.c') }
 executable('screenshots', 'screenshots.c', dependencies: ui_dep)

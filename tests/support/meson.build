@@ -24,13 +24,19 @@ ui_lib = static_library(
   dependencies: app_headers,
 )
 ui_dep = declare_dependency(
-  sources: 'gtk-leaks.c',
+  link_whole: static_library('tl-test-gtk-leaks', 'gtk-leaks.c', dependencies: app_headers),
   link_with: [ui_lib, support_lib],
   include_directories: '..',
   dependencies: ui_deps,
 )
 
-models_dep = declare_dependency(sources: 'models.c', dependencies: [readers_dep, state_dep])
+models_dep = declare_dependency(
+  link_with: [
+    static_library('tl-test-models', 'models.c', include_directories: '..', dependencies: core_deps),
+    support_lib,
+  ],
+  dependencies: [readers_dep, state_dep],
+)
 crop_dep = declare_dependency(sources: 'crop.c', dependencies: readers_dep)
 # LTTng's libraries are preloaded into this program, which a sanitizer does not allow.
 traced_program = executable(
