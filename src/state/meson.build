@@ -186,6 +186,7 @@ state_sources = files(
   'store/cache/keeper.c',
   'store/cache/record-table.c',
   'store/history/block-file.c',
+  'store/history/checksum.c',
   'store/history/file-guard.c',
   'store/history/history.c',
   'store/history/leaf.c',

@@ -1,5 +1,6 @@
 /* Holds the history's queries against a plain list of the same intervals. */
 #include "core/base/long-number.h"
+#include "state/store/history/checksum.h"
 #include "state/store/history/history.h"
 #include "state/store/history/leaf.h"
 #include "state/store/history/long-block.h"
@@ -8,6 +9,8 @@
 
 #include <fcntl.h>
 #include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define N_INTERVALS 20000
 #define START G_GINT64_CONSTANT (1798199009462814595)
@@ -357,6 +360,35 @@ test_leaf_rests (void)
     }
 }
 
+static void
+test_checksum (void)
+{
+  const gsize mib = (gsize) 1024 * 1024;
+  const gsize sizes[] = { 5, 4 * mib, 8 * mib, 13 * mib + 1 };
+  g_autofree guint8 *bytes = g_malloc0 (14 * mib);
+
+  for (gsize i = 0; i < 14; i++)
+    bytes[i * mib] = i + 1;
+  for (guint i = 0; i < G_N_ELEMENTS (sizes); i++)
+    {
+      TlChecksum *checksum = tl_checksum_new ();
+      int fd = memfd_create ("checked", MFD_CLOEXEC);
+
+      tl_checksum_add (checksum, bytes, 3);
+      tl_checksum_add (checksum, bytes + 3, sizes[i] - 3);
+
+      guint64 sum = tl_checksum_get (checksum);
+
+      g_assert_cmpint (write (fd, bytes, sizes[i]), ==, sizes[i]);
+      g_assert_true (tl_file_has_checksum (fd, sizes[i], sum));
+      g_assert_false (tl_file_has_checksum (fd, sizes[i] + 1, sum));
+      g_assert_cmpint (pwrite (fd, "x", 1, (off_t) sizes[i] - 1), ==, 1);
+      g_assert_false (tl_file_has_checksum (fd, sizes[i], sum));
+      tl_checksum_free (checksum);
+      close (fd);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -377,5 +409,6 @@ main (int argc, char **argv)
   g_test_add_func ("/history/amend", test_amend);
   g_test_add_data_func ("/history/blocks", GINT_TO_POINTER (O_RDWR), test_blocks);
   g_test_add_data_func ("/history/blocks-without-a-disk", GINT_TO_POINTER (O_RDONLY), test_blocks);
+  g_test_add_func ("/history/checksum", test_checksum);
   return g_test_run ();
 }

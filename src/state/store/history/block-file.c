@@ -3,6 +3,7 @@
 #include "state/store/history/block-file.h"
 
 #include "core/base/hints.h"
+#include "state/store/history/checksum.h"
 #include "state/store/history/file-guard.h"
 
 #include <errno.h>
@@ -12,12 +13,6 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
-
-/* It gives the same checksum faster, with the processor's widest instructions. */
-#ifdef HAVE_XXHASH_DISPATCH
-#include <xxh_x86dispatch.h>
-#endif
 
 /* The file is mapped in segments, whose addresses never change. No block straddles two. */
 #define SEGMENT_SIZE ((guint64) 64 * 1024 * 1024)
@@ -43,7 +38,7 @@ struct _TlBlockFile
   int failure; /* Why new blocks stay in memory, as an errno; 0 while they go to the file. */
   guint64 size;
   guint8 *stage; /* The bytes from @readable to @size. */
-  XXH3_state_t *checksum;
+  TlChecksum *checksum;
   GPtrArray *mappings;
 
   /* Once the file is sealed. */
@@ -129,7 +124,7 @@ flush (TlBlockFile *self)
   if (self->failure == 0)
     {
       memset (self->stage + size, 0, PADDING);
-      XXH3_64bits_update (self->checksum, self->stage, size);
+      tl_checksum_add (self->checksum, self->stage, size);
       if (!write_all (self->fd, self->stage, size + PADDING, offset) ||
           (self->segments[index] == NULL && !map_file (self, index)))
         fall_back_to_memory (self, errno);
@@ -181,8 +176,7 @@ block_file_alloc (int fd)
   self->failure = fd < 0 ? EBADF : 0;
   self->stage = g_malloc (STAGE_SIZE + PADDING);
   self->mappings = g_ptr_array_new_with_free_func (unmap_segment);
-  self->checksum = XXH3_createState ();
-  XXH3_64bits_reset (self->checksum);
+  self->checksum = tl_checksum_new ();
   return self;
 }
 
@@ -201,7 +195,7 @@ tl_block_file_free (TlBlockFile *self)
   g_clear_pointer (&self->guard, tl_file_guard_free);
   if (self->fd >= 0)
     close (self->fd);
-  XXH3_freeState (self->checksum);
+  tl_checksum_free (self->checksum);
   g_ptr_array_unref (self->mappings);
   g_free (self->stage);
   g_mutex_clear (&self->mutex);
@@ -311,7 +305,7 @@ tl_block_file_seal (TlBlockFile *self, const GByteArray *trailer)
   guint64 offset = self->size;
 
   leave_file (self);
-  footer.checksum = XXH3_64bits_digest (self->checksum);
+  footer.checksum = tl_checksum_get (self->checksum);
   return write_all (self->fd, (const guint8 *) &footer.checksum, sizeof footer.checksum, offset);
 }
 
@@ -344,23 +338,6 @@ tl_block_file_guard (TlBlockFile *self)
   self->guard = tl_file_guard_new (self->fd, remap, self);
 }
 
-/* Reads without the mapping, whose pages would stay resident. */
-static gboolean
-has_checksum (TlBlockFile *self, guint64 size, guint64 checksum)
-{
-  for (guint64 offset = 0; offset < size;)
-    {
-      gssize got = pread (self->fd, self->stage, MIN (STAGE_SIZE, size - offset), offset);
-
-      if (got <= 0)
-        return FALSE;
-      XXH3_64bits_update (self->checksum, self->stage, got);
-      offset += got;
-    }
-
-  return XXH3_64bits_digest (self->checksum) == checksum;
-}
-
 TlBlockFile *
 tl_block_file_open (int fd, GBytes **trailer)
 {
@@ -376,7 +353,7 @@ tl_block_file_open (int fd, GBytes **trailer)
 
   if (pread (fd, &footer, sizeof footer, footer_offset) != sizeof footer ||
       footer.blocks_size > footer_offset ||
-      !has_checksum (self, status.st_size - sizeof footer.checksum, footer.checksum))
+      !tl_file_has_checksum (fd, status.st_size - sizeof footer.checksum, footer.checksum))
     return NULL;
 
   for (guint index = 0; index * SEGMENT_SIZE < footer.blocks_size; index++)
