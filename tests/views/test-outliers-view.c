@@ -74,7 +74,11 @@ test_case_leads_to_its_place (void)
 {
   TlWindow *window = tl_ui_open_sample ();
   GtkWidget *details = find_details (window);
-  TlView *view = tl_ui_show_view (window, "outliers");
+
+  click_on (GTK_TYPE_BUTTON, "Slow function");
+  click_on (GTK_TYPE_BUTTON, "Show All Outliers");
+
+  TlView *view = TL_VIEW (gtk_widget_get_ancestor (tl_ui_find ("Causes"), TL_TYPE_VIEW));
   g_autofree char *before = tl_ui_read_text (tl_ui_find ("Causes"));
 
   g_action_group_activate_action (gtk_widget_get_action_group (GTK_WIDGET (view), "view"),

@@ -95,6 +95,26 @@ choose_other_view (const TlFinding *finding, TlModel *model)
   return tl_model_has_cpus (model) ? "resources" : "events";
 }
 
+static void
+add_way_to_outliers (const TlFinding *finding, TlDetails *details)
+{
+  static const struct
+  {
+    const char *rule, *kind;
+  } kinds[] = {
+    { TL_SLOW_SPANS_RULE, "span" },
+    { "slow_function", "function" },
+    { "slow_syscall", "syscall" },
+  };
+  TlTarget outliers = tl_target ("outliers");
+
+  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_equal (finding->rule, kinds[i].rule))
+      outliers.text = kinds[i].kind;
+  if (outliers.text != NULL)
+    tl_details_add_button (details, _ ("Show All Outliers"), &outliers);
+}
+
 void
 tl_finding_reveal (const TlFinding *self, TlDocument *document)
 {
@@ -124,13 +144,7 @@ tl_finding_reveal (const TlFinding *self, TlDocument *document)
       tl_details_add_range (details, self->range);
     }
 
-  if (g_str_equal (self->rule, TL_SLOW_SPANS_RULE))
-    {
-      TlTarget outliers = tl_target ("outliers");
-
-      outliers.text = "span";
-      tl_details_add_button (details, _ ("Show All Outliers"), &outliers);
-    }
+  add_way_to_outliers (self, details);
 
   /* Resources fades every thread but the selected one, which would hide who had the CPU. */
   tl_document_select_thread (document, target.thread);
