@@ -19,7 +19,7 @@
   { "max_ns", "Maximum", TL_COLUMN_DURATION, N_ ("The longest"),                                   \
     TL_MEMBER (Row, group.maximum), .short_title = N_ ("Max") },                                   \
   { "stddev_ns", "Deviation", TL_COLUMN_DURATION, N_ ("The standard deviation"),                   \
-    TL_MEMBER (Row, group.deviation), .short_title = N_ ("Std dev") }
+    TL_MEMBER (Row, group.deviation), .short_title = N_ ("Std dev"), .gives_way = TRUE }
 /* clang-format on */
 
 typedef struct
