@@ -91,6 +91,9 @@ typedef struct
    * TL_COLUMN_THREAD_NAME of a string with its name. */
   gsize stand_in;
 
+  /* For a text column that shows integers too. SQL has the cell as a number if this says so. */
+  gboolean (*is_integer) (gconstpointer row);
+
   TlStorage storage; /* TL_MEMBER() sets these two. */
   gsize offset;
 } TlTableColumn;

@@ -168,6 +168,12 @@ static const TlTableDef causes_table = { "outlier-causes", .columns = cause_colu
 
 /* Cases */
 
+static gboolean
+has_integer_key (gconstpointer row)
+{
+  return !((const TlOutlierRow *) row)->outlier.has_text_key;
+}
+
 #define ROW(member) TL_MEMBER (TlOutlierRow, member)
 
 static const TlTableColumn columns[] = {
@@ -175,7 +181,7 @@ static const TlTableColumn columns[] = {
   { "name", N_ ("Name"), TL_COLUMN_TEXT, N_ ("The span, the function or the call"),
     ROW (outlier.label) },
   { "key", N_ ("Key"), TL_COLUMN_TEXT, N_ ("The value that pairs a span's begin with its end"),
-    ROW (outlier.key) },
+    ROW (outlier.key), .is_integer = has_integer_key },
   { "start_ns", N_ ("Start"), TL_COLUMN_TIME, N_ ("When it began"),
     ROW (outlier.latency.range.begin), .gives_way = TRUE },
   { "end_ns", NULL, TL_COLUMN_TIME, "When it ended", ROW (outlier.latency.range.end) },

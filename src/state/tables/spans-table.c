@@ -11,6 +11,7 @@ typedef struct
   const char *kind;
   TlStringId name;
   char *key;
+  gboolean has_text_key;
   TlRange range;
   TlTime duration;
   TlThreadId thread, end_thread;
@@ -19,6 +20,12 @@ typedef struct
   guint32 host;
 } Row;
 
+static gboolean
+has_integer_key (gconstpointer row)
+{
+  return !((const Row *) row)->has_text_key;
+}
+
 #define ROW(member) TL_MEMBER (Row, member)
 
 static const TlTableColumn columns[] = {
@@ -26,7 +33,7 @@ static const TlTableColumn columns[] = {
   { "name", N_ ("Name"), TL_COLUMN_TEXT, N_ ("Its label, or else its kind"), ROW (name),
     .sample = "a typical name", .is_printed_last = TRUE },
   { "key", N_ ("Key"), TL_COLUMN_TEXT, N_ ("The value that pairs its begin with its end"),
-    ROW (key) },
+    ROW (key), .is_integer = has_integer_key },
   { "start_ns", N_ ("Start"), TL_COLUMN_TIME, N_ ("Its begin"), ROW (range.begin) },
   { "end_ns", N_ ("End"), TL_COLUMN_TIME, N_ ("Its end"), ROW (range.end) },
   { "duration_ns", N_ ("Duration"), TL_COLUMN_DURATION, N_ ("From its begin to its end"),
@@ -71,6 +78,7 @@ append_row (const TlSpan *span, const TlSpanTrack *track, gpointer data)
     self->source->kinds[span->kind].name,
     span->label,
     tl_span_dup_key (span),
+    span->key_type == TL_SPAN_KEY_TEXT,
     span->range,
     tl_span_is_whole (span) ? tl_range_length (span->range) : TL_TIME_NONE,
     span->thread,

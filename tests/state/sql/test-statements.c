@@ -55,6 +55,23 @@ test_spans (void)
 }
 
 static void
+test_text_keys (void)
+{
+  g_autoptr (TlModel) model = tl_test_load_script ("env domain=ust\n"
+                                                   "8 cpu0 app:job_begin id=one context.vtid=1\n"
+                                                   "9 cpu0 app:job_end id=one context.vtid=1\n"
+                                                   "10 cpu0 app:job_begin id=0x1f context.vtid=1\n"
+                                                   "11 cpu0 app:job_end id=0x1f context.vtid=1\n"
+                                                   "12 cpu0 app:job_begin id=31 context.vtid=1\n"
+                                                   "13 cpu0 app:job_end id=31 context.vtid=1\n");
+
+  tl_test_sql_check (model,
+                     "SELECT key, time_ns FROM spans JOIN \"app:job_begin\" ON id = key ORDER BY 2",
+                     "one|8 0x1f|10 31|12");
+  tl_test_sql_check (model, "SELECT start_ns FROM spans WHERE key = '31'", "12");
+}
+
+static void
 test_spans_by_time (void)
 {
   g_autoptr (TlModel) model = tl_test_load_script ("env domain=ust\n"
@@ -309,6 +326,7 @@ main (int argc, char **argv)
   g_test_add_func ("/sql/odd-names", test_odd_names);
   g_test_add_func ("/sql/fields-of-a-subquery", test_fields_of_a_subquery);
   g_test_add_func ("/sql/spans", test_spans);
+  g_test_add_func ("/sql/text-keys", test_text_keys);
   g_test_add_func ("/sql/spans-by-time", test_spans_by_time);
   g_test_add_func ("/sql/unsigned", test_unsigned);
   g_test_add_func ("/sql/functions", test_functions);

@@ -132,6 +132,7 @@ consider_span (const TlSpan *span, const TlSpanTrack *track, gpointer data)
   outlier->span_kind = source->kinds[span->kind].name;
   outlier->label = span->label;
   outlier->key = tl_span_dup_key (span);
+  outlier->has_text_key = span->key_type == TL_SPAN_KEY_TEXT;
   self->result->has_keys |= outlier->key != NULL;
   outlier->thread.host = track->host;
   if (outlier->thread.id == TL_THREAD_NONE)

@@ -25,6 +25,7 @@ typedef struct
   const char *span_kind; /* Of a user's span; or else NULL. */
   TlStringId label;      /* Its name, without the kind that tells namesakes apart. */
   char *key;             /* Nullable. */
+  gboolean has_text_key;
 
   /* The cases that it is held against. */
   guint population;

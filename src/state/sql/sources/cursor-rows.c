@@ -8,35 +8,12 @@ typedef struct
   gboolean is_thread_number;
 } Origin;
 
-/* A span's key is the text of a field's value. As a number again, it joins with that field. */
-static gboolean
-holds_keys (const TlTableColumn *column)
-{
-  return column->type == TL_COLUMN_TEXT && g_str_equal (column->key, "key");
-}
-
-static TlSqlValue
-parse_key (const char *text)
-{
-  gboolean is_hex = g_str_has_prefix (text, "0x");
-  guint64 number;
-  gint64 negative;
-
-  if ((is_hex || *text != '0' || text[1] == '\0') &&
-      g_ascii_string_to_unsigned (text + (is_hex ? 2 : 0), is_hex ? 16 : 10, 0, G_MAXUINT64,
-                                  &number, NULL))
-    return tl_sql_unsigned (number);
-  if (g_ascii_string_to_signed (text, 10, G_MININT64, -1, &negative, NULL))
-    return tl_sql_integer (negative);
-  return tl_sql_name (text);
-}
-
 static TlSqlColumn
 convert_column (const TlTableColumn *column)
 {
   gboolean is_text = tl_column_type_is_text (column->type);
 
-  if (holds_keys (column))
+  if (column->is_integer != NULL)
     return (TlSqlColumn){ column->key, TL_SQL_HOLDS_ANYTHING, TL_COLUMN_INTEGER, column->doc };
 
   return (TlSqlColumn){
@@ -112,8 +89,10 @@ tl_sql_cursor_get_cell (TlTableCursor *cursor, GArray *origins, guint index)
 
   if (origin->is_thread_number)
     return tl_sql_integer (G_STRUCT_MEMBER (TlThreadId, cursor->row, column->offset));
+  if (column->is_integer != NULL && column->is_integer (cursor->row))
+    return read_digits (cell->text);
   if (tl_column_type_is_text (column->type))
-    return holds_keys (column) ? parse_key (cell->text) : tl_sql_name (cell->text);
+    return tl_sql_name (cell->text);
   if (column->storage == TL_STORED_STRING)
     return read_digits (cell->text);
   if (column->storage == TL_STORED_DOUBLE)
