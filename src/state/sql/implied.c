@@ -36,13 +36,16 @@ ends_clause (const Search *self, TlSqlSpan token)
              "except", "intersect", "join", "left", "right", "full", "inner", "cross", "natural");
 }
 
+static void visit_clause (Search *self, TlSqlSpan opening);
+
 /* Reads up to the AND or OR that ends one condition, or to the end of the clause.
  * Returns: that token. */
 static TlSqlSpan
 visit_condition (Search *self, TlSqlSpan token)
 {
   g_autoptr (GString) words = g_string_new (NULL);
-  guint depth = 0, n_betweens = 0;
+  guint depth = 0, n_betweens = 0, n_parts = 0;
+  TlSqlSpan first = token;
   gsize end = token.start;
 
   for (; token.length > 0; token = tl_sql_find_next_token (self->text, token))
@@ -51,6 +54,7 @@ visit_condition (Search *self, TlSqlSpan token)
           (ends_clause (self, token) || IS (token, "or") || (IS (token, "and") && n_betweens == 0)))
         break;
 
+      n_parts += depth == 0;
       if (IS (token, "(", "case"))
         depth++;
       else if (depth > 0)
@@ -62,6 +66,10 @@ visit_condition (Search *self, TlSqlSpan token)
       end = token.start + token.length;
     }
 
+  if (n_parts == 1 && IS (first, "(") &&
+      !IS (tl_sql_find_next_token (self->text, first), "select", "with", "values"))
+    visit_clause (self, first);
+
   char *implied = self->imply (words->str);
 
   if (implied != NULL)
@@ -72,9 +80,9 @@ visit_condition (Search *self, TlSqlSpan token)
 /* Under ON or WHERE and nothing but AND and OR, NULL and false have the same effect. So an added
  * condition need only be true whenever the one before it is. */
 static void
-visit_clause (Search *self, TlSqlSpan keyword)
+visit_clause (Search *self, TlSqlSpan opening)
 {
-  TlSqlSpan token = keyword;
+  TlSqlSpan token = opening;
 
   do
     token = visit_condition (self, tl_sql_find_next_token (self->text, token));
@@ -126,7 +134,8 @@ imply_overlap (const char *condition)
 {
   if (strcasestr (condition, "overlap") == NULL)
     return NULL;
-  return expand ("^overlap \\( (" SUM ") , (" SUM ") , (" SUM ") , (" SUM ") \\)(?: > \\d+)?$",
+  return expand ("^overlap \\( (" SUM ") , (" SUM ") , (" SUM ") , (" SUM
+                 ") \\)(?: > \\d+| >= [1-9]\\d*)?$",
                  condition, " AND \\1 < \\4 AND \\3 < \\2 ");
 }
 

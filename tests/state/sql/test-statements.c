@@ -267,8 +267,8 @@ test_implied_conditions (void)
 
   tl_test_sql_check (model,
                      "SELECT count(*) = (SELECT count(*) FROM cpu_states) FROM cpu_states a "
-                     "JOIN cpu_states b ON a.cpu = b.cpu AND overlap(a.start_ns, a.start_ns + "
-                     "a.duration_ns, b.start_ns, b.start_ns + b.duration_ns) > 0",
+                     "JOIN cpu_states b ON (a.cpu = b.cpu AND overlap(a.start_ns, a.start_ns + "
+                     "a.duration_ns, b.start_ns, b.start_ns + b.duration_ns) > 0)",
                      "1");
   tl_test_sql_check (model,
                      "SELECT (SELECT count(s.tid) FROM events e LEFT JOIN syscalls s "
