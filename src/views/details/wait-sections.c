@@ -151,11 +151,22 @@ tl_section_cpu (const TlInquiry *inquiry, TlDetails *details)
   tl_section_add_rest (details, rest, whole);
 }
 
+static gboolean
+has_pair (GPtrArray *texts, const char *name, const char *value)
+{
+  for (guint i = 0; texts != NULL && i < texts->len; i += 2)
+    if (g_str_equal (texts->pdata[i], name) && g_str_equal (texts->pdata[i + 1], value))
+      return TRUE;
+  return FALSE;
+}
+
+/* Leaves out those of @shown, which is nullable: an exit repeats the pointers of its entry. */
 static void
-add_pairs (GPtrArray *texts, TlDetails *details)
+add_pairs (GPtrArray *texts, GPtrArray *shown, TlDetails *details)
 {
   for (guint i = 0; i < texts->len; i += 2)
-    tl_details_add (details, texts->pdata[i], "%s", (const char *) texts->pdata[i + 1]);
+    if (!has_pair (shown, texts->pdata[i], texts->pdata[i + 1]))
+      tl_details_add (details, texts->pdata[i], "%s", (const char *) texts->pdata[i + 1]);
 }
 
 static gboolean
@@ -190,10 +201,10 @@ tl_section_syscall (const TlInquiry *inquiry, TlDetails *details)
       return;
     }
 
-  add_pairs (call->arguments, details);
+  add_pairs (call->arguments, NULL, details);
   tl_details_add (details, _ ("Result"), "%s",
                   call->result ? call->result : _ ("not in the trace"));
-  add_pairs (call->outputs, details);
+  add_pairs (call->outputs, call->arguments, details);
   if (call->range.end != TL_TIME_NONE)
     {
       g_autofree char *duration = tl_duration_format (tl_range_length (call->range));

@@ -28,6 +28,8 @@ static const struct
   { X86, "syscall_entry_mmap flags=34", "34 (MAP_PRIVATE | MAP_ANONYMOUS)" },
   { X86, "syscall_entry_futex op=128", "128 (FUTEX_WAIT | FUTEX_PRIVATE_FLAG)" },
   { X86, "syscall_entry_sendmsg flags=64", "64" },
+  { X86, "syscall_entry_futex uaddr=94779587379456", "0x563397a34100" },
+  { X86, "syscall_entry_lseek offset=94779587379456", "94779587379456" },
 
   { X86, "signal_generate sig=17", "17 (SIGCHLD)" },
   { MIPS, "signal_generate sig=17", "17" },

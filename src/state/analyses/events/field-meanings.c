@@ -15,6 +15,8 @@
 #define SIGNAL_CALLS                                                                               \
   "kill|tkill|tgkill|rt_sigaction|rt_sigqueueinfo|rt_tgsigqueueinfo|pidfd_send_signal"
 
+#define POINTER_FIELDS "*addr|uaddr2|*buf|brk|utime|rqtp|rmtp|tp|vec|msg|act|oact|nset|oset"
+
 typedef char *(*ExplainFunc) (const TlEventClass *klass, gint64 value);
 
 static char *
@@ -169,12 +171,23 @@ explain (const TlEventClass *klass, const TlField *field, const TlValue *value)
                                                 : NULL;
 }
 
+/* LTTng declares most pointers of system calls as plain integers. */
+static gboolean
+is_address (const TlEventClass *klass, const TlField *field, const TlValue *value)
+{
+  return tl_value_type_is_integer (value->type) && value->i != 0 &&
+         tl_trace_is_from_kernel (klass->trace) && matches ("*syscall_e*", klass->name) &&
+         matches (POINTER_FIELDS, field->name);
+}
+
 char *
 tl_field_spell_out (const TlEvent *event, const TlField *field)
 {
   const TlValue *value = tl_event_get_value (event, field);
   g_autofree char *meaning = explain (event->klass, field, value);
 
+  if (is_address (event->klass, field, value))
+    return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", value->i);
   if (meaning == NULL)
     return tl_value_to_string (value);
 
