@@ -124,7 +124,7 @@ create_line (TlDetailsBlock *self, const TlDetailsItem *item)
   if (item->has_swatch)
     gtk_container_add (GTK_CONTAINER (line), tl_swatch_new (item));
   else if (item->kind == TL_ITEM_SHARE)
-    tl_widget_tint_share (line, item);
+    tl_widget_underline_share (line, item);
   else if (item->key != NULL)
     gtk_container_add (GTK_CONTAINER (line),
                        g_object_new (GTK_TYPE_LABEL, "label", item->key, "width-chars", 2, "valign",
@@ -138,7 +138,7 @@ create_line (TlDetailsBlock *self, const TlDetailsItem *item)
       gtk_widget_set_valign (figure, GTK_ALIGN_START);
       gtk_container_add (GTK_CONTAINER (line), figure);
       if (!item->has_swatch)
-        tl_widget_add_class (line, "tinted");
+        tl_widget_add_class (line, "underlined");
     }
   return line;
 }

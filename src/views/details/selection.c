@@ -22,7 +22,8 @@ describe_range (TlRange range)
 static TlDetails *
 describe_thread_in_range (const TlCatalog *catalog, TlThreadId thread, TlRange range)
 {
-  g_autofree char *name = tl_catalog_dup_thread_name (catalog, thread);
+  g_autofree char *name =
+      tl_thread_name_format_short (&tl_catalog_get_thread (catalog, thread)->identity);
   g_autofree char *length = tl_duration_format (tl_range_length (range));
   g_autofree char *title = g_strdup_printf (_ ("%s over %s"), name, length);
   TlDetails *details = tl_details_new (title);

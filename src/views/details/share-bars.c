@@ -9,7 +9,8 @@
 #define BAR_MARGIN 3
 #define SWATCH_SIZE 10
 #define SWATCH_MARGIN 4
-#define TINT_ALPHA 0.14
+#define UNDERLINE_HEIGHT 2
+#define TRACK_ALPHA 0.1
 #define N_SHARES_KEY "tl-n-shares"
 
 static void
@@ -68,18 +69,25 @@ tl_swatch_new (const TlDetailsItem *share)
   return swatch;
 }
 
+/* Beneath the words, since a link is hard to read on a bar of its own colour. */
 static gboolean
-draw_tint (GtkWidget *widget, cairo_t *cr, const TlDetailsItem *share)
+draw_underline (GtkWidget *widget, cairo_t *cr, const TlDetailsItem *share)
 {
-  tl_colour_set_source (cr, tl_palette_get_for_widget (widget).accent, TINT_ALPHA);
-  cairo_rectangle (cr, 0, 0, round (share->fraction * gtk_widget_get_allocated_width (widget)),
-                   gtk_widget_get_allocated_height (widget));
+  TlPalette palette = tl_palette_get_for_widget (widget);
+  int width = gtk_widget_get_allocated_width (widget);
+  int top = gtk_widget_get_allocated_height (widget) - UNDERLINE_HEIGHT;
+
+  tl_colour_set_source (cr, palette.text, TRACK_ALPHA);
+  cairo_rectangle (cr, 0, top, width, UNDERLINE_HEIGHT);
+  cairo_fill (cr);
+  tl_colour_set_source (cr, palette.accent, 1);
+  cairo_rectangle (cr, 0, top, ceil (share->fraction * width), UNDERLINE_HEIGHT);
   cairo_fill (cr);
   return GDK_EVENT_PROPAGATE;
 }
 
 void
-tl_widget_tint_share (GtkWidget *widget, const TlDetailsItem *share)
+tl_widget_underline_share (GtkWidget *widget, const TlDetailsItem *share)
 {
-  g_signal_connect (widget, "draw", G_CALLBACK (draw_tint), (gpointer) share);
+  g_signal_connect (widget, "draw", G_CALLBACK (draw_underline), (gpointer) share);
 }

@@ -9,5 +9,5 @@
 GtkWidget *tl_stacked_bar_new (const TlDetailsItem *shares, guint n_shares);
 GtkWidget *tl_swatch_new (const TlDetailsItem *share);
 
-/* Tints as much of @widget's background as the share's fraction. */
-void tl_widget_tint_share (GtkWidget *widget, const TlDetailsItem *share);
+/* Underlines as much of @widget as the share's fraction. */
+void tl_widget_underline_share (GtkWidget *widget, const TlDetailsItem *share);

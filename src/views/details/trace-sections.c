@@ -18,6 +18,8 @@
 
 #include <glib/gi18n.h>
 
+#define MAX_UTF8_LENGTH 6
+
 static const TlDatum *
 get_cell (TlTableCursor *cursor, const char *key)
 {
@@ -184,16 +186,39 @@ tl_section_range (const TlInquiry *inquiry, TlDetails *details)
     add_busiest_functions (inquiry, range, details);
 }
 
+/* "Scheduling, wake-ups, system calls" */
 static void
-add_topics (TlModel *model, gboolean are_recorded, TlDetails *details)
+add_recorded_topics (TlModel *model, TlDetails *details)
 {
-  g_auto (GStrv) topics = tl_recorded_list_topics (model, are_recorded);
+  g_auto (GStrv) topics = tl_recorded_list_topics (model, TRUE);
   g_autofree char *list = g_strjoinv (", ", topics);
+  char initial[MAX_UTF8_LENGTH + 1] = "";
 
   if (*list == '\0')
     return;
-  tl_details_add_note (details, are_recorded ? "✓" : "–");
-  tl_details_append (details, NULL, are_recorded ? _ ("With %s") : _ ("Without %s"), list);
+  g_unichar_to_utf8 (g_unichar_totitle (g_utf8_get_char (list)), initial);
+  tl_details_add_note (details, "✓");
+  tl_details_append (details, NULL, "%s%s", initial, g_utf8_next_char (list));
+}
+
+/* "No function calls, disk requests or network packets" */
+static void
+add_missing_topics (TlModel *model, TlDetails *details)
+{
+  g_auto (GStrv) topics = tl_recorded_list_topics (model, FALSE);
+  guint count = g_strv_length (topics);
+
+  if (count == 0)
+    return;
+
+  g_autofree char *last = g_steal_pointer (&topics[count - 1]);
+  g_autofree char *others = g_strjoinv (", ", topics);
+
+  tl_details_add_note (details, "–");
+  if (count == 1)
+    tl_details_append (details, NULL, _ ("No %s"), last);
+  else
+    tl_details_append (details, NULL, _ ("No %s or %s"), others, last);
 }
 
 static void
@@ -254,8 +279,8 @@ void
 tl_section_recorded (const TlInquiry *inquiry, TlDetails *details)
 {
   tl_details_add_section (details, _ ("Recorded"));
-  add_topics (inquiry->model, TRUE, details);
+  add_recorded_topics (inquiry->model, details);
   add_coverage (inquiry->model, details);
-  add_topics (inquiry->model, FALSE, details);
+  add_missing_topics (inquiry->model, details);
   add_blocked_rules (inquiry->model, details);
 }

@@ -46,7 +46,7 @@ static const char *
 say_occupant (TlFinder *finder, TlThreadId occupant)
 {
   if (occupant != TL_THREAD_NONE && tl_finder_get_thread (finder, occupant).identity.tid == 0)
-    return _ ("though that CPU was mostly idle");
+    return _ ("though that CPU mostly ran no thread");
   return tl_finder_keep (
       finder, g_strdup_printf (_ ("mostly behind %s"), tl_finder_say_thread (finder, occupant)));
 }

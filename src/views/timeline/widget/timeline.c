@@ -336,6 +336,8 @@ tl_timeline_init (TlTimeline *self)
       g_object_new (GTK_TYPE_DRAWING_AREA, "can-focus", TRUE, "has-tooltip", TRUE, "expand", TRUE,
                     "width-request", MIN_WIDTH, "height-request", MIN_HEIGHT, NULL);
   self->scrollbar = gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, self->adjustment);
+  gtk_style_context_add_class (gtk_widget_get_style_context (self->scrollbar),
+                               "timeline-scrollbar");
   gtk_widget_set_halign (self->scrollbar, GTK_ALIGN_END);
   gtk_container_add (GTK_CONTAINER (self), self->area);
   gtk_overlay_add_overlay (GTK_OVERLAY (self), self->scrollbar);
