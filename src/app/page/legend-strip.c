@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #define ENTRY_SPACING 12
+#define N_PICKED_SAMPLES 3
 
 struct _TlLegendStrip
 {
@@ -34,15 +35,27 @@ tl_legend_strip_init (TlLegendStrip *self)
 }
 
 static void
+append_swatch (GString *markup, TlColour colour, const char *sign)
+{
+  g_string_append_printf (markup, "<span foreground='#%06x'>%s</span>", colour, sign);
+}
+
+static void
 update_entry (GtkWidget *label, const TlStateLook *look)
 {
-  g_autofree char *markup =
-      g_markup_printf_escaped ("<small><span foreground='#%06x'>%s</span> %s</small>",
-                               tl_widget_is_dark (label) ? look->dark : look->light,
-                               look->flags & TL_LOOK_DOTTED ? "░" : "■", _ (look->name));
+  TlPalette palette = tl_palette_get_for_widget (label);
+  g_autofree char *name = g_markup_escape_text (_ (look->name), -1);
+  g_autoptr (GString) markup = g_string_new ("<small>");
 
-  if (!g_str_equal (markup, gtk_label_get_label (GTK_LABEL (label))))
-    gtk_label_set_markup (GTK_LABEL (label), markup);
+  if (look->flags & TL_LOOK_PICKED)
+    for (guint i = 1; i <= N_PICKED_SAMPLES; i++)
+      append_swatch (markup, tl_palette_pick (&palette, i), "■");
+  else
+    append_swatch (markup, tl_state_look_get_colour (look, &palette),
+                   look->flags & TL_LOOK_DOTTED ? "░" : "■");
+  g_string_append_printf (markup, " %s</small>", name);
+  if (!g_str_equal (markup->str, gtk_label_get_label (GTK_LABEL (label))))
+    gtk_label_set_markup (GTK_LABEL (label), markup->str);
 }
 
 static void
@@ -60,8 +73,7 @@ static void
 add_entries (TlLegendStrip *self, TlColourKey key, TlLookFlags dotted)
 {
   for (guint i = 0; i < key.n_looks; i++)
-    if (key.looks[i].name != NULL &&
-        (key.looks[i].flags & (TL_LOOK_PICKED | TL_LOOK_DOTTED)) == dotted)
+    if (key.looks[i].name != NULL && (key.looks[i].flags & TL_LOOK_DOTTED) == dotted)
       add_entry (self, &key.looks[i]);
 }
 

@@ -100,8 +100,8 @@ tl_resources_view_class_init (TlResourcesViewClass *klass)
 {
   static const TlGutterColumn columns[] = { { N_ ("Resource") }, { NULL } };
   static const TlRowStyle *const legend[] = {
-    &tl_cpu_style,
     &tl_occupant_style,
+    &tl_cpu_style,
     &tl_softirq_style,
     NULL,
   };

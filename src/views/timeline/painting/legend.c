@@ -217,7 +217,7 @@ tl_legend_draw_beneath (TlScene *scene, TlCanvas *canvas, TlColourKey key)
       TlStateLook look = key.looks[i];
 
       look.height = look.height > 0 ? look.height : 1; /* The layers of a chart have none. */
-      if (look.name != NULL && !(look.flags & TL_LOOK_PICKED))
+      if (look.name != NULL)
         add_to_strip (&strip, (Entry){ look.name, SWATCH_STATE, &look });
     }
   if (scene->matches != NULL || tl_highlight_has_filter (scene->highlight))
