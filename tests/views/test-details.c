@@ -125,6 +125,10 @@ test_stall_in_one_click (void)
   g_assert_cmpuint (tl_document_get_thread (ui.document), ==, find_thread (&ui, 167));
   g_assert_cmpint (tl_axis_get_t1 (ui.axis), ==, STALL.begin);
 
+  TlTimelineUi timeline = tl_timeline_ui_show (ui.window, "control-flow");
+
+  TL_UI_WAIT (tl_timeline_ui_find (&timeline, "Calls") ==
+              tl_timeline_ui_find (&timeline, "worker-2") + 1);
   assert_link_is_named ("worker-2 asleep on a timer in flush_journal", 0, "worker-2");
   assert_link_is_named ("worker-2 waiting for the disk in fsync", 1, "fsync");
   tl_ui_click ("Show Critical Path");

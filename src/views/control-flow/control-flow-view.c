@@ -207,6 +207,10 @@ tl_control_flow_view_reveal (TlView *view, const TlTarget *target)
     tl_timeline_view_show_row (base, tl_control_flow_key (TL_KEY_CPU, target->cpu));
   else if (target->text != NULL)
     tl_timeline_view_show_row (base, tl_added_row_get_key (target->text));
+
+  /* With a thread, the text is a function that it was in. */
+  if (target->thread != TL_THREAD_NONE && target->text != NULL)
+    tl_row_tree_set_folded (tl_timeline_view_get_scene (base)->rows, target->thread, FALSE);
   if (tl_target_has_range (target))
     tl_sleepers_follow_range (TL_CONTROL_FLOW_VIEW (view)->sleepers, TRUE);
 }
@@ -291,7 +295,7 @@ tl_control_flow_view_finalize (GObject *object)
 static void
 tl_control_flow_view_class_init (TlControlFlowViewClass *klass)
 {
-  static const TlRowStyle *const legend[] = { &tl_thread_style, NULL };
+  static const TlRowStyle *const legend[] = { &tl_thread_style, &tl_cpu_style, NULL };
 
   G_OBJECT_CLASS (klass)->constructed = tl_control_flow_view_constructed;
   G_OBJECT_CLASS (klass)->finalize = tl_control_flow_view_finalize;

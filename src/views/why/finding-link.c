@@ -115,6 +115,21 @@ add_way_to_outliers (const TlFinding *finding, TlDetails *details)
     tl_details_add_button (details, _ ("Show All Outliers"), &outliers);
 }
 
+/* Unfolds the threads whose functions the sentence names, so that those calls are in sight. */
+static void
+unfold_calls (const TlFinding *finding, TlDocument *document)
+{
+  for (guint i = 0; finding->mentions != NULL && i < finding->mentions->len; i++)
+    {
+      const TlMention *mention = &g_array_index (finding->mentions, TlMention, i);
+      TlTarget calls = tl_target_thread (mention->thread, TL_KEEP_SELECTION);
+
+      calls.text = mention->text;
+      if (mention->is_function && mention->thread != TL_THREAD_NONE)
+        tl_document_reveal (document, &calls);
+    }
+}
+
 void
 tl_finding_reveal (const TlFinding *self, TlDocument *document)
 {
@@ -135,6 +150,7 @@ tl_finding_reveal (const TlFinding *self, TlDocument *document)
     {
       gboolean is_call = g_str_equal (self->rule, "slow_syscall");
 
+      unfold_calls (self, document);
       target = tl_target_thread (self->thread, self->range);
       details->subject = (TlSubject){ TL_ASPECT_PATH | (is_call ? TL_ASPECT_SYSCALL : 0),
                                       self->thread, self->range };
