@@ -234,15 +234,15 @@ test_folds_are_offered (void)
   TlWindow *window = tl_ui_open_sample ();
   TlRowTree *rows = get_rows (window);
 
-  tl_row_tree_set_folded (rows, find_parent_row (rows, "sh").key, TRUE);
+  tl_row_tree_set_folded (rows, find_parent_row (rows, "Under init › sh").key, TRUE);
   tl_ui_close (window);
 
   window = tl_ui_open (next);
   rows = get_rows (window);
-  g_assert_false (find_parent_row (rows, "sh").flags & TL_ROW_IS_FOLDED);
+  g_assert_false (find_parent_row (rows, "Under init › sh").flags & TL_ROW_IS_FOLDED);
   TL_UI_WAIT (tl_ui_shows (window, "You had 1 fold in "));
   tl_ui_click ("Apply Here");
-  g_assert_true (find_parent_row (rows, "sh").flags & TL_ROW_IS_FOLDED);
+  g_assert_true (find_parent_row (rows, "Under init › sh").flags & TL_ROW_IS_FOLDED);
 }
 
 int

@@ -1,4 +1,5 @@
 /* The Flame Chart, Flame Graph, Functions and Replay views. */
+#include "export/share.h"
 #include "state/analyses/timelines/catalog.h"
 #include "support/tables.h"
 #include "views/timeline-ui.h"
@@ -214,6 +215,26 @@ test_chart_gaps (void)
       g_assert_null (strstr (tooltip, "Self time"));
     }
   g_assert_cmpstr (shaded->str, ==, "11955:11955.dat 0:11957.dat ");
+}
+
+/* The range cuts the start of the second parse, and the end of write. */
+static void
+test_chart_shared_range (void)
+{
+  g_autofree char *path = tl_test_scratch_path ("part.tracelight");
+  g_autoptr (GKeyFile) notes = g_key_file_new ();
+  TlModel *whole = tl_document_get_model (tl_window_get_document (open_story ()));
+
+  g_assert_true (tl_export_share (whole, (TlRange){ 35 * US, 80 * US }, notes, path, NULL, NULL));
+
+  TlView *view = tl_ui_show_view (tl_ui_open (path), "flame-chart");
+  g_autofree char *parse = read_tooltip (view, "Depth 1", 55 * US);
+  g_autofree char *write = read_tooltip (view, "Depth 1", 75 * US);
+  g_autofree char *lex = read_tooltip (view, "Depth 2", 45 * US);
+
+  tl_assert_holds (parse, "Self time: at least 15.0 µs\nDuration: at least 25.000 µs");
+  tl_assert_holds (write, "Duration: at least 10.000 µs");
+  g_assert_true (g_str_has_suffix (lex, "Self time: 10.0 µs\nDuration: 10.000 µs"));
 }
 
 static void
@@ -595,6 +616,7 @@ main (int argc, char **argv)
   tl_ui_init (&argc, &argv);
   tl_ui_add ("/flame-chart/opens-first", test_chart_opens_first);
   tl_ui_add ("/flame-chart/gaps", test_chart_gaps);
+  tl_ui_add ("/flame-chart/shared-range", test_chart_shared_range);
   tl_ui_add ("/flame-chart/values", test_chart_values);
   tl_ui_add ("/flame-chart/sample", test_chart_sample);
   tl_ui_add ("/flame-graph/layouts", test_graph_layouts);

@@ -65,6 +65,7 @@ tl_details_new (const char *title)
   self->sentence = new_item_array ();
   self->rows = new_item_array ();
   self->link_strings = g_string_chunk_new (LINK_STRINGS_SIZE);
+  self->n_tooltip_rows = G_MAXUINT;
   self->range = (TlRange){ TL_TIME_NONE, TL_TIME_NONE };
   return self;
 }
@@ -103,6 +104,7 @@ tl_details_copy (const TlDetails *self)
   copy->title = g_strdup (self->title);
   copy_items (copy, copy->sentence, self->sentence);
   copy_items (copy, copy->rows, self->rows);
+  copy->n_tooltip_rows = self->n_tooltip_rows;
   copy->subject = self->subject;
   copy->range = self->range;
   return copy;

@@ -61,6 +61,8 @@ typedef struct
   GArray *rows;     /* TlDetailsItem */
   GStringChunk *link_strings;
 
+  guint n_tooltip_rows; /* A tooltip has no more than these first rows. By default, all. */
+
   TlSubject subject;
   TlRange range; /* Selecting this range, or the subject's, keeps them in the pane. */
 } TlDetails;

@@ -172,11 +172,10 @@ add_member (TlThreadEvents *events, const TlCatalog *catalog, TlRowTree *tree, c
     {
       g_autofree char *name = dup_name (process->leader);
       g_autofree char *title = tl_catalog_dup_device_name (catalog, thread->host, name);
-      g_autofree char *note = g_strdup_printf (_ ("process %d"), (int) thread->pid);
 
-      process->node = tl_row_tree_add (tree, TL_ROW_ROOT,
-                                       &(TlRow){ process->key, title, .flags = TL_ROW_IS_HEADING,
-                                                 .number = thread->pid, .note = note });
+      process->node = tl_row_tree_add (
+          tree, TL_ROW_ROOT,
+          &(TlRow){ process->key, title, .flags = TL_ROW_IS_HEADING, .number = thread->pid });
     }
 
   g_autofree char *name = dup_name (thread);

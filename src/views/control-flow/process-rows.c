@@ -10,10 +10,9 @@
  * with the other. */
 #define BUSY_SHARE 0.1
 #define BUSY_KERNEL_SHARE 0.5
-/* A parent with less than this share of its family's CPU time is shown after its descendants. */
+/* A parent with less than this share of its family's CPU time is shown apart from its descendants.
+ */
 #define QUIET_SHARE 0.2
-/* A longer chain of ancestors is named by its ends. */
-#define MAX_NAMED_ANCESTORS 3
 #define SEPARATOR " › "
 
 typedef struct
@@ -21,10 +20,10 @@ typedef struct
   guint n_threads, n_awake;
   guint n_awake_branches; /* Children that are awake, or have a descendant that is. */
   gboolean has_sleeping_child;
-  gboolean is_in_chain;    /* An ancestor further down has the row that stands for it. */
-  TlRowNode node;          /* Among the processes that are awake. */
-  TlRowNode sleeping_node; /* Among those that are not. */
-  TlRowNode chain;         /* The row of ancestors that names it. */
+  TlProcessId first_ancestor; /* Of the chain that ends in it; 0 until that is needed. */
+  TlRowNode node;             /* Among the processes that are awake. */
+  TlRowNode sleeping_node;    /* Among those that are not. */
+  TlRowNode chain;            /* The row that holds its children, if it is only an ancestor. */
   TlRowNode sleeping_threads;
   TlRowNode helpers; /* The fold that holds its children, if they are an idle crowd. */
 } Place;
@@ -43,7 +42,6 @@ struct _TlProcessRows
   TlProcessOptions options;
   Place *places; /* By process. */
   Host *hosts;
-  GString *note; /* Of the latest heading. */
 };
 
 TlProcessRows *
@@ -57,8 +55,7 @@ tl_process_rows_new (const TlCatalog *catalog, const TlProcesses *processes, TlR
                            tree,
                            options,
                            g_new0 (Place, processes->n_ids),
-                           g_new0 (Host, catalog->n_hosts),
-                           g_string_new (NULL) };
+                           g_new0 (Host, catalog->n_hosts) };
   return self;
 }
 
@@ -67,7 +64,6 @@ tl_process_rows_free (TlProcessRows *self)
 {
   g_free (self->places);
   g_free (self->hosts);
-  g_string_free (self->note, TRUE);
   g_free (self);
 }
 
@@ -135,14 +131,6 @@ is_ancestor_only (const TlProcessRows *self, TlProcessId id)
            process->cpu_ns < QUIET_SHARE * process->family_cpu_ns));
 }
 
-/* Whether it is an ancestor that the row of the next one down stands for. */
-static gboolean
-is_within_chain (const TlProcessRows *self, TlProcessId id, TlProcessId child)
-{
-  return is_ancestor_only (self, id) && self->places[id].n_awake_branches == 1 &&
-         is_ancestor_only (self, child);
-}
-
 void
 tl_process_rows_count (TlProcessRows *self, TlThreadId thread, gboolean is_asleep)
 {
@@ -171,9 +159,12 @@ tl_process_rows_plan (TlProcessRows *self)
           self->places[get_parent (self, id)].n_awake_branches++;
         }
     }
-  for (TlProcessId id = 1; id < self->processes->n_ids; id++)
-    if (is_within_chain (self, get_parent (self, id), id))
-      self->places[get_parent (self, id)].is_in_chain = TRUE;
+}
+
+gboolean
+tl_process_rows_is_ancestor_only (TlProcessRows *self, TlProcessId process)
+{
+  return is_ancestor_only (self, process);
 }
 
 gboolean
@@ -189,77 +180,93 @@ tl_process_rows_is_lone (TlProcessRows *self, TlThreadId thread)
 
 /* Adding the rows */
 
+/* LTTng's daemons are busy in every recording, and seldom what it was made for. */
 static gboolean
-starts_folded (const TlProcessRows *self, TlKeyKind kind, TlProcessId id)
+is_tracer (const TlProcessRows *self, TlProcessId id)
+{
+  static const char *const names[] = { "lttng-sessiond", "lttng-consumerd", NULL };
+
+  return g_strv_contains (names, tl_process_get_name (self->catalog, id));
+}
+
+static gboolean
+starts_folded (const TlProcessRows *self, TlProcessId id)
 {
   const TlProcessNode *process = &self->processes->list[id];
-  gboolean holds_family = kind == TL_KEY_ANCESTORS || !is_ancestor_only (self, id);
-  TlTime cpu_ns = holds_family ? process->family_cpu_ns : process->cpu_ns;
+  TlTime cpu_ns = is_ancestor_only (self, id) ? process->cpu_ns : process->family_cpu_ns;
 
   if (is_kernel (self->catalog, id))
     return self->options.is_growing || !has_share (self, cpu_ns, BUSY_KERNEL_SHARE);
 
-  return !self->options.is_growing && !has_share (self, cpu_ns, BUSY_SHARE);
+  return !self->options.is_growing &&
+         (is_tracer (self, id) || !has_share (self, cpu_ns, BUSY_SHARE));
 }
 
 static TlRow
 make_heading (TlProcessRows *self, TlKeyKind kind, TlProcessId id)
 {
   TlRow row = { make_key (self, kind, id), tl_process_get_name (self->catalog, id),
-                .flags = TL_ROW_IS_HEADING |
-                         (starts_folded (self, kind, id) ? TL_ROW_STARTS_FOLDED : 0) };
+                .flags =
+                    TL_ROW_IS_HEADING | (starts_folded (self, id) ? TL_ROW_STARTS_FOLDED : 0) };
 
   if (!is_kernel (self->catalog, id))
     {
       const TlThreadIdentity *leader = &self->catalog->threads[id].identity;
-      int pid = leader->pid != TL_TID_NONE ? leader->pid : leader->tid;
 
-      g_string_printf (self->note, _ ("process %d"), pid);
-      row.number = pid;
-      row.note = leader->pid != TL_TID_NONE ? self->note->str : NULL;
+      row.number = leader->pid != TL_TID_NONE ? leader->pid : leader->tid;
     }
   return row;
 }
 
-/* Returns: the first of the chain of sleeping ancestors that ends in @last. */
+/* Returns: the first of the chain of ancestors that ends in @last. Chains share their beginnings,
+ * so each process on the way keeps the answer. */
 static TlProcessId
-find_chain (const TlProcessRows *self, TlProcessId last, guint *length)
+find_first_ancestor (TlProcessRows *self, TlProcessId last)
 {
-  TlProcessId first = last;
+  TlProcessId top = last;
 
-  for (*length = 1; is_within_chain (self, get_parent (self, first), first); ++*length)
-    first = get_parent (self, first);
-  return first;
+  while (self->places[top].first_ancestor == 0 && is_ancestor_only (self, get_parent (self, top)))
+    top = get_parent (self, top);
+  if (self->places[top].first_ancestor == 0)
+    self->places[top].first_ancestor = top;
+  for (TlProcessId id = last; id != top; id = get_parent (self, id))
+    self->places[id].first_ancestor = self->places[top].first_ancestor;
+  return self->places[top].first_ancestor;
 }
 
-static void
-add_ancestors (TlProcessRows *self, TlProcessId last)
+/* "init", "init › bash", "init › sshd › bash" or "init › … › bash". */
+static char *
+name_chain (TlProcessRows *self, TlProcessId last)
 {
+  TlProcessId first = find_first_ancestor (self, last), parent = get_parent (self, last);
+  const char *first_name = tl_process_get_name (self->catalog, first);
+  const char *last_name = tl_process_get_name (self->catalog, last);
+
+  if (first == last)
+    return g_strdup (last_name);
+  if (first == parent)
+    return g_strjoin (SEPARATOR, first_name, last_name, NULL);
+  return g_strjoin (SEPARATOR, first_name,
+                    first == get_parent (self, parent) ? tl_process_get_name (self->catalog, parent)
+                                                       : "…",
+                    last_name, NULL);
+}
+
+/* Rows of ancestors are never nested: each names the whole chain, so that one row comes before a
+ * process however its ancestors branch. */
+static void
+add_chain (TlProcessRows *self, TlProcessId last)
+{
+  g_autofree char *chain = name_chain (self, last);
+  g_autofree char *name = g_strdup_printf (_ ("Under %s"), chain);
   TlRow row = make_heading (self, TL_KEY_ANCESTORS, last);
-  g_autoptr (GString) name = g_string_new (row.name);
-  guint length;
-  TlProcessId first = find_chain (self, last, &length);
 
-  if (length > MAX_NAMED_ANCESTORS)
-    g_string_printf (name, "%s" SEPARATOR "…" SEPARATOR "%s",
-                     tl_process_get_name (self->catalog, first), row.name);
-  for (TlProcessId id = last; length <= MAX_NAMED_ANCESTORS && id != first;)
-    {
-      id = get_parent (self, id);
-      g_string_prepend (g_string_prepend (name, SEPARATOR),
-                        tl_process_get_name (self->catalog, id));
-    }
-
-  row.name = name->str;
-  row.flags = (row.flags & TL_ROW_STARTS_FOLDED) | TL_ROW_IS_MINOR;
+  row.group = row.name;
+  row.alias = "descendants";
+  row.name = name;
+  row.flags = TL_ROW_IS_MINOR;
   row.size = TL_ROW_SIZE_MIN;
-  if (length > 1)
-    row.note = NULL;
-
-  TlRowNode chain = tl_row_tree_add (self->tree, TL_ROW_ROOT, &row);
-
-  for (TlProcessId id = last; length-- > 0; id = get_parent (self, id))
-    self->places[id].chain = chain;
+  self->places[last].chain = tl_row_tree_add (self->tree, TL_ROW_ROOT, &row);
 }
 
 static TlRowNode
@@ -278,7 +285,7 @@ add_kernel (TlProcessRows *self, gboolean if_busy)
       TlProcessId id = tl_process_id_for_kernel (self->catalog, host);
       TlRow row = make_heading (self, TL_KEY_PROCESS, id);
 
-      if (self->places[id].n_threads > 0 && starts_folded (self, TL_KEY_PROCESS, id) != if_busy)
+      if (self->places[id].n_threads > 0 && starts_folded (self, id) != if_busy)
         self->places[id].node = tl_row_tree_add (self->tree, TL_ROW_ROOT, &row);
     }
 }
@@ -324,20 +331,16 @@ tl_process_rows_begin (TlProcessRows *self)
   add_kernel (self, TRUE);
 }
 
-gboolean
-tl_process_rows_add_ancestor (TlProcessRows *self, TlProcessId id)
-{
-  if (is_ancestor_only (self, id) && !self->places[id].is_in_chain)
-    add_ancestors (self, id);
-  return is_ancestor_only (self, id);
-}
-
 void
 tl_process_rows_add (TlProcessRows *self, TlProcessId id, TlRowNode lone)
 {
   Place *place = &self->places[id];
+  TlProcessId parent = get_parent (self, id);
   gboolean sleeps = is_sleeping (self, id);
 
+  if (place->n_awake > 0 && is_ancestor_only (self, parent) &&
+      self->places[parent].chain == TL_ROW_ROOT)
+    add_chain (self, parent);
   if (lone == TL_ROW_ROOT && place->n_threads > 0)
     {
       TlRow row = make_heading (self, sleeps ? TL_KEY_PROCESS_ASLEEP : TL_KEY_PROCESS, id);
@@ -399,15 +402,10 @@ link_process (TlProcessRows *self, TlProcessId id)
                               above ? above : self->hosts[get_host (self, id)].sleeping_processes);
     }
   if (place->node != TL_ROW_ROOT)
-    tl_row_tree_set_parent (self->tree, place->node,
-                            place->chain ? place->chain : get_row_above (self, id));
-  if (place->chain != TL_ROW_ROOT && !place->is_in_chain)
-    {
-      guint length;
-
-      tl_row_tree_set_parent (self->tree, place->chain,
-                              get_row_above (self, find_chain (self, id, &length)));
-    }
+    tl_row_tree_set_parent (self->tree, place->node, get_row_above (self, id));
+  if (place->chain != TL_ROW_ROOT)
+    tl_row_tree_set_parent (self->tree, place->chain,
+                            get_row_above (self, find_first_ancestor (self, id)));
 }
 
 void

@@ -27,14 +27,14 @@ void tl_process_rows_plan (TlProcessRows *self);
 /* Whether the thread's row stands for its process too. The others are added before step 3. */
 gboolean tl_process_rows_is_lone (TlProcessRows *self, TlThreadId thread);
 
+/* Whether its descendants are shown apart from it, under a row of ancestors. */
+gboolean tl_process_rows_is_ancestor_only (TlProcessRows *self, TlProcessId process);
+
 /* 3. */
 void tl_process_rows_begin (TlProcessRows *self);
-/* 4. For each process, in the order of showing. Returns: whether it is only an ancestor, and so has
- * to wait with the next step until all others have taken it. */
-gboolean tl_process_rows_add_ancestor (TlProcessRows *self, TlProcessId process);
-/* 5. @lone is its lone thread's node, or TL_ROW_ROOT. */
+/* 4. For each process, in the order of showing. @lone is its lone thread's node, or TL_ROW_ROOT. */
 void tl_process_rows_add (TlProcessRows *self, TlProcessId process, TlRowNode lone);
-/* 6. */
+/* 5. */
 void tl_process_rows_end (TlProcessRows *self);
 
 /* The parent for a thread that is not lone. */

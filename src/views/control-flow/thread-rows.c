@@ -191,25 +191,59 @@ add_process (TlThreadRows *self, TlProcessRows *processes, TlProcessId id)
                        is_lone (self, processes, id) ? add_thread (self, id) : TL_ROW_ROOT);
 }
 
+static int
+compare_least_busy_first (gconstpointer first, gconstpointer second, gpointer data)
+{
+  const TlProcessNode *list = data;
+
+  return COMPARE (list[*(const TlProcessId *) first].cpu_ns,
+                  list[*(const TlProcessId *) second].cpu_ns);
+}
+
+/* Takes those with at least @cpu_ns from the end of @ancestors, and adds them. */
+static void
+add_busier_ancestors (TlThreadRows *self, TlProcessRows *processes, GArray *ancestors,
+                      TlTime cpu_ns)
+{
+  for (; ancestors->len > 0; g_array_set_size (ancestors, ancestors->len - 1))
+    {
+      TlProcessId id = g_array_index (ancestors, TlProcessId, ancestors->len - 1);
+
+      if (self->processes->list[id].cpu_ns < cpu_ns)
+        return;
+      add_process (self, processes, id);
+    }
+}
+
+/* A process that is shown apart from its descendants is ranked by its own CPU time, not theirs. */
+static gboolean
+is_out_of_order (const TlThreadRows *self, TlProcessRows *processes, TlProcessId id)
+{
+  return self->layout.sorted_column == TL_THREAD_COLUMN_BUSIEST &&
+         tl_process_rows_is_ancestor_only (processes, id);
+}
+
 static void
 add_processes (TlThreadRows *self, TlProcessRows *processes)
 {
   g_autoptr (GArray) ancestors = g_array_new (FALSE, FALSE, sizeof (TlProcessId));
+
+  for (TlProcessId id = 1; id <= self->catalog->n_threads; id++)
+    if (self->processes->of_thread[id] == id && is_out_of_order (self, processes, id))
+      g_array_append_val (ancestors, id);
+  g_array_sort_with_data (ancestors, compare_least_busy_first, self->processes->list);
 
   tl_process_rows_begin (processes);
   for (guint i = 0; i < self->order->len; i++)
     {
       TlThreadId id = get_nth (self, i);
 
-      if (self->processes->of_thread[id] != id)
+      if (self->processes->of_thread[id] != id || is_out_of_order (self, processes, id))
         continue;
-      if (tl_process_rows_add_ancestor (processes, id))
-        g_array_append_val (ancestors, id);
-      else
-        add_process (self, processes, id);
+      add_busier_ancestors (self, processes, ancestors, get_weight (self, id));
+      add_process (self, processes, id);
     }
-  for (guint i = 0; i < ancestors->len; i++)
-    add_process (self, processes, g_array_index (ancestors, TlProcessId, i));
+  add_busier_ancestors (self, processes, ancestors, TL_TIME_MIN);
   tl_process_rows_end (processes);
 }
 

@@ -82,6 +82,17 @@ is_interrupted (const TlRow *row, const TlInterval *call)
   return tl_interruptions_contain (stacks->interruptions, row->subject, row->level, call->range);
 }
 
+static TlOpenEdges
+find_open_edges (const TlRow *row, const TlInterval *call)
+{
+  const TlStacks *stacks = row->data;
+  gboolean is_unfinished =
+      tl_interruptions_contain (stacks->unfinished, row->subject, row->level, call->range);
+
+  return (call->payload.link & (TL_CALL_CLIPPED | TL_CALL_INHERITED) ? TL_OPEN_START : 0) |
+         (is_unfinished ? TL_OPEN_END : 0);
+}
+
 static TlHidden
 get_hidden_by (const TlRow *row, const TlGap *gap)
 {
@@ -132,9 +143,13 @@ describe_call (const TlRow *row, const TlInterval *interval, TlDetails *details)
                        task->thread != TL_THREAD_NONE ? &thread : NULL);
   details->subject = (TlSubject){ is_interrupted (row, interval) ? 0 : TL_ASPECT_PATH, task->thread,
                                   interval->range };
-  if (has_self_time (row, interval))
-    tl_details_take (details, _ ("Self time"),
-                     tl_duration_format (measure_self_time (row, interval->range)));
+  if (!has_self_time (row, interval))
+    return;
+
+  g_autofree char *self_time = tl_duration_format (measure_self_time (row, interval->range));
+
+  tl_details_add (details, _ ("Self time"),
+                  find_open_edges (row, interval) != 0 ? _ ("at least %s") : "%s", self_time);
 }
 
 static void
@@ -154,6 +169,7 @@ const TlRowStyle tl_call_style = {
   .label = label_call,
   .describe = describe_call,
   .lacks_end = is_interrupted,
+  .find_open_edges = find_open_edges,
   .suffers_gap = suffers_gap,
   .cell = fill_cell,
 };

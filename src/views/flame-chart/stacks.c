@@ -11,6 +11,7 @@ copy_rows (TlStacks *self, TlModel *model)
   self->calls = tl_calls_dup_catalog (model);
   self->kernel = tl_model_ref_catalog (model);
   self->interruptions = tl_calls_dup_interruptions (model);
+  self->unfinished = tl_calls_dup_unfinished (model);
   for (TlTaskId task = 0; task < self->calls->tasks->len; task++)
     {
       GArray *levels = g_array_new (FALSE, FALSE, sizeof (TlRowId));
@@ -52,6 +53,7 @@ clear_stacks (gpointer data)
 
   g_array_unref (self->gaps);
   g_array_unref (self->interruptions);
+  g_array_unref (self->unfinished);
   g_array_unref (self->counters);
   g_array_unref (self->marks);
   g_ptr_array_unref (self->levels);

@@ -11,12 +11,12 @@ typedef struct
 {
   TlCatalog *kernel; /* It has the history and the strings too. */
   TlCallCatalog *calls;
-  GPtrArray *names;  /* By TlFunctionId. */
-  GPtrArray *levels; /* By TlTaskId: a GArray of its TlRowIds, by depth. */
-  GArray *marks;     /* By TlTaskId: a TlRowId. */
-  GArray *counters;  /* TlCallCounter */
-  GArray *interruptions;
-  GArray *gaps; /* TlGap */
+  GPtrArray *names;                   /* By TlFunctionId. */
+  GPtrArray *levels;                  /* By TlTaskId: a GArray of its TlRowIds, by depth. */
+  GArray *marks;                      /* By TlTaskId: a TlRowId. */
+  GArray *counters;                   /* TlCallCounter */
+  GArray *interruptions, *unfinished; /* TlInterruption */
+  GArray *gaps;                       /* TlGap */
 } TlStacks;
 
 /* It reads binaries, so call it from a worker. */

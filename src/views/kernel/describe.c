@@ -70,6 +70,7 @@ describe_wait (const TlCatalog *catalog, const TlWait *wait, TlDetails *details)
       shows_start (catalog, wait) ? _ ("%s waited %s") : _ ("%s waited at least %s"), name, length);
 
   tl_details_set_title (details, title);
+  details->n_tooltip_rows = 0;
 }
 
 void
@@ -108,7 +109,7 @@ tl_describe_thread (const TlRow *row, const TlInterval *interval, TlDetails *det
                        : tl_target_thread (row->thread, interval->range);
 
   tl_describe_activity (catalog, row->thread, interval->range.begin, details);
-  tl_details_add_link (details, _ ("Process"), name, &itself);
+  tl_details_add_link (details, _ ("Thread"), name, &itself);
   if (catalog->has_several_hosts)
     tl_details_add (details, _ ("Host"), "%s", catalog->hosts[thread->host]);
   add_state (row, interval, details);
@@ -117,6 +118,34 @@ tl_describe_thread (const TlRow *row, const TlInterval *interval, TlDetails *det
   add_string (catalog, details,
               payload.state == TL_THREAD_INTERRUPTED ? _ ("Interrupt") : _ ("System call"),
               payload.detail, &place);
+}
+
+static gboolean
+is_unseen (const TlRow *row, TlTime time)
+{
+  const TlCatalog *catalog = row->data;
+  TlInterval interval;
+
+  if (!tl_range_contains (tl_model_get_range (catalog->model), time))
+    return TRUE;
+  if (tl_row_find (row, time, &interval))
+    return row->style->states[interval.payload.state].flags & TL_LOOK_DOTTED;
+
+  /* Only a thread's birth and death are seen to border on nothing. */
+  const TlThreadInfo *thread = tl_catalog_get_thread (catalog, row->thread);
+
+  return thread == NULL ||
+         !((thread->identity.birth != TL_TIME_NONE && time < thread->identity.birth) ||
+           (thread->death != TL_TIME_NONE && time >= thread->death));
+}
+
+TlOpenEdges
+tl_describe_open_edges (const TlRow *row, const TlInterval *interval)
+{
+  if (row->style->states[interval->payload.state].flags & TL_LOOK_DOTTED)
+    return 0;
+  return (is_unseen (row, interval->range.begin - 1) ? TL_OPEN_START : 0) |
+         (is_unseen (row, interval->range.end) ? TL_OPEN_END : 0);
 }
 
 void

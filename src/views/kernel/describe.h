@@ -9,6 +9,9 @@
 void tl_describe_activity (const TlCatalog *catalog, TlThreadId thread, TlTime time,
                            TlDetails *details);
 
+/* For a thread's or a CPU's row: a bar is open where the trace ends or the state is unknown. */
+TlOpenEdges tl_describe_open_edges (const TlRow *row, const TlInterval *interval);
+
 void tl_describe_thread (const TlRow *row, const TlInterval *interval, TlDetails *details);
 void tl_describe_priority (const TlRow *row, const TlInterval *interval, TlDetails *details);
 void tl_describe_cpu (const TlRow *row, const TlInterval *interval, TlDetails *details);

@@ -116,6 +116,7 @@ const TlRowStyle tl_thread_style = {
   .losses = TL_LOSSES_WHERE_UNKNOWN,
   .label = label_detail,
   .describe = tl_describe_thread,
+  .find_open_edges = tl_describe_open_edges,
   .cell = fill_thread_cell,
 };
 
@@ -141,6 +142,7 @@ const TlRowStyle tl_cpu_style = {
   .is_of_cpu = TRUE,
   .label = label_detail,
   .describe = tl_describe_cpu,
+  .find_open_edges = tl_describe_open_edges,
 };
 
 const TlRowStyle tl_occupant_style = {
@@ -155,6 +157,7 @@ const TlRowStyle tl_occupant_style = {
   .pick_colour = pick_occupant_colour,
   .label = label_occupant,
   .describe = tl_describe_occupant,
+  .find_open_edges = tl_describe_open_edges,
 };
 
 const TlRowStyle tl_queue_style = {

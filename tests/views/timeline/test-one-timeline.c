@@ -4,6 +4,7 @@
 #include "views/flame-chart/stack-rows.h"
 #include "views/timeline-ui.h"
 #include "views/timeline/painting/render.h"
+#include "views/timeline/painting/tooltip.h"
 
 #define NAME_X 150
 
@@ -164,6 +165,85 @@ test_folded_sums (void)
   g_assert_cmpstr (tl_timeline_ui_get_selected (&ui).name, ==, "worker-0");
 }
 
+static int
+count_active_pixels (const TlTimelineUi *ui, cairo_surface_t *image, TlBox box)
+{
+  const guint32 *pixels = (const guint32 *) cairo_image_surface_get_data (image);
+  int count = 0;
+
+  for (int y = box.y; y < box.y + box.height; y++)
+    for (int x = box.x; x < box.x + box.width; x++)
+      for (guint state = TL_THREAD_USER; state <= TL_THREAD_WAIT_CPU; state++)
+        count += (pixels[y * ui->scene->width + x] & 0xffffff) ==
+                 tl_state_look_get_colour (&tl_thread_style.states[state], &ui->scene->palette);
+  return count;
+}
+
+/* A folded process is as tall as the share of time in which any thread was active. Sampling can
+ * move activity by two columns, so the heights are averaged over stretches of twenty. */
+static void
+test_folded_heights (void)
+{
+  TlTimelineUi ui = open_sample ();
+
+  click_name (&ui, "workload-instru");
+  tl_ui_key ("space <Control>Home");
+  TL_UI_WAIT (get_named (&ui, "workload-instru").id != TL_ROW_NONE);
+
+  TlRow fold = get_named (&ui, "workload-instru");
+  TlBox row = tl_scene_get_row_box (ui.scene, tl_timeline_ui_find (&ui, "workload-instru"));
+  cairo_surface_t *image =
+      cairo_image_surface_create (CAIRO_FORMAT_RGB24, ui.scene->width, ui.scene->height);
+  double tallest = 0;
+
+  tl_render_to_image (ui.scene, image);
+  for (TlBox box = { row.x, row.y, 60, row.height }; box.x + box.width <= row.x + row.width;
+       box.x += box.width)
+    {
+      TlRange range = { tl_scene_x_to_time (ui.scene, box.x),
+                        tl_scene_x_to_time (ui.scene, box.x + box.width) };
+      double height = count_active_pixels (&ui, image, box) / box.width;
+
+      g_assert_cmpfloat_with_epsilon (
+          height, box.height * measure_activity (fold, range) / tl_range_length (range), 1);
+      tallest = MAX (tallest, height);
+    }
+  g_assert_cmpfloat (tallest, >, row.height / 2);
+  cairo_surface_destroy (image);
+}
+
+static char *
+read_tooltip (const TlTimelineUi *ui, int index, TlInterval interval)
+{
+  TlTime middle = interval.range.begin + tl_range_length (interval.range) / 2;
+
+  return tl_tooltip_get_markup (
+      ui->scene, (TlPoint){ tl_timeline_ui_get_x (ui, middle), tl_timeline_ui_get_y (ui, index) });
+}
+
+/* A CPU's last state goes on after the recording, but the worker's sleep has both its ends. */
+static void
+test_tooltips_of_sleeps (void)
+{
+  TlTimelineUi ui = open_sample ();
+  int worker = tl_timeline_ui_find (&ui, "worker-0");
+  TlRow row = get_named (&ui, "CPU 0");
+  TlInterval last;
+
+  g_assert_true (tl_row_find (&row, tl_history_get_extent (row.history, row.id).end - 1, &last));
+  g_assert_cmpint (row.style->find_open_edges (&row, &last), ==, TL_OPEN_END);
+
+  tl_ui_move (ui.widget, ui.scene->width / 2, ui.scene->height / 2);
+
+  TlInterval sleep = tl_timeline_ui_zoom_to (&ui, worker, TL_THREAD_BLOCKED);
+  g_autofree char *tooltip = read_tooltip (&ui, worker, sleep);
+
+  row = tl_timeline_ui_get (&ui, worker);
+  g_assert_cmpint (row.style->find_open_edges (&row, &sleep), ==, 0);
+  tl_assert_holds (tooltip, "worker-0 waited");
+  g_assert_true (strchr (tooltip, '\n') == strrchr (tooltip, '\n'));
+}
+
 static void
 test_sleepers (void)
 {
@@ -208,8 +288,8 @@ test_arranging (void)
   tl_ui_drag (ui.widget, NAME_X, edge, NAME_X, edge + 41, GDK_BUTTON_PRIMARY);
   g_assert_cmpfloat_with_epsilon (get_band (&ui, "worker-0").height, band.height + 40, 2);
 
-  click_name (&ui, "CPU 2");
-  tl_ui_key ("p");
+  tl_ui_drag (ui.widget, NAME_X, tl_timeline_ui_get_y (&ui, tl_timeline_ui_find (&ui, "CPU 2")),
+              NAME_X, tl_scene_get_ruler_height (ui.scene) / 2, GDK_BUTTON_PRIMARY);
   drag_name (&ui, "worker-2", "CPU 2");
   assert_order (&ui, 0, "worker-2, CPU 2, 4 CPUs");
   drag_name (&ui, "worker-2", "CPU 2");
@@ -425,6 +505,8 @@ main (int argc, char **argv)
   tl_ui_add ("/first-sight/large", test_large);
   tl_ui_add ("/rows/unfolding", test_unfolding);
   tl_ui_add ("/rows/folded-sums", test_folded_sums);
+  tl_ui_add ("/rows/folded-heights", test_folded_heights);
+  tl_ui_add ("/rows/tooltips-of-sleeps", test_tooltips_of_sleeps);
   tl_ui_add ("/rows/sleepers", test_sleepers);
   tl_ui_add ("/rows/arranging", test_arranging);
   tl_ui_add ("/rows/pins-of-other-views", test_pins_of_other_views);

@@ -341,10 +341,11 @@ test_many_cpus_fit (void)
   g_assert_cmpint (measure_cpus (tl_resource_rows_fill, 16), <, 1080 / 2);
 }
 
-static void
-test_ancestors_share_a_row (void)
+/* init forks sshd and cron, sshd forks bash, and bash forks make, which runs the longest. Only the
+ * threads with the 0-terminated TIDs @awake are so. Returns: a line for each row in sight. */
+static char *
+list_family (const int *awake)
 {
-  static const char *const expected[] = { "init › sshd › bash", "make", "3 more processes" };
   g_autoptr (TlCatalog) catalog =
       load_catalog ("1 cpu0 sched_process_fork parent_tid=1 parent_pid=1 parent_comm=init "
                     "child_tid=5 child_pid=5 child_comm=sshd\n"
@@ -352,20 +353,44 @@ test_ancestors_share_a_row (void)
                     "child_tid=6 child_pid=6 child_comm=bash\n"
                     "3 cpu0 sched_process_fork parent_tid=6 parent_pid=6 parent_comm=bash "
                     "child_tid=7 child_pid=7 child_comm=make\n"
+                    "4 cpu0 sched_process_fork parent_tid=1 parent_pid=1 parent_comm=init "
+                    "child_tid=8 child_pid=8 child_comm=cron\n"
                     "10 cpu0 sched_switch prev_tid=0 prev_state=0 next_tid=7 next_comm=make\n"
-                    "90 cpu0 sched_switch prev_tid=7 prev_comm=make prev_state=1 next_tid=0\n");
+                    "900 cpu0 sched_switch prev_tid=7 prev_comm=make prev_state=1 next_tid=6 "
+                    "next_comm=bash\n"
+                    "950 cpu0 sched_switch prev_tid=6 prev_comm=bash prev_state=1 next_tid=8 "
+                    "next_comm=cron\n"
+                    "970 cpu0 sched_switch prev_tid=8 prev_comm=cron prev_state=1 next_tid=0\n");
   g_autoptr (TlThreadRows) rows = tl_thread_rows_new (catalog);
   g_autoptr (TlRowTree) tree = tl_row_tree_new ();
-  guint8 *sleeps = g_malloc0 (catalog->n_threads + 1);
+  guint8 *sleeps = memset (g_malloc (catalog->n_threads + 1), TRUE, catalog->n_threads + 1);
   g_autoptr (GBytes) asleep = g_bytes_new_take (sleeps, catalog->n_threads + 1);
+  GString *text = g_string_new (NULL);
 
   for (TlThreadId id = 1; id <= catalog->n_threads; id++)
-    sleeps[id] = catalog->threads[id].identity.tid != 7;
+    for (const int *tid = awake; *tid != 0; tid++)
+      sleeps[id] &= catalog->threads[id].identity.tid != *tid;
   tl_thread_rows_fill (rows, tree, &(TlThreadLayout){ TL_THREAD_COLUMN_BUSIEST, .asleep = asleep });
   tl_row_tree_commit (tree);
-  g_assert_cmpint (tl_row_tree_get_count (tree), ==, G_N_ELEMENTS (expected));
-  for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
-    g_assert_cmpstr (tl_row_tree_get (tree, i).name, ==, expected[i]);
+  for (int i = 0; i < tl_row_tree_get_count (tree); i++)
+    {
+      TlRow row = tl_row_tree_get (tree, i);
+
+      g_string_append_printf (text, "%*s%s\n", (int) row.depth, "", row.name);
+    }
+  return g_string_free (text, FALSE);
+}
+
+static void
+test_ancestors_share_a_row (void)
+{
+  g_autofree char *straight = list_family ((const int[]){ 7, 0 });
+  g_autofree char *branched = list_family ((const int[]){ 6, 7, 8, 0 });
+
+  g_assert_cmpstr (straight, ==, "Under init › sshd › bash\n make\n4 more processes\n");
+  g_assert_cmpstr (branched, ==,
+                   "Under init › sshd › bash\n make\nUnder init › sshd\n bash\n"
+                   "Under init\n cron\n2 more processes\n");
 }
 
 int

@@ -48,18 +48,14 @@ test_zoom_select_tooltip (void)
   g_autofree char *start = tl_axis_format_time (ui.axis, call.range.begin);
   g_autofree char *duration = tl_duration_format_exact (tl_range_length (call.range));
   const char *parts[] = {
-    "worker-0 (TID 167, PID 162)",
-    "State: System call",
-    "CPU: ",
-    "System call: ",
-    "Date: ",
-    start,
-    "Stop: ",
-    duration,
+    "worker-0 (TID 167, PID 162)", "State: System call", "CPU: ", "System call: ", duration,
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
     tl_assert_holds (tooltip, parts[i]);
+
+  /* The times are left to Details. */
+  g_assert_null (strstr (tooltip, start));
 
   tl_ui_click_at (ui.widget, x, y, GDK_BUTTON_PRIMARY);
   g_assert_true (tl_range_contains (call.range, tl_axis_get_t1 (ui.axis)));
@@ -68,6 +64,8 @@ test_zoom_select_tooltip (void)
                     tl_timeline_ui_get (&ui, index).thread);
   tl_ui_settle ();
   TL_UI_WAIT (tl_ui_shows (ui.window, duration));
+  g_assert_true (tl_ui_shows (ui.window, start) && tl_ui_shows (ui.window, "Stop") &&
+                 tl_ui_shows (ui.window, "Date"));
 
   tl_ui_key ("Left");
   g_assert_cmpint (tl_axis_get_t1 (ui.axis), ==, call.range.begin);
@@ -201,7 +199,8 @@ test_rows (void)
   tl_ui_click_at (ui.widget, 10, tl_timeline_ui_get_y (&ui, 0), GDK_BUTTON_PRIMARY);
   g_assert_cmpint (tl_timeline_ui_count (&ui), ==, n_rows);
   tl_timeline_ui_choose (&ui, "Rows", "Fold All");
-  g_assert_cmpint (tl_timeline_ui_count (&ui), <, 5);
+  for (int i = 0; i < tl_timeline_ui_count (&ui); i++)
+    g_assert_cmpuint (tl_timeline_ui_get (&ui, i).depth, ==, 0);
   tl_ui_key ("asterisk");
   g_assert_cmpint (tl_timeline_ui_count (&ui), ==, tl_row_tree_get_n_nodes (ui.scene->rows));
 

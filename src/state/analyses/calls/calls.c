@@ -21,8 +21,10 @@ typedef struct
   GArray *counters; /* TlCallCounter */
   GArray *paths;    /* TlCallPath */
   GArray *interruptions;
+  GArray *unfinished; /* TlInterruption */
 
   /* While it is fed. */
+  gboolean is_finishing;
   TlHistory *history;
   TlCallTracker *tracker;
   TlPathGatherer gatherer;
@@ -87,6 +89,8 @@ on_left (gpointer data, const TlTask *task, const TlCall *call, const TlEvent *e
                   call->range.end, (TlPayload){ .state = TL_STATE_NONE });
   if (TL_UNLIKELY (call->flags & TL_CALL_INTERRUPTED))
     tl_interruptions_add (self->interruptions, task, call);
+  else if (TL_UNLIKELY (call->flags & TL_CALL_UNFINISHED || self->is_finishing))
+    tl_interruptions_add (self->unfinished, task, call);
   tl_path_gatherer_leave (&self->gatherer, task, call, event);
 }
 
@@ -227,9 +231,12 @@ tl_calls_resume (TlModel *model, TlReplay *replay, TlCallTracker *tracker, TlTim
 }
 
 static void
-finish (gpointer self, TlTime end)
+finish (gpointer data, TlTime end)
 {
-  tl_call_tracker_finish (((Calls *) self)->tracker, end);
+  Calls *self = data;
+
+  self->is_finishing = TRUE;
+  tl_call_tracker_finish (self->tracker, end);
 }
 
 static void
@@ -266,6 +273,7 @@ init (gpointer data, TlKeeper *keeper)
   self->counters = tl_keeper_add_array (keeper, sizeof (TlCallCounter));
   self->paths = tl_keeper_add_array (keeper, sizeof (TlCallPath));
   self->interruptions = tl_keeper_add_array (keeper, sizeof (TlInterruption));
+  self->unfinished = tl_keeper_add_array (keeper, sizeof (TlInterruption));
   tl_record_table_init (&self->counter_keys, sizeof (TlRecordKey));
 }
 
@@ -356,6 +364,14 @@ tl_calls_dup_interruptions (TlModel *model)
   g_autoptr (TlModelLock) lock = tl_model_lock (model);
 
   return g_array_copy (get_calls (model)->interruptions);
+}
+
+GArray *
+tl_calls_dup_unfinished (TlModel *model)
+{
+  g_autoptr (TlModelLock) lock = tl_model_lock (model);
+
+  return g_array_copy (get_calls (model)->unfinished);
 }
 
 TlRowId

@@ -31,6 +31,8 @@ TlRowId tl_calls_get_row (TlModel *model, TlTaskId task, guint depth);
 gboolean tl_calls_are_partly_hidden (TlModel *model);
 /* Returns: (transfer full): the TlInterruptions. */
 GArray *tl_calls_dup_interruptions (TlModel *model);
+/* The same for the calls that were open when their thread or the trace ended. */
+GArray *tl_calls_dup_unfinished (TlModel *model);
 
 /* The task's instants, each one nanosecond long, or TL_ROW_NONE.
  * state: 1. detail: the TlStringId of its name. */

@@ -43,6 +43,17 @@ get_cell_box (const TlScene *scene, guint column, TlBox band)
   return (TlBox){ box.x, band.y, box.width - TL_TEXT_PADDING, band.height };
 }
 
+/* A heading that has no cells, such as that of a process, has its number in the first. */
+static void
+fill_cell (TlPainter *self, const TlRow *row, guint column)
+{
+  g_string_truncate (self->text, 0);
+  if (row->style != NULL && row->style->cell != NULL)
+    row->style->cell (row, column, self->scene, self->text);
+  else if (column == 1 && row->flags & TL_ROW_IS_HEADING && row->number > 0)
+    g_string_printf (self->text, "%" G_GINT64_FORMAT, row->number);
+}
+
 /* Returns: where the first cell with any text begins, since a name can use the room before it. */
 static double
 paint_cells (TlPainter *self, const TlRow *row, TlBox band)
@@ -50,18 +61,18 @@ paint_cells (TlPainter *self, const TlRow *row, TlBox band)
   TlScene *scene = self->scene;
   double left = self->area.x;
 
-  if (row->style == NULL || row->style->cell == NULL || row->flags & TL_ROW_IS_GUEST)
+  if (row->flags & TL_ROW_IS_GUEST)
     return left;
 
   for (guint column = 1; scene->columns[column].title != NULL; column++)
     {
       TlBox box = get_cell_box (scene, column, band);
 
-      row->style->cell (row, column, scene, g_string_truncate (self->text, 0));
+      fill_cell (self, row, column);
 
       int width = tl_canvas_text (self->canvas, box, 1, self->text->str, self->palette->dim_text);
 
-      if (scene->columns[column].stays)
+      if (scene->columns[column].stays && row->style != NULL && row->style->cell != NULL)
         left = MIN (left, box.x);
       else if (width > 0)
         left = MIN (left, box.x + box.width - width);

@@ -46,10 +46,21 @@ to_markup (const TlDetails *details, TlAxis *axis)
   return g_string_free (markup, FALSE);
 }
 
+static gboolean
+has_room_for_name (const TlScene *scene, const TlRow *row)
+{
+  TlBox expander = tl_scene_get_expander_box (scene, row);
+  TlBox column = tl_scene_get_column_box (scene, 0);
+
+  return expander.x + 2 * expander.width + tl_font_measure (scene->bold_font, row->name) <
+         column.x + column.width;
+}
+
+/* Returns: (nullable): NULL if it would only repeat what is in sight. */
 static TlDetails *
 describe_name (TlScene *scene, const TlRow *row)
 {
-  TlDetails *details = tl_details_new (row->name);
+  g_autoptr (TlDetails) details = tl_details_new (row->name);
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint i = 1; row->style && row->style->cell && scene->columns[i].title != NULL; i++)
@@ -58,7 +69,8 @@ describe_name (TlScene *scene, const TlRow *row)
       if (text->len > 0)
         tl_details_add (details, _ (scene->columns[i].title), "%s", text->str);
     }
-  return details;
+  return details->rows->len == 0 && has_room_for_name (scene, row) ? NULL
+                                                                   : g_steal_pointer (&details);
 }
 
 static TlDetails *
@@ -188,6 +200,8 @@ describe (TlScene *scene, TlPoint point)
 
   TlDetails *details = describe_pixel (scene, &row, pixel);
 
+  if (details != NULL && details->rows->len > details->n_tooltip_rows)
+    g_array_set_size (details->rows, details->n_tooltip_rows);
   add_gaps (scene, &row, pixel, &details);
   return details;
 }

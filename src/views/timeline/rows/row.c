@@ -55,9 +55,17 @@ add_value (const TlRow *row, TlDetails *details, const char *key, double number)
 }
 
 static void
-add_times (TlDetails *details, TlRange range, TlAxis *axis)
+add_times (const TlRow *row, const TlInterval *interval, TlAxis *axis, TlDetails *details)
 {
-  tl_details_add_range (details, range);
+  TlRange range = interval->range;
+  TlOpenEdges open = row->style->find_open_edges ? row->style->find_open_edges (row, interval) : 0;
+  g_autofree char *duration = tl_duration_format_exact (tl_range_length (range));
+
+  details->range = range;
+  tl_details_add (details, _ ("Duration"), open != 0 ? _ ("at least %s") : "%s", duration);
+  details->n_tooltip_rows = MIN (details->n_tooltip_rows, details->rows->len);
+  tl_details_add_time (details, open & TL_OPEN_START ? _ ("First seen") : _ ("Start"), range.begin);
+  tl_details_add_time (details, open & TL_OPEN_END ? _ ("Last seen") : _ ("Stop"), range.end);
   if (tl_time_has_date (range.begin))
     tl_details_take (details, _ ("Date"),
                      tl_time_format_date (range.begin, tl_axis_get_time_style (axis)));
@@ -100,7 +108,7 @@ tl_row_describe (const TlRow *row, const TlInterval *interval, TlAxis *axis)
     tl_details_add_time (details, _ ("Time"), interval->range.begin);
   else if (!tl_axis_has_durations (axis))
     {
-      add_times (details, interval->range, axis);
+      add_times (row, interval, axis, details);
       ask_for_path (row, interval, details);
     }
   return details;

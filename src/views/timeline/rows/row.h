@@ -35,6 +35,13 @@ typedef enum
   TL_LOSSES_WHERE_UNKNOWN, /* For a thread: gaps of any CPU, where its state is unknown. */
 } TlLossScope;
 
+/* The edges of a bar where the recording stops showing something that may have lasted longer. */
+typedef enum
+{
+  TL_OPEN_START = 1 << 0,
+  TL_OPEN_END = 1 << 1,
+} TlOpenEdges;
+
 /* Every function is optional. The text that they append can be any bytes. */
 typedef struct
 {
@@ -54,6 +61,7 @@ typedef struct
   void (*describe) (const TlRow *row, const TlInterval *interval, TlDetails *details);
   /* Whether a gap hides the rest of @interval, whose end and duration are then unknown. */
   gboolean (*lacks_end) (const TlRow *row, const TlInterval *interval);
+  TlOpenEdges (*find_open_edges) (const TlRow *row, const TlInterval *interval);
   gboolean (*suffers_gap) (const TlRow *row, const TlGap *gap);
   /* The text in a column after the name, which is column 0. */
   void (*cell) (const TlRow *row, guint column, TlScene *scene, GString *text);

@@ -337,6 +337,12 @@ tl_pins_toggle (TlPins *self, int index)
 static void
 on_pin_moved (TlPins *self, const TlRowMove *move)
 {
+  if (move->is_first_pin)
+    {
+      tl_pins_toggle (self, move->row);
+      return;
+    }
+
   g_autoptr (GArray) pins = list_pins_by_key (self);
   Origin moved = get_origin (self, move->row), neighbour = get_origin (self, move->neighbour);
 

@@ -65,6 +65,9 @@ move_past (const TlScene *scene, int row, int index)
 TlRowMove
 tl_row_move_to (const TlScene *scene, int row, double y)
 {
+  if (y < tl_scene_get_ruler_height (scene) && tl_row_tree_get_n_pinned (scene->rows) == 0)
+    return (TlRowMove){ row, TL_ROW_INDEX_NONE, .is_first_pin = TRUE };
+
   int index = tl_scene_get_row_at (scene, MAX (y, tl_scene_get_ruler_height (scene)));
 
   return move_past (scene, row,
@@ -85,6 +88,8 @@ tl_row_move_by (const TlScene *scene, int row, int direction)
 TlBox
 tl_row_move_get_line (const TlRowMove *self, const TlScene *scene)
 {
+  if (self->is_first_pin)
+    return (TlBox){ 0, tl_scene_get_ruler_height (scene), scene->width, LINE_WIDTH };
   if (self->neighbour == TL_ROW_INDEX_NONE)
     return (TlBox){ 0 };
 
@@ -100,11 +105,11 @@ tl_row_move_apply (const TlRowMove *self, TlTimeline *timeline)
 {
   const TlScene *scene = tl_timeline_get_scene (timeline);
 
-  if (self->neighbour == TL_ROW_INDEX_NONE)
+  if (self->neighbour == TL_ROW_INDEX_NONE && !self->is_first_pin)
     return;
 
   tl_timeline_hold_row (timeline, TL_ROW_INDEX_NONE);
-  if (is_pinned (scene, self->neighbour))
+  if (self->is_first_pin || is_pinned (scene, self->neighbour))
     g_signal_emit_by_name (timeline, "pin-moved", self);
   else
     tl_row_tree_move (scene->rows, tl_row_tree_get_node (scene->rows, self->row),

@@ -9,6 +9,7 @@ typedef struct
   int row;
   int neighbour; /* TL_ROW_INDEX_NONE if the row would stay where it is. */
   gboolean is_after;
+  gboolean is_first_pin; /* It was dragged onto the ruler, with no pinned row for a neighbour. */
 } TlRowMove;
 
 /* For a row that is dragged to @y. */
