@@ -8,10 +8,6 @@
 
 #include <glib/gi18n.h>
 
-/* Up to ERANGE, and from the kernel's own ERESTARTSYS on, all architectures agree. */
-#define LAST_COMMON_ERROR 34
-#define FIRST_KERNEL_ERROR 512
-
 #define SIGNAL_CALLS                                                                               \
   "kill|tkill|tgkill|rt_sigaction|rt_sigqueueinfo|rt_tgsigqueueinfo|pidfd_send_signal"
 
@@ -25,12 +21,7 @@ name_error (TlTrace *trace, gint64 result)
   if (result >= 0 || result < -TL_MAX_ERRNO)
     return NULL;
 
-  const TlArchitecture *architecture = tl_architecture_of (trace);
-  gboolean is_known = tl_family_of (trace) != TL_FAMILY_OTHER ||
-                      architecture->errors != TL_ERRORS_GENERIC || -result <= LAST_COMMON_ERROR ||
-                      -result >= FIRST_KERNEL_ERROR;
-
-  return is_known ? g_strdup (tl_error_get_name (architecture->errors, -result)) : NULL;
+  return g_strdup (tl_error_get_name (tl_error_numbering_of (trace), -result));
 }
 
 static char *
