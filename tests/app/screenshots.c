@@ -1,17 +1,16 @@
 /* Takes the manual's pictures, into the folder that is its argument. See scripts/screenshots. */
-#include "state/analyses/findings/findings.h"
 #include "support/ui.h"
-#include "views/timeline/widget/timeline-view.h"
 
-#define MARGIN (30 * TL_MILLISECOND)
+#define MARGIN (80 * TL_MILLISECOND)
 
 static const char *folder;
 
 static void
-take (const char *name)
+take (TlWindow *window, const char *name)
 {
   g_autofree char *path = g_strdup_printf ("%s/%s.png", folder, name);
 
+  tl_ui_move (window, 0, 0);
   tl_ui_settle ();
   tl_ui_screenshot (path);
 }
@@ -33,41 +32,37 @@ open_sample_from_home (void)
   return tl_ui_open (path);
 }
 
-/* The longest wait for the journal's lock. */
-static TlTarget
-find_stall (TlModel *model)
+static void
+take_view (TlWindow *window, const char *id)
 {
-  g_autoptr (GArray) findings = tl_findings_find (model, TL_RANGE_ALL, NULL, NULL);
-  const TlFinding *convoy = &g_array_index (findings, TlFinding, 0);
-
-  return (TlTarget){ "control-flow", convoy->thread, TL_CPU_ID_NONE, convoy->range };
+  tl_ui_show_view (window, id);
+  take (window, id);
 }
 
 static void
 take_views (void)
 {
   TlWindow *window = open_sample_from_home ();
-  TlDocument *document = tl_window_get_document (window);
-  TlAxis *axis = tl_document_get_axis (document);
-  TlTarget stall = find_stall (tl_document_get_model (document));
+  TlAxis *axis = tl_document_get_axis (tl_window_get_document (window));
 
-  tl_ui_move (window, 0, 0);
-  tl_document_reveal (document, &stall);
-  tl_timeline_view_go_to (TL_TIMELINE_VIEW (tl_ui_show_view (window, stall.view)),
-                          stall.range.begin + tl_range_length (stall.range) / 2);
-  tl_axis_set_visible (axis, (TlRange){ stall.range.begin - MARGIN, stall.range.end + MARGIN });
+  tl_ui_find ("Lock convoy");
+  take (window, "window");
+  take_view (window, "statistics");
+  take_view (window, "latency");
+  take_view (window, "findings");
 
-  for (const TlViewInfo *const *info = tl_view_list (); *info != NULL; info++)
-    {
-      /* Timelines show the stall, and the other views the whole trace. */
-      if ((*info)->kind == TL_VIEW_TIMELINE)
-        tl_axis_select (axis, stall.range.begin, stall.range.end);
-      else
-        tl_axis_clear_selection (axis);
+  /* The rest show the longest wait for the journal's lock. */
+  tl_ui_show_view (window, "control-flow");
+  tl_ui_click ("Lock convoy");
+  tl_ui_find ("Show Critical Path");
 
-      tl_ui_show_view (window, (*info)->id);
-      take ((*info)->id);
-    }
+  TlTime begin = tl_axis_get_t1 (axis), end = tl_axis_get_t2 (axis);
+
+  tl_axis_set_visible (axis, (TlRange){ begin - MARGIN, end + MARGIN });
+  take_view (window, "flame-chart");
+  take_view (window, "resources");
+  take_view (window, "control-flow");
+  take_view (window, "critical-path");
 }
 
 int
