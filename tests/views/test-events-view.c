@@ -348,6 +348,13 @@ test_field_columns (void)
   tl_ui_click ("Other Field…");
   gtk_entry_set_text (GTK_ENTRY (tl_ui_find ("Field")), "next_prio");
   tl_ui_click ("Choose");
+
+  /* Typing a field that is shown already leaves it shown. */
+  click_row (0, GDK_BUTTON_SECONDARY);
+  tl_ui_click ("Show a Field as a Column…");
+  tl_ui_click ("Other Field…");
+  gtk_entry_set_text (GTK_ENTRY (tl_ui_find ("Field")), "next_comm");
+  tl_ui_click ("Choose");
   tl_ui_close (window);
 
   show_events (tl_ui_open_sample ());

@@ -21,6 +21,7 @@ typedef struct
   TlView *view;
   void (*choose) (const char *path, gpointer data);
   gpointer data;
+  GStrv checked;
   GtkEntry *entry; /* The dialog's. */
 } Choice;
 
@@ -31,12 +32,20 @@ tl_field_dup_title (const char *path)
       g_str_has_prefix (path, PAYLOAD_PREFIX) ? path + strlen (PAYLOAD_PREFIX) : path, -1);
 }
 
+static void
+free_choice (gpointer choice)
+{
+  g_strfreev (((Choice *) choice)->checked);
+  g_free (choice);
+}
+
 static Choice *
 attach_choice (GtkWidget *owner, Choice choice)
 {
   Choice *copy = g_memdup2 (&choice, sizeof choice);
 
-  g_object_set_data_full (G_OBJECT (owner), CHOICE_KEY, copy, g_free);
+  copy->checked = g_strdupv (choice.checked);
+  g_object_set_data_full (G_OBJECT (owner), CHOICE_KEY, copy, free_choice);
   return copy;
 }
 
@@ -96,7 +105,9 @@ on_response (GtkWidget *dialog, int response, Choice *choice)
   g_autofree char *path =
       g_strconcat (tl_field_path_has_scope (text) ? "" : PAYLOAD_PREFIX, text, NULL);
 
-  if (response == GTK_RESPONSE_ACCEPT && *text != '\0')
+  /* Choosing a checked field again would turn it off. */
+  if (response == GTK_RESPONSE_ACCEPT && *text != '\0' &&
+      !g_strv_contains ((const char *const *) choice->checked, path))
     choice->choose (path, choice->data);
   gtk_widget_destroy (dialog);
 }
@@ -167,7 +178,8 @@ tl_field_menu_pop_up (const TlFieldMenu *fields, TlView *view, GtkWidget *button
   GtkWidget *menu = gtk_menu_new ();
 
   add_items (GTK_CONTAINER (menu), fields,
-             attach_choice (menu, (Choice){ view, fields->choose, fields->data }));
+             attach_choice (
+                 menu, (Choice){ view, fields->choose, fields->data, (GStrv) fields->checked }));
   gtk_widget_show_all (menu);
   gtk_menu_attach_to_widget (GTK_MENU (menu), GTK_WIDGET (view), NULL);
   tl_connect_swapped (view, "destroy", gtk_widget_destroy, menu);
