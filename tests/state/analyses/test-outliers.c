@@ -367,6 +367,26 @@ test_one_finding_for_one_stall (void)
 }
 
 static void
+test_no_finding_for_a_work_item (void)
+{
+  Story story = story_new_with_kernel ();
+
+  for (int i = 0; i < 30; i++)
+    {
+      tell (&story, 500, "cpu0 workqueue_execute_start");
+      tell (&story, i == 9 ? 80000 : 100, "cpu0 workqueue_execute_end");
+    }
+
+  g_autoptr (TlModel) model = load (&story);
+  g_autoptr (TlOutliers) outliers = find (model);
+  g_autoptr (GArray) findings = tl_findings_find (model, TL_RANGE_ALL, NULL, NULL);
+
+  g_assert_cmpuint (outliers->groups->len, ==, 1);
+  for (guint i = 0; i < findings->len; i++)
+    g_assert_cmpstr (g_array_index (findings, TlFinding, i).rule, !=, TL_SLOW_SPANS_RULE);
+}
+
+static void
 test_cancel (void)
 {
   g_autoptr (TlModel) model = tl_test_load_trace ("sample", TL_TEST_SHORT_SEGMENTS);
@@ -393,6 +413,7 @@ main (int argc, char **argv)
   g_test_add_func ("/outliers/unknown-could-decide", test_unknown_could_decide);
   g_test_add_func ("/outliers/gap-and-no-kernel", test_gap_and_no_kernel);
   g_test_add_func ("/outliers/one-finding-for-one-stall", test_one_finding_for_one_stall);
+  g_test_add_func ("/outliers/no-finding-for-a-work-item", test_no_finding_for_a_work_item);
   g_test_add_func ("/outliers/cancel", test_cancel);
   return g_test_run ();
 }

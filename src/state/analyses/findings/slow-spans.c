@@ -17,11 +17,36 @@ mention_cause (TlFinder *finder, const TlCause *cause)
                             cause->thread, cause->longest);
 }
 
+/* Kinds of the kernel's that have no usual length: any work item, a guest's turn on a CPU, a stay
+ * in user mode, and a CPU's sleep. */
+static const char *const open_ended[] = {
+  "workqueue_execute",
+  "workqueue:workqueue_execute",
+  "kvm",
+  "kvm_x86",
+  "kvm:kvm",
+  "context_tracking:user",
+  "power",
+  "power:power",
+  NULL,
+};
+
+static const TlSpanSource *
+choose_spans (TlModel *model)
+{
+  const TlSpanSource *all = tl_user_spans_get (model, NULL);
+  g_autoptr (GPtrArray) definitions = g_ptr_array_new ();
+
+  for (guint kind = 0; kind < all->n_kinds; kind++)
+    if (!g_strv_contains (open_ended, all->kinds[kind].name))
+      g_ptr_array_add (definitions, (gpointer) tl_user_spans_get_definition (all, kind));
+  return tl_user_spans_for (definitions);
+}
+
 void
 tl_find_slow_spans (TlFinder *finder)
 {
-  TlOutlierQuery query = { TL_LATENCY_SPAN, tl_user_spans_get (finder->model, NULL),
-                           .range = finder->range };
+  TlOutlierQuery query = { TL_LATENCY_SPAN, choose_spans (finder->model), .range = finder->range };
   g_autoptr (TlOutliers) outliers =
       tl_outliers_find (finder->model, &query, finder->cancellable, NULL);
 
