@@ -26,7 +26,7 @@ match_events (TlFilter *filter)
 
   g_autoptr (TlReplay) replay = tl_replay_new (model);
 
-  tl_replay_add_filtered_hook (replay, filter, ignore_event, NULL);
+  tl_replay_add_filtered_hook (replay, filter, ignore_event, NULL, NULL);
   tl_traceset_context_middle (replay->context, TL_LIMIT_NONE);
 }
 

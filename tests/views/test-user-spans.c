@@ -1,4 +1,5 @@
 /* The Spans view and New Span…, in the real window. */
+#include "core/base/cache.h"
 #include "state/analyses/spans/definition-file.h"
 #include "support/tables.h"
 #include "support/ui.h"
@@ -36,6 +37,18 @@ test_define_and_remove (void)
   g_assert_cmpuint (saved->len, ==, 0);
 }
 
+static guint
+count_cache_files (void)
+{
+  g_autofree char *path = tl_cache_get_folder ();
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+  guint count = 0;
+
+  for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
+    count += g_str_has_suffix (name, ".cache");
+  return count;
+}
+
 static void
 test_from_an_event (void)
 {
@@ -46,11 +59,17 @@ test_from_an_event (void)
   TlView *view = tl_ui_show_view (window, "events");
 
   TL_UI_WAIT (tl_ui_shows (view, "irq_handler_exit"));
+  tl_ui_settle ();
+
+  guint n_cached = count_cache_files ();
+
   tl_ui_click_at (tl_ui_find ("Event table"), 200, 60, GDK_BUTTON_SECONDARY);
   tl_ui_click ("New Span…");
   TL_UI_WAIT (tl_ui_shows (NULL, "485 spans of "));
   g_assert_true (tl_ui_shows (NULL, "irq_handler_entry"));
   tl_ui_click ("Cancel");
+  g_assert_cmpuint (n_cached, >, 0);
+  g_assert_cmpuint (count_cache_files (), ==, n_cached);
 }
 
 static void

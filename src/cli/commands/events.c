@@ -66,7 +66,8 @@ run_events (TlCli *cli, GError **error)
       tl_event_writer_new (tl_cli_get_output (cli), tl_cli_get_format (cli), replay->state, NULL);
   Printer printer = { writer, limit, replay->state };
 
-  tl_replay_add_filtered_hook (replay, filter_text ? filter : NULL, print_event, &printer);
+  tl_replay_add_filtered_hook (replay, filter_text ? filter : NULL, print_event, &printer,
+                               tl_cli_get_cancellable (cli));
   return limit == 0 || tl_cli_replay (cli, model, replay, error);
 }
 

@@ -97,7 +97,8 @@ run_job (TlModel *model, gpointer request, GCancellable *cancellable, GError **e
   if (job->rows.first > 0)
     tl_replay_seek_ordinal (replay,
                             tl_event_list_get_ordinal (job->list, job->rows.first, cancellable));
-  tl_replay_add_filtered_hook (replay, tl_event_list_get_filter (job->list), write_event, job);
+  tl_replay_add_filtered_hook (replay, tl_event_list_get_filter (job->list), write_event, job,
+                               cancellable);
   if (!tl_scan_run (&scan, replay, error) || !tl_output_close (output, error))
     return NULL;
 

@@ -93,7 +93,7 @@ read_event (TlMove *self, guint64 ordinal)
   Reading reading = { self, replay->state };
 
   tl_replay_seek_ordinal (replay, ordinal);
-  tl_replay_add_filtered_hook (replay, NULL, take_event, &reading);
+  tl_replay_add_filtered_hook (replay, NULL, take_event, &reading, NULL);
   tl_traceset_context_middle (replay->context, TL_LIMIT_COUNT (1));
 }
 

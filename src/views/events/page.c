@@ -147,7 +147,7 @@ tl_event_page_read (TlModel *model, gpointer page, GCancellable *cancellable, GE
   Reading reading = { replay, self->events, self->columns };
 
   if (self->marks)
-    tl_replay_add_filtered_hook (replay, self->marks, mark_row, self->events);
+    tl_replay_add_filtered_hook (replay, self->marks, mark_row, self->events, cancellable);
   tl_event_list_walk (self->list, replay, self->rows.first, self->rows.count, add_row, &reading,
                       cancellable);
   return self;

@@ -10,14 +10,9 @@
 TlSpanPreview *
 tl_span_preview_new (TlModel *model, const TlSpanDefinition *definition)
 {
-  g_autoptr (GPtrArray) definitions = g_ptr_array_new ();
   TlSpanPreview *self = g_new (TlSpanPreview, 1);
-  /* Without the name, so that typing one does not read the trace again. */
-  TlSpanDefinition unnamed = *definition;
 
-  unnamed.kind = "-";
-  g_ptr_array_add (definitions, &unnamed);
-  *self = (TlSpanPreview){ g_object_ref (model), tl_user_spans_for (definitions),
+  *self = (TlSpanPreview){ g_object_ref (model), tl_user_spans_for_draft (definition),
                            .rows = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev) };
   return self;
 }

@@ -44,7 +44,7 @@ read_straight (TlModel *model, TlFilter *filter)
   g_autoptr (TlReplay) replay = tl_replay_new (model);
   Collector collector = { replay, g_array_new (FALSE, FALSE, sizeof (guint64)) };
 
-  tl_replay_add_filtered_hook (replay, filter, collect, &collector);
+  tl_replay_add_filtered_hook (replay, filter, collect, &collector, NULL);
   tl_traceset_context_middle (replay->context, TL_LIMIT_NONE);
   return collector.ordinals;
 }
@@ -106,7 +106,7 @@ test_compiled_content (void)
   g_autoptr (GHashTable) formats =
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) tl_content_format_free);
 
-  tl_replay_add_filtered_hook (replay, NULL, compare_contents, formats);
+  tl_replay_add_filtered_hook (replay, NULL, compare_contents, formats, NULL);
   tl_traceset_context_middle (replay->context, TL_LIMIT_NONE);
   g_assert_cmpuint (g_hash_table_size (formats), >, 10);
 }

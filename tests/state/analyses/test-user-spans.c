@@ -1,6 +1,9 @@
 /* Spans of a user's own events: how they are found, paired and saved. */
+#include "state/analyses/events/event-filter.h"
 #include "state/analyses/spans/definition-file.h"
+#include "state/analyses/spans/tally.h"
 #include "state/analyses/spans/user-spans.h"
+#include "state/model/scan.h"
 #include "support/models.h"
 #include "support/paths.h"
 
@@ -34,6 +37,27 @@ static const Story stories[] = {
   { "field-that-identifies-nothing",
     USER "1 cpu0 a:io_entry size=5 worker_id=1" BY (1, 1) "2 cpu0 a:io_exit size=3 worker_id=2" BY (1, 1),
     "a:io 1-2 1>1; " },
+  { "field-contradicts-nesting",
+    USER "1 cpu0 a:f_begin frame=1" BY (1, 1) "2 cpu0 a:f_begin frame=2" BY (1, 1)
+    "3 cpu0 a:f_end frame=1" BY (1, 1) "4 cpu0 a:f_end frame=2" BY (1, 1)
+    "5 cpu0 a:f_begin frame=3" BY (1, 1) "6 cpu0 a:f_begin frame=4" BY (1, 1)
+    "7 cpu0 a:f_end frame=4" BY (1, 1) "8 cpu0 a:f_end frame=3" BY (1, 1),
+    "a:f 1-? 1>?; a:f ?-3 ?>1; a:f 2-? 1>?; a:f ?-4 ?>1; a:f 6-7 1>1; a:f 5-8 1>1; " },
+  { "key-that-is-constant",
+    USER "1 cpu0 a:q_begin session_id=7 text=p" BY (1, 1) "2 cpu0 a:q_begin session_id=7 text=q" BY (1, 1)
+    "3 cpu0 a:q_end session_id=7 text=p" BY (1, 1),
+    "a:q#7 1-? 1>?; a:q#7 ?-3 ?>1; a:q#7 2-? 1>?; " },
+  { "size-contradicts-nothing",
+    USER "1 cpu0 a:f_begin size=1" BY (1, 1) "2 cpu0 a:f_begin size=2" BY (1, 1)
+    "3 cpu0 a:f_end size=1" BY (1, 1) "4 cpu0 a:f_end size=2" BY (1, 1),
+    "a:f 2-3 1>1; a:f 1-4 1>1; " },
+  { "stop-and-end",
+    USER "1 cpu0 a:f_start" BY (1, 1) "2 cpu0 a:f_stop" BY (1, 1) "3 cpu0 a:f_end" BY (1, 1),
+    "a:f_start to a:f_stop 1-2 1>1; a:f_start to a:f_end 1-3 1>1; " },
+  { "two-pairs-with-one-stem",
+    USER "1 cpu0 a:f_begin" BY (1, 1) "2 cpu0 a:f_start" BY (1, 1) "3 cpu0 a:f_stop" BY (1, 1)
+    "4 cpu0 a:f_end" BY (1, 1),
+    "a:f_start to a:f_stop 2-3 1>1; a:f_begin to a:f_end 1-4 1>1; " },
   { "text-key",
     USER "1 cpu0 a:x_begin trace_id=p span_id=q" BY (1, 1) "2 cpu0 a:x_begin trace_id=p span_id=r" BY (1, 1)
     "3 cpu0 a:x_end trace_id=p span_id=q" BY (1, 2),
@@ -49,6 +73,9 @@ static const Story stories[] = {
   { "no-threads-recorded",
     USER "1 cpu0 a:f_enter\n2 cpu1 a:f_exit\n3 cpu0 a:f_enter\n4 cpu1 a:f_enter\n5 cpu0 a:f_exit\n",
     "a:f 1-2 ?>?; a:f 3-? ?>?; a:f ?-5 ?>?; a:f 4-? ?>?; " },
+  { "processes-without-threads",
+    USER "1 cpu0 a:f_enter context.vpid=1\n2 cpu0 a:f_exit context.vpid=5\n3 cpu0 a:f_exit context.vpid=1\n",
+    "a:f ?-2 ?>?; a:f 1-3 ?>?; " },
   { "gap",
     USER BEGIN (1, 7, 1) "2 cpu1 lost until=5 events=1\n" BEGIN (3, 8, 1) END (6, 7, 1) END (7, 8, 1)
     "8 cpu1 a:job_begin id=9" BY (1, 1) END (9, 9, 1),
@@ -183,6 +210,95 @@ test_bad_files_are_kept (void)
     }
 }
 
+static void
+test_encodings (void)
+{
+  static const char text[] =
+      "\xef\xbb\xbf[spans]\r\nversion=1\r\n\r\n[span é]\r\nfrom=a\r\nto=b\r\n";
+  static const char *const encodings[] = { "UTF-8", "UTF-16LE", "UTF-16BE" };
+  g_autofree char *path = g_build_filename (g_get_user_config_dir (), "saved.ini", NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_no_errno (g_mkdir_with_parents (g_get_user_config_dir (), 0700));
+  for (guint i = 0; i < G_N_ELEMENTS (encodings); i++)
+    {
+      gsize size;
+      g_autofree char *bytes = g_convert (text, -1, encodings[i], "UTF-8", NULL, &size, NULL);
+
+      g_assert_true (g_file_set_contents (path, bytes, (gssize) size, NULL));
+
+      g_autoptr (GPtrArray) definitions = tl_span_file_read (path, &error);
+
+      g_assert_no_error (error);
+      g_assert_cmpuint (definitions->len, ==, 1);
+      g_assert_cmpstr (((TlSpanDefinition *) definitions->pdata[0])->kind, ==, "é");
+      g_assert_cmpstr (((TlSpanDefinition *) definitions->pdata[0])->to, ==, "b");
+    }
+
+  g_assert_true (g_file_set_contents (path, "[\0s\0", 4, NULL));
+  g_assert_null (tl_span_file_read (path, &error));
+  g_assert_nonnull (strstr (error->message, "UTF-8"));
+}
+
+static TlHookResult
+count_event (const TlEvent *event, gpointer count)
+{
+  ++*(guint *) count;
+  return TL_HOOK_CONTINUE;
+}
+
+/* The progress on the cancellable shows that the spans were read under it. */
+static void
+test_filter_can_be_cancelled (void)
+{
+  g_autoptr (TlModel) model = tl_test_load_script (USER BEGIN (1, 7, 1) END (2, 7, 1));
+  g_autoptr (TlFilter) filter = tl_filter_parse ("span == \"a:job\"", 0, 0, NULL, NULL);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (TlReplay) stopped = tl_replay_new (model), replay = tl_replay_new (model);
+  guint count = 0;
+
+  tl_scan_set_progress (cancellable, 1);
+  g_cancellable_cancel (cancellable);
+  tl_replay_add_filtered_hook (stopped, filter, count_event, &count, cancellable);
+  g_assert_cmpfloat (tl_scan_get_progress (cancellable), ==, 0);
+
+  tl_replay_add_filtered_hook (replay, filter, count_event, &count, NULL);
+  g_assert_true (tl_scan_run (&(TlScan){ TL_RANGE_ALL }, replay, NULL));
+  g_assert_cmpuint (count, ==, 2);
+}
+
+/* A recording of two runs of a program at once, which use the same keys. */
+static void
+test_recording (void)
+{
+  static const struct
+  {
+    const char *kind;
+    guint count;
+  } expected[] = {
+    { "my:rec", 6 }, /* Recursion, three deep. */
+    { "my:job", 4 }, /* One ID, which another thread ends and which is then used again. */
+    { "my:s", 4 },   /* Keys that are strings. */
+    { "my:b", 2 },   /* b_start and b_stop, where b_end is declared and never occurs. */
+    { "my:re", 0 },  /* Two with one ID overlap on a thread. */
+  };
+  g_autoptr (TlModel) model = tl_test_load_trace ("span-pairs", TL_TEST_ONE_SEGMENT);
+  const TlSpanSource *source = tl_user_spans_get (model, NULL);
+  g_autoptr (GArray) tallies = tl_span_tally_kinds (model, source, TL_RANGE_ALL, NULL, NULL);
+
+  for (guint i = 0; i < G_N_ELEMENTS (expected); i++)
+    {
+      guint kind = 0;
+
+      while (!g_str_equal (source->kinds[kind].name, expected[i].kind))
+        {
+          kind++;
+          g_assert_cmpuint (kind, <, source->n_kinds);
+        }
+      g_assert_cmpuint (g_array_index (tallies, TlSpanTally, kind).count, ==, expected[i].count);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -195,5 +311,8 @@ main (int argc, char **argv)
     }
   g_test_add_func ("/user-spans/saving", test_saving);
   g_test_add_func ("/user-spans/bad-files-are-kept", test_bad_files_are_kept);
+  g_test_add_func ("/user-spans/encodings", test_encodings);
+  g_test_add_func ("/user-spans/filter-can-be-cancelled", test_filter_can_be_cancelled);
+  g_test_add_func ("/user-spans/recording", test_recording);
   return g_test_run ();
 }

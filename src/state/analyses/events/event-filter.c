@@ -65,7 +65,8 @@ free_facts (gpointer facts)
 }
 
 void
-tl_replay_add_filtered_hook (TlReplay *replay, TlFilter *filter, TlEventHook hook, gpointer data)
+tl_replay_add_filtered_hook (TlReplay *replay, TlFilter *filter, TlEventHook hook, gpointer data,
+                             GCancellable *cancellable)
 {
   TlTracesetContext *context = replay->context;
 
@@ -76,8 +77,9 @@ tl_replay_add_filtered_hook (TlReplay *replay, TlFilter *filter, TlEventHook hoo
       return;
     }
 
-  Facts facts = { replay->state,
-                  tl_filter_uses_spans (filter) ? tl_open_spans_new (replay->model) : NULL };
+  Facts facts = { replay->state, tl_filter_uses_spans (filter)
+                                     ? tl_open_spans_new (replay->model, cancellable)
+                                     : NULL };
   TlFilterState state = { get_id, get_text, g_memdup2 (&facts, sizeof facts), list_spans,
                           free_facts };
 

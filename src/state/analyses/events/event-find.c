@@ -48,7 +48,7 @@ tl_model_find_thread_event (TlModel *model, TlThreadId thread, guint64 from, TlD
   Search search = { replay, thread, direction, TL_ORDINAL_UNKNOWN };
   guint64 end = direction == TL_FORWARD ? MAX (tl_model_get_n_events (model), from) : 0;
 
-  tl_replay_add_filtered_hook (replay, NULL, check_event, &search);
+  tl_replay_add_filtered_hook (replay, NULL, check_event, &search, cancellable);
   for (guint64 step = EVENTS_IN_FIRST_STEP; from != end && search.found == TL_ORDINAL_UNKNOWN &&
                                             !g_cancellable_is_cancelled (cancellable);
        step = EVENTS_PER_STEP)

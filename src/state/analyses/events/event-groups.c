@@ -169,7 +169,8 @@ read_slice (TlScan *scan, GByteArray *out, gconstpointer data)
   g_autoptr (TlReplay) replay = tl_replay_new (job->model);
   Slice slice = { job, paths, tallies, condition };
 
-  tl_replay_add_filtered_hook (replay, job->grouping->filter, count_event, &slice);
+  tl_replay_add_filtered_hook (replay, job->grouping->filter, count_event, &slice,
+                               scan->cancellable);
   tl_scan_run (scan, replay, NULL);
   g_hash_table_foreach (tallies, write_tally, out);
 }

@@ -209,7 +209,8 @@ search_slice (TlScan *scan, GByteArray *out, gconstpointer data)
   Part part = { replay->context,           search->first, search->end, out, .state = replay->state,
                 .whereabouts = whereabouts };
 
-  tl_replay_add_filtered_hook (replay, search->list->filter, gather_match, &part);
+  tl_replay_add_filtered_hook (replay, search->list->filter, gather_match, &part,
+                               scan->cancellable);
   tl_scan_run (scan, replay, NULL);
   end_run (&part);
 
@@ -312,7 +313,7 @@ tl_event_list_walk (TlEventList *self, TlReplay *replay, guint64 first_row, guin
   guint64 end_row = MIN (first_row + n_rows, tl_event_list_get_n_rows (self));
   Walk walk = { first_row, first_row, end_row, hook, data };
 
-  tl_replay_add_filtered_hook (replay, self->filter, walk_row, &walk);
+  tl_replay_add_filtered_hook (replay, self->filter, walk_row, &walk, cancellable);
   for (guint64 row = first_row; row < end_row && !g_cancellable_is_cancelled (cancellable);)
     {
       Run run = self->filter ? find_run (self, G_STRUCT_OFFSET (Run, first_row), row)
@@ -355,7 +356,7 @@ tl_event_list_count_before (TlEventList *self, guint64 ordinal, GCancellable *ca
   Part part = { .context = replay->context, .end = G_MAXUINT64 };
 
   tl_replay_seek_ordinal (replay, run.first_ordinal);
-  tl_replay_add_filtered_hook (replay, self->filter, gather_match, &part);
+  tl_replay_add_filtered_hook (replay, self->filter, gather_match, &part, cancellable);
   tl_traceset_context_middle (part.context, TL_LIMIT_COUNT (ordinal - run.first_ordinal));
   return run.first_row + part.run.n_rows;
 }

@@ -7,6 +7,7 @@
 #define VERSION 1
 #define HEAD_GROUP "spans"
 #define GROUP_PREFIX "span "
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 char *
 tl_span_file_dup_default_path (void)
@@ -90,6 +91,30 @@ read_definitions (GKeyFile *file, const char *path, GError **error)
   return g_steal_pointer (&definitions);
 }
 
+/* Some editors save with a byte order mark, as UTF-8 or as UTF-16. */
+static gboolean
+parse (GKeyFile *file, const char *path, GError **error)
+{
+  g_autofree char *bytes = NULL;
+  gsize size;
+
+  if (!g_file_get_contents (path, &bytes, &size, error))
+    return FALSE;
+
+  gboolean is_wide = g_str_has_prefix (bytes, "\xff\xfe") || g_str_has_prefix (bytes, "\xfe\xff");
+  g_autofree char *text =
+      is_wide ? g_convert (bytes, (gssize) size, "UTF-8", "UTF-16", NULL, &size, error)
+              : g_steal_pointer (&bytes);
+
+  if (text == NULL)
+    return FALSE;
+  if (strlen (text) != size)
+    return tl_fail (error, TL_ERROR_DAMAGED, _ ("It is not text in UTF-8. Save it as that."));
+  return g_key_file_load_from_data (
+      file, g_str_has_prefix (text, BYTE_ORDER_MARK) ? text + strlen (BYTE_ORDER_MARK) : text, -1,
+      G_KEY_FILE_KEEP_COMMENTS, error);
+}
+
 static GKeyFile *
 load (const char *path, gboolean may_be_absent, GError **error)
 {
@@ -101,7 +126,7 @@ load (const char *path, gboolean may_be_absent, GError **error)
     g_key_file_set_integer (file, HEAD_GROUP, "version", VERSION);
   else if (exists && !g_file_test (path, G_FILE_TEST_IS_REGULAR))
     return tl_fail_null (error, TL_ERROR_FAILED, _ ("%s is not a file of span definitions"), path);
-  else if (!g_key_file_load_from_file (file, path, G_KEY_FILE_KEEP_COMMENTS, &failure))
+  else if (!parse (file, path, &failure))
     return tl_fail_null (error, TL_ERROR_DAMAGED, _ ("Cannot read the span definitions in %s: %s"),
                          path, failure->message);
 

@@ -88,6 +88,7 @@ tl_span_definition_new (const TlSpanDefinition *values, GError **error)
     copy_unless_empty (values->label),
     values->within,
     values->plugin,
+    copy_unless_empty (values->compared),
   };
   if (self->plugin != 0)
     return g_steal_pointer (&self);
@@ -111,6 +112,7 @@ tl_span_definition_free (TlSpanDefinition *self)
   g_free (self->to);
   g_free (self->key);
   g_free (self->label);
+  g_free (self->compared);
   g_free (self);
 }
 

@@ -5,6 +5,7 @@
 #include "core/trace/event.h"
 
 #define TL_SPAN_MAX_KEY_FIELDS 4
+#define TL_SPAN_MAX_COMPARED_FIELDS 4
 
 /* ROS 2 names the callbacks that begin with this event in events of their own. */
 #define TL_ROS_CALLBACK_START "ros2:callback_start"
@@ -35,6 +36,10 @@ typedef struct
   TlSpanWithin within;
   /* Instead of all but the kind: the index of the plug-in that publishes them, plus 1. */
   guint plugin;
+  /* Nullable. For a kind found by its names: other fields of both events, with commas between,
+   * that may identify a span. Where one contradicts the nesting, no span is made. It is not saved.
+   */
+  char *compared;
 } TlSpanDefinition;
 
 /* It copies the strings, and takes an empty one for NULL. A missing kind is named after the events.

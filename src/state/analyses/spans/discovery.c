@@ -1,5 +1,6 @@
 #include "state/analyses/spans/discovery.h"
 
+#include "state/analyses/census/census.h"
 #include "state/rules/binder.h"
 #include "state/rules/dialect.h"
 
@@ -15,10 +16,15 @@ static const TlRule shown_otherwise[] = {
 
 /* Patterns of field names in lower case, up to a NULL. */
 static const char *const identifiers[] = {
-  "*_id",     "*uuid", "*guid", "key",  "handle",  "*_handle", "cookie", "token", "seq",    "seqno",
-  "sequence", "ptr",   "*_ptr", "addr", "request", "req",      "txn",    "xid",   "ticket", NULL,
+  "*_id",   "*uuid",    "*guid", "key",   "handle", "*_handle", "cookie", "token", "seq",
+  "seqno",  "sequence", "ptr",   "*_ptr", "addr",   "request",  "req",    "txn",   "xid",
+  "ticket", "reqid",    "jobid", "msgid", "txid",   "serial",   NULL,
 };
 static const char *const places[] = { "*cpu*", "*core*", "*thread*", "*worker*", NULL };
+static const char *const measures[] = {
+  "*size",   "*len",    "*length", "*bytes", "*count", "*depth", "*level",
+  "*status", "*result", "ret",     "rc",     "err*",   NULL,
+};
 static const char *const labels[] = {
   "name",   "label",  "kind",   "type",     "op",   "operation", "method", "command",
   "*_name", "*_kind", "*_type", "function", "func", "stage",     "phase",  NULL,
@@ -148,26 +154,139 @@ tl_span_suggest (const TlEventClass *begin, const TlEventClass *end)
   return self;
 }
 
-GPtrArray *
-tl_span_discover (GPtrArray *classes)
+/* Returns: (nullable): the fields that might identify a span, though their names do not say so. */
+static char *
+list_compared (const TlEventClass *begin, const TlEventClass *end, const TlSpanDefinition *found)
+{
+  g_auto (GStrv) key = tl_span_definition_dup_key_fields (found, FALSE);
+  g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  for (guint i = 0; i < begin->fields->len && names->len < TL_SPAN_MAX_COMPARED_FIELDS; i++)
+    {
+      const TlField *field = tl_event_class_get_field (begin, i);
+
+      if (is_shared (field, end) && !g_strv_contains ((const char *const *) key, field->name) &&
+          !matches_any (places, field->name) && !matches_any (measures, field->name))
+        g_ptr_array_add (names, (gpointer) field->name);
+    }
+  return names->len > 0 ? g_strjoinv (",", (char **) names->pdata) : NULL;
+}
+
+static void
+add_pair (GPtrArray *definitions, const TlEventClass *begin, const TlEventClass *end)
+{
+  TlSpanDefinition *found = tl_span_suggest (begin, end);
+
+  if (!tl_trace_is_from_kernel (begin->trace))
+    found->compared = list_compared (begin, end, found);
+  g_ptr_array_add (definitions, found);
+}
+
+/* The classes by their names. A program can declare events that it never emits. */
+typedef struct
+{
+  GHashTable *declared, *occurring;
+} Names;
+
+/* Whether the end of @begin, a "job_start", is a "job_end" that a "job_begin" has a claim to. */
+static gboolean
+is_end_of_another (const Names *names, const char *begin, const char *end)
+{
+  if (!g_str_has_suffix (begin, "start") || !g_str_has_suffix (end, "end"))
+    return FALSE;
+
+  int stem = (int) (strlen (end) - strlen ("end"));
+  g_autofree char *other_begin = g_strdup_printf ("%.*sbegin", stem, end);
+  g_autofree char *other_end = g_strdup_printf ("%.*sstop", stem, end);
+
+  return g_hash_table_contains (names->occurring, other_begin) &&
+         g_hash_table_contains (names->declared, other_end);
+}
+
+/* Pairs @begin with each of its ends that occurs. If none does, its begins are still counted. */
+static void
+add_pairs (GPtrArray *definitions, const Names *names, const TlEventClass *begin)
+{
+  g_auto (GStrv) ends = tl_span_event_list_ends (begin->name);
+  const TlEventClass *first = NULL;
+  guint n_before = definitions->len;
+
+  for (char **name = ends; *name != NULL; name++)
+    {
+      const TlEventClass *end = g_hash_table_lookup (names->declared, *name);
+
+      if (end == NULL || is_end_of_another (names, begin->name, *name))
+        continue;
+      if (first == NULL)
+        first = end;
+      if (g_hash_table_contains (names->occurring, *name))
+        add_pair (definitions, begin, end);
+    }
+  if (first != NULL && definitions->len == n_before &&
+      g_hash_table_contains (names->occurring, begin->name))
+    add_pair (definitions, begin, first);
+}
+
+static gboolean
+has_rival (GPtrArray *definitions, const Names *names, const TlSpanDefinition *found)
+{
+  for (guint i = 0; i < definitions->len; i++)
+    {
+      const TlSpanDefinition *other = definitions->pdata[i];
+
+      if (other != found && g_str_equal (other->kind, found->kind) &&
+          g_hash_table_contains (names->occurring, other->from))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Pairs with one stem, such as "a_start" to "a_stop" and to "a_end", are named after both events.
+ * Such a pair is left out if its begin never occurs. */
+static GPtrArray *
+tell_apart (GPtrArray *pairs, const Names *names)
 {
   GPtrArray *definitions = tl_span_definitions_new ();
-  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < pairs->len; i++)
+    {
+      TlSpanDefinition values = *(const TlSpanDefinition *) pairs->pdata[i];
+      g_autofree char *full_name = g_strconcat (values.from, " to ", values.to, NULL);
+      gboolean shares_name = has_rival (pairs, names, pairs->pdata[i]);
+
+      if (shares_name)
+        values.kind = full_name;
+      if (!shares_name || g_hash_table_contains (names->occurring, values.from))
+        g_ptr_array_add (definitions, tl_span_definition_new (&values, NULL));
+    }
+  return definitions;
+}
+
+GPtrArray *
+tl_span_discover (TlModel *model, GPtrArray *classes)
+{
+  g_autoptr (GPtrArray) pairs = tl_span_definitions_new ();
+  g_autoptr (GHashTable) declared = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) occurring = g_hash_table_new (g_str_hash, g_str_equal);
+  Names names = { declared, occurring };
   TlBoundRule bound;
 
   for (guint i = classes->len; i-- > 0;)
-    g_hash_table_insert (by_name, ((TlEventClass *) classes->pdata[i])->name, classes->pdata[i]);
+    {
+      TlEventClass *klass = classes->pdata[i];
+
+      g_hash_table_insert (declared, klass->name, klass);
+      if (tl_census_count_class (model, klass) > 0)
+        g_hash_table_add (occurring, klass->name);
+    }
 
   for (guint i = 0; i < classes->len; i++)
     {
-      const TlEventClass *begin = classes->pdata[i], *end = NULL;
-      g_auto (GStrv) ends = tl_span_event_list_ends (begin->name);
+      const TlEventClass *begin = classes->pdata[i];
 
-      for (char **name = ends; *name != NULL && end == NULL; name++)
-        end = g_hash_table_lookup (by_name, *name);
-      if (end != NULL && g_hash_table_lookup (by_name, begin->name) == begin &&
+      if (g_hash_table_lookup (declared, begin->name) == begin &&
           !tl_rules_match (shown_otherwise, begin, &bound))
-        g_ptr_array_add (definitions, tl_span_suggest (begin, end));
+        add_pairs (pairs, &names, begin);
     }
-  return definitions;
+  return tell_apart (pairs, &names);
 }

@@ -15,4 +15,4 @@ TlSpanDefinition *tl_span_suggest (const TlEventClass *begin, const TlEventClass
 
 /* Returns: (transfer full): a TlSpanDefinition for each pair of @classes whose names pair up. Pairs
  * that are shown in other ways, such as interrupts and function calls, are left out. */
-GPtrArray *tl_span_discover (GPtrArray *classes);
+GPtrArray *tl_span_discover (TlModel *model, GPtrArray *classes);

@@ -1,5 +1,6 @@
 #include "state/analyses/spans/open-spans.h"
 
+#include "state/analyses/spans/store.h"
 #include "state/analyses/spans/user-spans.h"
 
 typedef struct
@@ -27,13 +28,17 @@ struct _TlOpenSpans
 };
 
 TlOpenSpans *
-tl_open_spans_new (TlModel *model)
+tl_open_spans_new (TlModel *model, GCancellable *cancellable)
 {
   TlOpenSpans *self = g_new (TlOpenSpans, 1);
 
   *self = (TlOpenSpans){ model, tl_user_spans_get (model, NULL), .keys = g_string_chunk_new (4096),
                          .texts = g_ptr_array_new () };
   tl_record_table_init (&self->threads, sizeof (Thread));
+
+  TlSpanStore *store = tl_span_store_lock (model, self->source, cancellable, NULL);
+
+  g_clear_pointer (&store, tl_span_store_unlock);
   return self;
 }
 

@@ -6,7 +6,8 @@
 
 typedef struct _TlOpenSpans TlOpenSpans;
 
-TlOpenSpans *tl_open_spans_new (TlModel *model);
+/* It reads the spans, unless that was done before. If it is cancelled, the first question does. */
+TlOpenSpans *tl_open_spans_new (TlModel *model, GCancellable *cancellable);
 void tl_open_spans_free (TlOpenSpans *self);
 
 /* For the spans that @tid began or ended, and that are open at @time, both ends included.

@@ -42,8 +42,9 @@ static TlRecordKey
 get_match_key (const TlSpanBinding *binding, const TlEvent *event, const TlSpanMark *mark,
                guint64 owner)
 {
-  guint64 scope = mark->within == TL_WITHIN_THREAD ? owner
-                  : mark->within == TL_WITHIN_PROCESS
+  /* Per-process buffers tell the process even where the thread is not recorded. */
+  guint64 scope = mark->within == TL_WITHIN_THREAD && owner != 0 ? owner
+                  : mark->within != TL_WITHIN_HOST
                       ? tl_span_pair_get_process (binding, event, mark->origin)
                       : 0;
 
@@ -101,13 +102,28 @@ tl_span_pair_begin (const TlSpanBinding *binding, const TlEvent *event, const Tl
     }
   paired->open.span = span;
   paired->owner = owner;
+  memcpy (paired->compared, mark->compared, sizeof paired->compared);
+}
+
+/* Whether a field of the end fits an earlier begin of the same thread, and not @latest. The spans
+ * may then overlap rather than nest, with that field as their key. */
+static gboolean
+contradicts_nesting (const TlPairedSpan *oldest, const TlPairedSpan *latest, const TlSpanMark *end)
+{
+  for (guint i = 0; i < TL_SPAN_MAX_COMPARED_FIELDS; i++)
+    for (const TlPairedSpan *each = oldest;
+         each != latest && latest->compared[i] != end->compared[i]; each = tl_span_find_next (each))
+      if (each->owner == latest->owner && each->compared[i] == end->compared[i])
+        return TRUE;
+  return FALSE;
 }
 
 /* Returns: (nullable): the open span that an end by @owner is sure to belong to. */
 static TlPairedSpan *
-choose (const TlSpanBinding *binding, const TlEvent *event, TlRecordKey key, guint64 owner)
+choose (const TlSpanBinding *binding, const TlEvent *event, const TlSpanMark *mark, guint64 owner)
 {
-  TlPairedSpan *oldest = tl_span_find (binding, key), *chosen = NULL;
+  TlPairedSpan *oldest = tl_span_find (binding, get_match_key (binding, event, mark, owner));
+  TlPairedSpan *chosen = NULL;
 
   if (oldest == NULL)
     return NULL;
@@ -117,6 +133,8 @@ choose (const TlSpanBinding *binding, const TlEvent *event, TlRecordKey key, gui
       chosen = each;
   if (chosen == NULL && tl_span_find_next (oldest) == NULL)
     chosen = oldest;
+  if (chosen != NULL && contradicts_nesting (oldest, chosen, mark))
+    chosen = NULL;
   if (chosen != NULL && !chosen->is_doubtful)
     return chosen;
 
@@ -131,9 +149,7 @@ void
 tl_span_pair_end (const TlSpanBinding *binding, const TlEvent *event, const TlSpanMark *mark)
 {
   guint64 owner = get_owner (binding, event, mark->origin);
-  TlPairedSpan *paired =
-      mark->lacks_key ? NULL
-                      : choose (binding, event, get_match_key (binding, event, mark, owner), owner);
+  TlPairedSpan *paired = mark->lacks_key ? NULL : choose (binding, event, mark, owner);
   TlSpan end = describe (binding, event, mark);
   TlSpan span = paired ? tl_span_take (binding, paired) : end;
 

@@ -12,6 +12,7 @@ typedef struct
   guint64 owner; /* Who began it, or 0 if the trace does not say. */
   /* An earlier end fitted both it and another begin, so it may have ended already. */
   gboolean is_doubtful;
+  guint64 compared[TL_SPAN_MAX_COMPARED_FIELDS];
 } TlPairedSpan;
 
 /* What one event says of its span. */
@@ -24,6 +25,7 @@ typedef struct
   TlSpanKeyType key_type;
   gboolean lacks_key; /* The event has no such field, so it pairs with nothing. */
   gboolean hides_key; /* It only repeats the label. */
+  guint64 compared[TL_SPAN_MAX_COMPARED_FIELDS]; /* Those fields' values or hashes, or 0. */
   guint32 kind;
   TlStringId label; /* In the binding's strings, or 0. The begin's comes before the end's. */
 } TlSpanMark;

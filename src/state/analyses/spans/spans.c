@@ -117,7 +117,9 @@ start_reading (TlSpanStore *self)
 {
   g_autofree char *key = g_strconcat ("spans ", self->source->id, NULL);
 
-  self->entry = tl_model_new_cache_entry (self->model, key);
+  self->entry = self->source->is_temporary
+                    ? tl_cache_entry_new (tl_model_get_traceset (self->model), FALSE)
+                    : tl_model_new_cache_entry (self->model, key);
   self->blocks = self->source->prepare ? NULL : tl_cache_entry_restore (self->entry, self->keeper);
   if (self->blocks != NULL)
     return;

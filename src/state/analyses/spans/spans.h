@@ -111,7 +111,8 @@ struct _TlSpanSource
    * also keeps the spans that never end. A span of type 0 is named after its kind. */
   const TlSpanKind *kinds;
   guint n_kinds;
-  gboolean is_eager; /* It runs in the loading pass, since opening a trace needs its spans. */
+  gboolean is_eager;     /* It runs in the loading pass, since opening a trace needs its spans. */
+  gboolean is_temporary; /* Its spans are not kept in the cache. */
   gboolean checks_gaps_itself;
   gboolean can_fail;
   gboolean moves_bytes;

@@ -30,6 +30,7 @@ typedef struct
   gboolean has_origin;
   TlEventOrigin origin;
   TlSpanMark mark;
+  const TlField *compared[TL_SPAN_MAX_COMPARED_FIELDS]; /* Each is nullable. */
 } Role;
 
 typedef struct
@@ -143,6 +144,18 @@ read_key (const TlSpanBinding *binding, const TlEvent *event, TlSpanKeyType type
   return tl_string_table_intern (binding->strings, text->str, -1);
 }
 
+static guint64
+read_compared (const TlSpanBinding *binding, const TlEvent *event, const TlField *field)
+{
+  if (tl_value_type_is_integer (field->type))
+    return tl_event_get_int (event, field);
+
+  GString *text = g_string_truncate (((Data *) binding->data)->text, 0);
+
+  append_field (text, event, field, FALSE);
+  return g_string_hash (text);
+}
+
 /* ROS 2 */
 
 static Symbol *
@@ -197,6 +210,9 @@ on_event (const TlEvent *event, gpointer data)
 
   mark.origin = role->has_origin ? &role->origin : NULL;
   mark.key = read_key (binding, event, mark.key_type);
+  for (guint i = 0; i < TL_SPAN_MAX_COMPARED_FIELDS; i++)
+    if (role->compared[i] != NULL)
+      mark.compared[i] = read_compared (binding, event, role->compared[i]);
   if (label != NULL)
     mark.label = role->has_symbols ? name_callback (binding, event, role)
                                    : intern_field (binding, event, label);
@@ -249,6 +265,16 @@ bind_key (TlBoundRule *bound, const TlSpanDefinition *definition, Role *role)
       definition->within == TL_WITHIN_THREAD && g_strcmp0 (definition->key, definition->label) == 0;
 }
 
+static void
+bind_compared (const TlEventClass *klass, const TlSpanDefinition *definition, Role *role)
+{
+  g_auto (GStrv) names = g_strsplit (definition->compared ? definition->compared : "", ",",
+                                     TL_SPAN_MAX_COMPARED_FIELDS);
+
+  for (guint i = 0; names[i] != NULL; i++)
+    role->compared[i] = tl_event_class_find_field (klass, TL_SCOPE_PAYLOAD, names[i]);
+}
+
 /* A rule's variant is TRUE for the end. */
 static void
 prepare (gpointer data)
@@ -275,6 +301,7 @@ prepare (gpointer data)
   role.mark = (TlSpanMark){ choose_scope (definition, role.has_origin), .kind = binding->kind };
   tl_event_origin_init (&role.origin, bound->klass);
   bind_key (bound, definition, &role);
+  bind_compared (bound->klass, definition, &role);
   if (definition->label != NULL || role.has_symbols)
     bound->fields[FIELD_LABEL] =
         tl_span_event_find_field (bound->klass, role.has_symbols ? "callback" : definition->label);
@@ -387,31 +414,32 @@ user_source_new (GPtrArray *definitions, const char *id)
 }
 
 static char *
-make_id (GPtrArray *definitions)
+make_id (GPtrArray *definitions, const char *prefix)
 {
   g_autoptr (GChecksum) digest = g_checksum_new (G_CHECKSUM_SHA256);
 
   for (guint i = 0; i < definitions->len; i++)
     {
       const TlSpanDefinition *each = definitions->pdata[i];
-      const char *texts[] = { each->kind, each->from,  each->to,
-                              each->key,  each->label, tl_span_within_words[each->within] };
+      const char *texts[] = { each->kind,    each->from,  each->to,
+                              each->key,     each->label, tl_span_within_words[each->within],
+                              each->compared };
 
       g_checksum_update (digest, (const guchar *) &each->plugin, sizeof each->plugin);
       for (guint t = 0; t < G_N_ELEMENTS (texts); t++)
         g_checksum_update (digest, (const guchar *) (texts[t] ? texts[t] : ""),
                            texts[t] ? (gssize) strlen (texts[t]) + 1 : 1);
     }
-  return g_strconcat ("user-", g_checksum_get_string (digest), NULL);
+  return g_strconcat (prefix, g_checksum_get_string (digest), NULL);
 }
 
-const TlSpanSource *
-tl_user_spans_for (GPtrArray *definitions)
+static const TlSpanSource *
+obtain_source (GPtrArray *definitions, gboolean is_temporary)
 {
   static GMutex mutex;
   static GHashTable *sources;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
-  g_autofree char *id = make_id (definitions);
+  g_autofree char *id = make_id (definitions, is_temporary ? "draft-" : "user-");
 
   if (sources == NULL)
     sources = g_hash_table_new (g_str_hash, g_str_equal);
@@ -421,9 +449,28 @@ tl_user_spans_for (GPtrArray *definitions)
   if (self == NULL)
     {
       self = user_source_new (definitions, id);
+      self->source.is_temporary = is_temporary;
       g_hash_table_insert (sources, g_steal_pointer (&id), self);
     }
   return &self->source;
+}
+
+const TlSpanSource *
+tl_user_spans_for (GPtrArray *definitions)
+{
+  return obtain_source (definitions, FALSE);
+}
+
+const TlSpanSource *
+tl_user_spans_for_draft (const TlSpanDefinition *definition)
+{
+  g_autoptr (GPtrArray) definitions = g_ptr_array_new ();
+  /* Without the name, so that typing one does not read the trace again. */
+  TlSpanDefinition unnamed = *definition;
+
+  unnamed.kind = "-";
+  g_ptr_array_add (definitions, &unnamed);
+  return obtain_source (definitions, TRUE);
 }
 
 const TlSpanDefinition *

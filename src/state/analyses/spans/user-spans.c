@@ -38,14 +38,14 @@ GPtrArray *
 tl_user_spans_list_definitions (TlModel *model, GPtrArray *saved)
 {
   g_autoptr (GPtrArray) classes = tl_span_list_classes (model);
-  g_autoptr (GPtrArray) found = tl_span_discover (classes);
+  g_autoptr (GPtrArray) found = tl_span_discover (model, classes);
   GPtrArray *chosen = tl_span_definitions_new ();
 
   for (guint i = 0; saved != NULL && i < saved->len; i++)
     if (has_events (model, classes, saved->pdata[i]))
       g_ptr_array_add (chosen, tl_span_definition_new (saved->pdata[i], NULL));
   for (guint i = 0; i < found->len; i++)
-    if (!is_replaced (chosen, found->pdata[i]) && has_events (model, classes, found->pdata[i]))
+    if (!is_replaced (chosen, found->pdata[i]))
       g_ptr_array_add (chosen, tl_span_definition_new (found->pdata[i], NULL));
   for (guint i = 0; tl_model_is_loaded (model) && i < tl_plugins_count (); i++)
     {

@@ -23,6 +23,9 @@ GPtrArray *tl_user_spans_list_definitions (TlModel *model, GPtrArray *saved);
 /* The source for exactly these TlSpanDefinitions, which it copies. */
 const TlSpanSource *tl_user_spans_for (GPtrArray *definitions);
 
+/* The source for a definition that is being edited. It leaves nothing in the cache. */
+const TlSpanSource *tl_user_spans_for_draft (const TlSpanDefinition *definition);
+
 /* @source is from one of the functions above. */
 const TlSpanDefinition *tl_user_spans_get_definition (const TlSpanSource *source, guint kind);
 
