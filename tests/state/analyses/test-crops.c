@@ -3,6 +3,7 @@
 #include "state/analyses/analyses.h"
 #include "state/analyses/findings/findings.h"
 #include "state/analyses/latency/latency.h"
+#include "state/analyses/outliers/outliers.h"
 #include "state/analyses/waits/critical-path.h"
 #include "support/catalog.h"
 #include "support/crop.h"
@@ -313,6 +314,39 @@ check_paths (Pair *self)
     }
 }
 
+/* Whichever cases are outliers in the crop, the whole trace gives each the same cause. */
+static void
+check_outliers (Pair *self)
+{
+  g_autoptr (TlExplainer) explainer = tl_explainer_new (self->whole, TL_RANGE_ALL, NULL);
+  g_autoptr (TlOutliers) outliers = tl_outliers_find (
+      self->cropped, &(TlOutlierQuery){ TL_LATENCY_SYSCALL, .range = TL_RANGE_ALL }, NULL, NULL);
+
+  for (guint i = 0; i < outliers->cases->len; i++)
+    {
+      const TlOutlier *claim = &g_array_index (outliers->cases, TlOutlier, i);
+      TlRange range = claim->latency.range;
+
+      if (claim->cause.state == TL_PATH_UNKNOWN)
+        continue;
+
+      TlThreadId twin = find_twin (self, claim->end_thread, range.begin)->identity.id;
+      TlCause truth = tl_explainer_explain (explainer, twin, twin, range, &claim->usual_profile);
+      TlThreadId culprit =
+          tl_cause_get_culprit (&claim->cause, tl_test_get_catalog (self->cropped));
+      TlThreadId true_culprit = tl_cause_get_culprit (&truth, tl_test_get_catalog (self->whole));
+
+      self->n_compared++;
+      if (truth.state != claim->cause.state ||
+          (culprit != TL_THREAD_NONE &&
+           get_tid (self->cropped, culprit) != get_tid (self->whole, true_culprit)))
+        g_test_fail_printf (
+            "the call at %" G_GINT64_FORMAT " has the cause %s of %d, not %s of %d", range.begin,
+            tl_path_cause_to_string (truth.state), get_tid (self->whole, true_culprit),
+            tl_path_cause_to_string (claim->cause.state), get_tid (self->cropped, culprit));
+    }
+}
+
 /* Each rule lists only its worst, so the whole trace is asked about the same stretch. */
 static gboolean
 has_finding (const Pair *self, const TlFinding *claim)
@@ -334,9 +368,10 @@ has_finding (const Pair *self, const TlFinding *claim)
 static void
 check_findings (Pair *self)
 {
-  /* A system call is slow against the median of those that remain. The call itself is checked with
-   * the latencies. */
-  static const char *const of_the_crop[] = { "lost_events", "not_covered", "slow_syscall", NULL };
+  /* A system call or a span is slow against the median of those that remain. The case itself is
+   * checked with the latencies, and its cause with the outliers. */
+  static const char *const of_the_crop[] = { "lost_events", "not_covered", "slow_syscall",
+                                             TL_SLOW_SPANS_RULE, NULL };
   g_autoptr (GArray) claims = tl_findings_find (self->cropped, TL_RANGE_ALL, NULL, NULL);
 
   for (guint i = 0; i < claims->len; i++)
@@ -378,6 +413,7 @@ test_crops (gconstpointer name)
       check_cpus (&pair);
       check_latencies (&pair, true_cases);
       check_paths (&pair);
+      check_outliers (&pair);
       check_findings (&pair);
     }
 
