@@ -102,8 +102,13 @@ tl_error_numbering_of (TlTrace *trace)
 {
   TlErrorNumbering named = tl_architecture_of (trace)->errors;
 
-  return named == TL_ERRORS_GENERIC && tl_family_of (trace) == TL_FAMILY_OTHER ? TL_ERRORS_UNKNOWN
-                                                                               : named;
+  if (named != TL_ERRORS_GENERIC || tl_family_of (trace) != TL_FAMILY_OTHER)
+    return named;
+
+  /* Of the architectures with numbers of their own, LTTng knows the system calls only of MIPS. */
+  return g_strcmp0 (tl_trace_get_env (trace, "tracer_name"), "lttng-modules") == 0
+             ? TL_ERRORS_GENERIC_OR_MIPS
+             : TL_ERRORS_UNKNOWN;
 }
 
 static const char *

@@ -32,7 +32,7 @@ const TlArchitecture *tl_architecture_of (TlTrace *trace);
 
 /* That architecture's family. If the trace names none, events that only x86 has can still tell. */
 TlFamily tl_family_of (TlTrace *trace);
-/* That architecture's or that family's, or else TL_ERRORS_UNKNOWN. */
+/* That architecture's or that family's, or else as much as the tracer tells. */
 TlErrorNumbering tl_error_numbering_of (TlTrace *trace);
 
 /* Returns: (transfer full): "read", or "syscall 0" if the name is not known. */

@@ -125,10 +125,22 @@ static const struct
   { "EAGAIN", { 11, 35, 11, 11, 11 } },
 };
 
+static const char *
+get_generic_or_mips_name (guint number)
+{
+  const char *generic = tl_error_get_name (TL_ERRORS_GENERIC, number);
+  const char *mips = tl_error_get_name (TL_ERRORS_MIPS, number);
+
+  return mips == NULL || g_strcmp0 (generic, mips) == 0 ? generic : NULL;
+}
+
 const char *
 tl_error_get_name (TlErrorNumbering numbering, guint number)
 {
-  g_return_val_if_fail (numbering <= TL_ERRORS_UNKNOWN && number > 0, NULL);
+  g_return_val_if_fail (numbering <= TL_ERRORS_GENERIC_OR_MIPS && number > 0, NULL);
+
+  if (numbering == TL_ERRORS_GENERIC_OR_MIPS)
+    return get_generic_or_mips_name (number);
 
   /* An unknown machine is taken not to be an Alpha, which has no tracepoints for system calls. */
   if (numbering == TL_ERRORS_UNKNOWN && number > G_N_ELEMENTS (common_errors) &&

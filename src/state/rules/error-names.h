@@ -10,7 +10,8 @@ typedef enum
   TL_ERRORS_MIPS,
   TL_ERRORS_PARISC,
   TL_ERRORS_SPARC,
-  TL_ERRORS_UNKNOWN, /* Only the numbers that all agree on have names. */
+  TL_ERRORS_UNKNOWN,         /* Only the numbers that all agree on have names. */
+  TL_ERRORS_GENERIC_OR_MIPS, /* Only the numbers that have one meaning between these two. */
 } TlErrorNumbering;
 
 /* Returns: (nullable): such as "EAGAIN" for 11. */

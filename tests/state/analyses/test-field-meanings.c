@@ -38,7 +38,8 @@ static const struct
 
   { X86, "syscall_exit_futex ret=-110", "-110 (ETIMEDOUT)" },
   { MIPS, "syscall_exit_futex ret=-145", "-145 (ETIMEDOUT)" },
-  { UNNAMED, "syscall_exit_futex ret=-110", "-110" },
+  { UNNAMED, "syscall_exit_futex ret=-110", "-110 (ETIMEDOUT)" },
+  { UNNAMED, "syscall_exit_read ret=-95", "-95" },
   { UNNAMED, "syscall_exit_open ret=-2", "-2 (ENOENT)" },
 
   { X86, "block_rq_issue rwbs=33", "33 (write | sync)" },

@@ -75,6 +75,12 @@ static const Story stories[] = {
     "12 cpu0 sys_enter id=3\n"
     "13 cpu0 sys_exit ret=-2\n",
     "syscall 3 10-11 = -110; syscall 3 12-13 = ENOENT; " },
+  { "unknown-machine-with-lttng",
+    RUNNING "10 cpu0 syscall_entry_futex\n"
+            "11 cpu0 syscall_exit_futex ret=-110\n"
+            "12 cpu0 syscall_entry_read\n"
+            "13 cpu0 syscall_exit_read ret=-95\n",
+    "futex 10-11 = ETIMEDOUT; read 12-13 = -95; " },
   { "address-of-an-unknown-machine",
     "env tracer_name=ftrace\n" RUNNING "10 cpu0 sys_enter id=192 args=[0,4096,3]\n"
     "11 cpu0 sys_exit ret=-1225785344\n",
