@@ -1,9 +1,6 @@
-test_programs += { 'name': 'views/calls', 'dependencies': [ui_dep] }
-test_programs += { 'name': 'views/events-view', 'dependencies': [ui_dep], 'depends': [cli_program] }
-test_programs += { 'name': 'views/user-spans', 'dependencies': [ui_dep] }
-test_programs += { 'name': 'views/query', 'dependencies': [ui_dep] }
-test_programs += { 'name': 'views/totals', 'dependencies': [ui_dep] }
-test_programs += { 'name': 'views/progress', 'dependencies': [ui_dep] }
+foreach topic : ['request-runner', 'timeline/honest-pixels', 'timeline/rendering']
+  test_programs += { 'name': 'views' / topic, 'dependencies': [views_dep] }
+endforeach
 
 example_plugin = shared_module(
   'file-activity',
@@ -11,20 +8,36 @@ example_plugin = shared_module(
   name_prefix: '',
   include_directories: plugin_include,
 )
-test_programs += { 'name': 'views/plugins-view', 'dependencies': [ui_dep], 'depends': [example_plugin] }
-test_programs += { 'name': 'views/tables', 'dependencies': [ui_dep], 'depends': [cli_program, example_plugin] }
-foreach topic : ['cpu-usage', 'who', 'why']
-  test_programs += { 'name': 'views' / topic, 'sources': files('timeline-ui.c'), 'dependencies': [ui_dep] }
+timeline_ui_dep = declare_dependency(
+  link_with: static_library(
+    'tl-test-timeline-ui',
+    'timeline-ui.c',
+    include_directories: '..',
+    dependencies: app_headers,
+  ),
+  dependencies: ui_dep,
+)
+foreach topic : [
+  'calls',
+  'cpu-usage',
+  'details',
+  'events-view',
+  'outliers-view',
+  'plugins-view',
+  'progress',
+  'query',
+  'tables',
+  'timeline/one-timeline',
+  'timeline/timeline-input',
+  'timeline/timeline-views',
+  'totals',
+  'user-spans',
+  'who',
+  'why',
+]
+  test_programs += {
+    'name': 'views' / topic,
+    'dependencies': [timeline_ui_dep, dependency('libxml-2.0', include_type: 'system')],
+    'depends': [cli_program, example_plugin],
+  }
 endforeach
-test_programs += { 'name': 'views/details', 'sources': files('timeline-ui.c'), 'dependencies': [ui_dep] }
-test_programs += {
-  'name': 'views/timeline/timeline-input',
-  'sources': files('timeline-ui.c'),
-  'dependencies': [ui_dep, dependency('libxml-2.0', include_type: 'system')],
-}
-test_programs += { 'name': 'views/outliers-view', 'dependencies': [ui_dep] }
-test_programs += { 'name': 'views/request-runner', 'dependencies': [views_dep] }
-test_programs += { 'name': 'views/timeline/honest-pixels', 'dependencies': [views_dep] }
-test_programs += { 'name': 'views/timeline/rendering', 'dependencies': [views_dep] }
-test_programs += { 'name': 'views/timeline/timeline-views', 'sources': files('timeline-ui.c'), 'dependencies': [ui_dep] }
-test_programs += { 'name': 'views/timeline/one-timeline', 'sources': files('timeline-ui.c'), 'dependencies': [ui_dep] }
