@@ -28,7 +28,7 @@ const TlGutterColumn tl_thread_columns[] = {
   [TL_THREAD_COLUMN_NAME] = { N_ ("Process") },
   [TL_THREAD_COLUMN_TID] = { N_ ("TID"), "000000" },
   [TL_THREAD_COLUMN_PTID] = { N_ ("PTID"), "000000" },
-  [TL_THREAD_COLUMN_BIRTH] = { N_ ("Birth"), "00:00:00.000" },
+  [TL_THREAD_COLUMN_BIRTH] = { N_ ("Birth"), "  00:00:00.000" },
   { NULL },
 };
 

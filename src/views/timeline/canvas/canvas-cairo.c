@@ -128,10 +128,13 @@ vector_text (TlCanvas *canvas, TlLabelShape *shape, TlPoint baseline, TlColour c
   if (self->svg_text != NULL)
     {
       g_autofree char *text = escape_for_xml (pango_layout_get_text (shape->layout));
+      gboolean is_bold = pango_font_description_get_weight (
+                             tl_font_get_description (canvas->font)) >= PANGO_WEIGHT_BOLD;
 
       g_string_append_printf (
-          self->svg_text, "<text x=\"%d\" y=\"%d\" textLength=\"%d\" fill=\"#%06x\">%s</text>\n",
-          (int) baseline.x, (int) baseline.y, shape->width, colour, text);
+          self->svg_text, "<text x=\"%d\" y=\"%d\" textLength=\"%d\" fill=\"#%06x\"%s>%s</text>\n",
+          (int) baseline.x, (int) baseline.y, shape->width, colour,
+          is_bold ? " font-weight=\"bold\"" : "", text);
       return;
     }
 

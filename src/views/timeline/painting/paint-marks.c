@@ -61,19 +61,13 @@ place_flag (const TlPainter *self, double x, const char *text, gboolean flies_le
 }
 
 static void
-paint_flag_text (TlPainter *self, TlBox box, const char *text, TlColour ink)
-{
-  g_array_append_val (self->flags, box);
-  box.x += FLAG_PADDING;
-  box.width -= 2 * FLAG_PADDING;
-  tl_canvas_text (self->canvas, box, 0, text, ink);
-}
-
-static void
 paint_flag (TlPainter *self, TlBox box, const char *text, TlColour colour)
 {
   tl_canvas_fill (self->canvas, box, colour);
-  paint_flag_text (self, box, text, tl_colour_get_ink (colour));
+  g_array_append_val (self->flags, box);
+  box.x += FLAG_PADDING;
+  box.width -= 2 * FLAG_PADDING;
+  tl_canvas_text (self->canvas, box, 0, text, tl_colour_get_ink (colour));
 }
 
 static gboolean
@@ -182,7 +176,7 @@ paint_duration (TlPainter *self, TlRange range, TlColour colour)
     }
 
   if (plate.x + plate.width <= span.x + span.width && plate.x >= span.x && !is_taken (self, plate))
-    paint_flag_text (self, plate, text, self->palette->text);
+    paint_flag (self, plate, text, colour);
 }
 
 static void
