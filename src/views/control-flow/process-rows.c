@@ -162,9 +162,9 @@ tl_process_rows_plan (TlProcessRows *self)
 }
 
 gboolean
-tl_process_rows_is_ancestor_only (TlProcessRows *self, TlProcessId process)
+tl_process_rows_is_ancestor_only (TlProcessRows *self, TlProcessId id)
 {
-  return is_ancestor_only (self, process);
+  return is_ancestor_only (self, id);
 }
 
 gboolean

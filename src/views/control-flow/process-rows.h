@@ -28,12 +28,12 @@ void tl_process_rows_plan (TlProcessRows *self);
 gboolean tl_process_rows_is_lone (TlProcessRows *self, TlThreadId thread);
 
 /* Whether its descendants are shown apart from it, under a row of ancestors. */
-gboolean tl_process_rows_is_ancestor_only (TlProcessRows *self, TlProcessId process);
+gboolean tl_process_rows_is_ancestor_only (TlProcessRows *self, TlProcessId id);
 
 /* 3. */
 void tl_process_rows_begin (TlProcessRows *self);
 /* 4. For each process, in the order of showing. @lone is its lone thread's node, or TL_ROW_ROOT. */
-void tl_process_rows_add (TlProcessRows *self, TlProcessId process, TlRowNode lone);
+void tl_process_rows_add (TlProcessRows *self, TlProcessId id, TlRowNode lone);
 /* 5. */
 void tl_process_rows_end (TlProcessRows *self);
 
@@ -41,6 +41,6 @@ void tl_process_rows_end (TlProcessRows *self);
 TlRowNode tl_process_rows_get_parent (TlProcessRows *self, TlThreadId thread, gboolean is_asleep);
 
 /* Lasts as long as the catalog. */
-const char *tl_process_get_name (const TlCatalog *catalog, TlProcessId process);
+const char *tl_process_get_name (const TlCatalog *catalog, TlProcessId id);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlProcessRows, tl_process_rows_free)

@@ -79,6 +79,23 @@ describe_threads (const TlRow *row, const TlInterval *interval, TlDetails *detai
                   _ (row->style->states[interval->payload.state].name));
 }
 
+static gboolean
+is_known (const TlRow *row, TlTime time)
+{
+  TlInterval interval;
+
+  return tl_row_find (row, time, &interval) && interval.payload.state != TL_THREAD_UNKNOWN;
+}
+
+static TlOpenEdges
+find_open_edges (const TlRow *row, const TlInterval *interval)
+{
+  if (interval->payload.state == TL_THREAD_UNKNOWN)
+    return 0;
+  return (is_known (row, interval->range.begin - 1) ? 0 : TL_OPEN_START) |
+         (is_known (row, interval->range.end) ? 0 : TL_OPEN_END);
+}
+
 static const TlRowStyle *
 get_style (const TlRowSum *sum)
 {
@@ -88,7 +105,8 @@ get_style (const TlRowSum *sum)
     .losses = TL_LOSSES_OF_ROW_CPU,
   };
   static TlRowStyle threads_style = { .losses = TL_LOSSES_WHERE_UNKNOWN,
-                                      .describe = describe_threads };
+                                      .describe = describe_threads,
+                                      .find_open_edges = find_open_edges };
 
   if (sum->combine != combine_threads)
     return sum->combine == combine_cpus ? &cpus_style : &tl_event_row_style;

@@ -148,6 +148,16 @@ tl_describe_open_edges (const TlRow *row, const TlInterval *interval)
          (is_unseen (row, interval->range.end) ? TL_OPEN_END : 0);
 }
 
+TlOpenEdges
+tl_describe_trace_edges (const TlRow *row, const TlInterval *interval)
+{
+  const TlCatalog *catalog = row->data;
+  TlRange trace = tl_model_get_range (catalog->model);
+
+  return (interval->range.begin <= trace.begin ? TL_OPEN_START : 0) |
+         (interval->range.end >= trace.end ? TL_OPEN_END : 0);
+}
+
 void
 tl_describe_priority (const TlRow *row, const TlInterval *interval, TlDetails *details)
 {

@@ -11,6 +11,8 @@ void tl_describe_activity (const TlCatalog *catalog, TlThreadId thread, TlTime t
 
 /* For a thread's or a CPU's row: a bar is open where the trace ends or the state is unknown. */
 TlOpenEdges tl_describe_open_edges (const TlRow *row, const TlInterval *interval);
+/* For a row that has no unknown state: a bar is open only where the trace ends. */
+TlOpenEdges tl_describe_trace_edges (const TlRow *row, const TlInterval *interval);
 
 void tl_describe_thread (const TlRow *row, const TlInterval *interval, TlDetails *details);
 void tl_describe_priority (const TlRow *row, const TlInterval *interval, TlDetails *details);

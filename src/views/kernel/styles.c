@@ -125,6 +125,7 @@ const TlRowStyle tl_priority_style = {
   .kind = TL_ROW_COUNTER,
   .states[TL_STATE_COUNTING] = { N_ ("Priority: lower runs first"), TL_COLOURS_COUNTER, HALF },
   .describe = tl_describe_priority,
+  .find_open_edges = tl_describe_trace_edges,
 };
 
 const TlRowStyle tl_cpu_style = {
@@ -180,6 +181,7 @@ const TlRowStyle tl_irq_style = {
   .states[TL_ACTIVITY_RUNNING] = { N_ ("Running"), TL_COLOURS_INTERRUPT, FULL },
   .losses = TL_LOSSES_OF_ROW_CPU,
   .describe = tl_describe_handler,
+  .find_open_edges = tl_describe_trace_edges,
 };
 
 const TlRowStyle tl_softirq_style = {
@@ -190,4 +192,5 @@ const TlRowStyle tl_softirq_style = {
   },
   .losses = TL_LOSSES_OF_ROW_CPU,
   .describe = tl_describe_handler,
+  .find_open_edges = tl_describe_trace_edges,
 };

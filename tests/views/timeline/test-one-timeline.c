@@ -221,7 +221,7 @@ read_tooltip (const TlTimelineUi *ui, int index, TlInterval interval)
       ui->scene, (TlPoint){ tl_timeline_ui_get_x (ui, middle), tl_timeline_ui_get_y (ui, index) });
 }
 
-/* A CPU's last state goes on after the recording, but the worker's sleep has both its ends. */
+/* The last states of a CPU and a fold outlast the recording; the worker's sleep has both ends. */
 static void
 test_tooltips_of_sleeps (void)
 {
@@ -230,6 +230,11 @@ test_tooltips_of_sleeps (void)
   TlRow row = get_named (&ui, "CPU 0");
   TlInterval last;
 
+  g_assert_true (tl_row_find (&row, tl_history_get_extent (row.history, row.id).end - 1, &last));
+  g_assert_cmpint (row.style->find_open_edges (&row, &last), ==, TL_OPEN_END);
+
+  TL_UI_WAIT (get_named (&ui, "lttng-sessiond").id != TL_ROW_NONE);
+  row = get_named (&ui, "lttng-sessiond");
   g_assert_true (tl_row_find (&row, tl_history_get_extent (row.history, row.id).end - 1, &last));
   g_assert_cmpint (row.style->find_open_edges (&row, &last), ==, TL_OPEN_END);
 
