@@ -16,10 +16,37 @@
 #define ON_DOMAIN " --{domain} --session={session}"
 #define ON_CHANNEL ON_DOMAIN " --channel=[channel]"
 
+#define ROTATION_PATIENCE (10 * G_TIME_SPAN_SECOND)
+#define ROTATION_POLL (20 * G_TIME_SPAN_MILLISECOND)
+
+/* LTTng refuses several commands while a rotation is under way, such as one of Watch's or of a
+ * schedule. This waits for its end. */
+static gboolean
+tell_between_rotations (TlClient *client, TlRunFlags flags, const char *pattern, TlParams *params,
+                        GCancellable *cancellable, GError **error)
+{
+  gint64 deadline = g_get_monotonic_time () + ROTATION_PATIENCE;
+
+  for (;;)
+    {
+      g_autoptr (GError) failure = NULL;
+
+      if (tl_client_tell (client, flags, pattern, params, cancellable, &failure))
+        return TRUE;
+      if (strstr (failure->message, "Rotation already pending") == NULL ||
+          g_get_monotonic_time () > deadline)
+        {
+          g_propagate_error (error, g_steal_pointer (&failure));
+          return FALSE;
+        }
+      g_usleep (ROTATION_POLL);
+    }
+}
+
 #define DEFINE_OPERATION(name, flags, pattern)                                                     \
   gboolean name (TlClient *client, TlParams *params, GCancellable *cancellable, GError **error)    \
   {                                                                                                \
-    return tl_client_tell (client, flags, pattern, params, cancellable, error);                    \
+    return tell_between_rotations (client, flags, pattern, params, cancellable, error);            \
   }
 
 /* clang-format off */
@@ -144,7 +171,8 @@ tl_destroy_session (TlClient *client, TlParams *params, GCancellable *cancellabl
 {
   g_autofree char *root = tl_recordings_dup_root (client, params);
 
-  if (!tl_client_tell (client, TL_RUN_SLOW, "destroy -- {session}", params, cancellable, error))
+  if (!tell_between_rotations (client, TL_RUN_SLOW, "destroy -- {session}", params, cancellable,
+                               error))
     return FALSE;
 
   tl_remove_triggers_of (client, tl_params_get (params, "session"));

@@ -331,6 +331,21 @@ test_own_schedule (void)
 }
 
 static void
+test_command_during_rotation (void)
+{
+  g_auto (Watch) watch;
+
+  watch_init (&watch, NULL, "uid");
+  run (&watch, tl_start_session);
+  tl_test_emit (3);
+  g_assert_true (tl_client_tell (watch.client, TL_RUN_SLOW, "rotate --no-wait -- {session}",
+                                 watch.session, NULL, NULL));
+  run (&watch, tl_rotate_session);
+  g_assert_cmpuint (count_chunks (&watch), ==, 2);
+  run (&watch, tl_destroy_session);
+}
+
+static void
 test_log (void)
 {
   g_auto (Watch) watch;
@@ -391,6 +406,7 @@ main (int argc, char **argv)
   g_test_add_func ("/watch/one-recording", test_one_recording);
   g_test_add_func ("/watch/file-limit", test_file_limit);
   g_test_add_func ("/watch/own-schedule", test_own_schedule);
+  g_test_add_func ("/watch/command-during-rotation", test_command_during_rotation);
   g_test_add_func ("/watch/log", test_log);
   g_test_add_func ("/watch/refusals", test_refusals);
   return tl_test_lttng_run ();
