@@ -84,7 +84,10 @@ create_value (TlDetailsBlock *self, const TlDetailsItem *item)
   tl_label_forbid_hyphens (label);
   gtk_label_set_markup (GTK_LABEL (label), markup->str);
   if (self->links->len > n_earlier_links)
-    g_signal_connect (label, "size-allocate", G_CALLBACK (name_links), NULL);
+    {
+      name_links (label);
+      g_signal_connect (label, "size-allocate", G_CALLBACK (name_links), NULL);
+    }
   g_signal_connect_swapped (label, "activate-link", G_CALLBACK (follow_link), self);
   return label;
 }
