@@ -288,7 +288,10 @@ follow_every_card (Ui ui, GHashTable *titles)
   for (guint i = 0; i < widgets->len; i++)
     if (GTK_IS_BUTTON (widgets->pdata[i]) && gtk_button_get_label (widgets->pdata[i]) != NULL &&
         g_str_has_suffix (gtk_button_get_label (widgets->pdata[i]), " more"))
-      gtk_button_clicked (widgets->pdata[i]);
+      {
+        gtk_button_clicked (widgets->pdata[i]);
+        break; /* That has replaced the widgets. */
+      }
   tl_ui_settle ();
 
   g_autoptr (GPtrArray) cards = list_cards (&ui);

@@ -106,6 +106,8 @@ get_needed_options (const TlTableDef *def)
 {
   if (def == &tl_groups_table)
     return "--by=fields.next_tid --filter=sched_switch";
+  if (def == &tl_outliers_table)
+    return "--kind=function";
   if (def == &tl_counters_table)
     return "--event=sched_switch --field=fields.next_tid";
   return def == &tl_intervals_table || def == &tl_why_table ? "--thread=168" : NULL;
@@ -162,7 +164,14 @@ enter_options (const char *options)
   g_auto (GStrv) words = g_strsplit_set (options, " =", -1);
 
   for (char **word = words; *word != NULL; word += 2)
-    gtk_entry_set_text (GTK_ENTRY (find_control (word[0] + strlen ("--"))), word[1]);
+    {
+      GtkWidget *control = find_control (word[0] + strlen ("--"));
+
+      if (GTK_IS_COMBO_BOX (control))
+        g_assert_true (gtk_combo_box_set_active_id (GTK_COMBO_BOX (control), word[1]));
+      else
+        gtk_entry_set_text (GTK_ENTRY (control), word[1]);
+    }
   gtk_widget_activate (find_control (words[0] + strlen ("--")));
 }
 
