@@ -400,6 +400,8 @@ test_busiest_threads_come_first (void)
         (busiest == NULL || catalog->threads[id].cpu_ns > busiest->cpu_ns))
       busiest = &catalog->threads[id];
 
+  g_assert_nonnull (busiest);
+
   g_autofree char *tid = g_strdup_printf ("(%d)", busiest->identity.tid);
 
   tl_assert_holds (tl_row_tree_get (get_scene (view)->rows, 0).name, tid);

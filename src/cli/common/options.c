@@ -197,10 +197,10 @@ tl_cli_options_parse (TlCliOptions *self, const TlCliCommand *command, char **ar
     if (!g_file_test (*path, G_FILE_TEST_EXISTS))
       return tl_usage_error (error, "--sysroot %s does not exist", *path);
 
-  g_auto (GStrv) passed_over = NULL;
+  g_auto (GStrv) passed_over =
+      self->plugins ? tl_plugins_load ((const char *const *) self->plugins, error) : NULL;
 
-  if (self->plugins != NULL &&
-      (passed_over = tl_plugins_load ((const char *const *) self->plugins, error)) == NULL)
+  if (self->plugins != NULL && passed_over == NULL)
     return FALSE;
 
   int format = tl_choose ("--format", self->format_name, format_names, error);

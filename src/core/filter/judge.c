@@ -33,7 +33,7 @@ typedef enum
 
 #define ORDER_OF(a, b) ((a) < (b) ? LESS : (a) > (b) ? GREATER : EQUAL)
 
-static const Order accepted_orders[] = {
+static const Order accepted_orders[TL_RELATION_UNLIKE + 1] = {
   [TL_RELATION_EQUAL] = EQUAL,     [TL_RELATION_UNEQUAL] = LESS | GREATER | UNORDERED,
   [TL_RELATION_LESS] = LESS,       [TL_RELATION_AT_MOST] = LESS | EQUAL,
   [TL_RELATION_GREATER] = GREATER, [TL_RELATION_AT_LEAST] = GREATER | EQUAL,

@@ -160,9 +160,7 @@ tl_result_rows_add (TlDocument *document, const TlSqlResult *result, TlRowKind k
     added.key = MAX (added.key, g_array_index (definitions, Definition, i).key + 1);
   g_array_append_val (definitions, added);
   g_array_append_vals (
-      pins,
-      &(TlPin){ { added.key, 0, g_strdup (added.name) }, g_intern_string (VIEW_ID) },
-      1);
+      pins, &(TlPin){ { added.key, 0, g_strdup (added.name) }, g_intern_string (VIEW_ID) }, 1);
 
   tl_pin_list_write (pins, document);
   write_definitions (document, definitions);

@@ -27,10 +27,9 @@ void tl_lanes_finish (TlLanes *self, TlTime end);
 
 gboolean tl_lanes_has_set (TlLanes *self, guint64 set);
 
-/* Adds the set's rows. The first is like @first, and the others are its parts. If @first has a
- * style, they keep that and its data.
- * Returns: FALSE if the set is empty. */
-gboolean tl_lanes_fill (TlLanes *self, guint64 set, TlRowTree *tree, TlRowNode parent,
+/* Adds the rows of the set @id. The first is like @first, and the others are its parts. If @first
+ * has a style, they keep that and its data. Returns: FALSE if the set is empty. */
+gboolean tl_lanes_fill (TlLanes *self, guint64 id, TlRowTree *tree, TlRowNode parent,
                         const TlRow *first);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlLanes, tl_lanes_free)
