@@ -60,6 +60,18 @@ test_mistakes (void)
   g_assert_nonnull (strstr (absent->err, "--name nothing: The trace shows no such case"));
 }
 
+static void
+test_inner_causes_are_indented (void)
+{
+  g_autofree char *sample = tl_test_sample_path ();
+  g_autofree char *text = tl_test_cli_output ("outliers", "--causes", sample, NULL);
+  g_autofree char *csv = tl_test_cli_output ("outliers", "--causes", "--format=csv", sample, NULL);
+
+  g_assert_nonnull (strstr (text, "212 ms  6 of 240 calls of handle_request"));
+  g_assert_nonnull (strstr (text, "213 ms    Part of the above: 6 of 240 calls of append_journal"));
+  g_assert_null (strstr (csv, "Part of the above"));
+}
+
 /* A call counts whole in the range where it returns, though it began before that. */
 static void
 test_function_latencies (void)
@@ -102,6 +114,7 @@ main (int argc, char **argv)
 {
   tl_test_init (&argc, &argv);
   g_test_add_func ("/outliers-command/manual", test_manual);
+  g_test_add_func ("/outliers-command/inner-causes-are-indented", test_inner_causes_are_indented);
   g_test_add_func ("/outliers-command/mistakes", test_mistakes);
   g_test_add_func ("/outliers-command/function-latencies", test_function_latencies);
   g_test_add_func ("/outliers-command/threads-of-a-function-trace",

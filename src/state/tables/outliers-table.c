@@ -102,6 +102,15 @@ typedef struct
   char *sentence;
 } CauseRow;
 
+/* Inner causes come last, so without a mark the list would look unsorted. */
+static char *
+format_sentence (gconstpointer data)
+{
+  const CauseRow *row = data;
+
+  return g_strconcat (row->is_inner ? "  Part of the above: " : "", row->sentence, NULL);
+}
+
 #define CAUSE(member) TL_MEMBER (CauseRow, member)
 
 static const TlTableColumn cause_columns[] = {
@@ -119,7 +128,8 @@ static const TlTableColumn cause_columns[] = {
   { "end_ns", NULL, TL_COLUMN_TIME, "When it ended", CAUSE (worst.latency.range.end) },
   { "inner", NULL, TL_COLUMN_INTEGER, "1 if they are parts of other outliers with this cause",
     CAUSE (is_inner) },
-  { "text", N_ ("What happened"), TL_COLUMN_TEXT, N_ ("A sentence"), CAUSE (sentence) },
+  { "text", N_ ("What happened"), TL_COLUMN_TEXT, N_ ("A sentence"), CAUSE (sentence),
+    .format = format_sentence },
   { "host", NULL, TL_COLUMN_HOST, "The machine of the longest", CAUSE (worst.thread.host) },
   { NULL },
 };
