@@ -138,6 +138,16 @@ test_manual (void)
   g_assert_cmpuint (n_commands, >=, 6);
 }
 
+static void
+test_useless_key (void)
+{
+  g_autoptr (TlTestRun) run =
+      tl_test_cli_run ("spans", "--from=syscall_entry_fsync", "--to=syscall_exit_fsync",
+                       "--key=fd=ret", sample, NULL);
+
+  g_assert_nonnull (strstr (run->err, "the key “fd=ret” pairs nothing"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -151,5 +161,6 @@ main (int argc, char **argv)
   g_test_add_func ("/user-spans/mistakes", test_mistakes);
   g_test_add_func ("/user-spans/damaged-file", test_damaged_file);
   g_test_add_func ("/user-spans/manual", test_manual);
+  g_test_add_func ("/user-spans/useless-key", test_useless_key);
   return g_test_run ();
 }

@@ -37,6 +37,23 @@ test_define_and_remove (void)
   g_assert_cmpuint (saved->len, ==, 0);
 }
 
+static void
+test_useless_key (void)
+{
+  TlSpanDefinition sync = { "sync", "syscall_entry_fsync", "syscall_exit_fsync", "fd=ret" };
+
+  g_assert_true (tl_span_file_save (&sync, NULL));
+
+  TlView *view = tl_ui_show_view (tl_ui_open_sample (), "spans");
+
+  TL_UI_WAIT (tl_ui_shows (view, "The key “fd=ret” pairs nothing"));
+  g_action_group_activate_action (gtk_widget_get_action_group (GTK_WIDGET (view), "view"),
+                                  "edit-span", NULL);
+  TL_UI_WAIT (tl_ui_shows (NULL, "Clear it to nest the spans"));
+  tl_ui_click ("Remove");
+  TL_UI_WAIT (tl_ui_shows (view, "No spans"));
+}
+
 static guint
 count_cache_files (void)
 {
@@ -93,6 +110,7 @@ main (int argc, char **argv)
 {
   tl_ui_init (&argc, &argv);
   tl_ui_add ("/user-spans/define-and-remove", test_define_and_remove);
+  tl_ui_add ("/user-spans/useless-key", test_useless_key);
   tl_ui_add ("/user-spans/from-an-event", test_from_an_event);
   tl_ui_add ("/user-spans/ros-2-opens-on-its-callbacks", test_ros_2_opens_on_its_callbacks);
   return tl_ui_run ();

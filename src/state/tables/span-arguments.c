@@ -1,6 +1,7 @@
 #include "state/tables/span-arguments.h"
 
 #include "state/analyses/spans/definition-file.h"
+#include "state/analyses/spans/discovery.h"
 #include "state/analyses/spans/tally.h"
 #include "state/tables/arguments.h"
 
@@ -54,9 +55,10 @@ list_given (TlTableCursor *cursor, GError **error)
   if (definition == NULL || !tl_user_spans_check (cursor->model, definition, error))
     return NULL;
 
+  g_autoptr (GPtrArray) classes = tl_span_list_classes (cursor->model);
   GPtrArray *definitions = tl_span_definitions_new ();
 
-  g_ptr_array_add (definitions, g_steal_pointer (&definition));
+  g_ptr_array_add (definitions, tl_span_add_checks (classes, definition));
   return definitions;
 }
 
@@ -144,6 +146,11 @@ tl_span_arguments_warn_of_unmatched (TlTableCursor *cursor, const TlSpanSource *
                                   ? ". The events do not tell their threads: “lttng add-context "
                                     "--userspace -t vpid -t vtid” records those"
                                   : "");
+      if (tl_span_tally_has_useless_key (tally))
+        tl_table_cursor_warn (cursor,
+                              "%s: the key “%s” pairs nothing. If it differs between a begin and "
+                              "its end, --from and --to without --key nest them on their thread",
+                              tally->kind, tally->key);
     }
   return tallies != NULL;
 }

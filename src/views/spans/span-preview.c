@@ -2,6 +2,7 @@
 
 #include "core/text/text.h"
 #include "core/text/time-format.h"
+#include "state/analyses/spans/discovery.h"
 
 #include <glib/gi18n.h>
 
@@ -10,9 +11,11 @@
 TlSpanPreview *
 tl_span_preview_new (TlModel *model, const TlSpanDefinition *definition)
 {
+  g_autoptr (GPtrArray) classes = tl_span_list_classes (model);
+  g_autoptr (TlSpanDefinition) checked = tl_span_add_checks (classes, definition);
   TlSpanPreview *self = g_new (TlSpanPreview, 1);
 
-  *self = (TlSpanPreview){ g_object_ref (model), tl_user_spans_for_draft (definition),
+  *self = (TlSpanPreview){ g_object_ref (model), tl_user_spans_for_draft (checked),
                            .rows = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev) };
   return self;
 }
@@ -76,5 +79,9 @@ tl_span_preview_describe (const TlSpanPreview *self)
                              count, mean);
   g_autofree char *unmatched = tl_span_tally_describe_unmatched (&self->tally);
 
+  if (tl_span_tally_has_useless_key (&self->tally))
+    return g_strdup_printf (_ ("The key “%s” pairs nothing. Clear it to nest the spans on their "
+                               "threads."),
+                            self->tally.key);
   return g_strdup_printf ("%s; %s.", spans, unmatched ? unmatched : _ ("nothing is unmatched"));
 }

@@ -114,10 +114,22 @@ describe_unmatched (GArray *tallies)
 
   for (guint i = 0; i < tallies->len; i++)
     {
-      sum.lone_begins += g_array_index (tallies, TlSpanTally, i).lone_begins;
-      sum.lone_ends += g_array_index (tallies, TlSpanTally, i).lone_ends;
+      const TlSpanTally *tally = &g_array_index (tallies, TlSpanTally, i);
+
+      sum.lone_begins += tally->lone_begins;
+      sum.lone_ends += tally->lone_ends;
+      if (tl_span_tally_has_useless_key (tally))
+        sum.key = tally->key;
     }
-  return tl_span_tally_describe_unmatched (&sum);
+
+  g_autofree char *counts = tl_span_tally_describe_unmatched (&sum);
+
+  if (sum.key == NULL)
+    return g_steal_pointer (&counts);
+
+  g_autofree char *key = g_utf8_make_valid (sum.key, -1);
+
+  return g_strdup_printf (_ ("The key “%s” pairs nothing (see Edit Span…): %s"), key, counts);
 }
 
 static gpointer
@@ -296,6 +308,7 @@ create_pane (TlChartView *base)
   self->listing = GTK_COMBO_BOX (tl_layout_load (TL_LAYOUT ("span-tools"), NULL));
   tl_view_add_tool (view, GTK_WIDGET (self->listing), _ ("What the Table Lists"), GTK_PACK_START);
   self->remark = tl_view_add_remark (view, _ ("Unmatched Events in the Visible Range"));
+  gtk_label_set_ellipsize (self->remark, PANGO_ELLIPSIZE_END);
 
   tl_connect_swapped (self->listing, "changed", update_table, self);
   tl_connect_swapped (self->table, "row-selected", update_figures, self);

@@ -1,6 +1,7 @@
 /* Spans of a user's own events: how they are found, paired and saved. */
 #include "state/analyses/events/event-filter.h"
 #include "state/analyses/spans/definition-file.h"
+#include "state/analyses/spans/discovery.h"
 #include "state/analyses/spans/tally.h"
 #include "state/analyses/spans/user-spans.h"
 #include "state/model/scan.h"
@@ -43,6 +44,28 @@ static const Story stories[] = {
     "5 cpu0 a:f_begin frame=3" BY (1, 1) "6 cpu0 a:f_begin frame=4" BY (1, 1)
     "7 cpu0 a:f_end frame=4" BY (1, 1) "8 cpu0 a:f_end frame=3" BY (1, 1),
     "a:f 1-? 1>?; a:f ?-3 ?>1; a:f 2-? 1>?; a:f ?-4 ?>1; a:f 6-7 1>1; a:f 5-8 1>1; " },
+  { "ended-by-a-busy-thread",
+    USER "1 cpu0 a:f_begin slip=1" BY (1, 1) "2 cpu0 a:f_begin slip=2" BY (1, 2)
+    "3 cpu0 a:f_end slip=1" BY (1, 2) "4 cpu0 a:f_end slip=2" BY (1, 2),
+    "a:f ?-3 ?>2; a:f 2-4 2>2; a:f 1-? 1>?; " },
+  { "swapped-by-text",
+    USER "1 cpu0 a:f_begin slip=p" BY (1, 1) "2 cpu0 a:f_begin slip=q" BY (1, 2)
+    "3 cpu0 a:f_end slip=p" BY (1, 2) "4 cpu0 a:f_end slip=q" BY (1, 1)
+    "5 cpu0 a:f_end slip=r" BY (1, 1),
+    "a:f ?-3 ?>2; a:f ?-4 ?>1; a:f 1-? 1>?; a:f ?-5 ?>1; a:f 2-? 2>?; " },
+  { "value-used-again-elsewhere",
+    USER "1 cpu0 a:f_begin slip=1" BY (1, 1) "2 cpu0 a:f_end slip=1" BY (1, 2)
+    "3 cpu0 a:f_begin slip=1" BY (1, 2) "4 cpu0 a:f_end slip=1" BY (1, 1)
+    "5 cpu0 a:f_end slip=9" BY (1, 1),
+    "a:f ?-2 ?>2; a:f ?-4 ?>1; a:f 1-? 1>?; a:f ?-5 ?>1; a:f 3-? 2>?; " },
+  { "equal-on-two-threads",
+    USER "1 cpu0 a:f_begin slip=1 status=1" BY (1, 1) "2 cpu0 a:f_begin slip=1 status=2" BY (1, 2)
+    "3 cpu0 a:f_end slip=1 status=1" BY (1, 2) "4 cpu0 a:f_end slip=1 status=2" BY (1, 1),
+    "a:f 2-3 2>2; a:f 1-4 1>1; " },
+  { "equal-in-another-process",
+    USER "1 cpu0 a:f_begin n=1" BY (1, 1) "2 cpu0 a:f_begin n=2" BY (5, 5)
+    "3 cpu0 a:f_end n=1" BY (5, 5) "4 cpu0 a:f_end n=2" BY (1, 1),
+    "a:f 2-3 5>5; a:f 1-4 1>1; " },
   { "key-that-is-constant",
     USER "1 cpu0 a:q_begin session_id=7 text=p" BY (1, 1) "2 cpu0 a:q_begin session_id=7 text=q" BY (1, 1)
     "3 cpu0 a:q_end session_id=7 text=p" BY (1, 1),
@@ -181,6 +204,45 @@ test_saving (void)
   check_spans (model, tl_user_spans_get (model, NULL), "a:job#7 1-2 1>1; ");
 }
 
+/* A definition that is edited or saved pairs as the kind that was found. */
+static void
+test_definitions_are_checked (void)
+{
+  static const char expected[] = "a:f ?-3 ?>2; a:f 2-4 2>2; a:f 1-? 1>?; ";
+  /* clang-format off */
+  g_autoptr (TlModel) model = tl_test_load_script (
+      USER "1 cpu0 a:f_begin slip=1" BY (1, 1) "2 cpu0 a:f_begin slip=2" BY (1, 2)
+      "3 cpu0 a:f_end slip=1" BY (1, 2) "4 cpu0 a:f_end slip=2" BY (1, 2));
+  /* clang-format on */
+  TlSpanDefinition plain = { "a:f", "a:f_begin", "a:f_end" };
+  g_autoptr (GPtrArray) classes = tl_span_list_classes (model);
+  g_autoptr (TlSpanDefinition) draft = tl_span_add_checks (classes, &plain);
+
+  check_spans (model, tl_user_spans_for_draft (draft), "- ?-3 ?>2; - 2-4 2>2; - 1-? 1>?; ");
+  g_assert_true (tl_span_file_save (&plain, NULL));
+  check_spans (model, tl_user_spans_get (model, NULL), expected);
+  g_assert_true (tl_span_file_remove (plain.kind, NULL));
+}
+
+static void
+test_useless_key (void)
+{
+  g_autoptr (TlModel) model =
+      tl_test_load_script (USER "1 cpu0 a:f_begin ptr=1\n2 cpu0 a:f_end ptr=2\n"
+                                "3 cpu0 a:g_begin ptr=1\n4 cpu0 a:g_end ptr=1\n");
+  g_autoptr (GArray) tallies =
+      tl_span_tally_kinds (model, tl_user_spans_get (model, NULL), TL_RANGE_ALL, NULL, NULL);
+
+  g_assert_cmpuint (tallies->len, ==, 2);
+  for (guint i = 0; i < tallies->len; i++)
+    {
+      const TlSpanTally *tally = &g_array_index (tallies, TlSpanTally, i);
+
+      g_assert_cmpstr (tally->key, ==, "ptr");
+      g_assert_cmpint (tl_span_tally_has_useless_key (tally), ==, g_str_equal (tally->kind, "a:f"));
+    }
+}
+
 static void
 test_bad_files_are_kept (void)
 {
@@ -311,6 +373,8 @@ main (int argc, char **argv)
     }
   g_test_add_func ("/user-spans/saving", test_saving);
   g_test_add_func ("/user-spans/bad-files-are-kept", test_bad_files_are_kept);
+  g_test_add_func ("/user-spans/definitions-are-checked", test_definitions_are_checked);
+  g_test_add_func ("/user-spans/useless-key", test_useless_key);
   g_test_add_func ("/user-spans/encodings", test_encodings);
   g_test_add_func ("/user-spans/filter-can-be-cancelled", test_filter_can_be_cancelled);
   g_test_add_func ("/user-spans/recording", test_recording);

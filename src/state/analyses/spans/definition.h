@@ -36,9 +36,8 @@ typedef struct
   TlSpanWithin within;
   /* Instead of all but the kind: the index of the plug-in that publishes them, plus 1. */
   guint plugin;
-  /* Nullable. For a kind found by its names: other fields of both events, with commas between,
-   * that may identify a span. Where one contradicts the nesting, no span is made. It is not saved.
-   */
+  /* Nullable. Other fields of both events, with commas between, that may identify a span. Where one
+   * contradicts the nesting, no span is made. tl_span_add_checks() sets it, and it is not saved. */
   char *compared;
 } TlSpanDefinition;
 

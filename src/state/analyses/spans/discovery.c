@@ -172,14 +172,18 @@ list_compared (const TlEventClass *begin, const TlEventClass *end, const TlSpanD
   return names->len > 0 ? g_strjoinv (",", (char **) names->pdata) : NULL;
 }
 
-static void
-add_pair (GPtrArray *definitions, const TlEventClass *begin, const TlEventClass *end)
+TlSpanDefinition *
+tl_span_add_checks (GPtrArray *classes, const TlSpanDefinition *definition)
 {
-  TlSpanDefinition *found = tl_span_suggest (begin, end);
+  const TlEventClass *begin = tl_span_find_class (classes, definition->from);
+  const TlEventClass *end = tl_span_find_class (classes, definition->to);
+  TlSpanDefinition values = *definition;
+  g_autofree char *compared = NULL;
 
-  if (!tl_trace_is_from_kernel (begin->trace))
-    found->compared = list_compared (begin, end, found);
-  g_ptr_array_add (definitions, found);
+  if (begin != NULL && end != NULL && begin != end && !tl_trace_is_from_kernel (begin->trace))
+    compared = list_compared (begin, end, definition);
+  values.compared = compared;
+  return tl_span_definition_new (&values, NULL);
 }
 
 /* The classes by their names. A program can declare events that it never emits. */
@@ -220,11 +224,11 @@ add_pairs (GPtrArray *definitions, const Names *names, const TlEventClass *begin
       if (first == NULL)
         first = end;
       if (g_hash_table_contains (names->occurring, *name))
-        add_pair (definitions, begin, end);
+        g_ptr_array_add (definitions, tl_span_suggest (begin, end));
     }
   if (first != NULL && definitions->len == n_before &&
       g_hash_table_contains (names->occurring, begin->name))
-    add_pair (definitions, begin, first);
+    g_ptr_array_add (definitions, tl_span_suggest (begin, first));
 }
 
 static gboolean

@@ -18,7 +18,8 @@ struct _TlSpanMatcher
   TlOpenSpan **buckets;
   guint bucket_bits;
   gsize n_open;
-  TlOpenSpan *spare; /* A list of those to use again. */
+  TlOpenSpan *spare;   /* A list of those to use again. */
+  GHashTable *aliases; /* A set of Alias. */
 
   guint n_kinds;       /* At least 1. */
   GArray *lost_until;  /* TlTime, by domain: until then, events may be missing. */
@@ -85,11 +86,79 @@ find_link (TlSpanMatcher *self, const TlOpenSpan *open)
   return link;
 }
 
+typedef struct
+{
+  TlRecordKey key;
+  guint domain;
+  guint n_holders;
+  guintptr holders; /* The XOR of their addresses, which is the address of a single one. */
+} Alias;
+
+static guint
+hash_alias (gconstpointer alias)
+{
+  return tl_record_key_hash (((const Alias *) alias)->key) >> 32;
+}
+
+static gboolean
+are_aliases_equal (gconstpointer first, gconstpointer second)
+{
+  const Alias *a = first, *b = second;
+
+  return tl_record_key_equal (a->key, b->key) && a->domain == b->domain;
+}
+
+void
+tl_span_add_alias (const TlSpanBinding *binding, gpointer open, TlRecordKey key)
+{
+  TlOpenSpan *holder = open;
+  Alias wanted = { key, holder->domain };
+  Alias *alias = g_hash_table_lookup (binding->matcher->aliases, &wanted);
+
+  if (alias == NULL)
+    {
+      alias = g_memdup2 (&wanted, sizeof wanted);
+      g_hash_table_add (binding->matcher->aliases, alias);
+    }
+  alias->n_holders++;
+  alias->holders ^= (guintptr) holder;
+  holder->aliases = g_slist_prepend (holder->aliases, alias);
+}
+
+static void
+drop_aliases (TlSpanMatcher *self, TlOpenSpan *open)
+{
+  for (; open->aliases != NULL; open->aliases = g_slist_delete_link (open->aliases, open->aliases))
+    {
+      Alias *alias = open->aliases->data;
+
+      alias->holders ^= (guintptr) open;
+      if (--alias->n_holders == 0)
+        g_hash_table_remove (self->aliases, alias);
+    }
+}
+
+void
+tl_span_drop_aliases (const TlSpanBinding *binding, gpointer open)
+{
+  drop_aliases (binding->matcher, open);
+}
+
+gpointer
+tl_span_find_by_alias (const TlSpanBinding *binding, TlRecordKey key)
+{
+  const Alias *alias =
+      g_hash_table_lookup (binding->matcher->aliases, &(Alias){ key, get_domain (binding) });
+
+  return alias != NULL && alias->n_holders == 1 ? (gpointer) alias->holders : NULL;
+}
+
 static void
 release (TlSpanMatcher *self, TlOpenSpan **link)
 {
   TlOpenSpan *open = *link;
 
+  drop_aliases (self, open);
   *link = open->next;
   open->next = self->spare;
   self->spare = open;
@@ -413,6 +482,7 @@ free_list (TlOpenSpan *open)
   for (TlOpenSpan *next; open != NULL; open = next)
     {
       next = open->next;
+      g_slist_free (open->aliases);
       g_free (open);
     }
 }
@@ -427,6 +497,7 @@ matcher_free (gpointer data)
   free_list (self->spare);
   g_free (self->buckets);
   g_array_unref (self->lost_until);
+  g_hash_table_unref (self->aliases);
   g_hash_table_unref (self->streams);
   g_free (self);
 }
@@ -441,6 +512,7 @@ tl_span_store_subscribe (TlSpanStore *store, TlTracesetContext *context, TlKerne
     .state = state,
     .buckets = g_new0 (TlOpenSpan *, 1 << INITIAL_BUCKET_BITS),
     .bucket_bits = INITIAL_BUCKET_BITS,
+    .aliases = g_hash_table_new_full (hash_alias, are_aliases_equal, g_free, NULL),
     .lost_until = g_array_new (FALSE, FALSE, sizeof (TlTime)),
     .streams = g_hash_table_new_full (NULL, NULL, NULL, g_free),
     .n_kinds = MAX (store->source->n_kinds, 1),

@@ -52,6 +52,17 @@ get_match_key (const TlSpanBinding *binding, const TlEvent *event, const TlSpanM
                         mark->key };
 }
 
+/* What finds the begins of any thread that have the event's key and its compared field @index. */
+static TlRecordKey
+get_alias (const TlSpanBinding *binding, const TlEvent *event, const TlSpanMark *mark, guint index)
+{
+  guint64 process =
+      mark->within == TL_WITHIN_HOST ? 0 : tl_span_pair_get_process (binding, event, mark->origin);
+
+  return (TlRecordKey){ tl_record_key_hash ((TlRecordKey){ process, mark->key }) + index,
+                        mark->compared[index] };
+}
+
 static guint32
 obtain_track (const TlSpanBinding *binding, const TlEvent *event, TlThreadId thread)
 {
@@ -103,19 +114,59 @@ tl_span_pair_begin (const TlSpanBinding *binding, const TlEvent *event, const Tl
   paired->open.span = span;
   paired->owner = owner;
   memcpy (paired->compared, mark->compared, sizeof paired->compared);
+  for (guint i = 0; i < mark->n_compared; i++)
+    tl_span_add_alias (binding, paired, get_alias (binding, event, mark, i));
 }
 
-/* Whether a field of the end fits an earlier begin of the same thread, and not @latest. The spans
- * may then overlap rather than nest, with that field as their key. */
-static gboolean
-contradicts_nesting (const TlPairedSpan *oldest, const TlPairedSpan *latest, const TlSpanMark *end)
+/* Returns: (nullable): an earlier begin of the same thread that a field of the end fits, where it
+ * does not fit @latest. The spans may then overlap rather than nest, with that field as their key.
+ */
+static TlPairedSpan *
+find_earlier_fit (TlPairedSpan *oldest, const TlPairedSpan *latest, const TlSpanMark *end)
 {
-  for (guint i = 0; i < TL_SPAN_MAX_COMPARED_FIELDS; i++)
-    for (const TlPairedSpan *each = oldest;
-         each != latest && latest->compared[i] != end->compared[i]; each = tl_span_find_next (each))
+  for (guint i = 0; i < end->n_compared; i++)
+    for (TlPairedSpan *each = oldest; each != latest && latest->compared[i] != end->compared[i];
+         each = tl_span_find_next (each))
       if (each->owner == latest->owner && each->compared[i] == end->compared[i])
-        return TRUE;
+        return each;
+  return NULL;
+}
+
+/* Looks for the one begin of another thread that a field of the end fits better than @own, which is
+ * nullable. The field may identify the spans or be equal by chance, so the begins of both threads
+ * stay open, but only for an end that agrees with them.
+ * Returns: whether there is one. */
+static gboolean
+doubt_across_threads (const TlSpanBinding *binding, const TlEvent *event, const TlSpanMark *end,
+                      guint64 owner, TlPairedSpan *oldest, const TlPairedSpan *own)
+{
+  for (guint i = 0; i < end->n_compared; i++)
+    {
+      if (own != NULL && own->compared[i] == end->compared[i] && own->must_agree == 0)
+        continue;
+
+      TlPairedSpan *other = tl_span_find_by_alias (binding, get_alias (binding, event, end, i));
+
+      if (other == NULL || other == own || other->owner == owner)
+        continue;
+
+      /* If it has ended, its value is free for a later begin. */
+      tl_span_drop_aliases (binding, other);
+      other->must_agree |= 1U << i;
+      for (TlPairedSpan *each = oldest; each != NULL; each = tl_span_find_next (each))
+        each->must_agree |= 1U << i;
+      return TRUE;
+    }
   return FALSE;
+}
+
+static gboolean
+agrees (const TlPairedSpan *begin, const TlSpanMark *end)
+{
+  for (guint i = 0; i < end->n_compared; i++)
+    if ((begin->must_agree & 1U << i) != 0 && begin->compared[i] != end->compared[i])
+      return FALSE;
+  return TRUE;
 }
 
 /* Returns: (nullable): the open span that an end by @owner is sure to belong to. */
@@ -125,23 +176,27 @@ choose (const TlSpanBinding *binding, const TlEvent *event, const TlSpanMark *ma
   TlPairedSpan *oldest = tl_span_find (binding, get_match_key (binding, event, mark, owner));
   TlPairedSpan *chosen = NULL;
 
-  if (oldest == NULL)
-    return NULL;
-
   for (TlPairedSpan *each = oldest; each != NULL; each = tl_span_find_next (each))
     if (owner != 0 && each->owner == owner)
       chosen = each;
-  if (chosen == NULL && tl_span_find_next (oldest) == NULL)
+  if (chosen == NULL && oldest != NULL && tl_span_find_next (oldest) == NULL)
     chosen = oldest;
-  if (chosen != NULL && contradicts_nesting (oldest, chosen, mark))
-    chosen = NULL;
-  if (chosen != NULL && !chosen->is_doubtful)
+  if (chosen != NULL || oldest == NULL)
+    if (doubt_across_threads (binding, event, mark, owner, oldest, chosen) || oldest == NULL)
+      return NULL;
+
+  TlPairedSpan *earlier = chosen ? find_earlier_fit (oldest, chosen, mark) : NULL;
+  gboolean is_ambiguous = chosen == NULL || earlier != NULL;
+
+  if (!is_ambiguous && !chosen->is_doubtful && agrees (chosen, mark))
     return chosen;
 
   /* One of them has ended. The others stay open, so that their ends fit no later begin. */
-  for (TlPairedSpan *each = oldest; chosen == NULL && each != NULL; each = tl_span_find_next (each))
+  for (TlPairedSpan *each = oldest; is_ambiguous && each != NULL; each = tl_span_find_next (each))
     each->is_doubtful = TRUE;
-  tl_span_abandon (binding, event, tl_span_take (binding, chosen ? chosen : oldest));
+  if (is_ambiguous)
+    chosen = earlier ? earlier : oldest;
+  tl_span_abandon (binding, event, tl_span_take (binding, chosen));
   return NULL;
 }
 

@@ -34,6 +34,7 @@ struct _TlOpenSpan
   /*< private >*/
   TlRecordKey key;
   guint domain; /* Its host and its kind. */
+  GSList *aliases;
   TlOpenSpan *next;
 };
 
@@ -59,6 +60,13 @@ gpointer tl_span_begin (const TlSpanBinding *binding, const TlEvent *event, TlRe
 /* These two return the oldest TlOpenSpan with @key, and the next with the same key; or NULL. */
 gpointer tl_span_find (const TlSpanBinding *binding, TlRecordKey key);
 gpointer tl_span_find_next (gconstpointer open);
+
+/* An alias is a further key that an open span is found by, until it is removed. */
+void tl_span_add_alias (const TlSpanBinding *binding, gpointer open, TlRecordKey key);
+void tl_span_drop_aliases (const TlSpanBinding *binding, gpointer open);
+
+/* Returns: (nullable): the TlOpenSpan with the alias @key, if exactly one has it. */
+gpointer tl_span_find_by_alias (const TlSpanBinding *binding, TlRecordKey key);
 
 /* Gives an open span another key, after any others that have it. */
 void tl_span_move (const TlSpanBinding *binding, gpointer open, TlRecordKey key);

@@ -1,5 +1,7 @@
 #include "state/analyses/spans/tally.h"
 
+#include "state/analyses/spans/user-spans.h"
+
 #include <glib/gi18n.h>
 
 static void
@@ -25,11 +27,21 @@ tl_span_tally_kinds (TlModel *model, const TlSpanSource *source, TlRange range,
   g_autoptr (GArray) tallies = g_array_new (FALSE, FALSE, sizeof (TlSpanTally));
 
   for (guint i = 0; i < source->n_kinds; i++)
-    g_array_append_vals (tallies, &(TlSpanTally){ source->kinds[i].name }, 1);
+    {
+      TlSpanTally tally = { source->kinds[i].name, tl_user_spans_get_definition (source, i)->key };
+
+      g_array_append_val (tallies, tally);
+    }
   if (!tl_spans_foreach (model, source, TL_SPANS_WITH_UNENDED, range, count_span, tallies,
                          cancellable, error))
     return NULL;
   return g_steal_pointer (&tallies);
+}
+
+gboolean
+tl_span_tally_has_useless_key (const TlSpanTally *self)
+{
+  return self->key != NULL && self->count == 0 && self->lone_begins > 0 && self->lone_ends > 0;
 }
 
 char *

@@ -273,6 +273,7 @@ bind_compared (const TlEventClass *klass, const TlSpanDefinition *definition, Ro
 
   for (guint i = 0; names[i] != NULL; i++)
     role->compared[i] = tl_event_class_find_field (klass, TL_SCOPE_PAYLOAD, names[i]);
+  role->mark.n_compared = g_strv_length (names);
 }
 
 /* A rule's variant is TRUE for the end. */

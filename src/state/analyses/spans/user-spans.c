@@ -43,10 +43,10 @@ tl_user_spans_list_definitions (TlModel *model, GPtrArray *saved)
 
   for (guint i = 0; saved != NULL && i < saved->len; i++)
     if (has_events (model, classes, saved->pdata[i]))
-      g_ptr_array_add (chosen, tl_span_definition_new (saved->pdata[i], NULL));
+      g_ptr_array_add (chosen, tl_span_add_checks (classes, saved->pdata[i]));
   for (guint i = 0; i < found->len; i++)
     if (!is_replaced (chosen, found->pdata[i]))
-      g_ptr_array_add (chosen, tl_span_definition_new (found->pdata[i], NULL));
+      g_ptr_array_add (chosen, tl_span_add_checks (classes, found->pdata[i]));
   for (guint i = 0; tl_model_is_loaded (model) && i < tl_plugins_count (); i++)
     {
       TlSpanDefinition values = { (char *) tl_plugin_get_span_kind (tl_plugins_get (i)),
