@@ -119,7 +119,10 @@ describe_unmatched (GArray *tallies)
       sum.lone_begins += tally->lone_begins;
       sum.lone_ends += tally->lone_ends;
       if (tl_span_tally_has_useless_key (tally))
-        sum.key = tally->key;
+        {
+          sum.kind = tally->kind;
+          sum.key = tally->key;
+        }
     }
 
   g_autofree char *counts = tl_span_tally_describe_unmatched (&sum);
@@ -127,9 +130,11 @@ describe_unmatched (GArray *tallies)
   if (sum.key == NULL)
     return g_steal_pointer (&counts);
 
-  g_autofree char *key = g_utf8_make_valid (sum.key, -1);
+  g_autofree char *text =
+      g_strdup_printf (_ ("The key “%s” pairs nothing in %s (see Edit Span…). In all: %s"), sum.key,
+                       sum.kind, counts);
 
-  return g_strdup_printf (_ ("The key “%s” pairs nothing (see Edit Span…): %s"), key, counts);
+  return g_utf8_make_valid (text, -1);
 }
 
 static gpointer
@@ -180,6 +185,7 @@ show_figures (TlView *view, gpointer result)
   Figures *figures = result;
 
   gtk_label_set_text (self->remark, figures->unmatched ? figures->unmatched : "");
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->remark), figures->unmatched);
   if (figures->found.kind != 0)
     {
       self->last_found = figures->found.range.end;
