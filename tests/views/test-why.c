@@ -1,7 +1,10 @@
 /* A newcomer's way from the sample's findings to the cause of its stall. */
 #include "support/catalog.h"
 #include "support/tables.h"
+#include "views/kernel/styles.h"
 #include "views/timeline-ui.h"
+#include "views/why/finding-link.h"
+#include "views/why/path-rows.h"
 
 #define DURING_THE_STALL 1798199011580000000
 #define TIME_COLUMN 1
@@ -37,6 +40,42 @@ test_finding_leads_to_its_cause (void)
   TL_UI_WAIT (tl_ui_shows (summary, "Asleep on a timer"));
   TL_UI_WAIT (tl_ui_shows (summary, "24.5 ms"));
   TL_UI_WAIT (tl_ui_shows (window, "3 threads waited 208 ms"));
+}
+
+static void
+test_finding_about_a_cpu (void)
+{
+  TlWindow *window = tl_ui_open_sample ();
+  TlDocument *document = tl_ui_wait_for_document (window);
+  TlFinding late = { .rule = "scheduling_latency",
+                     .sentence = "",
+                     .thread = find_thread (document, 45),
+                     .range = { 1798199010630933215, 1798199010649601935 } };
+  TlFinding softirq = { .rule = "long_handler",
+                        .sentence = "",
+                        .range = { 1798199012011563675, 1798199012025798415 } };
+
+  tl_ui_show_view (window, "critical-path");
+  tl_ui_show_view (window, "control-flow");
+  tl_finding_reveal (&late, document);
+  TL_UI_WAIT (tl_ui_shows (tl_ui_find ("Summary of the path"), "kcompactd0 (45)"));
+
+  tl_finding_reveal (&softirq, document);
+  TL_UI_WAIT (tl_ui_shows (window, "A CPU has no critical path"));
+}
+
+static void
+test_system_call_keeps_its_colour (void)
+{
+  TlPathSegment in_call = { .cause = TL_PATH_RUNNING, .syscall = 1 };
+  TlPathSegment outside = { .cause = TL_PATH_RUNNING };
+  TlPathSegment asleep = { .cause = TL_PATH_DISK, .syscall = 1 };
+
+  g_assert_cmphex (tl_path_segment_get_look (&in_call)->light, ==,
+                   tl_thread_style.states[TL_THREAD_SYSCALL].light);
+  g_assert_cmphex (tl_path_segment_get_look (&outside)->light, ==,
+                   tl_thread_style.states[TL_THREAD_USER].light);
+  g_assert_true (tl_path_segment_get_look (&asleep) == &tl_path_style.states[TL_PATH_DISK]);
 }
 
 static void
@@ -155,6 +194,8 @@ main (int argc, char **argv)
 {
   tl_ui_init (&argc, &argv);
   tl_ui_add ("/why/finding-leads-to-its-cause", test_finding_leads_to_its_cause);
+  tl_ui_add ("/why/finding-about-a-cpu", test_finding_about_a_cpu);
+  tl_ui_add ("/why/system-call-keeps-its-colour", test_system_call_keeps_its_colour);
   tl_ui_add ("/why/wait-is-told-and-followed", test_wait_is_told_and_followed);
   tl_ui_add ("/why/path-is-within-the-life", test_path_is_within_the_life);
   tl_ui_add ("/why/call-is-explained", test_call_is_explained);

@@ -49,7 +49,7 @@ add_path_part (const TlInquiry *inquiry, const TlPathPart *part, TlTime whole, T
   };
   const TlPathSegment *segment = &part->longest;
 
-  tl_section_add_duration (details, part->total, whole, &tl_path_style.states[segment->cause]);
+  tl_section_add_duration (details, part->total, whole, tl_path_segment_get_look (segment));
   tl_details_append_thread (details, inquiry->catalog, segment->thread, segment->range);
   tl_details_append (details, NULL, " %s", _ (doings[segment->cause]));
   if (segment->cause != TL_PATH_WAIT_CPU)

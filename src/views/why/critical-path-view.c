@@ -24,6 +24,7 @@ struct _TlCriticalPathView
   TlQuery *query;
   TlPathRows *rows;
   TlTarget subject;
+  gboolean is_about_cpu; /* What was selected last is a CPU with no thread to follow. */
 
   /* Selecting within this view looks into the path. Selecting elsewhere asks for another. */
   gboolean has_new_subject;
@@ -86,6 +87,24 @@ start_query (TlCriticalPathView *self)
     tl_query_start (self->query, g_memdup2 (&self->subject, sizeof self->subject));
 }
 
+/* A finding about a wait for a CPU selects no thread, but its details name the one that waited. */
+static void
+explain_cpu_details (TlCriticalPathView *self)
+{
+  const TlDetails *details = tl_document_get_details (tl_view_get_document (TL_VIEW (self)));
+
+  if (details == NULL || !(details->subject.aspects & TL_ASPECT_CPU))
+    return;
+
+  self->subject.thread = details->subject.thread;
+  self->subject.range = details->subject.range;
+  self->is_about_cpu = self->subject.thread == TL_THREAD_NONE;
+  if (self->is_about_cpu)
+    tl_timeline_view_refill (TL_TIMELINE_VIEW (self));
+  else
+    start_query (self);
+}
+
 static void
 explain_selection (TlView *view)
 {
@@ -96,8 +115,12 @@ explain_selection (TlView *view)
 
   self->has_new_subject = FALSE;
   if (thread == TL_THREAD_NONE)
-    return;
+    {
+      explain_cpu_details (self);
+      return;
+    }
 
+  self->is_about_cpu = FALSE;
   self->subject.thread = thread;
   self->subject.range = tl_choose_range_to_explain (axis, catalog, thread);
   start_query (self);
@@ -148,7 +171,11 @@ tl_critical_path_view_fill (TlTimelineView *base, TlRowTree *tree)
   TlCriticalPathView *self = TL_CRITICAL_PATH_VIEW (base);
   TlModel *model = tl_view_get_model (TL_VIEW (self));
 
-  if (self->rows != NULL && tl_path_rows_get_path (self->rows)->len == 0)
+  if (self->is_about_cpu)
+    tl_view_show_empty (TL_VIEW (self), _ ("A CPU has no critical path"),
+                        _ ("Details shows who had the CPU. Select a thread to see its path."),
+                        NULL);
+  else if (self->rows != NULL && tl_path_rows_get_path (self->rows)->len == 0)
     show_absence (self);
   else if (self->rows != NULL)
     tl_path_rows_fill (self->rows, tree);

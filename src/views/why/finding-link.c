@@ -144,7 +144,7 @@ tl_finding_reveal (const TlFinding *self, TlDocument *document)
   if (cpu != TL_CPU_ID_NONE)
     {
       target = tl_target_cpu (cpu, self->range);
-      details->subject = (TlSubject){ TL_ASPECT_CPU, .cpu = cpu, .cpu_range = cpu_range };
+      details->subject = (TlSubject){ TL_ASPECT_CPU, self->thread, self->range, cpu, cpu_range };
     }
   else if (self->thread != TL_THREAD_NONE)
     {

@@ -74,18 +74,45 @@ describe_segment (const TlRow *row, const TlInterval *interval, TlDetails *detai
   details->subject = (TlSubject){ TL_ASPECT_SYSCALL, segment->thread, segment->range };
 }
 
+#define CAUSE_LOOK(cause, ...) [cause] = { tl_path_cause_titles[cause], __VA_ARGS__ }
+#define WAIT_LOOKS                                                                                 \
+  CAUSE_LOOK (TL_PATH_WAIT_CPU, TL_COLOURS_WAIT_CPU, 1),                                           \
+      CAUSE_LOOK (TL_PATH_TIMER, TL_COLOURS_TIMER, 1),                                             \
+      CAUSE_LOOK (TL_PATH_DISK, TL_COLOURS_DISK, 1),                                               \
+      CAUSE_LOOK (TL_PATH_NETWORK, TL_COLOURS_NETWORK, 1),                                         \
+      CAUSE_LOOK (TL_PATH_INTERRUPT, TL_COLOURS_BLOCKED, 1),                                       \
+      CAUSE_LOOK (TL_PATH_UNKNOWN, TL_COLOURS_UNKNOWN, 0.5f, TL_LOOK_QUIET | TL_LOOK_DOTTED)
+
+/* The causes use up a row's states, so this look takes the place of the one that is never drawn. */
+#define IN_SYSCALL TL_PATH_ABSENT
+
 const TlRowStyle tl_path_style = {
   .title = N_ ("Critical path"),
   .states = {
-    [TL_PATH_RUNNING] = { tl_path_cause_titles[TL_PATH_RUNNING], TL_COLOURS_USER, 1 },
-    [TL_PATH_WAIT_CPU] = { tl_path_cause_titles[TL_PATH_WAIT_CPU], TL_COLOURS_WAIT_CPU, 1 },
-    [TL_PATH_TIMER] = { tl_path_cause_titles[TL_PATH_TIMER], TL_COLOURS_TIMER, 1 },
-    [TL_PATH_DISK] = { tl_path_cause_titles[TL_PATH_DISK], TL_COLOURS_DISK, 1 },
-    [TL_PATH_NETWORK] = { tl_path_cause_titles[TL_PATH_NETWORK], TL_COLOURS_NETWORK, 1 },
-    [TL_PATH_INTERRUPT] = { tl_path_cause_titles[TL_PATH_INTERRUPT], TL_COLOURS_BLOCKED, 1 },
-    [TL_PATH_UNKNOWN] = { tl_path_cause_titles[TL_PATH_UNKNOWN], TL_COLOURS_UNKNOWN, 0.5f,
-                          TL_LOOK_QUIET | TL_LOOK_DOTTED },
+    [IN_SYSCALL] = { N_ ("System call"), TL_COLOURS_SYSCALL, 1 },
+    CAUSE_LOOK (TL_PATH_RUNNING, TL_COLOURS_USER, 1),
+    WAIT_LOOKS,
   },
+};
+
+const TlStateLook *
+tl_path_segment_get_look (const TlPathSegment *segment)
+{
+  gboolean is_in_syscall = segment->cause == TL_PATH_RUNNING && segment->syscall != 0;
+
+  return &tl_path_style.states[is_in_syscall ? IN_SYSCALL : segment->cause];
+}
+
+static TlColour
+pick_colour (const TlRow *row, const TlPayload *payload, const TlPalette *palette)
+{
+  return tl_state_look_get_colour (
+      tl_path_segment_get_look (get_segment (row->data, payload->detail)), palette);
+}
+
+static const TlRowStyle row_style = {
+  .states = { CAUSE_LOOK (TL_PATH_RUNNING, TL_COLOURS_USER, 1, TL_LOOK_PICKED), WAIT_LOOKS },
+  .pick_colour = pick_colour,
   .losses = TL_LOSSES_ALL,
   .label = label_segment,
   .describe = describe_segment,
@@ -179,7 +206,7 @@ tl_path_rows_fill (TlPathRows *self, TlRowTree *tree)
   g_autofree char *subject = tl_path_rows_dup_subject (self);
   g_autofree char *title = g_strdup_printf (_ ("Path of %s"), subject);
   TlRowNode whole = tl_row_tree_add (tree, TL_ROW_ROOT,
-                                     &(TlRow){ WHOLE_PATH_KEY, title, &tl_path_style, self->history,
+                                     &(TlRow){ WHOLE_PATH_KEY, title, &row_style, self->history,
                                                self->whole_row, TL_ROW_IS_HEADING, .data = self });
 
   for (guint i = 0; i < self->lanes->len; i++)
@@ -188,7 +215,7 @@ tl_path_rows_fill (TlPathRows *self, TlRowTree *tree)
       g_autofree char *name = tl_catalog_dup_thread_name (self->catalog, lane->thread);
 
       tl_row_tree_add (tree, whole,
-                       &(TlRow){ lane->thread, name, &tl_path_style, self->history, lane->row,
+                       &(TlRow){ lane->thread, name, &row_style, self->history, lane->row,
                                  .thread = lane->thread, .data = self });
     }
 }

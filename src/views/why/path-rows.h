@@ -8,7 +8,11 @@
 
 typedef struct _TlPathRows TlPathRows;
 
+/* The key to a path's colours, by TlPathCause. */
 extern const TlRowStyle tl_path_style;
+
+/* That of its cause, or of a system call if it runs in one. */
+const TlStateLook *tl_path_segment_get_look (const TlPathSegment *segment);
 
 /* It blocks. Returns: NULL if it is cancelled. */
 TlPathRows *tl_path_rows_new (TlModel *model, TlThreadId thread, TlRange range,
