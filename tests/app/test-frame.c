@@ -217,6 +217,7 @@ test_status_line (void)
 
   g_assert_true (tl_ui_shows (window, "guest · 4 CPUs · 67,039 events in 3.34 s"));
   g_assert_true (tl_ui_shows (window, "■ System call"));
+  g_assert_true (tl_ui_shows (window, "■ Softirq"));
   tl_ui_show_view (window, "functions");
   g_assert_false (tl_ui_shows (window, "■"));
   tl_ui_show_view (window, "control-flow");

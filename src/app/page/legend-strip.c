@@ -1,5 +1,6 @@
 #include "app/page/legend-strip.h"
 
+#include "views/kernel/styles.h"
 #include "views/timeline/widget/timeline-view.h"
 #include "widgets/overflow-box.h"
 #include "widgets/widgets.h"
@@ -77,6 +78,25 @@ add_entries (TlLegendStrip *self, TlColourKey key, TlLookFlags dotted)
       add_entry (self, &key.looks[i]);
 }
 
+static gboolean
+has_colour (TlColourKey key, const TlStateLook *look)
+{
+  for (guint i = 0; i < key.n_looks; i++)
+    if (key.looks[i].name != NULL && key.looks[i].light == look->light)
+      return TRUE;
+  return FALSE;
+}
+
+/* Adds the colours of @style that @key lacks, such as that of a CPU's softirqs. */
+static void
+add_other_entries (TlLegendStrip *self, TlColourKey key, const TlRowStyle *style)
+{
+  for (const TlStateLook *look = style->states; look < style->states + TL_N_STATES; look++)
+    if (look->name != NULL && !(look->flags & (TL_LOOK_QUIET | TL_LOOK_PICKED)) &&
+        !has_colour (key, look))
+      add_entry (self, look);
+}
+
 static void
 show_view (TlLegendStrip *self, TlView *view)
 {
@@ -98,6 +118,8 @@ show_view (TlLegendStrip *self, TlView *view)
   /* In a narrow window the last entries are left out, so "unknown" goes last. */
   tl_container_clear (self->entries);
   add_entries (self, key, 0);
+  if (has_more && legend[1] == &tl_cpu_style)
+    add_other_entries (self, key, legend[1]);
   add_entries (self, key, TL_LOOK_DOTTED);
 }
 
