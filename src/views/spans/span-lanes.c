@@ -7,7 +7,6 @@
 #include <glib/gi18n.h>
 
 #define UNMATCHED_COLOURS 0xc01c28, 0xf66151
-#define CROWD_ALPHA 0.4
 /* In place of a kind, for the row of unmatched events. */
 #define UNMATCHED ""
 
@@ -110,12 +109,13 @@ describe (const TlRow *row, const TlInterval *interval, TlDetails *details)
     details->subject = (TlSubject){ TL_ASPECT_PATH, fact->end_thread, interval->range };
 }
 
-/* A crowded column is only as high as its spans' share of the time, which would hide brief ones. */
+/* Unmatched events take no time, so their share of a crowded column would hide them. */
 static void
-tint_crowds (const TlRow *row, TlScene *scene, TlCanvas *canvas, TlBox box)
+mark_crowds (const TlRow *row, TlScene *scene, TlCanvas *canvas, TlBox box)
 {
   g_autoptr (GArray) slices = g_array_new (FALSE, FALSE, sizeof (TlSlice));
   guint n_columns = MAX (1, box.width);
+  TlColour colour = tl_state_look_get_colour (&row->style->states[TL_LANE_OPEN], &scene->palette);
 
   tl_history_sample (row->history, row->id, tl_axis_get_visible (scene->axis), n_columns, slices);
   for (guint i = 0; i < slices->len; i++)
@@ -123,15 +123,8 @@ tint_crowds (const TlRow *row, TlScene *scene, TlCanvas *canvas, TlBox box)
       const TlSlice *slice = &g_array_index (slices, TlSlice, i);
       TlBox bar = { box.x + slice->column, box.y, slice->n_columns, box.height };
 
-      if (slice->is_exact || slice->share[TL_LANE_OPEN] == 0)
-        continue;
-      if (row->style->has_instants)
-        tl_canvas_fill (
-            canvas, bar,
-            tl_state_look_get_colour (&row->style->states[TL_LANE_OPEN], &scene->palette));
-      else
-        tl_canvas_tint (canvas, bar, pick_colour (row, &slice->interval.payload, &scene->palette),
-                        CROWD_ALPHA);
+      if (!slice->is_exact && slice->share[TL_LANE_OPEN] > 0)
+        tl_canvas_fill (canvas, bar, colour);
     }
 }
 
@@ -142,7 +135,6 @@ static const TlRowStyle span_style = {
   .pick_colour = pick_colour,
   .label = append_label,
   .describe = describe,
-  .decorate = tint_crowds,
 };
 
 static const TlRowStyle unmatched_style = {
@@ -150,7 +142,7 @@ static const TlRowStyle unmatched_style = {
   .losses = TL_LOSSES_ALL,
   .has_instants = TRUE,
   .describe = describe,
-  .decorate = tint_crowds,
+  .decorate = mark_crowds,
 };
 
 /* Making */
