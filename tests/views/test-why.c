@@ -55,8 +55,7 @@ test_finding_about_a_cpu (void)
                         .sentence = "",
                         .range = { 1798199012011563675, 1798199012025798415 } };
 
-  tl_ui_show_view (window, "critical-path");
-  tl_ui_show_view (window, "control-flow");
+  tl_ui_click ("Critical Path");
   tl_finding_reveal (&late, document);
   TL_UI_WAIT (tl_ui_shows (tl_ui_find ("Summary of the path"), "kcompactd0 (45)"));
 

@@ -307,7 +307,9 @@ tl_document_select_thread (TlDocument *self, TlThreadId thread)
     return;
 
   self->thread = thread;
-  if (self->details != NULL && self->details->subject.thread != thread)
+  /* Details of a CPU alone can name the thread that waited for it, but do not describe that. */
+  if (self->details != NULL &&
+      (self->details->subject.thread != thread || self->details->subject.aspects == TL_ASPECT_CPU))
     tl_document_set_details (self, NULL);
   g_signal_emit (self, signals[THREAD_SELECTED], 0);
 }

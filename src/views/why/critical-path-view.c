@@ -135,6 +135,16 @@ note_selection (TlCriticalPathView *self)
     self->has_new_subject = TRUE;
 }
 
+/* A click on a finding's card leaves the focus here, and yet asks for another path. */
+static void
+note_details (TlCriticalPathView *self)
+{
+  const TlDetails *details = tl_document_get_details (tl_view_get_document (TL_VIEW (self)));
+
+  if (details != NULL && details->subject.aspects & (TL_ASPECT_PATH | TL_ASPECT_CPU))
+    self->has_new_subject = TRUE;
+}
+
 static void
 tl_critical_path_view_refresh (TlView *view, TlChanges changes)
 {
@@ -221,6 +231,7 @@ tl_critical_path_view_constructed (GObject *object)
   tl_timeline_view_get_scene (TL_TIMELINE_VIEW (self))->overlay = draw_overlay;
   tl_timeline_view_get_scene (TL_TIMELINE_VIEW (self))->overlay_data = self;
   tl_connect_swapped (tl_view_get_document (view), "thread-selected", note_selection, self);
+  tl_connect_swapped (tl_view_get_document (view), "details-changed", note_details, self);
   tl_connect_swapped (tl_view_get_axis (view), "selection-changed", note_selection, self);
 }
 
