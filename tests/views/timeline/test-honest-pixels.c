@@ -388,6 +388,25 @@ add (const char *path, void (*test) (Picture *, gconstpointer))
   g_test_add (path, Picture, NULL, set_up, test, tear_down);
 }
 
+static void
+test_counter_has_no_holes (Picture *self, gconstpointer data)
+{
+  self->style.kind = TL_ROW_COUNTER;
+  self->row = tl_history_add_row (self->history, TL_ROW_COUNTER);
+  tl_history_set (self->history, self->row, 0,
+                  (TlPayload){ .number = 10, .state = TL_STATE_COUNTING });
+  tl_history_set (self->history, self->row, 100 * MS + MS / 2,
+                  (TlPayload){ .number = 20, .state = TL_STATE_COUNTING });
+  render_row (self, &tl_priority_style);
+
+  TlBox box = tl_scene_get_row_box (self->scene, 0);
+  int y = box.y + box.height * 3 / 4;
+  TlColour area = get_pixel (self->image, box.x + 80, y);
+
+  g_assert_cmphex (area, !=, self->scene->palette.background);
+  g_assert_cmphex (get_pixel (self->image, box.x + 100, y), ==, area);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -398,6 +417,7 @@ main (int argc, char **argv)
   add ("/honest-pixels/share/calls", test_share_of_calls);
   add ("/honest-pixels/sleep-and-bars", test_sleep_and_bars);
   add ("/honest-pixels/unknown-is-not-idle", test_unknown_is_not_idle);
+  add ("/honest-pixels/counter-has-no-holes", test_counter_has_no_holes);
   add ("/honest-pixels/vectors-match-pixels", test_vectors_match_pixels);
   add ("/honest-pixels/search/events", test_matching_events);
   add ("/honest-pixels/search/intervals", test_matching_intervals);

@@ -126,6 +126,12 @@ tl_paint_plot (TlPainter *self, const TlRow *row, TlBox box)
       TlBox column = tl_painter_get_columns_box (self, slice->column, slice->n_columns, box);
       double y = get_y (scale, box, slice->mean);
 
+      /* A single step is filled up to its foot, or the area would have a hole at each. */
+      if (slice->count == 2)
+        tl_canvas_fill (
+            self->canvas,
+            span (column, get_y (scale, box, CLAMP (0, slice->minimum, slice->maximum)), zero),
+            area);
       if (slice->maximum > slice->minimum)
         tl_canvas_fill (
             self->canvas,
