@@ -11,6 +11,7 @@ struct _TlFont
 {
   PangoContext *context;
   GHashTable *shapes; /* Text → TlLabelShape */
+  GQueue texts;       /* Its keys, the oldest first. */
   int height;
   int baseline;
 };
@@ -32,8 +33,9 @@ get_shape (TlFont *self, const char *text)
 
   if (shape != NULL)
     return shape;
-  if (g_hash_table_size (self->shapes) == MAX_SHAPES)
-    g_hash_table_remove_all (self->shapes);
+  /* Freeing them all at once would make one frame late. */
+  if (self->texts.length == MAX_SHAPES)
+    g_hash_table_remove (self->shapes, g_queue_pop_head (&self->texts));
 
   g_autofree char *printable = tl_text_to_printable (text, strnlen (text, MAX_TEXT_BYTES));
 
@@ -43,7 +45,8 @@ get_shape (TlFont *self, const char *text)
   pango_layout_set_text (shape->layout, printable, -1);
   pango_layout_get_pixel_size (shape->layout, &shape->width, NULL);
   shape->baseline = PANGO_PIXELS (pango_layout_get_baseline (shape->layout));
-  g_hash_table_insert (self->shapes, g_strdup (text), shape);
+  g_queue_push_tail (&self->texts, g_strdup (text));
+  g_hash_table_insert (self->shapes, g_queue_peek_tail (&self->texts), shape);
   return shape;
 }
 
@@ -71,6 +74,7 @@ tl_font_new (const PangoFontDescription *description)
 void
 tl_font_free (TlFont *self)
 {
+  g_queue_clear (&self->texts);
   g_hash_table_unref (self->shapes);
   g_object_unref (self->context);
   g_free (self);
