@@ -129,8 +129,8 @@ test_syscall_values (void)
 {
   g_autoptr (TlModel) model = tl_test_load_script (STORY);
 
-  assert_call (model, 7, 10, "fd 3 count 64 = -11 (EAGAIN) buf 4096");
-  assert_call (model, 7, 3000699, "fd 3 count 64 = -11 (EAGAIN) buf 4096");
+  assert_call (model, 7, 10, "fd 3 count 64 = -11 (EAGAIN) buf 0x1000");
+  assert_call (model, 7, 3000699, "fd 3 count 64 = -11 (EAGAIN) buf 0x1000");
   assert_call (model, 9, 35, "= 9");
   assert_call (model, 7, 3000700, "");
   assert_call (model, 7, 3000850, "fd 3 = ?");
