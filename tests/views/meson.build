@@ -11,6 +11,7 @@ example_plugin = shared_module(
 timeline_ui_dep = declare_dependency(
   link_with: static_library(
     'tl-test-timeline-ui',
+    'call-story.c',
     'timeline-ui.c',
     include_directories: '..',
     dependencies: app_headers,
@@ -18,10 +19,11 @@ timeline_ui_dep = declare_dependency(
   dependencies: ui_dep,
 )
 foreach topic : [
-  'calls',
   'cpu-usage',
   'details',
   'events-view',
+  'flames',
+  'functions',
   'outliers-view',
   'plugins-view',
   'progress',
